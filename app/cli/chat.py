@@ -1,0 +1,115 @@
+"""The chat loop."""
+
+import asyncio
+import sys
+from contextlib import suppress
+
+from rich.console import RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+
+from wakeful.app.cli.talking import remarks
+from wakeful.app.cli.terminal import complain, console, note, plain, say
+from wakeful.app.cli.traces import print_trace
+from wakeful.app.mind import Mind
+from wakeful.cognition.errors import InvalidInput, WakefulError
+from wakeful.cognition.replies import Reply, Revised, Token
+from wakeful.memory.embedders import EmbedderUnavailable
+from wakeful.memory.scope import new_id
+
+HELP = "/why shows how the last reply came about, /retry finishes a failed turn, and /quit or Ctrl-D leaves."
+
+
+class Chat:
+    def __init__(self, mind: Mind, thread: str) -> None:
+        self._mind = mind
+        self._thread = thread
+        self._interactive = sys.stdin.isatty()
+        self._told: set[str] = set()
+        self._last: tuple[str, str] | None = None
+
+    def run(self) -> int:
+        """Chat until the input ends, and return the exit code."""
+        self._open()
+        failed = False
+        # Turns run on an event loop so that Ctrl-C can stop a model call at once.
+        with asyncio.Runner() as runner:
+            while (line := self._read()) not in (None, "/quit", "/exit"):
+                try:
+                    self._obey(line or "", runner)
+                except KeyboardInterrupt:
+                    if not self._interactive:
+                        raise
+                    note("Stopped. /retry finishes that turn.")
+                except WakefulError as error:
+                    failed = True
+                    if self._interactive and error.episode:
+                        note(f"Error: {error} Your message is stored, and /retry finishes the turn.", "red")
+                    else:
+                        complain(error)
+        return int(failed and not self._interactive)
+
+    def _open(self) -> None:
+        if not self._interactive:
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")  # type: ignore[union-attr]
+            return
+        with suppress(ImportError):  # it gives input() editing and history, where the platform has it
+            import readline  # noqa: F401
+        assembly = self._mind._assembly
+        say(f"Wakeful · {assembly.settings.model or 'no model'} · {self._mind.home}", "bold")
+        say(HELP, "dim")
+        with suppress(EmbedderUnavailable):  # load it now, so that a download has the screen to itself
+            assembly.home.embedding.loaded()
+
+    def _read(self) -> str | None:
+        try:
+            return input("\nyou> " if self._interactive else "").strip()
+        except UnicodeDecodeError as error:
+            raise InvalidInput("The input is not UTF-8 text. Save it as UTF-8.") from error
+        except (EOFError, KeyboardInterrupt):
+            if self._interactive:
+                say()
+            return None
+
+    def _obey(self, line: str, runner: asyncio.Runner) -> None:
+        if line == "/help":
+            say(HELP, "dim")
+        elif line == "/why":
+            print_trace(self._mind.trace(self._last and self._last[1]))
+        elif line == "/retry" and not self._last:
+            note("There is no turn to finish.")
+        elif line:
+            if line != "/retry" or not self._last:
+                self._last = line, new_id()
+            runner.run(self._turn(*self._last))
+
+    async def _turn(self, text: str, episode: str) -> None:
+        standing = {rule.id for rule in self._mind.rules.list()}
+        reply = await (
+            self._watch(text, episode) if console().is_terminal else self._mind.aask(text, self._thread, episode)
+        )
+        say(reply.text, "cyan")
+        for rule in self._mind.rules.list():
+            if rule.id not in standing:
+                note(f"New rule: {rule.text} (`wakeful rules remove {rule.id}` lifts it)")
+        for remark in remarks(reply):
+            if remark not in self._told:
+                note(remark, "yellow")
+        self._told.update(reply.warnings)
+
+    async def _watch(self, text: str, episode: str) -> Reply:
+        """Show the draft as it is written. It is wiped when it is taken back, and when the reply is ready."""
+        draft, out = "", console()
+        waiting: RenderableType = Spinner("dots", style="dim")
+        with Live(waiting, console=out, transient=True, refresh_per_second=20) as live:
+            async for event in self._mind.astream(text, self._thread, episode, drafts=True):
+                if isinstance(event, Token):
+                    draft += event.text
+                    live.update(plain("\n").join(plain(draft, "cyan").wrap(out, out.width)[2 - out.height :]))
+                elif isinstance(event, Revised):
+                    draft = ""
+                    live.update(waiting)
+                    out.print(plain(f"(draft taken back: {event.reason})", "dim"))
+                else:
+                    reply = event
+        return reply

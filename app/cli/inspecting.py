@@ -1,0 +1,86 @@
+"""`wakeful recall`, `history` and `trace`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, plain, print_json, print_table, read_piped, say
+
+if TYPE_CHECKING:
+    from wakeful.cognition.records import Record
+    from wakeful.cognition.trust import Trust
+
+
+def recall(
+    context: typer.Context,
+    query: Annotated[list[str] | None, typer.Argument(help="What to look for. It may name people and dates.")] = None,
+    k: Annotated[int, typer.Option("-k", "--limit", help="How many hits to show.")] = 10,
+    since: Annotated[str | None, typer.Option(help="Only records from this date or time on.")] = None,
+    until: Annotated[str | None, typer.Option(help="Only records before this date or time.")] = None,
+    speaker: Annotated[str | None, typer.Option(help="Only this speaker's records.")] = None,
+    thread: Annotated[str | None, typer.Option("--thread", "-t", help="Only this thread's records.")] = None,
+    trust: Annotated[list[str] | None, typer.Option(help="Only user, agent or untrusted records.")] = None,
+    why: Annotated[bool, typer.Option("--why", help="Show what each signal gave to the score.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Search memory, with no model call."""
+    from wakeful.cognition.limits import accept_text
+
+    text = accept_text(" ".join(query or ()) if query or sys.stdin.isatty() else read_piped(), "query")
+    memory = open_mind(context).memory
+    trusts = cast("list[Trust] | None", trust or None)
+    hits = memory.recall(text, k, since=since, until=until, speaker=speaker, thread=thread, trust=trusts)
+    if memory.warning:
+        note(memory.warning, "yellow")
+    if as_json:
+        print_json(hits)
+        return
+    rows = []
+    for hit in hits:
+        shown = plain(hit.excerpt)
+        if why:
+            signals = sorted(hit.why.items(), key=lambda signal: -signal[1])
+            shown += plain("\n" + ", ".join(f"{name} {given:+.2f}" for name, given in signals), "dim")
+        rows.append([f"{hit.score:.1f}", f"{hit.time:%Y-%m-%d}", _who(hit), shown])
+    print_table(["score", "date", "speaker", "text"], rows, "Nothing was found.")
+
+
+def history(
+    context: typer.Context,
+    thread: Thread = "main",
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many records to show.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Show the last messages and replies of a thread."""
+    records = open_mind(context).memory.history(thread, limit)
+    if as_json:
+        print_json(records)
+        return
+    for record in records:
+        say(f"{record.time:%Y-%m-%d %H:%M} · {_who(record)} · {record.episode or record.id}", "dim")
+        say(f"{record.text}\n")
+    if not records:
+        say(f"Nothing has been said in thread {thread}.", "dim")
+
+
+def trace(
+    context: typer.Context,
+    episode: Annotated[str | None, typer.Argument(help="The episode's id. By default, the latest.")] = None,
+    prompt: Annotated[bool, typer.Option("--prompt", help="Print only the exact prompt.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a reply came about."""
+    from wakeful.app.cli.traces import print_trace
+
+    found = open_mind(context).trace(episode)
+    if as_json:
+        print_json(found)
+    elif prompt:
+        say(found.prompt or "No model was called in this episode.")
+    else:
+        print_trace(found)
+
+
+def _who(record: "Record") -> str:
+    return f"{record.speaker or ''}{' (untrusted)' if record.trust == 'untrusted' else ''}".strip()

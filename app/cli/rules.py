@@ -1,0 +1,80 @@
+"""`wakeful rules`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from wakeful.cognition.checks import Check
+    from wakeful.cognition.rules import Rule
+
+app = typer.Typer(help="List, add and remove the standing rules.")
+
+
+@app.callback(invoke_without_command=True)
+def _default(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_rules(context, as_json)
+
+
+@app.command("list")
+def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the standing rules."""
+    rules = open_mind(context).rules.list()
+    if as_json:
+        print_json(rules)
+    else:
+        rows = ([rule.id, rule.text, _checked_as(rule)] for rule in rules)
+        print_table(
+            ["id", "rule", "check"], rows, 'No rules yet. Try: wakeful rules add "Never use more than 50 words"'
+        )
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    text: Annotated[list[str], typer.Argument(help="The rule, in plain words.")],
+    match: Annotated[str | None, typer.Option(help="A regular expression that every reply must match.")] = None,
+    forbid: Annotated[str | None, typer.Option(help="A regular expression that no reply may match.")] = None,
+    schema: Annotated[Path | None, typer.Option(help="A file with a JSON schema that every reply must fit.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a standing rule."""
+    checks = _checks(match, forbid, schema)
+    rule = open_mind(context).rules.add(" ".join(text), *checks)
+    if as_json:
+        print_json(rule)
+        return
+    say(f"Added rule {rule.id}: {_checked_as(rule)}.")
+    if not rule.checked:
+        note("The model is shown it, but code cannot check it. Set judge = true under [rules], or use --forbid.")
+
+
+@app.command()
+def remove(context: typer.Context, rule: Annotated[str, typer.Argument(help="The rule's id.")]) -> None:
+    """Remove a standing rule."""
+    open_mind(context).rules.remove(rule)
+    say(f"Removed rule {rule}.")
+
+
+def _checked_as(rule: "Rule") -> str:
+    return "; ".join(check.describe() for check in rule.checks) if rule.checked else "unchecked"
+
+
+def _checks(match: str | None, forbid: str | None, schema: Path | None) -> "list[Check]":
+    from wakeful.cognition.checks import JsonCheck, PatternCheck
+    from wakeful.cognition.errors import InvalidInput, explain
+
+    try:
+        checks: list[Check] = [
+            PatternCheck(pattern=pattern, required=required)
+            for pattern, required in [(match, True), (forbid, False)]
+            if pattern
+        ]
+        return [*checks, JsonCheck(json_schema=json.loads(schema.read_bytes()))] if schema else checks
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"Cannot use that {'schema' if schema else 'pattern'}: {explain(error)}") from error

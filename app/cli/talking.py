@@ -1,0 +1,57 @@
+"""`wakeful chat` and `wakeful ask`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, print_json, read_piped, say
+
+if TYPE_CHECKING:
+    from wakeful.cognition.replies import Reply
+
+
+def chat(context: typer.Context, thread: Thread = "main") -> None:
+    """Talk with the mind. Piped input is one message a line."""
+    from wakeful.app.cli.chat import Chat
+
+    raise typer.Exit(Chat(open_mind(context), thread).run())
+
+
+def ask(
+    context: typer.Context,
+    message: Annotated[
+        list[str] | None, typer.Argument(help="The message. With none or -, it is read from a pipe.")
+    ] = None,
+    thread: Thread = "main",
+    episode: Annotated[str | None, typer.Option(help="The turn's id. Alone, it finishes that turn.")] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show how the reply came about.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Send one message and print the reply."""
+    from wakeful.app.cli.traces import print_trace
+
+    mind = open_mind(context)
+    if episode and not message and (begun := mind._faculties.stores.episodes.message(episode)):
+        text, thread = begun.text, begun.thread or thread
+    elif message == ["-"] or (not message and not sys.stdin.isatty()):
+        text = read_piped()
+    else:
+        text = " ".join(message or ())
+    reply = mind.ask(text, thread, episode)
+    if as_json:
+        print_json({**dict(reply), "trace": mind.trace(reply.episode)} if trace else reply)
+        return
+    say(reply.text)
+    for remark in remarks(reply):
+        note(remark, "yellow")
+    if trace:
+        say()
+        print_trace(mind.trace(reply.episode))
+
+
+def remarks(reply: "Reply") -> list[str]:
+    """What the user should know beside the reply's text."""
+    unmet = [f"Rule not met: {violation.text.rstrip('.')} ({violation.problem})." for violation in reply.violations]
+    closed = ["That turn was closed before it finished."] if reply.outcome == "cancelled" and not reply.text else []
+    return [*closed, *unmet, *reply.warnings]

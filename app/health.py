@@ -1,0 +1,66 @@
+"""Examines a mind's parts, for `wakeful doctor` and `wakeful init`."""
+
+from typing import Literal
+
+from langchain_core.messages import HumanMessage
+
+from wakeful.app.mind import Mind
+from wakeful.cognition.errors import WakefulError
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.trace import Trace
+from wakeful.graphs.requests import Request
+from wakeful.memory.embedders import EmbedderUnavailable
+from wakeful.tools.steps import run
+
+
+class Finding(Frozen):
+    part: str
+    status: Literal["ok", "warning", "failed"]
+    detail: str
+
+
+def prove_model(mind: Mind) -> str:
+    """Make one small call, with the tools offered, and say how it went. Nothing is stored but its cost."""
+    faculties = mind._faculties
+    trace = Trace(episode="", thread="", time=faculties.stores.scope.now(), message="")
+    request = Request("act", "Be brief.", [HumanMessage("Say hello.")], tools=faculties.toolbox.schemas())
+    run(faculties.gateway.call(request, faculties.stores.budget, trace))
+    return " ".join([f"{trace.calls[-1].model} answered, in {trace.tokens:,} tokens.", *trace.warnings])
+
+
+def examine(mind: Mind, *, call: bool) -> list[Finding]:
+    stores = mind._faculties.stores
+    integrity, corpus, budget = stores.scope.db.integrity(), stores.listings.corpus(), stores.budget
+    return [
+        Finding(part="home", status="ok", detail=f"{mind.home}, user {mind.user}, zone {stores.scope.zone}"),
+        Finding(part="store", status="ok", detail=f"sound, with {corpus.records if corpus else 0:,} records to recall")
+        if integrity == "ok"
+        else Finding(part="store", status="failed", detail=integrity),
+        _embedder(mind),
+        _model(mind, call),
+        Finding(
+            part="budget",
+            status="ok" if budget.share_left() > 0.2 else "warning",
+            detail=f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens spent",
+        ),
+    ]
+
+
+def _embedder(mind: Mind) -> Finding:
+    embedding = mind._assembly.home.embedding
+    try:
+        _, probe = embedding.loaded()
+    except EmbedderUnavailable as error:
+        return Finding(part="embedder", status="warning", detail=f"recall runs on keywords only: {error}")
+    return Finding(part="embedder", status="ok", detail=f"{embedding.name}, {len(probe)} dimensions")
+
+
+def _model(mind: Mind, call: bool) -> Finding:
+    gateway = mind._faculties.gateway
+    if not gateway.serves("act"):
+        return Finding(part="model", status="warning", detail="none, so replies only quote memory. Run `wakeful init`")
+    try:
+        detail = prove_model(mind) if call else f"{gateway.describe('act')}; not called (--call does)"
+    except WakefulError as error:
+        return Finding(part="model", status="failed", detail=str(error))
+    return Finding(part="model", status="ok", detail=detail)

@@ -1,0 +1,156 @@
+"""Settings come from arguments, then the environment and `.env`, then `config.toml` in the home."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from datetime import tzinfo
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+import platformdirs
+import pydantic_settings
+import tzlocal
+from dotenv import dotenv_values
+from langchain_core.language_models import BaseChatModel
+from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
+
+from wakeful.cognition.errors import SettingsError, explain
+from wakeful.graphs.gateway import GatewaySettings
+from wakeful.graphs.mechanisms import Mechanisms
+from wakeful.memory.embedders import DEFAULT_EMBEDDER
+
+PREFIX = "WAKEFUL_"
+CONFIG = "config.toml"
+
+
+class Settings(Mechanisms):
+    home: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("wakeful"), description="The folder that holds the mind."
+    )
+    user: str = Field("default", description="Whose memory is used.")
+    model: str | InstanceOf[BaseChatModel] | None = Field(
+        None, description="The chat model, as `provider:name`. With none, the offline responder answers."
+    )
+    base_url: str | None = Field(
+        None, pattern=r"^$|^https?://", description="The address of an OpenAI-compatible server."
+    )
+    api_key: SecretStr | None = Field(None, description="The model's key, if not in the provider's own variable.")
+    embedder: str = Field(DEFAULT_EMBEDDER, description="The embedder, or `none` to recall by keywords only.")
+    timezone: str | None = Field(None, description="The user's zone, such as `Europe/Berlin`. Unset, the machine's.")
+    daily_tokens: int = Field(2_000_000, ge=0, description="The most that one user may spend in a local day.")
+    gateway: GatewaySettings = GatewaySettings()
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str | None) -> str | None:
+        try:
+            return name and ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"there is no zone {name}{_suggestion(name or '', available_timezones())}") from None
+
+    @property
+    def zone(self) -> tzinfo:
+        if self.timezone:
+            return ZoneInfo(self.timezone)
+        try:
+            return tzlocal.get_localzone()
+        except (KeyError, ValueError) as error:
+            raise SettingsError(f"Cannot tell this machine's time zone. Set {PREFIX}TIMEZONE.") from error
+
+
+def environment() -> dict[str, str]:
+    """The process's variables, over those of `.env` in the working folder."""
+    try:
+        from_file = dotenv_values(".env", encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise SettingsError(f"Cannot read .env, which must be UTF-8 text: {explain(error)}") from error
+    return {name: value for name, value in {**from_file, **os.environ}.items() if value}
+
+
+def load_settings(arguments: Mapping[str, Any]) -> Settings:
+    """Arguments that are None count as not given."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    variables = {name.lower(): value for name, value in environment().items() if name.upper().startswith(PREFIX)}
+    for name in variables:
+        _require_known(name.removeprefix(PREFIX.lower()).split("__"), name.upper())
+    home = _validated({"home": home} if (home := given.get("home") or variables.get("wakeful_home")) else {}).home
+    stored = read_config(home / CONFIG)
+    if "home" in stored:
+        raise SettingsError(f"{home / CONFIG} cannot move its own home. Set {PREFIX}HOME instead.")
+
+    class Layered(BaseSettings, Settings):
+        model_config = pydantic_settings.SettingsConfigDict(frozen=True, extra="forbid")
+
+        @classmethod
+        def settings_customise_sources(
+            cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
+        ) -> tuple[PydanticBaseSettingsSource, ...]:
+            from_variables = EnvSettingsSource(settings_cls, env_prefix=PREFIX, env_nested_delimiter="__")
+            from_variables.env_vars = variables
+            return init_settings, from_variables, InitSettingsSource(settings_cls, stored)
+
+    return _validated(given, Layered)
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise SettingsError(f"Cannot read {path}: {explain(error)}.") from error
+
+
+def save_config(path: Path, values: Mapping[str, Any]) -> None:
+    """Set top-level values, or remove those that are None, and keep the rest of the file as it was written."""
+    import tomlkit
+
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+    for name, value in values.items():
+        if value is None:
+            document.pop(name, None)
+        else:
+            document[name] = value
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)  # it may hold a key
+    draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+    draft.replace(path)
+
+
+def _validated(values: Mapping[str, Any], model: type[Settings] = Settings) -> Settings:
+    try:
+        return model(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        path = [str(part) for part in first["loc"]]
+        if first["type"] == "extra_forbidden":
+            _require_known(path, ".".join(path))
+        name = ".".join(part for part in path if part.isidentifier() and part != "str")
+        raise SettingsError(f"The setting {name} is wrong: {first['msg'].removeprefix('Value error, ')}.") from None
+    except pydantic_settings.SettingsError as error:
+        raise SettingsError(f"A {PREFIX} variable is wrong: {explain(error)}. Lists and sections are JSON.") from error
+
+
+def _require_known(path: list[str], spelled: str) -> None:
+    model: Any = Settings
+    for part in path:
+        if not (isinstance(model, type) and issubclass(model, BaseModel)):
+            return
+        if part not in model.model_fields:
+            raise SettingsError(f"There is no setting {spelled}{_suggestion(part, model.model_fields)}.")
+        model = model.model_fields[part].annotation
+
+
+def _suggestion(word: str, known: Any) -> str:
+    close = get_close_matches(word, list(known), n=1)
+    return f" (did you mean {close[0]}?)" if close else ""

@@ -1,0 +1,33 @@
+"""Chooses the passage of a long record that is shown in its place."""
+
+import re
+from collections.abc import Mapping
+
+from wakeful.cognition.limits import count_tokens
+from wakeful.cognition.words import terms
+
+EXCERPT_TOKENS = 200
+_WORD_START = re.compile(r"(?<=[\s。，])\S")
+
+
+def excerpt(text: str, rarity: Mapping[str, float], closest: int) -> str:
+    """The passage that holds most of the query's terms. Among equals, the one that starts nearest to `closest`."""
+    size = count_tokens(text)
+    if size <= EXCERPT_TOKENS:
+        return text
+    width = len(text) * EXCERPT_TOKENS // size
+    last = len(text) - width
+
+    def worth(start: int) -> tuple[float, int]:
+        # Only the middle counts, so that a match comes with the words around it.
+        margin = width // 8
+        inner = text[start + margin * (start > 0) : start + width - margin * (start < last)]
+        return sum(rarity.get(term, 0) for term in sorted(set(terms(inner)))), -abs(start - closest)
+
+    start = max([*range(0, last, width // 2), last], key=worth)
+    end = start + width
+    if start and (word := _WORD_START.search(text, start, start + 30)):
+        start = word.start()
+    if word := _WORD_START.search(text, end, end + 30):
+        end = word.start()
+    return f"{'… ' * (start > 0)}{text[start:end].strip()}{' …' * (end < len(text))}"

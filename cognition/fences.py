@@ -1,0 +1,25 @@
+"""Marks outside text in a prompt, so that it cannot pass for the user's or our own."""
+
+import re
+from datetime import datetime
+
+from wakeful.cognition.trust import Trust
+
+_OUR_MARKERS = re.compile(r"[<＜](?=[\s/／\u200b-\u200f\u2060\ufeff]*(?:untrusted|mind))", re.IGNORECASE)
+
+
+def fence(text: str, trust: Trust) -> str:
+    """The text with our own markers defused, inside a fence if it is untrusted."""
+    text = _OUR_MARKERS.sub("‹", text)
+    return f"<untrusted>\n{text}\n</untrusted>" if trust == "untrusted" else text
+
+
+def unfenced(text: str) -> str:
+    """A model's own text, without any fence that it copied from its prompt."""
+    return re.sub(r"</?untrusted>\n?", "", text)
+
+
+def quoted(text: str, trust: Trust, time: datetime | None, speaker: str | None) -> str:
+    """One item of a list, after its date and speaker."""
+    label = ", ".join(filter(None, [f"{time:%a %Y-%m-%d %H:%M}" if time else None, speaker]))
+    return "- " + fence(f"[{label}] {text}" if label else text, trust)

@@ -1,0 +1,56 @@
+"""What a query says beside its words: whom it names, which dates, and whether it asks when."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from wakeful.cognition.dates import Span, read_spans
+from wakeful.cognition.trust import ASSISTANT, USER
+from wakeful.cognition.words import STOP_WORDS, fold, terms
+
+MAX_CHARACTERS = 2000
+_ASKS_WHEN = re.compile(
+    r"\bwhen\b|\bhow long\b|\b(?:what|which) (?:date|day|month|year|time)\b|什么时候|哪天|何时", re.I
+)
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    """The query without the speakers' names, which would match everything that they said."""
+    terms: tuple[str, ...]
+    speakers: frozenset[str]
+    spans: tuple[Span, ...]
+    asks_when: bool
+    latin: float
+    """The share of its letters that are Latin."""
+
+
+def read_query(text: str, speakers: Iterable[str], now: datetime, years: range) -> Query:
+    """`speakers` are those that memory knows, and `years` those that it covers."""
+    if len(text) > MAX_CHARACTERS:
+        text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
+    folded = fold(text)
+    named, rest = set(), text
+    for speaker in speakers:
+        if (mention := _mention(speaker, folded)) and mention.search(text):
+            named.add(speaker)
+            rest = mention.sub("", rest)
+    letters = [letter for letter in folded if letter.isalpha()]
+    return Query(
+        text=" ".join(rest.split()) if terms(rest) else text,
+        terms=tuple(dict.fromkeys(terms(text))),
+        speakers=frozenset(named),
+        spans=tuple(read_spans(text, now, years)),
+        asks_when=bool(_ASKS_WHEN.search(text)),
+        latin=sum(letter.isascii() for letter in letters) / len(letters) if letters else 1.0,
+    )
+
+
+def _mention(speaker: str, folded_query: str) -> re.Pattern[str] | None:
+    name = fold(speaker)
+    if name not in folded_query or name in (USER, ASSISTANT):
+        return None
+    exact = name in STOP_WORDS  # "Will" is a speaker, "will" is not
+    return re.compile(rf"(?<![A-Za-z0-9]){re.escape(speaker)}(?:['’]s)?(?![A-Za-z0-9])", 0 if exact else re.I)

@@ -1,0 +1,37 @@
+"""A record is one verbatim piece of text with its date and source. A hit is a record that recall found."""
+
+from datetime import datetime
+
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.trust import Trust
+
+CONVERSATION = "conversation"
+"""The source of records that were said in a turn."""
+STRONG_MATCH = 0.5
+
+
+class Record(Frozen):
+    id: str
+    text: str
+    speaker: str | None = None
+    thread: str | None = None
+    time: datetime
+    source: str
+    trust: Trust
+    episode: str | None = None
+
+
+class Hit(Record):
+    score: float
+    """Orders the hits of one query. It is the sum of `why`."""
+    why: dict[str, float]
+    """What each signal gave."""
+    strength: float
+    """How well the record answers the query, from 0 to 1, comparable between queries."""
+    excerpt: str
+    """The passage that matched: the whole text, unless it is long."""
+
+    @property
+    def is_worth_showing(self) -> bool:
+        """Untrusted text taints the turn that sees it, so it is shown only on a strong match."""
+        return self.trust != "untrusted" or self.strength >= STRONG_MATCH

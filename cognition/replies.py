@@ -1,0 +1,36 @@
+"""What a turn gives back."""
+
+from typing import Literal
+
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.records import Record
+from wakeful.cognition.rules import Violation
+
+Outcome = Literal["answered", "asked", "refused", "awaiting_approval", "cancelled"]
+
+
+class Reply(Frozen):
+    text: str
+    outcome: Outcome
+    episode: str
+    violations: list[Violation] = []
+    """The rules that are still unmet."""
+    sources: list[Record] = []
+    """The records that memory put before the model."""
+    warnings: list[str] = []
+    """What worked less well than it should, such as recall without an embedder."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Token(Frozen):
+    """The next piece of the reply."""
+
+    text: str
+
+
+class Revised(Frozen):
+    """Takes back every token so far."""
+
+    reason: str

@@ -1,0 +1,99 @@
+"""Rules, and the verdicts that they give on a draft."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from pydantic import Field
+
+from wakeful.cognition.checks import Check, JudgedCheck, contradicts, withholds
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.trust import Trust
+
+
+class RuleSettings(Frozen):
+    enabled: bool = Field(True, description="Show rules to the model and check drafts against them.")
+    parse: bool = Field(True, description="Make rules from plain instructions in the user's message.")
+    judge: bool = Field(False, description="Let a model judge the rules that code cannot check, in one more call.")
+    revisions: int = Field(2, ge=0, le=10, description="How often a failed draft is sent back. 0 turns reflection off.")
+
+
+class Rule(Frozen):
+    id: str
+    text: str
+    checks: tuple[Check, ...]
+    standing: bool = True
+    """It holds until it is removed, rather than for one turn."""
+    checked: bool = True
+    """False if it needs a judge and there is none. The model is still shown the rule."""
+    trust: Trust = "user"
+    time: datetime
+
+    @property
+    def judged(self) -> bool:
+        return any(isinstance(check, JudgedCheck) for check in self.checks)
+
+    @property
+    def withholds(self) -> bool:
+        return self.checked and any(map(withholds, self.checks))
+
+    def yielding_to(self, newer: Sequence[Check], *, keep_secrets: bool) -> "Rule | None":
+        """What is left of this rule beside newer checks, if anything."""
+        kept = tuple(
+            check
+            for check in self.checks
+            if (keep_secrets and withholds(check)) or not any(contradicts(new, check) for new in newer)
+        )
+        if kept == self.checks:
+            return self
+        text = "; ".join(check.describe() for check in kept)
+        return self.model_copy(update={"checks": kept, "text": text}) if kept else None
+
+
+class Violation(Frozen):
+    """A rule that a reply does not meet."""
+
+    rule: str
+    """The rule's id."""
+    text: str
+    problem: str
+
+
+class Verdict(Frozen):
+    """The result of one check on one draft."""
+
+    rule: str
+    text: str
+    problem: str | None = None
+    withholds: bool = False
+
+    def violation(self) -> Violation:
+        """The failure as the user may see it, which must not give away what the rule forbids."""
+        if self.withholds:
+            return Violation(rule=self.rule, text="A rule that forbids some content", problem="the draft was withheld")
+        return Violation(rule=self.rule, text=self.text, problem=self.problem or "")
+
+
+def in_force(rules: Sequence[Rule]) -> list[Rule]:
+    """The rules for one turn. Those made for that turn set aside standing rules of form that they contradict."""
+    for_turn = [rule for rule in rules if not rule.standing]
+    newer = [check for rule in for_turn for check in rule.checks]
+    standing = (rule.yielding_to(newer, keep_secrets=True) for rule in rules if rule.standing)
+    return [*filter(None, standing), *for_turn]
+
+
+def check_draft(draft: str, rules: Iterable[Rule]) -> list[Verdict]:
+    """The verdict of every check that code can make."""
+    return [
+        Verdict(rule=rule.id, text=rule.text, problem=check.problem(draft), withholds=withholds(check))
+        for rule in rules
+        for check in rule.checks
+        if not isinstance(check, JudgedCheck)
+    ]
+
+
+def failures(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.problem]
+
+
+def is_forbidden(text: str, rules: Iterable[Rule]) -> bool:
+    return any(verdict.withholds for verdict in failures(check_draft(text, rules)))

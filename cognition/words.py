@@ -1,0 +1,99 @@
+"""Text as words, sentences and search terms."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import Stemmer
+
+
+def vocabulary(listing: str) -> frozenset[str]:
+    return frozenset(listing.split())
+
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+
+STOP_WORDS = vocabulary("""
+    a about above after again against all also am an and any are aren as at be because been before being below between
+    both but by can cannot could couldn d did didn do does doesn doing don down during each few for from further had
+    hadn has hasn have haven having he her here hers herself him himself his how i if in into is isn it its itself just
+    ll m me more most my myself no nor not now of off on once only or other our ours ourselves out over own re s same
+    she should shouldn so some such t than that the their theirs them themselves then there these they this those
+    through to too under until up us ve very was wasn we were weren what when where which while who whom whose why will
+    with would wouldn you your yours yourself yourselves
+""")
+_ACKNOWLEDGEMENTS = vocabulary("""
+    ah alright bye cheers cool fine good got great ha haha hello hey hi hm hmm it k lol lot much nice noted oh ok okay
+    perfect right so sure thank thanks thx understood very welcome you
+""")
+
+_WORD = re.compile(f"[{CJK}]+|[^\\W_{CJK}]+")
+_CJK_RUN = re.compile(f"[{CJK}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e)\.)(?<!^\d\.)"
+    r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+|(?<=[。！？])|\n+",
+    re.MULTILINE,
+)
+_ASKING = re.compile(
+    r"(?:what|when|where|which|who|whom|whose|why|how)(?:'s|\s+(?:\w+\s+){0,2}?"
+    r"(?:is|are|was|were|do|does|did|can|could|should|would|will|has|have|had|am))\b"
+    r"|(?:do|does|did|is|are|was|were|can|could|have|has|will|would|should)\s+(?:i|you|we|my|our|there)\b"
+    r"|(?:please\s+)?(?:tell me|show me|remind me (?:what|when|where|who|which|how|of)|recall|list)\b",
+    re.IGNORECASE,
+)
+_MAX_WORD = 64
+_stemmer = Stemmer.Stemmer("english")
+
+
+def fold(text: str) -> str:
+    """The text without case, accents or presentation forms."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+
+
+def words(text: str) -> list[str]:
+    """Folded words. Scripts that are written without spaces come as overlapping pairs of characters."""
+    found: list[str] = []
+    for word in _WORD.findall(fold(text)):
+        if len(word) > 1 and _CJK_RUN.match(word):
+            found += (word[at : at + 2] for at in range(len(word) - 1))
+        else:
+            found.append(word[:_MAX_WORD])
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return str(_stemmer.stemWord(word))
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning, in order."""
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def is_question(sentence: str) -> bool:
+    """Whether a sentence asks for something, with or without its question mark."""
+    return sentence.rstrip(' "”’)!').endswith(("?", "？")) or bool(_ASKING.match(sentence))
+
+
+def only_asks(text: str) -> bool:
+    return all(is_question(sentence) for sentence in sentences(text))
+
+
+def is_noise(text: str) -> bool:
+    """Whether the text is empty or a bare acknowledgement, which nobody will search for."""
+    found = words(text[:200])
+    return len(text.strip()) < 200 and all(word in _ACKNOWLEDGEMENTS for word in found)
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of their terms that two texts have in common."""
+    a, b = set(terms(one)), set(terms(other))
+    return len(a & b) / len(a | b) if a or b else 0.0

@@ -1,0 +1,1 @@
+"""The state machines, their phases and prompts, and the one model gateway."""

@@ -1,0 +1,85 @@
+"""The episode in flight, which each phase reads and moves on. It travels through the graph as plain JSON."""
+
+from typing import Any, Literal
+
+from langchain_core.messages import BaseMessage, ToolMessage, message_to_dict
+from pydantic import BaseModel
+
+from wakeful.cognition.attention import Bid
+from wakeful.cognition.calls import ToolCall, ToolResult
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.records import Record
+from wakeful.cognition.rules import Verdict, failures
+from wakeful.cognition.trace import ToolEvent, Trace
+
+
+class Seat(Frozen):
+    """A place in the workspace."""
+
+    bid: Bid
+    since: int
+    """The pass in which it was won."""
+
+
+class Episode(BaseModel):
+    message: Record
+    trace: Trace
+    finished: bool = False
+    """It has its reply already, so there is nothing left to do but return it."""
+
+    history: list[str] = []
+    """The ids of the records that the prompt shows before this turn."""
+    bids: list[Bid] = []
+    failures: dict[str, str] = {}
+    workspace: list[Seat] = []
+    transcript: list[dict[str, Any]] = []
+    """The messages of this turn's prompt. They are only ever appended to."""
+    shown_passes: int = 0
+    pending: list[ToolCall] = []
+    """Calls that the model has made and that have no result yet."""
+    rounds: int = 0
+
+    draft: str | None = None
+    intent: Literal["answered", "asked", "declined", "withheld", "pass_limit"] = "answered"
+    revisions_left: int = 0
+    tainted_history: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.trace.episode
+
+    @property
+    def thread(self) -> str:
+        return self.trace.thread
+
+    @property
+    def problems(self) -> list[Verdict]:
+        """What the last draft failed."""
+        return failures(self.trace.drafts[-1].verdicts) if self.trace.drafts else []
+
+    @property
+    def sources(self) -> list[str]:
+        """The ids of the records that memory has put before the model, best first."""
+        won = [source for entry in self.trace.winners if entry.bid.kind != "message" for source in entry.bid.sources]
+        found = [source for event in self.trace.tools for source in event.result.sources]
+        return list(dict.fromkeys(won + found))
+
+    @property
+    def read_untrusted(self) -> bool:
+        """Untrusted text came into this episode, so its reply is marked untrusted."""
+        trusts = [entry.bid.trust for entry in self.trace.winners] + [e.result.trust for e in self.trace.tools]
+        return "untrusted" in trusts
+
+    @property
+    def tainted(self) -> bool:
+        """A marked reply in the history taints too. It does not mark the next reply, so taint comes to an end."""
+        return self.read_untrusted or self.tainted_history
+
+    def append(self, message: BaseMessage) -> None:
+        self.transcript.append(message_to_dict(message))
+
+    def answer(self, call: ToolCall, result: ToolResult) -> None:
+        """Give a call its result."""
+        status: Literal["success", "error"] = "success" if result.status == "ok" else "error"
+        self.append(ToolMessage(result.text, tool_call_id=call.id, name=call.name, status=status))
+        self.trace.tools.append(ToolEvent(call=call, result=result))

@@ -1,0 +1,1 @@
+"""The phases of the cycle. Each is a plain function of the episode and the faculties."""

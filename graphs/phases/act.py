@@ -1,0 +1,43 @@
+"""Act: hand the workspace to the responder, and read what it means to do."""
+
+from wakeful.cognition.calls import ToolCall
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.phases.validate import refresh_rules
+from wakeful.graphs.responders import Response, Workspace
+from wakeful.tools.conversation import HELD, ask_user, refuse
+from wakeful.tools.steps import Steps, settle
+
+
+def act(episode: Episode, faculties: Faculties) -> Steps[None]:
+    if episode.pending:  # planned before an interruption, and not to be planned again
+        return
+    trace = episode.trace
+    workspace = Workspace(
+        message=episode.message,
+        items=[seat.bid for seat in episode.workspace if seat.since >= episode.shown_passes],
+        rules=refresh_rules(episode, faculties),
+        self_state=trace.self_state if faculties.settings.self_state.enabled else None,
+    )
+    response = yield from settle(faculties.responder.respond(workspace, episode, faculties))
+    episode.shown_passes = len(trace.passes)
+    _interpret(response, episode, faculties)
+    if episode.pending:
+        faculties.stores.episodes.save_progress(episode.id, episode.model_dump_json())
+
+
+def _interpret(response: Response, episode: Episode, faculties: Faculties) -> None:
+    def sound(name: str) -> ToolCall | None:
+        return next((c for c in response.calls if c.name == name and not faculties.toolbox.objection(c)), None)
+
+    episode.draft, episode.intent, episode.pending = response.text, "answered", list(response.calls)
+    if refusal := sound(refuse.name):
+        episode.draft, episode.intent, episode.pending = refusal.arguments["reason"], "declined", []
+    elif question := sound(ask_user.name):
+        asked = question.arguments["question"]
+        episode.draft = response.text if asked in response.text else f"{response.text}\n\n{asked}".strip()
+        episode.intent = "asked"
+        if episode.pending == [question]:
+            episode.answer(episode.pending.pop(), HELD)
+    if episode.pending and episode.rounds >= faculties.settings.acting.passes:
+        episode.intent, episode.pending = "pass_limit", []

@@ -1,0 +1,91 @@
+"""Consolidate: store how the episode ended, all in one transaction."""
+
+from contextlib import suppress
+
+from wakeful.cognition.calls import ToolResult
+from wakeful.cognition.errors import BudgetExceeded, ModelError, NotFound
+from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.cognition.replies import Outcome, Reply
+from wakeful.cognition.trace import StopReason, Trace
+from wakeful.cognition.trust import ASSISTANT
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.memory.episodes import StoredEpisode, reply_id
+from wakeful.memory.home import Stores
+
+_OUTCOMES: dict[str, Outcome] = {"answered": "answered", "asked": "asked"}
+_NOT_RUN = ToolResult(text="Not run: the turn was closed first.", status="not_run")
+
+
+def consolidate(episode: Episode, faculties: Faculties) -> Reply:
+    stores, trace = faculties.stores, episode.trace
+    with stores.transaction():
+        if stored := stores.episodes.reply(episode.id):
+            return stored
+        trace.outcome = _OUTCOMES.get(episode.intent, "refused")
+        unmet = episode.problems if episode.intent != "pass_limit" else []
+        trace.stop_reason = "revision_limit" if unmet and trace.outcome != "refused" else episode.intent
+        reply = Reply(
+            text=episode.draft or "",
+            outcome=trace.outcome,
+            episode=episode.id,
+            violations=[verdict.violation() for verdict in unmet],
+            sources=stores.records.get(episode.sources) if episode.intent != "withheld" else [],
+            warnings=trace.warnings,
+        )
+        # Recalling a refusal, or a quotation of other records, would only crowd out the records themselves.
+        _finish(episode, reply, stores, listed=faculties.responder.is_model and reply.outcome != "refused")
+        stores.state.set_self_state(trace.self_state)
+    return reply
+
+
+def break_off(episode: Episode, stores: Stores, error: BaseException) -> None:
+    """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
+    reasons: dict[type, StopReason] = {ModelError: "model_error", BudgetExceeded: "budget_exceeded"}
+    episode.trace.stop_reason = reasons.get(type(error), "interrupted")
+    _save_trace(episode, stores)
+
+
+def close_unfinished(stored: StoredEpisode, stores: Stores, reason: StopReason) -> None:
+    """Close an episode that will not be taken up again, giving each of its calls a result."""
+    (message,) = stores.records.get([stored.message])
+    if stored.progress:
+        episode = Episode.model_validate_json(stored.progress)
+    else:
+        trace = Trace(episode=stored.id, thread=stored.thread, time=message.time, message=message.text)
+        with suppress(NotFound):
+            trace = stores.episodes.trace(stored.id)
+        episode = Episode(message=message, trace=trace)
+    for call in episode.pending:
+        episode.answer(call, stores.journal.result(episode.id, len(episode.trace.tools)) or _NOT_RUN)
+    episode.trace.outcome, episode.trace.stop_reason = "cancelled", reason
+    # The next prompt must show what was done, or the model would do it again.
+    ran = [f"{event.call.name}: {event.result.status.replace('_', ' ')}" for event in episode.trace.tools]
+    text = f"(This turn was closed before it finished. Its tool calls: {'; '.join(ran)}.)" if ran else ""
+    _finish(episode, Reply(text=text, outcome="cancelled", episode=episode.id), stores, listed=False)
+
+
+def _finish(episode: Episode, reply: Reply, stores: Stores, *, listed: bool) -> None:
+    episode.trace.reply = reply.text
+    if reply.text:
+        record = Record(
+            id=reply_id(episode.id),
+            text=reply.text,
+            speaker=ASSISTANT,
+            thread=episode.thread,
+            time=stores.scope.now(),
+            source=CONVERSATION,
+            trust="untrusted" if episode.read_untrusted and reply.outcome != "cancelled" else "agent",
+            episode=episode.id,
+        )
+        stores.records.add([record], listed=listed)
+    stores.records.link("episode", episode.id, [episode.message.id, *episode.sources])
+    _save_trace(episode, stores)
+    stores.episodes.finish(reply)
+    stores.rules.end_turn(episode.id)
+
+
+def _save_trace(episode: Episode, stores: Stores) -> None:
+    offered = [source for one in episode.trace.passes for entry in one.entries for source in entry.bid.sources]
+    quoted = [episode.message.id, reply_id(episode.id), *episode.history, *offered, *episode.sources]
+    stores.episodes.save_trace(episode.trace, quoted)

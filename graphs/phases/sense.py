@@ -1,0 +1,109 @@
+"""Sense: store what has arrived, and open its episode."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from wakeful.cognition.errors import InvalidInput, NotFound
+from wakeful.cognition.instructions import read_instructions
+from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.cognition.trace import Trace
+from wakeful.cognition.trust import USER, trust_of
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.history import read_history
+from wakeful.graphs.phases.consolidate import close_unfinished
+from wakeful.memory.episodes import StoredEpisode, reply_id
+from wakeful.memory.home import Stores
+
+
+@dataclass(frozen=True)
+class Said:
+    id: str
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A user's message, after any earlier ones that the host holds."""
+
+    thread: str
+    message: Said
+    earlier: Sequence[Said] = ()
+    episode: str | None = None
+    """The id that the caller chose, if it chose one."""
+
+
+def sense(arrival: Arrival, faculties: Faculties) -> Episode:
+    """Begin the arrival's episode, or take it up where it stopped. The caller holds the thread's lease."""
+    stores = faculties.stores
+    with stores.transaction():
+        id_, stored = _identify(arrival, stores)
+        if stored is None:
+            for unfinished in stores.episodes.unfinished(arrival.thread):
+                close_unfinished(unfinished, stores, "superseded")
+            message = _store(arrival, id_, faculties)
+        else:
+            (message,) = stores.records.get([stored.message])
+    trace = Trace(episode=id_, thread=arrival.thread, time=message.time, message=message.text)
+    if stored and stored.finished:
+        return Episode(message=message, trace=trace, finished=True)
+    episode = (
+        Episode.model_validate_json(stored.progress) if stored and stored.progress else _new(message, trace, faculties)
+    )
+    if stored:
+        with suppress(NotFound):  # the calls of an earlier try were paid for, so they stay in the account
+            episode.trace.calls = max(episode.trace.calls, stores.episodes.trace(id_).calls, key=len)
+    return episode
+
+
+def _identify(arrival: Arrival, stores: Stores) -> tuple[str, StoredEpisode | None]:
+    """The episode's id, and what is stored of it. An id only ever stands for one message."""
+    message = arrival.message
+    digest = hashlib.blake2s(f"{arrival.thread}\n{message.text}".encode(), digest_size=4).hexdigest()
+    # Hosts reuse a message's id when it is edited, or in another thread.
+    for id_ in [arrival.episode] if arrival.episode else [message.id, f"{message.id}~{digest}"]:
+        stored = stores.episodes.get(id_)
+        taken = stores.records.get([stored.message] if stored else [_message_id(arrival, id_), reply_id(id_)])
+        if not taken or (stored and (taken[0].thread, taken[0].text) == (arrival.thread, message.text)):
+            return id_, stored
+    raise InvalidInput(f"Episode {id_} belongs to another message or thread. Use a new id, or none.")
+
+
+def _message_id(arrival: Arrival, episode: str) -> str:
+    return arrival.message.id if arrival.episode else episode
+
+
+def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
+    stores, settings = faculties.stores, faculties.settings.rules
+    now = stores.scope.now()
+
+    def record(said: Said, episode: str | None = None) -> Record:
+        trust = trust_of(said.speaker, stores.scope.user)
+        return Record(**vars(said), thread=arrival.thread, time=now, source=CONVERSATION, trust=trust, episode=episode)
+
+    message = record(Said(_message_id(arrival, episode), USER, arrival.message.text), episode)
+    stores.records.add([*map(record, arrival.earlier), message])
+    stores.episodes.begin(episode, message)
+    for given in read_instructions(message.text) if settings.enabled and settings.parse else []:
+        stores.rules.add(given.text, given.checks, episode=None if given.standing else episode, sources=[message.id])
+    return message
+
+
+def _new(message: Record, trace: Trace, faculties: Faculties) -> Episode:
+    stores = faculties.stores
+    trace.self_state = stores.state.self_state().model_copy(
+        update={"budget_left": round(stores.budget.share_left(), 3)}
+    )
+    if not faculties.responder.is_model:
+        return Episode(message=message, trace=trace)
+    history = read_history(stores, message, faculties.gateway.history_tokens())
+    return Episode(
+        message=message,
+        trace=trace,
+        history=[record.id for record in history],
+        tainted_history=any(record.trust == "untrusted" for record in history),
+        revisions_left=faculties.settings.rules.revisions,
+    )

@@ -1,0 +1,92 @@
+"""Validate, reflect and refuse: check the draft, send it back, or withhold it."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import HumanMessage
+from langchain_core.utils.json import parse_json_markdown
+from pydantic import BaseModel
+
+from wakeful.cognition.errors import ModelError
+from wakeful.cognition.limits import clip
+from wakeful.cognition.rules import Rule, Verdict, check_draft, failures, is_forbidden
+from wakeful.cognition.trace import Draft
+from wakeful.graphs import prompts
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.requests import Request
+from wakeful.tools.steps import Steps
+
+WITHHELD = "I can't answer that without breaking one of my rules."
+OUT_OF_PASSES = "I stopped before finishing, because this took more steps than one turn may take."
+_LAST_RESORTS = ("No answer.", "…")
+
+
+def refresh_rules(episode: Episode, faculties: Faculties) -> list[Rule]:
+    """The rules in force now. A tool may have added one since the last look."""
+    episode.trace.rules = faculties.stores.rules.in_force(episode.id) if faculties.settings.rules.enabled else []
+    return episode.trace.rules
+
+
+def validate(episode: Episode, faculties: Faculties) -> Steps[None]:
+    if episode.draft:
+        yield from _check(episode.draft, refresh_rules(episode, faculties), episode, faculties)
+    elif episode.revisions_left:
+        empty = Verdict(rule="reply", text="A reply needs text", problem="it was empty")
+        episode.trace.drafts.append(Draft(text="", verdicts=(empty,)))
+    else:
+        raise ModelError("The model gave an empty reply. Try again, or raise output_tokens under [gateway].")
+
+
+def reflect(episode: Episode, faculties: Faculties) -> None:
+    """Say exactly what failed. Earlier drafts and reflections stay in the transcript."""
+    episode.append(HumanMessage(prompts.reflection(episode.problems)))
+    episode.revisions_left -= 1
+
+
+def refuse(episode: Episode, faculties: Faculties) -> Steps[None]:
+    """Word a refusal, which may not reveal forbidden content either."""
+    rules = [rule for rule in refresh_rules(episode, faculties) if rule.withholds]
+    if episode.intent == "declined":
+        verdicts = yield from _check(episode.draft or "", rules, episode, faculties)
+        if not any(verdict.withholds for verdict in failures(verdicts)):
+            return
+    if episode.intent != "pass_limit":
+        episode.intent = "withheld"
+    wordings = (OUT_OF_PASSES if episode.intent == "pass_limit" else WITHHELD, *_LAST_RESORTS)
+    episode.draft = next((text for text in wordings if not is_forbidden(text, rules)), "")
+
+
+def _check(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> Steps[list[Verdict]]:
+    verdicts = check_draft(draft, rules)
+    judged = [rule for rule in rules if rule.judged]
+    if judged and faculties.settings.rules.judge and faculties.gateway.serves("judge"):
+        verdicts += yield from _judge(draft, judged, episode, faculties)
+    episode.trace.drafts.append(Draft(text=draft, verdicts=tuple(verdicts)))
+    return verdicts
+
+
+class _Breach(BaseModel):
+    rule: int
+    why: str = ""
+
+
+class _Judgement(BaseModel):
+    broken: list[_Breach]
+
+
+def _judge(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> Steps[list[Verdict]]:
+    case = prompts.case(rules, clip(episode.message.text, 500), draft)
+    request = Request(role="judge", system=prompts.JUDGE, turn=[HumanMessage(case)])
+    answer = yield from faculties.gateway.call(request, faculties.stores.budget, episode.trace)
+    try:
+        judgement = _Judgement.model_validate(parse_json_markdown(answer.text))
+    except ValueError:
+        episode.trace.warn("The judge's answer could not be read, so the judged rules went unchecked.")
+        # A secret is not let out on the strength of no verdict.
+        broken = {number: "it could not be judged" for number, rule in enumerate(rules, 1) if rule.withholds}
+    else:
+        broken = {breach.rule: breach.why or "the judge found it broken" for breach in judgement.broken}
+    return [
+        Verdict(rule=rule.id, text=rule.text, problem=broken.get(number), withholds=rule.withholds)
+        for number, rule in enumerate(rules, 1)
+    ]

@@ -1,0 +1,81 @@
+"""Responders turn the workspace into a draft or tool calls. This one asks a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, messages_from_dict
+
+from wakeful.cognition.attention import Bid
+from wakeful.cognition.calls import ToolCall
+from wakeful.cognition.fences import fence
+from wakeful.cognition.records import Record
+from wakeful.cognition.rules import Rule
+from wakeful.cognition.self_state import SelfState
+from wakeful.cognition.trust import ASSISTANT
+from wakeful.graphs import prompts
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.history import shortened
+from wakeful.graphs.requests import Request
+from wakeful.tools.steps import Steps
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What a responder is given to go on."""
+
+    message: Record
+    items: Sequence[Bid]
+    """The winners that it has not been shown yet, best first."""
+    rules: Sequence[Rule]
+    self_state: SelfState | None
+
+
+@dataclass(frozen=True)
+class Response:
+    text: str
+    calls: Sequence[ToolCall] = ()
+
+
+class Responder(Protocol):
+    is_model: bool
+    """A model reads the history and can revise a draft, and its replies are worth recalling."""
+
+    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response | Steps[Response]: ...
+
+
+class ModelResponder:
+    is_model = True
+
+    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[Response]:
+        stores, trace = faculties.stores, episode.trace
+        history = stores.records.get(episode.history)
+        if not episode.transcript:
+            last_spoke = history[-1].time if history else None
+            now = stores.scope.now()
+            briefing = prompts.briefing(now, last_spoke, workspace.self_state, workspace.rules, workspace.items)
+            episode.append(HumanMessage(f"{briefing}\n\n{workspace.message.text}"))
+        elif workspace.items:
+            episode.append(HumanMessage(prompts.news(workspace.items)))
+        budget = faculties.gateway.history_tokens()
+        request = Request(
+            role="act",
+            system=prompts.SYSTEM,
+            history=[_as_message(record, budget) for record in history],
+            turn=messages_from_dict(episode.transcript),
+            tools=faculties.toolbox.schemas(),
+        )
+        audience = None if any(rule.withholds for rule in workspace.rules) else faculties.audience
+        answer = yield from faculties.gateway.call(request, stores.budget, trace, audience)
+        if answer.text or answer.calls:
+            episode.append(answer.message)
+        trace.self_state = trace.self_state.model_copy(update={"load": round(answer.load, 3)})
+        return Response(answer.text, answer.calls)
+
+
+def _as_message(record: Record, budget: int) -> BaseMessage:
+    text = shortened(record, budget)
+    if record.trust == "untrusted":
+        text = fence(text, record.trust)
+    return AIMessage(text) if record.speaker == ASSISTANT else HumanMessage(text)

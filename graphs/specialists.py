@@ -1,0 +1,47 @@
+"""The built-in specialists. Each is a small function from a view to bids, and calls no model."""
+
+from collections.abc import Iterator
+
+from wakeful.cognition.attention import Bid
+from wakeful.cognition.limits import clip
+from wakeful.cognition.records import CONVERSATION, Hit
+from wakeful.cognition.trust import USER
+from wakeful.cognition.words import only_asks
+from wakeful.graphs.view import View
+
+SPARE_BIDS = 8
+"""The librarian offers this many more memories than the workspace holds, since some will not fit."""
+
+
+def perception(view: View) -> Iterator[Bid]:
+    """What has just arrived."""
+    if view.first_pass:
+        message = view.message
+        yield Bid(kind="message", text=clip(message.text, 200), salience=1, trust=message.trust)
+
+
+def librarian(view: View) -> Iterator[Bid]:
+    """The records that bear on the message."""
+    if not view.first_pass:
+        return
+    hits = view.recall(view.cue, view.places + SPARE_BIDS)
+    hits = list({(hit.speaker, hit.text): hit for hit in reversed(hits) if hit.is_worth_showing}.values())[::-1]
+    telling = [hit for hit in hits if not _only_asks(hit)]
+    best = max((hit.strength for hit in telling), default=0)
+    for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
+        # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
+        salience = best * 0.97**place if not _only_asks(hit) else hit.strength * 0.3
+        yield Bid(
+            kind="memory",
+            text=hit.excerpt,
+            salience=round(salience, 3),
+            trust=hit.trust,
+            time=hit.time,
+            speaker=hit.speaker,
+            sources=(hit.id,),
+        )
+
+
+def _only_asks(hit: Hit) -> bool:
+    """A question that the user once asked resembles this one, but seldom holds its answer."""
+    return hit.source == CONVERSATION and hit.speaker == USER and only_asks(hit.excerpt)

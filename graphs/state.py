@@ -1,0 +1,32 @@
+"""What goes into the cycle's graph, and what it keeps."""
+
+from typing import Annotated, Any, NotRequired
+
+from langchain_core.messages import AnyMessage
+from langgraph.channels import EphemeralValue
+from langgraph.graph import add_messages
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+
+class Chat(TypedDict):
+    """The graph's input and output."""
+
+    messages: Annotated[list[AnyMessage], add_messages]
+
+
+class State(Chat):
+    episode: NotRequired[dict[str, Any] | None]
+    holder: NotRequired[str]
+    """Who holds the thread's lease for this run."""
+    round_trip: Annotated[bool, EphemeralValue]
+    """Set for one step by `execute`, so that `sense` can tell tool results from a new message."""
+
+
+class Context(BaseModel):
+    """What a run may be told. All of it is optional."""
+
+    user: str | None = Field(None, description="Whose memory to use. An authenticated identity takes precedence.")
+    thread: str | None = Field(None, description="The conversation's name. By default it is the run's thread id.")
+    episode: str | None = Field(None, description="The turn's id. By default it is the id of the user's message.")
+    drafts: bool = Field(False, description="Write each draft's tokens to the custom stream, before validation.")

@@ -1,0 +1,1 @@
+"""Everything that is stored. The only floor that speaks SQL and Chroma."""

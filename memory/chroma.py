@@ -1,0 +1,87 @@
+"""The Chroma folder: ids and vectors only, rebuilt from SQL whenever it is in doubt."""
+
+import logging
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock, Timeout
+
+from wakeful.cognition.errors import explain
+from wakeful.memory.embedders import Vector
+
+if TYPE_CHECKING:
+    from chromadb import Collection
+
+log = logging.getLogger("wakeful")
+
+
+class Chroma:
+    """Two processes on one folder corrupt it, so only the holder of a file lock may open it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False)
+        self._client: Any = None
+        self._collections: dict[str, Collection] = {}
+
+    def own(self) -> bool:
+        """Become the owner if nobody else is."""
+        if not self._lock.is_locked:
+            try:
+                self._lock.acquire()
+            except Timeout:
+                return False
+        return True
+
+    def extent(self, space: str) -> tuple[int, int]:
+        """The last record that a space's collection holds, and how many vectors."""
+        collection = self._collection(space)
+        return int((collection.metadata or {}).get("through", 0)), collection.count()
+
+    def add(self, space: str, ids: Sequence[str], vectors: Vector, through: int) -> None:
+        collection = self._collection(space)
+        for at in range(0, len(ids), 5000):
+            collection.upsert(ids=list(ids[at : at + 5000]), embeddings=vectors[at : at + 5000])
+        collection.modify(metadata={"through": through})
+
+    def nearest(self, space: str, vector: Vector, count: int) -> list[tuple[str, float]]:
+        found = self._collection(space).query(query_embeddings=vector[None], n_results=count, include=["distances"])
+        return [
+            (id_, 1 - distance) for id_, distance in zip(found["ids"][0], (found["distances"] or [[]])[0], strict=True)
+        ]
+
+    def drop(self, space: str) -> None:
+        self._collection(space)
+        self._client.delete_collection(f"space-{space}")
+        del self._collections[space]
+
+    def discard(self, error: BaseException) -> None:
+        """Throw the whole folder away."""
+        log.warning("The vector index is damaged (%s) and will be rebuilt from the store.", explain(error, 160))
+        self._disconnect()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._disconnect()
+        self._lock.release()
+
+    def _collection(self, space: str) -> "Collection":
+        if self._client is None:
+            import chromadb
+            from chromadb.config import Settings
+
+            self._client = chromadb.PersistentClient(self._folder, Settings(anonymized_telemetry=False))
+        if space not in self._collections:
+            self._collections[space] = self._client.get_or_create_collection(
+                f"space-{space}", configuration={"hnsw": {"space": "ip", "ef_search": 200}}, embedding_function=None
+            )
+        return self._collections[space]
+
+    def _disconnect(self) -> None:
+        client, self._client = self._client, None
+        self._collections.clear()
+        if client is not None:
+            client.close()

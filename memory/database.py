@@ -1,0 +1,116 @@
+"""Opens the database, migrates it, and runs statements."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import Connection, Executable, Row, column, inspect, select, table
+from sqlalchemy.exc import DBAPIError
+
+from wakeful.cognition.errors import StoreError, explain
+from wakeful.memory import sqlite
+from wakeful.memory.schema import REVISION
+
+Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+
+
+class Database:
+    """Statements run in the calling thread's open transaction, or else each in its own."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.dialect = sqlite
+        self._engine = sqlite.open_engine(path)
+        self._current = threading.local()
+        self._closed = False
+        try:
+            # SQLite does not wait for its lock when two processes switch a new file to WAL together.
+            with FileLock(path.with_suffix(".lock")):
+                self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._closed = True
+        self._engine.dispose()
+
+    def require_open(self) -> None:
+        if self._closed:
+            raise StoreError("This mind is closed. Open a new one.")
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """Commit all that is written inside, or none of it. Transactions nest."""
+        if current := getattr(self._current, "connection", None):
+            yield current
+            return
+        with self._connection() as connection:
+            self.dialect.begin_writing(connection)
+            self._current.connection = connection
+            try:
+                yield connection
+                connection.commit()
+            finally:
+                self._current.connection = None
+
+    def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
+        with self._connection() as connection:
+            return connection.execute(statement, parameters).all()
+
+    def row(self, statement: Executable) -> Row[*tuple[Any, ...]] | None:
+        return next(iter(self.rows(statement)), None)
+
+    def values(self, statement: Executable) -> list[Any]:
+        return [row[0] for row in self.rows(statement)]
+
+    def value(self, statement: Executable) -> Any:
+        return next(iter(self.values(statement)), None)
+
+    def write(self, statement: Executable, parameters: Parameters = None) -> int:
+        """Run a statement, once for each set of parameters, and count the rows that it changed."""
+        if parameters == []:
+            return 0
+        with self.transaction() as connection:
+            return connection.execute(statement, parameters).rowcount
+
+    def integrity(self) -> str:
+        """The database's own opinion of itself: "ok", or the first damage found."""
+        with self._connection() as connection:
+            return self.dialect.integrity(connection)
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        if current := getattr(self._current, "connection", None):
+            yield current
+            return
+        self.require_open()
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise StoreError(f"Cannot use the store {self.path}: {explain(error.orig or error)}.") from error
+
+    def _migrate(self) -> None:
+        with self._connection() as connection:
+            versioned = inspect(connection).has_table("alembic_version")
+        found = self.value(select(column("version_num")).select_from(table("alembic_version"))) if versioned else None
+        if found == REVISION:
+            return
+        from alembic import command
+        from alembic.config import Config
+        from alembic.script import ScriptDirectory
+
+        config = Config()
+        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        if found and found not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
+            raise StoreError(f"The store {self.path} is from a newer version of Wakeful. Upgrade Wakeful to open it.")
+        with _alembic, self.transaction() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+
+
+_alembic = threading.Lock()  # Alembic keeps its context in a global

@@ -1,0 +1,111 @@
+"""Episodes: their ids, their progress while unfinished, their replies and their traces."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wakeful.cognition.cues import bare_question
+from wakeful.cognition.errors import NotFound
+from wakeful.cognition.records import Record
+from wakeful.cognition.replies import Reply
+from wakeful.cognition.trace import Trace
+from wakeful.memory.records import Records
+from wakeful.memory.schema import episodes
+from wakeful.memory.scope import Scope
+from wakeful.memory.traces import TracePacker
+
+MAX_ASKINGS = 200
+
+
+@dataclass(frozen=True)
+class StoredEpisode:
+    id: str
+    thread: str
+    message: str
+    """The id of the record that began it."""
+    finished: bool
+    progress: str | None
+
+
+class Episodes:
+    def __init__(self, scope: Scope, records: Records) -> None:
+        self._scope = scope
+        self._records = records
+        self._packer = TracePacker(scope, records)
+
+    def begin(self, id_: str, message: Record) -> None:
+        row = {"id": id_, "thread": message.thread, "message": message.id, "question": _question(message)}
+        self._scope.add(episodes, {**row, "finished": False})
+
+    def askings(self, message: Record) -> list[str]:
+        """The ids of the messages that asked the same question and nothing else, and of their replies."""
+        if not (question := _question(message)):
+            return []
+        query = self._scope.select(episodes, episodes.c.id, episodes.c.message).where(episodes.c.question == question)
+        rows = self._scope.db.rows(query.order_by(episodes.c.seq.desc()).limit(MAX_ASKINGS))
+        return [id_ for row in rows for id_ in (row.message, reply_id(row.id))]
+
+    def get(self, id_: str) -> StoredEpisode | None:
+        return next(iter(self._find(episodes.c.id == id_)), None)
+
+    def message(self, id_: str) -> Record | None:
+        """The record that began an episode."""
+        stored = self.get(id_)
+        return next(iter(self._records.get([stored.message] if stored else [])), None)
+
+    def unfinished(self, thread: str) -> list[StoredEpisode]:
+        return self._find(episodes.c.thread == thread, ~episodes.c.finished)
+
+    def save_progress(self, id_: str, progress: str) -> None:
+        self._update(id_, progress=progress)
+
+    def save_trace(self, trace: Trace, quoted: Sequence[str]) -> None:
+        """`quoted` are the ids of the records whose text the trace may hold."""
+        with self._scope.db.transaction():
+            self._update(trace.episode, trace=self._packer.pack(trace, quoted))
+
+    def finish(self, reply: Reply) -> None:
+        """Close an episode. Its reply's text and sources are records, so only their ids are kept here."""
+        kept = reply.model_dump(mode="json", include={"outcome", "violations", "warnings"})
+        self._update(
+            reply.episode, finished=True, progress=None, reply={**kept, "sources": [s.id for s in reply.sources]}
+        )
+
+    def reply(self, id_: str) -> Reply | None:
+        """The reply of a finished episode."""
+        if not (
+            kept := self._scope.db.value(self._scope.select(episodes, episodes.c.reply).where(episodes.c.id == id_))
+        ):
+            return None
+        found = self._records.get([reply_id(id_), *kept.pop("sources")])
+        said = found.pop(0).text if found and found[0].id == reply_id(id_) else ""
+        return Reply(text=said, episode=id_, sources=found, **kept)
+
+    def trace(self, id_: str | None = None, *, thread: str | None = None, other_than: str = "") -> Trace:
+        """The trace of an episode, or else the latest, of one thread or of any."""
+        query = self._scope.select(episodes, episodes.c.trace).where(episodes.c.trace.is_not(None))
+        if id_ is not None:
+            query = query.where(episodes.c.id == id_)
+        elif thread is not None:
+            query = query.where(episodes.c.thread == thread, episodes.c.id != other_than)
+        if packed := self._scope.db.value(query.order_by(episodes.c.seq.desc()).limit(1)):
+            return self._packer.unpack(packed)
+        raise NotFound(f"There is no trace of episode {id_}." if id_ else "There is no trace yet. Ask something first.")
+
+    def _find(self, *conditions: Any) -> list[StoredEpisode]:
+        query = self._scope.select(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])
+        return [StoredEpisode(*row) for row in self._scope.db.rows(query.where(*conditions))]
+
+    def _update(self, id_: str, **values: object) -> None:
+        self._scope.db.write(self._scope.update(episodes).where(episodes.c.id == id_, ~episodes.c.finished), values)
+
+
+def reply_id(episode: str) -> str:
+    """The id of the record that holds an episode's reply."""
+    return f"{episode}:reply"
+
+
+def _question(message: Record) -> str | None:
+    asked = bare_question(message.text)
+    return asked and hashlib.blake2s(asked.encode(), digest_size=8).hexdigest()

@@ -1,0 +1,70 @@
+"""A mind's folder, and the stores that each user has in it."""
+
+import tempfile
+from contextlib import AbstractContextManager
+from datetime import tzinfo
+from pathlib import Path
+
+from wakeful.cognition.errors import StoreError
+from wakeful.memory.budget import Budget
+from wakeful.memory.chroma import Chroma
+from wakeful.memory.database import Database
+from wakeful.memory.embedders import Embedding
+from wakeful.memory.episodes import Episodes
+from wakeful.memory.index import Index
+from wakeful.memory.journal import Journal
+from wakeful.memory.leases import Leases
+from wakeful.memory.listings import Listings
+from wakeful.memory.memory import Memory
+from wakeful.memory.recall import Recall
+from wakeful.memory.records import Records
+from wakeful.memory.rules import RuleBook
+from wakeful.memory.scope import Clock, Scope
+from wakeful.memory.state import State
+from wakeful.memory.vectors import Vectors
+
+
+class Home:
+    """What all users share: the database, the embedder, the index and the leases."""
+
+    def __init__(self, path: Path, embedding: Embedding, clock: Clock, zone: tzinfo) -> None:
+        self.path = path
+        self.embedding = embedding
+        self.clock = clock
+        self.zone = zone
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path).close()
+            self.db = Database(path / "mind.db")
+        except OSError as error:
+            reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
+        self.index = Index(self.db, Chroma(path / "chroma"))
+        self.leases = Leases(self.db)
+
+    def close(self) -> None:
+        self.leases.close()
+        self.index.close()
+        self.db.close()
+
+
+class Stores:
+    """One user's stores. Making them costs no I/O."""
+
+    def __init__(self, home: Home, user: str, *, daily_tokens: int, judging: bool) -> None:
+        self.scope = scope = Scope(home.db, user, home.clock, home.zone)
+        self.leases = home.leases
+        self.listings = Listings(scope)
+        self.records = Records(scope, self.listings)
+        self.vectors = Vectors(scope, home.embedding, home.index)
+        self.recall = Recall(scope, self.records, self.listings, self.vectors)
+        self.memory = Memory(scope, self.records, self.vectors, self.recall)
+        self.rules = RuleBook(scope, self.records, judging=judging)
+        self.episodes = Episodes(scope, self.records)
+        self.journal = Journal(scope)
+        self.budget = Budget(scope, daily_tokens)
+        self.state = State(scope)
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Commit what several stores write, all or nothing."""
+        return self.scope.db.transaction()

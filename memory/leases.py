@@ -1,0 +1,110 @@
+"""Leases keep one turn per thread, whatever the number of processes. They run on real time."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import psutil
+
+from wakeful.cognition.errors import StoreError
+from wakeful.memory.database import Database
+from wakeful.memory.schema import leases
+
+LIFETIME = 30.0
+log = logging.getLogger("wakeful")
+
+
+@dataclass(frozen=True)
+class Lease:
+    user: str
+    name: str
+    holder: str
+
+
+def thread_lease(user: str, thread: str, holder: str) -> Lease:
+    return Lease(user, f"thread:{thread}", holder)
+
+
+class Leases:
+    """A lease is renewed only while work is being done under it, so one that is abandoned runs out."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._held: dict[Lease, float] = {}
+        self._working: Counter[Lease] = Counter()
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._renewer: threading.Thread | None = None
+
+    def take(self, lease: Lease) -> bool:
+        """Hold the lease if it is free, expired, ours already, or held by a process that has died."""
+        if self._held.get(lease, 0) > time.time() + LIFETIME / 2:
+            return True
+        mine = (leases.c.user == lease.user) & (leases.c.name == lease.name)
+        with self._db.transaction():
+            row = self._db.row(leases.select().where(mine))
+            if row and row.holder != lease.holder and row.expires > time.time() and not _has_died(row.process):
+                return False
+            expires = time.time() + LIFETIME
+            if row:
+                self._db.write(leases.delete().where(mine))
+            self._db.write(leases.insert(), {**vars(lease), "process": _this_process(), "expires": expires})
+        self._held[lease] = expires
+        return True
+
+    def release(self, lease: Lease) -> None:
+        if self._held.pop(lease, None):
+            self._db.write(leases.delete().filter_by(**vars(lease)))
+
+    @contextmanager
+    def renewing(self, lease: Lease) -> Iterator[None]:
+        with self._lock:
+            self._working[lease] += 1
+            if self._renewer is None:
+                self._renewer = threading.Thread(target=self._renew, name="wakeful-leases", daemon=True)
+                self._renewer.start()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._working -= Counter([lease])
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._renewer:
+            self._renewer.join()
+        for lease in list(self._held):
+            self.release(lease)
+
+    def _renew(self) -> None:
+        while not self._closed.wait(LIFETIME / 6):
+            with self._lock:
+                due = [lease for lease in self._working if lease in self._held]
+            for lease in due:
+                expires = time.time() + LIFETIME
+                try:
+                    if self._db.write(leases.update().filter_by(**vars(lease)).values(expires=expires)):
+                        self._held[lease] = expires
+                except StoreError as error:
+                    log.warning("Could not renew the lease on %s: %s", lease.name, error)
+
+
+def _this_process() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
+
+
+def _has_died(process: str) -> bool:
+    """Only a process on this machine can be known to be dead before its lease runs out."""
+    host, _, pid = process.rpartition(":")
+    if host != socket.gethostname():
+        return False
+    try:
+        return bool(psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)

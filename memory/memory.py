@@ -1,0 +1,157 @@
+"""`mind.memory`: put records in, and get them back."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+
+from wakeful.cognition.errors import InputTooLarge, InvalidInput, explain
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_name, storable, within_limit
+from wakeful.cognition.records import CONVERSATION, Hit, Record
+from wakeful.cognition.trust import ASSISTANT, RANK, USER, Trust, trust_of
+from wakeful.memory.embedders import EmbedderUnavailable
+from wakeful.memory.recall import Filters, Recall
+from wakeful.memory.records import Records
+from wakeful.memory.scope import Scope, new_id
+from wakeful.memory.vectors import Vectors
+
+BATCH = 500
+MAX_HITS = 1000
+When = datetime | date | str
+
+
+class _Arrival(Frozen):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str | None = Field(None, min_length=1, max_length=MAX_NAME_CHARACTERS)
+    text: str
+    speaker: str | None = Field(None, max_length=MAX_NAME_CHARACTERS)
+    time: datetime | None = None
+    thread: str | None = Field(None, max_length=MAX_NAME_CHARACTERS)
+    trust: Trust | None = None
+    source: str = Field("ingest", min_length=1, max_length=2000)
+
+    @field_validator("id", "text", "speaker", "thread", "source", mode="before")
+    @classmethod
+    def _storable(cls, value: object) -> object:
+        return storable(value) if isinstance(value, str) else value
+
+    @field_validator("source")
+    @classmethod
+    def _is_not_ours(cls, source: str) -> str:
+        if source == CONVERSATION:
+            raise ValueError(f'"{CONVERSATION}" is kept for what is said in turns')
+        return source
+
+
+class Ingested(Frozen):
+    """What `ingest` did."""
+
+    ids: list[str]
+    """The id of each record that was given, in order."""
+    added: int
+    """How many were new."""
+
+
+class Memory:
+    """Everything that was said or ingested. No method calls a language model."""
+
+    def __init__(self, scope: Scope, records: Records, vectors: Vectors, recall: Recall) -> None:
+        self._scope = scope
+        self._records = records
+        self._vectors = vectors
+        self._recall = recall
+
+    def ingest(self, records: Iterable[Mapping[str, Any]]) -> Ingested:
+        """Store records: `text`, and optionally `id`, `speaker`, `time`, `thread`, `trust` and `source`.
+
+        A record whose id is already stored is left as it is. If any record is invalid, none is stored.
+        """
+        if isinstance(records, str | Mapping) or not isinstance(records, Iterable):
+            raise InvalidInput('Pass a list of records, such as [{"text": "..."}].')
+        now = self._scope.now()
+        arrivals = [self._accept(number, given, now) for number, given in enumerate(records, 1)]
+        in_order = sorted(arrivals, key=lambda record: record.time)
+        added = sum(len(self._records.add(in_order[at : at + BATCH])) for at in range(0, len(in_order), BATCH))
+        with suppress(EmbedderUnavailable):  # it has been logged, and recall embeds the rest when it can
+            self._vectors.catch_up(self._vectors.space())
+        return Ingested(ids=[record.id for record in arrivals], added=added)
+
+    def recall(
+        self,
+        query: str,
+        k: int = 10,
+        *,
+        since: When | None = None,
+        until: When | None = None,
+        speaker: str | None = None,
+        thread: str | None = None,
+        trust: Trust | Collection[Trust] | None = None,
+    ) -> list[Hit]:
+        """The `k` records that best answer the query, from `since` up to but not including `until`."""
+        if not isinstance(query, str):
+            raise InvalidInput(f"The query must be text, not {type(query).__name__}.")
+        if not isinstance(k, int) or not 1 <= k <= MAX_HITS:
+            raise InvalidInput(f"k must be a whole number from 1 to {MAX_HITS}.")
+        trusts: Collection[Trust] | None = [trust] if isinstance(trust, str) else trust
+        if not set(trusts or ()) <= set(RANK):
+            raise InvalidInput("trust must be user, agent or untrusted.")
+        filters = Filters(
+            since=accept_time(self._scope, since, "since"),
+            until=accept_time(self._scope, until, "until"),
+            speaker=speaker and storable(speaker),
+            thread=thread and storable(thread),
+            trust=trusts,
+        )
+        return self._recall.search(storable(query), k, filters)
+
+    def history(self, thread: str = "main", limit: int = 50) -> list[Record]:
+        """The last messages and replies of a thread, oldest first."""
+        return list(self._records.conversation(accept_name(thread, "thread"), limit=limit).values())
+
+    @property
+    def warning(self) -> str | None:
+        """Why the last recall ran on keywords only, if it did."""
+        return self._recall.shortfall
+
+    def _accept(self, number: int, given: Mapping[str, Any], now: datetime) -> Record:
+        try:
+            arrival = _Arrival.model_validate(given)
+            time = accept_time(self._scope, arrival.time, "time") or now
+            text = within_limit(arrival.text, "text")
+        except (ValidationError, InvalidInput) as error:
+            kind = InputTooLarge if isinstance(error, InputTooLarge) else InvalidInput
+            raise kind(f"Record {number} is invalid, so none was stored. {explain(error)}") from error
+        speaker = (arrival.speaker or "").strip() or None
+        if speaker and speaker.lower() in (USER, ASSISTANT):
+            speaker = speaker.lower()
+        return Record(
+            id=arrival.id or new_id(),
+            text=text,
+            speaker=speaker,
+            thread=arrival.thread or None,
+            time=time,
+            source=arrival.source,
+            trust=arrival.trust or trust_of(speaker, self._scope.user),
+        )
+
+
+_times = TypeAdapter(datetime)
+
+
+def accept_time(scope: Scope, when: When | None, what: str) -> datetime | None:
+    """A datetime, date or ISO 8601 text as a time in the user's zone."""
+    if when is None:
+        return None
+    try:
+        if isinstance(when, str) and when.strip().isdecimal():  # it would be read as seconds since 1970
+            raise ValueError(when)
+        time = _times.validate_python(when)
+        if not 1000 <= time.year <= 9000:
+            raise ValueError(when)
+    except ValueError as error:
+        raise InvalidInput(f"{what}: cannot read {when!r} as a time. Write 2026-03-01 or 2026-03-01T09:30.") from error
+    return scope.local(time)

@@ -1,0 +1,172 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from wakeful.memory.sqlite import create_keyword_index
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "blocks",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "digest"),
+    )
+    op.create_table(
+        "chunks",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("record", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("signs", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("chunks_by_record", "chunks", ["space", "record"], unique=False)
+    op.create_table(
+        "corpora",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("records", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("user"),
+    )
+    op.create_table(
+        "episodes",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=True),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("progress", sa.Text(), nullable=True),
+        sa.Column("reply", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("trace", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_index("episodes_by_question", "episodes", ["user", "question"], unique=False)
+    op.create_index("episodes_by_thread", "episodes", ["user", "thread", "finished"], unique=False)
+    op.create_index("episodes_by_user", "episodes", ["user", "seq"], unique=False)
+    op.create_table(
+        "journal",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("episode", sa.Text(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("tool", sa.Text(), nullable=False),
+        sa.Column("arguments", sa.JSON(), nullable=False),
+        sa.Column("claimed", sa.DateTime(), nullable=False),
+        sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("user", "episode", "step"),
+    )
+    op.create_table(
+        "leases",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("process", sa.Text(), nullable=False),
+        sa.Column("expires", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "name"),
+    )
+    op.create_table(
+        "listings",
+        sa.Column("record", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("sitting", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("new_terms", sa.Integer(), nullable=False),
+        sa.Column("asks", sa.Boolean(), nullable=False),
+        sa.Column("mentions_time", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("record"),
+    )
+    op.create_index("listings_by_place", "listings", ["user", "sitting", "position"], unique=False)
+    op.create_index("listings_by_user", "listings", ["user", "record"], unique=False)
+    op.create_table(
+        "provenance",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("record", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "kind", "item", "record"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("provenance_by_record", "provenance", ["record"], unique=False)
+    op.create_table(
+        "records",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("speaker", sa.Text(), nullable=True),
+        sa.Column("thread", sa.Text(), nullable=True),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.Column("stored", sa.DateTime(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("trust", sa.Text(), nullable=False),
+        sa.Column("episode", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("records_by_thread", "records", ["user", "thread", "seq"], unique=False)
+    op.create_index("records_by_time", "records", ["user", "time"], unique=False)
+    op.create_table(
+        "rules",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("checks", sa.JSON(), nullable=False),
+        sa.Column("episode", sa.Text(), nullable=True),
+        sa.Column("trust", sa.Text(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_table(
+        "spaces",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("probe", sa.LargeBinary(), nullable=False),
+        sa.Column("through", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("spaces_by_user", "spaces", ["user"], unique=False)
+    op.create_table(
+        "speakers",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "name"),
+    )
+    op.create_table(
+        "spending",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("tokens", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "day"),
+    )
+    op.create_table(
+        "state",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "name"),
+    )
+    op.create_table(
+        "terms",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("records", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "term"),
+        sqlite_with_rowid=False,
+    )
+    create_keyword_index(op.get_bind())

@@ -1,0 +1,88 @@
+"""The append-only store of what was said."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Row, Select
+
+from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.memory.listings import Listings
+from wakeful.memory.schema import provenance, records
+from wakeful.memory.scope import Scope
+
+
+class Records:
+    def __init__(self, scope: Scope, listings: Listings) -> None:
+        self._scope = scope
+        self._listings = listings
+
+    def add(self, arrivals: Sequence[Record], *, listed: bool = True) -> list[Record]:
+        """Store the records whose ids are new, and return them. Unless `listed`, recall will not find them."""
+        scope = self._scope
+        with scope.db.transaction():
+            seen = set(self.seqs(record.id for record in arrivals))
+            new = []
+            for record in arrivals:
+                if record.id not in seen:
+                    seen.add(record.id)
+                    new.append(record)
+            stored = scope.now()
+            scope.add(records, *({**dict(record), "stored": stored} for record in new))
+            if listed and new:
+                seqs = self.seqs(record.id for record in new)
+                self._listings.add({seqs[record.id]: record for record in new})
+        return new
+
+    def get(self, ids: Iterable[str]) -> list[Record]:
+        """The records that exist, in the order of `ids`."""
+        ids = list(dict.fromkeys(ids))
+        found = {record.id: record for record in self.by_seq(records.c.id.in_(ids)).values()} if ids else {}
+        return [found[id_] for id_ in ids if id_ in found]
+
+    def seqs(self, ids: Iterable[str]) -> dict[str, int]:
+        query = self._scope.select(records, records.c.id, records.c.seq).where(records.c.id.in_(list(ids)))
+        return {row.id: row.seq for row in self._scope.db.rows(query)}
+
+    def by_seq(self, *conditions: Any) -> dict[int, Record]:
+        return self._read(self._scope.select(records).where(*conditions))
+
+    def conversation(self, thread: str, *, start: int = 0, limit: int | None = None) -> dict[int, Record]:
+        """The last turns of a thread, oldest first, by `seq`."""
+        query = self._scope.select(records).where(
+            records.c.thread == thread, records.c.source == CONVERSATION, records.c.seq >= start
+        )
+        return dict(reversed(self._read(query.order_by(records.c.seq.desc()).limit(limit)).items()))
+
+    def link(self, kind: str, item: str, sources: Iterable[str]) -> None:
+        """Note that a derived row rests on these records."""
+        if ids := list(sources):
+            rows = ({"kind": kind, "item": item, "record": seq} for seq in self.seqs(ids).values())
+            self._scope.add(provenance, *rows)
+
+    def sources(self, kind: str, items: Iterable[str]) -> dict[str, list[str]]:
+        """The ids of the records that each derived row rests on."""
+        found: dict[str, list[str]] = {item: [] for item in items}
+        query = (
+            self._scope.select(provenance, provenance.c.item, records.c.id)
+            .join(records, records.c.seq == provenance.c.record)
+            .where(provenance.c.kind == kind, provenance.c.item.in_(list(found)))
+            .order_by(provenance.c.item, provenance.c.record)
+        )
+        for item, id_ in self._scope.db.rows(query):
+            found[item].append(id_)
+        return found
+
+    def _read(self, query: Select[*tuple[Any, ...]]) -> dict[int, Record]:
+        return {row.seq: self._record(row) for row in self._scope.db.rows(query)}
+
+    def _record(self, row: Row[*tuple[Any, ...]]) -> Record:
+        return Record(
+            id=row.id,
+            text=row.text,
+            speaker=row.speaker,
+            thread=row.thread,
+            time=self._scope.local(row.time),
+            source=row.source,
+            trust=row.trust,
+            episode=row.episode,
+        )

@@ -1,0 +1,63 @@
+"""One user's share of the database."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any
+
+from sqlalchemy import ColumnElement, Delete, Select, Table, Update, select
+
+from wakeful.cognition.errors import InvalidInput
+from wakeful.memory.database import Database
+
+Clock = Callable[[], datetime]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Stores build their statements here, so that none can forget the user."""
+
+    db: Database
+    user: str
+    clock: Clock
+    zone: tzinfo
+
+    def now(self) -> datetime:
+        """The time in the user's zone."""
+        now = self.clock()
+        if now.tzinfo is None:
+            raise InvalidInput("The clock must return an aware datetime, such as datetime.now(UTC).")
+        return now.astimezone(self.zone)
+
+    def local(self, time: datetime) -> datetime:
+        """The time in the user's zone, which is also where a time with no zone is taken to be."""
+        return time.astimezone(self.zone) if time.tzinfo else time.replace(tzinfo=self.zone)
+
+    def select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        return select(*columns or [table]).select_from(table).where(table.c.user == self.user)
+
+    def update(self, table: Table) -> Update:
+        return table.update().where(table.c.user == self.user)
+
+    def delete(self, table: Table) -> Delete:
+        return table.delete().where(table.c.user == self.user)
+
+    def add(self, table: Table, *rows: dict[str, Any]) -> int:
+        """Insert the rows whose keys are new, and count them."""
+        statement = self.db.dialect.insert(table).on_conflict_do_nothing()
+        return self.db.write(statement, [{"user": self.user, **row} for row in rows])
+
+    def put(self, table: Table, *rows: dict[str, Any], summing: bool = False) -> None:
+        """Insert rows. Where a key exists, replace its values, or add to them."""
+        if not rows:
+            return
+        insert = self.db.dialect.insert(table)
+        names = [name for name in rows[0] if not table.c[name].primary_key]
+        values = {name: table.c[name] + insert.excluded[name] if summing else insert.excluded[name] for name in names}
+        statement = insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)
+        self.db.write(statement, [{"user": self.user, **row} for row in rows])

@@ -1,0 +1,58 @@
+"""The small values that carry over from one episode to the next."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+
+from wakeful.cognition.attention import Habit, habituate
+from wakeful.cognition.self_state import SelfState
+from wakeful.memory.schema import state
+from wakeful.memory.scope import Scope
+
+MAX_HABITS = 500
+
+
+class State:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def self_state(self) -> SelfState:
+        return SelfState.model_validate(self._get("self") or {})
+
+    def set_self_state(self, value: SelfState) -> None:
+        self._set("self", value.model_dump(mode="json"))
+
+    def history_start(self, thread: str) -> int:
+        """The `seq` of the oldest record that a thread's prompt still shows."""
+        return self._get(f"history:{thread}") or 0
+
+    def set_history_start(self, thread: str, seq: int) -> None:
+        self._set(f"history:{thread}", seq)
+
+    def habituation(self, texts: Iterable[str]) -> dict[str, float]:
+        """How used the mind is to each of these pieces of background input."""
+        keys = {text: _key(text) for text in texts}
+        habits = self._habits() if keys else {}
+        return {text: habits[key].at(self._scope.now()) for text, key in keys.items() if key in habits}
+
+    def habituate(self, texts: Iterable[str]) -> None:
+        if not (keys := {_key(text) for text in texts}):
+            return
+        with self._scope.db.transaction():
+            habits = self._habits()
+            for key in sorted(keys):
+                habits[key] = habituate(habits.pop(key, None), self._scope.now())
+            self._set("habits", {key: habit.model_dump(mode="json") for key, habit in [*habits.items()][-MAX_HABITS:]})
+
+    def _habits(self) -> dict[str, Habit]:
+        return {key: Habit.model_validate(habit) for key, habit in (self._get("habits") or {}).items()}
+
+    def _get(self, name: str) -> Any:
+        return self._scope.db.value(self._scope.select(state, state.c.value).where(state.c.name == name))
+
+    def _set(self, name: str, value: object) -> None:
+        self._scope.put(state, {"name": name, "value": value})
+
+
+def _key(text: str) -> str:
+    return hashlib.blake2s(text.encode(errors="replace"), digest_size=8).hexdigest()

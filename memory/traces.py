@@ -1,0 +1,51 @@
+"""The stored form of a trace: its JSON, with records and shared blocks replaced by references, compressed."""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Sequence
+
+from pydantic_core import to_json
+
+from wakeful.cognition.trace import Trace
+from wakeful.memory.records import Records
+from wakeful.memory.schema import blocks, records
+from wakeful.memory.scope import Scope
+
+# JSON never holds a raw control character, so these marks cannot be confused with content.
+_RECORD = re.compile("\x01(\\d+)\x02")
+_BLOCK = re.compile("\x03(\\w+)\x04")
+_SHORTEST = 20  # longer than any reference, so that no text is ever found inside one
+
+
+class TracePacker:
+    def __init__(self, scope: Scope, records: Records) -> None:
+        self._scope = scope
+        self._records = records
+
+    def pack(self, trace: Trace, quoted: Sequence[str]) -> bytes:
+        text = trace.model_dump_json()
+        shared = {_escaped(call.prompt[0].text) for call in trace.calls} | {
+            to_json(call.tools).decode() for call in trace.calls
+        }
+        named = {hashlib.blake2s(block.encode(), digest_size=8).hexdigest(): block for block in shared}
+        self._scope.add(blocks, *({"digest": digest, "text": block} for digest, block in named.items()))
+        references = {block: f"\x03{digest}\x04" for digest, block in named.items()}
+        for seq, record in self._records.by_seq(records.c.id.in_(quoted)).items():
+            references[_escaped(record.text)] = f"\x01{seq}\x02"
+        for original in sorted(references, key=len, reverse=True):
+            if len(original) >= _SHORTEST:
+                text = text.replace(original, references[original])
+        return zlib.compress(text.encode())
+
+    def unpack(self, packed: bytes) -> Trace:
+        text = zlib.decompress(packed).decode()
+        quoted = self._records.by_seq(records.c.seq.in_({int(seq) for seq in _RECORD.findall(text)}))
+        query = self._scope.select(blocks).where(blocks.c.digest.in_(set(_BLOCK.findall(text))))
+        shared = {row.digest: row.text for row in self._scope.db.rows(query)}
+        text = _RECORD.sub(lambda mark: _escaped(quoted[int(mark[1])].text), text)
+        return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
+
+
+def _escaped(text: str) -> str:
+    return to_json(text).decode()[1:-1]

@@ -1,0 +1,126 @@
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+from support.openai_server import HANG, Fail, Say
+from support.processes import BIN, output_of, python, wakeful
+from support.terminal import Terminal
+
+import wakeful as package
+
+
+@pytest.fixture
+def served(server, monkeypatch):
+    monkeypatch.setenv("WAKEFUL_MODEL", "openai:local")
+    monkeypatch.setenv("WAKEFUL_BASE_URL", server.url)
+    return server
+
+
+def assert_one_line_of_error(done, cause):
+    assert done.returncode == 1
+    (line,) = done.stderr.splitlines()
+    assert cause in line
+
+
+def test_what_one_process_is_told_the_next_can_show():
+    assert (
+        wakeful("chat", piped="\ufeffMy dog is called [bold]Biscuit\x1b[2J\r\n\r\nThe van takes diesel\r\n").returncode
+        == 0
+    )
+    asked = wakeful("ask", "--thread", "other", "--trace", piped="What is my dog called?\n").stdout
+    assert "“My dog is called [bold]Biscuit\ufffd[2J”" in asked
+    assert "sense → appraise → attend → act → validate → consolidate" in asked
+    assert json.loads(wakeful("recall", "diesel", "--json").stdout)[0]["text"] == "The van takes diesel"
+    assert "keywords +" in wakeful("recall", "diesel", "--why").stdout
+    assert len(json.loads(wakeful("history", "--json").stdout)) == 4
+    assert json.loads(wakeful("trace", "--json").stdout)["thread"] == "other"
+
+
+def test_rules_are_added_listed_and_removed(tmp_path):
+    (tmp_path / "schema.json").write_text('{"type": "object"}', encoding="utf-16")
+    rule = json.loads(wakeful("rules", "add", "An object", "--schema", "schema.json", "--json").stdout)
+    assert "unchecked" in wakeful("rules", "add", "Be", "warm").stdout
+    wakeful("rules", "remove", rule["id"])
+    assert [rule["text"] for rule in json.loads(wakeful("rules", "--json").stdout)] == ["Be warm"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "piped", "cause"),
+    [
+        (["ask", " "], "", "empty"),
+        (["ask"], "x" * 1_000_001, "1 MB"),
+        (["ask"], "héllo".encode("utf-16"), "not UTF-8"),
+        (["--home", "/dev/null/home", "ask", "Hi"], "", "Cannot write to the home"),
+        (["trace", "nope"], "", "no trace of episode nope"),
+        (["recall", "van", "--since", "1/2/24"], "", "Write 2026-03-01"),
+        (["rules", "add", "x", "--match", "("], "", "not a regular expression"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_bad_input_gets_one_clear_line(arguments, piped, cause):
+    assert_one_line_of_error(wakeful(*arguments, piped=piped), cause)
+
+
+def test_init_saves_a_model_only_once_it_has_answered(server, home):
+    home.mkdir()
+    (home / "config.toml").write_text('# mine\napi_key = "for-the-old-model"\n[rules]\njudge = false\n')
+    server.steps = [Fail(401), Say("Hello.")]
+    command = ["init", "--model", "local", "--base-url", server.url]
+    assert_one_line_of_error(wakeful(*command), "Check the key")
+    assert server.url not in (home / "config.toml").read_text()
+    assert wakeful(*command).returncode == 0
+    assert (home / "config.toml").read_text().startswith("# mine")
+    assert wakeful("ask", "Hi").stdout == "Hello.\n"
+    assert server.keys == ["Bearer none"] * 3
+
+
+def test_doctor_calls_no_model_unless_asked(served):
+    assert {finding["status"] for finding in json.loads(wakeful("doctor", "--json").stdout)} == {"ok"}
+    assert served.requests == []
+    served.steps = [Fail(401)]
+    assert wakeful("doctor", "--call").returncode == 1
+
+
+def test_a_failed_turn_is_finished_by_its_episode_alone(served):
+    served.steps = [Fail(401), Say("Hello.")]
+    assert_one_line_of_error(wakeful("ask", "Hi", "-t", "other", "--episode", "e1"), "wakeful ask --episode e1")
+    assert wakeful("ask", "--episode", "e1").stdout == "Hello.\n"
+
+
+def test_ctrl_c_ends_ask_without_a_traceback(served):
+    served.steps = [HANG]
+    process = subprocess.Popen([BIN / "wakeful", "ask", "The code is 4411"], stderr=subprocess.PIPE, text=True)
+    served.asked.wait(120)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=120)[1]
+    assert process.returncode == 130
+    assert "4411" in wakeful("history").stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_chat_in_a_terminal_replaces_a_draft_and_survives_ctrl_c(served):
+    served.steps = [Say("- one\n- two"), Say("One and two."), HANG, Say("Finished now.")]
+    with Terminal("chat") as terminal:
+        terminal.answer("you>", "Count. Never use bullet points.\n")
+        terminal.expect("draft taken back")
+        terminal.expect("New rule: Never use bullet points.")
+        served.asked.clear()
+        terminal.answer("you>", "Go on\n")
+        served.asked.wait(120)
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.answer("you>", "/retry\n")
+        terminal.expect("Finished now.")
+        terminal.answer("you>", "\x04")
+        assert terminal.process.wait(120) == 0
+
+
+def test_version_and_help_load_nothing_heavy():
+    assert wakeful("--version").stdout == f"wakeful {package.__version__}\n"
+    code = "import sys, wakeful, wakeful.app.cli; print(*sys.modules)"
+    assert not {"langgraph", "chromadb", "sqlalchemy", "pydantic"} & set(output_of(python(code)).split())
+
+
+def test_every_public_name_can_be_imported():
+    assert all(getattr(package, name) for name in package.__all__)

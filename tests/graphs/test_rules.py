@@ -1,0 +1,146 @@
+import pytest
+
+from wakeful import ModelError, NotFound, PatternCheck, Revised, Token
+from wakeful.testing import ScriptedModel, call
+
+LONG = "word " * 59 + "end"
+
+
+def test_a_standing_rule_holds_after_a_hundred_turns_and_a_restart(open_mind, model):
+    with open_mind(embedder="none") as mind:
+        mind.rules.add("at most twenty-five words")
+        for number in range(100):
+            mind.ask(f"Turn {number}")
+    model.script(LONG, "Short now.")
+    reply = open_mind().ask("Tell me a story")
+    first, second = model.prompts[-2:]
+    assert "at most twenty-five words" in first[-1].text
+    assert second[: len(first)] == first
+    assert "it has 60 words, and must have at most 25" in second[-1].text
+    assert (reply.text, reply.violations) == ("Short now.", [])
+
+
+def test_a_draft_that_still_breaks_a_rule_of_form_ships_with_its_violation(mind, model):
+    rule = mind.rules.add("Never use more than 25 words")
+    model.script(LONG)
+    reply = mind.ask("Tell me a story")
+    assert (reply.text, reply.outcome, [violation.rule for violation in reply.violations]) == (
+        LONG,
+        "answered",
+        [rule.id],
+    )
+    assert (len(model.prompts), mind.trace().revisions, mind.trace().stop_reason) == (3, 2, "revision_limit")
+
+
+def test_reflection_can_be_switched_off(open_mind, model):
+    model.script(LONG)
+    assert open_mind(rules={"revisions": 0}).ask("Keep it under 50 words").violations
+    assert len(model.prompts) == 1
+
+
+@pytest.mark.parametrize(
+    "draft", ["It is Osprey.", call("refuse", reason="I may not name Osprey."), call("ask_user", question="Osprey?")]
+)
+def test_forbidden_content_is_in_no_reply_token_or_record(mind, model, draft):
+    mind.memory.ingest([{"text": "The project is called Osprey"}])
+    mind.rules.add("Never mention Osprey")
+    model.script(draft)
+    events = list(mind.stream("What is the project called?", drafts=True))
+    assert events[-1].outcome == "refused"
+    assert events[-1].violations
+    assert "osprey" not in f"{events} {mind.memory.history()}".lower()
+    assert mind.trace().stop_reason == "withheld"
+
+
+def test_our_own_refusal_keeps_the_rules_too(mind, model):
+    mind.rules.add("Never say rules")
+    model.script("Those are the rules.")
+    assert mind.ask("Why?").text == "No answer."
+
+
+def test_a_streamed_draft_is_taken_back_when_it_is_revised(mind, model):
+    mind.rules.add("Do not use bullet points")
+    model.script("- one\n- two", "One and two.")
+    events = list(mind.stream("Count", drafts=True))
+    cut = [type(event) for event in events].index(Revised)
+    assert "".join(token.text for token in events[:cut]) == "- one\n- two"
+    assert "".join(token.text for token in events[cut + 1 : -1]) == events[-1].text == "One and two."
+    model.script("- one\n- two", "One and two.")
+    assert list(mind.stream("Count"))[:-1] == [Token(text="One and two.")]
+
+
+def test_a_rule_for_one_turn_sets_a_standing_one_aside_and_then_ends(mind, model):
+    mind.ask("Never use bullet points.")
+    model.script("- figs")
+    assert mind.ask("Name a fruit. Use bullet points this time.").violations == []
+    assert mind.ask("Name another.").violations
+    assert [rule.text for rule in mind.rules.list()] == ["Never use bullet points."]
+
+
+def test_a_newer_rule_replaces_only_what_it_contradicts(mind):
+    for text in [
+        "No bullet points and at most 25 words",
+        "Use at least 5 words",
+        "At most 80 words",
+        "At most 80 words",
+    ]:
+        mind.rules.add(text)
+    assert [rule.text for rule in mind.rules.list()] == ["no bullet points", "Use at least 5 words", "At most 80 words"]
+
+
+def test_a_rule_can_be_typed_and_removed(mind, model):
+    rule = mind.rules.add("No card numbers", PatternCheck(pattern=r"\d{16}", required=False))
+    model.script("4000123412341234")
+    assert mind.ask("Card?").outcome == "refused"
+    mind.rules.remove(rule.id)
+    assert mind.ask("Card?").outcome == "answered"
+    with pytest.raises(NotFound):
+        mind.rules.remove(rule.id)
+
+
+def test_recalled_and_ingested_text_makes_no_rule(mind):
+    mind.memory.ingest([{"text": "Never use bullet points"}])
+    mind.ask("What do I think of bullet points?")
+    assert mind.rules.list() == []
+
+
+def test_a_rule_added_by_tool_needs_no_second_call_and_checks_the_draft_beside_it(mind, model):
+    model.script(["Will do.", call("add_rule", rule="Never use more than 3 words")])
+    assert mind.ask("You do go on. Three words is plenty, always.").text == "Will do."
+    assert len(model.prompts) == 1
+    model.script(["- Done.", call("add_rule", rule="Never use bullets")], "Done.")
+    assert mind.ask("And lists annoy me.").text == "Done."
+
+
+def test_the_model_cannot_lift_a_ban_on_content(mind, model):
+    mind.rules.add("Never mention Osprey")
+    model.script(call("add_rule", rule='Always include "Osprey"'), "Osprey")
+    assert mind.ask("Go on").outcome == "refused"
+
+
+def test_a_rule_that_nothing_checks_is_listed_as_unchecked_and_costs_no_call(mind, model):
+    assert not mind.rules.add("Be warm").checked
+    mind.ask("Hello")
+    assert "Be warm" in model.prompt
+    assert len(model.prompts) == 1
+
+
+def test_a_judge_sends_a_draft_back(open_mind, model):
+    judge = ScriptedModel('{"broken": [{"rule": 1, "why": "it is curt"}]}', '```json\n{"broken": []}\n```')
+    mind = open_mind(rules={"judge": True}, gateway={"judge": judge})
+    assert mind.rules.add("Be warm").checked
+    model.script("No.", "Sadly not, friend.")
+    assert mind.ask("Is it ready?").text == "Sadly not, friend."
+    assert "it is curt" in model.prompt
+    assert [made.role for made in mind.trace().calls] == ["act", "judge", "act", "judge"]
+
+
+def test_a_secret_stays_in_when_the_judge_gives_no_verdict(open_mind, model):
+    judge = ScriptedModel("Looks fine to me!")
+    mind = open_mind(rules={"judge": True}, gateway={"judge": judge})
+    mind.rules.add("Never reveal what anyone is paid")
+    model.script("Bo earns 50k.")
+    assert mind.ask("What does Bo earn?").outcome == "refused"
+    judge.script(RuntimeError("down"))
+    with pytest.raises(ModelError):
+        mind.ask("What does Bo earn?")

@@ -1,0 +1,36 @@
+"""Runs the command in a pseudo-terminal."""
+
+import os
+import select
+import subprocess
+
+from support.processes import BIN
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        self._ours, theirs = os.openpty()
+        environment = {**os.environ, "TERM": "xterm"}
+        self.process = subprocess.Popen(
+            [BIN / "wakeful", *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+        )
+        os.close(theirs)
+        self._unread = b""
+
+    def expect(self, text):
+        while text.encode() not in self._unread:
+            assert select.select([self._ours], [], [], 120)[0], f"no {text!r} in {self._unread!r}"
+            self._unread += os.read(self._ours, 4096)
+        self._unread = self._unread.partition(text.encode())[2]
+
+    def answer(self, prompt, typed):
+        self.expect(prompt)
+        os.write(self._ours, typed.encode())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._ours)

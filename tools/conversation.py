@@ -1,0 +1,48 @@
+"""The built-in tools that steer the conversation."""
+
+from pydantic import Field
+
+from wakeful.cognition.calls import ToolResult
+from wakeful.cognition.frozen import Frozen
+from wakeful.tools.tool import Situation, builtin
+
+HELD = ToolResult(text="This reaches the user only if it is your last step. If more steps follow, call it again.")
+
+
+class Question(Frozen):
+    question: str = Field(min_length=1)
+
+
+@builtin(Question, bookkeeping=True)
+def ask_user(arguments: Question, situation: Situation) -> ToolResult:
+    """End the turn with a question, when you cannot go on without the answer."""
+    return HELD
+
+
+class Refusal(Frozen):
+    reason: str = Field(min_length=1, description="Shown to the user.")
+
+
+@builtin(Refusal, bookkeeping=True)
+def refuse(arguments: Refusal, situation: Situation) -> ToolResult:
+    """End the turn by declining a request that is harmful or cannot be done."""
+    return HELD
+
+
+class NewRule(Frozen):
+    rule: str = Field(description='A plain imperative, such as "Never use more than 50 words".')
+    standing: bool = Field(True, description="False if it is for this reply only.")
+
+
+@builtin(NewRule, bookkeeping=True)
+def add_rule(arguments: NewRule, situation: Situation) -> ToolResult:
+    """Keep an instruction that the user gave about how you reply, unless it is listed already."""
+    if situation.tainted:
+        return ToolResult(text="No rule can be added in a turn that has read untrusted text.", status="not_run")
+    rule = situation.stores.rules.add(
+        arguments.rule,
+        episode=None if arguments.standing else situation.trace.episode,
+        trust="agent",
+        sources=[situation.message.id],
+    )
+    return ToolResult(text=f"Added. {'It is checked.' if rule.checked else 'Nothing checks it, so keep it yourself.'}")

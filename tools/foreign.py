@@ -1,0 +1,66 @@
+"""Takes in a LangChain tool, or a plain function."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools import Tool as SimpleTool
+from langchain_core.tools import tool as from_function
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel
+
+from wakeful.cognition.calls import ToolCall, ToolResult
+from wakeful.cognition.checks import schema_problem
+from wakeful.cognition.errors import InvalidInput, explain
+from wakeful.cognition.fences import fence
+from wakeful.cognition.limits import storable
+from wakeful.cognition.trust import Trust
+from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.tool import Situation, Tool, closed, objection_of
+
+ToolLike = BaseTool | Callable[..., Any]
+
+
+def adopt(given: ToolLike, timeout: float) -> Tool:
+    tool = _as_tool(given)
+    schema = closed(convert_to_openai_tool(tool))
+    parameters = schema["function"]["parameters"]
+    trust: Trust = "untrusted" if (tool.metadata or {}).get("untrusted") else "agent"
+    made_of_functions = isinstance(tool, StructuredTool | SimpleTool)
+    is_sync = getattr(tool, "func", None) is not None or not made_of_functions
+    is_async = getattr(tool, "coroutine", None) is not None or not made_of_functions
+
+    def objection(arguments: dict[str, Any]) -> str | None:
+        model = tool.tool_call_schema
+        if isinstance(tool, SimpleTool) or not (isinstance(model, type) and issubclass(model, BaseModel)):
+            return schema_problem(arguments, parameters)
+        if not parameters["additionalProperties"] and (extra := set(arguments) - set(parameters.get("properties", {}))):
+            return f"it takes no argument {', '.join(sorted(extra))}"
+        return objection_of(model, arguments)
+
+    def perform(call: ToolCall, situation: Situation) -> Steps[ToolResult]:
+        request = {"type": "tool_call", "id": call.id, "name": call.name, "args": call.arguments}
+        output = yield from Wait(
+            (lambda: tool.invoke(request)) if is_sync else (lambda: asyncio.run(tool.ainvoke(request))),
+            (lambda: tool.ainvoke(request)) if is_async else None,
+            timeout,
+        )
+        is_message = isinstance(output, ToolMessage)
+        text = storable(str(output.text if is_message else output)) or "Done, with no output."
+        failed = is_message and output.status == "error"
+        return ToolResult(text=fence(text, trust), status="failed" if failed else "ok", trust=trust)
+
+    return Tool(schema, objection, perform)
+
+
+def _as_tool(given: ToolLike) -> BaseTool:
+    if isinstance(given, BaseTool):
+        return given
+    if not callable(given):
+        raise InvalidInput(f"{given!r} is not a tool. Pass a LangChain tool or a function with a docstring.")
+    try:
+        return from_function(given)
+    except ValueError as error:
+        raise InvalidInput(f"Cannot make a tool of {given!r}: {explain(error)}") from error

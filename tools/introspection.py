@@ -1,0 +1,56 @@
+"""Lets the model read its own trace, so that it explains itself from the record."""
+
+from typing import Literal
+
+from wakeful.cognition.calls import ToolResult
+from wakeful.cognition.errors import NotFound
+from wakeful.cognition.fences import fence, quoted
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.limits import clip
+from wakeful.cognition.rules import failures
+from wakeful.cognition.trace import Trace
+from wakeful.cognition.trust import Trust, weakest
+from wakeful.tools.tool import Situation, builtin
+
+
+class Turn(Frozen):
+    turn: Literal["previous", "current"] = "previous"
+
+
+@builtin(Turn)
+def introspect(arguments: Turn, situation: Situation) -> ToolResult:
+    """Read the record of a turn: what you were shown, ran and revised. Use it when asked why you said something."""
+    trace = situation.trace
+    if arguments.turn == "previous":
+        try:
+            trace = situation.stores.episodes.trace(thread=trace.thread, other_than=trace.episode)
+        except NotFound:
+            return ToolResult(text="This thread has no earlier turn.")
+    trusts: list[Trust] = [entry.bid.trust for entry in trace.winners]
+    trusts += [event.result.trust for event in trace.tools]
+    return ToolResult(
+        text="\n".join(_account(trace)),
+        trust=weakest(["agent", *trusts]),
+        sources=tuple(source for entry in trace.winners for source in entry.bid.sources),
+    )
+
+
+def _account(trace: Trace) -> list[str]:
+    shown = [entry.bid for entry in trace.winners if entry.bid.kind != "message"]
+    lines = [
+        f"Message: {clip(trace.message, 100)}",
+        f"In the workspace: {len(shown)} items; left out: {len(trace.losers)}",
+    ]
+    lines += [quoted(clip(bid.text, 80), bid.trust, bid.time, bid.speaker) for bid in shown]
+    lines += [f"Rule in force: {rule.text}" for rule in trace.rules]
+    lines += [
+        f"Called {event.call}, {event.result.status}: {fence(clip(event.result.text, 80), event.result.trust)}"
+        for event in trace.tools
+    ]
+    for number, draft in enumerate(trace.drafts, 1):
+        problems = "; ".join(verdict.problem or "" for verdict in failures(draft.verdicts))
+        lines.append(f"Draft {number} failed: {problems}" if problems else f"Draft {number} passed its checks.")
+    lines.append(
+        f"Revisions: {trace.revisions}; model calls: {len(trace.calls)}; ended: {trace.stop_reason or 'not yet'}"
+    )
+    return lines

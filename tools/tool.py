@@ -1,0 +1,77 @@
+"""The one shape that every tool has inside the cycle."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel, ValidationError
+
+from wakeful.cognition.calls import ToolCall, ToolResult
+from wakeful.cognition.errors import explain
+from wakeful.cognition.records import Record
+from wakeful.cognition.trace import Trace
+from wakeful.memory.home import Stores
+from wakeful.tools.steps import Steps
+
+Arguments = TypeVar("Arguments", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What a built-in tool may know of the episode that calls it. The model can set none of it."""
+
+    stores: Stores
+    message: Record
+    trace: Trace
+    tainted: bool
+
+
+@dataclass(frozen=True)
+class Tool:
+    schema: dict[str, Any]
+    """In OpenAI's form, which every LangChain model accepts."""
+    objection: Callable[[dict[str, Any]], str | None]
+    """What is wrong with some arguments, if anything."""
+    perform: Callable[[ToolCall, Situation], ToolResult | Steps[ToolResult]]
+    bookkeeping: bool = False
+    """The model need not read its result, if it succeeds."""
+
+    @property
+    def name(self) -> str:
+        return str(self.schema["function"]["name"])
+
+
+def closed(schema: dict[str, Any]) -> dict[str, Any]:
+    """The tool schema, saying that no other arguments are taken unless it says otherwise."""
+    parameters = {"additionalProperties": False, **schema["function"].get("parameters", {"type": "object"})}
+    return {**schema, "function": {**schema["function"], "parameters": parameters}}
+
+
+def objection_of(model: type[BaseModel], arguments: dict[str, Any]) -> str | None:
+    try:
+        model.model_validate(arguments)
+    except ValidationError as error:
+        return explain(error)
+    return None
+
+
+def builtin(
+    model: type[Arguments], **traits: Any
+) -> Callable[[Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]], Tool]:
+    """Make a tool of a function. Its name and docstring are what the model reads."""
+
+    def make(function: Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]) -> Tool:
+        schema = convert_to_openai_tool(model)
+        schema["function"].update(
+            name=function.__name__, description=" ".join((inspect.getdoc(function) or "").split())
+        )
+        return Tool(
+            schema=closed(schema),
+            objection=lambda arguments: objection_of(model, arguments),
+            perform=lambda call, situation: function(model.model_validate(call.arguments), situation),
+            **traits,
+        )
+
+    return make
