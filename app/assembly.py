@@ -18,9 +18,9 @@ from wakeful.graphs.responders import ModelResponder
 from wakeful.graphs.specialists import librarian, perception
 from wakeful.graphs.view import Specialist
 from wakeful.memory.checkpoints import Checkpoints
-from wakeful.memory.embedders import Embedding, OnnxEmbedder
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.scope import Clock
+from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
 from wakeful.tools.conversation import add_rule, ask_user, refuse
 from wakeful.tools.foreign import ToolLike, adopt
 from wakeful.tools.introspection import introspect

@@ -9,7 +9,7 @@ from wakeful.cognition.errors import WakefulError
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.trace import Trace
 from wakeful.graphs.requests import Request
-from wakeful.memory.embedders import EmbedderUnavailable
+from wakeful.memory.search.embedders import EmbedderUnavailable
 from wakeful.tools.steps import run
 
 

@@ -20,7 +20,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSourc
 from wakeful.cognition.errors import SettingsError, explain
 from wakeful.graphs.gateway import GatewaySettings
 from wakeful.graphs.mechanisms import Mechanisms
-from wakeful.memory.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
 
 PREFIX = "WAKEFUL_"
 CONFIG = "config.toml"

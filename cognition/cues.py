@@ -37,10 +37,13 @@ def cue(message: str, previous: str = "") -> str:
     return " ".join([*filter(_NAME.search, context), asked])
 
 
-def bare_question(message: str) -> str | None:
-    """The words of a message that asks something and tells nothing, without its courtesies."""
-    questions, context = _split(message)
-    return " ".join(words(" ".join(questions))) if questions and not context else None
+def question(message: str) -> str:
+    """The words of what a message asks, without its courtesies."""
+    return " ".join(words(" ".join(_split(message)[0])))
+
+
+def tells_something(message: str) -> bool:
+    return bool(_split(message)[1])
 
 
 def _split(message: str) -> tuple[list[str], list[str]]:

@@ -4,7 +4,7 @@ from wakeful.cognition.attention import AttentionSettings
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.rules import RuleSettings
 from wakeful.cognition.self_state import SelfStateSettings
-from wakeful.memory.recall import RecallSettings
+from wakeful.memory.search.recall import RecallSettings
 from wakeful.tools.toolbox import ActingSettings
 
 

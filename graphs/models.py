@@ -60,6 +60,8 @@ class Route:
     @cached_property
     def model(self) -> BaseChatModel:
         model = self._build(self._given) if isinstance(self._given, Endpoint) else self._given
+        if not hasattr(model, "openai_api_base"):
+            return model
         # Without these, a dropped stream would pass for a whole reply, and its tokens would go uncounted.
         unset = [name for name in ("require_finish_signal", "stream_usage") if getattr(model, name, False) is None]
         return model.model_copy(update=dict.fromkeys(unset, True)) if unset else model

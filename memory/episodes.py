@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wakeful.cognition.cues import bare_question
+from wakeful.cognition.cues import question, tells_something
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import Record
 from wakeful.cognition.replies import Reply
@@ -35,14 +35,15 @@ class Episodes:
         self._packer = TracePacker(scope, records)
 
     def begin(self, id_: str, message: Record) -> None:
-        row = {"id": id_, "thread": message.thread, "message": message.id, "question": _question(message)}
-        self._scope.add(episodes, {**row, "finished": False})
+        asked = None if tells_something(message.text) else _question(message)
+        row = {"id": id_, "thread": message.thread, "message": message.id, "question": asked, "finished": False}
+        self._scope.add(episodes, row)
 
     def askings(self, message: Record) -> list[str]:
         """The ids of the messages that asked the same question and nothing else, and of their replies."""
-        if not (question := _question(message)):
+        if not (asked := _question(message)):
             return []
-        query = self._scope.select(episodes, episodes.c.id, episodes.c.message).where(episodes.c.question == question)
+        query = self._scope.select(episodes, episodes.c.id, episodes.c.message).where(episodes.c.question == asked)
         rows = self._scope.db.rows(query.order_by(episodes.c.seq.desc()).limit(MAX_ASKINGS))
         return [id_ for row in rows for id_ in (row.message, reply_id(row.id))]
 
@@ -107,5 +108,5 @@ def reply_id(episode: str) -> str:
 
 
 def _question(message: Record) -> str | None:
-    asked = bare_question(message.text)
+    asked = question(message.text)
     return asked and hashlib.blake2s(asked.encode(), digest_size=8).hexdigest()

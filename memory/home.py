@@ -7,21 +7,21 @@ from pathlib import Path
 
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.budget import Budget
-from wakeful.memory.chroma import Chroma
 from wakeful.memory.database import Database
-from wakeful.memory.embedders import Embedding
 from wakeful.memory.episodes import Episodes
-from wakeful.memory.index import Index
 from wakeful.memory.journal import Journal
 from wakeful.memory.leases import Leases
-from wakeful.memory.listings import Listings
 from wakeful.memory.memory import Memory
-from wakeful.memory.recall import Recall
 from wakeful.memory.records import Records
 from wakeful.memory.rules import RuleBook
 from wakeful.memory.scope import Clock, Scope
+from wakeful.memory.search.chroma import Chroma
+from wakeful.memory.search.embedders import Embedding
+from wakeful.memory.search.index import Index
+from wakeful.memory.search.listings import Listings
+from wakeful.memory.search.recall import Recall
+from wakeful.memory.search.vectors import Vectors
 from wakeful.memory.state import State
-from wakeful.memory.vectors import Vectors
 
 
 class Home:

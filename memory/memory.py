@@ -12,11 +12,11 @@ from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_name, storable, within_limit
 from wakeful.cognition.records import CONVERSATION, Hit, Record
 from wakeful.cognition.trust import ASSISTANT, RANK, USER, Trust, trust_of
-from wakeful.memory.embedders import EmbedderUnavailable
-from wakeful.memory.recall import Filters, Recall
 from wakeful.memory.records import Records
 from wakeful.memory.scope import Scope, new_id
-from wakeful.memory.vectors import Vectors
+from wakeful.memory.search.embedders import EmbedderUnavailable
+from wakeful.memory.search.recall import Filters, Recall
+from wakeful.memory.search.vectors import Vectors
 
 BATCH = 500
 MAX_HITS = 1000

@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import Row, Select
 
 from wakeful.cognition.records import CONVERSATION, Record
-from wakeful.memory.listings import Listings
 from wakeful.memory.schema import provenance, records
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.listings import Listings
 
 
 class Records:

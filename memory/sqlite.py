@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.sqlite import insert
 
-from wakeful.memory.schema import listings
+from wakeful.memory.search.schema import listings
 
 __all__ = ["begin_writing", "connect", "create_keyword_index", "index_terms", "insert", "matching", "open_engine"]
 

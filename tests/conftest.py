@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from wakeful import Mind
-from wakeful.memory.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
+from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -12,9 +12,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Download the embedder once, before the tests lose the network."""
-    if not hasattr(config, "workerinput"):
-        OnnxEmbedder(DEFAULT_EMBEDDER)
+    """Download the embedder before the tests lose the network."""
+    OnnxEmbedder(DEFAULT_EMBEDDER)
 
 
 @pytest.fixture

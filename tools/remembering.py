@@ -6,7 +6,7 @@ from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.fences import quoted
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.trust import weakest
-from wakeful.memory.recall import Filters
+from wakeful.memory.search.recall import Filters
 from wakeful.tools.tool import Situation, builtin
 
 

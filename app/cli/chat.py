@@ -14,8 +14,8 @@ from wakeful.app.cli.traces import print_trace
 from wakeful.app.mind import Mind
 from wakeful.cognition.errors import InvalidInput, WakefulError
 from wakeful.cognition.replies import Reply, Revised, Token
-from wakeful.memory.embedders import EmbedderUnavailable
 from wakeful.memory.scope import new_id
+from wakeful.memory.search.embedders import EmbedderUnavailable
 
 HELP = "/why shows how the last reply came about, /retry finishes a failed turn, and /quit or Ctrl-D leaves."
 

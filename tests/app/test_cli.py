@@ -4,11 +4,11 @@ import signal
 import subprocess
 
 import pytest
+
+import wakeful as package
 from support.openai_server import HANG, Fail, Say
 from support.processes import BIN, output_of, python, wakeful
 from support.terminal import Terminal
-
-import wakeful as package
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph_sdk import get_sync_client
-from support.processes import BIN, ROOT, free_port, wait_for
 
+from support.processes import BIN, ROOT, free_port, wait_for
 from wakeful import ModelError, create_graph
 
 

@@ -3,8 +3,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.processes import output_of, python
 
+from support.processes import output_of, python
 from wakeful.memory import leases
 from wakeful.memory.leases import thread_lease
 

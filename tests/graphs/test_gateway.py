@@ -5,9 +5,9 @@ import json
 import pytest
 from langchain_core.tools import tool
 from langchain_openai import ChatOpenAI
+
 from support.openai_server import HANG, Fail, Say
 from support.processes import free_port, output_of, python
-
 from wakeful import BudgetExceeded, ModelError, Revised
 from wakeful.testing import ScriptedModel
 

@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from wakeful import StoreError
-from wakeful.memory.schema import metadata
+from wakeful.memory.columns import metadata
 
 
 def test_the_migrations_build_the_schema(mind):

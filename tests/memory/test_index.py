@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+
 from support.processes import output_of, python
 
 THINGS = ["kettle", "ladder", "violin", "tractor", "lantern", "canoe", "printer", "saddle", "telescope", "anvil"]
@@ -104,3 +105,10 @@ def test_an_embedder_that_cannot_be_downloaded_leaves_keywords_and_says_so(open_
     assert "chewed the sofa" in output
     assert "keywords only" in output
     assert open_mind().memory.recall("dog damaged furniture")[0].text == "Our puppy chewed the sofa"
+
+
+def test_a_sound_index_is_kept_even_if_its_owner_never_closed_it(home, expected):
+    folders = sorted((home / "chroma").iterdir())
+    for _ in range(2):
+        output_of(python("import os, wakeful; wakeful.Mind().memory.recall('violin'); os._exit(0)"))
+    assert sorted((home / "chroma").iterdir()) == folders

@@ -3,8 +3,8 @@ import threading
 import pytest
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import tool
-from support.processes import python
 
+from support.processes import python
 from wakeful import InvalidInput, ModelError
 from wakeful.testing import call
 

@@ -1,5 +1,6 @@
 """The Chroma folder: ids and vectors only, rebuilt from SQL whenever it is in doubt."""
 
+import hashlib
 import logging
 import shutil
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 
 from wakeful.cognition.errors import explain
-from wakeful.memory.embedders import Vector
+from wakeful.memory.search.embedders import Vector
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -18,11 +19,16 @@ log = logging.getLogger("wakeful")
 
 
 class Chroma:
-    """Two processes on one folder corrupt it, so only the holder of a file lock may open it."""
+    """Two processes on one folder corrupt it, so only the holder of a file lock may open it.
+
+    A damaged file can crash the process that loads it. So the owner seals the folder after each write, and a folder
+    that no longer matches its seal is never opened.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False)
+        self._seal_file = folder.with_suffix(".seal")
         self._client: Any = None
         self._collections: dict[str, Collection] = {}
 
@@ -38,13 +44,16 @@ class Chroma:
     def extent(self, space: str) -> tuple[int, int]:
         """The last record that a space's collection holds, and how many vectors."""
         collection = self._collection(space)
-        return int((collection.metadata or {}).get("through", 0)), collection.count()
+        held = collection.count()
+        self._seal()
+        return int((collection.metadata or {}).get("through", 0)), held
 
     def add(self, space: str, ids: Sequence[str], vectors: Vector, through: int) -> None:
         collection = self._collection(space)
         for at in range(0, len(ids), 5000):
             collection.upsert(ids=list(ids[at : at + 5000]), embeddings=vectors[at : at + 5000])
         collection.modify(metadata={"through": through})
+        self._seal()
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[tuple[str, float]]:
         found = self._collection(space).query(query_embeddings=vector[None], n_results=count, include=["distances"])
@@ -56,16 +65,18 @@ class Chroma:
         self._collection(space)
         self._client.delete_collection(f"space-{space}")
         del self._collections[space]
+        self._seal()
 
     def discard(self, error: BaseException) -> None:
         """Throw the whole folder away."""
         log.warning("The vector index is damaged (%s) and will be rebuilt from the store.", explain(error, 160))
         self._disconnect()
-        shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder.unlink(missing_ok=True)
+        self._remove()
 
     def close(self) -> None:
-        self._disconnect()
+        if self._client is not None:
+            self._disconnect()
+            self._seal()
         self._lock.release()
 
     def _collection(self, space: str) -> "Collection":
@@ -73,12 +84,28 @@ class Chroma:
             import chromadb
             from chromadb.config import Settings
 
+            if not self._seal_file.is_file() or self._seal_file.read_bytes() != self._fingerprint():
+                self._remove()
             self._client = chromadb.PersistentClient(self._folder, Settings(anonymized_telemetry=False))
         if space not in self._collections:
             self._collections[space] = self._client.get_or_create_collection(
                 f"space-{space}", configuration={"hnsw": {"space": "ip", "ef_search": 200}}, embedding_function=None
             )
         return self._collections[space]
+
+    def _fingerprint(self) -> bytes:
+        files = sorted(
+            (file.relative_to(self._folder), file.stat()) for file in self._folder.rglob("*") if file.is_file()
+        )
+        listing = [(str(name), status.st_size, status.st_mtime_ns) for name, status in files]
+        return hashlib.sha256(repr(listing).encode()).hexdigest().encode()
+
+    def _seal(self) -> None:
+        self._seal_file.write_bytes(self._fingerprint())
+
+    def _remove(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.unlink(missing_ok=True)
 
     def _disconnect(self) -> None:
         client, self._client = self._client, None

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, func, select
 
-from wakeful.memory.embedders import Chunk, Embedding, Vector
-from wakeful.memory.index import Index, pack, unpack
-from wakeful.memory.schema import chunks, listings, records, spaces
+from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, new_id
+from wakeful.memory.search.embedders import Chunk, Embedding, Vector
+from wakeful.memory.search.index import Index, pack, unpack
+from wakeful.memory.search.schema import chunks, listings, spaces
 
 PAGE = 64
 MAX_SCAN = 4000

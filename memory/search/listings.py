@@ -12,8 +12,9 @@ from wakeful.cognition import words
 from wakeful.cognition.dates import mentions_time
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
-from wakeful.memory.schema import corpora, listings, records, speakers, terms
+from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.schema import corpora, listings, speakers, terms
 
 SITTING_GAP = timedelta(hours=6)
 MAX_POSTINGS = 20_000
@@ -94,7 +95,7 @@ class Listings:
         names = list(found)
         for at in range(0, len(names), 5000):
             query = self._scope.select(terms, terms.c.term, terms.c.records)
-            found.update(self._scope.db.rows(query.where(terms.c.term.in_(names[at : at + 5000]))))  # type: ignore[arg-type]
+            found.update(self._scope.db.rows(query.where(terms.c.term.in_(names[at : at + 5000]))))
         return found
 
     def search(
@@ -170,7 +171,7 @@ class Listings:
             .order_by(records.c.seq.desc())
             .limit(1)
         )
-        return row and _Place(row.sitting, row.position, row.time, (row.speaker, row.trust, row.text))
+        return _Place(row.sitting, row.position, row.time, (row.speaker, row.trust, row.text)) if row else None
 
 
 def _name(record: Record) -> str | None:

@@ -124,12 +124,15 @@ def _find(name: str, files: Sequence[str]) -> str:
     if (folder := Path(name).expanduser()).is_dir():
         found = [str(folder / file) for file in files if (folder / file).is_file()]
     else:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
         from huggingface_hub.errors import RemoteEntryNotFoundError
 
         found = [path for file in files if isinstance(path := try_to_load_from_cache(name, file), str)]
         for file in [] if found else files:
             try:
+                get_hf_file_metadata(
+                    hf_hub_url(name, file)
+                )  # with no network it fails at once, where a download retries
                 return str(hf_hub_download(name, file))
             except RemoteEntryNotFoundError:
                 continue

@@ -15,12 +15,12 @@ from wakeful.cognition.query import Query, read_query
 from wakeful.cognition.records import Hit
 from wakeful.cognition.trust import Trust
 from wakeful.cognition.words import terms
-from wakeful.memory.embedders import Chunk, EmbedderUnavailable, Vector
-from wakeful.memory.listings import Corpus, Listings
 from wakeful.memory.records import Records
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
-from wakeful.memory.vectors import Likeness, Vectors
+from wakeful.memory.search.embedders import Chunk, EmbedderUnavailable, Vector
+from wakeful.memory.search.listings import Corpus, Listings
+from wakeful.memory.search.vectors import Likeness, Vectors
 
 DEPTH = 50
 """How many candidates each way of searching brings."""

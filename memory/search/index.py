@@ -8,10 +8,10 @@ import numpy as np
 from sqlalchemy import func, select
 
 from wakeful.cognition.errors import StoreError
-from wakeful.memory.chroma import Chroma
 from wakeful.memory.database import Database
-from wakeful.memory.embedders import Vector
-from wakeful.memory.schema import chunks
+from wakeful.memory.search.chroma import Chroma
+from wakeful.memory.search.embedders import Vector
+from wakeful.memory.search.schema import chunks
 
 BATCH = 256
 """How many vectors wait before they go to Chroma. Scanning that many costs less than one upsert."""

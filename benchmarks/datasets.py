@@ -1,0 +1,128 @@
+"""Reads the public retrieval sets from a folder that the user gives. docs/benchmarks.md says where they come from."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    evidence: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """One user's records, as `memory.ingest` takes them, and the questions about them."""
+
+    name: str
+    records: list[dict]
+    questions: list[Question]
+
+
+def _load(path: Path):
+    return json.loads(path.read_bytes())
+
+
+def _time(text: str, form: str) -> datetime:
+    return datetime.strptime(text, form).replace(tzinfo=UTC)
+
+
+def locomo(folder: Path) -> Iterator[Conversation]:
+    """One file for each conversation, or upstream's single array."""
+    for path in sorted(folder.glob("*.json")):
+        loaded = _load(path)
+        for number, sample in enumerate(loaded if isinstance(loaded, list) else [loaded]):
+            sessions = sample.get("conversation", sample)
+            records = [
+                {
+                    "id": turn["dia_id"],
+                    "text": " ".join(filter(None, [turn["text"], turn.get("blip_caption")])),
+                    "speaker": turn["speaker"],
+                    "time": _time(sessions[f"{name}_date_time"], "%I:%M %p on %d %B, %Y"),
+                    "thread": name,
+                    "trust": "user",
+                }
+                for name in sessions
+                if re.fullmatch(r"session_\d+", name)
+                for turn in sessions[name]
+            ]
+            known = {record["id"] for record in records}
+            questions = []
+            for asked in sample["qa"]:
+                cited = re.findall(r"D:?(\d+):(\d+)", " ".join(asked["evidence"]))
+                evidence = {f"D{int(session)}:{int(turn)}" for session, turn in cited} & known
+                if asked["category"] != 5 and evidence:
+                    questions.append(Question(asked["question"], frozenset(evidence)))
+            yield Conversation(f"locomo-{path.stem}-{number}", records, questions)
+
+
+def _leaves(value) -> Iterator:
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(inner)
+    elif value is not None:
+        yield value
+
+
+def beam(folder: Path) -> Iterator[Conversation]:
+    for path in sorted(folder.glob("*/chat.json")):
+        records, time = [], None
+        for batch in _load(path):
+            for message in (message for turn in batch["turns"] for message in turn):
+                time = _time(anchor, "%B-%d-%Y") if (anchor := message.get("time_anchor")) else time
+                text = message["content"].partition("->->")[0].strip()
+                thread = f"batch-{batch['batch_number']}"
+                records.append(
+                    {"id": str(message["id"]), "text": text, "speaker": message["role"], "time": time, "thread": thread}
+                )
+        questions = [
+            Question(asked["question"], evidence)
+            for kind in _load(path.parent / "probing_questions/probing_questions.json").values()
+            for asked in kind
+            if (evidence := frozenset(map(str, _leaves(asked.get("source_chat_ids")))))
+        ]
+        yield Conversation(f"beam-{path.parent.name}", records, questions)
+
+
+_NOT_CONTENT = {"event_id", "summarized_info", "phone_id", "datetime", "date"}
+
+
+def lifebench(folder: Path) -> Iterator[Conversation]:
+    """An item's text is the values of its fields, apart from its ids, its time and the set's own summary."""
+    for person in sorted(path.parent for path in folder.glob("*/phone_data")):
+        records = [
+            {
+                "id": f"{path.stem}:{item['phone_id']}",
+                "text": " ".join(
+                    map(str, _leaves([value for name, value in item.items() if name not in _NOT_CONTENT]))
+                ),
+                "time": _time((item.get("datetime") or item["date"])[:10], "%Y-%m-%d"),
+            }
+            for path in sorted((person / "phone_data").glob("*.json"))
+            for item in _load(path)
+        ]
+        known = {record["id"] for record in records}
+        questions = [
+            Question(asked["question"], evidence)
+            for asked in _load(person / "QA/QA_clean.json")
+            if (evidence := frozenset(f"{e['type']}:{e['id']}" for e in asked.get("evidence") or []))
+            and evidence <= known
+        ]
+        yield Conversation(f"{folder.name}-{person.name}", records, questions)
+
+
+READERS = {"locomo": locomo, "beam": beam, "lifebench-en": lifebench, "lifebench-zh": lifebench}
+
+
+def read(data: Path, name: str) -> list[Conversation]:
+    if not (found := list(READERS[name](data / name))):
+        raise SystemExit(f"There is no {name} data in {data / name}. See docs/benchmarks.md.")
+    return found
+
+
+def found_share(question: Question, ids) -> float:
+    return len(question.evidence.intersection(ids)) / len(question.evidence)

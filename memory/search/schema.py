@@ -1,0 +1,60 @@
+"""The tables that search uses."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+)
+
+from wakeful.memory.columns import key, metadata, required
+
+# What recall knows of each record that is worth finding. It can be rebuilt from the records.
+listings = Table(
+    "listings",
+    metadata,
+    key("record", Integer),
+    required("user"),
+    required("sitting"),
+    Column("position", Integer),
+    required("terms"),
+    required("new_terms", Integer),
+    required("asks", Boolean),
+    required("mentions_time", Boolean),
+    Index("listings_by_place", "user", "sitting", "position"),
+    Index("listings_by_user", "user", "record"),
+)
+
+terms = Table("terms", metadata, key("user"), key("term"), required("records", Integer), sqlite_with_rowid=False)
+
+speakers = Table("speakers", metadata, key("user"), key("name"))
+
+corpora = Table("corpora", metadata, key("user"), required("records", Integer), required("terms", Integer))
+
+# The vectors of one user under one embedder. `through` is the last record that has been embedded.
+spaces = Table(
+    "spaces",
+    metadata,
+    key("id"),
+    required("user"),
+    required("embedder"),
+    required("probe", LargeBinary),
+    required("through", Integer),
+    Index("spaces_by_user", "user"),
+)
+
+chunks = Table(
+    "chunks",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("space"),
+    required("record", Integer),
+    required("start", Integer),
+    required("vector", LargeBinary),
+    required("signs", LargeBinary),
+    Index("chunks_by_record", "space", "record"),
+    sqlite_autoincrement=True,
+)
