@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint studio install constraints
+.PHONY: run test lint studio install constraints docs
 
 run: install  ## Open a chat
 	@$(BIN)/wakeful chat
@@ -17,6 +17,9 @@ lint: .venv/dev  ## Check style, types and the floors
 
 studio: .venv/dev  ## Serve the graphs to LangGraph Studio
 	LANGGRAPH_CLI_NO_ANALYTICS=1 $(BIN)/langgraph dev
+
+docs: .venv/dev  ## Fill the generated parts of the docs
+	$(BIN)/python docs/generate.py
 
 install: .venv/installed
 
