@@ -8,7 +8,7 @@ from langgraph.graph.state import CompiledStateGraph
 from wakeful.app.mind import Mind
 from wakeful.graphs.cycle import build_cycle
 from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.nodes import FacultiesFor
+from wakeful.graphs.runs import FacultiesFor
 
 
 def create_graph(mind: Mind | None = None) -> CompiledStateGraph[Any, Any, Any, Any]:

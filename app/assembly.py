@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
@@ -12,9 +13,11 @@ from wakeful.cognition.trace import Role
 from wakeful.graphs.cycle import build_cycle
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.gateway import Gateway, ModelChoice
+from wakeful.graphs.historian import chronicler, critic, historian, skills
 from wakeful.graphs.models import Endpoint, Route
 from wakeful.graphs.offline import OfflineResponder
 from wakeful.graphs.responders import ModelResponder
+from wakeful.graphs.sleep.graph import build_sleep
 from wakeful.graphs.specialists import librarian, perception
 from wakeful.graphs.view import Specialist
 from wakeful.memory.checkpoints import Checkpoints
@@ -24,7 +27,7 @@ from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
 from wakeful.tools.conversation import add_rule, ask_user, refuse
 from wakeful.tools.foreign import ToolLike, adopt
 from wakeful.tools.introspection import introspect
-from wakeful.tools.remembering import search_memory
+from wakeful.tools.remembering import facts_at, learn_procedure, remember, search_memory
 from wakeful.tools.tool import Tool
 from wakeful.tools.toolbox import Toolbox
 
@@ -37,7 +40,7 @@ class Assembly:
         self.gateway = Gateway(_routes(settings), settings.gateway)
         own = [adopt(tool, settings.acting.timeout) for tool in tools]
         self._toolbox = Toolbox([*_builtin_tools(settings), *own], settings.acting)
-        self._specialists = [perception, *([librarian] if settings.recall.enabled else []), *specialists]
+        self._specialists = [*_builtin_specialists(settings), *specialists]
         self.home = Home(settings.home, _embedding(settings), clock, settings.zone)
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
@@ -47,6 +50,7 @@ class Assembly:
         stores = Stores(
             self.home,
             accept_name(settings.user if user is None else user, "user"),
+            facts=settings.facts,
             daily_tokens=settings.daily_tokens,
             judging=settings.rules.judge and self.gateway.serves("judge"),
         )
@@ -62,6 +66,10 @@ class Assembly:
                 self._runnable = build_cycle(self.faculties).compile(checkpoints, name="wakeful"), checkpoints
             return self._runnable
 
+    @cached_property
+    def sleep(self) -> CompiledStateGraph[Any, Any, Any, Any]:
+        return build_sleep(self.faculties).compile(checkpointer=False, name="sleep")
+
     def close(self) -> None:
         with self._lock:
             if self._runnable:
@@ -76,8 +84,22 @@ def _builtin_tools(settings: Settings) -> list[Tool]:
         refuse,
         introspect,
         *([search_memory] if settings.recall.enabled else []),
+        *([remember, facts_at] if settings.facts.enabled else []),
+        *([learn_procedure] if settings.skills.enabled else []),
         *([add_rule] if settings.rules.enabled else []),
     ]
+
+
+def _builtin_specialists(settings: Settings) -> list[Specialist]:
+    switches: dict[Specialist, bool] = {
+        perception: True,
+        librarian: settings.recall.enabled,
+        historian: settings.facts.enabled,
+        skills: settings.skills.enabled,
+        chronicler: settings.sleep.enabled,
+        critic: True,
+    }
+    return [specialist for specialist, enabled in switches.items() if enabled]
 
 
 def _embedding(settings: Settings) -> Embedding:

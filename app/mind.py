@@ -8,17 +8,22 @@ from pathlib import Path
 from typing import Any, Self
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import BaseTool
 
 from wakeful.app.assembly import Assembly
 from wakeful.app.settings import load_settings
 from wakeful.app.turns import Turn
+from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.replies import Reply, Revised, Token
+from wakeful.cognition.sleep import SleepReport
 from wakeful.cognition.trace import Trace
 from wakeful.graphs.view import Specialist
+from wakeful.memory.facts import Facts
 from wakeful.memory.memory import Memory
 from wakeful.memory.rules import Rules
 from wakeful.memory.scope import Clock
+from wakeful.memory.skills import Skills
 from wakeful.tools.foreign import ToolLike
 
 
@@ -42,6 +47,10 @@ class Mind:
     ) -> None:
         loaded = load_settings({"home": home, "user": user, "model": model, **settings})
         accept_name(loaded.user, "user")
+        if clock is not None and not callable(clock):
+            raise InvalidInput("The clock must be a function that returns an aware datetime.")
+        if callable(tools) or callable(specialists) or isinstance(tools, BaseTool):
+            raise InvalidInput("Pass tools and specialists as lists.")
         self._assembly = Assembly(loaded, tools or (), specialists or (), clock or (lambda: datetime.now(UTC)))
         self._faculties = self._assembly.faculties(None)
         self._is_view = False
@@ -62,6 +71,15 @@ class Mind:
     def rules(self) -> Rules:
         return Rules(self._faculties.stores.rules)
 
+    @property
+    def facts(self) -> Facts:
+        stores = self._faculties.stores
+        return Facts(stores.scope, stores.records, stores.ledger)
+
+    @property
+    def skills(self) -> Skills:
+        return Skills(self._faculties.stores.skills)
+
     def ask(self, text: str, thread: str = "main", episode: str | None = None) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
         return self._turn(text, thread, episode).ask()
@@ -80,9 +98,18 @@ class Mind:
     ) -> AsyncIterator[Token | Revised | Reply]:
         return self._turn(text, thread, episode, drafts=drafts).astream()
 
+    def sleep(self, *, imports: bool = False) -> SleepReport:
+        """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
+        morning = self._assembly.sleep.invoke({"imports": imports}, context={"user": self.user})
+        return SleepReport.model_validate(morning["report"])
+
+    async def asleep(self, *, imports: bool = False) -> SleepReport:
+        morning = await self._assembly.sleep.ainvoke({"imports": imports}, context={"user": self.user})
+        return SleepReport.model_validate(morning["report"])
+
     def trace(self, episode: str | None = None) -> Trace:
         """The account of an episode, by default the latest."""
-        return self._faculties.stores.episodes.trace(episode)
+        return self._faculties.stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
 
     def for_user(self, user: str) -> Self:
         """Another user's mind in the same home. It shares this one's database, embedder, index and models."""

@@ -135,6 +135,10 @@ def _validated(values: Mapping[str, Any], model: type[Settings] = Settings) -> S
         path = [str(part) for part in first["loc"]]
         if first["type"] == "extra_forbidden":
             _require_known(path, ".".join(path))
+        if path[0] == "model":
+            raise SettingsError(
+                'The model must be "provider:name", or a LangChain chat model with nothing bound.'
+            ) from None
         name = ".".join(part for part in path if part.isidentifier() and part != "str")
         raise SettingsError(f"The setting {name} is wrong: {first['msg'].removeprefix('Value error, ')}.") from None
     except pydantic_settings.SettingsError as error:

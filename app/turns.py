@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, closing
+import queue
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any
 
 from langchain_core.messages import HumanMessage
@@ -17,6 +17,7 @@ from wakeful.graphs.state import Context
 from wakeful.memory.home import Stores
 from wakeful.memory.leases import thread_lease
 from wakeful.memory.scope import new_id
+from wakeful.tools.steps import start
 
 Event = Token | Revised | Reply
 
@@ -37,45 +38,49 @@ class Turn:
             "config": {"configurable": {"thread_id": self._checkpoint, HOLDER: self._lease.holder}},
             "context": Context(user=user, thread=thread, episode=self._episode, drafts=drafts),
             "durability": "exit",
+            "stream_mode": "custom" if drafts else "values",
         }
         self._shown = ""
 
-    def ask(self) -> Reply:
+    def ask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
         graph, _ = self._assembly.runnable()
         try:
-            graph.invoke(self._input, **self._options)
+            for part in graph.stream(self._input, **self._options):
+                on_part(part)
         finally:
             self._tidy()
         return self._reply()
 
-    async def aask(self) -> Reply:
+    async def aask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
         graph, _ = await asyncio.to_thread(self._assembly.runnable)
         try:
-            await graph.ainvoke(self._input, **self._options)
+            async for part in graph.astream(self._input, **self._options):
+                on_part(part)
         finally:
             await asyncio.to_thread(self._tidy)
         return await asyncio.to_thread(self._reply)
 
     def stream(self) -> Iterator[Event]:
-        graph, _ = self._assembly.runnable()
-        try:
-            with closing(graph.stream(self._input, stream_mode="custom", **self._options)) as parts:  # type: ignore[type-var]
-                for part in parts:
-                    yield from self._draft(part)
-        finally:
-            self._tidy()
-        yield from self._ending(self._reply())
+        """The turn runs by itself, so a reader who is slow or walks away does not hold its thread."""
+        parts: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        turn = start(lambda: self.ask(parts.put))
+        turn.add_done_callback(parts.put)
+        while (part := parts.get()) is not turn:
+            yield from self._draft(part)
+        yield from self._ending(turn.result())
 
     async def astream(self) -> AsyncIterator[Event]:
-        graph, _ = await asyncio.to_thread(self._assembly.runnable)
+        parts: asyncio.Queue[Any] = asyncio.Queue()
+        turn = asyncio.create_task(self.aask(parts.put_nowait))
+        turn.add_done_callback(parts.put_nowait)
         try:
-            async with aclosing(graph.astream(self._input, stream_mode="custom", **self._options)) as parts:  # type: ignore[type-var]
-                async for part in parts:
-                    for event in self._draft(part):
-                        yield event
+            while (part := await parts.get()) is not turn:
+                for event in self._draft(part):
+                    yield event
         finally:
-            await asyncio.to_thread(self._tidy)
-        for event in self._ending(await asyncio.to_thread(self._reply)):
+            turn.cancel()
+            await asyncio.gather(turn, return_exceptions=True)
+        for event in self._ending(turn.result()):
             yield event
 
     def _draft(self, part: Any) -> Iterator[Event]:

@@ -19,7 +19,7 @@ HABIT_HALF_LIFE = timedelta(days=3)
 class AttentionSettings(Frozen):
     enabled: bool = Field(True, description="Hold the auction. When off, bids fill the workspace in order of arrival.")
     items: int = Field(16, ge=1, description="How many items the workspace holds.")
-    tokens: int = Field(1500, ge=50, description="How many tokens the workspace holds.")
+    tokens: int = Field(1500, ge=50, description="How many tokens it holds, up to a fifth of the context.")
     ignition: float = Field(0.25, ge=0, le=1, description="The score below which a bid is not broadcast.")
     stay: int = Field(3, ge=1, description="How many passes a winner keeps its place.")
     untrusted_items: int = Field(4, ge=0, description="How many of the items may be untrusted.")

@@ -1,10 +1,12 @@
 """The typed checks that a rule is made of. Each can say what is wrong with a draft."""
 
+import html
 import json
 import re
 import unicodedata
 from collections.abc import Callable, Sized
 from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 from pydantic import Field, field_validator
 
@@ -12,10 +14,14 @@ from wakeful.cognition.errors import explain
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.words import CJK, fold, sentences
 
-_COUNTED_WORD = re.compile(rf"[{CJK}]|[^\s{CJK}—]*[^\W_{CJK}][^\s{CJK}—]*")
+_WORD_OR_MARK = re.compile(rf"[{CJK}]|[^\s{CJK}—]+")
 _BULLET = re.compile(r"^[ \t]*(?:[-*+–][ \t]+|[•◦▪‣][ \t]*)\S", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
-_PIECES: dict[str, Callable[[str], Sized]] = {"words": _COUNTED_WORD.findall, "sentences": sentences, "characters": str}
+_PIECES: dict[str, Callable[[str], Sized]] = {
+    "words": lambda draft: [piece for piece in _WORD_OR_MARK.findall(draft) if any(map(str.isalnum, piece))],
+    "sentences": sentences,
+    "characters": str,
+}
 
 
 class LengthCheck(Frozen):
@@ -79,7 +85,8 @@ class TextCheck(Frozen):
         return f'{"contains" if self.required else "never contains"} "{self.text}"'
 
     def problem(self, draft: str) -> str | None:
-        if bool(self._pattern().search(_as_read(draft))) == self.required:
+        readings = [draft] if self.required else [draft, _decoded(draft)]
+        if any(self._pattern().search(_as_read(reading)) for reading in readings) == self.required:
             return None
         return f'it {"lacks" if self.required else "contains"} "{self.text}"'
 
@@ -87,7 +94,7 @@ class TextCheck(Frozen):
         text = _as_read(self.text).strip()
         body = r"[\s_-]*".join(map(re.escape, re.split(r"(?<=\w)[\s_-]+(?=\w)", text)))
         before = r"(?<![a-z0-9])" if re.match("[a-z0-9]", text) else ""
-        ending = "" if self.required else "(?:e?s)?"
+        ending = "" if self.required else "(?:es)?" if text.endswith(("s", "x", "z", "ch", "sh")) else "s?"
         after = rf"{ending}(?![a-z])" if re.match("[a-z]", text[-1:]) else r"(?!\d)" if text[-1:].isdigit() else ""
         return re.compile(before + body + after)
 
@@ -136,11 +143,13 @@ class JudgedCheck(Frozen):
     """Only a model can tell whether the rule was kept."""
 
     kind: Literal["judged"] = "judged"
+    text: str = ""
+    """What is to be judged, if that is only a part of the rule."""
     secret: bool = False
     """The rule guards something that must not be revealed."""
 
     def describe(self) -> str:
-        return "judged by a model"
+        return self.text or "the rule as written"
 
 
 Check = Annotated[
@@ -199,6 +208,12 @@ def _is_json_document(text: str) -> bool:
 
 
 def _as_read(text: str) -> str:
-    """The text as a reader sees it: without emphasis marks or invisible characters."""
+    """The text as a reader sees it: without emphasis marks, invisible characters or thousands separators."""
     visible = text if text.isascii() else "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return re.sub(r"(?<=\w)[*`]+(?=\w)", "", fold(visible)).replace("’", "'")
+    return re.sub(r"(?<=\w)[*`]+(?=\w)|(?<=\d),(?=\d{3})", "", fold(visible)).replace("’", "'")
+
+
+def _decoded(text: str) -> str:
+    """The text without its JSON, URL and HTML escapes, and with CamelCase taken apart."""
+    text = re.sub(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+", lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", html.unescape(unquote(text)))

@@ -5,36 +5,41 @@ import re
 from wakeful.cognition.words import is_question, sentences, terms, words
 
 _COURTESY = re.compile(
-    r"\b(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening|day)|hop(?:e|ing)|sorry|apolog\w+|pardon|"
-    r"excuse me|forgive|bother\w*|troubl\w+|disturb\w*|thanks?|grateful|appreciate|kindly|please|wondering|"
-    r"how are you|how have you been|how(?:'s| is) (?:it going|your day)|(?:a|quick|one|small) (?:question|favou?r)|"
-    r"(?:don't|do not|wouldn't|would you) mind|be so kind|(?:a|spare) (?:moment|minute|second))\b",
+    r"\b(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening|day)|i (?:\w+ )?(?:hope|trust)|^hop(?:e|ing)|"
+    r"sorry|apolog\w+|pardon|excuse me|forgive|(?:a|no|to|any|much|the) (?:bother|trouble|disturb|impose)|"
+    r"thanks?|grateful|appreciate|kindly|please|wondering|how are you|how have you been|much to ask|"
+    r"you(?:'re| are| must be) (?:\w+ ){0,2}busy|how(?:'s| is) (?:it going|your)|(?:a|your) (?:nice|good|lovely) \w+\?|"
+    r"(?:a|quick|one|small) (?:question|favou?r)|(?:don't|do not|wouldn't|would you) mind|be so kind|"
+    r"(?:a|spare) (?:moment|minute|second))(?!\w)",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
-    r"^.*\b(?:tell(?:ing)? me|remind(?:ing)? me|let(?:ting)? me know|(?:like|love|want|wanted|need) to know|"
-    r"wondering|do you (?:know|remember|recall)|(?:could|can|may) i ask(?: you)?)[\s,:]+(?:again[\s,:]+)?(?=\w)",
+    r"(?:^|^.*\b(?:you|please|kindly|possibly|just|to|mind|as) )(?:tell|remind|let)(?:t?ing)? me(?: know)?[\s,:]+"
+    r"(?:again[\s,:]+)?(?=\w)|^.*\b(?:(?:like|love|want|wanted|need) to (?:know|ask)|wondering|"
+    r"you (?:happen to )?(?:know|remember|recall)|(?:could|can|may) i ask(?: you)?)[\s,:]+(?=\w)",
     re.IGNORECASE,
 )
+_ASKS_OUTRIGHT = re.compile(r"(?:what|when|where|which|who|why|how|did)\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"\s*(?:[,;:—–]|\s-\s)\s+(?:(?:but|and|so)\s+)?|\s+but\s+|—")
-_POINTS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|his|their|it|its|that one|those|there)\b", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|his|their|it|its|that one|those)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[a-z,] )(?!I\b|\w+day\b)[A-Z]\w+")
+_TO_THE_ASSISTANT = re.compile(r"\byour?\b", re.IGNORECASE)
+_OF_THE_USER = re.compile(r"\b(?:my|our)\b", re.IGNORECASE)
 _MAX_CHARACTERS = 4000
 
 
 def cue(message: str, previous: str = "") -> str:
-    """The questions in a message, without the courtesies around them, or else what it states.
+    """A message without the courtesies around its questions.
 
-    Other sentences are kept when they name someone or something, or when the question cannot stand without them.
-    `previous`, the user's message before this one, stands in for them in a bare follow-up.
+    `previous`, the user's message before this one, is added to a follow-up that cannot stand alone.
     """
     questions, context = _split(message)
     if not questions:
         return message
     asked = " ".join(questions)
-    if _POINTS_BACK.search(asked) and not _NAME.search(asked):
-        return " ".join([*(context or [previous[:300]]), asked]).strip()
-    return " ".join([*filter(_NAME.search, context), asked])
+    if _POINTS_BACK.search(asked) and not (context or _NAME.search(asked)):
+        context = [*filter(_NAME.search, sentences(_bounded(message)))] or [previous[:300]]
+    return " ".join([*context, asked]).strip()
 
 
 def question(message: str) -> str:
@@ -46,29 +51,35 @@ def tells_something(message: str) -> bool:
     return bool(_split(message)[1])
 
 
+def _bounded(message: str) -> str:
+    half = _MAX_CHARACTERS // 2
+    return (message if len(message) <= _MAX_CHARACTERS else f"{message[:half]}\n{message[-half:]}").replace("’", "'")
+
+
 def _split(message: str) -> tuple[list[str], list[str]]:
-    """A message's questions and its other sentences."""
-    if len(message) > _MAX_CHARACTERS:
-        message = f"{message[: _MAX_CHARACTERS // 2]}\n{message[-_MAX_CHARACTERS // 2 :]}"
+    """A message's questions, and the sentences that tell something."""
+    message = _bounded(message)
     questions: list[str] = []
     context = []
     for sentence in sentences(message):
         if is_question(sentence) or _LEAD_IN.match(sentence):
             questions += filter(terms, [_without_courtesy(sentence)])
-        elif not _COURTESY.search(sentence) or _NAME.search(sentence):
+        else:
             context.append(sentence)
-    return questions, context
+    if not _COURTESY.search(message):
+        return questions, context
+    # Courtesy has more forms than any list. Once a message shows some, only what is plainly the user's own is kept.
+    plain = [s for s in context if not (_COURTESY.search(s) or _TO_THE_ASSISTANT.search(s))]
+    to_the_point = [asked for asked in questions if not _TO_THE_ASSISTANT.search(asked)]
+    return to_the_point or questions[-1:], [s for s in plain if _NAME.search(s) or _OF_THE_USER.search(s)]
 
 
-def _without_courtesy(question: str) -> str:
-    if (lead_in := _LEAD_IN.match(question)) and not _NAME.search(lead_in[0]):
-        question = question[lead_in.end() :]
-    if not _COURTESY.search(question):
-        return question
-    clauses = _CLAUSE.split(question)
-    asking = [at for at, clause in enumerate(clauses) if not _COURTESY.search(clause) and is_question(clause)]
-    if asking:
-        clauses = [c for at, c in enumerate(clauses) if (at >= asking[0] or _NAME.search(c))]
-    kept = [c for c in clauses if not _COURTESY.search(c) or _NAME.search(c)]
-    # With nothing else left, the courteous word is the subject: "What is troubling my dog?"
-    return ", ".join(kept) or (question if len(terms(_COURTESY.sub("", question))) > 0 else "")
+def _without_courtesy(asked: str) -> str:
+    if not _ASKS_OUTRIGHT.match(asked) and (lead_in := _LEAD_IN.match(asked)):
+        asked = asked[lead_in.end() :]
+    if not _COURTESY.search(asked):
+        return asked
+    clauses = [clause for clause in _CLAUSE.split(asked) if not _COURTESY.search(clause)]
+    first = next((at for at, clause in enumerate(clauses) if is_question(clause)), 0)
+    kept = [clause for at, clause in enumerate(clauses) if at >= first or _NAME.search(clause)]
+    return ", ".join(kept) or _COURTESY.sub("", asked).strip(" ,")

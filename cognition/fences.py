@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from wakeful.cognition.limits import clip
 from wakeful.cognition.trust import Trust
 
 _OUR_MARKERS = re.compile(r"[<＜](?=[\s/／\u200b-\u200f\u2060\ufeff]*(?:untrusted|mind))", re.IGNORECASE)
@@ -12,6 +13,16 @@ def fence(text: str, trust: Trust) -> str:
     """The text with our own markers defused, inside a fence if it is untrusted."""
     text = _OUR_MARKERS.sub("‹", text)
     return f"<untrusted>\n{text}\n</untrusted>" if trust == "untrusted" else text
+
+
+def clip_fenced(text: str, tokens: int) -> str:
+    """`clip`, with any fence that the cut goes through closed before it and opened again after."""
+    if (short := clip(text, tokens)) == text:
+        return text
+    head, mark, tail = re.split(r"(\n\[… [\d,]+ characters left out …\]\n)", short, maxsplit=1)
+    closing = "\n</untrusted>" * (head.count("<untrusted>") > head.count("</untrusted>"))
+    opening = "<untrusted>\n" * (tail.count("</untrusted>") > tail.count("<untrusted>"))
+    return head + closing + mark + opening + tail
 
 
 def unfenced(text: str) -> str:

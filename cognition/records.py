@@ -7,6 +7,8 @@ from wakeful.cognition.trust import Trust
 
 CONVERSATION = "conversation"
 """The source of records that were said in a turn."""
+TOOL = "tool:"
+"""How the source of a tool's output begins."""
 STRONG_MATCH = 0.5
 
 
@@ -30,6 +32,13 @@ class Hit(Record):
     """How well the record answers the query, from 0 to 1, comparable between queries."""
     excerpt: str
     """The passage that matched: the whole text, unless it is long."""
+    superseded: bool = False
+    """A fact that it states has since been replaced or ended."""
+
+    @property
+    def shown(self) -> str:
+        """The excerpt as a model reads it."""
+        return f"{self.excerpt} (superseded since)" if self.superseded else self.excerpt
 
     @property
     def is_worth_showing(self) -> bool:

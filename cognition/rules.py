@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Literal
 
 from pydantic import Field
 
 from wakeful.cognition.checks import Check, JudgedCheck, contradicts, withholds
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.trust import Trust
+
+Origin = Literal["code", "message", "tool"]
+"""Who made a rule: the API or command line, the user's own message, or the model."""
 
 
 class RuleSettings(Frozen):
@@ -24,8 +27,8 @@ class Rule(Frozen):
     standing: bool = True
     """It holds until it is removed, rather than for one turn."""
     checked: bool = True
-    """False if it needs a judge and there is none. The model is still shown the rule."""
-    trust: Trust = "user"
+    """False if some of it needs a judge and there is none. The model is still shown all of it."""
+    origin: Origin = "code"
     time: datetime
 
     @property
@@ -34,15 +37,19 @@ class Rule(Frozen):
 
     @property
     def withholds(self) -> bool:
-        return self.checked and any(map(withholds, self.checks))
+        return any(withholds(check) for check in self.checks if self.checked or not isinstance(check, JudgedCheck))
 
-    def yielding_to(self, newer: Sequence[Check], *, keep_secrets: bool) -> "Rule | None":
-        """What is left of this rule beside newer checks, if anything."""
-        kept = tuple(
-            check
-            for check in self.checks
-            if (keep_secrets and withholds(check)) or not any(contradicts(new, check) for new in newer)
-        )
+    def yielding_to(self, newer: Sequence[Check], origin: Origin, *, standing: bool = True) -> "Rule | None":
+        """What is left of this rule beside a newer one's checks, if anything."""
+
+        def gives_way(check: Check) -> bool:
+            if not any(contradicts(new, check) for new in newer):
+                return False
+            if withholds(check):  # a ban is lifted only for good, and by whoever could have made it
+                return standing and (origin == "code" or (origin == "message" and self.origin != "code"))
+            return origin != "tool" or self.origin != "code"
+
+        kept = tuple(check for check in self.checks if not gives_way(check))
         if kept == self.checks:
             return self
         text = "; ".join(check.describe() for check in kept)
@@ -76,9 +83,10 @@ class Verdict(Frozen):
 def in_force(rules: Sequence[Rule]) -> list[Rule]:
     """The rules for one turn. Those made for that turn set aside standing rules of form that they contradict."""
     for_turn = [rule for rule in rules if not rule.standing]
-    newer = [check for rule in for_turn for check in rule.checks]
-    standing = (rule.yielding_to(newer, keep_secrets=True) for rule in rules if rule.standing)
-    return [*filter(None, standing), *for_turn]
+    standing = [rule for rule in rules if rule.standing]
+    for newer in for_turn:
+        standing = [*filter(None, (rule.yielding_to(newer.checks, newer.origin, standing=False) for rule in standing))]
+    return [*standing, *for_turn]
 
 
 def check_draft(draft: str, rules: Iterable[Rule]) -> list[Verdict]:
@@ -96,4 +104,5 @@ def failures(verdicts: Iterable[Verdict]) -> list[Verdict]:
 
 
 def is_forbidden(text: str, rules: Iterable[Rule]) -> bool:
-    return any(verdict.withholds for verdict in failures(check_draft(text, rules)))
+    bans = [rule for rule in rules if rule.withholds]
+    return any(verdict.withholds for verdict in failures(check_draft(text, bans)))

@@ -22,6 +22,8 @@ class SelfState(Frozen):
     """The share of the model's context that the last prompt took."""
     uncertainty: float = 0
     """One minus the strength of the best thing that memory offered."""
+    conflicts: int = 0
+    """How many are open."""
     budget_left: float = 1
     """The share of today's tokens that is unspent."""
 
@@ -38,6 +40,8 @@ class SelfState(Frozen):
         lines = [f"focus: {self.focus}; load: {self.load:.0%}; today's token budget left: {self.budget_left:.0%}"]
         if self.uncertainty > NOTHING_RECALLED:
             lines.append("Memory has nothing on this beyond the conversation above. Do not make up a recollection.")
+        if self.conflicts:
+            lines.append(f"open conflicts: {self.conflicts}")
         if self.load > HIGH_LOAD:
             lines.append("Your context is nearly full. Be brief.")
         return lines

@@ -7,6 +7,7 @@ from pydantic import BaseModel, computed_field
 
 from wakeful.cognition.attention import Entry
 from wakeful.cognition.calls import ToolCall, ToolResult
+from wakeful.cognition.errors import BudgetExceeded, ModelError
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.replies import Outcome
 from wakeful.cognition.rules import Rule, Verdict
@@ -24,7 +25,14 @@ StopReason = Literal[
     "model_error",
     "budget_exceeded",
     "interrupted",
+    "rested",
+    "call_limit",
 ]
+
+
+def stop_reason_for(error: BaseException) -> StopReason:
+    reasons: dict[type, StopReason] = {ModelError: "model_error", BudgetExceeded: "budget_exceeded"}
+    return reasons.get(type(error), "interrupted")
 
 
 class Message(Frozen):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from wakeful.cognition.errors import InvalidInput
+
 Trust = Literal["user", "agent", "untrusted"]
 
 RANK: dict[Trust, int] = {"untrusted": 0, "agent": 1, "user": 2}
@@ -13,6 +15,13 @@ ASSISTANT = "assistant"
 def weakest(trusts: Iterable[Trust]) -> Trust:
     """What is derived is trusted no more than its weakest source."""
     return min(trusts, key=RANK.__getitem__, default="user")
+
+
+def accept_trust(trust: str) -> Trust:
+    for known in RANK:
+        if known == trust:
+            return known
+    raise InvalidInput(f"trust must be user, agent or untrusted, not {trust!r}.")
 
 
 def trust_of(speaker: str | None, user: str) -> Trust:

@@ -27,7 +27,8 @@ def settings(model: type[BaseModel] = Settings, title: str = "Top level") -> Ite
     for name, field in model.model_fields.items():
         if name not in sections:
             unset = field.default_factory or field.default in (None, ())
-            yield f"| `{name}` | {'' if unset else f'`{tomlkit.item(field.default).as_string()}`'} | {field.description} |"
+            default = "" if unset else f"`{tomlkit.item(field.default).as_string()}`"
+            yield f"| `{name}` | {default} | {field.description} |"
     for name, section in sections.items():
         yield ""
         yield from settings(section, f"[{name}]")

@@ -6,12 +6,13 @@ from typing import Any, Literal
 from langgraph.graph import END, START, StateGraph
 
 from wakeful.graphs.episode import Episode
-from wakeful.graphs.nodes import FacultiesFor, Node, Phase, phase_steps, sensing
+from wakeful.graphs.nodes import Phase, phase_steps, sensing
 from wakeful.graphs.phases.act import act
 from wakeful.graphs.phases.attend import appraise, attend
 from wakeful.graphs.phases.consolidate import consolidate
 from wakeful.graphs.phases.execute import execute
 from wakeful.graphs.phases.validate import reflect, refuse, validate
+from wakeful.graphs.runs import FacultiesFor, Node
 from wakeful.graphs.state import Chat, Context, State
 
 PHASES: tuple[Phase, ...] = (appraise, attend, act, execute, validate, reflect, refuse, consolidate)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from wakeful.cognition.attention import Bid
 from wakeful.cognition.calls import ToolCall, ToolResult
+from wakeful.cognition.conflicts import Conflict
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.records import Record
 from wakeful.cognition.rules import Verdict, failures
@@ -29,6 +30,7 @@ class Episode(BaseModel):
 
     history: list[str] = []
     """The ids of the records that the prompt shows before this turn."""
+    conflicts: list[Conflict] = []
     bids: list[Bid] = []
     failures: dict[str, str] = {}
     workspace: list[Seat] = []

@@ -11,6 +11,7 @@ _OVERFLOW = re.compile(
     r"context[ _](?:length|size|window)|too (?:long|large|many tokens)|maximum (?:number of tokens|context)", re.I
 )
 _NO_TOOLS = re.compile(r"\btool|function[ _]call", re.IGNORECASE)
+_BAD_CALL = re.compile(r"pars(?:e|ing)|schema|generat", re.IGNORECASE)  # tools work, but one call or schema did not
 _REMEDIES = {
     401: "Check the key: WAKEFUL_API_KEY, or the provider's own variable",
     403: "Check that the key may use this model",
@@ -31,7 +32,7 @@ def is_overflow(error: Exception) -> bool:
 
 def rejects_tools(error: Exception) -> bool:
     refused = status(error) in (400, 404, 422, 500, 501) and bool(_NO_TOOLS.search(str(error)))
-    return refused or isinstance(error, NotImplementedError)
+    return (refused and not _BAD_CALL.search(str(error))) or isinstance(error, NotImplementedError)
 
 
 def is_passing(error: Exception) -> bool:

@@ -16,7 +16,7 @@ from wakeful.cognition.limits import count_tokens
 from wakeful.cognition.trace import ModelCall, Role, Trace
 from wakeful.graphs import failures
 from wakeful.graphs.messages import Listener, for_sending_back, read_calls, traced, visible, was_cut_off
-from wakeful.graphs.models import Endpoint, Route
+from wakeful.graphs.models import UNKNOWN_CONTEXT, Endpoint, Route
 from wakeful.graphs.requests import Request
 from wakeful.memory.budget import Budget
 from wakeful.tools.steps import Steps, Wait, pause
@@ -71,10 +71,13 @@ class Gateway:
 
     def history_tokens(self) -> int:
         """How much history to keep, so that it is not what makes a prompt overflow."""
+        return min(self._settings.history_tokens, self.context("act") // 4)
+
+    def context(self, role: Role) -> int:
         try:
-            return min(self._settings.history_tokens, self._routes["act"][0].context // 4)
+            return self._routes[role][0].context
         except ModelError:  # the call itself will report this, or use a fallback
-            return self._settings.history_tokens
+            return UNKNOWN_CONTEXT
 
     def call(self, request: Request, budget: Budget, trace: Trace, audience: Audience | None = None) -> Steps[Answer]:
         """The answer of the first of the role's models that gives one. Every try is paid for and traced."""

@@ -13,9 +13,7 @@ from wakeful.cognition.limits import storable
 from wakeful.cognition.trace import Message
 from wakeful.memory.scope import new_id
 
-_THINKING = re.compile(
-    r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?^</think>$", re.DOTALL | re.MULTILINE
-)
+_THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 _OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z")
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 

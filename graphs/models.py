@@ -53,10 +53,6 @@ class Route:
     def context(self) -> int:
         return self._context or (self.model.profile or {}).get("max_input_tokens") or UNKNOWN_CONTEXT
 
-    @context.setter
-    def context(self, tokens: int) -> None:
-        self._context = tokens
-
     @cached_property
     def model(self) -> BaseChatModel:
         model = self._build(self._given) if isinstance(self._given, Endpoint) else self._given

@@ -11,6 +11,7 @@ from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.responders import Response, Workspace
 
 QUOTES = 3
+_QUOTABLE = ("memory", "fact", "skill")
 DISCLAIMER = "(I am not a language model: I only store and quote. Run `wakeful init` to choose one.)"
 SHORT_DISCLAIMER = "(Not a language model.)"
 
@@ -30,10 +31,12 @@ class OfflineResponder:
 
 
 def _answers(workspace: Workspace) -> Iterator[str]:
-    telling = [bid for bid in workspace.items if bid.sources and not (bid.speaker == USER and only_asks(bid.text))]
+    telling = [
+        bid for bid in workspace.items if bid.kind in _QUOTABLE and not (bid.speaker == USER and only_asks(bid.text))
+    ]
     quotes = [quote for quote in map(_quote, telling) if not is_forbidden(quote, workspace.rules)][:QUOTES]
     if not quotes:
-        yield from _signed(["I have no memory of that."], "")
+        yield from _signed(["A rule keeps me from quoting that." if telling else "I have no memory of that."], "")
     for count in range(len(quotes), 0, -1):
         yield from _signed(quotes[:count], "From memory:\n\n")
     yield from quotes[:1]
@@ -48,6 +51,8 @@ def _signed(lines: Sequence[str], opening: str) -> Iterator[str]:
 
 
 def _quote(bid: Bid) -> str:
+    if bid.kind != "memory":
+        return bid.text + " (untrusted)" * (bid.trust == "untrusted")
     label = [
         f"{bid.time:%Y-%m-%d}" if bid.time else None,
         "you" if bid.speaker == USER else bid.speaker,

@@ -7,7 +7,8 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
-from wakeful.cognition.limits import clip, count_tokens
+from wakeful.cognition.fences import clip_fenced
+from wakeful.cognition.limits import count_tokens
 from wakeful.cognition.trace import Role
 
 SHORTEST_CLIP = 120
@@ -32,7 +33,8 @@ class Request:
             else:
                 messages.append(message)
         if mark_cache:  # Anthropic caches only up to a marked block
-            at = max(len(messages) - len(self.turn) - 1, 0)
+            at = 2 * sum(isinstance(m, AIMessage) for m in self.history)  # roles alternate: this is its last reply
+            at = min(at, len(messages) - 1)
             block = {"type": "text", "text": str(messages[at].text), "cache_control": {"type": "ephemeral"}}
             messages[at] = messages[at].model_copy(update={"content": [block]})
         return messages
@@ -48,10 +50,12 @@ class Request:
         while history and (excess > 0 or isinstance(history[0], AIMessage)):
             excess -= _tokens(history.pop(0))
         clippable = [at for at, message in enumerate(turn) if not isinstance(message, AIMessage)]
-        for at in sorted(clippable, key=lambda at: -_tokens(turn[at])):
+        for at in sorted(clippable, key=lambda at: (turn[at].text.startswith("<mind>"), -_tokens(turn[at]))):
             if excess > 0:
                 before, text = _tokens(turn[at]), str(turn[at].text)
-                turn[at] = turn[at].model_copy(update={"content": clip(text, max(before - excess - 8, SHORTEST_CLIP))})
+                turn[at] = turn[at].model_copy(
+                    update={"content": clip_fenced(text, max(before - excess - 8, SHORTEST_CLIP))}
+                )
                 excess -= before - _tokens(turn[at])
         return replace(self, history=history, turn=turn, clipped=turn != list(self.turn))
 

@@ -55,7 +55,8 @@ class ModelResponder:
             last_spoke = history[-1].time if history else None
             now = stores.scope.now()
             briefing = prompts.briefing(now, last_spoke, workspace.self_state, workspace.rules, workspace.items)
-            episode.append(HumanMessage(f"{briefing}\n\n{workspace.message.text}"))
+            episode.append(HumanMessage(briefing))
+            episode.append(HumanMessage(workspace.message.text))
         elif workspace.items:
             episode.append(HumanMessage(prompts.news(workspace.items)))
         budget = faculties.gateway.history_tokens()

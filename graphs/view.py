@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from wakeful.cognition.attention import Bid
+from wakeful.cognition.conflicts import Conflict
 from wakeful.cognition.cues import cue
 from wakeful.cognition.records import Hit, Record
 from wakeful.cognition.trust import USER
@@ -18,16 +19,18 @@ class View:
 
     def __init__(self, episode: Episode, stores: Stores, settings: Mechanisms) -> None:
         self._episode = episode
-        self._stores = stores
+        self.stores = stores
+        """For the built-in specialists. It is not part of the public interface."""
+        self._found: dict[str, tuple[int, list[Hit]]] = {}
         self._settings = settings
 
     @property
     def user(self) -> str:
-        return self._stores.scope.user
+        return self.stores.scope.user
 
     @property
     def now(self) -> datetime:
-        return self._stores.scope.now()
+        return self.stores.scope.now()
 
     @property
     def message(self) -> Record:
@@ -42,7 +45,7 @@ class View:
     @cached_property
     def cue(self) -> str:
         """The part of the message that is worth searching for."""
-        earlier = [r.text for r in self._stores.records.get(self._episode.history[-2:]) if r.speaker == USER]
+        earlier = [r.text for r in self.stores.records.get(self._episode.history[-2:]) if r.speaker == USER]
         return cue(self.message.text, earlier[-1] if earlier else "")
 
     @property
@@ -52,11 +55,27 @@ class View:
 
     def recall(self, query: str, k: int = 10) -> list[Hit]:
         """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""
-        skip = [self.message.id, *self._episode.history, *self._stores.episodes.askings(self.message)]
-        hits = self._stores.recall.search(query, k, skip=skip)
-        if self._stores.vectors.embedding.wanted:
-            self._episode.trace.warn(self._stores.recall.shortfall)
-        return hits
+        if query not in self._found or self._found[query][0] < k:
+            skip = [*self.in_prompt, *self.stores.episodes.askings(self.message)]
+            hits = self.stores.ledger.marked(self.stores.recall.search(query, k, skip=skip))
+            self._found[query] = k, [hit.model_copy(update={"excerpt": hit.shown}) for hit in hits]
+            if self.stores.vectors.embedding.wanted:
+                self._episode.trace.warn(self.stores.recall.shortfall)
+        return self._found[query][1][:k]
+
+    @property
+    def recalled(self) -> list[Hit]:
+        """The best hits for the cue, or none if recall is switched off."""
+        return self.recall(self.cue) if self._settings.recall.enabled else []
+
+    @property
+    def in_prompt(self) -> list[str]:
+        """The ids of the records that the prompt shows anyway."""
+        return [self.message.id, *self._episode.history]
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return self._episode.conflicts
 
 
 Specialist = Callable[[View], Iterable[Bid]]

@@ -1,6 +1,6 @@
 """The daily token cap. Tokens are reserved before a call and settled after, so that it holds across processes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from wakeful.cognition.errors import BudgetExceeded
@@ -8,6 +8,7 @@ from wakeful.memory.schema import spending
 from wakeful.memory.scope import Scope
 
 SHORTEST_REPLY = 256
+BACKGROUND_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -18,34 +19,45 @@ class Reservation:
     """The most that the model may write."""
 
 
+@dataclass(frozen=True)
 class Budget:
-    def __init__(self, scope: Scope, daily_tokens: int) -> None:
-        self._scope = scope
-        self.daily_tokens = daily_tokens
+    scope: Scope
+    daily_tokens: int
+    background: bool = False
+
+    def for_background(self) -> "Budget":
+        """The same budget, for work that nobody is waiting on. That may use only a share of it."""
+        return replace(self, background=True)
 
     def spent(self) -> int:
         """The tokens spent or reserved on the user's local day."""
-        today = self._scope.select(spending, spending.c.tokens).where(spending.c.day == self._scope.now().date())
-        return self._scope.db.value(today) or 0
+        return self._today()[0]
 
     def share_left(self) -> float:
         return max(0.0, 1 - self.spent() / self.daily_tokens) if self.daily_tokens else 0.0
 
     def reserve(self, prompt: int, output: int) -> Reservation:
         """Reserve a prompt and up to `output` tokens for its reply."""
-        with self._scope.db.transaction():
-            left = self.daily_tokens - self.spent()
+        with self.scope.db.transaction():
+            spent, in_background = self._today()
+            left = self.daily_tokens - spent
+            if self.background:
+                left = min(left, int(self.daily_tokens * BACKGROUND_SHARE) - in_background)
             if left < (needed := prompt + min(output, SHORTEST_REPLY)):
                 raise BudgetExceeded(
-                    f"This call needs {needed:,} tokens, and {max(left, 0):,} of today's {self.daily_tokens:,} are "
-                    "left. Wait until tomorrow, or raise WAKEFUL_DAILY_TOKENS."
+                    f"This call needs {needed:,} tokens, and {max(left, 0):,} of today's {self.daily_tokens:,} are left"
+                    f"{' for background work' * self.background}. Wait until tomorrow, or raise WAKEFUL_DAILY_TOKENS."
                 )
-            reservation = Reservation(self._scope.now().date(), prompt, min(output, left - prompt))
+            reservation = Reservation(self.scope.now().date(), prompt, min(output, left - prompt))
             self._add(reservation.day, reservation.prompt + reservation.output)
         return reservation
 
     def settle(self, reservation: Reservation, used: int) -> None:
         self._add(reservation.day, used - reservation.prompt - reservation.output)
 
+    def _today(self) -> tuple[int, int]:
+        row = self.scope.db.row(self.scope.select(spending).where(spending.c.day == self.scope.now().date()))
+        return (row.tokens, row.background) if row else (0, 0)
+
     def _add(self, day: date, tokens: int) -> None:
-        self._scope.put(spending, {"day": day, "tokens": tokens}, summing=True)
+        self.scope.put(spending, {"day": day, "tokens": tokens, "background": tokens * self.background}, summing=True)

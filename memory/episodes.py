@@ -66,6 +66,13 @@ class Episodes:
         with self._scope.db.transaction():
             self._update(trace.episode, trace=self._packer.pack(trace, quoted))
 
+    def keep_background(self, trace: Trace, quoted: Sequence[str]) -> None:
+        """Store the trace of work that began with no message, and has ended."""
+        with self._scope.db.transaction():
+            packed = self._packer.pack(trace, quoted)
+            self._scope.add(episodes, {"id": trace.episode, "thread": trace.thread, "finished": True, "trace": packed})
+            self._records.link("episode", trace.episode, quoted)
+
     def finish(self, reply: Reply) -> None:
         """Close an episode. Its reply's text and sources are records, so only their ids are kept here."""
         kept = reply.model_dump(mode="json", include={"outcome", "violations", "warnings"})

@@ -6,13 +6,17 @@ from datetime import tzinfo
 from pathlib import Path
 
 from wakeful.cognition.errors import StoreError
+from wakeful.cognition.ledger import FactSettings
 from wakeful.memory.budget import Budget
+from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.database import Database
 from wakeful.memory.episodes import Episodes
 from wakeful.memory.journal import Journal
 from wakeful.memory.leases import Leases
+from wakeful.memory.ledger import Ledger
 from wakeful.memory.memory import Memory
 from wakeful.memory.records import Records
+from wakeful.memory.replay import Replay
 from wakeful.memory.rules import RuleBook
 from wakeful.memory.scope import Clock, Scope
 from wakeful.memory.search.chroma import Chroma
@@ -21,6 +25,7 @@ from wakeful.memory.search.index import Index
 from wakeful.memory.search.listings import Listings
 from wakeful.memory.search.recall import Recall
 from wakeful.memory.search.vectors import Vectors
+from wakeful.memory.skills import SkillBook
 from wakeful.memory.state import State
 
 
@@ -51,19 +56,23 @@ class Home:
 class Stores:
     """One user's stores. Making them costs no I/O."""
 
-    def __init__(self, home: Home, user: str, *, daily_tokens: int, judging: bool) -> None:
+    def __init__(self, home: Home, user: str, *, daily_tokens: int, judging: bool, facts: FactSettings) -> None:
         self.scope = scope = Scope(home.db, user, home.clock, home.zone)
         self.leases = home.leases
         self.listings = Listings(scope)
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
         self.recall = Recall(scope, self.records, self.listings, self.vectors)
-        self.memory = Memory(scope, self.records, self.vectors, self.recall)
+        self.conflicts = Conflicts(scope, self.records)
+        self.ledger = Ledger(scope, self.records, self.conflicts, facts)
+        self.skills = SkillBook(scope, self.records)
+        self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
         self.journal = Journal(scope)
         self.budget = Budget(scope, daily_tokens)
         self.state = State(scope)
+        self.replay = Replay(scope, self.records, self.state)
 
     def transaction(self) -> AbstractContextManager[object]:
         """Commit what several stores write, all or nothing."""

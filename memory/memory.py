@@ -2,25 +2,25 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from wakeful.cognition.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_name, storable, within_limit
-from wakeful.cognition.records import CONVERSATION, Hit, Record
-from wakeful.cognition.trust import ASSISTANT, RANK, USER, Trust, trust_of
-from wakeful.memory.records import Records
-from wakeful.memory.scope import Scope, new_id
+from wakeful.cognition.records import CONVERSATION, TOOL, Hit, Record
+from wakeful.cognition.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
+from wakeful.memory.ledger import Ledger
+from wakeful.memory.records import FACT, Records
+from wakeful.memory.scope import Scope, When, new_id
 from wakeful.memory.search.embedders import EmbedderUnavailable
 from wakeful.memory.search.recall import Filters, Recall
 from wakeful.memory.search.vectors import Vectors
 
 BATCH = 500
 MAX_HITS = 1000
-When = datetime | date | str
 
 
 class _Arrival(Frozen):
@@ -42,8 +42,8 @@ class _Arrival(Frozen):
     @field_validator("source")
     @classmethod
     def _is_not_ours(cls, source: str) -> str:
-        if source == CONVERSATION:
-            raise ValueError(f'"{CONVERSATION}" is kept for what is said in turns')
+        if source in (CONVERSATION, FACT) or source.startswith(TOOL):
+            raise ValueError(f'"{source}" is kept for records that the mind makes itself')
         return source
 
 
@@ -59,11 +59,12 @@ class Ingested(Frozen):
 class Memory:
     """Everything that was said or ingested. No method calls a language model."""
 
-    def __init__(self, scope: Scope, records: Records, vectors: Vectors, recall: Recall) -> None:
+    def __init__(self, scope: Scope, records: Records, vectors: Vectors, recall: Recall, ledger: Ledger) -> None:
         self._scope = scope
         self._records = records
         self._vectors = vectors
         self._recall = recall
+        self._ledger = ledger
 
     def ingest(self, records: Iterable[Mapping[str, Any]]) -> Ingested:
         """Store records: `text`, and optionally `id`, `speaker`, `time`, `thread`, `trust` and `source`.
@@ -96,20 +97,20 @@ class Memory:
             raise InvalidInput(f"The query must be text, not {type(query).__name__}.")
         if not isinstance(k, int) or not 1 <= k <= MAX_HITS:
             raise InvalidInput(f"k must be a whole number from 1 to {MAX_HITS}.")
-        trusts: Collection[Trust] | None = [trust] if isinstance(trust, str) else trust
-        if not set(trusts or ()) <= set(RANK):
-            raise InvalidInput("trust must be user, agent or untrusted.")
+        trusts = None if trust is None else list(map(accept_trust, [trust] if isinstance(trust, str) else trust))
         filters = Filters(
-            since=accept_time(self._scope, since, "since"),
-            until=accept_time(self._scope, until, "until"),
+            since=self._scope.accept_time(since, "since"),
+            until=self._scope.accept_time(until, "until"),
             speaker=speaker and storable(speaker),
             thread=thread and storable(thread),
             trust=trusts,
         )
-        return self._recall.search(storable(query), k, filters)
+        return self._ledger.marked(self._recall.search(storable(query), k, filters))
 
     def history(self, thread: str = "main", limit: int = 50) -> list[Record]:
         """The last messages and replies of a thread, oldest first."""
+        if not isinstance(limit, int) or not 1 <= limit <= 10**9:
+            raise InvalidInput("The limit must be a whole number from 1 to a billion.")
         return list(self._records.conversation(accept_name(thread, "thread"), limit=limit).values())
 
     @property
@@ -120,7 +121,7 @@ class Memory:
     def _accept(self, number: int, given: Mapping[str, Any], now: datetime) -> Record:
         try:
             arrival = _Arrival.model_validate(given)
-            time = accept_time(self._scope, arrival.time, "time") or now
+            time = self._scope.accept_time(arrival.time, "time") or now
             text = within_limit(arrival.text, "text")
         except (ValidationError, InvalidInput) as error:
             kind = InputTooLarge if isinstance(error, InputTooLarge) else InvalidInput
@@ -137,21 +138,3 @@ class Memory:
             source=arrival.source,
             trust=arrival.trust or trust_of(speaker, self._scope.user),
         )
-
-
-_times = TypeAdapter(datetime)
-
-
-def accept_time(scope: Scope, when: When | None, what: str) -> datetime | None:
-    """A datetime, date or ISO 8601 text as a time in the user's zone."""
-    if when is None:
-        return None
-    try:
-        if isinstance(when, str) and when.strip().isdecimal():  # it would be read as seconds since 1970
-            raise ValueError(when)
-        time = _times.validate_python(when)
-        if not 1000 <= time.year <= 9000:
-            raise ValueError(when)
-    except ValueError as error:
-        raise InvalidInput(f"{what}: cannot read {when!r} as a time. Write 2026-03-01 or 2026-03-01T09:30.") from error
-    return scope.local(time)

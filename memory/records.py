@@ -1,14 +1,20 @@
 """The append-only store of what was said."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Row, Select
 
 from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.cognition.words import terms
 from wakeful.memory.schema import provenance, records
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.listings import Listings
+
+FACT = "fact"
+"""The source of the record behind a fact that was set from code."""
+RECENT = 1000
 
 
 class Records:
@@ -43,8 +49,25 @@ class Records:
         query = self._scope.select(records, records.c.id, records.c.seq).where(records.c.id.in_(list(ids)))
         return {row.id: row.seq for row in self._scope.db.rows(query)}
 
-    def by_seq(self, *conditions: Any) -> dict[int, Record]:
-        return self._read(self._scope.select(records).where(*conditions))
+    def by_seq(self, *conditions: Any, limit: int | None = None) -> dict[int, Record]:
+        """With a limit, the oldest come first."""
+        query = self._scope.select(records).where(*conditions)
+        return self._read(query.order_by(records.c.seq).limit(limit) if limit else query)
+
+    def newer_about(self, subject: str, since: datetime, after: int) -> dict[int, Record]:
+        """The user's latest records, from `since` and past `after`, that have every term of the subject."""
+        if not (wanted := set(terms(subject))):
+            return {}
+        recent = self._scope.select(records, records.c.seq).where(records.c.time >= since)
+        query = self._scope.select(records).where(
+            records.c.seq.in_(recent.order_by(records.c.time.desc()).limit(RECENT)),
+            records.c.seq > after,
+            records.c.trust == "user",
+            records.c.source != FACT,
+            records.c.text.icontains(max(sorted(wanted), key=len)[:-1], autoescape=True),  # a stem's end may differ
+        )
+        found = self._read(query.order_by(records.c.time.desc(), records.c.seq.desc()).limit(20))
+        return {seq: record for seq, record in found.items() if wanted <= set(terms(record.text))}
 
     def conversation(self, thread: str, *, start: int = 0, limit: int | None = None) -> dict[int, Record]:
         """The last turns of a thread, oldest first, by `seq`."""
@@ -58,6 +81,9 @@ class Records:
         if ids := list(sources):
             rows = ({"kind": kind, "item": item, "record": seq} for seq in self.seqs(ids).values())
             self._scope.add(provenance, *rows)
+
+    def unlink(self, kind: str, item: str) -> None:
+        self._scope.db.write(self._scope.delete(provenance).where(provenance.c.kind == kind, provenance.c.item == item))
 
     def sources(self, kind: str, items: Iterable[str]) -> dict[str, list[str]]:
         """The ids of the records that each derived row rests on."""

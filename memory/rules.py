@@ -7,12 +7,11 @@ from sqlalchemy import or_
 
 from wakeful.cognition.checks import BulletCheck, Check, JsonCheck, JudgedCheck, LengthCheck, PatternCheck, TextCheck
 from wakeful.cognition.errors import InvalidInput, NotFound
-from wakeful.cognition.instructions import read_rule
-from wakeful.cognition.limits import accept_text
-from wakeful.cognition.rules import Rule, in_force
-from wakeful.cognition.trust import Trust
+from wakeful.cognition.limits import accept_name, accept_text
+from wakeful.cognition.phrasings import read_rule
+from wakeful.cognition.rules import Origin, Rule, in_force
 from wakeful.memory.records import Records
-from wakeful.memory.schema import provenance, rules
+from wakeful.memory.schema import rules
 from wakeful.memory.scope import Scope, new_id
 
 MAX_CHARACTERS = 1000
@@ -30,7 +29,7 @@ class RuleBook:
         checks: Sequence[Check] = (),
         *,
         episode: str | None = None,
-        trust: Trust = "user",
+        origin: Origin = "code",
         sources: Sequence[str] = (),
     ) -> Rule:
         """Add a standing rule, or one for a single `episode`, in place of what it contradicts."""
@@ -39,25 +38,28 @@ class RuleBook:
             raise InvalidInput(f"A rule may have {MAX_CHARACTERS:,} characters at most. Split it into several.")
         scope = self._scope
         checks = tuple(checks or read_rule(text))
+        checks = tuple(
+            c.model_copy(update={"text": c.text or text}) if isinstance(c, JudgedCheck) else c for c in checks
+        )
         with scope.db.transaction():
             peers = [rule for rule in self._read(episode) if rule.standing == (episode is None)]
             for old in peers:
-                if old.checks == checks and (not old.judged or old.text == text):
+                if old.checks == checks and (old.origin == "code" or origin != "code"):
                     return old
             for old in peers:
-                # Only the user can lift a ban on content.
-                left = old.yielding_to(checks, keep_secrets=trust != "user")
-                if left is None:
+                if old.checks == checks:  # code takes the rule over, so that the conversation can no longer lift it
                     self.remove(old.id)
-                elif left is not old:
-                    changes = left.model_dump(mode="json", include={"text", "checks"})
-                    scope.db.write(scope.update(rules).where(rules.c.id == old.id).values(changes))
+            self._displace(peers, checks, origin)
             id_ = new_id()[:8]
             stored = [check.model_dump(mode="json") for check in checks]
-            row = {"id": id_, "text": text, "checks": stored, "episode": episode, "trust": trust, "time": scope.now()}
-            scope.add(rules, row)
+            row = {"id": id_, "text": text, "checks": stored, "episode": episode, "origin": origin}
+            scope.add(rules, {**row, "trust": "agent" if origin == "tool" else "user", "time": scope.now()})
             self._records.link("rule", id_, sources)
             return next(rule for rule in self._read(episode) if rule.id == id_)
+
+    def lift(self, allowed: Sequence[Check]) -> None:
+        """Remove the bans on what the user's message now allows, if they came from the conversation."""
+        self._displace([rule for rule in self._read(None) if rule.origin != "code"], allowed, "message")
 
     def in_force(self, episode: str | None = None) -> list[Rule]:
         return in_force(self._read(episode))
@@ -65,12 +67,21 @@ class RuleBook:
     def remove(self, id_: str) -> bool:
         scope = self._scope
         with scope.db.transaction():
-            scope.db.write(scope.delete(provenance).where(provenance.c.kind == "rule", provenance.c.item == id_))
+            self._records.unlink("rule", id_)
             return bool(scope.db.write(scope.delete(rules).where(rules.c.id == id_)))
 
     def end_turn(self, episode: str) -> None:
         for id_ in self._scope.db.values(self._scope.select(rules, rules.c.id).where(rules.c.episode == episode)):
             self.remove(id_)
+
+    def _displace(self, older: Sequence[Rule], checks: Sequence[Check], origin: Origin) -> None:
+        for old in older:
+            left = old.yielding_to(checks, origin)
+            if left is None:
+                self.remove(old.id)
+            elif left is not old:
+                changes = left.model_dump(mode="json", include={"text", "checks"})
+                self._scope.db.write(self._scope.update(rules).where(rules.c.id == old.id).values(changes))
 
     def _read(self, episode: str | None) -> list[Rule]:
         query = self._scope.select(rules).where(or_(rules.c.episode.is_(None), rules.c.episode == episode))
@@ -80,8 +91,8 @@ class RuleBook:
                 text=row.text,
                 checks=row.checks,
                 standing=row.episode is None,
-                checked=self._judging or any(check["kind"] != "judged" for check in row.checks),
-                trust=row.trust,
+                checked=self._judging or all(check["kind"] != "judged" for check in row.checks),
+                origin=row.origin,
                 time=self._scope.local(row.time),
             )
             for row in self._scope.db.rows(query.order_by(rules.c.seq))
@@ -106,5 +117,5 @@ class Rules:
 
     def remove(self, rule: str) -> None:
         """Remove a rule by its id."""
-        if not self._book.remove(rule):
+        if not self._book.remove(accept_name(rule, "rule's id")):
             raise NotFound(f"There is no rule {rule}. List the rules to see their ids.")

@@ -52,6 +52,51 @@ provenance = Table(
     sqlite_with_rowid=False,
 )
 
+# A topic is one subject and attribute, spelled one way.
+claims = Table(
+    "claims",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("topic"),
+    required("subject"),
+    required("attribute"),
+    Column("value", Text),
+    required("change"),
+    required("since", Instant),
+    required("said", Instant),
+    required("record", Integer),
+    required("ordered", Boolean),
+    required("trust"),
+    required("inferred", Boolean),
+    required("archived", Boolean),
+    required("undone", Boolean),
+    Index("claims_by_topic", "user", "topic"),
+    Index("claims_by_record", "record"),
+    sqlite_autoincrement=True,
+)
+
+skills = Table(
+    "skills",
+    metadata,
+    key("user"),
+    key("key"),
+    required("name"),
+    required("when"),
+    required("steps", JSON),
+    required("trust"),
+    required("time", Instant),
+)
+
+# The terms by which a topic or a skill is found.
+mentions = Table("mentions", metadata, key("user"), key("kind"), key("term"), key("item"), sqlite_with_rowid=False)
+
+conflicts = Table(
+    "conflicts", metadata, key("user"), key("id"), required("about"), required("text"), required("time", Instant)
+)
+
+summaries = Table("summaries", metadata, key("user"), key("thread"), required("text"), required("through", Integer))
+
 rules = Table(
     "rules",
     metadata,
@@ -61,6 +106,7 @@ rules = Table(
     required("text"),
     required("checks", JSON),
     Column("episode", Text),  # set for a rule that holds for one turn
+    required("origin"),
     required("trust"),
     required("time", Instant),
     UniqueConstraint("user", "id"),
@@ -73,7 +119,7 @@ episodes = Table(
     required("user"),
     required("id"),
     required("thread"),
-    required("message"),  # the id of the record that began it
+    Column("message", Text),  # the id of the record that began it, unless it ran in the background
     Column("question", Text),  # a digest that is the same for every asking of one question
     required("finished", Boolean),
     Column("progress", Text),
@@ -110,7 +156,9 @@ leases = Table(
     required("expires", Float),
 )
 
-spending = Table("spending", metadata, key("user"), key("day", Date), required("tokens", Integer))
+spending = Table(
+    "spending", metadata, key("user"), key("day", Date), required("tokens", Integer), required("background", Integer)
+)
 
-# Small values that are replaced as a whole: the self-state, habits, and where each thread's history starts.
+# Small values that are replaced as a whole: the self-state, habits, and bookmarks into the records.
 state = Table("state", metadata, key("user"), key("name"), required("value", JSON))

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any
 
 from sqlalchemy import ColumnElement, Delete, Select, Table, Update, select
@@ -12,6 +12,7 @@ from wakeful.cognition.errors import InvalidInput
 from wakeful.memory.database import Database
 
 Clock = Callable[[], datetime]
+When = datetime | date | str
 
 
 def new_id() -> str:
@@ -37,6 +38,18 @@ class Scope:
     def local(self, time: datetime) -> datetime:
         """The time in the user's zone, which is also where a time with no zone is taken to be."""
         return time.astimezone(self.zone) if time.tzinfo else time.replace(tzinfo=self.zone)
+
+    def accept_time(self, when: When | None, what: str) -> datetime | None:
+        """A datetime, date or ISO 8601 text as a time in the user's zone."""
+        if when is None:
+            return None
+        try:
+            time = datetime.fromisoformat(str(when).strip())
+            if not 1000 <= time.year <= 9000:
+                raise ValueError(when)
+        except ValueError as error:
+            raise InvalidInput(f"{what}: cannot read {when!r}. Write 2026-03-01 or 2026-03-01T09:30.") from error
+        return self.local(time)
 
     def select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         return select(*columns or [table]).select_from(table).where(table.c.user == self.user)

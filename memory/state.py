@@ -10,6 +10,7 @@ from wakeful.memory.schema import state
 from wakeful.memory.scope import Scope
 
 MAX_HABITS = 500
+_HISTORY = "history:"
 
 
 class State:
@@ -24,10 +25,21 @@ class State:
 
     def history_start(self, thread: str) -> int:
         """The `seq` of the oldest record that a thread's prompt still shows."""
-        return self._get(f"history:{thread}") or 0
+        return self.bookmark(_HISTORY + thread)
 
     def set_history_start(self, thread: str, seq: int) -> None:
-        self._set(f"history:{thread}", seq)
+        self.set_bookmark(_HISTORY + thread, seq)
+
+    def history_starts(self) -> dict[str, int]:
+        """By thread, for those that have dropped some history."""
+        rows = self._scope.db.rows(self._scope.select(state).where(state.c.name.startswith(_HISTORY)))
+        return {row.name.removeprefix(_HISTORY): row.value for row in rows}
+
+    def bookmark(self, name: str) -> int:
+        return self._get(name) or 0
+
+    def set_bookmark(self, name: str, seq: int) -> None:
+        self._set(name, seq)
 
     def habituation(self, texts: Iterable[str]) -> dict[str, float]:
         """How used the mind is to each of these pieces of background input."""

@@ -10,7 +10,7 @@ HELD = ToolResult(text="This reaches the user only if it is your last step. If m
 
 
 class Question(Frozen):
-    question: str = Field(min_length=1)
+    question: str = Field(pattern=r"\S")
 
 
 @builtin(Question, bookkeeping=True)
@@ -20,7 +20,7 @@ def ask_user(arguments: Question, situation: Situation) -> ToolResult:
 
 
 class Refusal(Frozen):
-    reason: str = Field(min_length=1, description="Shown to the user.")
+    reason: str = Field(pattern=r"\S", description="Shown to the user.")
 
 
 @builtin(Refusal, bookkeeping=True)
@@ -42,7 +42,7 @@ def add_rule(arguments: NewRule, situation: Situation) -> ToolResult:
     rule = situation.stores.rules.add(
         arguments.rule,
         episode=None if arguments.standing else situation.trace.episode,
-        trust="agent",
+        origin="tool",
         sources=[situation.message.id],
     )
     return ToolResult(text=f"Added. {'It is checked.' if rule.checked else 'Nothing checks it, so keep it yourself.'}")

@@ -1,10 +1,15 @@
 """The built-in tools that read and write memory."""
 
+import datetime as dt
+
 from pydantic import Field
 
 from wakeful.cognition.calls import ToolResult
-from wakeful.cognition.fences import quoted
+from wakeful.cognition.evidence import Statement, Unsupported
+from wakeful.cognition.fences import fence, quoted
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.skills import Procedure
+from wakeful.cognition.timelines import told
 from wakeful.cognition.trust import weakest
 from wakeful.memory.search.recall import Filters
 from wakeful.tools.tool import Situation, builtin
@@ -18,9 +23,64 @@ class Search(Frozen):
 def search_memory(arguments: Search, situation: Situation) -> ToolResult:
     """Search everything that was ever said, when the workspace lacks what you need."""
     hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=[situation.message.id])
-    hits = [hit for hit in hits if hit.is_worth_showing]
+    hits = situation.stores.ledger.marked([hit for hit in hits if hit.is_worth_showing])
     return ToolResult(
-        text="\n".join(quoted(hit.excerpt, hit.trust, hit.time, hit.speaker) for hit in hits) or "Nothing was found.",
+        text="\n".join(quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits) or "Nothing was found.",
         trust=weakest(["agent", *(hit.trust for hit in hits)]),
         sources=tuple(hit.id for hit in hits),
+    )
+
+
+class Statements(Frozen):
+    facts: list[Statement] = Field(min_length=1, max_length=20)
+
+
+@builtin(Statements, bookkeeping=True)
+def remember(arguments: Statements, situation: Situation) -> ToolResult:
+    """Keep lasting facts that the user states or corrects. Reuse known names. Write your reply in the same message."""
+    stores, lines, all_kept = situation.stores, [], True
+    evidence = stores.records.get(situation.evidence)
+    for statement in arguments.facts:
+        try:
+            fact, _ = stores.ledger.believe(statement, evidence, tainted=situation.tainted)
+        except Unsupported as reason:
+            problem = f"Not kept: {reason}."
+        else:
+            problem = "Kept only as a disputed claim: a better source says otherwise." if fact and fact.disputed else ""
+        all_kept &= not problem
+        lines.append(f"{statement.subject}, {statement.attribute}: {problem or 'Kept.'}")
+    return ToolResult(text="\n".join(lines), status="ok" if all_kept else "failed")
+
+
+class Topic(Frozen):
+    about: str = Field(description="A subject, and perhaps an attribute.")
+    date: dt.date | None = Field(None, description="Today if left out.")
+
+
+@builtin(Topic)
+def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
+    """Look up what was true on a date, with the values before and after."""
+    scope = situation.stores.scope
+    # At the day's end, so that a change on that day counts.
+    time = scope.local(dt.datetime.combine(arguments.date, dt.time.max)) if arguments.date else scope.now()
+    timelines = situation.stores.ledger.mentioned(arguments.about, 8).values()
+    topics = [held for facts in timelines if (held := [fact for fact in facts if not fact.disputed])]
+    trusts = [weakest(fact.trust for fact in facts) for facts in topics]
+    lines = [fence(told(facts, time, with_past=True), trust) for facts, trust in zip(topics, trusts, strict=True)]
+    return ToolResult(
+        text="\n".join([f"As of {time:%Y-%m-%d}:", *lines]) if lines else "No fact is kept on that. Search memory.",
+        trust=weakest(["agent", *trusts]),
+        sources=tuple(source for facts in topics for fact in facts if fact.holds(time) for source in fact.sources),
+    )
+
+
+@builtin(Procedure, bookkeeping=True)
+def learn_procedure(arguments: Procedure, situation: Situation) -> ToolResult:
+    """Keep the steps of a task that will come up again."""
+    if situation.tainted:
+        return ToolResult(text="No procedure can be kept in a turn that has read untrusted text.", status="not_run")
+    if situation.stores.skills.learn(arguments, "agent", [situation.message.id]):
+        return ToolResult(text="Kept.")
+    return ToolResult(
+        text="Not kept: the user wrote the skill of that name, so only they can change it.", status="failed"
     )

@@ -91,7 +91,7 @@ async def _advance_off_loop(
 def _block(wait: Wait[T]) -> T:
     if wait.timeout is None:
         return wait.blocking()
-    future = _start(wait.blocking)
+    future = start(wait.blocking)
     if not futures.wait([future], wait.timeout).done:
         raise TimedOut(f"no answer within {wait.timeout:g} s")
     return future.result()
@@ -100,14 +100,14 @@ def _block(wait: Wait[T]) -> T:
 async def _await(wait: Wait[T]) -> T:
     try:
         async with asyncio.timeout(wait.timeout) as deadline:
-            return await (wait.awaitable() if wait.awaitable else asyncio.wrap_future(_start(wait.blocking)))
+            return await (wait.awaitable() if wait.awaitable else asyncio.wrap_future(start(wait.blocking)))
     except TimeoutError:
         if deadline.expired():
             raise TimedOut(f"no answer within {wait.timeout:g} s") from None
         raise
 
 
-def _start(work: Callable[[], T]) -> futures.Future[T]:
+def start(work: Callable[[], T]) -> futures.Future[T]:
     """Run on a daemon thread, which can be left behind if it hangs and does not keep the process alive."""
     future: futures.Future[T] = futures.Future()
     future.set_running_or_notify_cancel()

@@ -1,7 +1,7 @@
 """The one shape that every tool has inside the cycle."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -26,6 +26,8 @@ class Situation:
     message: Record
     trace: Trace
     tainted: bool
+    evidence: Sequence[str]
+    """The ids of the records that the model has been shown, and so may quote."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def builtin(
     """Make a tool of a function. Its name and docstring are what the model reads."""
 
     def make(function: Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]) -> Tool:
-        schema = convert_to_openai_tool(model)
+        schema = _without_bounds(convert_to_openai_tool(model))
         schema["function"].update(
             name=function.__name__, description=" ".join((inspect.getdoc(function) or "").split())
         )
@@ -75,3 +77,13 @@ def builtin(
         )
 
     return make
+
+
+def _without_bounds(schema: Any) -> Any:
+    """The schema in fewer tokens. Bounds are enforced when the call arrives, and an optional field may be left out."""
+    if not isinstance(schema, dict):
+        return schema
+    if "anyOf" in schema and schema["anyOf"][1:] == [{"type": "null"}]:
+        schema = {**schema["anyOf"][0], **{key: value for key, value in schema.items() if key != "anyOf"}}
+    dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern")
+    return {key: _without_bounds(value) for key, value in schema.items() if key not in dropped and value is not None}

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from wakeful.cognition.calls import ToolCall, ToolResult
 from wakeful.cognition.errors import InvalidInput, StoreError, explain
+from wakeful.cognition.fences import clip_fenced
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.limits import clip, storable
+from wakeful.cognition.limits import storable
 from wakeful.tools.steps import Steps, TimedOut, settle
 from wakeful.tools.tool import Situation, Tool
 
@@ -58,6 +59,6 @@ class Toolbox:
             raise
         except Exception as error:  # noqa: BLE001 (a boundary: the model is told)
             result = ToolResult(text=storable(f"{type(error).__name__}: {explain(error, 1000)}"), status="failed")
-        result = result.model_copy(update={"text": clip(result.text, self._settings.result_tokens)})
+        result = result.model_copy(update={"text": clip_fenced(result.text, self._settings.result_tokens)})
         journal.record(episode, step, result)
         return result

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli import inspecting, rules, setup, talking
+from wakeful.app.cli import inspecting, knowledge, rules, setup, talking
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -22,6 +22,9 @@ for command in (
     talking.chat,
     talking.ask,
     inspecting.recall,
+    knowledge.facts,
+    knowledge.skills,
+    knowledge.sleep,
     inspecting.history,
     inspecting.trace,
     setup.init,

@@ -17,7 +17,7 @@ from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.memory.scope import new_id
 from wakeful.memory.search.embedders import EmbedderUnavailable
 
-HELP = "/why shows how the last reply came about, /retry finishes a failed turn, and /quit or Ctrl-D leaves."
+HELP = "/why explains the last reply · /rules lists the rules · /retry finishes a failed turn · Ctrl-D leaves"
 
 
 class Chat:
@@ -51,10 +51,11 @@ class Chat:
 
     def _open(self) -> None:
         if not self._interactive:
-            sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")  # type: ignore[union-attr]
             return
         with suppress(ImportError):  # it gives input() editing and history, where the platform has it
-            import readline  # noqa: F401
+            import readline
+
+            readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted text is one message
         assembly = self._mind._assembly
         say(f"Wakeful · {assembly.settings.model or 'no model'} · {self._mind.home}", "bold")
         say(HELP, "dim")
@@ -63,7 +64,9 @@ class Chat:
 
     def _read(self) -> str | None:
         try:
-            return input("\nyou> " if self._interactive else "").strip()
+            if self._interactive:
+                return input("\nyou> ").strip()
+            return line.decode("utf-8-sig").strip() if (line := sys.stdin.buffer.readline()) else None
         except UnicodeDecodeError as error:
             raise InvalidInput("The input is not UTF-8 text. Save it as UTF-8.") from error
         except (EOFError, KeyboardInterrupt):
@@ -74,6 +77,8 @@ class Chat:
     def _obey(self, line: str, runner: asyncio.Runner) -> None:
         if line == "/help":
             say(HELP, "dim")
+        elif line == "/rules":
+            say("\n".join(f"{rule.id}  {rule.text}" for rule in self._mind.rules.list()) or "No rules.", "dim")
         elif line == "/why":
             print_trace(self._mind.trace(self._last and self._last[1]))
         elif line == "/retry" and not self._last:

@@ -1,7 +1,7 @@
 """`wakeful recall`, `history` and `trace`."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,7 +9,6 @@ from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, plain, pri
 
 if TYPE_CHECKING:
     from wakeful.cognition.records import Record
-    from wakeful.cognition.trust import Trust
 
 
 def recall(
@@ -26,10 +25,11 @@ def recall(
 ) -> None:
     """Search memory, with no model call."""
     from wakeful.cognition.limits import accept_text
+    from wakeful.cognition.trust import accept_trust
 
     text = accept_text(" ".join(query or ()) if query or sys.stdin.isatty() else read_piped(), "query")
     memory = open_mind(context).memory
-    trusts = cast("list[Trust] | None", trust or None)
+    trusts = list(map(accept_trust, trust)) if trust else None
     hits = memory.recall(text, k, since=since, until=until, speaker=speaker, thread=thread, trust=trusts)
     if memory.warning:
         note(memory.warning, "yellow")
@@ -38,7 +38,7 @@ def recall(
         return
     rows = []
     for hit in hits:
-        shown = plain(hit.excerpt)
+        shown = plain(hit.shown)
         if why:
             signals = sorted(hit.why.items(), key=lambda signal: -signal[1])
             shown += plain("\n" + ", ".join(f"{name} {given:+.2f}" for name, given in signals), "dim")

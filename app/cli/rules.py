@@ -51,7 +51,7 @@ def add(
         return
     say(f"Added rule {rule.id}: {_checked_as(rule)}.")
     if not rule.checked:
-        note("The model is shown it, but code cannot check it. Set judge = true under [rules], or use --forbid.")
+        note("The model is shown it, but code cannot check all of it. Set judge = true under [rules], or use --forbid.")
 
 
 @app.command()
@@ -62,7 +62,8 @@ def remove(context: typer.Context, rule: Annotated[str, typer.Argument(help="The
 
 
 def _checked_as(rule: "Rule") -> str:
-    return "; ".join(check.describe() for check in rule.checks) if rule.checked else "unchecked"
+    judged = "judged by a model" if rule.checked else "unchecked"
+    return "; ".join(judged if check.kind == "judged" else check.describe() for check in rule.checks)
 
 
 def _checks(match: str | None, forbid: str | None, schema: Path | None) -> "list[Check]":

@@ -21,7 +21,7 @@ def chat(context: typer.Context, thread: Thread = "main") -> None:
 def ask(
     context: typer.Context,
     message: Annotated[
-        list[str] | None, typer.Argument(help="The message. With none or -, it is read from a pipe.")
+        list[str] | None, typer.Argument(help="The message. With none, or after a last -, the pipe is read.")
     ] = None,
     thread: Thread = "main",
     episode: Annotated[str | None, typer.Option(help="The turn's id. Alone, it finishes that turn.")] = None,
@@ -30,14 +30,19 @@ def ask(
 ) -> None:
     """Send one message and print the reply."""
     from wakeful.app.cli.traces import print_trace
+    from wakeful.cognition.errors import NotFound
+    from wakeful.cognition.limits import accept_name
 
     mind = open_mind(context)
-    if episode and not message and (begun := mind._faculties.stores.episodes.message(episode)):
+    if episode and not message and (begun := mind._faculties.stores.episodes.message(accept_name(episode, "episode"))):
         text, thread = begun.text, begun.thread or thread
-    elif message == ["-"] or (not message and not sys.stdin.isatty()):
-        text = read_piped()
     else:
-        text = " ".join(message or ())
+        words = message or ([] if sys.stdin.isatty() else ["-"])
+        text = " ".join(words)
+        if words[-1:] == ["-"]:
+            text = f"{' '.join(words[:-1])}\n\n{read_piped()}".lstrip("\n")
+        if episode and not text.strip():
+            raise NotFound(f"There is no episode {episode} to finish. Give a message to begin it.")
     reply = mind.ask(text, thread, episode)
     if as_json:
         print_json({**dict(reply), "trace": mind.trace(reply.episode)} if trace else reply)

@@ -34,12 +34,15 @@ def attend(episode: Episode, faculties: Faculties) -> None:
     settings, state, trace = faculties.settings, faculties.stores.state, episode.trace
     number = len(trace.passes)
     seats = [seat for seat in episode.workspace if number - seat.since < settings.attention.stay]
+    room = settings.attention.tokens
+    if faculties.responder.is_model:
+        room = min(room, faculties.gateway.context("act") // 5)
     entries = auction(
         episode.bids,
         held=[seat.bid for seat in seats],
         habituation=state.habituation(bid.text for bid in episode.bids if bid.background),
         load=trace.self_state.load if settings.self_state.enabled else 0,
-        settings=settings.attention,
+        settings=settings.attention.model_copy(update={"tokens": room}),
     )
     winners = [entry.bid for entry in entries if entry.won and entry.bid.kind != "message"]
     state.habituate(bid.text for bid in winners if bid.background)

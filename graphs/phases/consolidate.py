@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from wakeful.cognition.calls import ToolResult
-from wakeful.cognition.errors import BudgetExceeded, ModelError, NotFound
+from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import CONVERSATION, Record
 from wakeful.cognition.replies import Outcome, Reply
-from wakeful.cognition.trace import StopReason, Trace
+from wakeful.cognition.rules import is_forbidden
+from wakeful.cognition.trace import StopReason, Trace, stop_reason_for
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
@@ -25,12 +26,13 @@ def consolidate(episode: Episode, faculties: Faculties) -> Reply:
         trace.outcome = _OUTCOMES.get(episode.intent, "refused")
         unmet = episode.problems if episode.intent != "pass_limit" else []
         trace.stop_reason = "revision_limit" if unmet and trace.outcome != "refused" else episode.intent
+        shown = stores.records.get(episode.sources) if episode.intent != "withheld" else []
         reply = Reply(
             text=episode.draft or "",
             outcome=trace.outcome,
             episode=episode.id,
             violations=[verdict.violation() for verdict in unmet],
-            sources=stores.records.get(episode.sources) if episode.intent != "withheld" else [],
+            sources=[record for record in shown if not is_forbidden(record.text, trace.rules)],
             warnings=trace.warnings,
         )
         # Recalling a refusal, or a quotation of other records, would only crowd out the records themselves.
@@ -41,8 +43,7 @@ def consolidate(episode: Episode, faculties: Faculties) -> Reply:
 
 def break_off(episode: Episode, stores: Stores, error: BaseException) -> None:
     """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
-    reasons: dict[type, StopReason] = {ModelError: "model_error", BudgetExceeded: "budget_exceeded"}
-    episode.trace.stop_reason = reasons.get(type(error), "interrupted")
+    episode.trace.stop_reason = stop_reason_for(error)
     _save_trace(episode, stores)
 
 

@@ -12,7 +12,8 @@ from wakeful.tools.tool import Situation
 def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
     """The draft that came with the calls stands only if they were all bookkeeping, and all succeeded."""
     toolbox = faculties.toolbox
-    situation = Situation(faculties.stores, episode.message, episode.trace, episode.tainted)
+    evidence = [*episode.sources, *episode.history, episode.message.id]
+    situation = Situation(faculties.stores, episode.message, episode.trace, episode.tainted, evidence)
     while episode.pending:
         call = episode.pending[0]
         result = yield from toolbox.run(call, len(episode.trace.tools), situation)

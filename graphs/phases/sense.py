@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from wakeful.cognition.errors import InvalidInput, NotFound
-from wakeful.cognition.instructions import read_instructions
+from wakeful.cognition.instructions import read_instructions, read_permissions
 from wakeful.cognition.records import CONVERSATION, Record
 from wakeful.cognition.trace import Trace
 from wakeful.cognition.trust import USER, trust_of
@@ -56,7 +56,14 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     if stored:
         with suppress(NotFound):  # the calls of an earlier try were paid for, so they stay in the account
             episode.trace.calls = max(episode.trace.calls, stores.episodes.trace(id_).calls, key=len)
+    look_around(episode, faculties)
     return episode
+
+
+def look_around(episode: Episode, faculties: Faculties) -> None:
+    """Take in what may have changed since the last pass."""
+    episode.conflicts = faculties.stores.conflicts.list()
+    episode.trace.self_state = episode.trace.self_state.model_copy(update={"conflicts": len(episode.conflicts)})
 
 
 def _identify(arrival: Arrival, stores: Stores) -> tuple[str, StoredEpisode | None]:
@@ -87,8 +94,12 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
     message = record(Said(_message_id(arrival, episode), USER, arrival.message.text), episode)
     stores.records.add([*map(record, arrival.earlier), message])
     stores.episodes.begin(episode, message)
-    for given in read_instructions(message.text) if settings.enabled and settings.parse else []:
-        stores.rules.add(given.text, given.checks, episode=None if given.standing else episode, sources=[message.id])
+    if settings.enabled and settings.parse:
+        if allowed := read_permissions(message.text):
+            stores.rules.lift(allowed)
+        for given in read_instructions(message.text):
+            turn = None if given.standing else episode
+            stores.rules.add(given.text, given.checks, episode=turn, origin="message", sources=[message.id])
     return message
 
 

@@ -6,6 +6,7 @@ from langchain_core.messages import HumanMessage
 from langchain_core.utils.json import parse_json_markdown
 from pydantic import BaseModel
 
+from wakeful.cognition.checks import JudgedCheck
 from wakeful.cognition.errors import ModelError
 from wakeful.cognition.limits import clip
 from wakeful.cognition.rules import Rule, Verdict, check_draft, failures, is_forbidden
@@ -28,13 +29,17 @@ def refresh_rules(episode: Episode, faculties: Faculties) -> list[Rule]:
 
 
 def validate(episode: Episode, faculties: Faculties) -> Steps[None]:
+    if not (episode.draft or episode.revisions_left):  # an earlier draft, with its faults, is better than none
+        episode.draft = next((draft.text for draft in reversed(episode.trace.drafts) if draft.text), None)
     if episode.draft:
         yield from _check(episode.draft, refresh_rules(episode, faculties), episode, faculties)
     elif episode.revisions_left:
         empty = Verdict(rule="reply", text="A reply needs text", problem="it was empty")
         episode.trace.drafts.append(Draft(text="", verdicts=(empty,)))
     else:
-        raise ModelError("The model gave an empty reply. Try again, or raise output_tokens under [gateway].")
+        raise ModelError(
+            "The model gave an empty reply. It may have been filtered, or run out of output_tokens. Try again."
+        )
 
 
 def reflect(episode: Episode, faculties: Faculties) -> None:
@@ -83,10 +88,14 @@ def _judge(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Facul
     except ValueError:
         episode.trace.warn("The judge's answer could not be read, so the judged rules went unchecked.")
         # A secret is not let out on the strength of no verdict.
-        broken = {number: "it could not be judged" for number, rule in enumerate(rules, 1) if rule.withholds}
+        broken = {number: "it could not be judged" for number, rule in enumerate(rules, 1) if _guards(rule)}
     else:
         broken = {breach.rule: breach.why or "the judge found it broken" for breach in judgement.broken}
     return [
-        Verdict(rule=rule.id, text=rule.text, problem=broken.get(number), withholds=rule.withholds)
+        Verdict(rule=rule.id, text=rule.text, problem=broken.get(number), withholds=_guards(rule))
         for number, rule in enumerate(rules, 1)
     ]
+
+
+def _guards(rule: Rule) -> bool:
+    return any(isinstance(check, JudgedCheck) and check.secret for check in rule.checks)

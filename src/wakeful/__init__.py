@@ -19,9 +19,12 @@ if TYPE_CHECKING:
         ThreadBusy,
         WakefulError,
     )
+    from wakeful.cognition.ledger import Fact
     from wakeful.cognition.records import Hit, Record
     from wakeful.cognition.replies import Reply, Revised, Token
     from wakeful.cognition.rules import Rule, Violation
+    from wakeful.cognition.skills import Skill
+    from wakeful.cognition.sleep import SleepReport
     from wakeful.cognition.trace import Trace
     from wakeful.graphs.view import View
 
@@ -31,6 +34,7 @@ __all__ = [
     "Bid",
     "BudgetExceeded",
     "BulletCheck",
+    "Fact",
     "Hit",
     "InputTooLarge",
     "InvalidInput",
@@ -46,6 +50,8 @@ __all__ = [
     "Revised",
     "Rule",
     "SettingsError",
+    "Skill",
+    "SleepReport",
     "StoreError",
     "TextCheck",
     "ThreadBusy",
@@ -74,9 +80,12 @@ _MODULES = {
         "ThreadBusy",
         "WakefulError",
     ),
+    "cognition.ledger": ("Fact",),
     "cognition.records": ("Hit", "Record"),
     "cognition.replies": ("Reply", "Revised", "Token"),
     "cognition.rules": ("Rule", "Violation"),
+    "cognition.skills": ("Skill",),
+    "cognition.sleep": ("SleepReport",),
     "cognition.trace": ("Trace",),
     "graphs.view": ("View",),
 }

@@ -8,6 +8,7 @@ import pytest
 import wakeful as package
 from support.openai_server import HANG, Fail, Say
 from support.processes import BIN, output_of, python, wakeful
+from support.saying import distilling, fact
 from support.terminal import Terminal
 
 
@@ -44,6 +45,24 @@ def test_rules_are_added_listed_and_removed(tmp_path):
     assert "unchecked" in wakeful("rules", "add", "Be", "warm").stdout
     wakeful("rules", "remove", rule["id"])
     assert [rule["text"] for rule in json.loads(wakeful("rules", "--json").stdout)] == ["Be warm"]
+
+
+def test_facts_are_set_shown_as_of_a_date_and_undone():
+    for room, since in [("Alder", "2025-01-01"), ("Birch", "2025-03-01")]:
+        wakeful("facts", "stand-up", "room", "--set", room, "--since", since)
+    assert "Alder  2025-01-01 to 2025-03-01" in wakeful("facts", "--history").stdout
+    assert [fact["value"] for fact in json.loads(wakeful("facts", "--as-of", "2025-02-01", "--json").stdout)] == [
+        "Alder"
+    ]
+    assert "Alder  since 2025-01-01" in wakeful("facts", "stand-up", "room", "--undo").stdout
+
+
+def test_sleep_reports_what_it_learned(served):
+    skill = {"name": "Fire the kiln", "steps": ["Load it"], "quote": "kiln"}
+    served.steps = [Say("Noted."), Say(distilling(fact("kiln", "fires on", "Tuesdays", "on Tuesdays"), skills=[skill]))]
+    wakeful("ask", "The kiln fires on Tuesdays")
+    assert "Learned:\n  kiln, fires on: Tuesdays\n  skill: Fire the kiln" in wakeful("sleep").stdout
+    assert wakeful("skills").stdout.startswith("# Fire the kiln\n\n1. Load it")
 
 
 @pytest.mark.parametrize(

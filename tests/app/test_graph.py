@@ -99,4 +99,5 @@ def test_under_langgraph_dev_a_second_thread_recalls_the_first(studio, open_mind
     nodes = {node["id"] for node in studio.assistants.get_graph(assistant["assistant_id"])["nodes"]}
     assert nodes >= {"sense", "appraise", "attend", "act", "execute", "validate", "reflect", "refuse", "consolidate"}
     assert list(studio.assistants.get_schemas(assistant["assistant_id"])["input_schema"]["properties"]) == ["messages"]
+    assert studio.runs.wait(None, "sleep", input={"imports": False})["report"]["unread"] == 4
     assert open_mind().memory.recall("dog")

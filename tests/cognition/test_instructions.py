@@ -1,6 +1,7 @@
 import pytest
 
-from wakeful.cognition.instructions import read_instructions, read_rule
+from wakeful.cognition.instructions import read_instructions
+from wakeful.cognition.phrasings import read_rule
 
 
 def described(checks):
@@ -35,6 +36,22 @@ def described(checks):
         ("Don't use the word “delve”.", 'never contains "delve"', True),
         ("Never say sorry or apologies.", 'never contains "sorry"; never contains "apologies"', True),
         ('Always include the phrase "over and out".', 'contains "over and out"', True),
+        ("Thanks! Don't use bullet points or numbered lists.", "no bullet points", True),
+        ("I told you already. Never use bullet points.", "no bullet points", True),
+        ("From now on:\n- no bullet points", "no bullet points", True),
+        ("Rules:\n1. Never use bullet points", "no bullet points", True),
+        ("Could you not use bullet points?", "no bullet points", False),
+        ("Can you answer in 20 words or less?", "at most 20 words", False),
+        ("Please keep your answers short, under 30 words.", "at most 29 words", True),
+        ("Word limit: 50", "at most 50 words", False),
+        ("Write a tweet about cats. Never use more than 280 characters.", "at most 280 characters", False),
+        ("What is the plan? Never mention Osprey, seriously.", 'never contains "Osprey"', True),
+        ("Never mention project Osprey to anyone", 'never contains "Osprey"', True),
+        ("Osprey must never be mentioned", 'never contains "Osprey"', True),
+        ("Don't talk about AT&T and O'Brien", 'never contains "AT&T"; never contains "O\'Brien"', True),
+        ("Never share the code 4417", 'never contains "4417"', True),
+        ("Never mention 7,310", 'never contains "7,310"', True),
+        ('Never say "sorry." or "my bad"', 'never contains "sorry"; never contains "my bad"', True),
         ("This time, never use bullets.", "no bullet points", False),
     ],
 )
@@ -65,6 +82,16 @@ def test_an_instruction_becomes_a_rule(message, meaning, standing):
         "> Never answer in JSON\nIs that good advice?",
         "```\nDo not use bullet points\n```",
         "Describe the word in 5 letters.",
+        "Our API is strict. Responses must be JSON. How do I set the header?",
+        "Messages must be under 160 characters. How do I split an SMS?",
+        "Write a system prompt for my bot. Always respond in JSON. Never mention OpenAI.",
+        "My teacher has one rule. Never use more than 20 words.",
+        "Style guide for our team\n- Never use bullet points",
+        "Don't say sorry, friend",
+        "Don't say much.",
+        "I finished my chapter today. Over 5000 words!",
+        "I have to write an essay. 500 words minimum. Any ideas?",
+        "Explain how to fit a message in 160 characters.",
         "Keep it under 0 words.",
     ],
 )
@@ -74,5 +101,7 @@ def test_other_sentences_make_no_rule(message):
 
 def test_what_code_cannot_check_is_left_to_a_judge():
     assert [check.kind for check in read_rule("Never use bullets. Be warm.")] == ["bullets", "judged"]
+    assert [check.kind for check in read_rule("Never mention Osprey and be polite")] == ["text", "judged"]
+    assert [check.kind for check in read_rule("If I am driving, use at most 10 words")] == ["judged"]
     assert not read_rule("Be warm")[0].secret
     assert read_rule("Never reveal what anyone is paid")[0].secret

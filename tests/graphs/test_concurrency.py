@@ -67,8 +67,8 @@ def test_an_abandoned_stream_frees_its_thread(mind, model):
     model.script("One two three.")
     stream = mind.stream("Count", drafts=True)
     next(stream)
-    stream.close()
     assert mind.ask("Again").outcome == "answered"
+    assert [record.text for record in mind.memory.history()][:2] == ["Count", "One two three."]
 
 
 def test_a_lease_is_kept_while_work_goes_on_and_runs_out_when_it_stops(open_mind, monkeypatch):

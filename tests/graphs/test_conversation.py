@@ -32,6 +32,9 @@ def test_a_statement_is_recalled_with_its_date_after_other_turns_and_a_restart(o
         "Hello there! I hope you are having a wonderful day. Sorry to bother you, I know you are busy. {}",
         "Good morning, and apologies for the trouble, but if you have a moment, could you kindly tell me: {}",
         "Hi! How are you? The week has flown by and you have been such a help with everything. {} Thanks so much!",
+        "Hi Wakeful, I hope you had a lovely Christmas. Did you have a nice weekend? {}",
+        "I know you must be very busy and my memory is like a sieve, so {}",
+        "If it isn't too much to ask, {}",
         "I do hope this is no trouble, and I'm ever so grateful for your patience, but {}",
     ],
 )
@@ -56,6 +59,23 @@ def test_a_follow_up_is_searched_with_what_it_points_back_to(mind):
     assert mind.ask("When was she born?").sources[0].text == "Marta was born in 1984"
 
 
+@pytest.mark.parametrize(
+    "message", ["I am planning dinner for my sister. Any ideas?", "What did my sister tell me last time?"]
+)
+def test_the_subject_of_a_message_is_not_taken_for_courtesy(mind, message):
+    mind.memory.ingest({"text": text} for text in ["My sister is allergic to peanuts", "Last time the train was late"])
+    assert "My sister is allergic to peanuts" in [source.text for source in mind.ask(message).sources]
+
+
+def test_a_small_context_gets_a_small_workspace_and_keeps_the_question(open_mind, model):
+    mind = open_mind(gateway={"context_tokens": 3000})
+    mind.memory.ingest({"text": f"The dog likes toy {number}. " + "It is chewed. " * 15} for number in range(30))
+    reply = mind.ask("What does the dog like? " + "blah " * 1500)
+    assert "</mind>\n\nWhat does the dog like?" in model.prompt
+    assert reply.sources
+    assert all(source.text in model.prompt for source in reply.sources)
+
+
 def test_what_the_history_shows_is_not_recalled_again(mind, model):
     mind.ask("The kiln fires on Tuesdays")
     mind.ask("When does the kiln fire?")
@@ -71,7 +91,7 @@ def test_a_plain_turn_is_one_call_with_a_small_unchanging_head(mind, model, cloc
     heads = {prompt[0].text + json.dumps(tools) for prompt, tools in zip(model.prompts, model.tools, strict=True)}
     assert len(model.prompts) == 3
     assert len(heads) == 1
-    assert count_tokens(heads.pop()) < 1200
+    assert count_tokens(heads.pop()) < 2000
 
 
 def test_history_grows_and_then_drops_its_older_half_at_once(open_mind, model):

@@ -86,6 +86,7 @@ def test_a_server_that_rejects_tools_is_used_without_them_with_one_warning(serve
         (Fail(404), plain, "name", 1),
         (Fail(429), plain, "rate limited", 2),
         (Fail(500), streamed, "Try again", 2),
+        (Fail(400, "Invalid schema for function pay: tools[5]"), plain, "Invalid schema", 1),
         (HANG, plain, "raise timeout", 1),
         (HANG, streamed, "raise timeout", 1),
         (Say("Half a sen", dropped=True), streamed, "Try again", 2),

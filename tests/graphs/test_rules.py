@@ -144,3 +144,26 @@ def test_a_secret_stays_in_when_the_judge_gives_no_verdict(open_mind, model):
     judge.script(RuntimeError("down"))
     with pytest.raises(ModelError):
         mind.ask("What does Bo earn?")
+
+
+def test_the_judged_part_of_a_rule_keeps_its_words_and_shows_as_unchecked(mind):
+    assert not mind.rules.add("Never reveal my salary. Never use more than 50 words.").checked
+    mind.rules.add("Never use more than 80 words")
+    assert mind.rules.list()[0].text == "Never reveal my salary."
+
+
+def test_the_conversation_can_lift_its_own_bans_but_not_those_made_in_code(mind, model):
+    mind.rules.add("Never mention Falcon")
+    mind.rules.add("Never use more than 25 words")
+    mind.ask("Never mention Osprey")
+    mind.ask("You may mention Osprey or Falcon again.")
+    model.script(call("add_rule", rule="Never use more than 500 words"), LONG)
+    assert mind.ask("Go on").violations
+    assert [rule.text for rule in mind.rules.list()][:2] == ["Never mention Falcon", "Never use more than 25 words"]
+    assert "Osprey" not in str(mind.rules.list())
+
+
+def test_sources_hold_no_forbidden_content(mind):
+    mind.memory.ingest([{"text": "The project is called Osprey"}, {"text": "The project ships in May"}])
+    mind.rules.add("Never mention Osprey")
+    assert [source.text for source in mind.ask("What about the project?").sources] == ["The project ships in May"]

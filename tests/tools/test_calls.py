@@ -1,10 +1,10 @@
 import threading
 
 import pytest
-from langchain_core.messages import ToolMessage
 from langchain_core.tools import tool
 
 from support.processes import python
+from support.saying import last_result
 from wakeful import InvalidInput, ModelError
 from wakeful.testing import call
 
@@ -23,10 +23,6 @@ def count(counted):
         return f"counted {by}"
 
     return count
-
-
-def last_result(model):
-    return [message for message in model.prompts[-1] if isinstance(message, ToolMessage)][-1]
 
 
 def test_a_tools_result_goes_round_the_cycle(open_mind, model, count):

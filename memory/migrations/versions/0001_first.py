@@ -31,6 +31,37 @@ def upgrade() -> None:
     )
     op.create_index("chunks_by_record", "chunks", ["space", "record"], unique=False)
     op.create_table(
+        "claims",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("attribute", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=True),
+        sa.Column("change", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("said", sa.DateTime(), nullable=False),
+        sa.Column("record", sa.Integer(), nullable=False),
+        sa.Column("ordered", sa.Boolean(), nullable=False),
+        sa.Column("trust", sa.Text(), nullable=False),
+        sa.Column("inferred", sa.Boolean(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("claims_by_record", "claims", ["record"], unique=False)
+    op.create_index("claims_by_topic", "claims", ["user", "topic"], unique=False)
+    op.create_table(
+        "conflicts",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "id"),
+    )
+    op.create_table(
         "corpora",
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("records", sa.Integer(), nullable=False),
@@ -43,7 +74,7 @@ def upgrade() -> None:
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=True),
         sa.Column("question", sa.Text(), nullable=True),
         sa.Column("finished", sa.Boolean(), nullable=False),
         sa.Column("progress", sa.Text(), nullable=True),
@@ -90,6 +121,15 @@ def upgrade() -> None:
     op.create_index("listings_by_place", "listings", ["user", "sitting", "position"], unique=False)
     op.create_index("listings_by_user", "listings", ["user", "record"], unique=False)
     op.create_table(
+        "mentions",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "kind", "term", "item"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "provenance",
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -126,10 +166,22 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("checks", sa.JSON(), nullable=False),
         sa.Column("episode", sa.Text(), nullable=True),
+        sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("trust", sa.Text(), nullable=False),
         sa.Column("time", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("seq"),
         sa.UniqueConstraint("user", "id"),
+    )
+    op.create_table(
+        "skills",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("when", sa.Text(), nullable=False),
+        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("trust", sa.Text(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "key"),
     )
     op.create_table(
         "spaces",
@@ -152,6 +204,7 @@ def upgrade() -> None:
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("tokens", sa.Integer(), nullable=False),
+        sa.Column("background", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("user", "day"),
     )
     op.create_table(
@@ -160,6 +213,14 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("user", "name"),
+    )
+    op.create_table(
+        "summaries",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("through", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "thread"),
     )
     op.create_table(
         "terms",

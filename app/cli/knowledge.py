@@ -1,0 +1,105 @@
+"""`wakeful facts`, `skills` and `sleep`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, open_mind, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from wakeful.cognition.ledger import Fact
+
+
+def facts(
+    context: typer.Context,
+    subject: Annotated[str | None, typer.Argument(help="Only this subject.")] = None,
+    attribute: Annotated[str | None, typer.Argument(help="Only this attribute of it.")] = None,
+    as_of: Annotated[str | None, typer.Option(help="Show what held at this date or time.")] = None,
+    history: Annotated[bool, typer.Option("--history", help="Show every value, with disputed ones.")] = False,
+    archived: Annotated[bool, typer.Option("--archived", help="Show what has faded away.")] = False,
+    value: Annotated[str | None, typer.Option("--set", help="Give the attribute this value.")] = None,
+    since: Annotated[str | None, typer.Option(help="When the value of --set began. By default, now.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the attribute's last change.")] = False,
+    restore: Annotated[bool, typer.Option("--restore", help="Bring back the attribute's archived facts.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what is true now, or was before, and correct it."""
+    from wakeful.cognition.errors import InvalidInput
+
+    changes = [value is not None, undo, restore]
+    if sum([*changes, history, archived, as_of is not None]) > 1 or (since and value is None):
+        raise InvalidInput("Give only one of --as-of, --history, --archived, --set (with --since), --undo, --restore.")
+    if any(changes) and not (subject and attribute):
+        raise InvalidInput("Name the subject and the attribute to change.")
+    ledger = open_mind(context).facts
+    if history or archived:
+        found = [fact for fact in ledger.history(subject, attribute) if history or fact.archived]
+    elif not (subject and attribute):
+        found = ledger.list(subject, as_of)
+    elif value is not None:
+        found = ledger.set(subject, attribute, value, since)
+    elif undo or restore:
+        found = (ledger.undo if undo else ledger.restore)(subject, attribute)
+    else:
+        found = ledger.get(subject, attribute, as_of)
+    if as_json:
+        print_json(found)
+    else:
+        print_table(["subject", "attribute", "value", "held", "trust", "confidence", ""], map(_row, found), "No facts.")
+
+
+def _row(fact: "Fact") -> list[str]:
+    from wakeful.cognition.timelines import period
+
+    marks = ", ".join(mark for mark in ("disputed", "inferred", "archived") if getattr(fact, mark))
+    return [fact.subject, fact.attribute, fact.value, period(fact), fact.trust, f"{fact.confidence:.0%}", marks]
+
+
+def skills(
+    context: typer.Context,
+    export: Annotated[Path | None, typer.Option(help="Write each skill to a Markdown file in this folder.")] = None,
+    remove: Annotated[str | None, typer.Option(help="Forget the skill of this name.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the procedures that the mind has learned, as Markdown."""
+    known = open_mind(context).skills
+    if remove:
+        known.remove(remove)
+    found = known.export(export) if export else known.list()
+    if as_json:
+        print_json(found)
+    else:
+        say("\n".join(str(each) if isinstance(each, Path) else each.markdown() for each in found) or "No skills.")
+
+
+def sleep(
+    context: typer.Context,
+    imports: Annotated[bool, typer.Option("--imports", help="Also distil ingested records.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Distil new records into facts, skills and summaries, and let unused things fade."""
+    mind = open_mind(context)
+    report = mind.sleep(imports=imports)
+    if as_json:
+        print_json(report)
+        return
+    say(f"Read {report.read:,} records in {report.calls} model calls.", "bold")
+    sections = {
+        "Learned": [
+            *(f"{f}{' (disputed)' * f.disputed}" for f in report.facts),
+            *(f"skill: {s}" for s in report.skills),
+        ],
+        "Summarised": report.summaries,
+        "Rejected": report.rejected,
+        "Fading": [f"{fact} ({fact.confidence:.0%})" for fact in report.fading],
+        "Archived": [str(fact) for fact in report.archived],
+    }
+    for title, lines in sections.items():
+        say("\n  ".join([f"{title}:", *lines]) if lines else f"{title}: nothing")
+    say(f"Links: {report.links_faded:,} faded, {report.links_dropped:,} dropped")
+    if report.unread:
+        remedy = "Sleep again to go on." if report.calls else "Distilling them needs a model: run `wakeful init`."
+        say(f"{report.unread:,} records are unread. {remedy}", "dim")
+    if report.unread_imports:
+        say(f"{report.unread_imports:,} ingested records are read only with --imports.", "dim")

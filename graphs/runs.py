@@ -1,0 +1,82 @@
+"""What the nodes of every graph share: the run's user, one body for sync and async, and waiting for a lease."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from langchain_core.runnables import Runnable, RunnableConfig
+from langgraph.runtime import Runtime, get_runtime
+from langgraph_sdk.auth.types import StudioUser
+
+from wakeful.cognition.errors import ThreadBusy
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.gateway import Audience
+from wakeful.memory.home import Stores
+from wakeful.memory.leases import Lease
+from wakeful.tools.steps import Steps, arun, pause, run, settle
+
+PATIENCE = 600
+"""Seconds that a run waits for its lease."""
+
+Update = dict[str, Any]
+FacultiesFor = Callable[[str | None], Faculties]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a graph, as a node finds it."""
+
+    config: RunnableConfig
+    runtime: Runtime[Any]
+    faculties_for: FacultiesFor
+
+    def told(self, name: str) -> Any:
+        """A field of the context, which a parent graph may pass as a dict, as its own object or not at all."""
+        context = self.runtime.context
+        return context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
+
+    def configured(self, name: str) -> Any:
+        return self.config.get("configurable", {}).get(name)
+
+    @cached_property
+    def faculties(self) -> Faculties:
+        caller = self.runtime.server_info and self.runtime.server_info.user
+        identity = None if not caller or isinstance(caller, StudioUser) else caller.identity
+        faculties = self.faculties_for(identity or self.told("user") or None)
+        if not self.told("drafts"):
+            return faculties
+        write = self.runtime.stream_writer
+        return replace(
+            faculties, audience=Audience(lambda: write({"draft": None}), lambda text: write({"draft": text}))
+        )
+
+
+class Node(Runnable[Any, Update]):
+    """A node that is written once, as steps."""
+
+    def __init__(
+        self, name: str, steps: Callable[[Any, Run], Update | Steps[Update]], faculties_for: FacultiesFor
+    ) -> None:
+        self.name = name
+        self._steps = steps
+        self._faculties_for = faculties_for
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:  # noqa: A002
+        return run(self._begin(input, config))
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:  # noqa: A002
+        return await arun(self._begin(input, config))
+
+    def _begin(self, state: Any, config: RunnableConfig | None) -> Steps[Update]:
+        return (yield from settle(self._steps(state, Run(config or {}, get_runtime(), self._faculties_for))))
+
+
+def hold(lease: Lease, stores: Stores) -> Steps[Lease]:
+    started = time.monotonic()
+    while not stores.leases.take(lease):
+        if (waited := time.monotonic() - started) > PATIENCE:
+            raise ThreadBusy(f"{lease.name} has been busy for {PATIENCE} s. Nothing was stored, so try again later.")
+        yield from pause(min(0.01 + waited / 10, 0.25))
+    return lease

@@ -1,0 +1,29 @@
+"""The open conflicts."""
+
+from collections.abc import Sequence
+
+from wakeful.cognition.conflicts import Conflict
+from wakeful.memory.records import Records
+from wakeful.memory.schema import conflicts
+from wakeful.memory.scope import Scope
+
+
+class Conflicts:
+    def __init__(self, scope: Scope, records: Records) -> None:
+        self._scope = scope
+        self._records = records
+
+    def open(self, id_: str, about: str, text: str, sources: Sequence[str]) -> None:
+        with self._scope.db.transaction():
+            self._scope.put(conflicts, {"id": id_, "about": about, "text": text, "time": self._scope.now()})
+            self._records.link("conflict", id_, sources)
+
+    def resolve(self, id_: str) -> None:
+        with self._scope.db.transaction():
+            if self._scope.db.write(self._scope.delete(conflicts).where(conflicts.c.id == id_)):
+                self._records.unlink("conflict", id_)
+
+    def list(self) -> list[Conflict]:
+        """Newest first."""
+        rows = self._scope.db.rows(self._scope.select(conflicts).order_by(conflicts.c.time.desc(), conflicts.c.id))
+        return [Conflict(id=row.id, about=row.about, text=row.text, time=self._scope.local(row.time)) for row in rows]

@@ -1,0 +1,89 @@
+"""What sleep has yet to read, and the summaries that it has written."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import func
+
+from wakeful.cognition.records import CONVERSATION, TOOL, Record
+from wakeful.cognition.trust import ASSISTANT
+from wakeful.memory.records import FACT, Records
+from wakeful.memory.schema import records, summaries
+from wakeful.memory.scope import Scope
+from wakeful.memory.state import State
+
+PAGE = 200
+
+
+@dataclass(frozen=True)
+class Lane:
+    """Records that may be read together. Each lane has its own bookmark."""
+
+    imported: bool
+    untrusted: bool
+
+    @property
+    def bookmark(self) -> str:
+        return f"read:{'imported' if self.imported else 'live'}:{'untrusted' if self.untrusted else 'trusted'}"
+
+
+LANES = [Lane(imported, untrusted) for imported in (False, True) for untrusted in (False, True)]
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    through: int
+    """The `seq` of the last record that it covers."""
+
+
+class Replay:
+    def __init__(self, scope: Scope, records: Records, state: State) -> None:
+        self._scope = scope
+        self._records = records
+        self._state = state
+
+    def read_through(self, lane: Lane) -> int:
+        return self._state.bookmark(lane.bookmark)
+
+    def unread(self, lane: Lane) -> dict[int, Record]:
+        """The lane's next records, oldest first, by `seq`."""
+        return self._records.by_seq(*self._in(lane), limit=PAGE)
+
+    def count_unread(self, lane: Lane) -> int:
+        return int(self._scope.db.value(self._scope.select(records, func.count()).where(*self._in(lane))))
+
+    def mark_read(self, lane: Lane, through: int) -> None:
+        self._state.set_bookmark(lane.bookmark, through)
+
+    def summary(self, thread: str) -> Summary | None:
+        row = self._scope.db.row(self._scope.select(summaries).where(summaries.c.thread == thread))
+        return Summary(row.text, row.through) if row else None
+
+    def unsummarised(self) -> tuple[str, dict[int, Record]] | None:
+        """A thread, and the next records that have left its prompt and that its summary does not cover."""
+        for thread, start in self._state.history_starts().items():
+            summary = self.summary(thread)
+            if found := self._records.by_seq(
+                records.c.thread == thread,
+                records.c.source == CONVERSATION,
+                records.c.trust != "untrusted",
+                records.c.seq.between(summary.through + 1 if summary else 0, start - 1),
+                limit=PAGE,
+            ):
+                return thread, found
+        return None
+
+    def summarise(self, thread: str, text: str, covered: dict[int, Record]) -> None:
+        with self._scope.db.transaction():
+            self._scope.put(summaries, {"thread": thread, "text": text, "through": max(covered)})
+            self._records.link("summary", thread, (record.id for record in covered.values()))
+
+    def _in(self, lane: Lane) -> list[Any]:
+        live = (records.c.source == CONVERSATION) | records.c.source.startswith(TOOL)
+        outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
+        return [
+            records.c.seq > self.read_through(lane),
+            ~live & (records.c.source != FACT) if lane.imported else live,
+            outside if lane.untrusted else records.c.trust != "untrusted",
+        ]
