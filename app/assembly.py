@@ -7,6 +7,7 @@ from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
+from wakeful.app.config import CONFIG, acting_in
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.trace import Role
@@ -27,9 +28,14 @@ from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
 from wakeful.tools.conversation import add_rule, ask_user, refuse
 from wakeful.tools.foreign import ToolLike, adopt
 from wakeful.tools.introspection import introspect
+from wakeful.tools.lists import Lists
+from wakeful.tools.mcp import Servers
+from wakeful.tools.notes import note_tools
+from wakeful.tools.programs import program_tools
 from wakeful.tools.remembering import facts_at, learn_procedure, remember, search_memory
 from wakeful.tools.tool import Tool
 from wakeful.tools.toolbox import Toolbox
+from wakeful.tools.web import web_tools
 
 
 class Assembly:
@@ -38,8 +44,7 @@ class Assembly:
     ) -> None:
         self.settings = settings
         self.gateway = Gateway(_routes(settings), settings.gateway)
-        own = [adopt(tool, settings.acting.timeout) for tool in tools]
-        self._toolbox = Toolbox([*_builtin_tools(settings), *own], settings.acting)
+        self._toolbox = _toolbox(settings, tools)
         self._specialists = [*_builtin_specialists(settings), *specialists]
         self.home = Home(settings.home, _embedding(settings), clock, settings.zone)
         self._lock = threading.Lock()
@@ -75,7 +80,23 @@ class Assembly:
             if self._runnable:
                 self._runnable[1].close()
             self._runnable = None
+        self._toolbox.servers.close()
         self.home.close()
+
+
+def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
+    acting, home = settings.acting, settings.home
+    own = [adopt(tool, acting.timeout) for tool in given]
+    reaching = [
+        *web_tools(settings.web, acting),
+        *note_tools(settings.notes, home),
+        *program_tools(settings.programs, home, acting.timeout),
+    ]
+    # An app's own `web_search` or `write_note` takes the place of ours.
+    reaching = [tool for tool in reaching if tool.name not in {each.name for each in own}]
+    servers = Servers(settings.mcp, home / "mcp.log", acting.timeout)
+    lists = Lists(acting, lambda: acting_in(home / CONFIG))
+    return Toolbox([*_builtin_tools(settings), *reaching, *own], servers, lists, acting)
 
 
 def _builtin_tools(settings: Settings) -> list[Tool]:

@@ -38,6 +38,14 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         else Finding(part="store", status="failed", detail=integrity),
         _embedder(mind),
         _model(mind, call),
+        *(
+            Finding(part="tools", status="warning", detail=problem)
+            for problem in run(mind._faculties.toolbox.servers.connect())
+        ),
+        *(
+            Finding(part="journal", status="warning", detail=f"unknown outcome: {action.call}")
+            for action in mind.actions.unknown()
+        ),
         Finding(
             part="budget",
             status="ok" if budget.share_left() > 0.2 else "warning",

@@ -1,5 +1,6 @@
 """`Mind`, the way in from Python."""
 
+import asyncio
 import copy
 import os
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -10,16 +11,20 @@ from typing import Any, Self
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
+from wakeful.app import deciding
 from wakeful.app.assembly import Assembly
 from wakeful.app.settings import load_settings
 from wakeful.app.turns import Turn
+from wakeful.cognition.approvals import Status
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.cognition.sleep import SleepReport
 from wakeful.cognition.trace import Trace
 from wakeful.graphs.view import Specialist
+from wakeful.memory.approvals import Approvals
 from wakeful.memory.facts import Facts
+from wakeful.memory.journal import Actions
 from wakeful.memory.memory import Memory
 from wakeful.memory.rules import Rules
 from wakeful.memory.scope import Clock
@@ -80,6 +85,14 @@ class Mind:
     def skills(self) -> Skills:
         return Skills(self._faculties.stores.skills)
 
+    @property
+    def approvals(self) -> Approvals:
+        return Approvals(self._faculties.stores.approvals)
+
+    @property
+    def actions(self) -> Actions:
+        return Actions(self._faculties.stores.journal)
+
     def ask(self, text: str, thread: str = "main", episode: str | None = None) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
         return self._turn(text, thread, episode).ask()
@@ -97,6 +110,23 @@ class Mind:
         self, text: str, thread: str = "main", episode: str | None = None, *, drafts: bool = False
     ) -> AsyncIterator[Token | Revised | Reply]:
         return self._turn(text, thread, episode, drafts=drafts).astream()
+
+    def approve(self, approval: str) -> Reply:
+        """Let a call run, or a proposal take effect, and return the turn's next reply."""
+        return self._decide(approval, "approved")
+
+    def reject(self, approval: str) -> Reply:
+        return self._decide(approval, "rejected")
+
+    async def aapprove(self, approval: str) -> Reply:
+        return await self._adecide(approval, "approved")
+
+    async def areject(self, approval: str) -> Reply:
+        return await self._adecide(approval, "rejected")
+
+    def cancel(self, episode: str | None = None) -> list[str]:
+        """Stop an unfinished episode, or all of them, in any process. Returns the ids of those that were stopped."""
+        return deciding.cancel(self._assembly, self._faculties, episode)
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
         """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
@@ -134,3 +164,11 @@ class Mind:
 
     def _turn(self, text: str, thread: str, episode: str | None, *, drafts: bool = False) -> Turn:
         return Turn(self._assembly, self._faculties.stores, text, thread, episode, drafts=drafts)
+
+    def _decide(self, approval: str, status: Status) -> Reply:
+        then = deciding.decide(self._assembly, self._faculties, approval, status)
+        return then if isinstance(then, Reply) else then.ask()
+
+    async def _adecide(self, approval: str, status: Status) -> Reply:
+        then = await asyncio.to_thread(deciding.decide, self._assembly, self._faculties, approval, status)
+        return then if isinstance(then, Reply) else await then.aask()

@@ -1,7 +1,6 @@
 """Settings come from arguments, then the environment and `.env`, then `config.toml` in the home."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from datetime import tzinfo
 from difflib import get_close_matches
@@ -17,13 +16,17 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
 
+from wakeful.app.config import CONFIG, read_config
 from wakeful.cognition.errors import SettingsError, explain
 from wakeful.graphs.gateway import GatewaySettings
 from wakeful.graphs.mechanisms import Mechanisms
 from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
+from wakeful.tools.fetching import WebSettings
+from wakeful.tools.mcp import ServerSettings
+from wakeful.tools.notes import NoteSettings
+from wakeful.tools.programs import ProgramSettings
 
 PREFIX = "WAKEFUL_"
-CONFIG = "config.toml"
 
 
 class Settings(Mechanisms):
@@ -41,7 +44,11 @@ class Settings(Mechanisms):
     embedder: str = Field(DEFAULT_EMBEDDER, description="The embedder, or `none` to recall by keywords only.")
     timezone: str | None = Field(None, description="The user's zone, such as `Europe/Berlin`. Unset, the machine's.")
     daily_tokens: int = Field(2_000_000, ge=0, description="The most that one user may spend in a local day.")
+    mcp: dict[str, ServerSettings] = Field(default_factory=dict, description="MCP servers by name: see tools.md.")
     gateway: GatewaySettings = GatewaySettings()
+    web: WebSettings = WebSettings()
+    notes: NoteSettings = NoteSettings()
+    programs: ProgramSettings = ProgramSettings()
 
     @field_validator("home")
     @classmethod
@@ -78,9 +85,16 @@ def environment() -> dict[str, str]:
 def load_settings(arguments: Mapping[str, Any]) -> Settings:
     """Arguments that are None count as not given."""
     given = {name: value for name, value in arguments.items() if value is not None}
+    for name in given:
+        _require_known([name], name)
     variables = {name.lower(): value for name, value in environment().items() if name.upper().startswith(PREFIX)}
     for name in variables:
         _require_known(name.removeprefix(PREFIX.lower()).split("__"), name.upper())
+    # These sections run programs, and a `.env` may lie in any folder that the user happens to be in.
+    if "programs" in given or any(name.startswith("wakeful_programs") for name in variables):
+        raise SettingsError(f"The shell and Python can be set only under [programs] in {CONFIG}.")
+    if any(name.startswith("wakeful_mcp") for name in variables):
+        raise SettingsError(f"MCP servers cannot be set by a variable. Put them in {CONFIG}.")
     home = _validated({"home": home} if (home := given.get("home") or variables.get("wakeful_home")) else {}).home
     stored = read_config(home / CONFIG)
     if "home" in stored:
@@ -98,33 +112,6 @@ def load_settings(arguments: Mapping[str, Any]) -> Settings:
             return init_settings, from_variables, InitSettingsSource(settings_cls, stored)
 
     return _validated(given, Layered)
-
-
-def read_config(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except UnicodeDecodeError as error:
-        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise SettingsError(f"Cannot read {path}: {explain(error)}.") from error
-
-
-def save_config(path: Path, values: Mapping[str, Any]) -> None:
-    """Set top-level values, or remove those that are None, and keep the rest of the file as it was written."""
-    import tomlkit
-
-    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-    for name, value in values.items():
-        if value is None:
-            document.pop(name, None)
-        else:
-            document[name] = value
-    draft = path.with_suffix(".new")
-    draft.touch(mode=0o600)  # it may hold a key
-    draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-    draft.replace(path)
 
 
 def _validated(values: Mapping[str, Any], model: type[Settings] = Settings) -> Settings:

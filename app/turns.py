@@ -3,13 +3,14 @@
 import asyncio
 import json
 import queue
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any
 
 from langchain_core.messages import HumanMessage
+from langgraph.types import Command
 
 from wakeful.app.assembly import Assembly
-from wakeful.cognition.errors import StoreError
+from wakeful.cognition.errors import ThreadBusy
 from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.graphs.nodes import HOLDER
@@ -23,38 +24,48 @@ Event = Token | Revised | Reply
 
 
 class Turn:
+    """`answered` names an approval that has just been decided, so that the turn resumes where it paused."""
+
     def __init__(
-        self, assembly: Assembly, stores: Stores, text: str, thread: str, episode: str | None, *, drafts: bool = False
+        self,
+        assembly: Assembly,
+        stores: Stores,
+        text: str,
+        thread: str,
+        episode: str | None,
+        *,
+        drafts: bool = False,
+        answered: str | None = None,
     ) -> None:
         self._assembly = assembly
         self._stores = stores
         self._episode = new_id() if episode is None else accept_name(episode, "episode")
-        self._input = {"messages": [HumanMessage(accept_text(text, "message"), id=f"{self._episode}:message")]}
-        user = stores.scope.user
-        self._lease = thread_lease(user, accept_name(thread, "thread"), new_id())
-        # Records hold the conversation, so a checkpoint is of use only to its own episode.
-        self._checkpoint = json.dumps([user, self._episode])
+        self._message = HumanMessage(accept_text(text, "message"), id=f"{self._episode}:message")
+        self._thread = accept_name(thread, "thread")
+        self._answered = answered
+        self._lease = thread_lease(stores.scope.user, thread, new_id())
         self._options: dict[str, Any] = {
-            "config": {"configurable": {"thread_id": self._checkpoint, HOLDER: self._lease.holder}},
-            "context": Context(user=user, thread=thread, episode=self._episode, drafts=drafts),
+            "config": {"configurable": {"thread_id": _checkpoint(stores, self._episode), HOLDER: self._lease.holder}},
+            "context": Context(user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts),
             "durability": "exit",
             "stream_mode": "custom" if drafts else "values",
         }
+        self._ending_episodes = [self._episode]
         self._shown = ""
 
     def ask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
-        graph, _ = self._assembly.runnable()
+        graph, given = self._prepare()
         try:
-            for part in graph.stream(self._input, **self._options):
+            for part in graph.stream(given, **self._options):
                 on_part(part)
         finally:
             self._tidy()
         return self._reply()
 
     async def aask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
-        graph, _ = await asyncio.to_thread(self._assembly.runnable)
+        graph, given = await asyncio.to_thread(self._prepare)
         try:
-            async for part in graph.astream(self._input, **self._options):
+            async for part in graph.astream(given, **self._options):
                 on_part(part)
         finally:
             await asyncio.to_thread(self._tidy)
@@ -101,11 +112,39 @@ class Turn:
             yield Token(text=rest)
         yield reply
 
+    def _prepare(self) -> tuple[Any, Any]:
+        """The graph and its input. With no checkpoint to resume, the message takes the turn up from the store."""
+        graph, _ = self._assembly.runnable()
+        self._ending_episodes += [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
+        paused_at = graph.get_state(self._options["config"]).interrupts if self._answered else ()
+        if any(interrupt.value["id"] == self._answered for interrupt in paused_at):
+            return graph, Command(resume="The answer is stored.")
+        return graph, {"messages": [self._message]}
+
     def _tidy(self) -> None:
         self._stores.leases.release(self._lease)
-        self._assembly.runnable()[1].delete_thread(self._checkpoint)
+        prune_checkpoints(self._assembly, self._stores, self._ending_episodes)
 
     def _reply(self) -> Reply:
-        if reply := self._stores.episodes.reply(self._episode):
+        stores = self._stores
+        if reply := stores.episodes.reply(self._episode):
             return reply
-        raise StoreError(f"Episode {self._episode} ended with no stored reply. Ask again with its id.")
+        for approval in stores.approvals.pending(self._episode):
+            if approval.kind == "call":
+                text = f"I need your approval to run {approval.tool}: {approval.reason}."
+                warnings = stores.episodes.trace(self._episode).warnings
+                return Reply(
+                    text=text, outcome="awaiting_approval", episode=self._episode, approval=approval, warnings=warnings
+                )
+        raise ThreadBusy(f"Someone else has just answered for episode {self._episode}. Ask again with its id.")
+
+
+def prune_checkpoints(assembly: Assembly, stores: Stores, episodes: Iterable[str]) -> None:
+    """Records hold the conversation, so a checkpoint is kept only while its episode waits for approval."""
+    paused = {approval.episode for approval in stores.approvals.pending() if approval.kind == "call"}
+    for episode in set(episodes) - paused:
+        assembly.runnable()[1].delete_thread(_checkpoint(stores, episode))
+
+
+def _checkpoint(stores: Stores, episode: str) -> str:
+    return json.dumps([stores.scope.user, episode])

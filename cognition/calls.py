@@ -1,6 +1,7 @@
 """A call of a tool, and what came of it."""
 
 import json
+from datetime import datetime
 from typing import Any, Literal
 
 from wakeful.cognition.frozen import Frozen
@@ -24,3 +25,29 @@ class ToolResult(Frozen):
     trust: Trust = "agent"
     sources: tuple[str, ...] = ()
     """The ids of the records that it shows."""
+
+
+UNKNOWN = ToolResult(
+    text="Outcome unknown: this call was started, but was interrupted. It may have taken effect. "
+    "Do not repeat it. Tell the user.",
+    status="unknown",
+)
+
+
+class Action(Frozen):
+    """A call in the journal."""
+
+    id: str
+    episode: str
+    tool: str
+    arguments: dict[str, Any]
+    time: datetime
+    status: Literal["running", "ok", "failed", "not_run", "unknown"]
+    expected: str | None
+    probability: float | None
+    """How likely the expectation was thought to be, before the call."""
+    met: bool | None
+
+    @property
+    def call(self) -> ToolCall:
+        return ToolCall(id=self.id, name=self.tool, arguments=self.arguments)

@@ -40,6 +40,12 @@ def accept_name(name: object, what: str) -> str:
     return name
 
 
+def accept_count(count: object, what: str, most: int = 10**9) -> int:
+    if not isinstance(count, int) or not 1 <= count <= most:
+        raise InvalidInput(f"The {what} must be a whole number from 1 to {most:,}.")
+    return count
+
+
 def count_tokens(text: str) -> int:
     """An estimate that needs no tokenizer, so that it serves every model."""
     return math.ceil(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)

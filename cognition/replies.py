@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from wakeful.cognition.approvals import Approval
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.records import Record
 from wakeful.cognition.rules import Violation
@@ -13,6 +14,8 @@ class Reply(Frozen):
     text: str
     outcome: Outcome
     episode: str
+    approval: Approval | None = None
+    """The call that the turn waits on, if its outcome is `awaiting_approval`."""
     violations: list[Violation] = []
     """The rules that are still unmet."""
     sources: list[Record] = []

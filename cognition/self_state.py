@@ -22,6 +22,10 @@ class SelfState(Frozen):
     """The share of the model's context that the last prompt took."""
     uncertainty: float = 0
     """One minus the strength of the best thing that memory offered."""
+    prediction_error: float = 0
+    """How surprising the last day's missed expectations were."""
+    limitations: tuple[str, ...] = ()
+    """The tools that have failed three times running."""
     conflicts: int = 0
     """How many are open."""
     budget_left: float = 1
@@ -40,6 +44,10 @@ class SelfState(Frozen):
         lines = [f"focus: {self.focus}; load: {self.load:.0%}; today's token budget left: {self.budget_left:.0%}"]
         if self.uncertainty > NOTHING_RECALLED:
             lines.append("Memory has nothing on this beyond the conversation above. Do not make up a recollection.")
+        if self.prediction_error >= 0.1:
+            lines.append(f"prediction error: {self.prediction_error:.0%}. Tools have not done as expected, so check.")
+        if self.limitations:
+            lines.append(f"limitations: {', '.join(self.limitations)} failed three times running. Do not rely on that.")
         if self.conflicts:
             lines.append(f"open conflicts: {self.conflicts}")
         if self.load > HIGH_LOAD:

@@ -22,6 +22,8 @@ StopReason = Literal[
     "revision_limit",
     "pass_limit",
     "superseded",
+    "cancelled",
+    "awaiting_approval",
     "model_error",
     "budget_exceeded",
     "interrupted",
@@ -85,6 +87,8 @@ class Trace(BaseModel):
     tools: list[ToolEvent] = []
     drafts: list[Draft] = []
     self_state: SelfState = SelfState()
+    tainted: bool = False
+    """The model was shown untrusted text."""
     warnings: list[str] = []
     reply: str | None = None
     outcome: Outcome | None = None

@@ -8,14 +8,14 @@ import tomlkit
 import typer
 from pydantic import BaseModel
 
-from wakeful import create_graph
+from wakeful.app import hosted
 from wakeful.app.cli import app
 from wakeful.app.settings import Settings
 
 
-def cycle() -> Iterator[str]:
+def diagram(graph) -> Iterator[str]:
     yield "```mermaid\nflowchart LR"
-    for edge in sorted(create_graph().get_graph().edges):
+    for edge in sorted(graph.get_graph().edges):
         if not (edge.source.startswith("__") or edge.target.startswith("__")):
             yield f"  {edge.source} {'-.->' if edge.conditional else '-->'} {edge.target}"
     yield "```"
@@ -50,7 +50,12 @@ def commands(command=None, name: str = "wakeful") -> Iterator[str]:
 
 
 def filled(page: Path) -> str:
-    parts = {part.__name__: part for part in (cycle, settings, commands)}
+    parts = {
+        "cycle": lambda: diagram(hosted.cycle),
+        "sleep": lambda: diagram(hosted.sleep),
+        "settings": settings,
+        "commands": commands,
+    }
     return re.sub(
         r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
         lambda mark: mark[1] + "\n".join(parts[mark[2]]()).strip() + "\n" + mark[3],

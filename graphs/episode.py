@@ -39,6 +39,11 @@ class Episode(BaseModel):
     shown_passes: int = 0
     pending: list[ToolCall] = []
     """Calls that the model has made and that have no result yet."""
+    approvals: dict[int, str] = {}
+    """The id of the approval that a step needs."""
+    unanswered: list[str] = []
+    refused: dict[int, str] = {}
+    """Steps that could not be run when they were planned, and so were never put to the policy, with the reason."""
     rounds: int = 0
 
     draft: str | None = None
@@ -76,6 +81,10 @@ class Episode(BaseModel):
     def tainted(self) -> bool:
         """A marked reply in the history taints too. It does not mark the next reply, so taint comes to an end."""
         return self.read_untrusted or self.tainted_history
+
+    def become(self, other: "Episode") -> None:
+        for name, value in other:
+            setattr(self, name, value)
 
     def append(self, message: BaseMessage) -> None:
         self.transcript.append(message_to_dict(message))

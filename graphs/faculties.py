@@ -8,6 +8,7 @@ from wakeful.graphs.gateway import Audience, Gateway
 from wakeful.graphs.mechanisms import Mechanisms
 from wakeful.graphs.view import Specialist
 from wakeful.memory.home import Stores
+from wakeful.tools.steps import run
 from wakeful.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
@@ -25,3 +26,8 @@ class Faculties:
     specialists: Sequence[Specialist]
     settings: Mechanisms
     audience: Audience | None = None
+
+    def can_run(self, tool: str) -> bool:
+        """Whether a turn that waits on this tool could be carried on here."""
+        run(self.toolbox.servers.connect())
+        return self.responder.is_model and any(known.name == tool for known in self.toolbox.describe())

@@ -88,11 +88,10 @@ def critic(view: View) -> Iterator[Bid]:
     asked = set(terms(view.cue)) if view.conflicts else set()
     touched = {c.id: not asked.isdisjoint(terms(c.about)) for c in view.conflicts}
     for conflict in sorted(view.conflicts, key=lambda conflict: not touched[conflict.id])[:CONFLICTS]:
-        salience = 0.6 if touched[conflict.id] else 0.3
         yield Bid(
             kind="conflict",
             text=f"Conflict: {conflict.text}",
-            salience=salience,
+            salience=0.6,
             conflict=0.5,
             background=not touched[conflict.id],
         )

@@ -3,12 +3,12 @@
 from wakeful.cognition.attention import AttentionSettings
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.ledger import FactSettings
+from wakeful.cognition.policy import ActingSettings
 from wakeful.cognition.rules import RuleSettings
 from wakeful.cognition.self_state import SelfStateSettings
 from wakeful.cognition.skills import SkillSettings
 from wakeful.cognition.sleep import SleepSettings
 from wakeful.memory.search.recall import RecallSettings
-from wakeful.tools.toolbox import ActingSettings
 
 
 class Mechanisms(Frozen):

@@ -39,12 +39,13 @@ def sensing(state: State, run: Run) -> Steps[Update]:
         run.faculties.stores.leases.release(lease)
         raise
     episode.trace.path.append("sense")
-    return {"episode": episode.model_dump(mode="json"), "holder": holder}
+    return {"episode": episode.model_dump(mode="json"), "holder": holder, "user": run.faculties.stores.scope.user}
 
 
 def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update]:
     """Run one phase on the episode in flight. The phase that returns a reply ends it."""
-    faculties, stores = run.faculties, run.faculties.stores
+    faculties = run.faculties_of(state["user"])
+    stores = faculties.stores
     episode = Episode.model_validate(state["episode"])
     if episode.finished and name != "consolidate":
         return {}

@@ -10,7 +10,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.runtime import Runtime, get_runtime
 from langgraph_sdk.auth.types import StudioUser
 
-from wakeful.cognition.errors import ThreadBusy
+from wakeful.cognition.errors import InvalidInput, ThreadBusy
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.gateway import Audience
 from wakeful.memory.home import Stores
@@ -40,11 +40,21 @@ class Run:
     def configured(self, name: str) -> Any:
         return self.config.get("configurable", {}).get(name)
 
-    @cached_property
-    def faculties(self) -> Faculties:
+    @property
+    def user(self) -> str | None:
+        """The authenticated identity, or else the user in the context."""
         caller = self.runtime.server_info and self.runtime.server_info.user
         identity = None if not caller or isinstance(caller, StudioUser) else caller.identity
-        faculties = self.faculties_for(identity or self.told("user") or None)
+        return identity or self.told("user") or None
+
+    @cached_property
+    def faculties(self) -> Faculties:
+        return self.faculties_of(self.user)
+
+    def faculties_of(self, user: str | None) -> Faculties:
+        if self.user not in (None, user):
+            raise InvalidInput("This turn belongs to another user.")
+        faculties = self.faculties_for(user)
         if not self.told("drafts"):
             return faculties
         write = self.runtime.stream_writer

@@ -17,6 +17,8 @@ class Chat(TypedDict):
 
 class State(Chat):
     episode: NotRequired[dict[str, Any] | None]
+    user: NotRequired[str]
+    """Whose episode it is. A run that resumes it may come with no context."""
     holder: NotRequired[str]
     """Who holds the thread's lease for this run."""
     round_trip: Annotated[bool, EphemeralValue]

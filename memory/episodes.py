@@ -50,13 +50,15 @@ class Episodes:
     def get(self, id_: str) -> StoredEpisode | None:
         return next(iter(self._find(episodes.c.id == id_)), None)
 
-    def message(self, id_: str) -> Record | None:
+    def message(self, id_: str) -> Record:
         """The record that began an episode."""
         stored = self.get(id_)
-        return next(iter(self._records.get([stored.message] if stored else [])), None)
+        if found := self._records.get([stored.message] if stored and stored.message else []):
+            return found[0]
+        raise NotFound(f"There is no episode {id_} that began with a message.")
 
-    def unfinished(self, thread: str) -> list[StoredEpisode]:
-        return self._find(episodes.c.thread == thread, ~episodes.c.finished)
+    def unfinished(self, thread: str | None = None) -> list[StoredEpisode]:
+        return self._find(~episodes.c.finished, *([] if thread is None else [episodes.c.thread == thread]))
 
     def save_progress(self, id_: str, progress: str) -> None:
         self._update(id_, progress=progress)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wakeful.cognition.errors import StoreError
 from wakeful.cognition.ledger import FactSettings
+from wakeful.memory.approvals import ApprovalBook
 from wakeful.memory.budget import Budget
 from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.database import Database
@@ -70,6 +71,7 @@ class Stores:
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
         self.journal = Journal(scope)
+        self.approvals = ApprovalBook(scope)
         self.budget = Budget(scope, daily_tokens)
         self.state = State(scope)
         self.replay = Replay(scope, self.records, self.state)

@@ -1,34 +1,118 @@
 """The journal of tool calls: a claim is committed before a call, and the result after."""
 
-from wakeful.cognition.calls import ToolCall, ToolResult
-from wakeful.memory.schema import journal
-from wakeful.memory.scope import Scope
+import builtins
+import time
+from datetime import datetime, timedelta
+from typing import Any
 
-UNKNOWN = ToolResult(
-    text="Outcome unknown: this call was started, but was interrupted. It may have taken effect. "
-    "Do not repeat it. Tell the user.",
-    status="unknown",
-)
+from sqlalchemy import Row, func
+
+from wakeful.cognition.calls import UNKNOWN, Action, ToolCall, ToolResult
+from wakeful.cognition.errors import NotFound
+from wakeful.cognition.limits import accept_count, accept_name
+from wakeful.cognition.policy import Traits
+from wakeful.cognition.prediction import Expectation, Prediction
+from wakeful.memory.processes import has_died, this_process
+from wakeful.memory.schema import journal
+from wakeful.memory.scope import Scope, new_id
+
+TRACK_RECORD = 20
 
 
 class Journal:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    def claim(self, episode: str, step: int, call: ToolCall) -> None:
+    def claim(
+        self, episode: str, step: int, call: ToolCall, traits: Traits, expected: Expectation | None, timeout: float
+    ) -> None:
         """Claim a step, in the transaction that found it has no result."""
-        row = {"episode": episode, "step": step, "tool": call.name, "arguments": call.arguments}
-        self._scope.add(journal, {**row, "claimed": self._scope.now()})
+        row = {
+            "id": new_id(),
+            "episode": episode,
+            "step": step,
+            "tool": call.name,
+            "arguments": call.arguments,
+            "reach": "internal" if traits.internal else "reads" if traits.read_only else "effects",
+            "claimed": self._scope.now(),
+            "process": this_process(),
+            "deadline": time.time() + timeout,
+            "expected": expected and expected.text,
+            "probability": expected and expected.probability,
+            "status": "running",
+        }
+        self._scope.add(journal, row)
 
-    def record(self, episode: str, step: int, result: ToolResult) -> None:
+    def record(self, episode: str, step: int, result: ToolResult, met: bool | None = None) -> None:
         statement = self._scope.update(journal).where(journal.c.episode == episode, journal.c.step == step)
-        self._scope.db.write(statement.values(result=result.model_dump(mode="json")))
+        self._scope.db.write(statement.values(result=result.model_dump(mode="json"), status=result.status, met=met))
 
     def result(self, episode: str, step: int) -> ToolResult | None:
         """What came of a step, or None if it was never claimed."""
-        row = self._scope.db.row(
-            self._scope.select(journal).where(journal.c.episode == episode, journal.c.step == step)
+        rows = self._rows(journal.c.episode == episode, journal.c.step == step)
+        return next((ToolResult.model_validate(row.result) if row.result else UNKNOWN for row in rows), None)
+
+    def actions_in_last_hour(self) -> int:
+        since = journal.c.claimed > self._scope.now() - timedelta(hours=1)
+        return int(
+            self._scope.db.value(self._scope.select(journal, func.count()).where(since, journal.c.reach != "internal"))
         )
-        if row is None:
-            return None
-        return ToolResult.model_validate(row.result) if row.result else UNKNOWN
+
+    def predictions(self, tool: str | None = None, since: datetime | None = None) -> list[Prediction]:
+        """The last predictions that were put to the test, newest first."""
+        query = self._scope.select(journal, *journal.c["probability", "met", "claimed"]).where(
+            journal.c.met.is_not(None),
+            *([journal.c.tool == tool] if tool else []),
+            *([journal.c.claimed > since] if since else []),
+        )
+        rows = self._scope.db.rows(query.order_by(journal.c.seq.desc()).limit(TRACK_RECORD))
+        return [Prediction(probability=row.probability, met=row.met, time=row.claimed) for row in rows]
+
+    def latest(self, limit: int) -> list[Action]:
+        return list(map(self._action, self._rows(journal.c.reach != "internal", limit=limit)))
+
+    def unknown(self) -> list[Action]:
+        """The calls with outside effects that may or may not have happened."""
+        rows = self._rows(journal.c.status.in_(("running", "unknown")), journal.c.reach == "effects")
+        return [action for action in map(self._action, rows) if action.status == "unknown"]
+
+    def settle(self, id_: str, *, happened: bool) -> None:
+        with self._scope.db.transaction():
+            if not (rows := self._rows(journal.c.id == id_)) or self._action(rows[0]).status != "unknown":
+                raise NotFound(f"There is no action {id_} with an unknown outcome.")
+            text = f"The operator has confirmed that this call {'took' if happened else 'did not take'} effect."
+            self.record(rows[0].episode, rows[0].step, ToolResult(text=text, status="ok" if happened else "failed"))
+
+    def _rows(self, *conditions: Any, limit: int | None = None) -> list[Row[*tuple[Any, ...]]]:
+        query = self._scope.select(journal).where(*conditions).order_by(journal.c.seq.desc()).limit(limit)
+        return list(self._scope.db.rows(query))
+
+    def _action(self, row: Row[*tuple[Any, ...]]) -> Action:
+        abandoned = row.status == "running" and (row.deadline < time.time() or has_died(row.process))
+        return Action(
+            **{
+                name: getattr(row, name)
+                for name in ("id", "episode", "tool", "arguments", "expected", "probability", "met")
+            },
+            time=self._scope.local(row.claimed),
+            status="unknown" if abandoned else row.status,
+        )
+
+
+class Actions:
+    """`mind.actions`: the journal of what the mind has done in the world."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def list(self, limit: int = 50) -> builtins.list[Action]:
+        """Newest first."""
+        return self._journal.latest(accept_count(limit, "limit"))
+
+    def unknown(self) -> builtins.list[Action]:
+        """The calls that may or may not have taken effect. They stay listed until they are settled."""
+        return self._journal.unknown()
+
+    def settle(self, action: str, *, happened: bool) -> None:
+        """Say what really came of a call. This runs nothing."""
+        self._journal.settle(accept_name(action, "action's id"), happened=happened)

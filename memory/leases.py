@@ -1,8 +1,6 @@
 """Leases keep one turn per thread, whatever the number of processes. They run on real time."""
 
 import logging
-import os
-import socket
 import threading
 import time
 from collections import Counter
@@ -10,10 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import psutil
-
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.database import Database
+from wakeful.memory.processes import has_died, this_process
 from wakeful.memory.schema import leases
 
 LIFETIME = 30.0
@@ -49,18 +46,22 @@ class Leases:
         mine = (leases.c.user == lease.user) & (leases.c.name == lease.name)
         with self._db.transaction():
             row = self._db.row(leases.select().where(mine))
-            if row and row.holder != lease.holder and row.expires > time.time() and not _has_died(row.process):
+            if row and row.holder != lease.holder and row.expires > time.time() and not has_died(row.process):
                 return False
             expires = time.time() + LIFETIME
             if row:
                 self._db.write(leases.delete().where(mine))
-            self._db.write(leases.insert(), {**vars(lease), "process": _this_process(), "expires": expires})
+            self._db.write(leases.insert(), {**vars(lease), "process": this_process(), "expires": expires})
         self._held[lease] = expires
         return True
 
     def release(self, lease: Lease) -> None:
         if self._held.pop(lease, None):
             self._db.write(leases.delete().filter_by(**vars(lease)))
+
+    def revoke(self, lease: Lease) -> None:
+        """Free the lease of that name, whoever holds it."""
+        self._db.write(leases.delete().filter_by(user=lease.user, name=lease.name))
 
     @contextmanager
     def renewing(self, lease: Lease) -> Iterator[None]:
@@ -93,18 +94,3 @@ class Leases:
                         self._held[lease] = expires
                 except StoreError as error:
                     log.warning("Could not renew the lease on %s: %s", lease.name, error)
-
-
-def _this_process() -> str:
-    return f"{socket.gethostname()}:{os.getpid()}"
-
-
-def _has_died(process: str) -> bool:
-    """Only a process on this machine can be known to be dead before its lease runs out."""
-    host, _, pid = process.rpartition(":")
-    if host != socket.gethostname():
-        return False
-    try:
-        return bool(psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE)
-    except psutil.Error as error:
-        return isinstance(error, psutil.NoSuchProcess)

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from wakeful.cognition.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_name, storable, within_limit
+from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
 from wakeful.cognition.records import CONVERSATION, TOOL, Hit, Record
 from wakeful.cognition.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
 from wakeful.memory.ledger import Ledger
@@ -95,8 +95,7 @@ class Memory:
         """The `k` records that best answer the query, from `since` up to but not including `until`."""
         if not isinstance(query, str):
             raise InvalidInput(f"The query must be text, not {type(query).__name__}.")
-        if not isinstance(k, int) or not 1 <= k <= MAX_HITS:
-            raise InvalidInput(f"k must be a whole number from 1 to {MAX_HITS}.")
+        accept_count(k, "number of hits", MAX_HITS)
         trusts = None if trust is None else list(map(accept_trust, [trust] if isinstance(trust, str) else trust))
         filters = Filters(
             since=self._scope.accept_time(since, "since"),
@@ -109,8 +108,7 @@ class Memory:
 
     def history(self, thread: str = "main", limit: int = 50) -> list[Record]:
         """The last messages and replies of a thread, oldest first."""
-        if not isinstance(limit, int) or not 1 <= limit <= 10**9:
-            raise InvalidInput("The limit must be a whole number from 1 to a billion.")
+        accept_count(limit, "limit")
         return list(self._records.conversation(accept_name(thread, "thread"), limit=limit).values())
 
     @property

@@ -137,13 +137,44 @@ blocks = Table("blocks", metadata, key("user"), key("digest"), required("text"))
 journal = Table(
     "journal",
     metadata,
-    key("user"),
-    key("episode"),
-    key("step", Integer),
+    key("seq", Integer),
+    required("user"),
+    required("id"),
+    required("episode"),
+    required("step", Integer),
     required("tool"),
     required("arguments", JSON),
+    required("reach"),  # internal, reads or effects
     required("claimed", Instant),
+    required("process"),
+    required("deadline", Float),  # real time, after which a claim with no result counts as abandoned
+    Column("expected", Text),
+    Column("probability", Float),
+    required("status"),
     Column("result", JSON(none_as_null=True)),
+    Column("met", Boolean),
+    UniqueConstraint("user", "episode", "step"),
+    Index("journal_by_time", "user", "claimed"),
+    Index("journal_by_tool", "user", "tool", "seq"),
+    Index("journal_by_status", "user", "status"),
+)
+
+approvals = Table(
+    "approvals",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("id"),
+    required("kind"),
+    required("episode"),
+    required("thread"),
+    required("tool"),
+    required("arguments", JSON),
+    required("reason"),
+    required("status"),
+    required("time", Instant),
+    UniqueConstraint("user", "id"),
+    Index("approvals_by_status", "user", "status"),
 )
 
 leases = Table(

@@ -41,6 +41,12 @@ class State:
     def set_bookmark(self, name: str, seq: int) -> None:
         self._set(name, seq)
 
+    def is_marked(self, name: str) -> bool:
+        return bool(self._get(name))
+
+    def mark(self, name: str, marked: bool) -> None:
+        self._set(name, marked)
+
     def habituation(self, texts: Iterable[str]) -> dict[str, float]:
         """How used the mind is to each of these pieces of background input."""
         keys = {text: _key(text) for text in texts}

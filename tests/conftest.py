@@ -2,7 +2,10 @@ import os
 
 import pytest
 from hypothesis import settings
+from langchain_core.tools import StructuredTool
 
+from support.openai_server import OpenAIServer, Say
+from support.website import Site
 from wakeful import Mind
 from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
@@ -62,7 +65,44 @@ def mind(open_mind):
 
 @pytest.fixture
 def server():
-    from support.openai_server import OpenAIServer
-
     with OpenAIServer() as running:
         yield running
+
+
+@pytest.fixture
+def site():
+    with Site() as running:
+        yield running
+
+
+@pytest.fixture
+def config(home):
+    home.mkdir(exist_ok=True)
+    return home / "config.toml"
+
+
+@pytest.fixture
+def sent():
+    return []
+
+
+@pytest.fixture
+def make_sender(sent):
+    """Makes a tool with outside effects, marked as the test wants."""
+
+    def make(**metadata):
+        def send(to: str, text: str = "") -> str:
+            """Send a message."""
+            sent.append(to)
+            return "sent"
+
+        return StructuredTool.from_function(send, metadata=metadata)
+
+    return make
+
+
+@pytest.fixture
+def note_needs_approval(server, config):
+    config.write_text(f'model = "local"\nbase_url = "{server.url}"\n[acting]\napproval = ["write_note"]')
+    server.steps = [Say(tool="write_note", arguments='{"name": "a", "text": "figs"}'), Say("Saved it.")]
+    return config.parent / "notes/default/a.md"

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.frozen import Frozen
+from wakeful.tools.proposing import propose, unbacked
 from wakeful.tools.tool import Situation, builtin
 
 HELD = ToolResult(text="This reaches the user only if it is your last step. If more steps follow, call it again.")
@@ -37,8 +38,8 @@ class NewRule(Frozen):
 @builtin(NewRule, bookkeeping=True)
 def add_rule(arguments: NewRule, situation: Situation) -> ToolResult:
     """Keep an instruction that the user gave about how you reply, unless it is listed already."""
-    if situation.tainted:
-        return ToolResult(text="No rule can be added in a turn that has read untrusted text.", status="not_run")
+    if unbacked([arguments.rule], situation, whole_sentences=True):
+        return propose("add_rule", arguments.model_copy(update={"standing": True}), "rule", situation)
     rule = situation.stores.rules.add(
         arguments.rule,
         episode=None if arguments.standing else situation.trace.episode,

@@ -14,9 +14,7 @@ from pydantic import BaseModel
 from wakeful.cognition.calls import ToolCall, ToolResult
 from wakeful.cognition.checks import schema_problem
 from wakeful.cognition.errors import InvalidInput, explain
-from wakeful.cognition.fences import fence
-from wakeful.cognition.limits import storable
-from wakeful.cognition.trust import Trust
+from wakeful.cognition.policy import Traits
 from wakeful.tools.steps import Steps, Wait
 from wakeful.tools.tool import Situation, Tool, closed, objection_of
 
@@ -27,7 +25,7 @@ def adopt(given: ToolLike, timeout: float) -> Tool:
     tool = _as_tool(given)
     schema = closed(convert_to_openai_tool(tool))
     parameters = schema["function"]["parameters"]
-    trust: Trust = "untrusted" if (tool.metadata or {}).get("untrusted") else "agent"
+    marks = tool.metadata or {}
     made_of_functions = isinstance(tool, StructuredTool | SimpleTool)
     is_sync = getattr(tool, "func", None) is not None or not made_of_functions
     is_async = getattr(tool, "coroutine", None) is not None or not made_of_functions
@@ -48,11 +46,12 @@ def adopt(given: ToolLike, timeout: float) -> Tool:
             timeout,
         )
         is_message = isinstance(output, ToolMessage)
-        text = storable(str(output.text if is_message else output)) or "Done, with no output."
+        text = str(output.text if is_message else output)
         failed = is_message and output.status == "error"
-        return ToolResult(text=fence(text, trust), status="failed" if failed else "ok", trust=trust)
+        return ToolResult(text=text, status="failed" if failed else "ok")
 
-    return Tool(schema, objection, perform)
+    traits = Traits(**{name: bool(marks.get(name)) for name in ("read_only", "untrusted", "approval")})
+    return Tool(schema, objection, perform, traits, marks.get("expect"))
 
 
 def _as_tool(given: ToolLike) -> BaseTool:

@@ -4,12 +4,12 @@ from typing import Literal
 
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.errors import NotFound
-from wakeful.cognition.fences import fence, quoted
+from wakeful.cognition.fences import fence, quoted, unfenced
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import clip
 from wakeful.cognition.rules import failures
 from wakeful.cognition.trace import Trace
-from wakeful.cognition.trust import Trust, weakest
+from wakeful.cognition.trust import Trust
 from wakeful.tools.tool import Situation, builtin
 
 
@@ -17,7 +17,7 @@ class Turn(Frozen):
     turn: Literal["previous", "current"] = "previous"
 
 
-@builtin(Turn)
+@builtin(Turn, read_only=True)
 def introspect(arguments: Turn, situation: Situation) -> ToolResult:
     """Read the record of a turn: what you were shown, ran and revised. Use it when asked why you said something."""
     trace = situation.trace
@@ -26,11 +26,10 @@ def introspect(arguments: Turn, situation: Situation) -> ToolResult:
             trace = situation.stores.episodes.trace(thread=trace.thread, other_than=trace.episode)
         except NotFound:
             return ToolResult(text="This thread has no earlier turn.")
-    trusts: list[Trust] = [entry.bid.trust for entry in trace.winners]
-    trusts += [event.result.trust for event in trace.tools]
+    trust: Trust = "untrusted" if trace.tainted else "agent"  # the calls of a tainted turn may quote outside text
     return ToolResult(
-        text="\n".join(_account(trace)),
-        trust=weakest(["agent", *trusts]),
+        text=fence("\n".join(_account(trace)), trust),
+        trust=trust,
         sources=tuple(source for entry in trace.winners for source in entry.bid.sources),
     )
 
@@ -41,11 +40,10 @@ def _account(trace: Trace) -> list[str]:
         f"Message: {clip(trace.message, 100)}",
         f"In the workspace: {len(shown)} items; left out: {len(trace.losers)}",
     ]
-    lines += [quoted(clip(bid.text, 80), bid.trust, bid.time, bid.speaker) for bid in shown]
+    lines += [quoted(clip(bid.text, 80), "agent", bid.time, bid.speaker) for bid in shown]
     lines += [f"Rule in force: {rule.text}" for rule in trace.rules]
     lines += [
-        f"Called {event.call}, {event.result.status}: {fence(clip(event.result.text, 80), event.result.trust)}"
-        for event in trace.tools
+        f"Called {event.call}, {event.result.status}: {clip(unfenced(event.result.text), 80)}" for event in trace.tools
     ]
     for number, draft in enumerate(trace.drafts, 1):
         problems = "; ".join(verdict.problem or "" for verdict in failures(draft.verdicts))

@@ -12,6 +12,7 @@ from wakeful.cognition.skills import Procedure
 from wakeful.cognition.timelines import told
 from wakeful.cognition.trust import weakest
 from wakeful.memory.search.recall import Filters
+from wakeful.tools.proposing import propose, unbacked
 from wakeful.tools.tool import Situation, builtin
 
 
@@ -19,7 +20,7 @@ class Search(Frozen):
     query: str = Field(description="May name people and dates.")
 
 
-@builtin(Search)
+@builtin(Search, read_only=True)
 def search_memory(arguments: Search, situation: Situation) -> ToolResult:
     """Search everything that was ever said, when the workspace lacks what you need."""
     hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=[situation.message.id])
@@ -57,7 +58,7 @@ class Topic(Frozen):
     date: dt.date | None = Field(None, description="Today if left out.")
 
 
-@builtin(Topic)
+@builtin(Topic, read_only=True)
 def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
     """Look up what was true on a date, with the values before and after."""
     scope = situation.stores.scope
@@ -77,8 +78,8 @@ def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
 @builtin(Procedure, bookkeeping=True)
 def learn_procedure(arguments: Procedure, situation: Situation) -> ToolResult:
     """Keep the steps of a task that will come up again."""
-    if situation.tainted:
-        return ToolResult(text="No procedure can be kept in a turn that has read untrusted text.", status="not_run")
+    if unbacked(filter(None, [arguments.name, arguments.when, *arguments.steps]), situation):
+        return propose("learn_procedure", arguments, "skill", situation)
     if situation.stores.skills.learn(arguments, "agent", [situation.message.id]):
         return ToolResult(text="Kept.")
     return ToolResult(

@@ -10,12 +10,18 @@ from pydantic import BaseModel, ValidationError
 
 from wakeful.cognition.calls import ToolCall, ToolResult
 from wakeful.cognition.errors import explain
+from wakeful.cognition.policy import Traits
+from wakeful.cognition.prediction import Expect
 from wakeful.cognition.records import Record
 from wakeful.cognition.trace import Trace
 from wakeful.memory.home import Stores
 from wakeful.tools.steps import Steps
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
+
+
+class ToolFailure(Exception):
+    """A tool could not do what was asked. The model reads the message as it is."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,8 @@ class Tool:
     objection: Callable[[dict[str, Any]], str | None]
     """What is wrong with some arguments, if anything."""
     perform: Callable[[ToolCall, Situation], ToolResult | Steps[ToolResult]]
-    bookkeeping: bool = False
-    """The model need not read its result, if it succeeds."""
+    traits: Traits
+    expect: Expect = None
 
     @property
     def name(self) -> str:
@@ -60,9 +66,9 @@ def objection_of(model: type[BaseModel], arguments: dict[str, Any]) -> str | Non
 
 
 def builtin(
-    model: type[Arguments], **traits: Any
+    model: type[Arguments], **traits: bool
 ) -> Callable[[Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]], Tool]:
-    """Make a tool of a function. Its name and docstring are what the model reads."""
+    """Make a tool of a function. Its name and docstring are what the model reads. It is internal unless marked."""
 
     def make(function: Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]) -> Tool:
         schema = _without_bounds(convert_to_openai_tool(model))
@@ -73,7 +79,7 @@ def builtin(
             schema=closed(schema),
             objection=lambda arguments: objection_of(model, arguments),
             perform=lambda call, situation: function(model.model_validate(call.arguments), situation),
-            **traits,
+            traits=Traits(**{"internal": True, **traits}),
         )
 
     return make

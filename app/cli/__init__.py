@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli import inspecting, knowledge, rules, setup, talking
+from wakeful.app.cli import acting, inspecting, knowledge, rules, setup, talking
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -27,11 +27,15 @@ for command in (
     knowledge.sleep,
     inspecting.history,
     inspecting.trace,
+    acting.cancel,
     setup.init,
     setup.doctor,
 ):
     app.command()(command)
 app.add_typer(rules.app, name="rules")
+app.add_typer(acting.tools, name="tools")
+app.add_typer(acting.approvals, name="approvals")
+app.add_typer(acting.actions, name="actions")
 
 
 def _show_version(wanted: bool) -> None:

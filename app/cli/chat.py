@@ -2,7 +2,9 @@
 
 import asyncio
 import sys
+from collections.abc import Coroutine
 from contextlib import suppress
+from typing import Any
 
 from rich.console import RenderableType
 from rich.live import Live
@@ -12,6 +14,7 @@ from wakeful.app.cli.talking import remarks
 from wakeful.app.cli.terminal import complain, console, note, plain, say
 from wakeful.app.cli.traces import print_trace
 from wakeful.app.mind import Mind
+from wakeful.cognition.approvals import Approval, says_yes
 from wakeful.cognition.errors import InvalidInput, WakefulError
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.memory.scope import new_id
@@ -59,6 +62,10 @@ class Chat:
         assembly = self._mind._assembly
         say(f"Wakeful · {assembly.settings.model or 'no model'} · {self._mind.home}", "bold")
         say(HELP, "dim")
+        if waiting := self._mind.approvals.list():
+            note(f"Waiting for approval: {len(waiting)}. See `wakeful approvals`.", "yellow")
+        if unknown := self._mind.actions.unknown():
+            note(f"Calls with an unknown outcome: {len(unknown)}. See `wakeful actions`.", "yellow")
         with suppress(EmbedderUnavailable):  # load it now, so that a download has the screen to itself
             assembly.home.embedding.loaded()
 
@@ -86,17 +93,38 @@ class Chat:
         elif line:
             if line != "/retry" or not self._last:
                 self._last = line, new_id()
-            runner.run(self._turn(*self._last))
+            self._converse(self._turn(*self._last), runner)
 
-    async def _turn(self, text: str, episode: str) -> None:
+    def _converse(self, turn: Coroutine[Any, Any, Reply], runner: asyncio.Runner) -> None:
+        """Show a turn's reply, and put each call that it waits on to the user."""
         standing = {rule.id for rule in self._mind.rules.list()}
-        reply = await (
-            self._watch(text, episode) if console().is_terminal else self._mind.aask(text, self._thread, episode)
-        )
-        say(reply.text, "cyan")
+        reply = runner.run(turn)
+        self._show(reply)
+        while reply.approval and (answer := self._put(reply.approval)) is not None:
+            reply = runner.run((self._mind.aapprove if answer else self._mind.areject)(reply.approval.id))
+            self._show(reply)
         for rule in self._mind.rules.list():
             if rule.id not in standing:
                 note(f"New rule: {rule.text} (`wakeful rules remove {rule.id}` lifts it)")
+
+    def _put(self, approval: Approval) -> bool | None:
+        """The user's answer. A pipe gives none: its next line was written without seeing the call."""
+        say(f"  {approval.call}", "bold")
+        if not self._interactive:
+            note(f"Answer with `wakeful approvals approve {approval.id}`, or `reject`. A new message rejects it.")
+            return None
+        try:
+            return says_yes(input("Run it? [y/N] "))
+        except EOFError:
+            return None
+
+    async def _turn(self, text: str, episode: str) -> Reply:
+        return await (
+            self._watch(text, episode) if console().is_terminal else self._mind.aask(text, self._thread, episode)
+        )
+
+    def _show(self, reply: Reply) -> None:
+        say(reply.text, "cyan")
         for remark in remarks(reply):
             if remark not in self._told:
                 note(remark, "yellow")

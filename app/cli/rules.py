@@ -6,22 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
 
 if TYPE_CHECKING:
     from wakeful.cognition.checks import Check
     from wakeful.cognition.rules import Rule
 
-app = typer.Typer(help="List, add and remove the standing rules.")
 
-
-@app.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_rules(context, as_json)
-
-
-@app.command("list")
 def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
     """List the standing rules."""
     rules = open_mind(context).rules.list()
@@ -32,6 +23,9 @@ def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
         print_table(
             ["id", "rule", "check"], rows, 'No rules yet. Try: wakeful rules add "Never use more than 50 words"'
         )
+
+
+app = group("List, add and remove the standing rules.", list_rules)
 
 
 @app.command()

@@ -18,8 +18,9 @@ def init(
     base_url: Annotated[str | None, typer.Option(help="The address of an OpenAI-compatible server.")] = None,
 ) -> None:
     """Choose a model, prove it with one call, and save it in config.toml."""
+    from wakeful.app.config import CONFIG, save_config
     from wakeful.app.health import prove_model
-    from wakeful.app.settings import CONFIG, environment, save_config
+    from wakeful.app.settings import environment
     from wakeful.cognition.errors import InvalidInput
 
     model, key = model or context.obj.model, None

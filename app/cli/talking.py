@@ -34,7 +34,9 @@ def ask(
     from wakeful.cognition.limits import accept_name
 
     mind = open_mind(context)
-    if episode and not message and (begun := mind._faculties.stores.episodes.message(accept_name(episode, "episode"))):
+    episodes = mind._faculties.stores.episodes
+    if episode and not message and episodes.get(accept_name(episode, "episode")):
+        begun = episodes.message(episode)
         text, thread = begun.text, begun.thread or thread
     else:
         words = message or ([] if sys.stdin.isatty() else ["-"])
@@ -44,15 +46,24 @@ def ask(
         if episode and not text.strip():
             raise NotFound(f"There is no episode {episode} to finish. Give a message to begin it.")
     reply = mind.ask(text, thread, episode)
-    if as_json:
-        print_json({**dict(reply), "trace": mind.trace(reply.episode)} if trace else reply)
+    if as_json and trace:
+        print_json({**dict(reply), "trace": mind.trace(reply.episode)})
         return
-    say(reply.text)
-    for remark in remarks(reply):
-        note(remark, "yellow")
+    print_reply(reply, as_json)
     if trace:
         say()
         print_trace(mind.trace(reply.episode))
+
+
+def print_reply(reply: "Reply", as_json: bool) -> None:
+    if as_json:
+        print_json(reply)
+        return
+    say(reply.text)
+    if reply.approval:
+        say(f"  {reply.approval.call}\nAnswer with `wakeful approvals approve {reply.approval.id}`, or `reject`.")
+    for remark in remarks(reply):
+        note(remark, "yellow")
 
 
 def remarks(reply: "Reply") -> list[str]:

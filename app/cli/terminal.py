@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Thread = Annotated[str, typer.Option("--thread", "-t", help="The conversation's name.")]
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,19 @@ def open_mind(context: typer.Context, **settings: Any) -> "Mind":
     from wakeful.app.mind import Mind
 
     return context.with_resource(Mind(**{**vars(context.obj), **settings}))
+
+
+def group(help_: str, listing: Callable[[typer.Context, bool], None]) -> typer.Typer:
+    """A group of commands whose `list` is also what it does when given none."""
+    app = typer.Typer(help=help_)
+    app.command("list")(listing)
+
+    @app.callback(invoke_without_command=True)
+    def by_default(context: typer.Context, as_json: AsJson = False) -> None:
+        if context.invoked_subcommand is None:
+            listing(context, as_json)
+
+    return app
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -3,6 +3,7 @@
 from wakeful.cognition.calls import ToolCall
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.phases.approve import request_approvals
 from wakeful.graphs.phases.validate import refresh_rules
 from wakeful.graphs.responders import Response, Workspace
 from wakeful.tools.conversation import HELD, ask_user, refuse
@@ -10,9 +11,29 @@ from wakeful.tools.steps import Steps, settle
 
 
 def act(episode: Episode, faculties: Faculties) -> Steps[None]:
-    if episode.pending:  # planned before an interruption, and not to be planned again
+    stores = faculties.stores
+    stored = stores.episodes.get(episode.id)
+    if stored is None or stored.finished:  # it was cancelled
+        episode.finished, episode.pending = True, []
         return
+    for problem in (yield from faculties.toolbox.servers.connect()) if faculties.responder.is_model else ():
+        episode.trace.warn(problem)
+    # A host may replay this node from an old checkpoint. Calls that were planned then are not planned again.
+    planned = Episode.model_validate_json(stored.progress) if stored.progress and not episode.pending else None
+    if planned and planned.rounds >= episode.rounds:
+        episode.become(planned)
+    if not episode.pending:
+        yield from _respond(episode, faculties)
+    if episode.pending:
+        with stores.transaction():
+            if (stored := stores.episodes.get(episode.id)) and not stored.finished:
+                request_approvals(episode, faculties)
+                stores.episodes.save_progress(episode.id, episode.model_dump_json())
+
+
+def _respond(episode: Episode, faculties: Faculties) -> Steps[None]:
     trace = episode.trace
+    trace.tainted = episode.tainted
     workspace = Workspace(
         message=episode.message,
         items=[seat.bid for seat in episode.workspace if seat.since >= episode.shown_passes],
@@ -22,8 +43,6 @@ def act(episode: Episode, faculties: Faculties) -> Steps[None]:
     response = yield from settle(faculties.responder.respond(workspace, episode, faculties))
     episode.shown_passes = len(trace.passes)
     _interpret(response, episode, faculties)
-    if episode.pending:
-        faculties.stores.episodes.save_progress(episode.id, episode.model_dump_json())
 
 
 def _interpret(response: Response, episode: Episode, faculties: Faculties) -> None:

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from langgraph.errors import GraphInterrupt
+
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import CONVERSATION, Record
@@ -44,6 +46,8 @@ def consolidate(episode: Episode, faculties: Faculties) -> Reply:
 def break_off(episode: Episode, stores: Stores, error: BaseException) -> None:
     """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
     episode.trace.stop_reason = stop_reason_for(error)
+    if isinstance(error, GraphInterrupt):
+        episode.trace.outcome = episode.trace.stop_reason = "awaiting_approval"
     _save_trace(episode, stores)
 
 
@@ -59,9 +63,11 @@ def close_unfinished(stored: StoredEpisode, stores: Stores, reason: StopReason) 
         episode = Episode(message=message, trace=trace)
     for call in episode.pending:
         episode.answer(call, stores.journal.result(episode.id, len(episode.trace.tools)) or _NOT_RUN)
+    stores.approvals.reject_calls(episode.id)
     episode.trace.outcome, episode.trace.stop_reason = "cancelled", reason
     # The next prompt must show what was done, or the model would do it again.
-    ran = [f"{event.call.name}: {event.result.status.replace('_', ' ')}" for event in episode.trace.tools]
+    events = [event for step, event in enumerate(episode.trace.tools) if step not in episode.refused]
+    ran = [f"{event.call.name}: {event.result.status.replace('_', ' ')}" for event in events]
     text = f"(This turn was closed before it finished. Its tool calls: {'; '.join(ran)}.)" if ran else ""
     _finish(episode, Reply(text=text, outcome="cancelled", episode=episode.id), stores, listed=False)
 

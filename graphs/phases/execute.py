@@ -2,24 +2,37 @@
 
 from langchain_core.messages import HumanMessage
 
+from wakeful.cognition.calls import ToolResult
 from wakeful.graphs import prompts
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
+from wakeful.tools.running import run_call
 from wakeful.tools.steps import Steps
 from wakeful.tools.tool import Situation
+
+REJECTED = ToolResult(text="Not run: the user rejected this call. Do not try it again.", status="not_run")
 
 
 def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
     """The draft that came with the calls stands only if they were all bookkeeping, and all succeeded."""
-    toolbox = faculties.toolbox
+    stores, toolbox = faculties.stores, faculties.toolbox
+    for problem in (yield from toolbox.servers.connect()):  # this process may have taken the turn over
+        episode.trace.warn(problem)
+    # These calls were planned before any of their results was read, so those results do not taint them.
     evidence = [*episode.sources, *episode.history, episode.message.id]
-    situation = Situation(faculties.stores, episode.message, episode.trace, episode.tainted, evidence)
+    situation = Situation(stores, episode.message, episode.trace, episode.tainted, evidence)
     while episode.pending:
-        call = episode.pending[0]
-        result = yield from toolbox.run(call, len(episode.trace.tools), situation)
+        call, step = episode.pending[0], len(episode.trace.tools)
+        if step in episode.approvals and stores.approvals.get(episode.approvals[step]).status != "approved":
+            result = REJECTED
+        elif step in episode.refused:
+            result = ToolResult(text=episode.refused[step], status="not_run")
+        else:
+            result = yield from run_call(toolbox, call, step, situation)
         episode.answer(episode.pending.pop(0), result)
-        if result.status != "ok" or not toolbox.is_bookkeeping(call):
+        tool = toolbox.offered().get(call.name)
+        if result.status != "ok" or not (tool and tool.traits.bookkeeping):
             episode.draft = None
     episode.rounds += 1
-    if not episode.draft and episode.rounds >= faculties.settings.acting.passes:
+    if not episode.draft and episode.rounds >= toolbox.settings.passes:
         episode.append(HumanMessage(prompts.LAST_ROUND))

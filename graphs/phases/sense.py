@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.instructions import read_instructions, read_permissions
-from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.cognition.prediction import is_failing, prediction_error
+from wakeful.cognition.records import CONVERSATION, TOOL, Record
 from wakeful.cognition.trace import Trace
 from wakeful.cognition.trust import USER, trust_of
 from wakeful.graphs.episode import Episode
@@ -62,8 +64,15 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
 
 def look_around(episode: Episode, faculties: Faculties) -> None:
     """Take in what may have changed since the last pass."""
-    episode.conflicts = faculties.stores.conflicts.list()
-    episode.trace.self_state = episode.trace.self_state.model_copy(update={"conflicts": len(episode.conflicts)})
+    stores = faculties.stores
+    episode.conflicts = stores.conflicts.list()
+    missing = [conflict.about for conflict in episode.conflicts if conflict.id.startswith(TOOL)]
+    measured = {
+        "conflicts": len(episode.conflicts),
+        "prediction_error": prediction_error(stores.journal.predictions(since=stores.scope.now() - timedelta(days=1))),
+        "limitations": tuple(tool for tool in missing if is_failing(stores.journal.predictions(tool))),
+    }
+    episode.trace.self_state = episode.trace.self_state.model_copy(update=measured)
 
 
 def _identify(arrival: Arrival, stores: Stores) -> tuple[str, StoredEpisode | None]:

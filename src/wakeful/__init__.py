@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wakeful.app.adapters import create_graph
     from wakeful.app.mind import Mind
+    from wakeful.cognition.approvals import Approval
     from wakeful.cognition.attention import Bid
+    from wakeful.cognition.calls import Action
     from wakeful.cognition.checks import BulletCheck, JsonCheck, JudgedCheck, LengthCheck, PatternCheck, TextCheck
     from wakeful.cognition.errors import (
         BudgetExceeded,
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Action",
+    "Approval",
     "Bid",
     "BudgetExceeded",
     "BulletCheck",
@@ -67,7 +71,9 @@ __all__ = [
 _MODULES = {
     "app.adapters": ("create_graph",),
     "app.mind": ("Mind",),
+    "cognition.approvals": ("Approval",),
     "cognition.attention": ("Bid",),
+    "cognition.calls": ("Action",),
     "cognition.checks": ("BulletCheck", "JsonCheck", "JudgedCheck", "LengthCheck", "PatternCheck", "TextCheck"),
     "cognition.errors": (
         "BudgetExceeded",

@@ -10,6 +10,7 @@ from support.openai_server import HANG, Fail, Say
 from support.processes import BIN, output_of, python, wakeful
 from support.saying import distilling, fact
 from support.terminal import Terminal
+from wakeful.testing import call
 
 
 @pytest.fixture
@@ -143,3 +144,40 @@ def test_version_and_help_load_nothing_heavy():
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(package, name) for name in package.__all__)
+
+
+def test_tools_are_denied_and_allowed_but_the_shell_cannot_be(config):
+    def allowed():
+        return {tool["name"] for tool in json.loads(wakeful("tools", "--json").stdout) if tool["allowed"]}
+
+    wakeful("tools", "deny", "web_*")
+    assert "web_fetch" not in allowed()
+    assert_one_line_of_error(wakeful("tools", "allow", "web_fetch"), "wider pattern")
+    wakeful("tools", "allow", "web_*")
+    assert "web_fetch" in allowed()
+    assert_one_line_of_error(wakeful("tools", "allow", "run_shell"), "[programs]")
+
+
+def test_an_approval_is_answered_from_another_process(note_needs_approval):
+    assert 'write_note({"name": "a", "text": "figs"})' in wakeful("chat", piped="Note it\n").stdout
+    (waiting,) = json.loads(wakeful("approvals", "--json").stdout)
+    assert not note_needs_approval.exists()
+    assert wakeful("approvals", "approve", waiting["id"]).stdout == "Saved it.\n"
+    assert note_needs_approval.read_text() == "figs"
+    assert "write_note" in wakeful("actions").stdout
+
+
+def test_an_approval_is_answered_in_chat(note_needs_approval):
+    with Terminal("chat") as terminal:
+        terminal.answer("you>", "Note it\n")
+        terminal.answer("[y/N]", "y\n")
+        terminal.expect("Saved it.")
+    assert note_needs_approval.read_text() == "figs"
+
+
+def test_a_programs_call_is_approved_here_and_run_there(open_mind, make_sender, model, sent):
+    model.script(call("send", to="bo"), "Done.")
+    mind = open_mind(tools=[make_sender(approval=True)])
+    waiting = mind.ask("Greet Bo")
+    assert "asks again" in wakeful("approvals", "approve", waiting.approval.id).stderr
+    assert (mind.ask("Greet Bo", episode=waiting.episode).text, sent) == ("Done.", ["bo"])

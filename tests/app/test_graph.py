@@ -101,3 +101,12 @@ def test_under_langgraph_dev_a_second_thread_recalls_the_first(studio, open_mind
     assert list(studio.assistants.get_schemas(assistant["assistant_id"])["input_schema"]["properties"]) == ["messages"]
     assert studio.runs.wait(None, "sleep", input={"imports": False})["report"]["unread"] == 4
     assert open_mind().memory.recall("dog")
+
+
+def test_under_langgraph_dev_an_approval_is_an_interrupt(note_needs_approval, studio):
+    thread = studio.threads.create()["thread_id"]
+    paused = studio.runs.wait(thread, "wakeful", input={"messages": [{"role": "user", "content": "Note it"}]})
+    assert paused["__interrupt__"][0]["value"]["arguments"] == {"name": "a", "text": "figs"}
+    assert not note_needs_approval.exists()
+    assert studio.runs.wait(thread, "wakeful", command={"resume": "yes"})["messages"][-1]["content"] == "Saved it."
+    assert note_needs_approval.read_text() == "figs"

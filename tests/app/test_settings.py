@@ -4,12 +4,6 @@ from wakeful import SettingsError
 from wakeful.app.settings import load_settings
 
 
-@pytest.fixture
-def config(home):
-    home.mkdir()
-    return home / "config.toml"
-
-
 def test_arguments_come_before_the_environment_then_dotenv_then_the_file(config, monkeypatch, tmp_path):
     config.write_text(
         'user = "file"\ndaily_tokens = 1\nembedder = "file"\nmodel = "file"\n[attention]\nitems = 3\ntokens = 99'

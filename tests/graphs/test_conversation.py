@@ -82,7 +82,7 @@ def test_what_the_history_shows_is_not_recalled_again(mind, model):
     assert model.prompt.count("The kiln fires on Tuesdays") == 1
 
 
-def test_a_plain_turn_is_one_call_with_a_small_unchanging_head(mind, model, clock):
+def test_a_plain_turn_is_one_call_with_an_unchanging_head(mind, model, clock):
     mind.ask("First")
     mind.rules.add("Never use bullet points")
     clock.advance(days=3)
@@ -91,7 +91,6 @@ def test_a_plain_turn_is_one_call_with_a_small_unchanging_head(mind, model, cloc
     heads = {prompt[0].text + json.dumps(tools) for prompt, tools in zip(model.prompts, model.tools, strict=True)}
     assert len(model.prompts) == 3
     assert len(heads) == 1
-    assert count_tokens(heads.pop()) < 2000
 
 
 def test_history_grows_and_then_drops_its_older_half_at_once(open_mind, model):

@@ -11,6 +11,23 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "approvals",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("episode", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("tool", sa.Text(), nullable=False),
+        sa.Column("arguments", sa.JSON(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_index("approvals_by_status", "approvals", ["user", "status"], unique=False)
+    op.create_table(
         "blocks",
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -88,15 +105,28 @@ def upgrade() -> None:
     op.create_index("episodes_by_user", "episodes", ["user", "seq"], unique=False)
     op.create_table(
         "journal",
+        sa.Column("seq", sa.Integer(), nullable=False),
         sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
         sa.Column("episode", sa.Text(), nullable=False),
         sa.Column("step", sa.Integer(), nullable=False),
         sa.Column("tool", sa.Text(), nullable=False),
         sa.Column("arguments", sa.JSON(), nullable=False),
+        sa.Column("reach", sa.Text(), nullable=False),
         sa.Column("claimed", sa.DateTime(), nullable=False),
+        sa.Column("process", sa.Text(), nullable=False),
+        sa.Column("deadline", sa.Float(), nullable=False),
+        sa.Column("expected", sa.Text(), nullable=True),
+        sa.Column("probability", sa.Float(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
-        sa.PrimaryKeyConstraint("user", "episode", "step"),
+        sa.Column("met", sa.Boolean(), nullable=True),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "episode", "step"),
     )
+    op.create_index("journal_by_status", "journal", ["user", "status"], unique=False)
+    op.create_index("journal_by_time", "journal", ["user", "claimed"], unique=False)
+    op.create_index("journal_by_tool", "journal", ["user", "tool", "seq"], unique=False)
     op.create_table(
         "leases",
         sa.Column("user", sa.Text(), nullable=False),

@@ -1,0 +1,73 @@
+"""The calls and proposals that have waited for a person, and `mind.approvals`."""
+
+import builtins
+from typing import Any, Literal
+
+from wakeful.cognition.approvals import Approval, Status
+from wakeful.cognition.calls import ToolCall
+from wakeful.cognition.errors import InvalidInput, NotFound
+from wakeful.cognition.limits import accept_name
+from wakeful.memory.schema import approvals
+from wakeful.memory.scope import Scope, new_id
+
+
+class ApprovalBook:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def request(self, kind: Literal["call", "proposal"], episode: str, thread: str, call: ToolCall, reason: str) -> str:
+        id_ = new_id()[:8]
+        asked = {"tool": call.name, "arguments": call.arguments, "reason": reason, "time": self._scope.now()}
+        self._scope.add(
+            approvals, {"id": id_, "kind": kind, "episode": episode, "thread": thread, "status": "pending", **asked}
+        )
+        return id_
+
+    def get(self, id_: str) -> Approval:
+        if found := self._read(approvals.c.id == accept_name(id_, "approval's id")):
+            return found[0]
+        raise NotFound(f"There is no approval {id_}. List the approvals to see their ids.")
+
+    def pending(self, episode: str | None = None) -> list[Approval]:
+        """Oldest first."""
+        return self._read(approvals.c.status == "pending", *([approvals.c.episode == episode] if episode else []))
+
+    def decide(self, id_: str, status: Status) -> bool:
+        """Whether this was the decision. Only the first one counts."""
+        return bool(self._close(status, approvals.c.id == id_))
+
+    def answer(self, id_: str, status: Status) -> bool:
+        """`decide`, for a person: giving the same answer again is harmless, and giving the other is an error."""
+        is_first = self.decide(self.get(id_).id, status)
+        if (decided := self.get(id_).status) != status:
+            raise InvalidInput(f"Approval {id_} was already {decided}, by an answer or by the end of its turn.")
+        return is_first
+
+    def reject_calls(self, episode: str) -> None:
+        self._close("rejected", approvals.c.episode == episode, approvals.c.kind == "call")
+
+    def _close(self, status: Status, *conditions: Any) -> int:
+        statement = self._scope.update(approvals).where(approvals.c.status == "pending", *conditions)
+        return self._scope.db.write(statement.values(status=status))
+
+    def _read(self, *conditions: Any) -> list[Approval]:
+        rows = self._scope.db.rows(self._scope.select(approvals).where(*conditions).order_by(approvals.c.seq))
+        return [
+            Approval(
+                **{name: getattr(row, name) for name in Approval.model_fields} | {"time": self._scope.local(row.time)}
+            )
+            for row in rows
+        ]
+
+
+class Approvals:
+    """What waits for a person. Answer with `mind.approve` or `mind.reject`."""
+
+    def __init__(self, book: ApprovalBook) -> None:
+        self._book = book
+
+    def list(self) -> builtins.list[Approval]:
+        return self._book.pending()
+
+    def get(self, approval: str) -> Approval:
+        return self._book.get(approval)
