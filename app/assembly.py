@@ -20,7 +20,7 @@ from wakeful.graphs.view import Specialist
 from wakeful.memory.checkpoints import Checkpoints
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.scope import Clock
-from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
+from wakeful.memory.search.embedding import choose_embedding
 from wakeful.tools.conversation import add_rule, ask_user, refuse
 from wakeful.tools.foreign import ToolLike, adopt
 from wakeful.tools.introspection import introspect
@@ -38,7 +38,8 @@ class Assembly:
         own = [adopt(tool, settings.acting.timeout) for tool in tools]
         self._toolbox = Toolbox([*_builtin_tools(settings), *own], settings.acting)
         self._specialists = [perception, *([librarian] if settings.recall.enabled else []), *specialists]
-        self.home = Home(settings.home, _embedding(settings), clock, settings.zone)
+        embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
+        self.home = Home(settings.home, embedding, clock, settings.zone)
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
 
@@ -48,6 +49,7 @@ class Assembly:
             self.home,
             accept_name(settings.user if user is None else user, "user"),
             daily_tokens=settings.daily_tokens,
+            associations=settings.associations,
             judging=settings.rules.judge and self.gateway.serves("judge"),
         )
         responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
@@ -78,11 +80,6 @@ def _builtin_tools(settings: Settings) -> list[Tool]:
         *([search_memory] if settings.recall.enabled else []),
         *([add_rule] if settings.rules.enabled else []),
     ]
-
-
-def _embedding(settings: Settings) -> Embedding:
-    name = settings.embedder
-    return Embedding(name, None if name.lower() == "none" else lambda: OnnxEmbedder(name))
 
 
 def _routes(settings: Settings) -> dict[Role, list[Route]]:

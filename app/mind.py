@@ -12,6 +12,7 @@ from langchain_core.language_models import BaseChatModel
 from wakeful.app.assembly import Assembly
 from wakeful.app.settings import load_settings
 from wakeful.app.turns import Turn
+from wakeful.cognition.errors import NotFound
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.cognition.trace import Trace
@@ -19,6 +20,7 @@ from wakeful.graphs.view import Specialist
 from wakeful.memory.memory import Memory
 from wakeful.memory.rules import Rules
 from wakeful.memory.scope import Clock
+from wakeful.memory.search.entities import Entities
 from wakeful.tools.foreign import ToolLike
 
 
@@ -62,6 +64,10 @@ class Mind:
     def rules(self) -> Rules:
         return Rules(self._faculties.stores.rules)
 
+    @property
+    def entities(self) -> Entities:
+        return Entities(self._faculties.stores.associations)
+
     def ask(self, text: str, thread: str = "main", episode: str | None = None) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
         return self._turn(text, thread, episode).ask()
@@ -83,6 +89,13 @@ class Mind:
     def trace(self, episode: str | None = None) -> Trace:
         """The account of an episode, by default the latest."""
         return self._faculties.stores.episodes.trace(episode)
+
+    def feedback(self, episode: str, *, helpful: bool) -> None:
+        """Strengthen or weaken the associations that an episode's reply rested on."""
+        stores = self._faculties.stores
+        if not stores.episodes.get(episode):
+            raise NotFound(f"There is no episode {episode}.")
+        stores.associations.feedback(episode, helpful=helpful)
 
     def for_user(self, user: str) -> Self:
         """Another user's mind in the same home. It shares this one's database, embedder, index and models."""

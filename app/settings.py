@@ -13,6 +13,7 @@ import platformdirs
 import pydantic_settings
 import tzlocal
 from dotenv import dotenv_values
+from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
@@ -38,7 +39,11 @@ class Settings(Mechanisms):
         None, pattern=r"^$|^https?://", description="The address of an OpenAI-compatible server."
     )
     api_key: SecretStr | None = Field(None, description="The model's key, if not in the provider's own variable.")
-    embedder: str = Field(DEFAULT_EMBEDDER, description="The embedder, or `none` to recall by keywords only.")
+    embedder: str | InstanceOf[Embeddings] = Field(
+        DEFAULT_EMBEDDER, description="An ONNX model or its folder, `provider:name`, or `none` for keywords only."
+    )
+    embedder_url: str | None = Field(None, pattern=r"^https?://", description="An OpenAI-compatible embedding server.")
+    embedder_key: SecretStr | None = Field(None, description="The embedder's key, if not in the provider's variable.")
     timezone: str | None = Field(None, description="The user's zone, such as `Europe/Berlin`. Unset, the machine's.")
     daily_tokens: int = Field(2_000_000, ge=0, description="The most that one user may spend in a local day.")
     gateway: GatewaySettings = GatewaySettings()

@@ -15,6 +15,7 @@ from wakeful.memory.memory import Memory
 from wakeful.memory.records import Records
 from wakeful.memory.rules import RuleBook
 from wakeful.memory.scope import Clock, Scope
+from wakeful.memory.search.associations import Associations, AssociationSettings
 from wakeful.memory.search.chroma import Chroma
 from wakeful.memory.search.embedders import Embedding
 from wakeful.memory.search.index import Index
@@ -51,13 +52,16 @@ class Home:
 class Stores:
     """One user's stores. Making them costs no I/O."""
 
-    def __init__(self, home: Home, user: str, *, daily_tokens: int, judging: bool) -> None:
+    def __init__(
+        self, home: Home, user: str, *, daily_tokens: int, judging: bool, associations: AssociationSettings
+    ) -> None:
         self.scope = scope = Scope(home.db, user, home.clock, home.zone)
         self.leases = home.leases
-        self.listings = Listings(scope)
+        self.associations = Associations(scope, associations)
+        self.listings = Listings(scope, self.associations)
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
-        self.recall = Recall(scope, self.records, self.listings, self.vectors)
+        self.recall = Recall(scope, self.records, self.listings, self.vectors, self.associations)
         self.memory = Memory(scope, self.records, self.vectors, self.recall)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)

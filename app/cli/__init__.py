@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli import inspecting, rules, setup, talking
+from wakeful.app.cli import db, entities, inspecting, rules, setup, talking
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -24,11 +24,13 @@ for command in (
     inspecting.recall,
     inspecting.history,
     inspecting.trace,
+    entities.entities,
     setup.init,
     setup.doctor,
 ):
     app.command()(command)
 app.add_typer(rules.app, name="rules")
+app.add_typer(db.app, name="db")
 
 
 def _show_version(wanted: bool) -> None:

@@ -35,6 +35,8 @@ def consolidate(episode: Episode, faculties: Faculties) -> Reply:
         )
         # Recalling a refusal, or a quotation of other records, would only crowd out the records themselves.
         _finish(episode, reply, stores, listed=faculties.responder.is_model and reply.outcome != "refused")
+        if reply.outcome == "answered":
+            stores.associations.learn(episode.id, episode.message, reply.text, reply.sources)
         stores.state.set_self_state(trace.self_state)
     return reply
 

@@ -14,6 +14,7 @@ from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.associations import Associations
 from wakeful.memory.search.schema import corpora, listings, speakers, terms
 
 SITTING_GAP = timedelta(hours=6)
@@ -40,7 +41,8 @@ class _Place:
 
 
 class Listings:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, associations: Associations) -> None:
+        self._associations = associations
         self._scope = scope
 
     def add(self, arrivals: Mapping[int, Record]) -> None:

@@ -18,6 +18,7 @@ from wakeful.cognition.words import terms
 from wakeful.memory.records import Records
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.associations import Associations
 from wakeful.memory.search.embedders import Chunk, EmbedderUnavailable, Vector
 from wakeful.memory.search.listings import Corpus, Listings
 from wakeful.memory.search.vectors import Likeness, Vectors
@@ -63,7 +64,10 @@ class _Meaning:
 
 
 class Recall:
-    def __init__(self, scope: Scope, records: Records, listings: Listings, vectors: Vectors) -> None:
+    def __init__(
+        self, scope: Scope, records: Records, listings: Listings, vectors: Vectors, associations: Associations
+    ) -> None:
+        self._associations = associations
         self._scope = scope
         self._records = records
         self._listings = listings

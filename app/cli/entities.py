@@ -1,0 +1,7 @@
+"""`wakeful entities`."""
+
+import typer
+
+
+def entities(context: typer.Context) -> None:
+    """Show an entity's neighbours."""
