@@ -1,4 +1,4 @@
-"""Reads the public retrieval sets from a folder that the user gives. docs/benchmarks.md says where they come from."""
+"""Reads the public retrieval sets from a folder that the user gives. docs/recall.md says where they come from."""
 
 import json
 import re
@@ -100,7 +100,7 @@ def lifebench(folder: Path) -> Iterator[Conversation]:
                 "text": " ".join(
                     map(str, _leaves([value for name, value in item.items() if name not in _NOT_CONTENT]))
                 ),
-                "time": _time((item.get("datetime") or item["date"])[:10], "%Y-%m-%d"),
+                "time": datetime.fromisoformat(item.get("datetime") or item["date"]).replace(tzinfo=UTC),
             }
             for path in sorted((person / "phone_data").glob("*.json"))
             for item in _load(path)
@@ -120,7 +120,7 @@ READERS = {"locomo": locomo, "beam": beam, "lifebench-en": lifebench, "lifebench
 
 def read(data: Path, name: str) -> list[Conversation]:
     if not (found := list(READERS[name](data / name))):
-        raise SystemExit(f"There is no {name} data in {data / name}. See docs/benchmarks.md.")
+        raise SystemExit(f"There is no {name} data in {data / name}. See docs/recall.md.")
     return found
 
 

@@ -1,4 +1,4 @@
-"""What a query says beside its words: whom it names, which dates, and whether it asks when."""
+"""What a query says beside its words: whom it names, which dates, and what kind of answer it wants."""
 
 import re
 from collections.abc import Iterable
@@ -7,12 +7,13 @@ from datetime import datetime
 
 from wakeful.cognition.dates import Span, read_spans
 from wakeful.cognition.trust import ASSISTANT, USER
-from wakeful.cognition.words import STOP_WORDS, fold, terms
+from wakeful.cognition.words import STOP_WORDS, fold, search_terms, terms
 
 MAX_CHARACTERS = 2000
 _ASKS_WHEN = re.compile(
     r"\bwhen\b|\bhow long\b|\b(?:what|which) (?:date|day|month|year|time)\b|什么时候|哪天|何时", re.I
 )
+_ASKS_OVERVIEW = re.compile(r"\b(?:summar|overview|recap|sum up)|总结|概括", re.I)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Query:
     speakers: frozenset[str]
     spans: tuple[Span, ...]
     asks_when: bool
+    asks_overview: bool
     latin: float
     """The share of its letters that are Latin."""
 
@@ -40,10 +42,11 @@ def read_query(text: str, speakers: Iterable[str], now: datetime, years: range) 
     letters = [letter for letter in folded if letter.isalpha()]
     return Query(
         text=" ".join(rest.split()) if terms(rest) else text,
-        terms=tuple(dict.fromkeys(terms(text))),
+        terms=tuple(dict.fromkeys(search_terms(text))),
         speakers=frozenset(named),
         spans=tuple(read_spans(text, now, years)),
         asks_when=bool(_ASKS_WHEN.search(text)),
+        asks_overview=bool(_ASKS_OVERVIEW.search(text)),
         latin=sum(letter.isascii() for letter in letters) / len(letters) if letters else 1.0,
     )
 

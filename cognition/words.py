@@ -29,6 +29,8 @@ _ACKNOWLEDGEMENTS = vocabulary("""
 
 _WORD = re.compile(f"[{CJK}]+|[^\\W_{CJK}]+")
 _CJK_RUN = re.compile(f"[{CJK}]")
+_CJK_WORD = re.compile(f"[{CJK}]{{2,}}")
+_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e)\.)(?<!^\d\.)"
@@ -72,6 +74,13 @@ def stem(word: str) -> str:
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def search_terms(text: str) -> list[str]:
+    """The terms, then the single Chinese characters, many of which are words by themselves."""
+    if text.isascii():
+        return terms(text)
+    return terms(text) + [one for run in _CJK_WORD.findall(fold(text)) for one in _HAN.findall(run)]
 
 
 def sentences(text: str) -> list[str]:

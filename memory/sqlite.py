@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import (
     URL,
+    ColumnElement,
     Connection,
     Engine,
     Select,
@@ -21,12 +22,24 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.sqlite import insert
 
-from wakeful.memory.search.schema import listings
+from wakeful.memory.schema import records
 
-__all__ = ["begin_writing", "connect", "create_keyword_index", "index_terms", "insert", "matching", "open_engine"]
+__all__ = [
+    "begin_writing",
+    "connect",
+    "create_keyword_index",
+    "holding",
+    "index_terms",
+    "insert",
+    "matching",
+    "only",
+    "open_engine",
+]
 
 BUSY_SECONDS = 60
 _keywords = table("keywords", column("rowid"), column("terms"))
+_LATEST = select(_keywords.c.rowid).order_by(_keywords.c.rowid.desc())
+_BEST = select(_keywords.c.rowid).order_by(func.bm25(literal_column("keywords")), _keywords.c.rowid.desc())
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -74,14 +87,23 @@ def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[
 
 
 def matching(user: str, terms: Sequence[str]) -> Select[*tuple[Any, ...]]:
-    """The listed records that hold any of the terms, best first."""
-    expression = " OR ".join(f'"{term}"' for term in _owned(user, terms))
-    return (
-        select(listings.c.record)
-        .select_from(_keywords.join(listings, listings.c.record == _keywords.c.rowid + 0))  # + 0: search first
-        .where(_keywords.c.terms.match(expression), listings.c.user == user)
-        .order_by(func.bm25(literal_column("keywords")), listings.c.record.desc())
-    )
+    """The records that hold any of the terms, best first. Whoever reads them checks their user."""
+    return _BEST.where(_keywords.c.terms.match(_expression(user, terms, "OR")))
+
+
+def holding(user: str, terms: Sequence[str], *, every: bool) -> Select[*tuple[Any, ...]]:
+    """The records that hold any or all of the terms, latest first. Unlike `matching`, it can stop early."""
+    return _LATEST.where(_keywords.c.terms.match(_expression(user, terms, "AND" if every else "OR")))
+
+
+def only(found: Select[*tuple[Any, ...]], conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
+    """A keyword search, narrowed by conditions on the records table."""
+    joined = records.c.seq == _keywords.c.rowid + 0  # + 0: search first, then look each record up
+    return found.join(records, joined).where(*conditions) if conditions else found
+
+
+def _expression(user: str, terms: Sequence[str], operator: str) -> str:
+    return f" {operator} ".join(f'"{term}"' for term in _owned(user, terms))
 
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:

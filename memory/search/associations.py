@@ -1,26 +1,104 @@
-"""The entity graph."""
+"""The entity graph's edges: which entities each record joins, and what use has taught about the links between them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from pydantic import Field
+from sqlalchemy import Select, bindparam, func, select, union_all
 
+from wakeful.cognition import links as hebb
+from wakeful.cognition.activation import Mention
+from wakeful.cognition.entities import entities, with_terms
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.links import Pair
 from wakeful.cognition.records import Record
+from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.schema import links, listings, mentions, uses
+
+MAX_LINKS = 64
+"""How many learned links one recall reads."""
+
+_MENTIONS = (
+    select(mentions, listings.c.terms, records.c.trust)
+    .join(listings, listings.c.record == mentions.c.record)
+    .join(records, records.c.seq == mentions.c.record)
+    .where(mentions.c.record.in_(bindparam("seqs")))
+)
+_ends = union_all(
+    *(
+        select(*links.c["one", "other", "learned"]).where(links.c.user == bindparam("user"), end.in_(bindparam("ends")))
+        for end in (links.c.one, links.c.other)
+    )
+).subquery()
+_LINKS = select(_ends).order_by(func.abs(_ends.c.learned).desc(), _ends.c.one, _ends.c.other).limit(bindparam("limit"))
 
 
 class AssociationSettings(Frozen):
-    enabled: bool = Field(True, description="Link entities, learn from use, and spread activation in recall.")
+    enabled: bool = Field(True, description="Learn links from use, and spread activation over them in recall.")
 
 
+@dataclass(frozen=True)
 class Associations:
-    def __init__(self, scope: Scope, settings: AssociationSettings) -> None:
-        self._scope = scope
-        self._settings = settings
+    scope: Scope
+    settings: AssociationSettings
 
-    def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None: ...
+    def add(self, arrivals: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
+        """Join the entities of new records, given by `seq`. It is done even when off, so that switching on works."""
+        found = {seq: entities(f"{name or ''}: {arrivals[seq].text}") for seq, name in names.items()}
+        rows = ({"record": seq, "entities": " ".join(named.values())} for seq, named in found.items() if named)
+        self.scope.add(mentions, *rows)
 
-    def feedback(self, episode: str, *, helpful: bool) -> None: ...
+    def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None:
+        """Strengthen the links that a reply used, once for each episode. `sources` are all that it was shown."""
+        if self.settings.enabled and (pairs := hebb.used_together(message, reply, sources)):
+            with self.scope.db.transaction():
+                if self.scope.add(uses, {"episode": episode, "links": pairs}):
+                    self._change(pairs, hebb.strengthened)
+
+    def feedback(self, episode: str, *, helpful: bool) -> None:
+        """Strengthen or weaken the links that an episode used. The same feedback again changes nothing."""
+        scope = self.scope
+        with scope.db.transaction():
+            use = scope.db.row(scope.select(uses).where(uses.c.episode == episode))
+            if self.settings.enabled and use and use.helpful != helpful:
+                scope.db.write(scope.update(uses).where(uses.c.episode == episode).values(helpful=helpful))
+                self._change(list(map(tuple, use.links)), hebb.strengthened if helpful else hebb.weakened)
 
     def fade(self) -> tuple[int, int]:
-        return 0, 0
+        """Fade what was learned, by the time that has passed. Returns how many links faded and were dropped."""
+        if not self.settings.enabled:
+            return 0, 0
+        scope, now = self.scope, self.scope.now()
+        with scope.db.transaction():
+            due = scope.db.rows(scope.select(links).where(links.c.time < now))
+            self._put({(row.one, row.other): hebb.faded(row.learned, now - row.time) for row in due})
+            faint = links.c.time == now, func.abs(links.c.learned) < hebb.FAINT
+            dropped = scope.db.write(scope.delete(links).where(*faint)) if due else 0
+        return max(len(due) - dropped, 0), dropped
+
+    def mentions(self, seqs: Iterable[int]) -> list[Mention]:
+        """Those of the records that have entities, newest first."""
+        rows = self.scope.db.rows(_MENTIONS, {"seqs": list(seqs)})
+        return [
+            Mention(row.record, set(row.terms.split()), with_terms(row.entities.split()), row.trust != "untrusted")
+            for row in sorted(rows, key=lambda row: -row.record)
+            if row.user == self.scope.user
+        ]
+
+    def learned(self, ends: Collection[str], limit: int = MAX_LINKS) -> dict[Pair, float]:
+        """The most marked of the links that use has changed, among those that touch the terms."""
+        rows = self.scope.db.rows(_LINKS, {"user": self.scope.user, "ends": list(ends), "limit": limit})
+        return {(row.one, row.other): row.learned for row in rows}
+
+    def _change(self, pairs: Sequence[Pair], rule: Callable[[float], float]) -> None:
+        ones, others = zip(*pairs, strict=True)
+        query: Select[*tuple[Any, ...]] = self.scope.select(links)
+        rows = self.scope.db.rows(query.where(links.c.one.in_(set(ones)), links.c.other.in_(set(others))))
+        known = {(row.one, row.other): row.learned for row in rows}
+        self._put({pair: rule(known.get(pair, 0)) for pair in pairs})
+
+    def _put(self, learned: Mapping[Pair, float]) -> None:
+        now = self.scope.now()
+        self.scope.put(links, *({"one": a, "other": b, "learned": to, "time": now} for (a, b), to in learned.items()))

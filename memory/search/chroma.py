@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -67,9 +67,18 @@ class Chroma:
         del self._collections[space]
         self._seal()
 
+    def keep_only(self, spaces: Container[str]) -> None:
+        """Drop the collections of other spaces. Chroma must be connected."""
+        for held in {collection.name.removeprefix("space-") for collection in self._client.list_collections()}:
+            if held not in spaces:
+                self.drop(held)
+
     def discard(self, error: BaseException) -> None:
-        """Throw the whole folder away."""
         log.warning("The vector index is damaged (%s) and will be rebuilt from the store.", explain(error, 160))
+        self.clear()
+
+    def clear(self) -> None:
+        """Throw the whole folder away."""
         self._disconnect()
         self._remove()
 

@@ -1,4 +1,4 @@
-"""Turns text into vectors, with a local ONNX model."""
+"""Turns text into vectors: what an embedder is, the local ONNX one, and what happens when one fails."""
 
 import logging
 import math
@@ -6,12 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wakeful.cognition.calibration import SAMPLES, Calibration, calibrate
 from wakeful.cognition.errors import WakefulError, explain
 from wakeful.cognition.words import STOP_WORDS, fold
 
@@ -43,7 +45,6 @@ class Chunk:
 
 class Embedder(Protocol):
     name: str
-    multilingual: bool
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:
         """The chunks of each (speaker, text)."""
@@ -68,7 +69,6 @@ class OnnxEmbedder:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, *_, self._closing = self._tokenizer.encode("a").ids
-        self.multilingual = self._tokenizer.get_vocab_size() > 100_000  # English vocabularies are a third of that
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
@@ -125,17 +125,17 @@ def _find(name: str, files: Sequence[str]) -> str:
         found = [str(folder / file) for file in files if (folder / file).is_file()]
     else:
         from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-        from huggingface_hub.errors import RemoteEntryNotFoundError
+        from huggingface_hub.errors import HfHubHTTPError
 
         found = [path for file in files if isinstance(path := try_to_load_from_cache(name, file), str)]
         for file in [] if found else files:
             try:
-                get_hf_file_metadata(
-                    hf_hub_url(name, file)
-                )  # with no network it fails at once, where a download retries
+                # With no network this fails at once, where a download retries.
+                get_hf_file_metadata(hf_hub_url(name, file))
                 return str(hf_hub_download(name, file))
-            except RemoteEntryNotFoundError:
-                continue
+            except HfHubHTTPError as error:
+                if error.response.status_code != HTTPStatus.NOT_FOUND:
+                    raise
     if not found:
         raise FileNotFoundError(f"it has no {' or '.join(files)}")
     return found[0]
@@ -152,6 +152,7 @@ class Embedding:
         self.wanted = load is not None
         self._load = load
         self._loaded: tuple[Embedder, Vector] | None = None
+        self._calibration: Calibration | None = None
         self._retry_at = 0.0
         self._lock = threading.Lock()
 
@@ -165,6 +166,12 @@ class Embedding:
                 self._loaded = embedder, self._guarded(lambda: embedder.query(self.PROBE).vector)
             self.problem = None
             return self._loaded
+
+    def calibration(self) -> Calibration:
+        if self._calibration is None:
+            embedded = self.passages([("", sample) for sample in SAMPLES])
+            self._calibration = calibrate(np.array([chunks[0].vector for chunks in embedded]))
+        return self._calibration
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:
         embedder, _ = self.loaded()

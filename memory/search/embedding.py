@@ -1,15 +1,57 @@
-"""Chooses the embedder."""
+"""Chooses the embedder that the settings name."""
 
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 from langchain_core.embeddings import Embeddings
 from pydantic import SecretStr
 
 from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
+from wakeful.memory.search.foreign import LangChainEmbedder
+
+TIMEOUT_SECONDS = 30
+_OPENAI = ("openai", "azure_openai")
+_KEY_NAMES = {"google_genai": "GOOGLE_API_KEY", "mistralai": "MISTRAL_API_KEY"}
 
 
 def choose_embedding(
     choice: str | Embeddings, url: str | None, key: SecretStr | None, environment: Mapping[str, str]
 ) -> Embedding:
-    name = str(choice)
-    return Embedding(name, None if name.lower() == "none" else lambda: OnnxEmbedder(name))
+    """Nothing is loaded or called until the first text is embedded."""
+    if isinstance(choice, Embeddings):
+        model = getattr(choice, "model", None) or getattr(choice, "model_name", None)
+        name = f"{type(choice).__name__}:{model}" if isinstance(model, str) else type(choice).__name__
+        return Embedding(name, lambda: LangChainEmbedder(name, choice))
+    if choice.lower() == "none":
+        return Embedding(choice, None)
+    provider, colon, model = choice.partition(":")
+    if url and not (colon and provider in (*_OPENAI, "ollama")):
+        provider, model = "openai", choice  # at an address, "nomic-embed-text:v1.5" is all name
+    elif not url and not (colon and provider.isidentifier() and not Path(choice).is_absolute()):
+        return Embedding(choice, lambda: OnnxEmbedder(choice))
+    options = _options(provider, url, key, environment)
+    return Embedding(choice, lambda: LangChainEmbedder(choice, _connect(provider, model, options)))
+
+
+def _options(provider: str, url: str | None, key: SecretStr | None, environment: Mapping[str, str]) -> dict[str, Any]:
+    options: dict[str, Any] = {"base_url": url} if url else {}
+    if provider == "ollama":
+        return {**options, "client_kwargs": {"timeout": TIMEOUT_SECONDS}}
+    if key:
+        options["api_key"] = key.get_secret_value()
+    elif url:
+        options["api_key"] = "none"  # a provider's key is never sent to another server
+    elif found := environment.get(_KEY_NAMES.get(provider, f"{provider.upper()}_API_KEY")):
+        options["api_key"] = found
+    if provider in _OPENAI:
+        # Left to itself, the client sends token ids and asks for base64, which other servers do not understand.
+        options.update(check_embedding_ctx_length=False, model_kwargs={"encoding_format": "float"})
+        options.update(timeout=TIMEOUT_SECONDS, max_retries=1)
+    return options
+
+
+def _connect(provider: str, model: str, options: Mapping[str, Any]) -> Embeddings:
+    from langchain.embeddings import init_embeddings
+
+    return init_embeddings(model, provider=provider, **options)

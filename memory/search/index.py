@@ -5,17 +5,25 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.database import Database
 from wakeful.memory.search.chroma import Chroma
 from wakeful.memory.search.embedders import Vector
-from wakeful.memory.search.schema import chunks
+from wakeful.memory.search.schema import chunks, spaces
 
 BATCH = 256
 """How many vectors wait before they go to Chroma. Scanning that many costs less than one upsert."""
 MAX_SPACES = 64
+PAGE = 4000
+
+_AFTER = (
+    select(chunks.c.record, chunks.c.seq, chunks.c.vector)
+    .where(chunks.c.space == bindparam("space"), chunks.c.record > bindparam("through"))
+    .order_by(chunks.c.record)
+    .limit(PAGE)
+)
 
 
 def pack(vector: Vector) -> bytes:
@@ -62,11 +70,13 @@ class Index:
         ranked = sorted(found, key=lambda pair: -pair[1])[:count]
         return list(dict.fromkeys(int(id_.partition(":")[0]) for id_, _ in ranked))
 
-    def drop(self, space: str) -> None:
+    def clear(self) -> bool:
+        """Forget everything, and say whether that included the Chroma folder, which another process may own."""
         with self._lock:
-            self._tails.pop(space, None)
-            if self._chroma.own():
-                self._chroma.drop(space)
+            self._tails.clear()
+            if owned := self._chroma.own():
+                self._chroma.clear()
+            return owned
 
     def close(self) -> None:
         with self._lock:
@@ -108,20 +118,17 @@ class Index:
     def _after_chroma(self, space: str) -> _Tail:
         """Start from what Chroma holds, if that is exactly what SQL says it should."""
         through, held = self._chroma.extent(space)
+        if not held:  # a new space may be in the place of one that another process has dropped
+            self._chroma.keep_only({space, *self._db.values(select(spaces.c.id))})
         if held == self._db.value(select(func.count()).where(chunks.c.space == space, chunks.c.record <= through)):
             return _Tail(in_chroma=held, through=through)
         self._chroma.drop(space)
         return _Tail(in_chroma=0)
 
-    def _read_on(self, space: str, tail: _Tail, page: int = 4000) -> bool:
+    def _read_on(self, space: str, tail: _Tail) -> bool:
         """Load the next vectors from SQL, and say whether there may be more."""
-        rows = self._db.rows(
-            select(chunks.c.record, chunks.c.seq, chunks.c.vector)
-            .where(chunks.c.space == space, chunks.c.record > tail.through)
-            .order_by(chunks.c.record)
-            .limit(page)
-        )
-        more = len(rows) == page
+        rows = self._db.rows(_AFTER, {"space": space, "through": tail.through})
+        more = len(rows) == PAGE
         if more:  # the last record may have been cut in two
             rows = [row for row in rows if row.record != rows[-1].record]
         if rows:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from itertools import accumulate
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from wakeful.cognition import words
 from wakeful.cognition.dates import mentions_time
+from wakeful.cognition.pool import Candidates
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
 from wakeful.memory.schema import records
@@ -20,6 +21,31 @@ from wakeful.memory.search.schema import corpora, listings, speakers, terms
 SITTING_GAP = timedelta(hours=6)
 MAX_POSTINGS = 20_000
 """A search takes the rarest terms first and stops here, so that its cost does not grow with the store."""
+REACH = 2
+"""How many records on each side are a record's neighbours."""
+
+# Building a statement costs more than running it, so those that every recall needs are built once.
+_user = bindparam("user")
+_CORPUS = select(
+    *corpora.c["records", "terms"],
+    *(select(end(records.c.time)).where(records.c.user == _user).scalar_subquery() for end in (func.min, func.max)),
+).where(corpora.c.user == _user)
+_SPEAKERS = select(speakers.c.name).where(speakers.c.user == _user)
+_FREQUENCIES = select(terms.c.term, terms.c.records).where(terms.c.user == _user, terms.c.term.in_(bindparam("terms")))
+_own, _other = listings.alias(), listings.alias()
+_NEIGHBOURS = select(_other.c.record).where(
+    _own.c.record.in_(bindparam("seqs")),
+    _other.c.user == _own.c.user,
+    _other.c.sitting == _own.c.sitting,
+    _other.c.position.between(_own.c.position - REACH, _own.c.position + REACH),
+)
+_CANDIDATES = (
+    select(*((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields))
+    .join_from(listings, records, records.c.seq == listings.c.record)
+    # Joined to nothing, the user is checked but does not lure the planner away from the keys.
+    .where(listings.c.record.in_(bindparam("seqs")), listings.c.user + "" == _user)
+    .order_by(listings.c.record)
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +60,7 @@ class Corpus:
 class _Place:
     """Where a thread's last listed record stands."""
 
-    sitting: str
+    sitting: int
     position: int
     time: datetime
     said: tuple[str | None, str, str]
@@ -46,7 +72,7 @@ class Listings:
         self._scope = scope
 
     def add(self, arrivals: Mapping[int, Record]) -> None:
-        """List new records, given by `seq`. Noise, and a record that repeats the one before it, are left out."""
+        """List new records, given by `seq`. Noise, and a repeat of a thread's last record, are left out."""
         scope = self._scope
         places = self._places({seq: record for seq, record in arrivals.items() if not words.is_noise(record.text)})
         if not places:
@@ -64,7 +90,7 @@ class Listings:
                     "position": position,
                     "terms": " ".join(found[seq]),
                     "new_terms": len(set(found[seq]) - known),
-                    "asks": text.rstrip().endswith(("?", "？")),
+                    "asks": "?" in text or "？" in text,
                     "mentions_time": mentions_time(text),
                 }
             )
@@ -74,20 +100,21 @@ class Listings:
             scope.db.dialect.index_terms(connection, scope.user, found)
             scope.put(terms, *({"term": term, "records": count} for term, count in frequencies.items()), summing=True)
             scope.put(corpora, {"records": len(rows), "terms": sum(map(len, found.values()))}, summing=True)
-            scope.add(speakers, *({"name": name} for name in {_name(arrivals[seq]) for seq in places} if name))
+            names = {seq: _name(arrivals[seq]) for seq in places}
+            scope.add(speakers, *({"name": name} for name in set(names.values()) if name))
+            self._associations.add(arrivals, names)
 
     def corpus(self) -> Corpus | None:
         """What is listed as a whole, or None if nothing is."""
         scope = self._scope
-        first, last = (scope.select(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
-        row = scope.db.row(scope.select(corpora, corpora.c.records, corpora.c.terms, first, last))
+        row = next(iter(scope.db.rows(_CORPUS, {"user": scope.user})), None)
         if not row or not row.records:
             return None
         newest = scope.local(row[3]).year
         return Corpus(
             records=row.records,
             mean_length=max(row.terms / row.records, 1),
-            speakers=scope.db.values(scope.select(speakers, speakers.c.name)),
+            speakers=[name for (name,) in scope.db.rows(_SPEAKERS, {"user": scope.user})],
             years=range(max(scope.local(row[2]).year, newest - 30), newest + 1),
         )
 
@@ -96,66 +123,45 @@ class Listings:
         found = dict.fromkeys(wanted, 0)
         names = list(found)
         for at in range(0, len(names), 5000):
-            query = self._scope.select(terms, terms.c.term, terms.c.records)
-            found.update(self._scope.db.rows(query.where(terms.c.term.in_(names[at : at + 5000]))))
+            found.update(self._scope.db.rows(_FREQUENCIES, {"user": self._scope.user, "terms": names[at : at + 5000]}))
         return found
 
     def search(
         self, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int
     ) -> list[int]:
         """The records that best match the terms, by BM25. `conditions` are on the records table."""
-        chosen: list[str] = []
-        postings = 0
-        for term in sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__):
-            postings += frequencies[term]
-            if chosen and postings > MAX_POSTINGS:
-                break
-            chosen.append(term)
-        if not chosen:
-            return []
-        query = self._scope.db.dialect.matching(self._scope.user, chosen)
-        if conditions:
-            query = query.join(records, records.c.seq == listings.c.record).where(*conditions)
-        return self._scope.db.values(query.limit(limit))
+        db, user = self._scope.db, self._scope.user
+        present = sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__)
+        affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(map(frequencies.__getitem__, present)))
+        rare, common = present[:affordable], present[affordable:]
+        found = db.values(db.dialect.only(db.dialect.matching(user, rare), conditions).limit(limit)) if rare else []
+        if common and len(found) < limit:  # the latest that hold the common terms make up the number
+            found += db.values(db.dialect.only(db.dialect.holding(user, common, every=False), conditions).limit(limit))
+        return list(dict.fromkeys(found))[:limit]
 
     def latest(self, conditions: Sequence[ColumnElement[bool]], limit: int) -> list[int]:
         query = self._scope.select(records, records.c.seq).join(listings, listings.c.record == records.c.seq)
         return self._scope.db.values(query.where(*conditions).order_by(records.c.time.desc()).limit(limit))
 
-    def with_neighbours(self, seqs: Iterable[int], before: int, after: int) -> set[int]:
-        own, other = listings.alias(), listings.alias()
-        beside = (
-            (other.c.user == own.c.user)
-            & (other.c.sitting == own.c.sitting)
-            & other.c.position.between(own.c.position - before, own.c.position + after)
-        )
-        found = set(seqs)
-        query = select(other.c.record).select_from(own.join(other, beside)).where(own.c.record.in_(found))
-        return found.union(self._scope.db.values(query))
+    def neighbours(self, seqs: Iterable[int]) -> set[int]:
+        return {seq for (seq,) in self._scope.db.rows(_NEIGHBOURS, {"seqs": list(seqs)})}
 
-    def describe(self, seqs: Iterable[int], conditions: Sequence[ColumnElement[bool]]) -> Sequence[Any]:
-        """The listings of those records that meet the conditions, with each record's speaker and time."""
-        query = (
-            select(listings, records.c.speaker, records.c.time)
-            .join(records, records.c.seq == listings.c.record)
-            .where(listings.c.record.in_(list(seqs)), *conditions)
-        )
-        # The user is checked here because in the statement it would lure the planner away from the keys.
-        return [row for row in self._scope.db.rows(query) if row.user == self._scope.user]
+    def describe(self, seqs: Iterable[int], conditions: Sequence[ColumnElement[bool]]) -> Candidates | None:
+        """Those of the records that are the user's and meet the conditions, in the order of `seq`."""
+        query = _CANDIDATES.where(*conditions) if conditions else _CANDIDATES
+        rows = self._scope.db.rows(query, {"user": self._scope.user, "seqs": list(seqs)})
+        return Candidates(*zip(*rows, strict=True)) if rows else None
 
-    def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[str, int | None]]:
-        """A sitting is a stretch of one thread without a long gap, or the day for records that have no thread."""
-        last = {thread: self._last_place(thread) for thread in {r.thread for r in arrivals.values()} if thread}
-        places: dict[int, tuple[str, int | None]] = {}
+    def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[int, int]]:
+        """A sitting is a stretch of one thread, or of the records that have none, without a long gap."""
+        last = {thread: self._last_place(thread) for thread in {record.thread for record in arrivals.values()}}
+        places: dict[int, tuple[int, int]] = {}
         for seq, record in arrivals.items():
-            if not record.thread:
-                places[seq] = self._scope.local(record.time).date().isoformat(), None
-                continue
             said = record.speaker, record.trust, record.text
             before = last[record.thread]
             if before is None or abs(record.time - before.time) > SITTING_GAP:
-                place = _Place(str(seq), 0, record.time, said)
-            elif said != before.said:
+                place = _Place(seq, 0, record.time, said)
+            elif said != before.said or not record.thread:
                 place = _Place(before.sitting, before.position + 1, record.time, said)
             else:
                 continue
@@ -163,7 +169,7 @@ class Listings:
             places[seq] = place.sitting, place.position
         return places
 
-    def _last_place(self, thread: str) -> _Place | None:
+    def _last_place(self, thread: str | None) -> _Place | None:
         row = self._scope.db.row(
             self._scope.select(
                 records, *records.c["time", "speaker", "trust", "text"], *listings.c["sitting", "position"]
@@ -181,4 +187,4 @@ def _name(record: Record) -> str | None:
 
 
 def _terms(record: Record) -> list[str]:
-    return words.terms(f"{_name(record) or ''} {record.text}")
+    return words.search_terms(f"{_name(record) or ''} {record.text}")

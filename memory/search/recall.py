@@ -3,14 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 import numpy as np
 from pydantic import Field
 from sqlalchemy import ColumnElement, func, or_
 
 from wakeful.cognition import ranking
+from wakeful.cognition.activation import Activation, spread
 from wakeful.cognition.excerpts import excerpt
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.pool import Likeness, Pool, rarity
 from wakeful.cognition.query import Query, read_query
 from wakeful.cognition.records import Hit
 from wakeful.cognition.trust import Trust
@@ -19,12 +22,14 @@ from wakeful.memory.records import Records
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.associations import Associations
-from wakeful.memory.search.embedders import Chunk, EmbedderUnavailable, Vector
+from wakeful.memory.search.embedders import Chunk, EmbedderUnavailable
 from wakeful.memory.search.listings import Corpus, Listings
-from wakeful.memory.search.vectors import Likeness, Vectors
+from wakeful.memory.search.vectors import Vectors
 
 DEPTH = 50
-"""How many candidates each way of searching brings."""
+"""How many candidates each way of searching brings. The better half bring their neighbours."""
+ANCHORS = 8
+"""How many of the best keyword matches activation spreads through."""
 CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
 
@@ -86,30 +91,17 @@ class Recall:
         frequencies = self._listings.frequencies(query.terms)
         conditions = filters.conditions() if filters else []
         skipped = set(self._records.seqs(skip).values()) if skip else set()
-        found = self._gather(query, frequencies, meaning, conditions, max(DEPTH, k), skipped)
-        rows = self._listings.describe(self._listings.with_neighbours(found, 2, 2) - skipped, conditions)
-        if not rows:
+        rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
+        depth = max(DEPTH, k)
+        lists = self._gather(query, frequencies, meaning, conditions, depth, skipped)
+        active, linked = self._associate(frequencies, rarities, lists[0][:ANCHORS], conditions)
+        found = self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(linked, *lists)
+        if query.spans:
+            found.update(self._listings.latest([*conditions, _within(query)], depth))
+        if not (candidates := self._listings.describe(found - skipped, conditions)):
             return []
-        seqs = [row.record for row in rows]
-        rarity = {term: ranking.rarity(count, corpus.records) for term, count in frequencies.items()}
-        likeness, token_weights = self._compare(seqs, meaning, rarity, corpus)
-        pool = ranking.Pool(
-            query=query,
-            candidates=[
-                ranking.Candidate(
-                    r.speaker, r.time, r.sitting, r.position, r.terms.split(), r.new_terms, r.asks, r.mentions_time
-                )
-                for r in rows
-            ],
-            rarity=rarity,
-            mean_length=corpus.mean_length,
-            cosine=likeness.cosine,
-            tokens=likeness.tokens,
-            token_weights=token_weights,
-            best_chunk=likeness.best_chunk,
-            meaning=meaning.belief if meaning else 0,
-        )
-        return self._best(pool, seqs, likeness, k)
+        likeness = self._compare(candidates.record, meaning, rarities, corpus)
+        return self._best(Pool(query, candidates, rarities, corpus.mean_length, likeness, active), k)
 
     def _read(self, query: Query) -> _Meaning | None:
         embedding = self._vectors.embedding
@@ -120,7 +112,7 @@ class Recall:
                 waiting = self._vectors.waiting(space)
                 self.shortfall = f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
                 return None
-            belief = 1.0 if embedding.loaded()[0].multilingual else query.latin
+            belief = 1.0 if embedding.calibration().multilingual else query.latin
             return _Meaning(space, embedding.query(query.text), belief) if belief else None
         except EmbedderUnavailable as error:
             self.shortfall = f"Recall runs on keywords only: {error}."
@@ -134,49 +126,60 @@ class Recall:
         conditions: Conditions,
         depth: int,
         skipped: set[int],
-    ) -> set[int]:
+    ) -> list[list[int]]:
         """The best by keywords and by meaning, and the same again inside the dates that the query names."""
-        searches = [conditions]
         lists = []
-        if query.spans:
-            dated = or_(*((records.c.time >= span.start) & (records.c.time < span.end) for span in query.spans[:40]))
-            searches.append([*conditions, dated])
-            lists.append(self._listings.latest(searches[-1], depth))
-        for search in searches:
+        for search in [conditions, [*conditions, _within(query)]] if query.spans else [conditions]:
             lists.append(self._listings.search(frequencies, search, depth + len(skipped)))
             if meaning:
                 lists.append(self._vectors.nearest(meaning.space, meaning.chunk.vector, search, depth + len(skipped)))
-        return {seq for seqs in lists for seq in [seq for seq in seqs if seq not in skipped][:depth]}
+        return [[seq for seq in seqs if seq not in skipped][:depth] for seqs in lists]
+
+    def _associate(
+        self, frequencies: Mapping[str, int], rarities: Mapping[str, float], best: Sequence[int], conditions: Conditions
+    ) -> tuple[list[Activation], list[int]]:
+        """The entities that the query leads to in the graph, and the records that hold them."""
+        known = {term: rarities[term] for term, count in frequencies.items() if count}
+        if not (self._associations.settings.enabled and known):
+            return [], []
+        whole = sum(rarities.values())
+        anchors, learned = self._associations.mentions(best), self._associations.learned(known)
+        counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
+        active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
+        reached = {one.entity: counts[one.entity] for one in active}
+        return active, self._listings.search(reached, conditions, DEPTH // 2)
 
     def _compare(
-        self, seqs: Sequence[int], meaning: _Meaning | None, rarity: Mapping[str, float], corpus: Corpus
-    ) -> tuple[Likeness, Vector]:
+        self, seqs: Sequence[int], meaning: _Meaning | None, rarities: Mapping[str, float], corpus: Corpus
+    ) -> Likeness:
         if not meaning:
-            return Likeness.none(len(seqs)), np.zeros(0, dtype=np.float32)
-        unseen = ranking.rarity(0, corpus.records)
+            return Likeness.none(len(seqs))
+        unseen = rarity(0, corpus.records)
         weights = np.array(
-            [max((rarity.get(term, unseen) for term in terms(word)), default=0) for word in meaning.chunk.words],
+            [max((rarities.get(term, unseen) for term in terms(word)), default=0) for word in meaning.chunk.words],
             dtype=np.float32,
         )
         weights /= max(float(weights.sum()), 1e-9)
-        return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights), weights
+        return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.belief)
 
-    def _best(self, pool: ranking.Pool, seqs: Sequence[int], likeness: Likeness, k: int) -> list[Hit]:
-        given = ranking.contributions(pool)
-        totals = np.sum(list(given.values()), axis=0).round(4)
-        strengths = ranking.strengths(pool)
-        best = sorted(range(len(seqs)), key=lambda at: (totals[at], pool.candidates[at].time, seqs[at]), reverse=True)[
-            :k
-        ]
+    def _best(self, pool: Pool, k: int) -> list[Hit]:
+        given, seqs = ranking.contributions(pool), pool.candidates.record
+        totals, strengths, best = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
+        best = best[~ranking.bystanders(pool, given)[best]][:k]
         found = self._records.by_seq(records.c.seq.in_([seqs[at] for at in best]))
+        parts = np.array(list(given.values()), dtype=np.float64).T[best].round(4).tolist()
         return [
             Hit(
                 **dict(record),
-                score=round(float(totals[at]), 4),
-                why={name: round(float(scores[at]), 4) for name, scores in given.items() if scores[at]},
+                score=float(totals[at]),
+                why={name: part for name, part in zip(given, its_parts, strict=True) if part},
                 strength=round(float(strengths[at]), 3),
-                excerpt=excerpt(record.text, pool.rarity, int(likeness.closest[at])),
+                excerpt=excerpt(record.text, pool.rarity, int(pool.likeness.closest[at])),
             )
-            for at in best
+            for at, its_parts in zip(best, parts, strict=True)
             if (record := found.get(seqs[at]))
         ]
+
+
+def _within(query: Query) -> ColumnElement[bool]:
+    return or_(*((records.c.time >= span.start) & (records.c.time < span.end) for span in query.spans[:40]))

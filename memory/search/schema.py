@@ -1,15 +1,17 @@
 """The tables that search uses."""
 
 from sqlalchemy import (
+    JSON,
     Boolean,
     Column,
+    Float,
     Index,
     Integer,
     LargeBinary,
     Table,
 )
 
-from wakeful.memory.columns import key, metadata, required
+from wakeful.memory.columns import Instant, key, metadata, required
 
 # What recall knows of each record that is worth finding. It can be rebuilt from the records.
 listings = Table(
@@ -17,8 +19,8 @@ listings = Table(
     metadata,
     key("record", Integer),
     required("user"),
-    required("sitting"),
-    Column("position", Integer),
+    required("sitting", Integer),  # its first record
+    required("position", Integer),
     required("terms"),
     required("new_terms", Integer),
     required("asks", Boolean),
@@ -57,4 +59,31 @@ chunks = Table(
     required("signs", LargeBinary),
     Index("chunks_by_record", "space", "record"),
     sqlite_autoincrement=True,
+)
+
+# The entity graph. One row joins all the entities of a record, as they are written: pairs would take far more room.
+mentions = Table("mentions", metadata, key("record", Integer), required("user"), required("entities"))
+
+# What use has taught about the link between two entities, as of `time`. `one` sorts before `other`.
+links = Table(
+    "links",
+    metadata,
+    key("user"),
+    key("one"),
+    key("other"),
+    required("learned", Float),
+    required("time", Instant),
+    Index("links_by_other", "user", "other"),
+    sqlite_with_rowid=False,
+)
+
+# The links that each episode strengthened, and the last feedback on it. Every link can be traced to these.
+uses = Table(
+    "uses",
+    metadata,
+    key("user"),
+    key("episode"),
+    required("links", JSON),
+    Column("helpful", Boolean),
+    sqlite_with_rowid=False,
 )

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
+from wakeful.cognition.pool import Likeness
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, new_id
-from wakeful.memory.search.embedders import Chunk, Embedding, Vector
+from wakeful.memory.search.embedders import Chunk, Embedding, Vector, unit
 from wakeful.memory.search.index import Index, pack, unpack
 from wakeful.memory.search.schema import chunks, listings, spaces
 
@@ -18,21 +19,19 @@ PAGE = 64
 MAX_SCAN = 4000
 """How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
 
-
-@dataclass(frozen=True)
-class Likeness:
-    """How some records compare with a query, one row for each."""
-
-    cosine: Vector
-    tokens: Vector
-    best_chunk: Vector
-    closest: NDArray[np.intp]
-    """Where in the text the closest chunk starts."""
-
-    @classmethod
-    def none(cls, records: int, tokens: int = 0) -> "Likeness":
-        flat = np.zeros(records, dtype=np.float32)
-        return cls(flat, np.zeros((records, tokens), dtype=np.float32), flat.copy(), np.zeros(records, dtype=np.intp))
+_SPACES = select(spaces).where(spaces.c.user == bindparam("user"), spaces.c.embedder == bindparam("embedder"))
+_THROUGH = select(spaces.c.through).where(spaces.c.id == bindparam("space"))
+_waits = listings.c.user == bindparam("user"), listings.c.record > _THROUGH.scalar_subquery()
+_WAITING = (
+    select(records.c.seq, records.c.speaker, records.c.text)
+    .join_from(listings, records, records.c.seq == listings.c.record)
+    .where(*_waits)
+    .order_by(listings.c.record)
+    .limit(PAGE)
+)
+_chosen = chunks.c.space == bindparam("space"), chunks.c.record.in_(bindparam("seqs"))
+_VECTORS = select(chunks.c.record, chunks.c.vector).where(*_chosen)
+_CHUNKS = select(*chunks.c["record", "start", "vector", "signs"]).where(*_chosen).order_by(chunks.c.record)
 
 
 class Vectors:
@@ -49,7 +48,7 @@ class Vectors:
         scope = self._scope
 
         def known() -> str | None:
-            for row in scope.db.rows(scope.select(spaces).where(spaces.c.embedder == embedder.name)):
+            for row in scope.db.rows(_SPACES, {"user": scope.user, "embedder": embedder.name}):
                 if len(stored := unpack([row.probe])[0]) == len(probe) and stored @ probe > 0.98:
                     return str(row.id)
             return None
@@ -65,20 +64,12 @@ class Vectors:
     def catch_up(self, space: str, limit: float = math.inf) -> bool:
         """Embed about `limit` of the records that wait, and say whether that was all of them."""
         scope = self._scope
-        through = select(spaces.c.through).where(spaces.c.id == space).scalar_subquery()
-        waiting = (
-            scope.select(listings, records.c.seq, records.c.speaker, records.c.text)
-            .join(records, records.c.seq == listings.c.record)
-            .where(listings.c.record > through)
-            .order_by(listings.c.record)
-            .limit(PAGE)
-        )
-        while rows := scope.db.rows(waiting):
+        while rows := scope.db.rows(_WAITING, {"user": scope.user, "space": space}):
             if limit <= 0:
                 return False
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
             with scope.db.transaction():
-                done = scope.db.value(select(through))  # another process may have been quicker
+                done = scope.db.value(_THROUGH.params(space=space))  # another process may have been quicker
                 if done is not None and done < rows[-1].seq:
                     new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
                     scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
@@ -90,8 +81,15 @@ class Vectors:
 
     def waiting(self, space: str) -> int:
         """How many records have no vectors yet."""
-        through = select(spaces.c.through).where(spaces.c.id == space).scalar_subquery()
-        return int(self._scope.db.value(self._scope.select(listings, func.count()).where(listings.c.record > through)))
+        counting = select(func.count()).where(*_waits)
+        return int(self._scope.db.rows(counting, {"user": self._scope.user, "space": space})[0][0])
+
+    def drop_all(self) -> None:
+        """Delete this user's vectors under every embedder."""
+        scope = self._scope
+        with scope.db.transaction():
+            scope.db.write(scope.delete(chunks).where(chunks.c.space.in_(scope.select(spaces, spaces.c.id))))
+            scope.db.write(scope.delete(spaces))
 
     def nearest(self, space: str, vector: Vector, conditions: Sequence[ColumnElement[bool]], count: int) -> list[int]:
         """The records nearest to the vector among those that meet the conditions."""
@@ -103,34 +101,37 @@ class Vectors:
         if len(seqs) == MAX_SCAN:  # a wide filter: most of what the index finds will pass it
             near = records.c.seq.in_(self._index.nearest(space, vector, count * 10))
             seqs = seqs[: MAX_SCAN // 4] + scope.db.values(select(records.c.seq).where(near, *conditions))
-        rows = scope.db.rows(
-            select(chunks.c.record, chunks.c.vector).where(chunks.c.space == space, chunks.c.record.in_(seqs))
-        )
-        if not rows:
+        if not (rows := scope.db.rows(_VECTORS, {"space": space, "seqs": seqs})):
             return []
         order = np.argsort(-(unpack(row.vector for row in rows) @ vector), kind="stable")
         return list(dict.fromkeys(rows[at].record for at in order))[:count]
 
-    def compare(self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector) -> Likeness:
-        rows = self._scope.db.rows(
-            select(*chunks.c["record", "start", "vector", "signs"]).where(
-                chunks.c.space == space, chunks.c.record.in_(seqs)
-            )
+    def compare(self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, belief: float) -> Likeness:
+        """`seqs` are in rising order. A record that has arrived since the last embedding is like nothing."""
+        if not (rows := self._scope.db.rows(_CHUNKS, {"space": space, "seqs": list(seqs)})):
+            return Likeness.none(len(seqs))
+        owners, starts, blobs, signs = zip(*rows, strict=True)
+        present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
+
+        def for_all(values: NDArray[Any]) -> NDArray[Any]:
+            filled = np.zeros((len(seqs), *values.shape[1:]), dtype=values.dtype)
+            filled[present] = values
+            return filled
+
+        scale, vectors = self.embedding.calibration(), unpack(blobs)
+        cosines = scale.level(vectors @ query.vector)
+        best = np.lexsort((-cosines, np.repeat(present, counts)))[firsts]
+        matches = scale.level(_token_matches(signs, query.tokens))
+        whole = vectors if len(present) == len(rows) else unit(np.add.reduceat(vectors, firsts))
+        return Likeness(
+            belief=belief,
+            vectors=for_all(whole / math.sqrt(1 - scale.floor)),
+            cosine=for_all(cosines[best]),
+            closest=for_all(np.array(starts)[best]),
+            tokens=for_all(np.maximum.reduceat(matches, firsts)),
+            token_weights=token_weights,
+            passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
         )
-        likeness = Likeness.none(len(seqs), len(token_weights))
-        if not rows:
-            return likeness
-        place = {seq: at for at, seq in enumerate(seqs)}
-        owners = np.array([place[row.record] for row in rows])
-        cosines = unpack(row.vector for row in rows) @ query.vector
-        np.maximum.at(likeness.cosine, owners, cosines)
-        best = cosines == likeness.cosine[owners]
-        likeness.closest[owners[best]] = np.array([row.start for row in rows])[best]
-        if len(query.tokens):
-            matches = _token_matches([row.signs for row in rows], query.tokens)
-            np.maximum.at(likeness.tokens, owners, matches)
-            np.maximum.at(likeness.best_chunk, owners, matches @ token_weights)
-        return likeness
 
 
 def _row(space: str, record: int, chunk: Chunk) -> dict[str, object]:
@@ -145,7 +146,7 @@ def _token_matches(signs: Sequence[bytes], query: Vector) -> Vector:
     width = math.ceil(size / 8)
     counts = np.array([len(blob) // width for blob in signs])
     matches = np.zeros((len(signs), len(query)), dtype=np.float32)
-    if counts.any():
+    if counts.any() and len(query):
         packed = np.frombuffer(b"".join(signs), dtype=np.uint8).reshape(-1, width)
         sums = np.concatenate(
             [

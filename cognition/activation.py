@@ -1,0 +1,77 @@
+"""Spreads activation from a query's terms over a small part of the entity graph."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from wakeful.cognition.entities import is_name
+from wakeful.cognition.links import UNTRUSTED_SHARE, Pair, pair, weight
+
+MAX_ACTIVE = 8
+FLOOR = 0.05
+"""An entity with less activation than this stays dark."""
+MAX_FAN = 200
+"""An entity in more records than this leads nowhere in particular."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A record, as the edges that join its entities."""
+
+    record: int
+    terms: Collection[str]
+    entities: Mapping[str, str]
+    trusted: bool
+
+
+@dataclass(frozen=True)
+class Activation:
+    entity: str
+    level: float
+    origin: int | None
+    """The record that it came through, which it does not flow back to. None if it came over a learned link."""
+
+
+def spread(
+    cues: Mapping[str, float], anchors: Sequence[Mention], learned: Mapping[Pair, float], frequencies: Mapping[str, int]
+) -> list[Activation]:
+    """The entities that the query leads to, strongest first.
+
+    `cues` are the query's terms, with weights that sum to 1, and `anchors` the records that best match them. Activation
+    flows through those records to their other entities, and along learned links. A node never gives more than it has.
+    """
+    import networkx as nx
+
+    graph: nx.DiGraph[str | int] = nx.DiGraph()
+    levels: dict[str | int, float] = {**cues}
+    for anchor, level in zip(anchors, _anchor_levels(cues, anchors), strict=True):
+        levels[anchor.record] = level
+        for entity, written in anchor.entities.items():
+            if entity not in cues and 1 < frequencies[entity] <= MAX_FAN:
+                doubt = min((learned.get(pair(cue, entity), 0) for cue in cues if cue in anchor.terms), default=0)
+                graph.add_edge(anchor.record, entity, weight=weight(1 if is_name(written) else 0.5, min(doubt, 0)))
+    for ends, taught in learned.items():
+        for cue, entity in (ends, ends[::-1]):
+            if taught > 0 and cue in cues and entity not in cues:
+                graph.add_edge(cue, entity, weight=taught)
+    outflow = dict(graph.out_degree(weight="weight"))
+    reached: dict[tuple[str, int | None], float] = {}
+    for source, target, strength in graph.edges(data="weight"):
+        way = str(target), source if isinstance(source, int) else None
+        reached[way] = reached.get(way, 0) + levels[source] * strength / max(outflow[source], 1)
+    active = [Activation(entity, level * _focus(frequencies[entity]), via) for (entity, via), level in reached.items()]
+    return sorted((one for one in active if one.level >= FLOOR), key=lambda one: -one.level)[:MAX_ACTIVE]
+
+
+def _anchor_levels(cues: Mapping[str, float], anchors: Sequence[Mention]) -> list[float]:
+    """The records that hold most of the query lead on. If one holds all of it, there is no second step to take."""
+    held = [sum(share for cue, share in cues.items() if cue in anchor.terms) for anchor in anchors]
+    best = max(held, default=0) or 1
+    standing = [(share / best) ** 4 for share in held]
+    need = min(1, 5 * (1 - best)) / math.sqrt(max(sum(standing), 1))
+    return [need * at * (1 if one.trusted else UNTRUSTED_SHARE) for one, at in zip(anchors, standing, strict=True)]
+
+
+def _focus(records: int) -> float:
+    """The more records an entity is in, the less it says about each."""
+    return 1 / math.sqrt(max(records / 8, 1)) if records else 0

@@ -1,0 +1,143 @@
+"""The candidates of one query, as the arrays that the signals read."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wakeful.cognition.activation import Activation
+from wakeful.cognition.query import Query
+from wakeful.cognition.trust import Trust
+
+Scores = NDArray[np.floating[Any]]
+Places = NDArray[np.intp]
+
+
+class Candidates(NamedTuple):
+    """What ranking needs to know of some records, a column for each thing."""
+
+    record: Sequence[int]
+    speaker: Sequence[str | None]
+    thread: Sequence[str | None]
+    trust: Sequence[Trust]
+    time: Sequence[datetime]
+    sitting: Sequence[int]
+    position: Sequence[int]
+    terms: Sequence[str]
+    """Each record's terms, with spaces between."""
+    new_terms: Sequence[int]
+    asks: Sequence[bool]
+    mentions_time: Sequence[bool]
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How the candidates compare with the query in the embedder's eyes. Unrelated texts are near 0."""
+
+    belief: float
+    """How far the embedder can be believed for this query, from 0 to 1."""
+    vectors: Scores
+    cosine: Scores
+    """That of each candidate's best chunk."""
+    closest: Places
+    """Where in the text that chunk starts."""
+    tokens: Scores
+    """For each candidate and query token, the best match among the candidate's tokens."""
+    token_weights: Scores
+    passage: Scores
+    """The token match of the best chunk."""
+
+    @classmethod
+    def none(cls, records: int) -> "Likeness":
+        flat, empty = np.zeros(records), np.zeros((records, 0))
+        return cls(0, empty, flat, flat.astype(np.intp), empty, flat[:0], flat)
+
+
+@dataclass(frozen=True)
+class Pool:
+    query: Query
+    candidates: Candidates
+    rarity: Mapping[str, float]
+    """The inverse document frequency of each query term."""
+    mean_length: float
+    likeness: Likeness
+    active: Sequence[Activation]
+
+    def __len__(self) -> int:
+        return len(self.candidates.record)
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        return [found.split() for found in self.candidates.terms]
+
+    @cached_property
+    def lengths(self) -> Places:
+        return np.fromiter(map(len, self.terms), np.intp)
+
+    @cached_property
+    def seconds(self) -> Scores:
+        return np.fromiter(map(datetime.timestamp, self.candidates.time), np.float64)
+
+    @cached_property
+    def term_weights(self) -> Scores:
+        weights = np.array(list(self.rarity.values()))
+        return weights / max(float(weights.sum()), 1e-9)
+
+    @cached_property
+    def matches(self) -> Scores:
+        """For each candidate and query term, BM25's saturated count."""
+        return self.saturated(list(self.rarity))
+
+    @cached_property
+    def keywords(self) -> Scores:
+        """BM25, as a share of the pool's best."""
+        return share(self.matches @ self.term_weights)
+
+    def saturated(self, terms: Sequence[str]) -> Scores:
+        numbers, occurrences, owners = self._occurrences
+        columns = np.full(len(occurrences) + 1, -1)
+        columns[[numbers.get(term, -1) for term in terms]] = range(len(terms))
+        found = columns[occurrences]
+        cells = (owners * len(terms) + found)[found >= 0]
+        counts = np.bincount(cells, minlength=len(self) * len(terms)).reshape(len(self), len(terms))
+        return counts / (counts + 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)[:, None])
+
+    def holders(self, terms: Sequence[str]) -> Places:
+        """How many candidates hold each of these terms of theirs."""
+        numbers, occurrences, owners = self._occurrences
+        held = np.sort(occurrences * len(self) + owners)
+        distinct = held[np.diff(held, prepend=-1) > 0]
+        return np.bincount(distinct // len(self))[[numbers[term] for term in terms]]
+
+    def beside(self, scores: Scores, offset: int) -> Scores:
+        """The scores of each candidate's neighbour in its sitting, or 0."""
+        places, order = self._places
+        at = order[np.minimum(np.searchsorted(places, places + offset, sorter=order), len(order) - 1)]
+        found: Scores = (scores[at].T * (places[at] == places + offset)).T
+        return found
+
+    @cached_property
+    def _occurrences(self) -> tuple[dict[str, int], Places, Places]:
+        """A number for each term, and the term's number and the candidate of each occurrence."""
+        numbers: dict[str, int] = {}
+        occurrences = np.fromiter(map(numbers.setdefault, chain.from_iterable(self.terms), count()), np.intp)
+        return numbers, occurrences, np.repeat(np.arange(len(self)), self.lengths)
+
+    @cached_property
+    def _places(self) -> tuple[NDArray[np.int64], Places]:
+        places = (np.array(self.candidates.sitting, dtype=np.int64) << 32) + self.candidates.position
+        return places, np.argsort(places)
+
+
+def share(scores: Scores) -> Scores:
+    return scores / max(float(scores.max()), 1e-9)
+
+
+def rarity(records_with_term: int, records: int) -> float:
+    return math.log(1 + records / (1 + records_with_term))
