@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from wakeful.cognition.entities import is_name
-from wakeful.cognition.links import UNTRUSTED_SHARE, Pair, pair, weight
+from wakeful.cognition.links import MAX_ANSWERS, UNTRUSTED_SHARE, Pair, pair, weight
 
-MAX_ACTIVE = 8
+MAX_ACTIVE = 12
+HALF_OPEN = 0.2
+"""A learned link of this weight carries half of what it could. The first use counts most."""
 FLOOR = 0.05
 """An entity with less activation than this stays dark."""
 MAX_FAN = 200
@@ -28,8 +30,8 @@ class Mention:
 class Activation:
     entity: str
     level: float
-    origin: int | None
-    """The record that it came through, which it does not flow back to. None if it came over a learned link."""
+    origin: int | str
+    """The record that it came through, or the query term whose learned link it came along."""
 
 
 def spread(
@@ -37,13 +39,13 @@ def spread(
 ) -> list[Activation]:
     """The entities that the query leads to, strongest first.
 
-    `cues` are the query's terms, with weights that sum to 1, and `anchors` the records that best match them. Activation
-    flows through those records to their other entities, and along learned links. A node never gives more than it has.
+    `cues` are the query's terms that memory knows, each with its share of the whole query, and `anchors` the records
+    that best match them. Activation flows through those records to their other entities, and along learned links.
     """
     import networkx as nx
 
     graph: nx.DiGraph[str | int] = nx.DiGraph()
-    levels: dict[str | int, float] = {**cues}
+    levels: dict[str | int, float] = {cue: part / sum(cues.values()) for cue, part in cues.items()}
     for anchor, level in zip(anchors, _anchor_levels(cues, anchors), strict=True):
         levels[anchor.record] = level
         for entity, written in anchor.entities.items():
@@ -53,13 +55,13 @@ def spread(
     for ends, taught in learned.items():
         for cue, entity in (ends, ends[::-1]):
             if taught > 0 and cue in cues and entity not in cues:
-                graph.add_edge(cue, entity, weight=taught)
-    outflow = dict(graph.out_degree(weight="weight"))
-    reached: dict[tuple[str, int | None], float] = {}
-    for source, target, strength in graph.edges(data="weight"):
-        way = str(target), source if isinstance(source, int) else None
-        reached[way] = reached.get(way, 0) + levels[source] * strength / max(outflow[source], 1)
-    active = [Activation(entity, level * _focus(frequencies[entity]), via) for (entity, via), level in reached.items()]
+                graph.add_edge(cue, entity, weight=taught / (taught + HALF_OPEN))
+    active = []
+    for source, outflow in graph.out_degree(weight="weight"):
+        # One answer's entities all stand for the same record, so a cue can feed that many in full.
+        flow = levels.get(source, 0) / max(outflow / (MAX_ANSWERS if source in cues else 1), 1)
+        for _, entity, strength in graph.out_edges(source, data="weight"):
+            active.append(Activation(str(entity), flow * strength * _focus(frequencies[str(entity)]), source))
     return sorted((one for one in active if one.level >= FLOOR), key=lambda one: -one.level)[:MAX_ACTIVE]
 
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, repeat
+from operator import contains
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,13 +73,12 @@ class Pool:
     def __len__(self) -> int:
         return len(self.candidates.record)
 
-    @cached_property
-    def terms(self) -> list[list[str]]:
-        return [found.split() for found in self.candidates.terms]
+    def terms(self, at: int) -> list[str]:
+        return self.candidates.terms[at].split()
 
     @cached_property
     def lengths(self) -> Places:
-        return np.fromiter(map(len, self.terms), np.intp)
+        return np.fromiter(map(str.count, self.candidates.terms, repeat(" ")), np.intp) + 1
 
     @cached_property
     def seconds(self) -> Scores:
@@ -100,20 +100,13 @@ class Pool:
         return share(self.matches @ self.term_weights)
 
     def saturated(self, terms: Sequence[str]) -> Scores:
-        numbers, occurrences, owners = self._occurrences
-        columns = np.full(len(occurrences) + 1, -1)
-        columns[[numbers.get(term, -1) for term in terms]] = range(len(terms))
-        found = columns[occurrences]
-        cells = (owners * len(terms) + found)[found >= 0]
-        counts = np.bincount(cells, minlength=len(self) * len(terms)).reshape(len(self), len(terms))
+        # Counting in the strings is several times quicker than splitting them.
+        found = chain.from_iterable(map(str.count, self._padded, repeat(f" {term} ")) for term in terms)
+        counts = np.fromiter(found, np.float64).reshape(len(terms), len(self)).T
         return counts / (counts + 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)[:, None])
 
-    def holders(self, terms: Sequence[str]) -> Places:
-        """How many candidates hold each of these terms of theirs."""
-        numbers, occurrences, owners = self._occurrences
-        held = np.sort(occurrences * len(self) + owners)
-        distinct = held[np.diff(held, prepend=-1) > 0]
-        return np.bincount(distinct // len(self))[[numbers[term] for term in terms]]
+    def holds(self, term: str) -> NDArray[np.bool_]:
+        return np.fromiter(map(contains, self._padded, repeat(f" {term} ")), np.bool_)
 
     def beside(self, scores: Scores, offset: int) -> Scores:
         """The scores of each candidate's neighbour in its sitting, or 0."""
@@ -123,11 +116,8 @@ class Pool:
         return found
 
     @cached_property
-    def _occurrences(self) -> tuple[dict[str, int], Places, Places]:
-        """A number for each term, and the term's number and the candidate of each occurrence."""
-        numbers: dict[str, int] = {}
-        occurrences = np.fromiter(map(numbers.setdefault, chain.from_iterable(self.terms), count()), np.intp)
-        return numbers, occurrences, np.repeat(np.arange(len(self)), self.lengths)
+    def _padded(self) -> list[str]:
+        return [f" {found} " for found in self.candidates.terms]
 
     @cached_property
     def _places(self) -> tuple[NDArray[np.int64], Places]:

@@ -31,7 +31,8 @@ SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
     "period": (signals.period, Weight(3, 5)),
     "answer": (signals.answer, Weight(1.5, 1.5)),
     "response": (signals.response, Weight(1, 1)),
-    "association": (signals.association, Weight(6, 6)),
+    "association": (signals.association, Weight(5, 5)),
+    "learned": (signals.learned, Weight(10, 10)),
     "date": (signals.date, Weight(7, 7)),
     "speaker": (signals.speaker, Weight(3.5, 3.5)),
     "assistant": (signals.assistant, Weight(-0.5, -0.5)),
@@ -44,7 +45,7 @@ THEMES: dict[str, tuple[Callable[[Pool, Places], Scores], Weight]] = {
     "theme": (lambda pool, leaders: signals.theme(pool, leaders) * pool.likeness.belief, Weight(5, 5)),
     "theme words": (signals.theme_words, Weight(0, 4)),
 }
-_OWN = ("passage", "meaning", "keywords", "association", "date", "when")
+_OWN = ("passage", "meaning", "keywords", "association", "learned", "date", "when")
 
 
 def contributions(pool: Pool) -> dict[str, Scores]:
@@ -76,7 +77,7 @@ def _newer(pool: Pool, given: Mapping[str, Scores]) -> Scores:
     after = before.copy()
     own = total({name: given[name] for name in _OWN if name in given}).tolist()
     rivals = sorted(order(pool, given)[:RIVALS].tolist(), key=lambda at: (found.time[at], found.record[at]))
-    said = {at: set(pool.terms[at]) for at in rivals}
+    said = {at: set(pool.terms(at)) for at in rivals}
     for place, new in enumerate(rivals):
         for old in rivals[:place]:
             if (

@@ -1,7 +1,8 @@
 """The small measures that a score is made of. Each gives a number for every candidate in a pool."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import chain
 
 import numpy as np
 
@@ -49,13 +50,26 @@ def response(pool: Pool) -> Scores:
 
 
 def association(pool: Pool) -> Scores:
-    """It holds entities that activation has spread to."""
-    if not pool.active:
-        return np.zeros(len(pool))
-    entities = list({one.entity: None for one in pool.active})
-    held = pool.saturated(entities)[:, [entities.index(one.entity) for one in pool.active]] > 0
-    onward = np.array(pool.candidates.record)[:, None] != [one.origin or -1 for one in pool.active]
-    return np.asarray(1 - np.prod(1 - (held & onward) * [min(one.level, 1) for one in pool.active], axis=1))
+    """It holds an entity that activation has reached through another record."""
+    dark, seqs = np.ones(len(pool)), np.array(pool.candidates.record)
+    for one in pool.active:
+        if isinstance(one.origin, int):
+            dark *= 1 - one.level * (pool.holds(one.entity) & (seqs != one.origin))
+    return 1 - dark
+
+
+def learned(pool: Pool) -> Scores:
+    """It holds an entity that use has linked to one of the query's terms.
+
+    The link stands in for that term. Where the record has the term itself it adds little, or what was once asked about
+    a person would lead every later answer about them.
+    """
+    by_cue: dict[str, Scores] = {}
+    for one in pool.active:
+        if isinstance(one.origin, str):
+            reach = one.level * pool.holds(one.entity) * np.where(pool.holds(one.origin), 0.2, 1)
+            by_cue[one.origin] = np.maximum(by_cue.get(one.origin, 0), reach)
+    return sum(by_cue.values(), np.zeros(len(pool)))
 
 
 def date(pool: Pool) -> Scores:
@@ -101,15 +115,14 @@ def theme(pool: Pool, leaders: Places) -> Scores:
 
 def theme_words(pool: Pool, leaders: Places) -> Scores:
     """It shares the words, beyond the query's, that mark out the leading candidates."""
-    marks: Counter[str] = Counter()
+    marks: defaultdict[str, float] = defaultdict(float)
     for at in leaders:
-        marks.update(dict.fromkeys(pool.terms[at], 1 / math.sqrt(pool.lengths[at] or 1)))  # type: ignore[arg-type]
-    found = [term for term in marks if term not in pool.rarity]
-    worth = {
-        term: marks[term] * rarity(holders, len(pool))
-        for term, holders in zip(found, pool.holders(found).tolist(), strict=True)
-        if holders > 1
-    }
+        part = 1 / math.sqrt(pool.lengths[at])
+        for term in dict.fromkeys(pool.terms(at)):
+            marks[term] += part
+    wanted = marks.keys() - pool.rarity
+    holders = Counter(chain.from_iterable(wanted.intersection(pool.terms(at)) for at in range(len(pool))))
+    worth = {term: mark * rarity(holders[term], len(pool)) for term, mark in marks.items() if holders[term] > 1}
     chosen = sorted(worth, key=worth.__getitem__, reverse=True)[:THEME_TERMS]
     return share(pool.saturated(chosen) @ np.array([worth[term] for term in chosen]))
 

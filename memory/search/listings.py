@@ -19,7 +19,7 @@ from wakeful.memory.search.associations import Associations
 from wakeful.memory.search.schema import corpora, listings, speakers, terms
 
 SITTING_GAP = timedelta(hours=6)
-MAX_POSTINGS = 20_000
+MAX_POSTINGS = 8_000
 """A search takes the rarest terms first and stops here, so that its cost does not grow with the store."""
 REACH = 2
 """How many records on each side are a record's neighbours."""

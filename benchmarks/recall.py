@@ -1,0 +1,65 @@
+"""recall@10 on the public sets, beside keyword search and plain Chroma. docs/recall.md says where the sets come from.
+
+Usage: python benchmarks/recall.py DATA [SET ...]
+"""
+
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean, median
+
+import baselines
+from datasets import READERS, Conversation, found_share, read
+from wakeful import Mind
+
+
+def ours(home: str, **settings):
+    @contextmanager
+    def searching(conversation: Conversation) -> Iterator[baselines.Search]:
+        with Mind(home, user=conversation.name, timezone="UTC", **settings) as mind:
+            mind.memory.ingest(conversation.records)
+            yield lambda question: [hit.id for hit in mind.memory.recall(question)]
+
+    return searching
+
+
+def measure(conversations: list[Conversation], systems: dict) -> None:
+    shares, assistant, seconds = defaultdict(list), defaultdict(list), defaultdict(list)
+    for conversation in conversations:
+        said = {record["id"] for record in conversation.records if record.get("speaker") == "assistant"}
+        for system, searching in systems.items():
+            with searching(conversation) as search:
+                for question in conversation.questions:
+                    started = time.perf_counter()
+                    found = search(question.text)
+                    seconds[system].append(time.perf_counter() - started)
+                    shares[system].append(found_share(question, found))
+                    assistant[system] += [id_ in found for id_ in question.evidence & said]
+    for system in systems:
+        line = f"  {system:<22}{mean(shares[system]) * 100:5.1f}{median(seconds[system]) * 1000:7.1f} ms"
+        print(f"{line}   {mean(assistant[system]):.1%} of the assistant's evidence" if assistant[system] else line)
+
+
+def main(data: Path, names: list[str]) -> None:
+    print("recall@10, and the median time of a search")
+    for name in names:
+        conversations = read(data, name)
+        records, questions = (sum(len(getattr(c, part)) for c in conversations) for part in ("records", "questions"))
+        print(f"{name}: {records:,} records, {questions} questions", flush=True)
+        with tempfile.TemporaryDirectory() as home:
+            systems = {
+                "Wakeful": ours(home),
+                "Wakeful, no graph": ours(home, associations={"enabled": False}),
+                "Wakeful, no embedder": ours(home, embedder="none"),
+                "keyword search": baselines.keywords,
+                "plain Chroma": baselines.chroma,
+            }
+            measure(conversations, systems)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:] or list(READERS))
