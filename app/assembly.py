@@ -24,7 +24,7 @@ from wakeful.graphs.view import Specialist
 from wakeful.memory.checkpoints import Checkpoints
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.scope import Clock
-from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
+from wakeful.memory.search.embedding import choose_embedding
 from wakeful.tools.conversation import add_rule, ask_user, refuse
 from wakeful.tools.foreign import ToolLike, adopt
 from wakeful.tools.introspection import introspect
@@ -46,7 +46,8 @@ class Assembly:
         self.gateway = Gateway(_routes(settings), settings.gateway)
         self._toolbox = _toolbox(settings, tools)
         self._specialists = [*_builtin_specialists(settings), *specialists]
-        self.home = Home(settings.home, _embedding(settings), clock, settings.zone)
+        embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
+        self.home = Home(settings.home, embedding, clock, settings.zone)
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
 
@@ -57,6 +58,7 @@ class Assembly:
             accept_name(settings.user if user is None else user, "user"),
             facts=settings.facts,
             daily_tokens=settings.daily_tokens,
+            associations=settings.associations,
             judging=settings.rules.judge and self.gateway.serves("judge"),
         )
         responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
@@ -121,11 +123,6 @@ def _builtin_specialists(settings: Settings) -> list[Specialist]:
         critic: True,
     }
     return [specialist for specialist, enabled in switches.items() if enabled]
-
-
-def _embedding(settings: Settings) -> Embedding:
-    name = settings.embedder
-    return Embedding(name, None if name.lower() == "none" else lambda: OnnxEmbedder(name))
 
 
 def _routes(settings: Settings) -> dict[Role, list[Route]]:

@@ -16,7 +16,7 @@ from wakeful.app.assembly import Assembly
 from wakeful.app.settings import load_settings
 from wakeful.app.turns import Turn
 from wakeful.cognition.approvals import Status
-from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.cognition.sleep import SleepReport
@@ -28,6 +28,7 @@ from wakeful.memory.journal import Actions
 from wakeful.memory.memory import Memory
 from wakeful.memory.rules import Rules
 from wakeful.memory.scope import Clock
+from wakeful.memory.search.entities import Entities
 from wakeful.memory.skills import Skills
 from wakeful.tools.foreign import ToolLike
 
@@ -93,6 +94,10 @@ class Mind:
     def actions(self) -> Actions:
         return Actions(self._faculties.stores.journal)
 
+    @property
+    def entities(self) -> Entities:
+        return Entities(self._faculties.stores.associations)
+
     def ask(self, text: str, thread: str = "main", episode: str | None = None) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
         return self._turn(text, thread, episode).ask()
@@ -140,6 +145,13 @@ class Mind:
     def trace(self, episode: str | None = None) -> Trace:
         """The account of an episode, by default the latest."""
         return self._faculties.stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
+
+    def feedback(self, episode: str, *, helpful: bool) -> None:
+        """Strengthen or weaken the associations that an episode's reply rested on."""
+        stores = self._faculties.stores
+        if not stores.episodes.get(accept_name(episode, "episode")):
+            raise NotFound(f"There is no episode {episode}.")
+        stores.associations.feedback(episode, helpful=helpful)
 
     def for_user(self, user: str) -> Self:
         """Another user's mind in the same home. It shares this one's database, embedder, index and models."""

@@ -8,6 +8,7 @@ from wakeful.cognition.rules import RuleSettings
 from wakeful.cognition.self_state import SelfStateSettings
 from wakeful.cognition.skills import SkillSettings
 from wakeful.cognition.sleep import SleepSettings
+from wakeful.memory.search.associations import AssociationSettings
 from wakeful.memory.search.recall import RecallSettings
 
 
@@ -16,6 +17,7 @@ class Mechanisms(Frozen):
     facts: FactSettings = FactSettings()
     skills: SkillSettings = SkillSettings()
     sleep: SleepSettings = SleepSettings()
+    associations: AssociationSettings = AssociationSettings()
     attention: AttentionSettings = AttentionSettings()
     self_state: SelfStateSettings = SelfStateSettings()
     rules: RuleSettings = RuleSettings()

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli import acting, inspecting, knowledge, rules, setup, talking
+from wakeful.app.cli import acting, db, entities, inspecting, knowledge, rules, setup, talking
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ for command in (
     inspecting.history,
     inspecting.trace,
     acting.cancel,
+    entities.entities,
     setup.init,
     setup.doctor,
 ):
@@ -36,6 +37,7 @@ app.add_typer(rules.app, name="rules")
 app.add_typer(acting.tools, name="tools")
 app.add_typer(acting.approvals, name="approvals")
 app.add_typer(acting.actions, name="actions")
+app.add_typer(db.app, name="db")
 
 
 def _show_version(wanted: bool) -> None:

@@ -118,6 +118,7 @@ def fade(night: Night, faculties: Faculties) -> None:
     """Weaken what has not been used, and archive what has faded away. This needs no model."""
     stores, report = faculties.stores, night.report
     report.fading, report.archived = stores.ledger.fade()
+    report.links_faded, report.links_dropped = stores.associations.fade()
     report.unread = sum(stores.replay.count_unread(lane) for lane in LANES if night.imports or not lane.imported)
     report.unread_imports = sum(
         stores.replay.count_unread(lane) for lane in LANES if lane.imported and not night.imports
