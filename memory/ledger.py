@@ -12,7 +12,7 @@ from wakeful.cognition.ledger import Claim, Fact, FactSettings, name_key, subjec
 from wakeful.cognition.records import Hit, Record
 from wakeful.cognition.trust import USER
 from wakeful.memory.conflicts import Conflicts
-from wakeful.memory.mentions import Mentions
+from wakeful.memory.labels import Labels
 from wakeful.memory.records import Records
 from wakeful.memory.schema import claims, records
 from wakeful.memory.scope import Scope
@@ -27,7 +27,7 @@ class Ledger:
         self._records = records
         self._conflicts = conflicts
         self._settings = settings
-        self._mentions = Mentions(scope, "topic")
+        self._labels = Labels(scope, "topic")
 
     def topic(self, subject: str, attribute: str) -> str:
         return f"{subject_key(subject, self._scope.user)} {name_key(attribute)}"
@@ -44,7 +44,7 @@ class Ledger:
             insert = claims.insert().values(claim.model_dump(exclude={"id", "source", "order"}) | place)
             seq = scope.db.value(insert.returning(claims.c.seq))
             self._records.link("claim", str(seq), [claim.source])
-            self._mentions.add(topic, f"{claim.subject} {claim.attribute} {claim.value or ''}")
+            self._labels.add(topic, f"{claim.subject} {claim.attribute} {claim.value or ''}")
             self._review(topic)
         return True
 
@@ -72,7 +72,7 @@ class Ledger:
 
     def mentioned(self, text: str, limit: int) -> Timelines:
         """The topics that share most terms with the text, best first."""
-        topics = self._mentions.find(text, limit)
+        topics = self._labels.find(text, limit)
         found = self._timelines(claims.c.topic.in_(topics)) if topics else {}
         return {topic: found[topic] for topic in topics if topic in found}
 

@@ -48,7 +48,6 @@ provenance = Table(
     key("kind"),
     key("item"),
     key("record", Integer),
-    Index("provenance_by_record", "record"),
     sqlite_with_rowid=False,
 )
 
@@ -89,7 +88,7 @@ skills = Table(
 )
 
 # The terms by which a topic or a skill is found.
-mentions = Table("mentions", metadata, key("user"), key("kind"), key("term"), key("item"), sqlite_with_rowid=False)
+labels = Table("labels", metadata, key("user"), key("kind"), key("term"), key("item"), sqlite_with_rowid=False)
 
 conflicts = Table(
     "conflicts", metadata, key("user"), key("id"), required("about"), required("text"), required("time", Instant)

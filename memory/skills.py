@@ -14,7 +14,7 @@ from wakeful.cognition.ledger import name_key
 from wakeful.cognition.skills import Procedure, Skill
 from wakeful.cognition.trust import RANK, Trust
 from wakeful.cognition.words import fold
-from wakeful.memory.mentions import Mentions
+from wakeful.memory.labels import Labels
 from wakeful.memory.records import Records
 from wakeful.memory.schema import skills
 from wakeful.memory.scope import Scope
@@ -24,7 +24,7 @@ class SkillBook:
     def __init__(self, scope: Scope, records: Records) -> None:
         self._scope = scope
         self._records = records
-        self._mentions = Mentions(scope, "skill")
+        self._labels = Labels(scope, "skill")
 
     def learn(self, procedure: Procedure, trust: Trust, sources: Sequence[str]) -> bool:
         """Keep a procedure in place of any of its name, unless that one is better trusted."""
@@ -35,19 +35,19 @@ class SkillBook:
             self.remove(procedure.name)
             kept = procedure.model_dump(include=set(Procedure.model_fields))
             self._scope.add(skills, {**kept, "key": key, "trust": trust, "time": self._scope.now()})
-            self._mentions.add(key, f"{procedure.name} {procedure.when}")
+            self._labels.add(key, f"{procedure.name} {procedure.when}")
             self._records.link("skill", key, sources)
         return True
 
     def remove(self, name: str) -> bool:
         key = name_key(name)
         with self._scope.db.transaction():
-            self._mentions.remove(key)
+            self._labels.remove(key)
             self._records.unlink("skill", key)
             return bool(self._scope.db.write(self._scope.delete(skills).where(skills.c.key == key)))
 
     def mentioned(self, text: str, limit: int) -> list[Skill]:
-        keys = self._mentions.find(text, limit)
+        keys = self._labels.find(text, limit)
         return self.read(skills.c.key.in_(keys)) if keys else []
 
     def read(self, *conditions: Any) -> list[Skill]:

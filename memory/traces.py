@@ -13,8 +13,9 @@ from wakeful.memory.schema import blocks, records
 from wakeful.memory.scope import Scope
 
 # JSON never holds a raw control character, so these marks cannot be confused with content.
-_RECORD = re.compile("\x01(\\d+)\x02")
+_RECORD = re.compile("\x01(\\d+)([\x02\x05])")
 _BLOCK = re.compile("\x03(\\w+)\x04")
+_FIELDS = {"\x02": "text", "\x05": "id"}
 _SHORTEST = 20  # longer than any reference, so that no text is ever found inside one
 
 
@@ -33,17 +34,18 @@ class TracePacker:
         references = {block: f"\x03{digest}\x04" for digest, block in named.items()}
         for seq, record in self._records.by_seq(records.c.id.in_(quoted)).items():
             references[_escaped(record.text)] = f"\x01{seq}\x02"
+            references[_escaped(record.id)] = f"\x01{seq}\x05"
         for original in sorted(references, key=len, reverse=True):
             if len(original) >= _SHORTEST:
                 text = text.replace(original, references[original])
-        return zlib.compress(text.encode())
+        return zlib.compress(text.encode(), 9)
 
     def unpack(self, packed: bytes) -> Trace:
         text = zlib.decompress(packed).decode()
-        quoted = self._records.by_seq(records.c.seq.in_({int(seq) for seq in _RECORD.findall(text)}))
+        quoted = self._records.by_seq(records.c.seq.in_({int(seq) for seq, _ in _RECORD.findall(text)}))
         query = self._scope.select(blocks).where(blocks.c.digest.in_(set(_BLOCK.findall(text))))
         shared = {row.digest: row.text for row in self._scope.db.rows(query)}
-        text = _RECORD.sub(lambda mark: _escaped(quoted[int(mark[1])].text), text)
+        text = _RECORD.sub(lambda mark: _escaped(getattr(quoted[int(mark[1])], _FIELDS[mark[2]])), text)
         return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
 
 

@@ -128,6 +128,15 @@ def upgrade() -> None:
     op.create_index("journal_by_time", "journal", ["user", "claimed"], unique=False)
     op.create_index("journal_by_tool", "journal", ["user", "tool", "seq"], unique=False)
     op.create_table(
+        "labels",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "kind", "term", "item"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "leases",
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -137,11 +146,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user", "name"),
     )
     op.create_table(
+        "links",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("one", sa.Text(), nullable=False),
+        sa.Column("other", sa.Text(), nullable=False),
+        sa.Column("learned", sa.Float(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "one", "other"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("links_by_other", "links", ["user", "other"], unique=False)
+    op.create_table(
         "listings",
         sa.Column("record", sa.Integer(), nullable=False),
         sa.Column("user", sa.Text(), nullable=False),
-        sa.Column("sitting", sa.Text(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("sitting", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("terms", sa.Text(), nullable=False),
         sa.Column("new_terms", sa.Integer(), nullable=False),
         sa.Column("asks", sa.Boolean(), nullable=False),
@@ -152,12 +172,10 @@ def upgrade() -> None:
     op.create_index("listings_by_user", "listings", ["user", "record"], unique=False)
     op.create_table(
         "mentions",
+        sa.Column("record", sa.Integer(), nullable=False),
         sa.Column("user", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("term", sa.Text(), nullable=False),
-        sa.Column("item", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("user", "kind", "term", "item"),
-        sqlite_with_rowid=False,
+        sa.Column("entities", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("record"),
     )
     op.create_table(
         "provenance",
@@ -168,7 +186,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user", "kind", "item", "record"),
         sqlite_with_rowid=False,
     )
-    op.create_index("provenance_by_record", "provenance", ["record"], unique=False)
     op.create_table(
         "records",
         sa.Column("seq", sa.Integer(), nullable=False),
@@ -258,6 +275,15 @@ def upgrade() -> None:
         sa.Column("term", sa.Text(), nullable=False),
         sa.Column("records", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("user", "term"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "uses",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("episode", sa.Text(), nullable=False),
+        sa.Column("links", sa.JSON(), nullable=False),
+        sa.Column("helpful", sa.Boolean(), nullable=True),
+        sa.PrimaryKeyConstraint("user", "episode"),
         sqlite_with_rowid=False,
     )
     create_keyword_index(op.get_bind())

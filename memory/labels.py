@@ -1,0 +1,34 @@
+"""Finds facts and skills by the terms that they are labelled with."""
+
+from collections import defaultdict
+
+from sqlalchemy import func
+
+from wakeful.cognition.words import terms
+from wakeful.memory.schema import labels
+from wakeful.memory.scope import Scope
+
+MAX_TERMS = 500
+
+
+class Labels:
+    def __init__(self, scope: Scope, kind: str) -> None:
+        self._scope = scope
+        self._kind = kind
+
+    def add(self, item: str, text: str) -> None:
+        self._scope.add(labels, *({"kind": self._kind, "term": term, "item": item} for term in set(terms(text))))
+
+    def remove(self, item: str) -> None:
+        self._scope.db.write(self._scope.delete(labels).where(labels.c.kind == self._kind, labels.c.item == item))
+
+    def find(self, text: str, limit: int) -> list[str]:
+        """The items that share the most with the text. A term that many items have counts for less."""
+        wanted = list(dict.fromkeys(terms(text)))[:MAX_TERMS]
+        sharing = func.count().over(partition_by=labels.c.term)
+        query = self._scope.select(labels, labels.c.item, sharing)
+        found = self._scope.db.rows(query.where(labels.c.kind == self._kind, labels.c.term.in_(wanted)))
+        scores: dict[str, float] = defaultdict(float)
+        for item, count in found:
+            scores[item] += count**-0.5
+        return sorted(scores, key=lambda item: (-scores[item], item))[:limit]
