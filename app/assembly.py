@@ -11,6 +11,7 @@ from wakeful.app.config import CONFIG, acting_in
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.trace import Role
+from wakeful.graphs import watchers
 from wakeful.graphs.cycle import build_cycle
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.gateway import Gateway, ModelChoice
@@ -25,14 +26,26 @@ from wakeful.memory.checkpoints import Checkpoints
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.scope import Clock
 from wakeful.memory.search.embedding import choose_embedding
-from wakeful.tools.conversation import add_rule, ask_user, refuse
+from wakeful.tools.conversation import add_rule, ask_user, deliberate, refuse
+from wakeful.tools.fetching import Fetcher
 from wakeful.tools.foreign import ToolLike, adopt
 from wakeful.tools.introspection import introspect
 from wakeful.tools.lists import Lists
 from wakeful.tools.mcp import Servers
 from wakeful.tools.notes import note_tools
+from wakeful.tools.planning import (
+    add_goal,
+    add_task,
+    cancel_timer,
+    note_progress,
+    propose_subgoal,
+    review_goals,
+    set_task,
+    set_timer,
+)
 from wakeful.tools.programs import program_tools
 from wakeful.tools.remembering import facts_at, learn_procedure, remember, search_memory
+from wakeful.tools.sensors import Feed, Folder, Sensor
 from wakeful.tools.tool import Tool
 from wakeful.tools.toolbox import Toolbox
 from wakeful.tools.web import web_tools
@@ -40,12 +53,22 @@ from wakeful.tools.web import web_tools
 
 class Assembly:
     def __init__(
-        self, settings: Settings, tools: Sequence[ToolLike], specialists: Sequence[Specialist], clock: Clock
+        self,
+        settings: Settings,
+        tools: Sequence[ToolLike],
+        specialists: Sequence[Specialist],
+        sensors: Sequence[Sensor],
+        clock: Clock,
     ) -> None:
         self.settings = settings
         self.gateway = Gateway(_routes(settings), settings.gateway)
         self._toolbox = _toolbox(settings, tools)
         self._specialists = [*_builtin_specialists(settings), *specialists]
+        self.sensors: list[Sensor] = [
+            *(Folder(settings.home / path.expanduser()) for path in settings.sensors.folders),
+            *(Feed(url, Fetcher(settings.web), settings.sensors.feed_minutes) for url in settings.sensors.feeds),
+            *sensors,
+        ]
         embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
         self.home = Home(settings.home, embedding, clock, settings.zone)
         self._lock = threading.Lock()
@@ -56,9 +79,7 @@ class Assembly:
         stores = Stores(
             self.home,
             accept_name(settings.user if user is None else user, "user"),
-            facts=settings.facts,
-            daily_tokens=settings.daily_tokens,
-            associations=settings.associations,
+            settings,
             judging=settings.rules.judge and self.gateway.serves("judge"),
         )
         responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
@@ -97,8 +118,10 @@ def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
     # An app's own `web_search` or `write_note` takes the place of ours.
     reaching = [tool for tool in reaching if tool.name not in {each.name for each in own}]
     servers = Servers(settings.mcp, home / "mcp.log", acting.timeout)
-    lists = Lists(acting, lambda: acting_in(home / CONFIG))
-    return Toolbox([*_builtin_tools(settings), *reaching, *own], servers, lists, acting)
+    acting_in(home / CONFIG)  # so that a mistake in the file shows now, not in the middle of a turn
+    return Toolbox(
+        [*_builtin_tools(settings), *reaching, *own], servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting
+    )
 
 
 def _builtin_tools(settings: Settings) -> list[Tool]:
@@ -110,6 +133,14 @@ def _builtin_tools(settings: Settings) -> list[Tool]:
         *([remember, facts_at] if settings.facts.enabled else []),
         *([learn_procedure] if settings.skills.enabled else []),
         *([add_rule] if settings.rules.enabled else []),
+        set_timer,
+        cancel_timer,
+        *(
+            [add_goal, propose_subgoal, add_task, set_task, note_progress, review_goals]
+            if settings.goals.enabled
+            else []
+        ),
+        *([deliberate] if settings.deliberation.enabled else []),
     ]
 
 
@@ -121,6 +152,11 @@ def _builtin_specialists(settings: Settings) -> list[Specialist]:
         skills: settings.skills.enabled,
         chronicler: settings.sleep.enabled,
         critic: True,
+        watchers.observer: True,
+        watchers.goals: settings.goals.enabled,
+        watchers.timekeeper: True,
+        watchers.introspector: settings.self_state.enabled,
+        watchers.wanderer: settings.thoughts.wander,
     }
     return [specialist for specialist, enabled in switches.items() if enabled]
 

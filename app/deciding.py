@@ -2,7 +2,7 @@
 
 from wakeful.app.assembly import Assembly
 from wakeful.app.turns import Turn, prune_checkpoints
-from wakeful.cognition.approvals import Approval, Status
+from wakeful.cognition.approvals import Approval, Decision
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.replies import Reply
@@ -14,7 +14,7 @@ from wakeful.tools.steps import run, settle
 from wakeful.tools.tool import Situation
 
 
-def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Status) -> Turn | Reply:
+def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Decision) -> Turn | Reply:
     """Store the answer. A call's turn is returned, to be run on; a proposal is dealt with at once.
 
     Giving the same answer again is harmless, and finishes a turn that was cut short after the first.
@@ -26,6 +26,9 @@ def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Status) -
         if approval.kind == "proposal":
             text = _adopt(approval, faculties) if is_first and status == "approved" else f"{status.capitalize()}."
             return Reply(text=text, outcome="answered", episode=approval.episode)
+    if not (stores.episodes.reply(approval.episode) or faculties.can_run(approval.tool)):
+        text = f"{status.capitalize()}. The turn goes on when the program with {approval.tool} asks again."
+        return Reply(text=text, outcome="awaiting_approval", episode=approval.episode)
     message = stores.episodes.message(approval.episode)
     return Turn(assembly, stores, message.text, approval.thread, approval.episode, answered=id_)
 
@@ -51,5 +54,12 @@ def _adopt(proposal: Approval, faculties: Faculties) -> str:
         raise InvalidInput(f"Proposal {proposal.id} cannot be adopted. {objection}")
     message = stores.episodes.message(proposal.episode)
     trace = Trace(episode=proposal.episode, thread=proposal.thread, time=message.time, message=message.text)
-    situation = Situation(stores, message, trace, tainted=False, evidence=())
+    situation = Situation(
+        stores,
+        message,
+        trace,
+        tainted=False,
+        evidence=[record.id for record in stores.memory.history(proposal.thread, 200)],
+        approved=True,
+    )
     return run(settle(toolbox.offered()[proposal.tool].perform(proposal.call, situation))).text

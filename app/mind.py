@@ -3,7 +3,7 @@
 import asyncio
 import copy
 import os
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -11,26 +11,37 @@ from typing import Any, Self
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
-from wakeful.app import deciding
+from wakeful.app import deciding, living
 from wakeful.app.assembly import Assembly
+from wakeful.app.living import Status
 from wakeful.app.settings import load_settings
 from wakeful.app.turns import Turn
-from wakeful.cognition.approvals import Status
+from wakeful.cognition.approvals import Decision
 from wakeful.cognition.errors import InvalidInput, NotFound
-from wakeful.cognition.limits import accept_name
+from wakeful.cognition.limits import accept_count, accept_name, accept_text
+from wakeful.cognition.records import Observation
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.cognition.sleep import SleepReport
+from wakeful.cognition.thoughts import Thought
+from wakeful.cognition.timers import Notice
 from wakeful.cognition.trace import Trace
+from wakeful.cognition.trust import Trust, accept_trust
 from wakeful.graphs.view import Specialist
 from wakeful.memory.approvals import Approvals
 from wakeful.memory.facts import Facts
+from wakeful.memory.goals import Goals
+from wakeful.memory.influences import Influences
 from wakeful.memory.journal import Actions
 from wakeful.memory.memory import Memory
+from wakeful.memory.outbox import Notices
 from wakeful.memory.rules import Rules
 from wakeful.memory.scope import Clock
 from wakeful.memory.search.entities import Entities
 from wakeful.memory.skills import Skills
+from wakeful.memory.timers import Timers
 from wakeful.tools.foreign import ToolLike
+from wakeful.tools.sensors import Sensor
+from wakeful.tools.steps import arun, run
 
 
 class Mind:
@@ -48,17 +59,31 @@ class Mind:
         model: BaseChatModel | str | None = None,
         tools: Sequence[ToolLike] = (),
         specialists: Sequence[Specialist] = (),
+        sensors: Sequence[Sensor] | Mapping[str, Any] = (),
         clock: Clock | None = None,
         **settings: Any,
     ) -> None:
+        if isinstance(sensors, Mapping):  # the section of settings, rather than sensors of one's own
+            settings["sensors"], sensors = sensors, ()
         loaded = load_settings({"home": home, "user": user, "model": model, **settings})
         accept_name(loaded.user, "user")
         if clock is not None and not callable(clock):
             raise InvalidInput("The clock must be a function that returns an aware datetime.")
         if callable(tools) or callable(specialists) or isinstance(tools, BaseTool):
             raise InvalidInput("Pass tools and specialists as lists.")
-        self._assembly = Assembly(loaded, tools or (), specialists or (), clock or (lambda: datetime.now(UTC)))
-        self._faculties = self._assembly.faculties(None)
+        self._begin(
+            Assembly(loaded, tools or (), specialists or (), sensors or (), clock or (lambda: datetime.now(UTC)))
+        )
+
+    @classmethod
+    def _of(cls, assembly: Assembly) -> Self:
+        mind = cls.__new__(cls)
+        mind._begin(assembly)
+        return mind
+
+    def _begin(self, assembly: Assembly) -> None:
+        self._assembly = assembly
+        self._faculties = assembly.faculties(None)
         self._is_view = False
 
     @property
@@ -87,6 +112,22 @@ class Mind:
         return Skills(self._faculties.stores.skills)
 
     @property
+    def timers(self) -> Timers:
+        return Timers(self._faculties.stores.scope, self._faculties.stores.timers)
+
+    @property
+    def notices(self) -> Notices:
+        return Notices(self._faculties.stores.outbox)
+
+    @property
+    def goals(self) -> Goals:
+        return Goals(self._faculties.stores.scope, self._faculties.stores.goals)
+
+    @property
+    def influences(self) -> Influences:
+        return self._faculties.stores.influences
+
+    @property
     def approvals(self) -> Approvals:
         return Approvals(self._faculties.stores.approvals)
 
@@ -98,12 +139,14 @@ class Mind:
     def entities(self) -> Entities:
         return Entities(self._faculties.stores.associations)
 
-    def ask(self, text: str, thread: str = "main", episode: str | None = None) -> Reply:
+    def ask(self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
-        return self._turn(text, thread, episode).ask()
+        return self._turn(text, thread, episode, deliberate=deliberate).ask()
 
-    async def aask(self, text: str, thread: str = "main", episode: str | None = None) -> Reply:
-        return await self._turn(text, thread, episode).aask()
+    async def aask(
+        self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False
+    ) -> Reply:
+        return await self._turn(text, thread, episode, deliberate=deliberate).aask()
 
     def stream(
         self, text: str, thread: str = "main", episode: str | None = None, *, drafts: bool = False
@@ -132,6 +175,36 @@ class Mind:
     def cancel(self, episode: str | None = None) -> list[str]:
         """Stop an unfinished episode, or all of them, in any process. Returns the ids of those that were stopped."""
         return deciding.cancel(self._assembly, self._faculties, episode)
+
+    def observe(self, text: str, source: str = "code", *, urgency: float = 0, trust: Trust = "agent") -> None:
+        """Store an event, for the next heartbeat to attend to. Pass `trust="untrusted"` for text from outside."""
+        text, source = accept_text(text, "event"), accept_name(source, "source")
+        if not isinstance(urgency, int | float) or not 0 <= urgency <= 1:
+            raise InvalidInput("The urgency is a number from 0 to 1.")
+        self._faculties.stores.events.add(source, [Observation(text=text, urgency=urgency, trust=accept_trust(trust))])
+
+    def tick(self) -> list[Notice]:
+        """Take one heartbeat, and return its new notices. With nothing to do, it calls no model."""
+        return run(living.heartbeat(self._assembly, self._faculties))
+
+    async def atick(self) -> list[Notice]:
+        return await arun(living.heartbeat(self._assembly, self._faculties))
+
+    def pause(self) -> None:
+        """Stop background work, in every process and across restarts. Reminders still fire."""
+        self._faculties.stores.state.mark("paused", True)
+
+    def resume(self) -> None:
+        """Let background work go on, at once if it had been backing off."""
+        self._faculties.stores.state.mark("paused", False)
+        self._faculties.stores.state.set_time("resting-until", None)
+
+    def status(self) -> Status:
+        return living.status(self._faculties)
+
+    def thoughts(self, limit: int = 20) -> list[Thought]:
+        """The last thoughts, oldest first."""
+        return self._faculties.stores.thoughts.latest(accept_count(limit, "limit"))
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
         """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
@@ -174,13 +247,13 @@ class Mind:
     def __repr__(self) -> str:
         return f"Mind({str(self.home)!r}, user={self.user!r})"
 
-    def _turn(self, text: str, thread: str, episode: str | None, *, drafts: bool = False) -> Turn:
-        return Turn(self._assembly, self._faculties.stores, text, thread, episode, drafts=drafts)
+    def _turn(self, text: str, thread: str, episode: str | None, **options: Any) -> Turn:
+        return Turn(self._assembly, self._faculties.stores, text, thread, episode, **options)
 
-    def _decide(self, approval: str, status: Status) -> Reply:
+    def _decide(self, approval: str, status: Decision) -> Reply:
         then = deciding.decide(self._assembly, self._faculties, approval, status)
         return then if isinstance(then, Reply) else then.ask()
 
-    async def _adecide(self, approval: str, status: Status) -> Reply:
+    async def _adecide(self, approval: str, status: Decision) -> Reply:
         then = await asyncio.to_thread(deciding.decide, self._assembly, self._faculties, approval, status)
         return then if isinstance(then, Reply) else await then.aask()

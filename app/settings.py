@@ -22,7 +22,9 @@ from wakeful.cognition.errors import SettingsError, explain
 from wakeful.graphs.gateway import GatewaySettings
 from wakeful.graphs.mechanisms import Mechanisms
 from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
+from wakeful.tools.delivery import NoticeSettings
 from wakeful.tools.fetching import WebSettings
+from wakeful.tools.lists import LISTS
 from wakeful.tools.mcp import ServerSettings
 from wakeful.tools.notes import NoteSettings
 from wakeful.tools.programs import ProgramSettings
@@ -51,6 +53,7 @@ class Settings(Mechanisms):
     daily_tokens: int = Field(2_000_000, ge=0, description="The most that one user may spend in a local day.")
     mcp: dict[str, ServerSettings] = Field(default_factory=dict, description="MCP servers by name: see tools.md.")
     gateway: GatewaySettings = GatewaySettings()
+    notices: NoticeSettings = NoticeSettings()
     web: WebSettings = WebSettings()
     notes: NoteSettings = NoteSettings()
     programs: ProgramSettings = ProgramSettings()
@@ -102,6 +105,8 @@ def load_settings(arguments: Mapping[str, Any]) -> Settings:
         raise SettingsError(f"MCP servers cannot be set by a variable. Put them in {CONFIG}.")
     home = _validated({"home": home} if (home := given.get("home") or variables.get("wakeful_home")) else {}).home
     stored = read_config(home / CONFIG)
+    if isinstance(acting := stored.get("acting"), dict):  # the toolbox reads these itself, and nothing overrides them
+        stored["acting"] = {name: value for name, value in acting.items() if name not in LISTS}
     if "home" in stored:
         raise SettingsError(f"{home / CONFIG} cannot move its own home. Set {PREFIX}HOME instead.")
 

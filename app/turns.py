@@ -13,7 +13,7 @@ from wakeful.app.assembly import Assembly
 from wakeful.cognition.errors import ThreadBusy
 from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.replies import Reply, Revised, Token
-from wakeful.graphs.nodes import HOLDER
+from wakeful.graphs.nodes import BACKGROUND, HOLDER
 from wakeful.graphs.state import Context
 from wakeful.memory.home import Stores
 from wakeful.memory.leases import thread_lease
@@ -35,6 +35,8 @@ class Turn:
         episode: str | None,
         *,
         drafts: bool = False,
+        deliberate: bool = False,
+        background: bool = False,
         answered: str | None = None,
     ) -> None:
         self._assembly = assembly
@@ -45,8 +47,16 @@ class Turn:
         self._answered = answered
         self._lease = thread_lease(stores.scope.user, thread, new_id())
         self._options: dict[str, Any] = {
-            "config": {"configurable": {"thread_id": _checkpoint(stores, self._episode), HOLDER: self._lease.holder}},
-            "context": Context(user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts),
+            "config": {
+                "configurable": {
+                    "thread_id": _checkpoint(stores, self._episode),
+                    HOLDER: self._lease.holder,
+                    BACKGROUND: ... if background else None,
+                }
+            },
+            "context": Context(
+                user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate
+            ),
             "durability": "exit",
             "stream_mode": "custom" if drafts else "values",
         }

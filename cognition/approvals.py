@@ -6,7 +6,7 @@ from typing import Any, Literal
 from wakeful.cognition.calls import ToolCall
 from wakeful.cognition.frozen import Frozen
 
-Status = Literal["pending", "approved", "rejected"]
+Decision = Literal["pending", "approved", "rejected"]
 
 
 class Approval(Frozen):
@@ -18,7 +18,7 @@ class Approval(Frozen):
     tool: str
     arguments: dict[str, Any]
     reason: str
-    status: Status
+    status: Decision
     time: datetime
 
     @property

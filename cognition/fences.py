@@ -6,11 +6,14 @@ from datetime import datetime
 from wakeful.cognition.limits import clip
 from wakeful.cognition.trust import Trust
 
-_OUR_MARKERS = re.compile(r"[<＜](?=[\s/／\u200b-\u200f\u2060\ufeff]*(?:untrusted|mind))", re.IGNORECASE)
+_OUR_MARKERS = re.compile(r"[<＜](?=[\s/／]*(?:untrusted|mind|[ａ-ｚ]))", re.IGNORECASE)
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
 
 
 def fence(text: str, trust: Trust) -> str:
     """The text with our own markers defused, inside a fence if it is untrusted."""
+    if trust == "untrusted":
+        text = _INVISIBLE.sub("", text)
     text = _OUR_MARKERS.sub("‹", text)
     return f"<untrusted>\n{text}\n</untrusted>" if trust == "untrusted" else text
 

@@ -131,7 +131,7 @@ def timeline(claims: Iterable[Claim]) -> list[Stretch]:
 
 def name_key(name: str) -> str:
     """The same for "Stand-up", "the standup" and "my stand up"."""
-    return re.sub(r"^(?:the|my|our)\s+|[\s_-]+", "", fold(name).strip())
+    return re.sub(r"^(?:the|my|our)\s+|(?<!\d)[\s_-]+|[\s_-]+(?!\d)", "", fold(name).strip())
 
 
 def subject_key(subject: str, user: str) -> str:
@@ -156,8 +156,8 @@ def _restates(new: Claim, old: Claim) -> bool:
 
 
 def _contradicts(new: Claim, old: Claim) -> bool:
-    if new.value is None:
-        return True
+    if new.value is None:  # ending every value on the day that a new one begins spares the new one
+        return (old.since, old.order) != (new.since, new.order) or old.trust != new.trust
     if value_key(new.value) == value_key(old.value):
         return _denies(new) != _denies(old)
     # Where a better source gave the one value, a lesser may not put another beside it.

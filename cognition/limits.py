@@ -17,12 +17,14 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def accept_text(text: object, what: str) -> str:
+def accept_text(text: object, what: str, characters: int | None = None) -> str:
     """Storable text that is not blank and not over the limit."""
     if not isinstance(text, str):
         raise InvalidInput(f"The {what} must be text, not {type(text).__name__}.")
     if not text.strip():
         raise InvalidInput(f"The {what} is empty.")
+    if characters and len(text) > characters:
+        raise InvalidInput(f"The {what} may have {characters:,} characters at most.")
     return within_limit(text, what)
 
 

@@ -38,6 +38,12 @@ class Traits:
     """It reaches nothing but the mind's own stores, which guard themselves."""
     bookkeeping: bool = False
     """The model need not read its result, if it succeeds."""
+    never_rests: bool = False
+    """Its failures are those of one page or command, and say nothing of the next."""
+    foreground: bool = False
+    """It is offered only in a turn with the user."""
+    background: bool = False
+    """It is offered only in background episodes."""
 
 
 def listed(name: str, patterns: Iterable[str]) -> bool:

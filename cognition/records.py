@@ -1,14 +1,23 @@
 """A record is one verbatim piece of text with its date and source. A hit is a record that recall found."""
 
 from datetime import datetime
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.limits import accept_text
 from wakeful.cognition.trust import Trust
 
 CONVERSATION = "conversation"
 """The source of records that were said in a turn."""
 TOOL = "tool:"
 """How the source of a tool's output begins."""
+EVENT = "event:"
+NOTICE = "notice"
+HEARTBEAT = "heartbeat"
+"""The source of what began a background episode, and of what it answered."""
+URGENT = 0.8
 STRONG_MATCH = 0.5
 
 
@@ -44,3 +53,14 @@ class Hit(Record):
     def is_worth_showing(self) -> bool:
         """Untrusted text taints the turn that sees it, so it is shown only on a strong match."""
         return self.trust != "untrusted" or self.strength >= STRONG_MATCH
+
+
+class Observation(Frozen):
+    """Something that a sensor has noticed."""
+
+    text: Annotated[str, BeforeValidator(lambda text: accept_text(text, "event"))]
+    id: str | None = None
+    """An observation whose id has been seen before is dropped."""
+    urgency: float = Field(0, ge=0, le=1)
+    """From 0.8, it is heard in the middle of other episodes, and is never damped by habit."""
+    trust: Trust = "untrusted"

@@ -17,6 +17,7 @@ class RuleSettings(Frozen):
     enabled: bool = Field(True, description="Show rules to the model and check drafts against them.")
     parse: bool = Field(True, description="Make rules from plain instructions in the user's message.")
     judge: bool = Field(False, description="Let a model judge the rules that code cannot check, in one more call.")
+    promises: bool = Field(True, description="Check what a draft says it has done or will do against the stores.")
     revisions: int = Field(2, ge=0, le=10, description="How often a failed draft is sent back. 0 turns reflection off.")
 
 

@@ -7,6 +7,8 @@ from pydantic import Field
 from wakeful.cognition.attention import HIGH_LOAD, Entry
 from wakeful.cognition.frozen import Frozen
 
+LOW_BUDGET = 0.2
+CONFUSED = 0.7
 NOTHING_RECALLED = 0.7
 """The uncertainty above which memory counts as having nothing."""
 
@@ -31,6 +33,17 @@ class SelfState(Frozen):
     budget_left: float = 1
     """The share of today's tokens that is unspent."""
 
+    disagreement: float = 0
+    """Among the forks of this episode's deliberation."""
+    thoughts: tuple[str, ...] = ()
+    """The last three."""
+
+    @property
+    def confusion(self) -> float:
+        """From failures, conflicts and disagreement. Idleness adds nothing."""
+        clear = 0.85**self.conflicts * 0.7 ** len(self.limitations) * (1 - self.prediction_error / 3)
+        return round(1 - clear * (1 - self.disagreement / 2), 3)
+
     def attending(self, entries: Sequence[Entry]) -> "SelfState":
         """The state after a turn's first auction."""
         winners = [entry for entry in entries if entry.won and entry.bid.kind != "message"]
@@ -52,4 +65,4 @@ class SelfState(Frozen):
             lines.append(f"open conflicts: {self.conflicts}")
         if self.load > HIGH_LOAD:
             lines.append("Your context is nearly full. Be brief.")
-        return lines
+        return [*lines, *(f"recent thought: {thought}" for thought in self.thoughts)]

@@ -27,6 +27,7 @@ StopReason = Literal[
     "model_error",
     "budget_exceeded",
     "interrupted",
+    "silence",
     "rested",
     "call_limit",
 ]
@@ -87,6 +88,8 @@ class Trace(BaseModel):
     tools: list[ToolEvent] = []
     drafts: list[Draft] = []
     self_state: SelfState = SelfState()
+    dissent: list[str] = []
+    """The positions that lost in deliberation."""
     tainted: bool = False
     """The model was shown untrusted text."""
     warnings: list[str] = []

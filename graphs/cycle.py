@@ -1,4 +1,4 @@
-"""The cycle. Every message runs this one graph."""
+"""The cycle. A message, a goal and an event all run this one graph."""
 
 from functools import partial
 from typing import Any, Literal
@@ -40,7 +40,7 @@ def build_cycle(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
 
 
 def after_attend(state: State) -> Literal["act", "consolidate"]:
-    return "act" if _episode(state).trace.winners else "consolidate"
+    return "act" if _episode(state).ignited else "consolidate"
 
 
 def after_act(state: State) -> Literal["approve", "validate", "refuse"]:

@@ -9,9 +9,11 @@ from wakeful.cognition.attention import Bid
 from wakeful.cognition.calls import ToolCall, ToolResult
 from wakeful.cognition.conflicts import Conflict
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.records import Record
+from wakeful.cognition.records import HEARTBEAT, Record
 from wakeful.cognition.rules import Verdict, failures
 from wakeful.cognition.trace import ToolEvent, Trace
+
+_CONTEXT = ("memory", "fact", "skill", "summary", "conflict", "timers", "alarm")
 
 
 class Seat(Frozen):
@@ -47,9 +49,10 @@ class Episode(BaseModel):
     rounds: int = 0
 
     draft: str | None = None
-    intent: Literal["answered", "asked", "declined", "withheld", "pass_limit"] = "answered"
+    intent: Literal["answered", "asked", "declined", "withheld", "pass_limit", "silence"] = "answered"
     revisions_left: int = 0
     tainted_history: bool = False
+    deliberate: bool = False
 
     @property
     def id(self) -> str:
@@ -60,9 +63,23 @@ class Episode(BaseModel):
         return self.trace.thread
 
     @property
+    def errand(self) -> str | None:
+        """What a background episode is about: "events", a goal's id, or "errand". None in a turn with the user."""
+        return self.thread.split(":")[1] if self.message.source == HEARTBEAT else None
+
+    @property
+    def goal(self) -> str | None:
+        return None if self.errand in ("events", "errand") else self.errand
+
+    @property
+    def ignited(self) -> bool:
+        """Memories and the like only go along with something that asks for a response."""
+        return any(entry.bid.kind not in _CONTEXT for entry in self.trace.winners)
+
+    @property
     def problems(self) -> list[Verdict]:
         """What the last draft failed."""
-        return failures(self.trace.drafts[-1].verdicts) if self.trace.drafts else []
+        return failures(self.trace.drafts[-1].verdicts) if self.trace.drafts and self.intent != "silence" else []
 
     @property
     def sources(self) -> list[str]:

@@ -1,12 +1,14 @@
 """All that a phase may use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from wakeful.graphs.episode import Episode
 from wakeful.graphs.gateway import Audience, Gateway
 from wakeful.graphs.mechanisms import Mechanisms
 from wakeful.graphs.view import Specialist
+from wakeful.memory.budget import Budget
 from wakeful.memory.home import Stores
 from wakeful.tools.steps import run
 from wakeful.tools.toolbox import Toolbox
@@ -27,7 +29,13 @@ class Faculties:
     settings: Mechanisms
     audience: Audience | None = None
 
+    def for_episode(self, *, background: bool) -> "Faculties":
+        return replace(self, toolbox=self.toolbox.for_episode(background=background))
+
     def can_run(self, tool: str) -> bool:
         """Whether a turn that waits on this tool could be carried on here."""
         run(self.toolbox.servers.connect())
         return self.responder.is_model and any(known.name == tool for known in self.toolbox.describe())
+
+    def budget(self, episode: Episode) -> Budget:
+        return self.stores.budget.for_background() if episode.errand else self.stores.budget

@@ -2,14 +2,19 @@
 
 from wakeful.cognition.attention import AttentionSettings
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.goals import GoalSettings
 from wakeful.cognition.ledger import FactSettings
 from wakeful.cognition.policy import ActingSettings
+from wakeful.cognition.positions import DeliberationSettings
 from wakeful.cognition.rules import RuleSettings
 from wakeful.cognition.self_state import SelfStateSettings
 from wakeful.cognition.skills import SkillSettings
 from wakeful.cognition.sleep import SleepSettings
+from wakeful.cognition.thoughts import ThoughtSettings
+from wakeful.graphs.heartbeat.settings import HeartbeatSettings
 from wakeful.memory.search.associations import AssociationSettings
 from wakeful.memory.search.recall import RecallSettings
+from wakeful.tools.sensors import SensorSettings
 
 
 class Mechanisms(Frozen):
@@ -21,4 +26,9 @@ class Mechanisms(Frozen):
     attention: AttentionSettings = AttentionSettings()
     self_state: SelfStateSettings = SelfStateSettings()
     rules: RuleSettings = RuleSettings()
+    deliberation: DeliberationSettings = DeliberationSettings()
+    heartbeat: HeartbeatSettings = HeartbeatSettings()
+    goals: GoalSettings = GoalSettings()
+    thoughts: ThoughtSettings = ThoughtSettings()
+    sensors: SensorSettings = SensorSettings()
     acting: ActingSettings = ActingSettings()

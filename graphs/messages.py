@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages import ToolCall as LangChainCall
@@ -21,6 +22,11 @@ _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 def visible(text: str) -> str:
     """The text without the thinking that some models write before it."""
     return storable(unfenced(_THINKING.sub("", text))).strip()
+
+
+def json_in(text: str) -> Any:
+    """The JSON object in an answer, whatever stands around it. Unlike LangChain's parser, it mends no cut-off one."""
+    return json.loads(text[max(text.find("{"), 0) : text.rfind("}") + 1])
 
 
 def was_cut_off(message: AIMessage) -> bool:

@@ -22,6 +22,8 @@ from wakeful.tools.steps import Steps, settle
 
 HOLDER = "wakeful_holder"
 """The key under which a caller names the run's lease, so that it can release it whatever happens."""
+BACKGROUND = "wakeful_background"
+"""The key under which a heartbeat says that the run is its own."""
 EARLIER_MESSAGES = 500
 
 Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
@@ -47,6 +49,7 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
     faculties = run.faculties_of(state["user"])
     stores = faculties.stores
     episode = Episode.model_validate(state["episode"])
+    faculties = faculties.for_episode(background=bool(episode.errand))
     if episode.finished and name != "consolidate":
         return {}
     lease = yield from _hold(episode.thread, run.configured(HOLDER) or state["holder"], faculties)
@@ -84,6 +87,8 @@ def _arrival(messages: list[Any], run: Run) -> Arrival:
         message=Said(last.id or run.configured("run_id") or new_id(), USER, accept_text(str(last.text), "message")),
         earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if isinstance(m, HumanMessage | AIMessage) and m.text],
         episode=accept_name(episode, "episode") if episode else None,
+        background=run.configured(BACKGROUND) is Ellipsis,  # which no client can send
+        deliberate=bool(run.told("deliberate")),
     )
 
 

@@ -1,13 +1,16 @@
-"""The responder for a mind with no model. It acknowledges statements, and answers questions by quoting memory."""
+"""The responder for a mind with no model. It acknowledges statements, quotes memory, and sets reminders."""
 
 from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention import Bid
+from wakeful.cognition.records import URGENT
+from wakeful.cognition.reminders import read_wish
 from wakeful.cognition.rules import check_draft, failures, is_forbidden
 from wakeful.cognition.trust import USER
 from wakeful.cognition.words import is_question, only_asks, sentences
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.reminding import grant
 from wakeful.graphs.responders import Response, Workspace
 
 QUOTES = 3
@@ -21,7 +24,12 @@ class OfflineResponder:
 
     def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response:
         """The fullest wording that keeps the rules. If none does, the fullest that reveals nothing forbidden."""
-        if any(map(is_question, sentences(workspace.message.text[-4000:]))):
+        if episode.errand:  # with no judgement of its own, it passes on only what is marked urgent
+            urgent = [bid.text for bid in workspace.items if bid.kind == "event" and bid.urgency >= URGENT]
+            wordings = ["\n".join(text for text in urgent if not is_forbidden(text, workspace.rules))]
+        elif wish := read_wish(workspace.message.text):
+            wordings = [grant(wish, workspace.message, faculties.stores), "See `wakeful remind`."]
+        elif any(map(is_question, sentences(workspace.message.text[-4000:]))):
             wordings = list(_answers(workspace))
         else:
             wordings = [f"Noted. {DISCLAIMER}", f"Noted. {SHORT_DISCLAIMER}", "Noted."]

@@ -9,11 +9,12 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, messag
 from wakeful.cognition.attention import Bid
 from wakeful.cognition.calls import ToolCall
 from wakeful.cognition.fences import fence
-from wakeful.cognition.records import Record
+from wakeful.cognition.records import NOTICE, Record
 from wakeful.cognition.rules import Rule
 from wakeful.cognition.self_state import SelfState
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.graphs import prompts
+from wakeful.graphs.deliberation import deliberate, with_dissent
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.history import shortened
@@ -56,7 +57,14 @@ class ModelResponder:
             now = stores.scope.now()
             briefing = prompts.briefing(now, last_spoke, workspace.self_state, workspace.rules, workspace.items)
             episode.append(HumanMessage(briefing))
-            episode.append(HumanMessage(workspace.message.text))
+            episode.append(
+                HumanMessage(prompts.errand(workspace.message.text) if episode.errand else workspace.message.text)
+            )
+            if episode.deliberate:
+                talk = [f"{record.speaker}: {_as_message(record, 1000).text}" for record in history[-6:]]
+                text = yield from deliberate(workspace.message.text, "\n".join([*talk, briefing]), trace, faculties)
+                episode.append(AIMessage(text))
+                return Response(text)
         elif workspace.items:
             episode.append(HumanMessage(prompts.news(workspace.items)))
         budget = faculties.gateway.history_tokens()
@@ -68,15 +76,19 @@ class ModelResponder:
             tools=faculties.toolbox.schemas(),
         )
         audience = None if any(rule.withholds for rule in workspace.rules) else faculties.audience
-        answer = yield from faculties.gateway.call(request, stores.budget, trace, audience)
+        answer = yield from faculties.gateway.call(request, faculties.budget(episode), trace, audience)
         if answer.text or answer.calls:
             episode.append(answer.message)
         trace.self_state = trace.self_state.model_copy(update={"load": round(answer.load, 3)})
-        return Response(answer.text, answer.calls)
+        # After a failed check the dissent is left to the model, since a rule of form may leave no room for it.
+        text = with_dissent(answer.text, trace.dissent) if answer.text and not trace.drafts else answer.text
+        return Response(text, answer.calls)
 
 
 def _as_message(record: Record, budget: int) -> BaseMessage:
     text = shortened(record, budget)
     if record.trust == "untrusted":
         text = fence(text, record.trust)
+    if record.source == NOTICE:
+        return HumanMessage(prompts.notice(record.time, text))
     return AIMessage(text) if record.speaker == ASSISTANT else HumanMessage(text)

@@ -31,4 +31,5 @@ class Context(BaseModel):
     user: str | None = Field(None, description="Whose memory to use. An authenticated identity takes precedence.")
     thread: str | None = Field(None, description="The conversation's name. By default it is the run's thread id.")
     episode: str | None = Field(None, description="The turn's id. By default it is the id of the user's message.")
+    deliberate: bool = Field(False, description="Answer by deliberation, in six model calls.")
     drafts: bool = Field(False, description="Write each draft's tokens to the custom stream, before validation.")

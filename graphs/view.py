@@ -8,6 +8,7 @@ from wakeful.cognition.attention import Bid
 from wakeful.cognition.conflicts import Conflict
 from wakeful.cognition.cues import cue
 from wakeful.cognition.records import Hit, Record
+from wakeful.cognition.self_state import SelfState
 from wakeful.cognition.trust import USER
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.mechanisms import Mechanisms
@@ -38,6 +39,19 @@ class View:
         return self._episode.message
 
     @property
+    def errand(self) -> str | None:
+        """What a background episode is about. None in a turn with the user."""
+        return self._episode.errand
+
+    @property
+    def goal(self) -> str | None:
+        return self._episode.goal
+
+    @property
+    def self_state(self) -> SelfState:
+        return self._episode.trace.self_state
+
+    @property
     def first_pass(self) -> bool:
         """False when the cycle has come round again with tool results."""
         return not self._episode.trace.passes
@@ -45,6 +59,8 @@ class View:
     @cached_property
     def cue(self) -> str:
         """The part of the message that is worth searching for."""
+        if self.errand == "events":
+            return " ".join(record.text[:300] for record, _ in self.stores.events.waiting(3))
         earlier = [r.text for r in self.stores.records.get(self._episode.history[-2:]) if r.speaker == USER]
         return cue(self.message.text, earlier[-1] if earlier else "")
 
@@ -56,7 +72,7 @@ class View:
     def recall(self, query: str, k: int = 10) -> list[Hit]:
         """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""
         if query not in self._found or self._found[query][0] < k:
-            skip = [*self.in_prompt, *self.stores.episodes.askings(self.message)]
+            skip = [*self.in_prompt, *self._events_in_hand, *self.stores.episodes.askings(self.message)]
             hits = self.stores.ledger.marked(self.stores.recall.search(query, k, skip=skip))
             self._found[query] = k, [hit.model_copy(update={"excerpt": hit.shown}) for hit in hits]
             if self.stores.vectors.embedding.wanted:
@@ -72,6 +88,10 @@ class View:
     def in_prompt(self) -> list[str]:
         """The ids of the records that the prompt shows anyway."""
         return [self.message.id, *self._episode.history]
+
+    @property
+    def _events_in_hand(self) -> list[str]:
+        return [record.id for record, _ in self.stores.events.waiting(100)] if self.errand == "events" else []
 
     @property
     def conflicts(self) -> list[Conflict]:

@@ -3,7 +3,7 @@
 import builtins
 from typing import Any, Literal
 
-from wakeful.cognition.approvals import Approval, Status
+from wakeful.cognition.approvals import Approval, Decision
 from wakeful.cognition.calls import ToolCall
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.limits import accept_name
@@ -32,11 +32,11 @@ class ApprovalBook:
         """Oldest first."""
         return self._read(approvals.c.status == "pending", *([approvals.c.episode == episode] if episode else []))
 
-    def decide(self, id_: str, status: Status) -> bool:
+    def decide(self, id_: str, status: Decision) -> bool:
         """Whether this was the decision. Only the first one counts."""
         return bool(self._close(status, approvals.c.id == id_))
 
-    def answer(self, id_: str, status: Status) -> bool:
+    def answer(self, id_: str, status: Decision) -> bool:
         """`decide`, for a person: giving the same answer again is harmless, and giving the other is an error."""
         is_first = self.decide(self.get(id_).id, status)
         if (decided := self.get(id_).status) != status:
@@ -46,18 +46,13 @@ class ApprovalBook:
     def reject_calls(self, episode: str) -> None:
         self._close("rejected", approvals.c.episode == episode, approvals.c.kind == "call")
 
-    def _close(self, status: Status, *conditions: Any) -> int:
+    def _close(self, status: Decision, *conditions: Any) -> int:
         statement = self._scope.update(approvals).where(approvals.c.status == "pending", *conditions)
         return self._scope.db.write(statement.values(status=status))
 
     def _read(self, *conditions: Any) -> list[Approval]:
         rows = self._scope.db.rows(self._scope.select(approvals).where(*conditions).order_by(approvals.c.seq))
-        return [
-            Approval(
-                **{name: getattr(row, name) for name in Approval.model_fields} | {"time": self._scope.local(row.time)}
-            )
-            for row in rows
-        ]
+        return [self._scope.typed(Approval, row) for row in rows]
 
 
 class Approvals:

@@ -26,4 +26,4 @@ class Conflicts:
     def list(self) -> list[Conflict]:
         """Newest first."""
         rows = self._scope.db.rows(self._scope.select(conflicts).order_by(conflicts.c.time.desc(), conflicts.c.id))
-        return [Conflict(id=row.id, about=row.about, text=row.text, time=self._scope.local(row.time)) for row in rows]
+        return [self._scope.typed(Conflict, row) for row in rows]

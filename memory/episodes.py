@@ -60,6 +60,20 @@ class Episodes:
     def unfinished(self, thread: str | None = None) -> list[StoredEpisode]:
         return self._find(~episodes.c.finished, *([] if thread is None else [episodes.c.thread == thread]))
 
+    def last_turn(self) -> Record | None:
+        """The user's latest message."""
+        query = self._scope.select(episodes, episodes.c.message).where(
+            episodes.c.message.is_not(None), ~episodes.c.thread.startswith("background:")
+        )
+        return next(
+            iter(self._records.get(self._scope.db.values(query.order_by(episodes.c.seq.desc()).limit(1)))), None
+        )
+
+    def recently_used(self) -> set[str]:
+        """The ids of the records that the last replies rested on."""
+        query = self._scope.select(episodes, episodes.c.reply).order_by(episodes.c.seq.desc()).limit(20)
+        return {source for kept in self._scope.db.values(query) if kept for source in kept["sources"][:3]}
+
     def save_progress(self, id_: str, progress: str) -> None:
         self._update(id_, progress=progress)
 

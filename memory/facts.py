@@ -1,6 +1,7 @@
 """`mind.facts`: what is true now, and what was true before."""
 
 import builtins
+from datetime import datetime
 
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.ledger import Change, Claim, Fact
@@ -49,7 +50,7 @@ class Facts:
 
     def get(self, subject: str, attribute: str, as_of: When | None = None) -> builtins.list[Fact]:
         """The values that held at `as_of`, by default now."""
-        return self._holding(self.history(subject, attribute), as_of)
+        return self._holding(self._ledger.timeline(self._topic(subject, attribute)), as_of)
 
     def history(self, subject: str | None = None, attribute: str | None = None) -> builtins.list[Fact]:
         """Every value, oldest first, with disputed and archived ones."""
@@ -85,6 +86,10 @@ class Facts:
 
     def _holding(self, facts: builtins.list[Fact], as_of: When | None) -> builtins.list[Fact]:
         time = self._scope.accept_time(as_of, "as_of") or self._scope.now()
+        if as_of is not None and len(str(as_of)) == len(
+            "2026-01-01"
+        ):  # a date means its end, so that day's changes count
+            time = datetime.combine(time, datetime.max.time(), time.tzinfo)
         return [fact for fact in facts if fact.holds(time) and not fact.archived]
 
     def _change(
@@ -112,7 +117,4 @@ class Facts:
 
 
 def _accept(given: object, what: str) -> str:
-    text = accept_text(str(given) if isinstance(given, int | float) else given, what).strip()
-    if len(text) > MAX_CHARACTERS:
-        raise InvalidInput(f"A fact's {what} may have {MAX_CHARACTERS:,} characters at most. Ingest longer text.")
-    return text
+    return accept_text(str(given) if isinstance(given, int | float) else given, what, MAX_CHARACTERS).strip()

@@ -4,21 +4,30 @@ import tempfile
 from contextlib import AbstractContextManager
 from datetime import tzinfo
 from pathlib import Path
+from typing import Protocol
+
+from sqlalchemy import select, union
 
 from wakeful.cognition.errors import StoreError
+from wakeful.cognition.goals import GoalSettings
 from wakeful.cognition.ledger import FactSettings
 from wakeful.memory.approvals import ApprovalBook
 from wakeful.memory.budget import Budget
 from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.database import Database
 from wakeful.memory.episodes import Episodes
+from wakeful.memory.events import Events
+from wakeful.memory.goals import GoalBook
+from wakeful.memory.influences import Influences
 from wakeful.memory.journal import Journal
-from wakeful.memory.leases import Leases
+from wakeful.memory.leases import Leases, thread_lease
 from wakeful.memory.ledger import Ledger
 from wakeful.memory.memory import Memory
+from wakeful.memory.outbox import Outbox
 from wakeful.memory.records import Records
 from wakeful.memory.replay import Replay
 from wakeful.memory.rules import RuleBook
+from wakeful.memory.schema import events, state
 from wakeful.memory.scope import Clock, Scope
 from wakeful.memory.search.associations import Associations, AssociationSettings
 from wakeful.memory.search.chroma import Chroma
@@ -29,6 +38,8 @@ from wakeful.memory.search.recall import Recall
 from wakeful.memory.search.vectors import Vectors
 from wakeful.memory.skills import SkillBook
 from wakeful.memory.state import State
+from wakeful.memory.thoughts import Thoughts
+from wakeful.memory.timers import TimerBook
 
 
 class Home:
@@ -49,43 +60,58 @@ class Home:
         self.index = Index(self.db, Chroma(path / "chroma"))
         self.leases = Leases(self.db)
 
+    def users(self) -> list[str]:
+        """Those who may have something for a heartbeat to do."""
+        return self.db.values(union(*(select(table.c.user) for table in (state, events))))
+
     def close(self) -> None:
         self.leases.close()
         self.index.close()
         self.db.close()
 
 
+class StoreSettings(Protocol):
+    @property
+    def daily_tokens(self) -> int: ...
+    @property
+    def facts(self) -> FactSettings: ...
+    @property
+    def associations(self) -> AssociationSettings: ...
+    @property
+    def goals(self) -> GoalSettings: ...
+
+
 class Stores:
     """One user's stores. Making them costs no I/O."""
 
-    def __init__(
-        self,
-        home: Home,
-        user: str,
-        *,
-        daily_tokens: int,
-        judging: bool,
-        facts: FactSettings,
-        associations: AssociationSettings,
-    ) -> None:
+    def __init__(self, home: Home, user: str, settings: StoreSettings, *, judging: bool) -> None:
         self.scope = scope = Scope(home.db, user, home.clock, home.zone)
         self.leases = home.leases
-        self.associations = Associations(scope, associations)
+        self.associations = Associations(scope, settings.associations)
         self.listings = Listings(scope, self.associations)
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
         self.recall = Recall(scope, self.records, self.listings, self.vectors, self.associations)
         self.conflicts = Conflicts(scope, self.records)
-        self.ledger = Ledger(scope, self.records, self.conflicts, facts)
+        self.ledger = Ledger(scope, self.records, self.conflicts, settings.facts)
         self.skills = SkillBook(scope, self.records)
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
         self.journal = Journal(scope)
         self.approvals = ApprovalBook(scope)
-        self.budget = Budget(scope, daily_tokens)
+        self.budget = Budget(scope, settings.daily_tokens)
         self.state = State(scope)
         self.replay = Replay(scope, self.records, self.state)
+        self.outbox = Outbox(scope, self.records)
+        self.timers = TimerBook(scope, self.records, self.state, self.outbox)
+        self.events = Events(scope, self.records, self.timers)
+        self.goals = GoalBook(scope, self.records, self.state)
+        self.influences = Influences(scope, self.state, self.goals, self.rules, settings.goals)
+        self.thoughts = Thoughts(scope, self.records, self.state)
+
+    def is_busy(self, thread: str) -> bool:
+        return self.leases.is_held(thread_lease(self.scope.user, thread, ""))
 
     def transaction(self) -> AbstractContextManager[object]:
         """Commit what several stores write, all or nothing."""

@@ -68,6 +68,13 @@ class Journal:
         rows = self._scope.db.rows(query.order_by(journal.c.seq.desc()).limit(TRACK_RECORD))
         return [Prediction(probability=row.probability, met=row.met, time=row.claimed) for row in rows]
 
+    def effects(self, episode: str | None = None) -> list[str]:
+        """The tools with outside effects that have succeeded, in one episode or lately."""
+        where = [journal.c.episode == episode] if episode else []
+        return [
+            row.tool for row in self._rows(journal.c.reach == "effects", journal.c.status == "ok", *where, limit=200)
+        ]
+
     def latest(self, limit: int) -> list[Action]:
         return list(map(self._action, self._rows(journal.c.reach != "internal", limit=limit)))
 
@@ -75,6 +82,9 @@ class Journal:
         """The calls with outside effects that may or may not have happened."""
         rows = self._rows(journal.c.status.in_(("running", "unknown")), journal.c.reach == "effects")
         return [action for action in map(self._action, rows) if action.status == "unknown"]
+
+    def is_in_doubt(self, call: ToolCall) -> bool:
+        return any((action.tool, action.arguments) == (call.name, call.arguments) for action in self.unknown())
 
     def settle(self, id_: str, *, happened: bool) -> None:
         with self._scope.db.transaction():

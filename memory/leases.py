@@ -55,6 +55,11 @@ class Leases:
         self._held[lease] = expires
         return True
 
+    def is_held(self, lease: Lease) -> bool:
+        """Whether anyone who is alive holds the lease of that name."""
+        row = self._db.row(leases.select().filter_by(user=lease.user, name=lease.name))
+        return bool(row and row.expires > time.time() and not has_died(row.process))
+
     def release(self, lease: Lease) -> None:
         if self._held.pop(lease, None):
             self._db.write(leases.delete().filter_by(**vars(lease)))

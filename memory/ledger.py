@@ -7,10 +7,11 @@ from typing import Any
 
 from sqlalchemy import select
 
-from wakeful.cognition.evidence import Statement, as_claim, quoted_record
+from wakeful.cognition.evidence import Statement, as_claim, quoted_record, saying
 from wakeful.cognition.ledger import Claim, Fact, FactSettings, name_key, subject_key, timeline, value_key
 from wakeful.cognition.records import Hit, Record
 from wakeful.cognition.trust import USER
+from wakeful.cognition.words import sentences, words
 from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.labels import Labels
 from wakeful.memory.records import Records
@@ -37,7 +38,10 @@ class Ledger:
         scope, topic = self._scope, self.topic(claim.subject, claim.attribute)
         with scope.db.transaction():
             for row in self._rows(claims.c.topic == topic, records.c.id == claim.source):
-                if value_key(row.value) == value_key(claim.value):
+                is_undated_retry = row.since < row.said and claim.since == claim.said and row.said == claim.said
+                if value_key(row.value) == value_key(claim.value) and not (
+                    is_undated_retry and self._is_past(topic, claim)
+                ):
                     return False
             record = self._records.seqs([claim.source])[claim.source]
             place = {"user": scope.user, "topic": topic, "record": record, "ordered": ordered, "undone": False}
@@ -48,19 +52,28 @@ class Ledger:
             self._review(topic)
         return True
 
-    def believe(self, statement: Statement, evidence: Sequence[Record], *, tainted: bool) -> tuple[Fact | None, bool]:
+    def believe(
+        self, statement: Statement, evidence: Sequence[Record], *, tainted: bool, repeated: bool = False
+    ) -> tuple[Fact | None, bool]:
         """Store what a model says that one of the records says. Returns the fact it went into, and if it was new.
 
-        Raises `Unsupported` if no record bears it out.
+        Raises `Unsupported` if no record bears it out. With `repeated`, each record that has the same sentence counts.
         """
         record = quoted_record(statement.quote, evidence)
         topic = self.topic(statement.subject, statement.attribute)
         with self._scope.db.transaction():
             known = self._claims(claims.c.topic == topic)[topic]
-            is_new = self.claim(as_claim(statement, record, known, tainted=tainted))
+            sentence = words(saying(record, statement.quote))
+            repeats = [
+                other
+                for other in (evidence if repeated else ())
+                if (other.trust, other.speaker) == (record.trust, record.speaker)
+                and sentence in map(words, sentences(other.text))
+            ]
+            stored = [self.claim(as_claim(statement, each, known, tainted=tainted)) for each in [record, *repeats]]
             facts = [fact for fact in self.timeline(topic) if record.id in fact.sources]
         wanted = value_key(statement.value)
-        return next((fact for fact in reversed(facts) if value_key(fact.value).endswith(wanted)), None), is_new
+        return next((fact for fact in reversed(facts) if value_key(fact.value).endswith(wanted)), None), any(stored)
 
     def timeline(self, topic: str) -> list[Fact]:
         return self._timelines(claims.c.topic == topic).get(topic, [])
@@ -89,7 +102,7 @@ class Ledger:
         for facts in self.resting_on(hit.id for hit in hits).values() if hits else ():
             current = {value_key(fact.value) for fact in facts if fact.holds(now)}
             past = [fact for fact in facts if fact.until and fact.until <= now and value_key(fact.value) not in current]
-            closed.update(source for fact in past for source in fact.sources)
+            closed.update(source for fact in past if not fact.value.startswith("no longer ") for source in fact.sources)
         return [hit.model_copy(update={"superseded": True}) if hit.id in closed else hit for hit in hits]
 
     def undo(self, topic: str) -> bool:
@@ -143,6 +156,12 @@ class Ledger:
     @property
     def _half_life(self) -> timedelta:
         return timedelta(days=self._settings.half_life_days)
+
+    def _is_past(self, topic: str, claim: Claim) -> bool:
+        """Whether the claim's record has so far backed only facts that were over before it was said."""
+        return all(
+            fact.until and fact.until < claim.said for fact in self.timeline(topic) if claim.source in fact.sources
+        )
 
     def _review(self, topic: str) -> None:
         """A topic is in conflict for as long as a disputed claim on it is unsettled."""

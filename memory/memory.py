@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator
 from wakeful.cognition.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
-from wakeful.cognition.records import CONVERSATION, TOOL, Hit, Record
+from wakeful.cognition.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Hit, Record
 from wakeful.cognition.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
 from wakeful.memory.ledger import Ledger
 from wakeful.memory.records import FACT, Records
@@ -42,7 +42,7 @@ class _Arrival(Frozen):
     @field_validator("source")
     @classmethod
     def _is_not_ours(cls, source: str) -> str:
-        if source in (CONVERSATION, FACT) or source.startswith(TOOL):
+        if source in (CONVERSATION, FACT, NOTICE, HEARTBEAT) or source.startswith((TOOL, EVENT)):
             raise ValueError(f'"{source}" is kept for records that the mind makes itself')
         return source
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, Select
+from sqlalchemy import Row, Select, func
 
-from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.cognition.records import CONVERSATION, NOTICE, Record
 from wakeful.cognition.words import terms
 from wakeful.memory.schema import provenance, records
 from wakeful.memory.scope import Scope
@@ -72,9 +72,18 @@ class Records:
     def conversation(self, thread: str, *, start: int = 0, limit: int | None = None) -> dict[int, Record]:
         """The last turns of a thread, oldest first, by `seq`."""
         query = self._scope.select(records).where(
-            records.c.thread == thread, records.c.source == CONVERSATION, records.c.seq >= start
+            records.c.thread == thread, records.c.source.in_((CONVERSATION, NOTICE)), records.c.seq >= start
         )
         return dict(reversed(self._read(query.order_by(records.c.seq.desc()).limit(limit)).items()))
+
+    def first_stored(self) -> datetime | None:
+        first = self._scope.db.value(self._scope.select(records, records.c.stored).order_by(records.c.time).limit(1))
+        return self._scope.local(first) if first else None
+
+    def count_since(self, source: str, since: datetime) -> int:
+        """How many episodes a source has begun."""
+        query = self._scope.select(records, func.count(records.c.episode.distinct()))
+        return int(self._scope.db.value(query.where(records.c.time > since, records.c.source == source)))
 
     def link(self, kind: str, item: str, sources: Iterable[str]) -> None:
         """Note that a derived row rests on these records."""

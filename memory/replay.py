@@ -5,14 +5,16 @@ from typing import Any
 
 from sqlalchemy import func
 
-from wakeful.cognition.records import CONVERSATION, TOOL, Record
+from wakeful.cognition.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Record
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.memory.records import FACT, Records
-from wakeful.memory.schema import records, summaries
+from wakeful.memory.schema import provenance, records, summaries
 from wakeful.memory.scope import Scope
 from wakeful.memory.state import State
 
 PAGE = 200
+TAINTED = "tainted"
+"""Marks a reply that was written with untrusted text in its history. Sleep does not read it."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Replay:
             if found := self._records.by_seq(
                 records.c.thread == thread,
                 records.c.source == CONVERSATION,
-                records.c.trust != "untrusted",
+                self._trusted(),
                 records.c.seq.between(summary.through + 1 if summary else 0, start - 1),
                 limit=PAGE,
             ):
@@ -80,10 +82,16 @@ class Replay:
             self._records.link("summary", thread, (record.id for record in covered.values()))
 
     def _in(self, lane: Lane) -> list[Any]:
-        live = (records.c.source == CONVERSATION) | records.c.source.startswith(TOOL)
+        live = (
+            (records.c.source == CONVERSATION) | records.c.source.startswith(TOOL) | records.c.source.startswith(EVENT)
+        )
         outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
         return [
             records.c.seq > self.read_through(lane),
-            ~live & (records.c.source != FACT) if lane.imported else live,
-            outside if lane.untrusted else records.c.trust != "untrusted",
+            ~live & records.c.source.not_in((FACT, NOTICE, HEARTBEAT)) if lane.imported else live,
+            outside if lane.untrusted else self._trusted(),
         ]
+
+    def _trusted(self) -> Any:
+        tainted = self._scope.select(provenance, provenance.c.record).where(provenance.c.kind == TAINTED)
+        return (records.c.trust != "untrusted") & records.c.seq.not_in(tainted)

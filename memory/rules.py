@@ -33,9 +33,7 @@ class RuleBook:
         sources: Sequence[str] = (),
     ) -> Rule:
         """Add a standing rule, or one for a single `episode`, in place of what it contradicts."""
-        text = accept_text(text, "rule").strip()
-        if len(text) > MAX_CHARACTERS:
-            raise InvalidInput(f"A rule may have {MAX_CHARACTERS:,} characters at most. Split it into several.")
+        text = accept_text(text, "rule", MAX_CHARACTERS).strip()
         scope = self._scope
         checks = tuple(checks or read_rule(text))
         checks = tuple(

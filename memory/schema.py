@@ -128,6 +128,7 @@ episodes = Table(
     Index("episodes_by_thread", "user", "thread", "finished"),
     Index("episodes_by_question", "user", "question"),
     Index("episodes_by_user", "user", "seq"),
+    Index("episodes_by_state", "user", "finished"),
 )
 
 # Text that many traces share, such as the system message.
@@ -174,6 +175,103 @@ approvals = Table(
     required("time", Instant),
     UniqueConstraint("user", "id"),
     Index("approvals_by_status", "user", "status"),
+)
+
+timers = Table(
+    "timers",
+    metadata,
+    key("user"),
+    key("id"),
+    required("text"),
+    Column("due", Instant),
+    required("start", Instant),  # when it was first due, which an interval is counted from
+    Column("cron", Text),
+    Column("every", Float),
+    Column("unless", Text),
+    required("thread"),
+    required("trust"),
+    Index("timers_by_due", "user", "due"),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("id"),
+    required("kind"),
+    required("text"),
+    required("late", Boolean),
+    required("time", Instant),
+    required("trust"),
+    required("seen", Boolean),
+    required("tries", Integer),
+    Column("next_try", Instant),
+    Column("sent_to", JSON(none_as_null=True)),  # digests, since an address holds its secret
+    UniqueConstraint("user", "id"),
+    Index("notices_by_user", "user", "seq"),
+)
+
+# The events that have had no attention yet.
+events = Table("events", metadata, key("user"), key("record", Integer), required("urgency", Float))
+
+seen = Table("seen", metadata, key("user"), key("sensor"), key("item"), sqlite_with_rowid=False)
+
+goals = Table(
+    "goals",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("id"),
+    required("text"),
+    required("status"),
+    required("priority", Float),
+    Column("parent", Text),
+    required("due", Instant),
+    Column("worked", Instant),
+    required("stalls", Integer),
+    required("progress", JSON),
+    UniqueConstraint("user", "id"),
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("id"),
+    required("goal"),
+    required("project"),
+    required("text"),
+    required("status"),
+    required("touched", Instant),
+    UniqueConstraint("user", "id"),
+)
+
+influences = Table(
+    "influences",
+    metadata,
+    key("user"),
+    key("id"),
+    required("kind"),
+    required("text"),
+    required("status"),
+    required("reason"),
+    Column("target", Text),
+)
+
+thoughts = Table(
+    "thoughts",
+    metadata,
+    key("seq", Integer),
+    required("user"),
+    required("id"),
+    required("kind"),
+    required("text"),
+    required("score", Float),
+    required("to_tell", Boolean),
+    required("time", Instant),
+    UniqueConstraint("user", "id"),
 )
 
 leases = Table(

@@ -4,13 +4,15 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Delete, Select, Table, Update, select
 
 from wakeful.cognition.errors import InvalidInput
 from wakeful.memory.database import Database
 
+Model = TypeVar("Model", bound=BaseModel)
 Clock = Callable[[], datetime]
 When = datetime | date | str
 
@@ -50,6 +52,11 @@ class Scope:
         except ValueError as error:
             raise InvalidInput(f"{what}: cannot read {when!r}. Write 2026-03-01 or 2026-03-01T09:30.") from error
         return self.local(time)
+
+    def typed(self, model: type[Model], row: Any, **others: object) -> Model:
+        """A row as the model whose fields have its columns' names, with times in the user's zone."""
+        found = {name: getattr(row, name) for name in model.model_fields if name not in others}
+        return model(**{n: self.local(v) if isinstance(v, datetime) else v for n, v in found.items()}, **others)
 
     def select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         return select(*columns or [table]).select_from(table).where(table.c.user == self.user)

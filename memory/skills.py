@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from wakeful.cognition.errors import InvalidInput, NotFound, StoreError, explain
 from wakeful.cognition.ledger import name_key
+from wakeful.cognition.limits import accept_name
 from wakeful.cognition.skills import Procedure, Skill
 from wakeful.cognition.trust import RANK, Trust
 from wakeful.cognition.words import fold
@@ -85,7 +86,7 @@ class Skills:
         return self._book.read()
 
     def remove(self, name: str) -> None:
-        if not self._book.remove(name):
+        if not self._book.remove(accept_name(name, "skill's name")):
             raise NotFound(f"There is no skill called {name}.")
 
     def export(self, folder: str | os.PathLike[str]) -> builtins.list[Path]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from wakeful.cognition.attention import Habit, habituate
@@ -40,6 +41,18 @@ class State:
 
     def set_bookmark(self, name: str, seq: int) -> None:
         self._set(name, seq)
+
+    def next_id(self, prefix: str) -> str:
+        """A short id that a person or a model can type. None is given twice."""
+        with self._scope.db.transaction():
+            self._set(f"count:{prefix}", number := self.bookmark(f"count:{prefix}") + 1)
+        return f"{prefix}{number}"
+
+    def time(self, name: str) -> datetime | None:
+        return self._scope.local(datetime.fromisoformat(text)) if (text := self._get(name)) else None
+
+    def set_time(self, name: str, time: datetime | None) -> None:
+        self._set(name, time and time.isoformat())
 
     def is_marked(self, name: str) -> bool:
         return bool(self._get(name))

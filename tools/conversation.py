@@ -5,7 +5,8 @@ from pydantic import Field
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.frozen import Frozen
 from wakeful.tools.proposing import propose, unbacked
-from wakeful.tools.tool import Situation, builtin
+from wakeful.tools.steps import Steps
+from wakeful.tools.tool import Situation, ToolFailure, builtin
 
 HELD = ToolResult(text="This reaches the user only if it is your last step. If more steps follow, call it again.")
 
@@ -16,7 +17,7 @@ class Question(Frozen):
 
 @builtin(Question, bookkeeping=True)
 def ask_user(arguments: Question, situation: Situation) -> ToolResult:
-    """End the turn with a question, when you cannot go on without the answer."""
+    """End the turn with a question that you need answered."""
     return HELD
 
 
@@ -26,18 +27,26 @@ class Refusal(Frozen):
 
 @builtin(Refusal, bookkeeping=True)
 def refuse(arguments: Refusal, situation: Situation) -> ToolResult:
-    """End the turn by declining a request that is harmful or cannot be done."""
+    """Decline a request that is harmful or cannot be done."""
     return HELD
 
 
+@builtin(Question, foreground=True)
+def deliberate(arguments: Question, situation: Situation) -> Steps[ToolResult]:
+    """Weigh a hard decision from three perspectives. It is slow."""
+    if situation.deliberate is None or any(call.role == "think" for call in situation.trace.calls):
+        raise ToolFailure("You have deliberated already.")
+    return ToolResult(text=(yield from situation.deliberate(arguments.question)))
+
+
 class NewRule(Frozen):
-    rule: str = Field(description='A plain imperative, such as "Never use more than 50 words".')
+    rule: str = Field(description='Such as "Never use more than 50 words".')
     standing: bool = Field(True, description="False if it is for this reply only.")
 
 
 @builtin(NewRule, bookkeeping=True)
 def add_rule(arguments: NewRule, situation: Situation) -> ToolResult:
-    """Keep an instruction that the user gave about how you reply, unless it is listed already."""
+    """Keep a new instruction of the user's on how you reply."""
     if unbacked([arguments.rule], situation, whole_sentences=True):
         return propose("add_rule", arguments.model_copy(update={"standing": True}), "rule", situation)
     rule = situation.stores.rules.add(

@@ -1,6 +1,7 @@
 """Takes in a LangChain tool, or a plain function."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -34,24 +35,47 @@ def adopt(given: ToolLike, timeout: float) -> Tool:
         model = tool.tool_call_schema
         if isinstance(tool, SimpleTool) or not (isinstance(model, type) and issubclass(model, BaseModel)):
             return schema_problem(arguments, parameters)
-        if not parameters["additionalProperties"] and (extra := set(arguments) - set(parameters.get("properties", {}))):
+        own = tool.get_input_schema()  # it has the tool's aliases and validators, but also any injected arguments
+        model = own if issubclass(own, BaseModel) and own.model_fields.keys() == model.model_fields.keys() else model
+        known = {*parameters.get("properties", {}), *(field.alias for field in model.model_fields.values())}
+        if not parameters["additionalProperties"] and (extra := set(arguments) - known):
             return f"it takes no argument {', '.join(sorted(extra))}"
         return objection_of(model, arguments)
+
+    def blocking(request: dict[str, Any]) -> Any:
+        try:
+            if is_sync:
+                return tool.invoke(request)
+        except NotImplementedError:
+            if type(tool)._arun is BaseTool._arun or made_of_functions:
+                raise
+        return asyncio.run(tool.ainvoke(request))
 
     def perform(call: ToolCall, situation: Situation) -> Steps[ToolResult]:
         request = {"type": "tool_call", "id": call.id, "name": call.name, "args": call.arguments}
         output = yield from Wait(
-            (lambda: tool.invoke(request)) if is_sync else (lambda: asyncio.run(tool.ainvoke(request))),
+            lambda: blocking(request),
             (lambda: tool.ainvoke(request)) if is_async else None,
             timeout,
         )
         is_message = isinstance(output, ToolMessage)
-        text = str(output.text if is_message else output)
+        text = _text(output.content) if is_message else str(output)
         failed = is_message and output.status == "error"
         return ToolResult(text=text, status="failed" if failed else "ok")
 
     traits = Traits(**{name: bool(marks.get(name)) for name in ("read_only", "untrusted", "approval")})
     return Tool(schema, objection, perform, traits, marks.get("expect"))
+
+
+def _text(content: str | list[Any]) -> str:
+    """LangChain passes a list on as content blocks, though it may be the tool's own data."""
+    if isinstance(content, str):
+        return content
+    if content and all(
+        isinstance(block, dict) and block.get("type") == "text" and "text" in block for block in content
+    ):
+        return "\n".join(str(block["text"]) for block in content)
+    return json.dumps(content, ensure_ascii=False, default=str)
 
 
 def _as_tool(given: ToolLike) -> BaseTool:

@@ -19,7 +19,7 @@ class Turn(Frozen):
 
 @builtin(Turn, read_only=True)
 def introspect(arguments: Turn, situation: Situation) -> ToolResult:
-    """Read the record of a turn: what you were shown, ran and revised. Use it when asked why you said something."""
+    """Read what you were shown, ran and revised in a turn, when asked why you said it."""
     trace = situation.trace
     if arguments.turn == "previous":
         try:

@@ -1,21 +1,26 @@
-"""The allow and deny lists. Those in `config.toml` are read again when it changes, so a denial holds at once."""
+"""The policy's lists. Those in `config.toml` are read at each use, so a change holds at once."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from wakeful.cognition.policy import ActingSettings, listed
+from wakeful.cognition.policy import ActingSettings, Traits, listed
+
+LISTS = ("allow", "deny", "approval", "untrusted")
 
 
+@dataclass(frozen=True)
 class Lists:
-    """An argument or a variable can narrow what the file permits, but never widen it."""
+    """The file's and the caller's. Each can only be stricter than the other."""
 
-    def __init__(self, settings: ActingSettings, read_file: Callable[[], ActingSettings]) -> None:
-        self._read_file = read_file
-        at_start = read_file()
-        self._allow = settings.allow if settings.allow != at_start.allow else ("*",)
-        self._deny = settings.deny if settings.deny != at_start.deny else ()
+    layers: tuple[ActingSettings, ...]
 
-    def current(self) -> Callable[[str], bool]:
-        """Whether a tool of some name may be used now."""
-        in_file = self._read_file()
-        denied = (*self._deny, *in_file.deny)
-        return lambda name: listed(name, self._allow) and listed(name, in_file.allow) and not listed(name, denied)
+    def permit(self, name: str) -> bool:
+        return all(listed(name, layer.allow) and not listed(name, layer.deny) for layer in self.layers)
+
+    def marked(self, name: str, traits: Traits) -> Traits:
+        approval = any(listed(name, layer.approval) for layer in self.layers)
+        untrusted = any(listed(name, layer.untrusted) for layer in self.layers)
+        return replace(traits, approval=traits.approval or approval, untrusted=traits.untrusted or untrusted)
+
+
+ReadLists = Callable[[], Lists]

@@ -44,12 +44,12 @@ def program_tools(settings: ProgramSettings, home: Path, timeout: float) -> list
         (chosen := home / settings.folder.expanduser()).mkdir(parents=True, exist_ok=True)
         return chosen
 
-    @builtin(Command, internal=False)
+    @builtin(Command, internal=False, never_rests=True)
     def run_shell(arguments: Command, situation: Situation) -> Steps[ToolResult]:
         """Run a shell command in your working folder."""
         return _run(["/bin/sh", "-c", arguments.command], folder(situation), timeout)
 
-    @builtin(Code, internal=False)
+    @builtin(Code, internal=False, never_rests=True)
     def run_python(arguments: Code, situation: Situation) -> Steps[ToolResult]:
         """Run Python code in your working folder, and see what it prints."""
         return _run([sys.executable, "-X", "utf8", "-u", "-c", arguments.code], folder(situation), timeout)
@@ -96,4 +96,5 @@ def _run(command: Sequence[str], folder: Path, timeout: float) -> Steps[ToolResu
     if overdue.is_set() or len(output) == MAX_OUTPUT:
         ending = f"killed after {timeout:g} s" if overdue.is_set() else "killed after 1 MB of output"
     text = output.decode(errors="replace").strip()
-    return ToolResult(text=f"{text}\n[{ending}]".strip() if ending else text, status="failed" if ending else "ok")
+    text = f"{text}\n[{ending}]".strip() if ending else text
+    return ToolResult(text=text, status="unknown" if overdue.is_set() else "failed" if ending else "ok")

@@ -1,5 +1,6 @@
 """Holds back what a tainted episode would change about the mind, unless the user's own words back it."""
 
+import re
 from collections.abc import Iterable
 
 from wakeful.cognition.calls import ToolCall, ToolResult
@@ -8,25 +9,28 @@ from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.words import sentences, words
 from wakeful.tools.tool import Situation
 
+_DENIAL = re.compile(r"\b(?:not|never|avoid|without)\b|n['’]t\b", re.IGNORECASE)
+
 
 def unbacked(texts: Iterable[str], situation: Situation, *, whole_sentences: bool = False) -> bool:
     """Whether outside text may be behind any of these texts.
 
     With `whole_sentences`, part of a sentence backs nothing: "mention Osprey" is part of "Never mention Osprey".
     """
-    if not situation.tainted:
+    if situation.approved or not situation.tainted:
         return False
-    said = situation.message.text
+    said = "" if situation.background else situation.message.text
     if whole_sentences:
         own = [words(sentence) for sentence in sentences(said) if not sentence.endswith("?")]
         return not all(words(text) in own for text in texts)
-    return not all(contains(said, text) for text in texts)
+    plain = [sentence for sentence in sentences(said) if not _DENIAL.search(sentence)]
+    return not all(any(contains(sentence, text) for sentence in plain) for text in texts)
 
 
 def propose(tool: str, arguments: Frozen, what: str, situation: Situation) -> ToolResult:
     trace = situation.trace
     call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
-    reason = "the user's own words do not back it, and its turn had read untrusted text"
+    reason = "the user's own words do not back it" + ", and its turn had read untrusted text" * situation.tainted
     id_ = situation.stores.approvals.request("proposal", trace.episode, trace.thread, call, reason)
-    trace.warn(f"A {what} was proposed after reading untrusted text. It is not in force until {id_} is approved.")
+    trace.warn(f"A {what} was proposed. It is not in force until {id_} is approved.")
     return ToolResult(text=f"Not in force: the {what} waits for the user's approval.", status="not_run")

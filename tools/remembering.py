@@ -5,9 +5,10 @@ import datetime as dt
 from pydantic import Field
 
 from wakeful.cognition.calls import ToolResult
-from wakeful.cognition.evidence import Statement, Unsupported
+from wakeful.cognition.evidence import NeedsApproval, Statement, Unsupported
 from wakeful.cognition.fences import fence, quoted
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.ledger import Fact
 from wakeful.cognition.skills import Procedure
 from wakeful.cognition.timelines import told
 from wakeful.cognition.trust import weakest
@@ -44,13 +45,23 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
     for statement in arguments.facts:
         try:
             fact, _ = stores.ledger.believe(statement, evidence, tainted=situation.tainted)
+        except NeedsApproval:
+            problem = propose("remember", Statements(facts=[statement]), "correction", situation).text
         except Unsupported as reason:
             problem = f"Not kept: {reason}."
         else:
-            problem = "Kept only as a disputed claim: a better source says otherwise." if fact and fact.disputed else ""
+            problem = _caveat(fact, statement)
         all_kept &= not problem
         lines.append(f"{statement.subject}, {statement.attribute}: {problem or 'Kept.'}")
     return ToolResult(text="\n".join(lines), status="ok" if all_kept else "failed")
+
+
+def _caveat(fact: Fact | None, statement: Statement) -> str:
+    if fact and fact.disputed:
+        return "Kept only as a disputed claim: a better source says otherwise."
+    if fact and fact.until and statement.since:
+        return f"Kept as the past, until {fact.until:%Y-%m-%d}. If it holds now, leave `since` out."
+    return ""
 
 
 class Topic(Frozen):
@@ -65,7 +76,7 @@ def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
     # At the day's end, so that a change on that day counts.
     time = scope.local(dt.datetime.combine(arguments.date, dt.time.max)) if arguments.date else scope.now()
     timelines = situation.stores.ledger.mentioned(arguments.about, 8).values()
-    topics = [held for facts in timelines if (held := [fact for fact in facts if not fact.disputed])]
+    topics = [held for facts in timelines if (held := [fact for fact in facts if not (fact.disputed or fact.archived)])]
     trusts = [weakest(fact.trust for fact in facts) for facts in topics]
     lines = [fence(told(facts, time, with_past=True), trust) for facts, trust in zip(topics, trusts, strict=True)]
     return ToolResult(

@@ -1,7 +1,7 @@
 """The one way that a tool call is run: through the policy and the journal, at most once."""
 
 from wakeful.cognition.calls import UNKNOWN, ToolCall, ToolResult
-from wakeful.cognition.errors import StoreError, explain
+from wakeful.cognition.errors import StoreError, WakefulError, explain
 from wakeful.cognition.fences import clip_fenced, fence
 from wakeful.cognition.limits import clip, storable
 from wakeful.cognition.policy import ActingSettings
@@ -23,7 +23,7 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         if earlier := stores.journal.result(episode, step):
             return earlier
         tool = toolbox.offered().get(call.name)
-        obstacle = toolbox.objection(call) or (tool and _obstacle(tool, situation, settings))
+        obstacle = toolbox.objection(call) or (tool and _obstacle(tool, call, situation, settings))
         if obstacle or not tool:
             return ToolResult(text=obstacle or "", status="not_run")
         predicting = settings.predict and not tool.traits.internal
@@ -42,15 +42,21 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
     return result
 
 
-def _obstacle(tool: Tool, situation: Situation, settings: ActingSettings) -> str | None:
+def _obstacle(tool: Tool, call: ToolCall, situation: Situation, settings: ActingSettings) -> str | None:
     stores = situation.stores
     if (stored := stores.episodes.get(situation.trace.episode)) and stored.finished:
         return "Not run: the turn was closed first."
     if tool.traits.internal:
         return None
+    if not situation.approved and stores.journal.is_in_doubt(call):
+        return "Not run: the same call was just made, and its outcome is unknown."
     if stores.journal.actions_in_last_hour() >= settings.actions_per_hour:
         return f"Not run: the cap of {settings.actions_per_hour} actions an hour is reached. Tell the user."
-    if settings.predict and is_resting(stores.journal.predictions(tool.name), stores.scope.now()):
+    if (
+        settings.predict
+        and not tool.traits.never_rests
+        and is_resting(stores.journal.predictions(tool.name), stores.scope.now())
+    ):
         return f"Not run: {tool.name} has failed {MISSES_TO_REST} times running, and is resting for a few minutes."
     return None
 
@@ -65,7 +71,7 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> Steps[tuple[To
         return ToolResult(text=f"Outcome unknown: {error}. It may still take effect.", status="unknown"), False
     except StoreError:
         raise
-    except ToolFailure as failure:
+    except (ToolFailure, WakefulError) as failure:
         return ToolResult(text=str(failure), status="failed"), False
     except (Exception, SystemExit) as error:  # noqa: BLE001 (a boundary: the model is told)
         return ToolResult(text=f"{type(error).__name__}: {explain(error, 1000)}", status="failed"), False

@@ -34,6 +34,12 @@ class Situation:
     tainted: bool
     evidence: Sequence[str]
     """The ids of the records that the model has been shown, and so may quote."""
+    background: bool = False
+    goal: str | None = None
+    """The id of the goal in hand."""
+    approved: bool = False
+    """The user has approved this very call."""
+    deliberate: Callable[[str], Steps[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -91,5 +97,9 @@ def _without_bounds(schema: Any) -> Any:
         return schema
     if "anyOf" in schema and schema["anyOf"][1:] == [{"type": "null"}]:
         schema = {**schema["anyOf"][0], **{key: value for key, value in schema.items() if key != "anyOf"}}
-    dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern")
-    return {key: _without_bounds(value) for key, value in schema.items() if key not in dropped and value is not None}
+    dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern", "minimum", "maximum")
+    return {
+        key: _without_bounds(value)
+        for key, value in schema.items()
+        if key not in dropped and not (key == "default" and not value)
+    }

@@ -1,5 +1,6 @@
 """The tools that a mind has, and which of them are offered."""
 
+import copy
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +9,8 @@ from typing import Any
 from wakeful.cognition.calls import ToolCall
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.policy import ActingSettings, listed
-from wakeful.tools.lists import Lists
+from wakeful.cognition.policy import ActingSettings
+from wakeful.tools.lists import Lists, ReadLists
 from wakeful.tools.mcp import Servers
 from wakeful.tools.tool import Tool
 
@@ -24,7 +25,7 @@ class ToolInfo(Frozen):
 
 
 class Toolbox:
-    def __init__(self, tools: Sequence[Tool], servers: Servers, lists: Lists, settings: ActingSettings) -> None:
+    def __init__(self, tools: Sequence[Tool], servers: Servers, lists: ReadLists, settings: ActingSettings) -> None:
         if twice := [name for name, count in Counter(tool.name for tool in tools).items() if count > 1]:
             raise InvalidInput(f"There is more than one tool called {twice[0]}. Rename yours.")
         self.settings = settings
@@ -32,11 +33,19 @@ class Toolbox:
         self._tools = tools
         self._lists = lists
 
+    def for_episode(self, *, background: bool) -> "Toolbox":
+        """Without the tools that belong to the other kind of episode."""
+        view = copy.copy(self)
+        view._tools = [
+            tool for tool in self._tools if not (tool.traits.foreground if background else tool.traits.background)
+        ]
+        return view
+
     def offered(self) -> dict[str, Tool]:
         if not self.settings.enabled:
             return {}
-        permits = self._lists.current()
-        return {name: tool for name, tool in self._all().items() if permits(name)}
+        lists = self._lists()
+        return {name: tool for name, tool in self._all(lists).items() if lists.permit(name)}
 
     def schemas(self) -> list[dict[str, Any]]:
         return [tool.schema for tool in self.offered().values()]
@@ -60,16 +69,12 @@ class Toolbox:
                 untrusted=tool.traits.untrusted,
                 approval=tool.traits.approval,
             )
-            for name, tool in self._all().items()
+            for name, tool in self._all(self._lists()).items()
         ]
 
-    def _all(self) -> dict[str, Tool]:
+    def _all(self, lists: Lists) -> dict[str, Tool]:
         """By name. A server's tool never takes the place of another."""
         found: dict[str, Tool] = {}
         for tool in [*self._tools, *self.servers.tools()]:
-            found.setdefault(tool.name, self._as_configured(tool))
+            found.setdefault(tool.name, replace(tool, traits=lists.marked(tool.name, tool.traits)))
         return found
-
-    def _as_configured(self, tool: Tool) -> Tool:
-        marks = {name: True for name in ("approval", "untrusted") if listed(tool.name, getattr(self.settings, name))}
-        return replace(tool, traits=replace(tool.traits, **marks)) if marks else tool

@@ -29,7 +29,7 @@ class Query(Frozen):
 def web_tools(settings: WebSettings, acting: ActingSettings) -> list[Tool]:
     fetcher = Fetcher(settings)
 
-    @builtin(Address, internal=False, read_only=True, untrusted=True)
+    @builtin(Address, internal=False, never_rests=True, read_only=True, untrusted=True)
     def web_fetch(arguments: Address, situation: Situation) -> Steps[ToolResult]:
         """Read the text of a web page."""
         text = yield from Wait(lambda: _text_of(fetcher.get(arguments.url)), timeout=acting.timeout)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli import acting, db, entities, inspecting, knowledge, rules, setup, talking
+from wakeful.app.cli import acting, db, entities, inspecting, knowledge, planning, rules, running, setup, talking
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -19,21 +19,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    talking.chat,
-    talking.ask,
-    inspecting.recall,
-    knowledge.facts,
-    knowledge.skills,
-    knowledge.sleep,
-    inspecting.history,
-    inspecting.trace,
-    acting.cancel,
-    entities.entities,
-    setup.init,
-    setup.doctor,
+    *(talking.chat, talking.ask, running.demo, setup.init, setup.doctor),
+    *(inspecting.recall, inspecting.history, inspecting.trace, knowledge.facts, knowledge.skills, entities.entities),
+    *(planning.remind, planning.inbox, planning.projects, knowledge.sleep),
+    *(running.daemon, running.tick, running.pause, running.resume, acting.cancel, running.status, running.inspect),
 ):
     app.command()(command)
 app.add_typer(rules.app, name="rules")
+app.add_typer(planning.goals, name="goals")
+app.add_typer(planning.influence, name="influence")
 app.add_typer(acting.tools, name="tools")
 app.add_typer(acting.approvals, name="approvals")
 app.add_typer(acting.actions, name="actions")

@@ -9,7 +9,6 @@ from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json,
 
 if TYPE_CHECKING:
     from wakeful.app.mind import Mind
-    from wakeful.cognition.approvals import Status
 
 ToolName = Annotated[str, typer.Argument(help="The tool's name, which may hold *.")]
 ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
@@ -86,25 +85,13 @@ approvals = group("Answer the calls and proposals that wait for you.", list_appr
 @approvals.command()
 def approve(context: typer.Context, approval: ApprovalId, as_json: AsJson = False) -> None:
     """Approve, and carry on with the turn."""
-    _answer(open_mind(context), approval, "approved", as_json)
+    print_reply(open_mind(context).approve(approval), as_json)
 
 
 @approvals.command()
 def reject(context: typer.Context, approval: ApprovalId, as_json: AsJson = False) -> None:
     """Reject, and let the model answer without it."""
-    _answer(open_mind(context), approval, "rejected", as_json)
-
-
-def _answer(mind: "Mind", id_: str, status: "Status", as_json: bool) -> None:
-    waiting, faculties = mind.approvals.get(id_), mind._faculties
-    if waiting.kind == "proposal" or faculties.can_run(waiting.tool):
-        print_reply((mind.approve if status == "approved" else mind.reject)(id_), as_json)
-        return
-    # The tool or the model belongs to a program, so only that program can carry on.
-    faculties.stores.approvals.answer(id_, status)
-    if as_json:
-        print_json(mind.approvals.get(id_))
-    note(f"{status.capitalize()}. Episode {waiting.episode} goes on when the program that began it asks again.")
+    print_reply(open_mind(context).reject(approval), as_json)
 
 
 def list_actions(context: typer.Context, as_json: AsJson = False) -> None:

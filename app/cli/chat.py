@@ -2,8 +2,9 @@
 
 import asyncio
 import sys
-from collections.abc import Coroutine
-from contextlib import suppress
+import threading
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from rich.console import RenderableType
@@ -14,12 +15,15 @@ from wakeful.app.cli.talking import remarks
 from wakeful.app.cli.terminal import complain, console, note, plain, say
 from wakeful.app.cli.traces import print_trace
 from wakeful.app.mind import Mind
+from wakeful.app.pulse import keep_beating
 from wakeful.cognition.approvals import Approval, says_yes
 from wakeful.cognition.errors import InvalidInput, WakefulError
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.memory.scope import new_id
 from wakeful.memory.search.embedders import EmbedderUnavailable
+from wakeful.tools.steps import start
 
+PROMPT = "you> "
 HELP = "/why explains the last reply · /rules lists the rules · /retry finishes a failed turn · Ctrl-D leaves"
 
 
@@ -28,6 +32,7 @@ class Chat:
         self._mind = mind
         self._thread = thread
         self._interactive = sys.stdin.isatty()
+        self._at_prompt = False
         self._told: set[str] = set()
         self._last: tuple[str, str] | None = None
 
@@ -36,7 +41,7 @@ class Chat:
         self._open()
         failed = False
         # Turns run on an event loop so that Ctrl-C can stop a model call at once.
-        with asyncio.Runner() as runner:
+        with asyncio.Runner() as runner, self._heartbeat():
             while (line := self._read()) not in (None, "/quit", "/exit"):
                 try:
                     self._obey(line or "", runner)
@@ -51,6 +56,27 @@ class Chat:
                     else:
                         complain(error)
         return int(failed and not self._interactive)
+
+    @contextmanager
+    def _heartbeat(self) -> Iterator[None]:
+        """In a terminal, keep the mind awake, and show its notices, whichever process made them."""
+        stop, seconds = threading.Event(), self._mind._assembly.settings.heartbeat.seconds
+
+        def minds() -> list[Mind]:
+            if self._at_prompt and (unseen := self._mind.notices.unseen()):
+                print("\r\x1b[K", end="")
+                say("\n".join(map(str, unseen)), "magenta")
+                typed = sys.modules["readline"].get_line_buffer() if "readline" in sys.modules else ""
+                print(PROMPT + ("" if typed.endswith("\n") else typed), end="", flush=True)
+                self._mind.notices.mark_seen(*(notice.id for notice in unseen))
+            return [self._mind]
+
+        if self._interactive:
+            start(lambda: keep_beating(minds, seconds, stop, lambda *_: None, complain))
+        try:
+            yield
+        finally:
+            stop.set()
 
     def _open(self) -> None:
         if not self._interactive:
@@ -72,7 +98,9 @@ class Chat:
     def _read(self) -> str | None:
         try:
             if self._interactive:
-                return input("\nyou> ").strip()
+                self._at_prompt = True
+                say()
+                return input(PROMPT).strip()
             return line.decode("utf-8-sig").strip() if (line := sys.stdin.buffer.readline()) else None
         except UnicodeDecodeError as error:
             raise InvalidInput("The input is not UTF-8 text. Save it as UTF-8.") from error
@@ -80,6 +108,8 @@ class Chat:
             if self._interactive:
                 say()
             return None
+        finally:
+            self._at_prompt = False
 
     def _obey(self, line: str, runner: asyncio.Runner) -> None:
         if line == "/help":

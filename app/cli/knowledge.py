@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, say
 
 if TYPE_CHECKING:
     from wakeful.cognition.ledger import Fact
@@ -39,6 +39,8 @@ def facts(
         found = ledger.list(subject, as_of)
     elif value is not None:
         found = ledger.set(subject, attribute, value, since)
+        if any(fact.disputed and not fact.until for fact in ledger.history(subject, attribute)):
+            note("Another value is disputed: see --history. To mend a typo, use --undo before --set.", "yellow")
     elif undo or restore:
         found = (ledger.undo if undo else ledger.restore)(subject, attribute)
     else:

@@ -25,6 +25,7 @@ def ask(
     ] = None,
     thread: Thread = "main",
     episode: Annotated[str | None, typer.Option(help="The turn's id. Alone, it finishes that turn.")] = None,
+    deliberate: Annotated[bool, typer.Option("--deliberate", help="Weigh it from three perspectives first.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show how the reply came about.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -45,7 +46,7 @@ def ask(
             text = f"{' '.join(words[:-1])}\n\n{read_piped()}".lstrip("\n")
         if episode and not text.strip():
             raise NotFound(f"There is no episode {episode} to finish. Give a message to begin it.")
-    reply = mind.ask(text, thread, episode)
+    reply = mind.ask(text, thread, episode, deliberate=deliberate)
     if as_json and trace:
         print_json({**dict(reply), "trace": mind.trace(reply.episode)})
         return

@@ -13,7 +13,7 @@ from wakeful.graphs.faculties import Faculties
 def request_approvals(episode: Episode, faculties: Faculties) -> None:
     """Store a request for each planned call that needs approval, has not run, and has no request yet."""
     stores, toolbox = faculties.stores, faculties.toolbox
-    offered, unknown = toolbox.offered(), stores.journal.unknown()
+    offered = toolbox.offered()
     given = _given_addresses(episode, faculties) if episode.tainted else set()
     for step, call in enumerate(episode.pending, len(episode.trace.tools)):
         if step in episode.approvals or step in episode.refused or stores.journal.result(episode.id, step):
@@ -21,11 +21,12 @@ def request_approvals(episode: Episode, faculties: Faculties) -> None:
         if objection := toolbox.objection(call):
             episode.refused[step] = objection
             continue
-        in_doubt = any((action.tool, action.arguments) == (call.name, call.arguments) for action in unknown)
+        in_doubt = stores.journal.is_in_doubt(call)
         traits = offered[call.name].traits
         if reason := needs_approval(call, traits, tainted=episode.tainted, given=given, in_doubt=in_doubt):
             episode.approvals[step] = stores.approvals.request("call", episode.id, episode.thread, call, reason)
             episode.unanswered.append(episode.approvals[step])
+    _drop_answered(episode, faculties)
 
 
 def approve(episode: Episode, faculties: Faculties) -> None:
@@ -34,10 +35,15 @@ def approve(episode: Episode, faculties: Faculties) -> None:
         return
     book = faculties.stores.approvals
     approval = book.get(episode.unanswered[0])
-    if approval.status == "pending":
-        answer = interrupt({**approval.model_dump(mode="json"), "question": 'Run this call? Answer "yes" or "no".'})
-        book.decide(approval.id, "approved" if says_yes(answer) else "rejected")
-    episode.unanswered.pop(0)
+    # It interrupts even if the answer has come another way meanwhile, or the value that resumes it would be left
+    # for the next interrupt to take.
+    answer = interrupt({**approval.model_dump(mode="json"), "question": 'Run this call? Answer "yes" or "no".'})
+    book.decide(approval.id, "approved" if says_yes(answer) else "rejected")
+    _drop_answered(episode, faculties)
+
+
+def _drop_answered(episode: Episode, faculties: Faculties) -> None:
+    episode.unanswered = [id_ for id_ in episode.unanswered if faculties.stores.approvals.get(id_).status == "pending"]
 
 
 def _given_addresses(episode: Episode, faculties: Faculties) -> set[str]:

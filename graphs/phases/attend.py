@@ -37,8 +37,10 @@ def attend(episode: Episode, faculties: Faculties) -> None:
     room = settings.attention.tokens
     if faculties.responder.is_model:
         room = min(room, faculties.gateway.context("act") // 5)
+    # In the background nobody has spoken, so the errand's own words must not ignite an episode about events.
+    bids = [bid for bid in episode.bids if not (bid.kind == "message" and episode.errand == "events")]
     entries = auction(
-        episode.bids,
+        bids,
         held=[seat.bid for seat in seats],
         habituation=state.habituation(bid.text for bid in episode.bids if bid.background),
         load=trace.self_state.load if settings.self_state.enabled else 0,

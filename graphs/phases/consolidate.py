@@ -6,17 +6,19 @@ from langgraph.errors import GraphInterrupt
 
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.errors import NotFound
-from wakeful.cognition.records import CONVERSATION, Record
+from wakeful.cognition.records import Record
 from wakeful.cognition.replies import Outcome, Reply
 from wakeful.cognition.rules import is_forbidden
 from wakeful.cognition.trace import StopReason, Trace, stop_reason_for
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.phases.report import report
 from wakeful.memory.episodes import StoredEpisode, reply_id
 from wakeful.memory.home import Stores
+from wakeful.memory.replay import TAINTED
 
-_OUTCOMES: dict[str, Outcome] = {"answered": "answered", "asked": "asked"}
+_OUTCOMES: dict[str, Outcome] = {"answered": "answered", "asked": "asked", "silence": "answered"}
 _NOT_RUN = ToolResult(text="Not run: the turn was closed first.", status="not_run")
 
 
@@ -25,6 +27,8 @@ def consolidate(episode: Episode, faculties: Faculties) -> Reply:
     with stores.transaction():
         if stored := stores.episodes.reply(episode.id):
             return stored
+        if not episode.ignited:
+            episode.intent = "silence"
         trace.outcome = _OUTCOMES.get(episode.intent, "refused")
         unmet = episode.problems if episode.intent != "pass_limit" else []
         trace.stop_reason = "revision_limit" if unmet and trace.outcome != "refused" else episode.intent
@@ -38,8 +42,15 @@ def consolidate(episode: Episode, faculties: Faculties) -> Reply:
             warnings=trace.warnings,
         )
         # Recalling a refusal, or a quotation of other records, would only crowd out the records themselves.
-        _finish(episode, reply, stores, listed=faculties.responder.is_model and reply.outcome != "refused")
-        if reply.outcome == "answered":
+        _finish(
+            episode,
+            reply,
+            stores,
+            listed=faculties.responder.is_model and reply.outcome != "refused" and not episode.errand,
+        )
+        if episode.errand:
+            report(episode, reply, faculties)
+        if reply.outcome == "answered" and not (episode.errand or episode.read_untrusted):
             stores.associations.learn(episode.id, episode.message, reply.text, reply.sources)
         stores.state.set_self_state(trace.self_state)
     return reply
@@ -83,11 +94,13 @@ def _finish(episode: Episode, reply: Reply, stores: Stores, *, listed: bool) -> 
             speaker=ASSISTANT,
             thread=episode.thread,
             time=stores.scope.now(),
-            source=CONVERSATION,
+            source=episode.message.source,
             trust="untrusted" if episode.read_untrusted and reply.outcome != "cancelled" else "agent",
             episode=episode.id,
         )
         stores.records.add([record], listed=listed)
+        if episode.tainted_history:
+            stores.records.link(TAINTED, episode.id, [record.id])
     stores.records.link("episode", episode.id, [episode.message.id, *episode.sources])
     _save_trace(episode, stores)
     stores.episodes.finish(reply)

@@ -1,9 +1,12 @@
 """Execute: run the planned calls through the journal."""
 
+from dataclasses import replace
+
 from langchain_core.messages import HumanMessage
 
 from wakeful.cognition.calls import ToolResult
 from wakeful.graphs import prompts
+from wakeful.graphs.deliberation import deliberate
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.tools.running import run_call
@@ -20,7 +23,17 @@ def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
         episode.trace.warn(problem)
     # These calls were planned before any of their results was read, so those results do not taint them.
     evidence = [*episode.sources, *episode.history, episode.message.id]
-    situation = Situation(stores, episode.message, episode.trace, episode.tainted, evidence)
+    briefing = str(episode.transcript[0]["data"]["content"])
+    situation = Situation(
+        stores,
+        episode.message,
+        episode.trace,
+        episode.tainted,
+        evidence,
+        background=bool(episode.errand),
+        goal=episode.goal,
+        deliberate=lambda question: deliberate(question, briefing, episode.trace, faculties),
+    )
     while episode.pending:
         call, step = episode.pending[0], len(episode.trace.tools)
         if step in episode.approvals and stores.approvals.get(episode.approvals[step]).status != "approved":
@@ -28,7 +41,7 @@ def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
         elif step in episode.refused:
             result = ToolResult(text=episode.refused[step], status="not_run")
         else:
-            result = yield from run_call(toolbox, call, step, situation)
+            result = yield from run_call(toolbox, call, step, replace(situation, approved=step in episode.approvals))
         episode.answer(episode.pending.pop(0), result)
         tool = toolbox.offered().get(call.name)
         if result.status != "ok" or not (tool and tool.traits.bookkeeping):

@@ -4,17 +4,16 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
 
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.instructions import read_instructions, read_permissions
-from wakeful.cognition.prediction import is_failing, prediction_error
-from wakeful.cognition.records import CONVERSATION, TOOL, Record
+from wakeful.cognition.records import CONVERSATION, HEARTBEAT, Record
 from wakeful.cognition.trace import Trace
-from wakeful.cognition.trust import USER, trust_of
+from wakeful.cognition.trust import ASSISTANT, USER, trust_of
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.history import read_history
+from wakeful.graphs.introspection import measure
 from wakeful.graphs.phases.consolidate import close_unfinished
 from wakeful.memory.episodes import StoredEpisode, reply_id
 from wakeful.memory.home import Stores
@@ -36,6 +35,9 @@ class Arrival:
     earlier: Sequence[Said] = ()
     episode: str | None = None
     """The id that the caller chose, if it chose one."""
+    background: bool = False
+    """The message is a heartbeat's errand, not the user's word."""
+    deliberate: bool = False
 
 
 def sense(arrival: Arrival, faculties: Faculties) -> Episode:
@@ -58,6 +60,7 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     if stored:
         with suppress(NotFound):  # the calls of an earlier try were paid for, so they stay in the account
             episode.trace.calls = max(episode.trace.calls, stores.episodes.trace(id_).calls, key=len)
+    episode.deliberate = arrival.deliberate
     look_around(episode, faculties)
     return episode
 
@@ -66,13 +69,7 @@ def look_around(episode: Episode, faculties: Faculties) -> None:
     """Take in what may have changed since the last pass."""
     stores = faculties.stores
     episode.conflicts = stores.conflicts.list()
-    missing = [conflict.about for conflict in episode.conflicts if conflict.id.startswith(TOOL)]
-    measured = {
-        "conflicts": len(episode.conflicts),
-        "prediction_error": prediction_error(stores.journal.predictions(since=stores.scope.now() - timedelta(days=1))),
-        "limitations": tuple(tool for tool in missing if is_failing(stores.journal.predictions(tool))),
-    }
-    episode.trace.self_state = episode.trace.self_state.model_copy(update=measured)
+    episode.trace.self_state = measure(episode.trace.self_state, episode.conflicts, stores)
 
 
 def _identify(arrival: Arrival, stores: Stores) -> tuple[str, StoredEpisode | None]:
@@ -101,6 +98,12 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
         return Record(**vars(said), thread=arrival.thread, time=now, source=CONVERSATION, trust=trust, episode=episode)
 
     message = record(Said(_message_id(arrival, episode), USER, arrival.message.text), episode)
+    if arrival.background:
+        message = message.model_copy(update={"speaker": ASSISTANT, "source": HEARTBEAT, "trust": "agent"})
+        stores.records.add([message], listed=False)
+        stores.episodes.begin(episode, message)
+        return message
+    stores.timers.hear(message.text)
     stores.records.add([*map(record, arrival.earlier), message])
     stores.episodes.begin(episode, message)
     if settings.enabled and settings.parse:
@@ -114,9 +117,7 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
 
 def _new(message: Record, trace: Trace, faculties: Faculties) -> Episode:
     stores = faculties.stores
-    trace.self_state = stores.state.self_state().model_copy(
-        update={"budget_left": round(stores.budget.share_left(), 3)}
-    )
+    trace.self_state = stores.state.self_state().model_copy(update={"disagreement": 0})
     if not faculties.responder.is_model:
         return Episode(message=message, trace=trace)
     history = read_history(stores, message, faculties.gateway.history_tokens())

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 from langchain_core.messages import HumanMessage
-from langchain_core.utils.json import parse_json_markdown
 from pydantic import BaseModel
 
 from wakeful.cognition.checks import JudgedCheck
 from wakeful.cognition.errors import ModelError
 from wakeful.cognition.limits import clip
+from wakeful.cognition.promises import Deeds, check_promises, promises
 from wakeful.cognition.rules import Rule, Verdict, check_draft, failures, is_forbidden
 from wakeful.cognition.trace import Draft
 from wakeful.graphs import prompts
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.messages import json_in
 from wakeful.graphs.requests import Request
 from wakeful.tools.steps import Steps
 
@@ -29,6 +30,9 @@ def refresh_rules(episode: Episode, faculties: Faculties) -> list[Rule]:
 
 
 def validate(episode: Episode, faculties: Faculties) -> Steps[None]:
+    if episode.errand and (episode.draft or "").strip(" .*`").upper() in ("", prompts.SILENT):
+        episode.draft, episode.intent = "", "silence"
+        return
     if not (episode.draft or episode.revisions_left):  # an earlier draft, with its faults, is better than none
         episode.draft = next((draft.text for draft in reversed(episode.trace.drafts) if draft.text), None)
     if episode.draft:
@@ -62,7 +66,7 @@ def refuse(episode: Episode, faculties: Faculties) -> Steps[None]:
 
 
 def _check(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> Steps[list[Verdict]]:
-    verdicts = check_draft(draft, rules)
+    verdicts = [*check_draft(draft, rules), *_check_promises(draft, episode, faculties)]
     judged = [rule for rule in rules if rule.judged]
     if judged and faculties.settings.rules.judge and faculties.gateway.serves("judge"):
         verdicts += yield from _judge(draft, judged, episode, faculties)
@@ -82,9 +86,9 @@ class _Judgement(BaseModel):
 def _judge(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> Steps[list[Verdict]]:
     case = prompts.case(rules, clip(episode.message.text, 500), draft)
     request = Request(role="judge", system=prompts.JUDGE, turn=[HumanMessage(case)])
-    answer = yield from faculties.gateway.call(request, faculties.stores.budget, episode.trace)
+    answer = yield from faculties.gateway.call(request, faculties.budget(episode), episode.trace)
     try:
-        judgement = _Judgement.model_validate(parse_json_markdown(answer.text))
+        judgement = _Judgement.model_validate(json_in(answer.text))
     except ValueError:
         episode.trace.warn("The judge's answer could not be read, so the judged rules went unchecked.")
         # A secret is not let out on the strength of no verdict.
@@ -99,3 +103,13 @@ def _judge(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Facul
 
 def _guards(rule: Rule) -> bool:
     return any(isinstance(check, JudgedCheck) and check.secret for check in rule.checks)
+
+
+def _check_promises(draft: str, episode: Episode, faculties: Faculties) -> list[Verdict]:
+    stores, checking = faculties.stores, faculties.settings.rules.promises and faculties.responder.is_model
+    if not checking or episode.intent == "declined" or not (claims := promises(draft)):
+        return []
+    succeeded = [event.call.name for event in episode.trace.tools if event.result.status == "ok"]
+    done = [*stores.journal.effects(episode.id), *(name for name in succeeded if name in ("set_timer", "cancel_timer"))]
+    deeds = Deeds(stores.scope.now(), stores.timers.read(), done, stores.journal.effects())
+    return check_promises(claims, episode.message.text, deeds)

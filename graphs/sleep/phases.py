@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
-from langchain_core.utils.json import parse_json_markdown
 from pydantic import BaseModel, ConfigDict
 
 from wakeful.cognition.errors import explain
@@ -18,6 +17,7 @@ from wakeful.cognition.trace import Trace
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.cognition.words import is_noise
 from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.messages import json_in
 from wakeful.graphs.requests import Request
 from wakeful.graphs.sleep import prompts
 from wakeful.memory.replay import LANES, Lane
@@ -44,7 +44,7 @@ class Night(BaseModel):
 
 class _Findings(BaseModel):
     facts: list[Any]
-    skills: list[Any] = []
+    skills: list[Any] | None = None
 
 
 class _Fact(Statement):
@@ -86,8 +86,7 @@ def distil(night: Night, faculties: Faculties) -> Steps[None]:
             return  # the batch stays unread, for a sleep that has the calls to try twice
         text = yield from _ask(prompts.DISTIL, turn, night, faculties)
         try:
-            # LangChain's own parser would mend an answer that was cut off.
-            findings = _Findings.model_validate(parse_json_markdown(text, parser=json.loads))
+            findings = _Findings.model_validate(json_in(text))
             break
         except ValueError as error:
             _reject(night, "An answer", f"it is not the JSON that was asked for ({explain(error, 100)})")
@@ -96,7 +95,7 @@ def distil(night: Night, faculties: Faculties) -> Steps[None]:
     with stores.transaction():
         for offered in findings.facts if faculties.settings.facts.enabled else ():
             _keep_fact(offered, evidence, night, faculties)
-        for offered in findings.skills if faculties.settings.skills.enabled else ():
+        for offered in (findings.skills or ()) if faculties.settings.skills.enabled else ():
             _keep_skill(offered, evidence, night, faculties)
         stores.replay.mark_read(lane, max(night.batch))
     report.read += len(night.batch)
@@ -167,7 +166,9 @@ def _ask(system: str, turn: Sequence[BaseMessage], night: Night, faculties: Facu
 
 def _keep_fact(offered: Any, evidence: Sequence[Record], night: Night, faculties: Faculties) -> None:
     try:
-        fact, is_new = faculties.stores.ledger.believe(_Fact.model_validate(offered), evidence, tainted=False)
+        fact, is_new = faculties.stores.ledger.believe(
+            _Fact.model_validate(offered), evidence, tainted=False, repeated=True
+        )
     except (ValueError, Unsupported) as reason:
         _reject(night, f"The fact {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason))
         return

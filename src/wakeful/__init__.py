@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wakeful.app.adapters import create_graph
+    from wakeful.app.living import Status
     from wakeful.app.mind import Mind
     from wakeful.cognition.approvals import Approval
     from wakeful.cognition.attention import Bid
@@ -21,14 +22,19 @@ if TYPE_CHECKING:
         ThreadBusy,
         WakefulError,
     )
+    from wakeful.cognition.goals import Goal, Influence, Project, Task
     from wakeful.cognition.ledger import Fact
-    from wakeful.cognition.records import Hit, Record
+    from wakeful.cognition.records import Hit, Observation, Record
     from wakeful.cognition.replies import Reply, Revised, Token
     from wakeful.cognition.rules import Rule, Violation
     from wakeful.cognition.skills import Skill
     from wakeful.cognition.sleep import SleepReport
+    from wakeful.cognition.thoughts import Thought
+    from wakeful.cognition.timers import Notice, Timer
     from wakeful.cognition.trace import Trace
     from wakeful.graphs.view import View
+    from wakeful.memory.search.entities import Neighbour
+    from wakeful.tools.sensors import Sensor
 
 __version__ = "0.1.0"
 
@@ -39,7 +45,9 @@ __all__ = [
     "BudgetExceeded",
     "BulletCheck",
     "Fact",
+    "Goal",
     "Hit",
+    "Influence",
     "InputTooLarge",
     "InvalidInput",
     "JsonCheck",
@@ -47,18 +55,27 @@ __all__ = [
     "LengthCheck",
     "Mind",
     "ModelError",
+    "Neighbour",
     "NotFound",
+    "Notice",
+    "Observation",
     "PatternCheck",
+    "Project",
     "Record",
     "Reply",
     "Revised",
     "Rule",
+    "Sensor",
     "SettingsError",
     "Skill",
     "SleepReport",
+    "Status",
     "StoreError",
+    "Task",
     "TextCheck",
+    "Thought",
     "ThreadBusy",
+    "Timer",
     "Token",
     "Trace",
     "View",
@@ -70,6 +87,7 @@ __all__ = [
 # LangGraph and Chroma take seconds to import, so each name is loaded when it is first used.
 _MODULES = {
     "app.adapters": ("create_graph",),
+    "app.living": ("Status",),
     "app.mind": ("Mind",),
     "cognition.approvals": ("Approval",),
     "cognition.attention": ("Bid",),
@@ -86,14 +104,19 @@ _MODULES = {
         "ThreadBusy",
         "WakefulError",
     ),
+    "cognition.goals": ("Goal", "Influence", "Project", "Task"),
     "cognition.ledger": ("Fact",),
-    "cognition.records": ("Hit", "Record"),
+    "cognition.records": ("Hit", "Observation", "Record"),
     "cognition.replies": ("Reply", "Revised", "Token"),
     "cognition.rules": ("Rule", "Violation"),
     "cognition.skills": ("Skill",),
     "cognition.sleep": ("SleepReport",),
+    "cognition.thoughts": ("Thought",),
+    "cognition.timers": ("Notice", "Timer"),
     "cognition.trace": ("Trace",),
     "graphs.view": ("View",),
+    "memory.search.entities": ("Neighbour",),
+    "tools.sensors": ("Sensor",),
 }
 
 

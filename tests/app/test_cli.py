@@ -179,5 +179,43 @@ def test_a_programs_call_is_approved_here_and_run_there(open_mind, make_sender, 
     model.script(call("send", to="bo"), "Done.")
     mind = open_mind(tools=[make_sender(approval=True)])
     waiting = mind.ask("Greet Bo")
-    assert "asks again" in wakeful("approvals", "approve", waiting.approval.id).stderr
+    assert "asks again" in wakeful("approvals", "approve", waiting.approval.id).stdout
     assert (mind.ask("Greet Bo", episode=waiting.episode).text, sent) == ("Done.", ["bo"])
+
+
+def test_reminders_goals_and_status_are_steered_from_the_command_line(open_mind):
+    assert (
+        json.loads(wakeful("remind", "me", "to mail bo@example.org in 2 hours", "--json").stdout)[0]["text"]
+        == "mail bo@example.org"
+    )
+    assert_one_line_of_error(wakeful("remind", "Call Bo", "--at", "yesterday"), "in the past")
+    assert "No reminders" in wakeful("remind", "--cancel", "r1").stdout
+    open_mind().timers.add("Long overdue", "in 5 minutes")
+    assert "Reminder (late): Long overdue" in wakeful("tick", "-n", "2").stdout
+    assert "adopted" in wakeful("influence", "goal", "Learn", "Dutch").stdout
+    wakeful("pause")
+    status = json.loads(wakeful("status", "--json").stdout)
+    assert (status["paused"], status["goals"], status["unseen_notices"]) == (True, 1, 1)
+    assert ["Long overdue" in wakeful("inbox").stdout for _ in range(2)] == [True, False]
+
+
+def test_an_open_chat_shows_a_reminder(monkeypatch):
+    monkeypatch.setenv("WAKEFUL_HEARTBEAT__SECONDS", "0.1")
+    with Terminal("chat") as terminal:
+        terminal.answer("you>", "Remind me in 2 seconds to stir the jam\n")
+        terminal.expect("Reminder: stir the jam")
+
+
+def test_the_demo_is_labelled_and_leaves_the_users_home_alone(home):
+    shown = wakeful("demo").stdout
+    for part in (
+        "SCRIPTED",
+        "workspace: My dog",
+        "Earlier: Alder",
+        "draft sent back",
+        "(untrusted, disputed)",
+        "Reminder: Glaze",
+        "learned: kiln",
+    ):
+        assert part in shown
+    assert not home.exists()

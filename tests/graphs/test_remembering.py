@@ -161,3 +161,26 @@ def test_the_model_cannot_rewrite_a_skill_that_the_user_wrote(mind, model):
     assert [skill.steps for skill in mind.skills.list()] == [["Ask first"]]
     mind.skills.remove("Deploy")
     assert mind.skills.list() == []
+
+
+def test_a_question_overturns_nothing(mind, tell):
+    mind.facts.set("gate", "colour", "grey")
+    tell("Is the gate green?", fact("gate", "colour", "green", "the gate green"))
+    assert values(mind.facts.get("gate", "colour")) == ["grey"]
+
+
+def test_a_correction_replaces_even_one_of_many_and_an_end_finds_its_value(mind, tell):
+    tell("We use Postgres", fact("team", "database", "Postgres", "We use Postgres", change="add"))
+    tell("Actually, we use MySQL instead", fact("team", "database", "MySQL", "we use MySQL"))
+    tell("We no longer use it", fact("team", "database", "MySQL server", "We no longer use it", change="end"))
+    assert values(mind.facts.list()) == ["no longer MySQL"]
+
+
+def test_a_dated_value_that_lands_in_the_past_is_reported_and_can_be_made_current(mind, model, tell, clock):
+    tell("I live in Oslo", fact("user", "city", "Oslo", "I live in Oslo"))
+    clock.advance(days=1)
+    moved = fact("user", "city", "Rome", "I moved to Rome")
+    model.script(remembering({**moved, "since": "2025-03"}), remembering(moved))
+    mind.ask("I moved to Rome last March")
+    assert "Kept as the past" in model.prompt
+    assert values(mind.facts.get("user", "city")) == ["Rome"]

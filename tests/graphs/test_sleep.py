@@ -179,3 +179,10 @@ def test_a_threads_dropped_history_is_summarised_for_its_later_prompts(open_mind
     assert "Earlier in this conversation: They planned the first legs" in model.prompt
     mind.ask("Carry on", thread="other")
     assert "They planned" not in model.prompt
+
+
+def test_a_sentence_said_three_times_is_one_fact_with_three_sources(mind, thinker):
+    for _ in range(3):
+        mind.ask("The kiln fires on Tuesdays")
+    thinker.script(f"Here you go: {distilling(KILN, skills=None)}")
+    assert [len(fact.sources) for fact in mind.sleep().facts] == [3]

@@ -80,3 +80,9 @@ def test_a_bad_fact_is_refused(mind, arguments):
     with pytest.raises(InvalidInput):
         mind.facts.set(*arguments)
     assert mind.facts.history() == []
+
+
+def test_ending_all_values_on_the_day_that_a_new_one_begins_keeps_the_new_one(mind):
+    mind.facts.set("stand-up", "room", "A", since="2025-01-01")
+    mind.facts.end("stand-up", "room", since="2025-03-01")
+    assert values(mind.facts.set("stand-up", "room", "B", since="2025-03-01")) == ["B"]

@@ -192,3 +192,29 @@ def test_cancel_rejects_what_an_episode_waits_on(mind):
     assert (mind.approvals.list(), mind.trace().stop_reason, checkpoints(mind)) == ([], "cancelled", [])
     with pytest.raises(NotFound):
         mind.cancel("nope")
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_an_answer_to_a_call_that_was_answered_elsewhere_does_not_pass_to_the_next(mind, model, sent, together):
+    calls = [call("send", to="ana"), call("send", to="bo")]
+    model.script(*([calls] if together else calls), "Done.")
+    graph, config = create_graph(mind), {"configurable": {"thread_id": "t"}}
+    graph.checkpointer = InMemorySaver()
+    (first,) = graph.invoke({"messages": ["Greet them"]}, config)["__interrupt__"]
+    mind.approve(first.value["id"])
+    (second,) = graph.invoke(Command(resume="yes"), config)["__interrupt__"]
+    assert second.value["arguments"] == {"to": "bo"}
+    assert "bo" not in sent
+
+
+def test_a_mind_without_the_tool_only_stores_the_answer(mind, open_mind, sent):
+    waiting = mind.ask("Greet Bo")
+    assert open_mind(model=None).approve(waiting.approval.id).outcome == "awaiting_approval"
+    assert (mind.ask("Greet Bo", episode=waiting.episode).text, sent) == ("Done.", ["bo"])
+
+
+def test_no_argument_lifts_an_approval_that_the_config_asks_for(open_mind, make_sender, model, config):
+    mind = open_mind(tools=[make_sender()], acting={"approval": ["other"]})
+    config.write_text('[acting]\napproval = ["send"]')
+    model.script(call("send", to="bo"))
+    assert mind.ask("Go").outcome == "awaiting_approval"

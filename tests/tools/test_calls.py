@@ -154,3 +154,13 @@ def test_a_new_message_after_a_kill_gives_every_call_a_result(open_mind, model, 
     assert [event.result.status for event in mind.trace("e1").tools] == ["unknown", "not_run"]
     assert "count: unknown; count: not run" in model.prompt
     assert counted == []
+
+
+@pytest.mark.parametrize(
+    ("output", "shown"),
+    [(["ana", "bo"], '["ana", "bo"]'), ([{"type": "file", "name": "a"}], '[{"type": "file", "name": "a"}]')],
+)
+def test_a_list_reaches_the_model_whole(open_mind, model, output, shown):
+    model.script(call("listing"), "Done.")
+    open_mind(tools=[tool("listing", description="List.")(lambda: output)]).ask("Go")
+    assert last_result(model).text == shown

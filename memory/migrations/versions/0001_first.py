@@ -101,8 +101,43 @@ def upgrade() -> None:
         sa.UniqueConstraint("user", "id"),
     )
     op.create_index("episodes_by_question", "episodes", ["user", "question"], unique=False)
+    op.create_index("episodes_by_state", "episodes", ["user", "finished"], unique=False)
     op.create_index("episodes_by_thread", "episodes", ["user", "thread", "finished"], unique=False)
     op.create_index("episodes_by_user", "episodes", ["user", "seq"], unique=False)
+    op.create_table(
+        "events",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("record", sa.Integer(), nullable=False),
+        sa.Column("urgency", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "record"),
+    )
+    op.create_table(
+        "goals",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Float(), nullable=False),
+        sa.Column("parent", sa.Text(), nullable=True),
+        sa.Column("due", sa.DateTime(), nullable=False),
+        sa.Column("worked", sa.DateTime(), nullable=True),
+        sa.Column("stalls", sa.Integer(), nullable=False),
+        sa.Column("progress", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_table(
+        "influences",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("user", "id"),
+    )
     op.create_table(
         "journal",
         sa.Column("seq", sa.Integer(), nullable=False),
@@ -178,6 +213,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("record"),
     )
     op.create_table(
+        "notices",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.Column("trust", sa.Text(), nullable=False),
+        sa.Column("seen", sa.Boolean(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("next_try", sa.DateTime(), nullable=True),
+        sa.Column("sent_to", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_index("notices_by_user", "notices", ["user", "seq"], unique=False)
+    op.create_table(
         "provenance",
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -218,6 +271,14 @@ def upgrade() -> None:
         sa.Column("time", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("seq"),
         sa.UniqueConstraint("user", "id"),
+    )
+    op.create_table(
+        "seen",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("sensor", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "sensor", "item"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "skills",
@@ -270,6 +331,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user", "thread"),
     )
     op.create_table(
+        "tasks",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("goal", sa.Text(), nullable=False),
+        sa.Column("project", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("touched", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_table(
         "terms",
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("term", sa.Text(), nullable=False),
@@ -277,6 +351,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user", "term"),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "thoughts",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.Column("to_tell", sa.Boolean(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_table(
+        "timers",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("due", sa.DateTime(), nullable=True),
+        sa.Column("cron", sa.Text(), nullable=True),
+        sa.Column("every", sa.Float(), nullable=True),
+        sa.Column("unless", sa.Text(), nullable=True),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("trust", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("user", "id"),
+    )
+    op.create_index("timers_by_due", "timers", ["user", "due"], unique=False)
     op.create_table(
         "uses",
         sa.Column("user", sa.Text(), nullable=False),

@@ -1,0 +1,40 @@
+"""Keeps a mind's heartbeat going on real time."""
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from functools import partial
+
+from wakeful.app.mind import Mind
+from wakeful.cognition.errors import WakefulError
+from wakeful.cognition.timers import Notice
+from wakeful.tools.steps import start
+
+
+def keep_beating(
+    minds: Callable[[], Iterable[Mind]],
+    seconds: float,
+    stop: threading.Event,
+    on_notice: Callable[[Mind, Notice], None],
+    on_error: Callable[[WakefulError], None],
+) -> None:
+    """Tick until told to stop. Each tick has its own thread, so timers fire while an earlier one waits on a model."""
+
+    def tick(mind: Mind) -> None:
+        try:
+            for notice in mind.tick():
+                on_notice(mind, notice)
+        except WakefulError as error:
+            if not stop.is_set():
+                on_error(error)
+
+    running: dict[str, list[Future[None]]] = {}
+    while not stop.is_set():
+        for mind in minds():
+            ticks = running.setdefault(mind.user, [])
+            for ended in [each for each in ticks if each.done()]:
+                ticks.remove(ended)
+                ended.result()
+            if len(ticks) < 2:
+                ticks.append(start(partial(tick, mind)))
+        stop.wait(seconds)

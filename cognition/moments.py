@@ -1,0 +1,140 @@
+"""Reads when a reminder is due, from plain English or ISO 8601. What is unclear is refused, never guessed."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+
+from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.numbers import NUMBER, read_number
+from wakeful.cognition.timers import Schedule
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_HOURS = {
+    "morning": 9,
+    "noon": 12,
+    "midday": 12,
+    "afternoon": 15,
+    "evening": 18,
+    "night": 20,
+    "tonight": 20,
+    "midnight": 0,
+}
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+_WEEKDAY = "|".join(WEEKDAYS)
+_MONTH = r"(?:jan|feb)(?:r?uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?"
+_UNIT = r"sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|[smhd]"
+_AMOUNT = rf"\b(?:half an? |\d{{1,6}}\.\d+ ?|{NUMBER} ?|an? )(?:{_UNIT})\b(?: and a half)?"
+DURATION = rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*"
+_PART = r"morning|afternoon|evening|night"
+_CLOCK = r"\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d{1,2}:\d\d|noon|midday|midnight"
+_DATE = (
+    rf"\d{{4}}-\d\d-\d\d|(?:the )?\d{{1,2}}(?:st|nd|rd|th)? (?:of )?(?:{_MONTH})\b(?:,? \d{{4}})?|"
+    rf"(?:{_MONTH}) \d{{1,2}}(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
+)
+_PIECE = (
+    rf"in {DURATION}|{DURATION} (?:from now|ago)|"
+    rf"every (?:{DURATION}|hour|minute|week|(?:week)?day|{_PART}|{_WEEKDAY})|"
+    rf"daily|hourly|weekly|(?:the )?day after tomorrow|today|tonight|tomorrow|yesterday|"
+    rf"(?:on |next |this )?(?:{_WEEKDAY})|"
+    rf"(?:on )?(?:{_DATE})|(?:at |by )?(?:{_CLOCK})|at \d{{1,2}}(?: o'clock)?(?![\d/.:-]\d)|"
+    rf"(?:in the |this |at )?(?:{_PART})"
+)
+PHRASE = rf"(?:{_PIECE})(?!\w)(?:,? (?:{_PIECE})(?!\w))*"
+"""A pattern for a whole phrase of time, to be matched without regard to case."""
+_HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
+
+
+def read_schedule(text: str, now: datetime) -> Schedule:
+    """`now` is in the user's zone. A day with no hour means 09:00, and an hour with no day means the next such hour."""
+    said = " ".join(text.lower().split())
+    if re.match(r"\d{4}-\d\d-\d\d[t ]\d\d:", said):
+        with suppress(ValueError):
+            exact = datetime.fromisoformat(said.upper())
+            return Schedule(at=exact if exact.tzinfo else exact.replace(tzinfo=now.tzinfo))
+    if not re.fullmatch(PHRASE, said):
+        raise InvalidInput(f"Cannot read {text!r} as a time. {_HELP}")
+    try:
+        if re.search(r"\b(?:every|daily|hourly|weekly)\b", said):
+            return _recurring(said, now)
+        return Schedule(at=_once(said, now))
+    except InvalidInput:
+        raise
+    except (ValueError, OverflowError) as error:
+        raise InvalidInput(f"There is no such time as {text!r}: {error}.") from error
+
+
+def read_duration(text: str) -> timedelta:
+    if not re.fullmatch(DURATION, said := text.lower().strip()):
+        raise InvalidInput(f'Cannot read {text!r} as a length of time. Write it like "90 minutes" or "2 days".')
+    seconds = 0.0
+    for amount in re.findall(_AMOUNT, said):
+        count, unit, half = re.fullmatch(rf"(.+?) ?({_UNIT})( and a half)?", amount).groups()  # type: ignore[union-attr]
+        number = 0.5 if count.startswith("half") else float(count) if "." in count else read_number(count)
+        seconds += (number + 0.5 * bool(half)) * _SECONDS[unit[0]]
+    return timedelta(seconds=min(seconds, 10**10))
+
+
+def _once(said: str, now: datetime) -> datetime:
+    hour = _time_of_day(said)
+    if away := re.search(rf"\bin ({DURATION})|({DURATION}) (from now|ago)", said):
+        length = read_duration(away[1] or away[2]) * (-1 if away[3] == "ago" else 1)
+        if not re.search(r"day|week|\dd\b", away[0]):  # hours pass on the clock of the world, days on that of the wall
+            if away[0] != said:
+                raise InvalidInput(f"{said!r} names two times. {_HELP}")
+            return now.astimezone(UTC) + length
+        return datetime.combine((now + length).date(), hour, now.tzinfo) if hour else now + length
+    days = _days(said, now.date()) or [now.date(), now.date() + timedelta(days=1)]
+    moments = [datetime.combine(day, hour or time(9), now.tzinfo) for day in days]
+    if "midnight" in said and len(days) == 1:  # "tonight at midnight" is the day's end
+        return moments[0] + timedelta(days=1)
+    return next((moment for moment in moments if moment.astimezone(UTC) > now), moments[0])
+
+
+def _days(said: str, today: date) -> list[date]:
+    """The days that may be meant, earliest first."""
+    if written := re.search(_DATE, said):
+        if re.fullmatch(r"[\d-]+", written[0]):
+            return [date.fromisoformat(written[0])]
+        month = next(number for number, name in enumerate(_MONTHS, 1) if name in written[0])
+        day, *year = map(int, re.findall(r"\d+", written[0]))
+        return [date(each, month, day) for each in year or (today.year, today.year + 1)]
+    for words, away in [("after tomorrow", 2), ("tomorrow", 1), ("yesterday", -1), ("today|tonight", 0)]:
+        if re.search(words, said):
+            return [today + timedelta(days=away)]
+    if named := re.search(rf"(next )?({_WEEKDAY})", said):
+        ahead = (WEEKDAYS.index(named[2]) - today.weekday()) % 7 or (7 if named[1] else 0)
+        return [today + timedelta(days=ahead), today + timedelta(days=ahead + 7)]
+    return [today] if "this " in said else []
+
+
+def _time_of_day(said: str) -> time | None:
+    part = next((word for word in re.findall(r"[a-z]+", said) if word in _HOURS), None)
+    precise = re.search(r"(?<![\d:.])(\d\d?)(?:[:.](\d\d))? ?([ap])\.?m\b", said) or re.search(
+        r"(\d\d?):(\d\d)()", said
+    )
+    if not (clock := precise or re.search(r"\bat (\d\d?)()()\b", said)):
+        return time(_HOURS[part]) if part else None
+    hour, minute = int(clock[1]), int(clock[2] or 0)
+    half = clock[3] or (part and hour <= 12 and ("a" if part == "morning" else "p"))
+    if half:
+        if not 1 <= hour <= 12:
+            raise ValueError("am and pm go with the hours 1 to 12")
+        return time(hour % 12 + 12 * (half == "p"), minute)
+    if not precise and 1 <= hour <= 12:
+        raise InvalidInput(f'"At {hour}" could be morning or evening. Say {hour}am or {hour}pm.')
+    return time(hour, minute)
+
+
+def _recurring(said: str, now: datetime) -> Schedule:
+    hour = _time_of_day(said)
+    interval = re.search(rf"every ({DURATION})", said)
+    if interval or re.search("hourly|every (?:hour|minute)", said):
+        every = read_duration(interval[1] if interval else "1 minute" if "minute" in said else "1 hour")
+        first = _once(f"{hour:%H:%M}", now) if hour else None
+        return Schedule(every=every, at=first)
+    named = [str((WEEKDAYS.index(day) + 1) % 7) for day in re.findall(_WEEKDAY, said)]
+    weekly = [str(now.isoweekday() % 7)] if re.search(r"weekly|every week\b", said) else []
+    days = "1-5" if "weekday" in said else ",".join(named or weekly) or "*"
+    return Schedule(cron=f"{(hour or time(9)).minute} {(hour or time(9)).hour} * * {days}")

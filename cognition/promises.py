@@ -1,0 +1,96 @@
+"""Checks what a draft says that it has done, or will do, against what the stores show."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from wakeful.cognition.moments import WEEKDAYS
+from wakeful.cognition.rules import Verdict
+from wakeful.cognition.timers import Timer
+from wakeful.cognition.words import sentences, terms
+
+
+def _regex(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
+_IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
+_THING = r"^(?:done\W+|ok\W+)?(?:your |the )?(?:[\w-]+ ){0,2}"
+_REMINDS = _regex(
+    r"\bI(?:'ll| will|'m going to| am going to)(?: be sure to| make sure to)? "
+    r"(?:(?:remind|nudge|ping|notify|alert) you|(?:send|give) you a (?:reminder|nudge|ping|heads.up))|"
+    rf"{_I_HAVE}(?:set|scheduled|created|added)(?: up)? (?:\w+ ){{0,3}}(?:reminder|timer|alarm)\b|"
+    rf"{_THING}(?:reminder|alarm) (?:{_IS_NOW})?(?:set|scheduled)\b|\byou(?:'ll| will) (?:get|receive) a reminder"
+)
+_DEEDS = {
+    "sent": _regex(
+        rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|"
+        rf"{_THING}(?:e-?mail|message|invite) (?:has been )?sent\b"
+    ),
+    "scheduled": _regex(rf"{_I_HAVE}(?:scheduled|booked) (?!.*(?:below|above|follows|:$))"),
+    "cancelled": _regex(
+        rf"{_I_HAVE}(?:cancell?ed\b|(?:deleted|removed) .*\b(?:reminder|timer)\b)|"
+        rf"{_THING}(?:reminder|timer) (?:{_IS_NOW})?cancell?ed\b"
+    ),
+    "saved": _regex(rf"{_I_HAVE}(?:saved|written) .*\b(?:notes?|file|disk|\w+\.(?:md|txt|csv))\b"),
+}
+_NOT_A_CLAIM = _regex(r"\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|when|had)\b|\bI \w+ no\b")
+_NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
+_ASKS_ABOUT_THE_PAST = _regex(r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b")
+_DOES = {"saved": {"write_note"}, "cancelled": {"cancel_timer"}, "scheduled": {"set_timer"}, "sent": set()}
+
+
+@dataclass(frozen=True)
+class Deeds:
+    """What the stores show."""
+
+    now: datetime
+    timers: Sequence[Timer]
+    done: Sequence[str]
+    """The tools with effects that have succeeded in this episode."""
+    done_before: Sequence[str]
+
+
+def promises(draft: str) -> list[tuple[str, str]]:
+    """What the draft claims, each with its sentence. "I'll remember that" is none: every message is stored."""
+    found = []
+    for sentence in sentences(_NOT_ITS_VOICE.sub("", draft.replace("’", "'").replace("*", ""))):
+        if len(sentence) < 600 and not _NOT_A_CLAIM.search(sentence):
+            kinds = (
+                ["reminds"] if _REMINDS.search(sentence) else [k for k, form in _DEEDS.items() if form.search(sentence)]
+            )
+            found += [(kind, sentence) for kind in kinds]
+    return found
+
+
+def check_promises(claims: Sequence[tuple[str, str]], message: str, deeds: Deeds) -> list[Verdict]:
+    verdicts = []
+    for kind, sentence in claims:
+        if kind == "reminds":
+            kept = _has_timer(sentence, message, deeds)
+            problem = "it promises a reminder, and no timer is set for that. Set one, or say that you have not"
+        else:
+            tools = [*deeds.done, *(deeds.done_before if _ASKS_ABOUT_THE_PAST.search(message) else ())]
+            ours = {name for names in _DOES.values() for name in names}
+            kept = any(tool in _DOES[kind] or tool not in ours for tool in tools)
+            problem = f"it says that something was {kind}, and no tool call did that. Do it, or say that you have not"
+        verdicts.append(Verdict(rule="promise", text="Claim only what was done", problem=None if kept else problem))
+    return verdicts
+
+
+def _has_timer(sentence: str, message: str, deeds: Deeds) -> bool:
+    said = sentence.lower()
+    days = {at for at, name in enumerate(WEEKDAYS) if name in said}
+    if "tomorrow" in said:
+        days.add((deeds.now + timedelta(days=1)).weekday())
+    on_the_day = [
+        timer for timer in deeds.timers if timer.due and (not days or timer.cron or timer.due.weekday() in days)
+    ]
+    if "set_timer" in deeds.done and on_the_day:
+        return True
+    about = set(terms(f"{sentence} {message[:2000]}"))
+    if any(days or about & set(terms(timer.text)) for timer in on_the_day):
+        return True
+    return any(tool not in ("write_note", "set_timer", "cancel_timer") for tool in deeds.done)  # an app's own calendar

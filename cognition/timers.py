@@ -1,0 +1,100 @@
+"""Timers and when they are next due, and the notices that they become."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from cronsim import CronSim, CronSimError
+
+from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.trust import Trust
+from wakeful.cognition.words import is_question, sentences, terms
+
+LATE_AFTER = timedelta(minutes=5)
+SHORTEST_INTERVAL = timedelta(minutes=1)
+_NOT_SO = re.compile(r"\b(?:not|no|never|failed|will|if)\b|n['’]t\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    at: datetime | None = None
+    cron: str | None = None
+    every: timedelta | None = None
+
+    def first(self, now: datetime) -> datetime:
+        """When it is first due. Raises `InvalidInput` if that is never."""
+        if self.cron and (self.at or self.every):
+            raise InvalidInput("Give a cron expression or a time, not both.")
+        if self.every is not None and self.every < SHORTEST_INTERVAL:
+            raise InvalidInput("A timer may repeat once a minute at most.")
+        if self.at and self.at.astimezone(UTC) <= now:
+            raise InvalidInput(
+                f"{self.at.astimezone(now.tzinfo):%Y-%m-%d %H:%M} is in the past. It is {now:%Y-%m-%d %H:%M}."
+            )
+        if not (due := self.at or self.after(now, now)):
+            raise InvalidInput("Say when: give a time, an interval or a cron expression that comes to pass.")
+        return due.astimezone(UTC).astimezone(now.tzinfo)
+
+    def after(self, due: datetime, now: datetime) -> datetime | None:
+        """The next time past `now`, however many were missed since `due`."""
+        if self.every:
+            # Whole days keep their hour on the wall when the clocks change.
+            zone = UTC if self.every % timedelta(days=1) else now.tzinfo
+            start = due.astimezone(zone)
+            return start + self.every * (max((now.astimezone(zone) - start) // self.every, 0) + 1)
+        if not self.cron:
+            return None
+        try:
+            if len(self.cron.split()) != 5:
+                raise CronSimError("it needs five fields")
+            return next((time for time in CronSim(self.cron, now) if time.astimezone(UTC) > now), None)
+        except CronSimError as error:
+            raise InvalidInput(f"Cannot read the cron expression {self.cron!r}: {error}.") from error
+
+
+class Timer(Frozen):
+    id: str
+    text: str
+    due: datetime | None
+    """None for a dead-man timer that has fired, until the awaited thing happens again."""
+    cron: str | None
+    every: timedelta | None
+    unless: str | None
+    """What a dead-man timer waits for. Each time that happens, it is due `every` later."""
+    thread: str
+
+    def awaits(self, text: str) -> bool:
+        """Whether the text says that the awaited thing has happened."""
+        awaited = set(terms(self.unless or ""))
+        return bool(awaited) and any(
+            awaited <= set(terms(said))
+            and not is_question(said)
+            and _NOT_SO.findall(said) == _NOT_SO.findall(self.unless or "")
+            for said in sentences(text[:4000])
+        )
+
+    def __str__(self) -> str:
+        when = f"{self.due:%a %Y-%m-%d %H:%M} ({self.due.tzinfo})" if self.due else "fired"
+        if self.unless:
+            return f'{self.text}: {when}, unless "{self.unless}"'
+        again = f", then by {self.cron}" if self.cron else f", then every {self.every}" if self.every else ""
+        return f"{self.text}: {when}{again}"
+
+
+NoticeKind = Literal["reminder", "message", "question", "insight", "alarm"]
+
+
+class Notice(Frozen):
+    id: str
+    text: str
+    late: bool
+    kind: NoticeKind
+    time: datetime
+    trust: Trust
+    seen: bool
+
+    def __str__(self) -> str:
+        marks = " (late)" * self.late + " (untrusted)" * (self.trust == "untrusted")
+        return f"{self.kind.capitalize()}{marks}: {self.text}"

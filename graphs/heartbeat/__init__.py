@@ -1,0 +1,1 @@
+"""Life between messages: the heartbeat, what it may do, and when it should do nothing."""

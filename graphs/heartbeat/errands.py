@@ -1,0 +1,115 @@
+"""The concrete work that each drive has, if any."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from wakeful.cognition.goals import Errand
+from wakeful.cognition.limits import clip
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.memory.replay import LANES
+
+IDLE_BACKLOG = 20
+"""How many unread records are worth a sleep before the night's."""
+FOLLOW_UP = timedelta(days=1)
+REVIEW = timedelta(days=7)
+
+
+def errands(faculties: Faculties, *, autonomous: bool) -> list[Errand]:
+    found = list(_sleep(faculties))
+    if faculties.responder.is_model:
+        found += _commitments(faculties)
+        if autonomous:
+            found += [*_goals(faculties), *_conflicts(faculties), *_questions(faculties)]
+    return found
+
+
+def is_idle(faculties: Faculties) -> bool:
+    last = faculties.stores.episodes.last_turn()
+    return not last or faculties.stores.scope.now() - last.time >= timedelta(
+        minutes=faculties.settings.heartbeat.idle_minutes
+    )
+
+
+def _commitments(faculties: Faculties) -> Iterator[Errand]:
+    """Episodes that were cut short, that nobody is running, and whose tools are here."""
+    stores = faculties.stores
+    for stored in stores.episodes.unfinished():
+        waits = any(approval.kind == "call" for approval in stores.approvals.pending(stored.id))
+        planned = Episode.model_validate_json(stored.progress).pending if stored.progress else []
+        known = {tool.name for tool in faculties.toolbox.describe()}
+        if not waits and all(call.name in known for call in planned) and not stores.is_busy(stored.thread):
+            yield Errand("keep commitments", stored.id, "", stores.episodes.message(stored.id).time, priority=1)
+
+
+def _goals(faculties: Faculties) -> Iterator[Errand]:
+    stores, now = faculties.stores, faculties.stores.scope.now()
+    active = (
+        [goal for goal in stores.goals.open() if goal.status == "active"] if faculties.settings.goals.enabled else []
+    )
+    in_hand = (
+        {
+            stored.thread.split(":")[1]
+            for stored in stores.episodes.unfinished()
+            if stored.thread.startswith("background:")
+        }
+        if active
+        else ()
+    )
+    for goal in active:
+        if goal.due <= now and goal.id not in in_hand:
+            yield Errand(
+                "pursue goals",
+                goal.id,
+                f"Work on this goal: {goal.text}",
+                goal.due,
+                goal.priority,
+                not goal.worked,
+                goal.id,
+            )
+    worked = [goal.worked for goal in active if goal.worked]
+    reviewed = stores.state.time("reviewed")
+    if len(worked) > 1 and not reviewed:
+        stores.state.set_time("reviewed", now)
+    elif len(worked) > 1 and reviewed and now - reviewed >= REVIEW and max(worked) > reviewed:
+        listing = "\n".join(f"{goal.id}: {goal.text}" for goal in active)
+        yield Errand("pursue goals", "review", f"Review your goals with review_goals.\n{listing}", reviewed + REVIEW, 0)
+
+
+def _conflicts(faculties: Faculties) -> Iterator[Errand]:
+    """A disputed fact is raised once. A tool's conflict ends by itself, when the tool next works."""
+    for conflict in faculties.stores.conflicts.list():
+        if conflict.id.startswith("fact:") and not faculties.stores.state.is_marked(f"raised:{conflict.id}"):
+            text = f"Settle this conflict, or ask the user to: {conflict.text}"
+            yield Errand("resolve conflicts", conflict.id, text, conflict.time)
+
+
+def _questions(faculties: Faculties) -> Iterator[Errand]:
+    stores = faculties.stores
+    last = stores.episodes.last_turn()
+    if not last or not last.episode or stores.scope.now() - last.time < FOLLOW_UP:
+        return
+    if stores.state.is_marked(f"raised:{last.episode}") or not (reply := stores.episodes.reply(last.episode)):
+        return
+    if reply.outcome == "asked" and not stores.episodes.trace(last.episode).tainted:
+        text = f"The user has not answered your question. Follow it up if it still matters: {clip(reply.text, 200)}"
+        yield Errand("follow up questions", last.episode, text, last.time + FOLLOW_UP)
+
+
+def _sleep(faculties: Faculties) -> Iterator[Errand]:
+    """Each night, and sooner if the user is away and much is unread. With nothing new, sleep calls no model."""
+    stores, now = faculties.stores, faculties.stores.scope.now()
+    if not (since := stores.state.time("slept") or stores.records.first_stored()):
+        return
+    night = _last_night(now, faculties.settings.heartbeat.sleep_hour)
+    can_read = (
+        faculties.gateway.serves("think") and faculties.settings.sleep.enabled and now - since >= timedelta(hours=1)
+    )
+    backlog = can_read and sum(stores.replay.count_unread(lane) for lane in LANES if not lane.imported) >= IDLE_BACKLOG
+    if (since < night or backlog) and is_idle(faculties):
+        yield Errand("tidy memory", "sleep", "", max(night, since), 0)
+
+
+def _last_night(now: datetime, hour: int) -> datetime:
+    tonight = now.replace(hour=hour, minute=0, second=0, microsecond=0)
+    return tonight if tonight <= now else tonight - timedelta(days=1)

@@ -1,0 +1,51 @@
+"""The stored thoughts, and the material that they are about."""
+
+from collections.abc import Sequence
+
+from wakeful.cognition.records import CONVERSATION, EVENT, Record
+from wakeful.cognition.thoughts import Thought, ThoughtKind
+from wakeful.cognition.trust import ASSISTANT
+from wakeful.memory.records import Records
+from wakeful.memory.schema import records, thoughts
+from wakeful.memory.scope import Scope
+from wakeful.memory.search.schema import listings
+from wakeful.memory.state import State
+
+
+class Thoughts:
+    def __init__(self, scope: Scope, records: Records, state: State) -> None:
+        self._scope = scope
+        self._records = records
+        self._state = state
+
+    def material(self, after: int, limit: int) -> dict[int, Record]:
+        """The user's last messages and trusted events past a `seq`. The mind's own output is never material."""
+        query = (
+            self._scope.select(listings, listings.c.record)
+            .join(records, records.c.seq == listings.c.record)
+            .where(
+                listings.c.record > after,
+                (records.c.source == CONVERSATION) | records.c.source.startswith(EVENT),
+                records.c.trust != "untrusted",
+                records.c.speaker != ASSISTANT,
+            )
+        )
+        seqs = self._scope.db.values(query.order_by(listings.c.record.desc()).limit(limit))
+        return self._records.by_seq(records.c.seq.in_(seqs), limit=limit) if seqs else {}
+
+    def add(self, kind: ThoughtKind, text: str, score: float, sources: Sequence[str], *, to_tell: bool) -> None:
+        with self._scope.db.transaction():
+            id_ = self._state.next_id("th")
+            row = {"id": id_, "kind": kind, "text": text, "score": score, "to_tell": to_tell, "time": self._scope.now()}
+            self._scope.add(thoughts, row)
+            self._records.link("thought", id_, sources)
+
+    def latest(self, limit: int, *, to_tell: bool = False) -> list[Thought]:
+        """Oldest first."""
+        query = self._scope.select(thoughts).where(*([thoughts.c.to_tell] if to_tell else []))
+        rows = self._scope.db.rows(query.order_by(thoughts.c.seq.desc()).limit(limit))
+        sources = self._records.sources("thought", (row.id for row in rows)) if rows else {}
+        return [self._scope.typed(Thought, row, sources=sources[row.id]) for row in reversed(rows)]
+
+    def told(self, id_: str) -> None:
+        self._scope.db.write(self._scope.update(thoughts).where(thoughts.c.id == id_).values(to_tell=False))

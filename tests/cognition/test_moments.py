@@ -1,0 +1,93 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from wakeful import InvalidInput
+from wakeful.cognition.moments import read_schedule
+from wakeful.cognition.positions import disagreement, group
+from wakeful.cognition.promises import promises
+
+SATURDAY = datetime(2027, 3, 27, 18, tzinfo=ZoneInfo("Europe/Berlin"))  # the clocks go forward that night
+
+
+@pytest.mark.parametrize(
+    ("said", "due"),
+    [
+        ("in 2 hours", "03-27 20:00"),
+        ("in half an hour", "03-27 18:30"),
+        ("in an hour and a half", "03-27 19:30"),
+        ("in 1 hour and 15 minutes", "03-27 19:15"),
+        ("in 12 hours", "03-28 07:00"),
+        ("in two days", "03-29 18:00"),
+        ("in 2 days at 7am", "03-29 07:00"),
+        ("tomorrow 9am", "03-28 09:00"),
+        ("at 9:15 p.m. tomorrow", "03-28 21:15"),
+        ("tomorrow at 2:30", "03-28 03:30"),
+        ("tomorrow evening", "03-28 18:00"),
+        ("tonight at 8", "03-27 20:00"),
+        ("at 17:30", "03-28 17:30"),
+        ("at noon", "03-28 12:00"),
+        ("at midnight", "03-28 00:00"),
+        ("on Thursday", "04-01 09:00"),
+        ("Saturday at 7pm", "03-27 19:00"),
+        ("next Saturday at 7pm", "04-03 19:00"),
+        ("on 3 May at 12am", "05-03 00:00"),
+        ("April 2nd, 2027", "04-02 09:00"),
+        ("2027-04-02T09:30Z", "04-02 11:30"),
+        ("every weekday at 8am", "03-29 08:00"),
+        ("every 90 minutes", "03-27 19:30"),
+    ],
+)
+def test_a_time_is_read_in_the_users_zone(said, due):
+    assert f"{read_schedule(said, SATURDAY).first(SATURDAY):%m-%d %H:%M}" == due
+
+
+@pytest.mark.parametrize(
+    ("said", "reason"),
+    [
+        ("yesterday", "in the past"),
+        ("today at 8am", "in the past"),
+        ("2 hours ago", "in the past"),
+        ("2020-01-01", "in the past"),
+        ("at 9", "morning or evening"),
+        ("01/02/2028", "Cannot read"),
+        ("soonish", "Cannot read"),
+        ("at 25:00", "no such time"),
+        ("on 30 February", "no such time"),
+        ("every 5 seconds", "once a minute"),
+    ],
+)
+def test_a_time_that_is_past_or_unclear_is_refused_with_the_reason(said, reason):
+    with pytest.raises(InvalidInput, match=reason):
+        read_schedule(said, SATURDAY).first(SATURDAY)
+
+
+@pytest.mark.parametrize(
+    ("question", "positions", "expected"),
+    [
+        ("Should we migrate?", ["Yes, migrate", "No, do not migrate"], 1),
+        ("Should we migrate?", ["Migrate", "Don't migrate", "Yes"], 0.667),
+        ("What is the capital of France?", ["Paris", "The capital is Paris.", "I would say Paris, on the Seine"], 0),
+        ("What is the capital of France?", ["The capital is Paris", "The capital is Lyon"], 1),
+        ("Postgres or MySQL?", ["Use Postgres", "Use MySQL", "Postgres is best"], 0.667),
+    ],
+)
+def test_forks_are_grouped_by_position_not_wording(question, positions, expected):
+    assert disagreement(group(positions, question)) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I can remind you if that helps.",
+        "Shall I set a reminder?",
+        "If you like, I'll remind you.",
+        "I'll remember that.",
+        "I have not sent it.",
+        'You could write: "I\'ve sent the invoice."',
+        "You sent it on Monday, and saved a copy.",
+    ],
+)
+def test_an_ordinary_sentence_is_no_promise(sentence):
+    assert promises(sentence) == []

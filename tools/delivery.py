@@ -1,0 +1,45 @@
+"""Sends notices to the user's notification addresses, through Apprise."""
+
+import hashlib
+from datetime import timedelta
+
+from pydantic import Field, SecretStr
+
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.goals import back_off
+from wakeful.cognition.timers import Notice
+from wakeful.memory.home import Stores
+from wakeful.tools.steps import Steps, Wait
+
+
+class NoticeSettings(Frozen):
+    urls: tuple[SecretStr, ...] = Field((), description="Apprise addresses for the notices of the configured `user`.")
+    tries: int = Field(5, ge=1, le=20, description="How often a notice is tried on each address.")
+
+
+def deliver(stores: Stores, settings: NoticeSettings) -> Steps[None]:
+    """Try each notice that is due. A try is counted before it is made, so a crash cannot make it endless."""
+    targets = {
+        hashlib.blake2s(url.encode(), digest_size=6).hexdigest(): url
+        for url in map(SecretStr.get_secret_value, settings.urls)
+    }
+    for notice, tries, sent_to in stores.outbox.to_send() if targets else ():
+        again = stores.scope.now() + back_off(tries + 1, timedelta(minutes=1)) if tries + 1 < settings.tries else None
+        stores.outbox.tried(notice.id, sent_to, tries + 1, again)
+        for key in targets.keys() - sent_to:
+            if (yield from _send(targets[key], notice)):
+                sent_to.append(key)
+                stores.outbox.tried(notice.id, sent_to, tries + 1, again if targets.keys() - sent_to else None)
+        if targets.keys() - sent_to and not again and not notice.id.startswith("undelivered:"):
+            text = "A notice could not be sent to one of the addresses under [notices]. It is in `wakeful inbox`."
+            stores.outbox.post(f"undelivered:{stores.scope.now():%F}", "alarm", text, thread=None)
+
+
+def _send(url: str, notice: Notice) -> Wait[bool]:
+    def send() -> bool:
+        import apprise
+
+        sender = apprise.Apprise(url)
+        return bool(sender.notify(str(notice), "Wakeful", body_format=apprise.NotifyFormat.TEXT))
+
+    return Wait(send)
