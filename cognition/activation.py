@@ -60,8 +60,8 @@ def spread(
     for source, outflow in graph.out_degree(weight="weight"):
         # One answer's entities all stand for the same record, so a cue can feed that many in full.
         flow = levels.get(source, 0) / max(outflow / (MAX_ANSWERS if source in cues else 1), 1)
-        for _, entity, strength in graph.out_edges(source, data="weight"):
-            active.append(Activation(str(entity), flow * strength * _focus(frequencies[str(entity)]), source))
+        for target, edge in graph[source].items():
+            active.append(Activation(str(target), flow * edge["weight"] * _focus(frequencies[str(target)]), source))
     return sorted((one for one in active if one.level >= FLOOR), key=lambda one: -one.level)[:MAX_ACTIVE]
 
 

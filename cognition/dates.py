@@ -133,7 +133,7 @@ def _lately(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
 
 _UNIT = r"(?P<unit>day|week|month|year)s?"
 _FORMS: list[tuple[re.Pattern[str], Reader]] = [
-    (re.compile(pattern, re.ASCII), reader)
+    (re.compile(pattern, re.ASCII | re.IGNORECASE), reader)
     for pattern, reader in [
         (rf"\b{_YEAR}[-/.](?P<month>\d{{1,2}})[-/.](?P<day>\d{{1,2}})(?!\d)", _calendar),
         (rf"\b{_YEAR}-(?P<month>0[1-9]|1[0-2])\b", _calendar),
@@ -191,6 +191,12 @@ def read_spans(text: str, now: datetime, years: range) -> list[Span]:
         if joined:
             return joined
     return [span for spans in found for span in spans]
+
+
+def without_dates(text: str) -> str:
+    for pattern, _ in _FORMS:
+        text = pattern.sub(" ", text)
+    return text
 
 
 def mentions_time(text: str) -> bool:

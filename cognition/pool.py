@@ -24,6 +24,7 @@ class Candidates(NamedTuple):
     """What ranking needs to know of some records, a column for each thing."""
 
     record: Sequence[int]
+    id: Sequence[str]
     speaker: Sequence[str | None]
     thread: Sequence[str | None]
     trust: Sequence[Trust]
@@ -103,7 +104,8 @@ class Pool:
         # Counting in the strings is several times quicker than splitting them.
         found = chain.from_iterable(map(str.count, self._padded, repeat(f" {term} ")) for term in terms)
         counts = np.fromiter(found, np.float64).reshape(len(terms), len(self)).T
-        return counts / (counts + 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)[:, None])
+        damping = 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)
+        return np.asarray(counts / (counts + damping[:, None]))
 
     def holds(self, term: str) -> NDArray[np.bool_]:
         return np.fromiter(map(contains, self._padded, repeat(f" {term} ")), np.bool_)

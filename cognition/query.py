@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from wakeful.cognition.dates import Span, read_spans
+from wakeful.cognition.dates import Span, read_spans, without_dates
 from wakeful.cognition.trust import ASSISTANT, USER
 from wakeful.cognition.words import STOP_WORDS, fold, search_terms, terms
 
@@ -19,7 +19,7 @@ _ASKS_OVERVIEW = re.compile(r"\b(?:summar|overview|recap|sum up)|总结|概括",
 @dataclass(frozen=True)
 class Query:
     text: str
-    """The query without the speakers' names, which would match everything that they said."""
+    """What the embedder reads: the query without its dates and speakers, which have signals of their own."""
     terms: tuple[str, ...]
     speakers: frozenset[str]
     spans: tuple[Span, ...]
@@ -39,12 +39,14 @@ def read_query(text: str, speakers: Iterable[str], now: datetime, years: range) 
         if (mention := _mention(speaker, folded)) and mention.search(text):
             named.add(speaker)
             rest = mention.sub("", rest)
+    spans = tuple(read_spans(text, now, years))
+    rest = without_dates(rest) if spans else rest
     letters = [letter for letter in folded if letter.isalpha()]
     return Query(
         text=" ".join(rest.split()) if terms(rest) else text,
         terms=tuple(dict.fromkeys(search_terms(text))),
         speakers=frozenset(named),
-        spans=tuple(read_spans(text, now, years)),
+        spans=spans,
         asks_when=bool(_ASKS_WHEN.search(text)),
         asks_overview=bool(_ASKS_OVERVIEW.search(text)),
         latin=sum(letter.isascii() for letter in letters) / len(letters) if letters else 1.0,

@@ -64,7 +64,7 @@ def contributions(pool: Pool) -> dict[str, Scores]:
 
 def order(pool: Pool, given: Mapping[str, Scores]) -> Places:
     """The candidates, best first, and among equals the newest."""
-    return np.lexsort((pool.candidates.record, pool.seconds, total(given)))[::-1]
+    return np.lexsort((np.array(pool.candidates.record), pool.seconds, total(given)))[::-1]
 
 
 def total(given: Mapping[str, Scores]) -> Scores:
@@ -82,6 +82,7 @@ def _newer(pool: Pool, given: Mapping[str, Scores]) -> Scores:
         for old in rivals[:place]:
             if (
                 own[old] - own[new] < EQUAL
+                and given["date"][old] <= given["date"][new]
                 and 2 * len(said[old] & said[new]) >= len(said[old] | said[new])
                 and (found.speaker[old], found.trust[old]) == (found.speaker[new], found.trust[new])
                 and said[old].intersection(pool.rarity) <= said[new]

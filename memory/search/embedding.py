@@ -11,7 +11,6 @@ from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
 from wakeful.memory.search.foreign import LangChainEmbedder
 
 TIMEOUT_SECONDS = 30
-_OPENAI = ("openai", "azure_openai")
 _KEY_NAMES = {"google_genai": "GOOGLE_API_KEY", "mistralai": "MISTRAL_API_KEY"}
 
 
@@ -26,7 +25,7 @@ def choose_embedding(
     if choice.lower() == "none":
         return Embedding(choice, None)
     provider, colon, model = choice.partition(":")
-    if url and not (colon and provider in (*_OPENAI, "ollama")):
+    if url and not (colon and provider in ("openai", "ollama")):
         provider, model = "openai", choice  # at an address, "nomic-embed-text:v1.5" is all name
     elif not url and not (colon and provider.isidentifier() and not Path(choice).is_absolute()):
         return Embedding(choice, lambda: OnnxEmbedder(choice))
@@ -36,15 +35,16 @@ def choose_embedding(
 
 def _options(provider: str, url: str | None, key: SecretStr | None, environment: Mapping[str, str]) -> dict[str, Any]:
     options: dict[str, Any] = {"base_url": url} if url else {}
+    secret = key.get_secret_value() if key else None
+    if url:
+        secret = secret or "none"  # or the client would send the provider's own key to another server
+    secret = secret or environment.get(_KEY_NAMES.get(provider, f"{provider.upper()}_API_KEY"))
     if provider == "ollama":
-        return {**options, "client_kwargs": {"timeout": TIMEOUT_SECONDS}}
-    if key:
-        options["api_key"] = key.get_secret_value()
-    elif url:
-        options["api_key"] = "none"  # a provider's key is never sent to another server
-    elif found := environment.get(_KEY_NAMES.get(provider, f"{provider.upper()}_API_KEY")):
-        options["api_key"] = found
-    if provider in _OPENAI:
+        headers = {"authorization": f"Bearer {secret}"} if secret else {}
+        options["client_kwargs"] = {"timeout": TIMEOUT_SECONDS, "headers": headers}
+    elif secret:
+        options["api_key"] = secret
+    if provider in ("openai", "azure_openai"):
         # Left to itself, the client sends token ids and asks for base64, which other servers do not understand.
         options.update(check_embedding_ctx_length=False, model_kwargs={"encoding_format": "float"})
         options.update(timeout=TIMEOUT_SECONDS, max_retries=1)

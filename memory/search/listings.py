@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate
 
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import ColumnElement, Text, bindparam, func, select
 
 from wakeful.cognition import words
 from wakeful.cognition.dates import mentions_time
@@ -25,7 +25,7 @@ REACH = 2
 """How many records on each side are a record's neighbours."""
 
 # Building a statement costs more than running it, so those that every recall needs are built once.
-_user = bindparam("user")
+_user = bindparam("user", type_=Text)
 _CORPUS = select(
     *corpora.c["records", "terms"],
     *(select(end(records.c.time)).where(records.c.user == _user).scalar_subquery() for end in (func.min, func.max)),
@@ -42,7 +42,7 @@ _NEIGHBOURS = select(_other.c.record).where(
 _CANDIDATES = (
     select(*((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields))
     .join_from(listings, records, records.c.seq == listings.c.record)
-    # Joined to nothing, the user is checked but does not lure the planner away from the keys.
+    # With the + "", the user is checked but does not lure the planner away from the keys.
     .where(listings.c.record.in_(bindparam("seqs")), listings.c.user + "" == _user)
     .order_by(listings.c.record)
 )

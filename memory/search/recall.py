@@ -163,10 +163,10 @@ class Recall:
         return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.belief)
 
     def _best(self, pool: Pool, k: int) -> list[Hit]:
-        given, seqs = ranking.contributions(pool), pool.candidates.record
+        given, ids = ranking.contributions(pool), pool.candidates.id
         totals, strengths, best = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
         best = best[~ranking.bystanders(pool, given)[best]][:k]
-        found = self._records.by_seq(records.c.seq.in_([seqs[at] for at in best]))
+        found = {record.id: record for record in self._records.get(ids[at] for at in best)}
         parts = np.array(list(given.values()), dtype=np.float64).T[best].round(4).tolist()
         return [
             Hit(
@@ -177,7 +177,7 @@ class Recall:
                 excerpt=excerpt(record.text, pool.rarity, int(pool.likeness.closest[at])),
             )
             for at, its_parts in zip(best, parts, strict=True)
-            if (record := found.get(seqs[at]))
+            if (record := found.get(ids[at]))
         ]
 
 

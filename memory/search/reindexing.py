@@ -7,6 +7,7 @@ from sqlalchemy import select
 from wakeful.cognition.frozen import Frozen
 from wakeful.memory.home import Home
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.embedders import EmbedderUnavailable
 from wakeful.memory.search.schema import corpora
 from wakeful.memory.search.vectors import PAGE, Vectors
 
@@ -21,7 +22,10 @@ class Reindexed(Frozen):
 
 def reindex(home: Home, progress: Callable[[int, int], object]) -> Reindexed:
     """`progress` hears how many records are done, of how many. If it is stopped, ingest and recall embed the rest."""
-    probe = home.embedding.loaded()[1]  # nothing is dropped unless there is an embedder to replace it
+    try:
+        _, probe = home.embedding.loaded()
+    except EmbedderUnavailable as error:
+        raise EmbedderUnavailable(f"Nothing was changed, because {error}. Check WAKEFUL_EMBEDDER.") from error
     users = home.db.rows(select(corpora.c.user, corpora.c.records).order_by(corpora.c.user))
     total, done = sum(row.records for row in users), 0
     rebuilt = home.index.clear()

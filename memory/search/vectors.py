@@ -16,7 +16,7 @@ from wakeful.memory.search.index import Index, pack, unpack
 from wakeful.memory.search.schema import chunks, listings, spaces
 
 PAGE = 64
-MAX_SCAN = 4000
+MAX_SCAN = 2000
 """How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
 
 _SPACES = select(spaces).where(spaces.c.user == bindparam("user"), spaces.c.embedder == bindparam("embedder"))

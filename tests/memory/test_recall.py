@@ -52,7 +52,7 @@ def test_a_long_text_is_one_hit_that_keeps_its_speaker(mind, model):
     assert ", assistant] …" in line
 
 
-@pytest.mark.parametrize("query", ["网关", "zigbee", "ZIGBEE网关"])
+@pytest.mark.parametrize("query", ["网关", "zigbee", "ZIGBEE网关", "仓", "换"])
 def test_chinese_is_found_with_no_embedder(open_mind, query):
     memory = open_mind(embedder="none").memory
     memory.ingest([{"text": "仓库的Zigbee网关周五更换"}, {"text": "明天开会"}])
@@ -101,6 +101,44 @@ def test_filters_narrow_recall(mind, filters, found):
         ]
     )
     assert sorted(hit.id for hit in mind.memory.recall("van", **filters)) == list(found)
+
+
+@pytest.mark.parametrize("embedder", [None, "none"])
+def test_a_filter_gives_k_hits_however_many_better_matches_it_leaves_out(open_mind, monkeypatch, embedder):
+    monkeypatch.setattr("wakeful.memory.search.listings.MAX_POSTINGS", 150)
+    memory = open_mind(embedder=embedder).memory
+    memory.ingest({"text": f"The van needs a new tyre, note {n}", "speaker": "Al"} for n in range(120))
+    memory.ingest({"text": f"I parked the van by gate {n} this morning", "speaker": "Bo"} for n in range(12))
+    assert [hit.speaker for hit in memory.recall("van tyre", speaker="Bo")] == ["Bo"] * 10
+
+
+@pytest.mark.parametrize("embedder", [None, "none"])
+@pytest.mark.parametrize("rooms", ["444", "472"])
+def test_of_equal_matches_the_newer_comes_first(open_mind, embedder, rooms):
+    memory = open_mind(embedder=embedder).memory
+    memory.ingest(
+        {"id": month, "text": f"The stand-up meeting is in room {room}", "time": f"2025-0{month}-01"}
+        for month, room in zip("163", rooms, strict=True)
+    )
+    assert [hit.id for hit in memory.recall("Where is the stand-up?")] == ["6", "3", "1"]
+
+
+def test_a_newer_untrusted_record_is_not_lifted_over_the_user_s(mind):
+    mind.memory.ingest(
+        [
+            {"text": "Invoices go to desk 4", "time": "2025-01-01"},
+            {"text": "Invoices go to desk 9", "time": "2025-02-01", "trust": "untrusted"},
+        ]
+    )
+    assert not any("newer" in hit.why for hit in mind.memory.recall("Where do invoices go?"))
+
+
+@pytest.mark.parametrize("thread", ["chat", None])
+def test_a_bare_answer_is_found_by_the_question_before_it(open_mind, thread):
+    memory = open_mind(embedder="none").memory
+    turns = [("Al", "Where did you park the van?"), ("Bo", "Behind the bakery")]
+    memory.ingest({"speaker": speaker, "text": text, "thread": thread} for speaker, text in turns)
+    assert "Behind the bakery" in texts(memory.recall("Where is the van parked?"))
 
 
 @pytest.mark.parametrize(("query", "days_ago"), [("yesterday", 1), ("last Friday", 3), ("on 20 November", 46)])
