@@ -87,7 +87,7 @@ class Pool:
 
     @cached_property
     def term_weights(self) -> Scores:
-        weights = np.array(list(self.rarity.values()))
+        weights: Scores = np.array(list(self.rarity.values()))
         return weights / max(float(weights.sum()), 1e-9)
 
     @cached_property
