@@ -105,12 +105,13 @@ def lifebench(folder: Path) -> Iterator[Conversation]:
             for path in sorted((person / "phone_data").glob("*.json"))
             for item in _load(path)
         ]
-        known = {record["id"] for record in records}
+        known = {}
+        records = [record for record in records if known.setdefault(record["id"], record) is record]  # a few repeat
         questions = [
             Question(asked["question"], evidence)
             for asked in _load(person / "QA/QA_clean.json")
             if (evidence := frozenset(f"{e['type']}:{e['id']}" for e in asked.get("evidence") or []))
-            and evidence <= known
+            and evidence <= known.keys()
         ]
         yield Conversation(f"{folder.name}-{person.name}", records, questions)
 

@@ -61,6 +61,7 @@ def open_engine(path: Path) -> Engine:
 
 
 def _configure(connection: sqlite3.Connection, _: object = None) -> None:
+    connection.execute("PRAGMA page_size = 8192")  # a trace is a little over 2 KB, so a smaller page holds only one
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA journal_size_limit = 4000000")

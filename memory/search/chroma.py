@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from chromadb import Collection
 
 log = logging.getLogger("wakeful")
+# Until it syncs, Chroma keeps a second copy of each vector, in a file that never shrinks.
+_HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 250}
 
 
 class Chroma:
@@ -98,7 +100,7 @@ class Chroma:
             self._client = chromadb.PersistentClient(self._folder, Settings(anonymized_telemetry=False))
         if space not in self._collections:
             self._collections[space] = self._client.get_or_create_collection(
-                f"space-{space}", configuration={"hnsw": {"space": "ip", "ef_search": 200}}, embedding_function=None
+                f"space-{space}", configuration={"hnsw": _HNSW}, embedding_function=None
             )
         return self._collections[space]
 
