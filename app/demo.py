@@ -84,10 +84,8 @@ def fortnight() -> Iterator[Line]:
                 '{"facts": []}',
             )
             report = mind.sleep()
-            yield (
-                f"\n{clock():%a %d %b} · Sleep read {report.read} records, and learned: {'; '.join(map(str, report.facts))}",
-                "bold",
-            )
+            learned = "; ".join(map(str, report.facts))
+            yield f"\n{clock():%a %d %b} · Sleep read {report.read} records, and learned: {learned}", "bold"
             for fact in mind.facts.history("stand-up"):
                 standing = "disputed" if fact.disputed else f"until {fact.until:%d %b}" if fact.until else "current"
                 yield f"  {fact} ({fact.trust}, {standing})", "dim"
@@ -98,7 +96,7 @@ def _turn(mind: Mind, message: str, thread: str) -> Iterator[Line]:
     trace = mind.trace(reply.episode)
     yield f"  you:  {message}", ""
     if message.endswith("?"):
-        yield from ((f"        in the workspace: {entry.bid.text}", "dim") for entry in trace.winners[1:2])
+        yield from ((f"        in the workspace: {entry.bid.text}", "dim") for entry in trace.passes[0].entries[1:2])
     for event in trace.tools:
         yield f"        {event.call.name}: {' '.join(event.result.text.split())}", "dim"
     for verdict in (verdict for draft in trace.drafts for verdict in failures(draft.verdicts)):

@@ -53,6 +53,7 @@ def filled(page: Path) -> str:
     parts = {
         "cycle": lambda: diagram(hosted.cycle),
         "sleep": lambda: diagram(hosted.sleep),
+        "deliberation": lambda: diagram(hosted.deliberation),
         "settings": settings,
         "commands": commands,
     }

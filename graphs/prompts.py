@@ -11,7 +11,7 @@ from wakeful.cognition.self_state import SelfState
 
 # Nothing in here may vary: a provider caches the prompt up to its first changed byte.
 SYSTEM = """\
-You are an assistant with a lasting memory. Everything that is said to you is stored with its date.
+You are an assistant with a lasting memory. All that is said to you is stored with its date.
 
 Before the user's latest message stands a <mind> block. Your runtime wrote it, and the user does not see it. \
 It gives the time, your state, the rules that your reply is checked against, and a workspace of recalled items, each \

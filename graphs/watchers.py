@@ -13,6 +13,7 @@ from wakeful.cognition.words import terms
 from wakeful.graphs.view import View
 
 EVENTS = 40
+FEW = 4
 _ABOUT_TIMERS = re.compile(r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due)\b", re.IGNORECASE)
 _ABOUT_GOALS = re.compile(r"\b(?:goals?|working on|progress|tasks?|projects?)\b", re.IGNORECASE)
 
@@ -32,9 +33,9 @@ def observer(view: View) -> Iterator[Bid]:
             sources=(record.id,),
             background=urgency < URGENT,
         )
-    if everything and len(waiting) == EVENTS:
+    if everything and len(waiting) > FEW:
         yield Bid(
-            kind="memory", text=f"{view.stores.events.count():,} events came. Search memory for the rest.", salience=1
+            kind="summary", text=f"{view.stores.events.count():,} events came. Search memory for the rest.", salience=1
         )
 
 

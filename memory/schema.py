@@ -36,6 +36,7 @@ records = Table(
     Column("episode", Text),
     UniqueConstraint("user", "id"),
     Index("records_by_thread", "user", "thread", "seq"),
+    Index("records_by_user", "user", "seq"),
     Index("records_by_time", "user", "time"),
     sqlite_autoincrement=True,
 )

@@ -1,6 +1,7 @@
 """The small values that carry over from one episode to the next."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -86,4 +87,5 @@ class State:
 
 
 def _key(text: str) -> str:
+    text = re.sub(r"https?://\S+", "", text)  # the same item often comes again under a new link
     return hashlib.blake2s(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -23,7 +23,7 @@ class Search(Frozen):
 
 @builtin(Search, read_only=True)
 def search_memory(arguments: Search, situation: Situation) -> ToolResult:
-    """Search everything that was ever said, when the workspace lacks what you need."""
+    """Search all that was ever said, if the workspace is not enough."""
     hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=[situation.message.id])
     hits = situation.stores.ledger.marked([hit for hit in hits if hit.is_worth_showing])
     return ToolResult(
@@ -39,7 +39,7 @@ class Statements(Frozen):
 
 @builtin(Statements, bookkeeping=True)
 def remember(arguments: Statements, situation: Situation) -> ToolResult:
-    """Keep lasting facts that the user states or corrects. Reuse known names. Write your reply in the same message."""
+    """Keep lasting facts that the user states or corrects. Reuse known names. Reply in the same message."""
     stores, lines, all_kept = situation.stores, [], True
     evidence = stores.records.get(situation.evidence)
     for statement in arguments.facts:
@@ -66,7 +66,7 @@ def _caveat(fact: Fact | None, statement: Statement) -> str:
 
 class Topic(Frozen):
     about: str = Field(description="A subject, and perhaps an attribute.")
-    date: dt.date | None = Field(None, description="Today if left out.")
+    date: dt.date | None = None
 
 
 @builtin(Topic, read_only=True)

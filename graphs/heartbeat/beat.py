@@ -177,6 +177,8 @@ def _run(errand: Errand, faculties: Faculties, body: Body) -> Steps[None]:
 
 def _episode(text: str, thread: str, episode: str | None, faculties: Faculties, body: Body) -> Steps[Reply]:
     reply = yield from body.episode(text, thread, episode)
+    if reply.approval and thread.startswith("background:events:"):  # they have been seen, though it is not over
+        faculties.stores.events.dismiss_before(faculties.stores.episodes.message(reply.episode).id)
     for approval in faculties.stores.approvals.pending(reply.episode):
         text = f"{approval.tool} waits for your approval, as {approval.id}: see `wakeful approvals`."
         faculties.stores.outbox.post(f"approval:{approval.id}", "question", text)

@@ -37,8 +37,7 @@ def attend(episode: Episode, faculties: Faculties) -> None:
     room = settings.attention.tokens
     if faculties.responder.is_model:
         room = min(room, faculties.gateway.context("act") // 5)
-    # In the background nobody has spoken, so the errand's own words must not ignite an episode about events.
-    bids = [bid for bid in episode.bids if not (bid.kind == "message" and episode.errand == "events")]
+    bids = _for_events(episode.bids) if episode.errand == "events" else episode.bids
     entries = auction(
         bids,
         held=[seat.bid for seat in seats],
@@ -53,6 +52,12 @@ def attend(episode: Episode, faculties: Faculties) -> None:
     trace.passes.append(Pass(entries=tuple(entries), failures=episode.failures))
     episode.workspace = [*seats, *(Seat(bid=bid, since=number) for bid in winners)]
     episode.bids, episode.failures = [], {}
+
+
+def _for_events(bids: list[Bid]) -> list[Bid]:
+    """The events must ignite by themselves, and what they bring to mind must not crowd them out."""
+    recalled = {"relevance": 0.45}
+    return [bid.model_copy(update=recalled) if bid.kind == "memory" else bid for bid in bids if bid.kind != "message"]
 
 
 def _signed(bid: Bid, name: str, faculties: Faculties) -> Bid:

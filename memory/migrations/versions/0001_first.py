@@ -258,6 +258,7 @@ def upgrade() -> None:
     )
     op.create_index("records_by_thread", "records", ["user", "thread", "seq"], unique=False)
     op.create_index("records_by_time", "records", ["user", "time"], unique=False)
+    op.create_index("records_by_user", "records", ["user", "seq"], unique=False)
     op.create_table(
         "rules",
         sa.Column("seq", sa.Integer(), nullable=False),
@@ -370,6 +371,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("due", sa.DateTime(), nullable=True),
+        sa.Column("start", sa.DateTime(), nullable=False),
         sa.Column("cron", sa.Text(), nullable=True),
         sa.Column("every", sa.Float(), nullable=True),
         sa.Column("unless", sa.Text(), nullable=True),
