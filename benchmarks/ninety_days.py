@@ -4,12 +4,10 @@ It runs twice, to show that one seed gives one trace. Usage: python benchmarks/n
 """
 
 import random
-import re
 import sys
 import tempfile
 import threading
 from collections import Counter
-from dataclasses import dataclass, field
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -20,17 +18,6 @@ from wakeful.testing import FakeClock, ScriptedModel, call
 CAP = 120_000
 GOALS = ("Keep the inventory current", "Plan the spring fair", "Find a cheaper insurer")
 HOURS_A_STEP = 2
-
-
-@dataclass
-class Life:
-    calls: Counter = field(default_factory=Counter)
-    tokens: Counter = field(default_factory=Counter)
-    idle_days: list = field(default_factory=list)
-    reminders_set: Counter = field(default_factory=Counter)
-    reminders_come: Counter = field(default_factory=Counter)
-    worked: dict = field(default_factory=lambda: {goal: [] for goal in GOALS})
-    trace: list = field(default_factory=list)
 
 
 def serve_feed(items: list[str]) -> HTTPServer:
@@ -49,59 +36,73 @@ def serve_feed(items: list[str]) -> HTTPServer:
     return server
 
 
-def live(days: int, seed: int = 1) -> Life:
-    chance, clock, life, items = random.Random(seed), FakeClock(), Life(), []
-    clock.advance(hours=15)  # midnight
+class Life:
+    def __init__(self, feed: str, items: list[str], seed: int = 1) -> None:
+        self.feed, self.items, self.chance, self.clock, self.day = feed, items, random.Random(seed), FakeClock(), 0
+        self.calls, self.tokens, self.reminders_set, self.reminders_come = Counter(), Counter(), Counter(), Counter()
+        self.worked = {goal: [] for goal in GOALS}
+        self.idle_days, self.trace = [], []
+        self.clock.advance(hours=15)  # midnight
+        items.clear()
 
-    def answer(prompt):
+    def live(self, days: int) -> "Life":
+        with tempfile.TemporaryDirectory() as home:
+            mind = self.open(home)
+            for goal in GOALS:
+                mind.goals.add(goal)
+            mind.timers.add("Pills", cron="0 8 * * *")
+            for self.day in range(days):
+                if self.chance.random() < 0.2:
+                    mind.close()
+                    mind = self.open(home)
+                self.reminders_set["Pills"] += 1
+                if self.day % 7 > 4:  # the night after the last lively day still has that day's records to sleep on
+                    self.idle_days.append(self.day)
+                for hour in range(0, 24, HOURS_A_STEP):
+                    if self.day % 7 < 4 and 8 <= hour <= 18:
+                        self.happen(mind, may_remind=self.day < days - 4)
+                    self.beat(mind)
+            mind.close()
+        return self
+
+    def open(self, home: str) -> Mind:
+        reach = {"sensors": {"feeds": [self.feed]}, "web": {"private": ["127.0.0.1"]}}
+        return Mind(home, model=ScriptedModel(self.answer), clock=self.clock, timezone="UTC", daily_tokens=CAP, **reach)
+
+    def happen(self, mind: Mind, *, may_remind: bool) -> None:
+        chance = self.chance
+        for _ in range(chance.randrange(3)):
+            mind.ask(chance.choice([statement, question])(chance))
+        self.items += [statement(chance) for _ in range(chance.randrange(5) // 3)]
+        if chance.random() < 0.2 and may_remind:
+            text = f"Errand {len(self.reminders_set)}"
+            mind.timers.add(text, at=self.clock() + timedelta(hours=chance.randrange(1, 72)))
+            self.reminders_set[text] += 1
+
+    def beat(self, mind: Mind) -> None:
+        notices = mind.tick()
+        self.reminders_come.update(notice.text for notice in notices if notice.kind == "reminder")
+        self.trace += [f"{notice.id} {notice}" for notice in notices]
+        self.tokens[self.day] = mind.status().tokens_today
+        self.clock.advance(hours=HOURS_A_STEP)
+
+    def answer(self, prompt):
         text = prompt[-1].text
-        life.calls[day] += 1
-        life.trace.append(re.sub(r"127\.0\.0\.1:\d+", "", "".join(message.text for message in prompt)))
+        self.calls[self.day] += 1
+        self.trace.append("".join(message.text for message in prompt))
         if "JSON alone" in prompt[0].text:
             return '{"facts": [], "thoughts": []}'
         if goal := next((goal for goal in GOALS if f"Work on this goal: {goal}" in text), None):
-            life.worked[goal].append(day)
-            return ["SILENT", call("note_progress", note=f"Step {len(life.worked[goal])}", next_in_hours=7 * 24)]
-        return "SILENT" if "The user is away" in text else statement(chance)
-
-    with serve_feed(items) as server, tempfile.TemporaryDirectory() as home:
-        sensors = {"feeds": [f"http://127.0.0.1:{server.server_port}/"]}
-        options = {"model": ScriptedModel(answer), "clock": clock, "timezone": "UTC", "daily_tokens": CAP}
-        mind = None
-        for day in range(days):
-            if mind is None or chance.random() < 0.2:
-                if mind:
-                    mind.close()
-                mind = Mind(home, sensors=sensors, web={"private": ["127.0.0.1"]}, **options)
-            if day == 0:
-                for goal in GOALS:
-                    mind.goals.add(goal)
-                mind.timers.add("Pills", cron="0 8 * * *")
-            life.reminders_set["Pills"] += 1
-            is_lively = day % 7 < 4
-            if day % 7 > 4:  # the night after the last lively day still has that day's records to sleep on
-                life.idle_days.append(day)
-            for hour in range(0, 24, HOURS_A_STEP):
-                if is_lively and 8 <= hour <= 18:
-                    for _ in range(chance.randrange(3)):
-                        mind.ask(chance.choice([statement, question])(chance))
-                    items += [statement(chance) for _ in range(chance.randrange(5) // 3)]
-                    if chance.random() < 0.2 and day < days - 4:
-                        text = f"Errand {day}-{hour}"
-                        mind.timers.add(text, at=clock() + timedelta(hours=chance.randrange(1, 72)))
-                        life.reminders_set[text] += 1
-                notices = mind.tick()
-                life.reminders_come.update(notice.text for notice in notices if notice.kind == "reminder")
-                life.trace += [f"{notice.id} {notice}" for notice in notices]
-                life.tokens[day] = mind.status().tokens_today
-                clock.advance(hours=HOURS_A_STEP)
-        mind.close()
-        server.shutdown()
-    return life
+            self.worked[goal].append(self.day)
+            return ["SILENT", call("note_progress", note=f"Step {len(self.worked[goal])}", next_in_hours=7 * 24)]
+        return "SILENT" if "The user is away" in text else statement(self.chance)
 
 
 def main(days: int) -> bool:
-    life, again = live(days), live(days)
+    items: list[str] = []
+    with serve_feed(items) as server:
+        life, again = (Life(f"http://127.0.0.1:{server.server_port}/", items).live(days) for _ in range(2))
+        server.shutdown()
     waits = [b - a for worked in life.worked.values() for a, b in zip([0, *worked], [*worked, days], strict=True)]
     checks = {
         f"each of {life.reminders_set.total()} reminders came once": life.reminders_come == life.reminders_set,

@@ -41,7 +41,7 @@ def deliberate(arguments: Question, situation: Situation) -> Steps[ToolResult]:
 
 class NewRule(Frozen):
     rule: str = Field(description='Such as "Never use more than 50 words".')
-    standing: bool = Field(True, description="False if it is for this reply only.")
+    standing: bool = Field(True, description="False for this reply only.")
 
 
 @builtin(NewRule, bookkeeping=True)

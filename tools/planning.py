@@ -19,7 +19,7 @@ NOTES_KEPT = 5
 class NewTimer(Frozen):
     text: str
     when: str = Field(description='"in 2 hours", "Friday 9am", "every day at 17:30", ISO or cron.')
-    unless: str | None = Field(None, description="Fire only if no event says this by then.")
+    unless: str | None = Field(None, description="Fire only if no event says this.")
 
 
 @builtin(NewTimer, bookkeeping=True)

@@ -51,7 +51,7 @@ def program_tools(settings: ProgramSettings, home: Path, timeout: float) -> list
 
     @builtin(Code, internal=False, never_rests=True)
     def run_python(arguments: Code, situation: Situation) -> Steps[ToolResult]:
-        """Run Python code in your working folder, and see what it prints."""
+        """Run Python code, and see what it prints."""
         return _run([sys.executable, "-X", "utf8", "-u", "-c", arguments.code], folder(situation), timeout)
 
     return [tool for tool, wanted in [(run_shell, settings.shell), (run_python, settings.python)] if wanted]
