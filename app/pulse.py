@@ -2,13 +2,16 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 
 from wakeful.app.mind import Mind
 from wakeful.cognition.errors import WakefulError
 from wakeful.cognition.timers import Notice
 from wakeful.tools.steps import start
+
+GRACE = 5
+"""Seconds that running ticks get to end. One that is cut short is finished by a later heartbeat."""
 
 
 def keep_beating(
@@ -22,8 +25,9 @@ def keep_beating(
 
     def tick(mind: Mind) -> None:
         try:
-            for notice in mind.tick():
-                on_notice(mind, notice)
+            for source in (mind._faculties.stores.timers.fire, mind.tick):  # a reminder does not wait for the rest
+                for notice in source():
+                    on_notice(mind, notice)
         except WakefulError as error:
             if not stop.is_set():
                 on_error(error)
@@ -38,3 +42,4 @@ def keep_beating(
             if len(ticks) < 2:
                 ticks.append(start(partial(tick, mind)))
         stop.wait(seconds)
+    wait([tick for ticks in running.values() for tick in ticks], GRACE)

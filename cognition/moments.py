@@ -33,10 +33,18 @@ _DATE = (
     rf"\d{{4}}-\d\d-\d\d|(?:the )?\d{{1,2}}(?:st|nd|rd|th)? (?:of )?(?:{_MONTH})\b(?:,? \d{{4}})?|"
     rf"(?:{_MONTH}) \d{{1,2}}(?:st|nd|rd|th)?\b(?:,? \d{{4}})?"
 )
+REPEATS = (
+    rf"every (?:{DURATION}|hour|minute|week|(?:week)?day|{_PART}|(?:{_WEEKDAY})(?:(?:,|,? and) (?:{_WEEKDAY}))*)|"
+    rf"(?:on )?(?:{_WEEKDAY}|weekday)s|daily|hourly|weekly"
+)
+HOUR = rf"(?:at |by )?(?:{_CLOCK})|at \d{{1,2}}|in the (?:{_PART})"
+TIME_WORD = (
+    rf"every|daily|weekly|monthly|today|tonight|tomorrow|(?:next|this|a) (?:week|month|year)|(?:{_WEEKDAY})s?|{_CLOCK}|"
+    r"on (?:mon|tues?|wed|thu(?:rs)?|fri|sat|sun|the \d+(?:st|nd|rd|th)|\d+[/.]\d+)"
+)
 _PIECE = (
     rf"in {DURATION}|{DURATION} (?:from now|ago)|"
-    rf"every (?:{DURATION}|hour|minute|week|(?:week)?day|{_PART}|{_WEEKDAY})|"
-    rf"daily|hourly|weekly|(?:the )?day after tomorrow|today|tonight|tomorrow|yesterday|"
+    rf"{REPEATS}|(?:the )?day after tomorrow|today|tonight|tomorrow|yesterday|"
     rf"(?:on |next |this )?(?:{_WEEKDAY})|"
     rf"(?:on )?(?:{_DATE})|(?:at |by )?(?:{_CLOCK})|at \d{{1,2}}(?: o'clock)?(?![\d/.:-]\d)|"
     rf"(?:in the |this |at )?(?:{_PART})"
@@ -56,9 +64,11 @@ def read_schedule(text: str, now: datetime) -> Schedule:
     if not re.fullmatch(PHRASE, said):
         raise InvalidInput(f"Cannot read {text!r} as a time. {_HELP}")
     try:
-        if re.search(r"\b(?:every|daily|hourly|weekly)\b", said):
+        if len(re.findall(rf"{_CLOCK}|at \d{{1,2}}\b(?! ?[ap]\.?m|[:.]\d)", said)) > 1:
+            raise InvalidInput(f"{text!r} names two times. Set a reminder for each.")
+        if re.search(REPEATS, said):
             return _recurring(said, now)
-        return Schedule(at=_once(said, now))
+        return Schedule(at=_once(said, now), is_relative=said.startswith("in "))
     except InvalidInput:
         raise
     except (ValueError, OverflowError) as error:
@@ -84,12 +94,17 @@ def _once(said: str, now: datetime) -> datetime:
             if away[0] != said:
                 raise InvalidInput(f"{said!r} names two times. {_HELP}")
             return now.astimezone(UTC) + length
+        if _days(said, now.date()):
+            raise InvalidInput(f"{said!r} names two days. {_HELP}")
         return datetime.combine((now + length).date(), hour, now.tzinfo) if hour else now + length
     days = _days(said, now.date()) or [now.date(), now.date() + timedelta(days=1)]
     moments = [datetime.combine(day, hour or time(9), now.tzinfo) for day in days]
-    if "midnight" in said and len(days) == 1:  # "tonight at midnight" is the day's end
+    if "night" in said and hour and hour < time(6) and _days(said, now.date()):  # a night runs into the next day
         return moments[0] + timedelta(days=1)
-    return next((moment for moment in moments if moment.astimezone(UTC) > now), moments[0])
+    due = next((moment for moment in moments if moment.astimezone(UTC) > now), moments[0])
+    if {WEEKDAYS[due.weekday()]} != (set(re.findall(_WEEKDAY, said)) or {WEEKDAYS[due.weekday()]}):
+        raise InvalidInput(f"{said!r} names two days: {due:%Y-%m-%d} is a {due:%A}.")
+    return due
 
 
 def _days(said: str, today: date) -> list[date]:
@@ -117,13 +132,14 @@ def _time_of_day(said: str) -> time | None:
     if not (clock := precise or re.search(r"\bat (\d\d?)()()\b", said)):
         return time(_HOURS[part]) if part else None
     hour, minute = int(clock[1]), int(clock[2] or 0)
-    half = clock[3] or (part and hour <= 12 and ("a" if part == "morning" else "p"))
+    is_early = part == "morning" or (part in ("night", "tonight") and hour % 12 < 6)
+    half = clock[3] or (part and 1 <= hour <= 12 and ("a" if is_early else "p"))
     if half:
         if not 1 <= hour <= 12:
             raise ValueError("am and pm go with the hours 1 to 12")
         return time(hour % 12 + 12 * (half == "p"), minute)
-    if not precise and 1 <= hour <= 12:
-        raise InvalidInput(f'"At {hour}" could be morning or evening. Say {hour}am or {hour}pm.')
+    if 1 <= hour <= (6 if precise else 12) and not clock[1].startswith("0"):
+        raise InvalidInput(f'"{clock[0]}" could be morning or evening. Add am or pm.')
     return time(hour, minute)
 
 
@@ -132,8 +148,11 @@ def _recurring(said: str, now: datetime) -> Schedule:
     interval = re.search(rf"every ({DURATION})", said)
     if interval or re.search("hourly|every (?:hour|minute)", said):
         every = read_duration(interval[1] if interval else "1 minute" if "minute" in said else "1 hour")
-        first = _once(f"{hour:%H:%M}", now) if hour else None
+        start = re.sub(REPEATS, "", said).strip(", ")
+        first = _once(start, now) if start else None
         return Schedule(every=every, at=first)
+    if re.search(rf"{_DATE}|today|tomorrow|\bin {DURATION}", said):
+        raise InvalidInput(f"{said!r} both repeats and names a day to start. Give only one.")
     named = [str((WEEKDAYS.index(day) + 1) % 7) for day in re.findall(_WEEKDAY, said)]
     weekly = [str(now.isoweekday() % 7)] if re.search(r"weekly|every week\b", said) else []
     days = "1-5" if "weekday" in said else ",".join(named or weekly) or "*"

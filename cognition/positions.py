@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.words import terms
+from wakeful.cognition.words import sentences, terms
 
 _AGAINST = re.compile(r"^\W*no\b|\b(?:not|never|against|avoid)\b|n['’]t\b", re.IGNORECASE)
 _FOR = re.compile(r"^\W*yes\b", re.IGNORECASE)
+_LABEL = re.compile(
+    r"^[#>\s-]*(?:\d[.)] )?(?:(?:my |final |short )?(?:answer|position|verdict)(?::|\s*$))?", re.IGNORECASE
+)
 _FILLER = set(
     terms("yes answer say think believe clearly definitely certainly best choose pick use go recommend option")
 )
@@ -18,6 +21,12 @@ _NAME = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z]\w+|\d+(?:[.,]\d+)*")
 
 class DeliberationSettings(Frozen):
     enabled: bool = Field(True, description="Offer the model the `deliberate` tool.")
+
+
+def stated_position(text: str) -> str:
+    """The first sentence that says something, without the heading or numbering before it."""
+    lines = (_LABEL.sub("", line.replace("*", "")).strip() for line in text.splitlines())
+    return next((sentences(line)[0] for line in lines if any(map(str.isalnum, line))), "")
 
 
 def group(positions: Sequence[str], question: str) -> list[list[int]]:
@@ -55,7 +64,10 @@ def _agree(one: str, other: str, question: str) -> bool:
         return a & choices == b & choices
     if names_a and names_b:
         return bool(names_a & names_b)
-    return bool(a & b) or not (a and b)
+    if bool(a) == bool(b):
+        return bool(a & b) or not a
+    # One only affirms the question, so the other agrees if it takes up the question's words.
+    return not set(terms(one if a else other)).isdisjoint(terms(question)) or bool(_FOR.match(one if a else other))
 
 
 def _is_against(position: str) -> bool:

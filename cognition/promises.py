@@ -20,23 +20,33 @@ _IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
 _THING = r"^(?:done\W+|ok\W+)?(?:your |the )?(?:[\w-]+ ){0,2}"
 _REMINDS = _regex(
     r"\bI(?:'ll| will|'m going to| am going to)(?: be sure to| make sure to)? "
-    r"(?:(?:remind|nudge|ping|notify|alert) you|(?:send|give) you a (?:reminder|nudge|ping|heads.up))|"
+    r"(?:(?:remind|nudge|ping|notify|alert) you|(?:send|give) you a (?:reminder|nudge|ping|heads.up)|"
+    r"set (?:\w+ ){1,2}reminder|"
+    rf"let you know (?=on (?:{'|'.join(WEEKDAYS)})|tomorrow|at \d))|"
     rf"{_I_HAVE}(?:set|scheduled|created|added)(?: up)? (?:\w+ ){{0,3}}(?:reminder|timer|alarm)\b|"
     rf"{_THING}(?:reminder|alarm) (?:{_IS_NOW})?(?:set|scheduled)\b|\byou(?:'ll| will) (?:get|receive) a reminder"
 )
+_YOURS = (
+    r"^(?:done\W+)?(?:your|the) (?:e-?mail|message|invite|invoice|meeting|order|booking|reminder|timer)(?: \w+){0,3} "
+)
 _DEEDS = {
     "sent": _regex(
-        rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|"
-        rf"{_THING}(?:e-?mail|message|invite) (?:has been )?sent\b"
+        rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|{_YOURS}{_IS_NOW}sent(?: to \w+)?\W*$|"
+        r"^(?:done\W+)?(?:e-?mail |message )?sent\W*$"
     ),
-    "scheduled": _regex(rf"{_I_HAVE}(?:scheduled|booked) (?!.*(?:below|above|follows|:$))"),
+    "scheduled": _regex(rf"{_I_HAVE}(?:scheduled|booked|added .* to your calendar)\b"),
     "cancelled": _regex(
-        rf"{_I_HAVE}(?:cancell?ed\b|(?:deleted|removed) .*\b(?:reminder|timer)\b)|"
-        rf"{_THING}(?:reminder|timer) (?:{_IS_NOW})?cancell?ed\b"
+        rf"{_I_HAVE}(?:cancell?ed\b|(?:deleted|removed) .*\b(?:reminder|timer)\b)|{_YOURS}{_IS_NOW}cancell?ed\b|"
+        r"^(?:done\W+)?(?:reminder |timer )?cancell?ed\W*$"
     ),
-    "saved": _regex(rf"{_I_HAVE}(?:saved|written) .*\b(?:notes?|file|disk|\w+\.(?:md|txt|csv))\b"),
+    "saved": _regex(
+        rf"(?:{_I_HAVE}(?:saved|written)|^saved)\b.*\b(?:to|in|as) .*\b(?:notes?|file|disk|\w+\.(?:md|txt|csv))\b"
+    ),
 }
-_NOT_A_CLAIM = _regex(r"\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|when|had)\b|\bI \w+ no\b")
+_NOT_A_CLAIM = _regex(
+    r"(?<!, okay)(?<!, ok)\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|had|tell me|give me|let me know)\b|"
+    r"\bI \w+ no\b|\b(?:above|below|as follows)\b|:$"
+)
 _NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
 _ASKS_ABOUT_THE_PAST = _regex(r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b")
 _DOES = {"saved": {"write_note"}, "cancelled": {"cancel_timer"}, "scheduled": {"set_timer"}, "sent": set()}
@@ -90,7 +100,7 @@ def _has_timer(sentence: str, message: str, deeds: Deeds) -> bool:
     ]
     if "set_timer" in deeds.done and on_the_day:
         return True
-    about = set(terms(f"{sentence} {message[:2000]}"))
-    if any(days or about & set(terms(timer.text)) for timer in on_the_day):
+    about = set(terms(f"{sentence} {message[:2000]}")) - set(terms(" ".join(WEEKDAYS)))
+    if any((days and not (timer.cron or timer.every)) or about & set(terms(timer.text)) for timer in on_the_day):
         return True
     return any(tool not in ("write_note", "set_timer", "cancel_timer") for tool in deeds.done)  # an app's own calendar

@@ -14,7 +14,9 @@ from wakeful.cognition.words import is_question, sentences, terms
 
 LATE_AFTER = timedelta(minutes=5)
 SHORTEST_INTERVAL = timedelta(minutes=1)
-_NOT_SO = re.compile(r"\b(?:not|no|never|failed|will|if)\b|n['’]t\b", re.IGNORECASE)
+LONGEST_INTERVAL = timedelta(days=3660)
+_NOT_SO = re.compile(r"\b(?:not|no|never|failed|will|if|hope|when|once|should)\b|n['’]t\b", re.IGNORECASE)
+_CLAUSE = re.compile(r"[,:;(]| with(?:out)? ")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Schedule:
     at: datetime | None = None
     cron: str | None = None
     every: timedelta | None = None
+    is_relative: bool = False
+    """`at` was given as a length of time from now."""
 
     def first(self, now: datetime) -> datetime:
         """When it is first due. Raises `InvalidInput` if that is never."""
@@ -29,6 +33,8 @@ class Schedule:
             raise InvalidInput("Give a cron expression or a time, not both.")
         if self.every is not None and self.every < SHORTEST_INTERVAL:
             raise InvalidInput("A timer may repeat once a minute at most.")
+        if (self.every and self.every > LONGEST_INTERVAL) or (self.at and not 1000 <= self.at.year <= 9000):
+            raise InvalidInput("That time is too far off.")
         if self.at and self.at.astimezone(UTC) <= now:
             raise InvalidInput(
                 f"{self.at.astimezone(now.tzinfo):%Y-%m-%d %H:%M} is in the past. It is {now:%Y-%m-%d %H:%M}."
@@ -62,17 +68,17 @@ class Timer(Frozen):
     cron: str | None
     every: timedelta | None
     unless: str | None
-    """What a dead-man timer waits for. Each time that happens, it is due `every` later."""
+    """What a dead-man timer waits for. Each time that happens, it is due `every` later, or with no `every` it ends."""
     thread: str
 
     def awaits(self, text: str) -> bool:
         """Whether the text says that the awaited thing has happened."""
         awaited = set(terms(self.unless or ""))
-        return bool(awaited) and any(
-            awaited <= set(terms(said))
-            and not is_question(said)
-            and _NOT_SO.findall(said) == _NOT_SO.findall(self.unless or "")
-            for said in sentences(text[:4000])
+        stated = [said for said in sentences(text[:4000]) if not is_question(said)]
+        return any(
+            awaited <= set(terms(clause)) and _NOT_SO.findall(clause) == _NOT_SO.findall(self.unless or "")
+            for said in (stated if awaited else ())
+            for clause in [said, *_CLAUSE.split(said)]
         )
 
     def __str__(self) -> str:

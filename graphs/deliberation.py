@@ -10,9 +10,8 @@ from typing_extensions import TypedDict
 
 from wakeful.cognition.errors import ModelError
 from wakeful.cognition.limits import accept_text, clip
-from wakeful.cognition.positions import disagreement, group
+from wakeful.cognition.positions import disagreement, group, stated_position
 from wakeful.cognition.trace import ModelCall, Trace
-from wakeful.cognition.words import sentences
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.requests import Request
 from wakeful.graphs.runs import FacultiesFor, Node, Run, Update
@@ -100,7 +99,7 @@ def _fork(state: State, run: Run) -> Steps[Update]:
     text, calls = yield from _ask(
         FORK.format(name=name, brief=PERSPECTIVES[name]), state, [f"Plan:\n{state['plan']}"], run
     )
-    position = clip(sentences(text.partition("\n")[0].strip("*# "))[0], 60) if text.strip("*# \n") else ""
+    position = clip(stated_position(text), 60)
     return {"forks": [{"name": name, "position": position, "text": text}] if position else [], "calls": calls}
 
 
@@ -119,7 +118,7 @@ def _merge(state: State, run: Run) -> Steps[Update]:
     sides = [
         each
         for each in groups
-        if len(group([forks[each[0]]["position"], sentences(answer)[0]], state["question"])) == 1
+        if len(group([forks[each[0]]["position"], stated_position(answer)], state["question"])) == 1
     ]
     held = sides[0] if len(sides) == 1 else next(iter(groups), None)
     dissent = [

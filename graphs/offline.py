@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention import Bid
-from wakeful.cognition.records import URGENT
 from wakeful.cognition.reminders import read_wish
 from wakeful.cognition.rules import check_draft, failures, is_forbidden
 from wakeful.cognition.trust import USER
@@ -24,9 +23,10 @@ class OfflineResponder:
 
     def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response:
         """The fullest wording that keeps the rules. If none does, the fullest that reveals nothing forbidden."""
-        if episode.errand:  # with no judgement of its own, it passes on only what is marked urgent
-            urgent = [bid.text for bid in workspace.items if bid.kind == "event" and bid.urgency >= URGENT]
-            wordings = ["\n".join(text for text in urgent if not is_forbidden(text, workspace.rules))]
+        if episode.errand:
+            return Response("")
+        if episode.deliberate:
+            wordings = ["Deliberation needs a language model. Run `wakeful init` to choose one."]
         elif wish := read_wish(workspace.message.text):
             wordings = [grant(wish, workspace.message, faculties.stores), "See `wakeful remind`."]
         elif any(map(is_question, sentences(workspace.message.text[-4000:]))):

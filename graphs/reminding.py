@@ -16,7 +16,11 @@ def grant(wish: Wish, message: Record, stores: Stores) -> str:
         return listing
     if wish.kind == "cancel":
         wanted = set(terms(wish.text))
+        if wish.text.lower() in ("that", "this") and (last := stores.outbox.last_reminder()):
+            wanted = {last.id.partition("@")[0]}
         matching = [timer for timer in timers if wanted <= {timer.id, *terms(timer.text)}]
+        if wish.text.lower() in ("all", "all my") and timers:
+            return "\n".join(f"Cancelled. {stores.timers.cancel(timer.id)}" for timer in timers)
         if len(matching) == 1:
             return f"Cancelled. {stores.timers.cancel(matching[0].id)}"
         reason = "several reminders match" if matching else "no reminder matches"

@@ -11,6 +11,9 @@ from wakeful.graphs.view import View
 
 SPARE_BIDS = 8
 """The librarian offers this many more memories than the workspace holds, since some will not fit."""
+NO_MATCH = 0.1
+BYSTANDER = 0.65
+"""A hit that does not match by itself, and scores under this share of the best, was only near something that does."""
 
 
 def perception(view: View) -> Iterator[Bid]:
@@ -30,7 +33,8 @@ def librarian(view: View) -> Iterator[Bid]:
     best = max((hit.strength for hit in telling), default=0)
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
         # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
-        salience = best * 0.97**place if not _only_asks(hit) else hit.strength * 0.3
+        is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score
+        salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) else best * 0.97**place
         yield Bid(
             kind="memory",
             text=hit.excerpt,

@@ -21,11 +21,15 @@ _ABOUT_GOALS = re.compile(r"\b(?:goals?|working on|progress|tasks?|projects?)\b"
 def observer(view: View) -> Iterator[Bid]:
     """Events. An episode that is about something else hears only the urgent ones, on any pass."""
     everything = view.errand == "events" and view.first_pass
-    waiting = view.stores.events.waiting(EVENTS, 0 if everything else URGENT)
-    for record, urgency in waiting:
+    waiting = view.stores.events.waiting(1000, 0 if everything else URGENT)
+    distinct = {record.text: (record, urgency) for record, urgency in reversed(waiting)}
+    for record, urgency in sorted(distinct.values(), key=lambda event: (event[1], event[0].time), reverse=True)[
+        :EVENTS
+    ]:
         yield Bid(
             kind="event",
             text=clip(record.text, 200),
+            salience=0.5 if record.trust == "untrusted" else 0.8,  # so that a daily failure ignites every day
             urgency=urgency,
             trust=record.trust,
             time=record.time,

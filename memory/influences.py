@@ -68,7 +68,7 @@ class Influences:
             return "deferred", "goals are switched off in the settings", None
         if len(goals) >= self._settings.active:
             return "deferred", f"{len(goals)} goals are open, which is the limit. It is adopted when one ends", None
-        return "adopted", "it will be worked on at the next heartbeat", self._goals.add(text).id
+        return "adopted", "it will be worked on at the next heartbeat that has a model", self._goals.add(text).id
 
     def _weigh_constraint(self, text: str) -> tuple[str, str, str | None]:
         checks = read_rule(text)

@@ -90,5 +90,8 @@ class Notices:
     def mark_seen(self, *ids: str) -> None:
         self._outbox.mark_seen(ids)
 
+    def __len__(self) -> int:
+        return len(self.list())
+
     def __iter__(self) -> Iterator[Notice]:
         return iter(self.list())

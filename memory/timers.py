@@ -43,7 +43,7 @@ class TimerBook:
         if unless is not None:
             if schedule.cron or not terms(unless := accept_text(unless, "awaited thing", 200)):
                 raise InvalidInput("A dead-man timer needs words to wait for, and a time or an interval.")
-            every = every or due.astimezone(UTC) - now
+            every = every or (due.astimezone(UTC) - now if schedule.is_relative else None)
         row = {
             "text": text,
             "due": due,
@@ -70,7 +70,10 @@ class TimerBook:
         raise NotFound(f"There is no timer {id_}. List the timers to see their ids.")
 
     def rearm(self, timer: Timer) -> None:
-        self._set_due(timer.id, self._scope.now().astimezone(UTC) + (timer.every or timedelta()))
+        if timer.every:
+            self._set_due(timer.id, self._scope.now().astimezone(UTC) + timer.every)
+        else:  # it had one deadline, and that was met
+            self.cancel(timer.id)
 
     def hear(self, text: str) -> None:
         """Re-arm the dead-man timers that wait for what the text says."""
@@ -92,7 +95,7 @@ class TimerBook:
                     self._outbox.post(id_, "reminder", row.text, late=late, thread=row.thread, trust=row.trust)
                 )
                 following = None if timer.unless else Schedule(cron=timer.cron, every=timer.every).after(row.start, now)
-                if following or timer.unless:
+                if following or (timer.unless and timer.every):
                     self._set_due(timer.id, following)
                 else:
                     self.cancel(timer.id)
@@ -150,7 +153,7 @@ class Timers:
             else Schedule(at=self._scope.accept_time(at, "at"))
         )
         interval = read_duration(every) if isinstance(every, str) else every
-        schedule = Schedule(read.at, cron or read.cron, read.every if interval is None else interval)
+        schedule = Schedule(read.at, cron or read.cron, read.every if interval is None else interval, read.is_relative)
         return self._book.add(text, schedule, unless=unless, thread=accept_name(thread, "thread"))
 
     def list(self) -> builtins.list[Timer]:

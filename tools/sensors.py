@@ -1,6 +1,7 @@
 """Sensors turn changes in the world into events: watched folders, feeds, and the user's own."""
 
 import io
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from wakeful.tools.fetching import Fetcher
 from wakeful.tools.tool import ToolFailure
 
 EXCERPT_CHARACTERS = 2000
+LOG_CHARACTERS = 500
 _TEXT_FILES = (".md", ".txt", ".log", ".csv", ".json")
 
 
@@ -59,6 +61,8 @@ def _opening(file: Path) -> str:
         return ""
     try:
         with file.open(encoding="utf-8-sig") as opened:
+            if file.suffix.lower() == ".log":  # what is new in a log is at its end
+                return "".join(deque(opened, maxlen=20))[-LOG_CHARACTERS:]
             return opened.read(EXCERPT_CHARACTERS)
     except UnicodeDecodeError:
         return "(It is not UTF-8 text, so it was not read.)"

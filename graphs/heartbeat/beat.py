@@ -7,10 +7,13 @@ from functools import partial
 
 from wakeful.cognition.errors import BudgetExceeded, ModelError, StoreError, explain
 from wakeful.cognition.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
-from wakeful.cognition.records import HEARTBEAT, Observation
+from wakeful.cognition.limits import clip
+from wakeful.cognition.records import HEARTBEAT, URGENT, Observation
 from wakeful.cognition.replies import Reply
+from wakeful.cognition.rules import is_forbidden
 from wakeful.cognition.self_state import CONFUSED, LOW_BUDGET
 from wakeful.cognition.timers import Notice
+from wakeful.cognition.trust import weakest
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.heartbeat.errands import errands
 from wakeful.graphs.heartbeat.thinking import speak_up, think
@@ -49,7 +52,10 @@ def beat(faculties: Faculties, body: Body) -> Steps[list[Notice]]:
             before = {notice.id for notice in stores.outbox.latest(200)}
             if faculties.settings.heartbeat.enabled and not stores.state.is_marked("paused"):
                 yield from _poll(body.sensors, faculties)
+                if not faculties.responder.is_model:
+                    _pass_on_urgent(faculties)
                 yield from _work(faculties, body)
+                _pass_on_urgent(faculties)
             # Reminders that another process fired meanwhile are that one's to return.
             posted = [n for n in stores.outbox.latest(100) if n.id not in before and n.kind != "reminder"]
             if posted:
@@ -62,7 +68,7 @@ def beat(faculties: Faculties, body: Body) -> Steps[list[Notice]]:
 def _poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
     stores, now = faculties.stores, faculties.stores.scope.now()
     for sensor in sensors if faculties.settings.sensors.enabled else ():
-        if pause := timedelta(minutes=getattr(sensor, "minutes", 0)):
+        if pause := timedelta(minutes=getattr(sensor, "minutes", None) or 0):
             if (polled := stores.state.time(f"polled:{sensor.name}")) and now - polled < pause:
                 continue
             stores.state.set_time(f"polled:{sensor.name}", now)
@@ -75,6 +81,24 @@ def _poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
         except Exception as error:  # noqa: BLE001 (a boundary: the user is told, once)
             problem = f"The sensor {sensor.name} is failing: {explain(error)}"
         _alarm(f"sensor:{sensor.name}", problem, faculties, thread=None)
+
+
+def _pass_on_urgent(faculties: Faculties) -> None:
+    """Urgent events that no model has dealt with go to the user as they are."""
+    stores = faculties.stores
+    if not (urgent := [record for record, _ in stores.events.waiting(1000, URGENT)]):
+        return
+    texts = dict.fromkeys(clip(record.text, 100) for record in urgent)
+    allowed = [text for text in texts if not is_forbidden(text, stores.rules.in_force())][:10]
+    more = [f"({len(texts) - len(allowed)} urgent events are not shown. They are in memory.)"] * (
+        len(texts) > len(allowed)
+    )
+    ids, trust = [record.id for record in urgent], weakest(record.trust for record in urgent)
+    with stores.transaction():
+        stores.outbox.post(
+            stores.state.next_id("urgent-"), "alarm", "\n".join(allowed + more), trust=trust, sources=ids
+        )
+        stores.events.dismiss(ids)
 
 
 def _observations(sensor: Sensor) -> list[Observation]:
@@ -204,5 +228,5 @@ def _alarm(name: str, problem: str | None, faculties: Faculties, thread: str | N
         return
     with stores.transaction():
         stores.state.set_time(f"alarm:{name}", stores.scope.now() if problem else None)
-        if problem:
+        if problem and not stores.outbox.has_said(problem, timedelta(hours=12)):  # it may come and go
             stores.outbox.post(stores.state.next_id("alarm-"), "alarm", problem, thread=thread)

@@ -357,3 +357,22 @@ async def test_deliberation_keeps_the_dissent_on_request_and_by_tool(mind, model
     assert (len(mind.trace().calls), model.prompts, mind.trace().self_state.disagreement) == (6, [], 0.667)
     model.script(call("deliberate", question="Should we migrate?"), "Go ahead.")
     assert (await mind.aask("Think hard")).text == "Go ahead.\n\nDissent: No, do not migrate. (sceptic)"
+
+
+@pytest.mark.parametrize("chosen", [None, ScriptedModel(RuntimeError("down"))])
+def test_an_urgent_event_reaches_the_user_when_no_model_deals_with_it(open_mind, chosen):
+    mind = open_mind(model=chosen)
+    mind.observe("The server room is on fire", urgency=1)
+    assert [notice.text for notice in mind.tick() + mind.tick()].count("The server room is on fire") == 1
+
+
+def test_repeats_do_not_crowd_an_event_out_and_a_daily_failure_ignites_daily(mind, model, live):
+    model.script("SILENT")
+    for text in ["Your lease was terminated", *["ping ok"] * 45]:
+        mind.observe(text)
+    mind.tick()
+    assert "lease" in model.prompt
+    for _ in range(8):
+        mind.observe("The nightly backup failed")
+        live(mind, 24, 24)
+    assert len(model.prompts) == 9

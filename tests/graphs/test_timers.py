@@ -26,6 +26,10 @@ def run(mind, clock, minutes, steps):
         ("Remind me in 2 hours", "You asked to be reminded", "2026-01-05 12:00"),
         ("Remind me tomorrow at 9am to mail bo@example.org", "mail bo@example.org", "2026-01-06 09:00"),
         ("Please remind me to mail bo@example.org at 17:30.", "mail bo@example.org", "2026-01-05 17:30"),
+        ("Remind me on Friday at 9am to book the table at 7pm", "book the table at 7pm", "2026-01-09 09:00"),
+        ("Remind me tomorrow to call Bo in the evening", "call Bo", "2026-01-06 18:00"),
+        ("Set a reminder for Friday at 3pm to: call Bo", "call Bo", "2026-01-09 15:00"),
+        ("Remind me at 8am to take pills every day", "take pills", "2026-01-06 08:00"),
         ("On Friday, remind me that the 3 May invoice is due", "the 3 May invoice is due", "2026-01-09 09:00"),
         ("Can you remind me to check in at the hotel in 20 minutes?", "check in at the hotel", "2026-01-05 10:20"),
     ],
@@ -40,6 +44,11 @@ def test_plain_words_set_a_reminder_with_no_model(open_mind, message, text, due)
     ("message", "reason"),
     [
         ("Remind me to call Bo", "Say when"),
+        ("Remind me to wish mum good night", "Say when"),
+        ("Remind me to pay rent on the 15th at 9am", "Cannot read"),
+        ("Remind me to call Bo tomorrow about the invoice at 4pm", "Cannot read"),
+        ("Remind me to take pills at 8am and 8pm", "Cannot read"),
+        ("Remind me to leave 10 minutes before 5pm", "Cannot read"),
         ("Remind me yesterday to call", "in the past"),
         ("Remind me sometime to call", "Cannot read"),
     ],
@@ -81,7 +90,7 @@ def test_after_downtime_each_timer_fires_once_and_is_marked_late(open_mind, cloc
 
 
 @pytest.mark.parametrize("day", [datetime(2027, 3, 26, 12, tzinfo=UTC), datetime(2027, 10, 29, 12, tzinfo=UTC)])
-@pytest.mark.parametrize("schedule", [{"cron": "30 2 * * *"}, {"at": "at 2:30", "every": "1 day"}])
+@pytest.mark.parametrize("schedule", [{"cron": "30 2 * * *"}, {"at": "at 02:30", "every": "1 day"}])
 def test_a_daily_timer_fires_once_on_the_days_when_the_clocks_change(open_mind, clock, day, schedule):
     clock.now = day
     mind = open_mind(timezone="Europe/Berlin", heartbeat={"enabled": False})
@@ -218,3 +227,21 @@ def test_two_daemons_on_one_home_fire_each_timer_once(open_mind, monkeypatch):
         printed = [line for daemon in daemons for line in daemon.communicate(timeout=120)[0].splitlines()]
     assert [daemon.returncode for daemon in daemons] == [0, 0]
     assert len(printed) == len(set(printed)) == len(mind.notices.list()) == 20
+
+
+def test_that_reminder_means_the_one_that_just_came(open_mind, clock):
+    mind = open_mind(model=None)
+    mind.timers.add("Passport", "in 30 days")
+    mind.timers.add("Stand-up", "in 5 minutes")
+    run(mind, clock, 5, 1)
+    assert "cancelled nothing" in mind.ask("Stop that reminder").text
+    assert "Cancelled. Passport" in mind.ask("cancel r1").text
+
+
+def test_a_single_deadline_ends_when_it_is_met(open_mind, clock):
+    mind = open_mind(model=None)
+    for name in ("Bo", "Cy"):
+        mind.ask(f"Tell me if {name} hasn't replied by 6pm")
+    mind.ask("Bo replied, with no complaints.")
+    assert [notice.text for notice in run(mind, clock, 60, 48)] == ["Still waiting for: Cy replied"]
+    assert mind.timers.list() == []
