@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from sqlalchemy import func
+
 from wakeful.cognition.limits import accept_count
 from wakeful.cognition.records import NOTICE, Record
 from wakeful.cognition.timers import Notice, NoticeKind
@@ -46,6 +48,12 @@ class Outbox:
         """Oldest first."""
         query = self._scope.select(notices).where(*conditions).order_by(notices.c.seq.desc()).limit(limit)
         return [self._notice(row) for row in reversed(self._scope.db.rows(query))]
+
+    def last_seq(self) -> int:
+        return self._scope.db.value(self._scope.select(notices, func.max(notices.c.seq))) or 0
+
+    def after(self, seq: int) -> list[Notice]:
+        return self.latest(1000, notices.c.seq > seq)
 
     def last_reminder(self) -> Notice | None:
         return next(iter(self.latest(1, notices.c.kind == "reminder")), None)

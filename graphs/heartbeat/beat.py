@@ -7,17 +7,13 @@ from functools import partial
 
 from wakeful.cognition.errors import BudgetExceeded, ModelError, StoreError, explain
 from wakeful.cognition.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
-from wakeful.cognition.limits import clip
-from wakeful.cognition.records import HEARTBEAT, URGENT, Observation
+from wakeful.cognition.records import HEARTBEAT, Observation
 from wakeful.cognition.replies import Reply
-from wakeful.cognition.rules import is_forbidden
-from wakeful.cognition.self_state import CONFUSED, LOW_BUDGET
 from wakeful.cognition.timers import Notice
-from wakeful.cognition.trust import weakest
 from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import errands
-from wakeful.graphs.heartbeat.thinking import speak_up, think
-from wakeful.graphs.introspection import measure
+from wakeful.graphs.heartbeat.thinking import has_material, speak_up, think
 from wakeful.memory.leases import Lease
 from wakeful.memory.scope import new_id
 from wakeful.tools.delivery import NoticeSettings, deliver
@@ -40,29 +36,36 @@ class Body:
 
 
 def beat(faculties: Faculties, body: Body) -> Steps[list[Notice]]:
-    """Returns the notices that this heartbeat added."""
+    """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
     stores = faculties.stores
     fired = stores.timers.fire()
+    last = stores.outbox.last_seq()
+    awake = faculties.settings.heartbeat.enabled and not stores.state.is_marked("paused")
+    may_work = awake and _tend(faculties)
+    has_work = may_work and (errands(faculties, autonomous=True) or has_material(faculties))
+    has_news = awake and (body.sensors or stores.events.waiting(1))
     lease = Lease(stores.scope.user, "heartbeat", new_id())
-    if not stores.leases.take(lease):
-        return fired
-    try:
-        with stores.leases.renewing(lease):
-            yield from deliver(stores, body.notices)
-            before = {notice.id for notice in stores.outbox.latest(200)}
-            if faculties.settings.heartbeat.enabled and not stores.state.is_marked("paused"):
-                yield from _poll(body.sensors, faculties)
-                if not faculties.responder.is_model:
-                    _pass_on_urgent(faculties)
-                yield from _work(faculties, body)
-                _pass_on_urgent(faculties)
-            # Reminders that another process fired meanwhile are that one's to return.
-            posted = [n for n in stores.outbox.latest(100) if n.id not in before and n.kind != "reminder"]
-            if posted:
+    if (has_work or has_news or (body.notices.urls and stores.outbox.to_send())) and stores.leases.take(lease):
+        try:
+            with stores.leases.renewing(lease):
                 yield from deliver(stores, body.notices)
-    finally:
-        stores.leases.release(lease)
-    return [*fired, *posted]
+                if awake:
+                    yield from _poll(body.sensors, faculties)
+                    yield from _work(faculties, body, may_work=may_work)
+                    yield from deliver(stores, body.notices)
+        finally:
+            stores.leases.release(lease)
+    # Reminders that another process fired meanwhile are that one's to return.
+    return [*fired, *(notice for notice in stores.outbox.after(last) if notice.kind != "reminder")]
+
+
+def _tend(faculties: Faculties) -> bool:
+    """Do what needs neither a model nor the lease, and say whether background work may go on."""
+    stores, now = faculties.stores, faculties.stores.scope.now()
+    stores.goals.block_stale_tasks(timedelta(days=faculties.settings.goals.stale_days))
+    stores.influences._admit_deferred()
+    speak_up(faculties)
+    return not is_low_on_budget(faculties) and now >= (stores.state.time("resting-until") or now)
 
 
 def _poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
@@ -80,47 +83,24 @@ def _poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
             raise
         except Exception as error:  # noqa: BLE001 (a boundary: the user is told, once)
             problem = f"The sensor {sensor.name} is failing: {explain(error)}"
-        _alarm(f"sensor:{sensor.name}", problem, faculties, thread=None)
-
-
-def _pass_on_urgent(faculties: Faculties) -> None:
-    """Urgent events that no model has dealt with go to the user as they are."""
-    stores = faculties.stores
-    if not (urgent := [record for record, _ in stores.events.waiting(1000, URGENT)]):
-        return
-    texts = dict.fromkeys(clip(record.text, 100) for record in urgent)
-    allowed = [text for text in texts if not is_forbidden(text, stores.rules.in_force())][:10]
-    more = [f"({len(texts) - len(allowed)} urgent events are not shown. They are in memory.)"] * (
-        len(texts) > len(allowed)
-    )
-    ids, trust = [record.id for record in urgent], weakest(record.trust for record in urgent)
-    with stores.transaction():
-        stores.outbox.post(
-            stores.state.next_id("urgent-"), "alarm", "\n".join(allowed + more), trust=trust, sources=ids
-        )
-        stores.events.dismiss(ids)
+        alarm(f"sensor:{sensor.name}", problem, faculties, thread=None)
 
 
 def _observations(sensor: Sensor) -> list[Observation]:
     return [Observation.model_validate(each) for each in sensor.poll()]
 
 
-def _work(faculties: Faculties, body: Body) -> Steps[None]:
+def _work(faculties: Faculties, body: Body, *, may_work: bool) -> Steps[None]:
+    if not faculties.responder.is_model:
+        pass_on_urgent(faculties)
+    if may_work:
+        yield from _work_or_back_off(faculties, body)
+    pass_on_urgent(faculties)
+
+
+def _work_or_back_off(faculties: Faculties, body: Body) -> Steps[None]:
     """A failing model backs all background work off, and is reported once."""
     stores, state = faculties.stores, faculties.stores.state
-    stores.goals.block_stale_tasks(timedelta(days=faculties.settings.goals.stale_days))
-    stores.influences._admit_deferred()
-    speak_up(faculties)
-    low = faculties.responder.is_model and stores.budget.share_left() <= LOW_BUDGET
-    _alarm(
-        "budget",
-        f"Only {stores.budget.share_left():.0%} of today's tokens are left, so background work has stopped."
-        if low
-        else None,
-        faculties,
-    )
-    if low or stores.scope.now() < (state.time("resting-until") or stores.scope.now()):
-        return
     spent = stores.budget.spent()
     try:
         yield from _errands(faculties, body)
@@ -129,7 +109,7 @@ def _work(faculties: Faculties, body: Body) -> Steps[None]:
     except ModelError as error:
         state.set_bookmark("failures", failures := state.bookmark("failures") + 1)
         state.set_time("resting-until", stores.scope.now() + back_off(failures, timedelta(minutes=5)))
-        _alarm(
+        alarm(
             "model",
             f"Background work is failing, and will be tried less and less often. {error}",
             faculties,
@@ -140,11 +120,11 @@ def _work(faculties: Faculties, body: Body) -> Steps[None]:
     else:
         if state.bookmark("failures") and stores.budget.spent() > spent:
             state.set_bookmark("failures", 0)
-            _alarm("model", None, faculties)
+            alarm("model", None, faculties)
 
 
 def _errands(faculties: Faculties, body: Body) -> Steps[None]:
-    stores, autonomous = faculties.stores, not _is_confused(faculties)
+    stores, autonomous = faculties.stores, not is_confused(faculties)
     for turn in range(ERRANDS_PER_BEAT):
         now = stores.scope.now()
         has_events = bool(stores.events.waiting(1))
@@ -207,26 +187,3 @@ def _episode(text: str, thread: str, episode: str | None, faculties: Faculties, 
         text = f"{approval.tool} waits for your approval, as {approval.id}: see `wakeful approvals`."
         faculties.stores.outbox.post(f"approval:{approval.id}", "question", text)
     return reply
-
-
-def _is_confused(faculties: Faculties) -> bool:
-    """Confusion raises one alarm, and holds the mind's own initiative back until the user has spoken, or for a day."""
-    stores = faculties.stores
-    confused = measure(stores.state.self_state(), stores.conflicts.list(), stores).confusion > CONFUSED
-    text = "Too much does not add up, so I have stopped working on my own. Can you look at `wakeful status`?"
-    _alarm("confusion", text if confused else None, faculties)
-    if not (raised := stores.state.time("alarm:confusion")):
-        return False
-    last = stores.episodes.last_turn()
-    return stores.scope.now() - raised < timedelta(days=1) and not (last and last.time > raised)
-
-
-def _alarm(name: str, problem: str | None, faculties: Faculties, thread: str | None = "main") -> None:
-    """Say a problem once, however long it lasts. It may be said again after it has cleared."""
-    stores = faculties.stores
-    if bool(problem) == bool(stores.state.time(f"alarm:{name}")):
-        return
-    with stores.transaction():
-        stores.state.set_time(f"alarm:{name}", stores.scope.now() if problem else None)
-        if problem and not stores.outbox.has_said(problem, timedelta(hours=12)):  # it may come and go
-            stores.outbox.post(stores.state.next_id("alarm-"), "alarm", problem, thread=thread)

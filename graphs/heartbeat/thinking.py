@@ -40,19 +40,25 @@ class _Offered(BaseModel):
     priority: float = Field(ge=0, le=1)
 
 
-def think(faculties: Faculties) -> Steps[None]:
-    stores, settings, now = faculties.stores, faculties.settings.thoughts, faculties.stores.scope.now()
-    last = stores.state.time("thought")
-    if not (settings.enabled and faculties.gateway.serves("think")) or (
-        last and now - last < timedelta(hours=settings.every_hours)
-    ):
-        return
-    new = stores.thoughts.material(stores.state.bookmark("thought-through"), POOL)
+def has_material(faculties: Faculties) -> bool:
+    """Whether enough is new, and the time is right, to think about it."""
+    stores, settings = faculties.stores, faculties.settings.thoughts
+    if not (settings.enabled and faculties.gateway.serves("think")):
+        return False
+    new = stores.thoughts.material(stores.state.bookmark("thought-through"), settings.material)
     if len(new) < settings.material or not is_idle(faculties):
+        return False
+    last = stores.state.time("thought")
+    return not last or stores.scope.now() - last >= timedelta(hours=settings.every_hours)
+
+
+def think(faculties: Faculties) -> Steps[None]:
+    if not has_material(faculties):
         return
-    pool = list(stores.thoughts.material(0, POOL).values())
+    stores, now = faculties.stores, faculties.stores.scope.now()
+    pool = stores.thoughts.material(0, POOL)
     goals = [goal.text for goal in stores.goals.open()]
-    chosen = packet(pool, goals, stores.episodes.recently_used(), now)
+    chosen = packet(list(pool.values()), goals, stores.episodes.recently_used(), now)
     lines = [f"{n}{quoted(clip(r.text, 150), r.trust, r.time, r.speaker)[1:]}" for n, r in enumerate(chosen, 1)]
     id_ = new_id()
     trace = Trace(episode=id_, thread=f"thought:{id_}", time=now, message="", stop_reason="answered")
@@ -64,7 +70,7 @@ def think(faculties: Faculties) -> Steps[None]:
                 _keep(offered, chosen, trace, faculties)
         except (ValueError, LookupError, TypeError) as error:
             trace.warn(f"The thoughts could not be read: {storable(explain(error))}")
-        stores.state.set_bookmark("thought-through", max(new))
+        stores.state.set_bookmark("thought-through", max(pool))
         stores.state.set_time("thought", now)
         stores.episodes.keep_background(trace, [record.id for record in chosen])
 

@@ -376,3 +376,10 @@ def test_repeats_do_not_crowd_an_event_out_and_a_daily_failure_ignites_daily(min
         mind.observe("The nightly backup failed")
         live(mind, 24, 24)
     assert len(model.prompts) == 9
+
+
+def test_an_idle_heartbeat_writes_nothing(mind, home, live):
+    mind.ask("The kiln fires on Tuesdays")
+    before = (home / "mind.db-wal").read_bytes()
+    assert live(mind, 12) == []
+    assert (home / "mind.db-wal").read_bytes() == before

@@ -1,0 +1,59 @@
+"""What a heartbeat tells the user by itself, in code, with no model."""
+
+from datetime import timedelta
+
+from wakeful.cognition.limits import clip
+from wakeful.cognition.records import URGENT
+from wakeful.cognition.rules import is_forbidden
+from wakeful.cognition.self_state import CONFUSED, LOW_BUDGET
+from wakeful.cognition.trust import weakest
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.introspection import measure
+
+
+def alarm(name: str, problem: str | None, faculties: Faculties, thread: str | None = "main") -> None:
+    """Say a problem once, however long it lasts. It may be said again after it has cleared."""
+    stores = faculties.stores
+    if bool(problem) == bool(stores.state.time(f"alarm:{name}")):
+        return
+    with stores.transaction():  # a second process that gets here too finds that it has been said
+        stores.state.set_time(f"alarm:{name}", stores.scope.now() if problem else None)
+        if problem and not stores.outbox.has_said(problem, timedelta(hours=12)):  # it may come and go
+            stores.outbox.post(stores.state.next_id("alarm-"), "alarm", problem, thread=thread)
+
+
+def is_low_on_budget(faculties: Faculties) -> bool:
+    low = faculties.responder.is_model and faculties.stores.budget.share_left() <= LOW_BUDGET
+    text = f"No more than {LOW_BUDGET:.0%} of today's tokens are left, so background work has stopped."
+    alarm("budget", text if low else None, faculties)
+    return low
+
+
+def is_confused(faculties: Faculties) -> bool:
+    """Confusion raises one alarm, and holds the mind's own initiative back until the user has spoken, or for a day."""
+    stores = faculties.stores
+    confused = measure(stores.state.self_state(), stores.conflicts.list(), stores).confusion > CONFUSED
+    text = "Too much does not add up, so I have stopped working on my own. Can you look at `wakeful status`?"
+    alarm("confusion", text if confused else None, faculties)
+    if not (raised := stores.state.time("alarm:confusion")):
+        return False
+    last = stores.episodes.last_turn()
+    return stores.scope.now() - raised < timedelta(days=1) and not (last and last.time > raised)
+
+
+def pass_on_urgent(faculties: Faculties) -> None:
+    """Urgent events that no model has dealt with go to the user as they are."""
+    stores = faculties.stores
+    if not (urgent := [record for record, _ in stores.events.waiting(1000, URGENT)]):
+        return
+    texts = dict.fromkeys(clip(record.text, 100) for record in urgent)
+    allowed = [text for text in texts if not is_forbidden(text, stores.rules.in_force())][:10]
+    more = [f"({len(texts) - len(allowed)} urgent events are not shown. They are in memory.)"] * (
+        len(texts) > len(allowed)
+    )
+    ids, trust = [record.id for record in urgent], weakest(record.trust for record in urgent)
+    with stores.transaction():
+        stores.outbox.post(
+            stores.state.next_id("urgent-"), "alarm", "\n".join(allowed + more), trust=trust, sources=ids
+        )
+        stores.events.dismiss(ids)
