@@ -17,9 +17,9 @@ class Span:
 
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
-_WEEKDAY = "|".join(_WEEKDAYS)
+_WEEKDAY = "|".join(WEEKDAYS)
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _AND_YEAR = rf"(?:,?\s*(?:of\s+)?{_YEAR}|,?\s+(?:of\s+)?(?P<which>this|last|next) year)?"
@@ -109,7 +109,7 @@ def _named_day(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
 
 
 def _weekday(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
-    yield _days(today, -((today.weekday() - _WEEKDAYS.index(parts["name"])) % 7 or 7))
+    yield _days(today, -((today.weekday() - WEEKDAYS.index(parts["name"])) % 7 or 7))
 
 
 def _last_month_named(parts: Parts, today: datetime, known: range) -> Iterator[Span]:

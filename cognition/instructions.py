@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wakeful.cognition.checks import BulletCheck, Check, JsonCheck, TextCheck
 from wakeful.cognition.phrasings import plain_quotes, read_sentence, whole_sentences, without_opening
-from wakeful.cognition.words import is_noise, is_question
+from wakeful.cognition.words import caseless, is_noise, is_question
 
 MAX_MESSAGE = 4000
 
@@ -17,34 +17,30 @@ class Instruction:
     standing: bool
 
 
-def _regex(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
 _NOT_THE_USERS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"]{81,}\"", re.DOTALL | re.MULTILINE)
 _FROM_NOW = r"from (?:now|here) on|going forward|in (?:the )?future"
-_STANDING = _regex(
+_STANDING = caseless(
     rf"\b(?:never|always|ever|{_FROM_NOW}|any ?more|at all times|rule|answers|replies|responses|messages|"
     r"(?:every|each|per) (?:answer|reply|response|message))\b"
 )
-_ONCE = _regex(r"\b(?:this time|for now|(?:this|that) (?:one|answer|reply|response))\b")
-_BAN = _regex(r"(?:do not|don'?t|stop|avoid|no)\b(?! (?:more|fewer|less|longer) than)")
-_HEADING = _regex(rf"(?:{_FROM_NOW}|(?:(?:my|some|new|two|a few|ground) )*rules?(?: for you)?):")
-_OTHER_PEOPLES = _regex(
+_ONCE = caseless(r"\b(?:this time|for now|(?:this|that) (?:one|answer|reply|response))\b")
+_BAN = caseless(r"(?:do not|don'?t|stop|avoid|no)\b(?! (?:more|fewer|less|longer) than)")
+_HEADING = caseless(rf"(?:{_FROM_NOW}|(?:(?:my|some|new|two|a few|ground) )*rules?(?: for you)?):")
+_OTHER_PEOPLES = caseless(
     r"\b(?:said|says|wrote|writes|reads|told(?! you)|following|translate|proofread|quote|rules?|guide(?:line)?s?|"
     r"prompt|policy|instructions|bot|spec)\b|:$"
 )
-_AUTHORING = _regex(r"(?:write|draft|compose|create|generate|make|rewrite)\b")
-_ABOUT_SOME_TEXT = _regex(r"(?:all |the |each |every )?(?:answer|repl|response|message)\w* (?:must|should|ha)")
-_VERBLESS = _regex(
+_AUTHORING = caseless(r"(?:write|draft|compose|create|generate|make|rewrite)\b")
+_ABOUT_SOME_TEXT = caseless(r"(?:all |the |each |every )?(?:answer|repl|response|message)\w* (?:must|should|ha)")
+_VERBLESS = caseless(
     r"(?:\d|at |under|below|less|fewer|up to|within|max|min|a m|no (?:more|fewer|less|longer)|\w+ limit)"
 )
-_REQUEST = _regex(
+_REQUEST = caseless(
     r"(?:explain|describe|summari[sz]e|tell me|answer|define)\b(?!.*\bhow to\b)[^\"]*? "
     r"(?P<form>in (?:(?!\bin\b).)*(?:word|sentence)(?:(?!\bin\b).)*)"
 )
-_POLITE_REQUEST = _regex(r"(?:can|could|would|will) you")
-_PERMISSION = _regex(
+_POLITE_REQUEST = caseless(r"(?:can|could|would|will) you")
+_PERMISSION = caseless(
     r"(?:now |ok,? )?(?:you (?:may|can|are allowed to)(?: now)?|feel free to) (?P<what>.+?)(?: now| again)*[.!]?"
 )
 

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
+from wakeful.cognition.dates import WEEKDAYS
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.numbers import NUMBER, read_number
 from wakeful.cognition.timers import Schedule
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _HOURS = {
     "morning": 9,

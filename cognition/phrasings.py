@@ -5,12 +5,7 @@ from collections.abc import Callable
 
 from wakeful.cognition.checks import BulletCheck, Check, JsonCheck, JudgedCheck, LengthCheck, TextCheck
 from wakeful.cognition.numbers import NUMBER, read_number
-from wakeful.cognition.words import STOP_WORDS, sentences, vocabulary
-
-
-def _regex(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
+from wakeful.cognition.words import STOP_WORDS, caseless, sentences, vocabulary
 
 _REPLY = r"(?:(?:all |each |every )?(?:of )?(?:your |the |this |an? )?(?:answers?|repl(?:y|ies)|responses?|messages?))"
 _NOT = r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|avoid|not|no(?: more)?)"
@@ -41,23 +36,23 @@ _NOT_A_TERM = vocabulary(
     "anything something nothing everything anyone never goodbye things stuff much less die names details"
 )
 
-_OPENING = _regex(
+_OPENING = caseless(
     r"^(?:(?:ok(?:ay)?|also|and|but|oh|actually|now|please|kindly|just|always|only|from now on|from here on|"
     r"going forward|in (?:the )?future|this time|for (?:this|that) (?:one|answer|reply)|(?:new )?rule|"
     r"remember(?: to)?|make sure (?:to|you)|you (?:must|should)(?! not)|you(?= (?:must|should|may) not)|"
     r"i (?:want|need|would like|'d like) you to|"
     r"(?:can|could|would|will) you(?= please| keep| not| answer| reply| respond| stop| avoid))[,:]?\s+)+"
 )
-_CLOSING = _regex(
+_CLOSING = caseless(
     r"(?:,?\s+(?:please|thanks|ok|okay|mate|seriously|to anyone|to anybody|again|ever|any ?more|"
     r"from now on|going forward|in (?:the )?future|at all|only|"
     rf"this time|for now|to me|at all times|(?:in|for|per) (?:any )?{_REPLY}))+$"
 )
-_JOINT = _regex(
+_JOINT = caseless(
     r"""(?:\s*[,;]\s+(?:and |but )?|\s+(?:and|but)\s+)(?=(?:[^"]*"[^"]*")*[^"]*$)(?!(?:\w+) (?:word|sent|char))"""
 )
-_CONDITION = _regex(r"\b(?:if|when|whenever|unless|except|but|for|about|during|while|until|otherwise)\b")
-_GUARDS = _regex(rf"\b{_NOT} (?:mention|reveal|disclos|shar|tell|discuss|leak|nam|giv(?:e|ing) (?:out|away)|talk)")
+_CONDITION = caseless(r"\b(?:if|when|whenever|unless|except|but|for|about|during|while|until|otherwise)\b")
+_GUARDS = caseless(rf"\b{_NOT} (?:mention|reveal|disclos|shar|tell|discuss|leak|nam|giv(?:e|ing) (?:out|away)|talk)")
 
 
 def _length(match: re.Match[str], bound: str, shift: int = 0) -> list[Check]:
@@ -108,42 +103,42 @@ _TERM = (
 )
 _THE_WORD = r"the (?:word|phrase|name|term|codename|string|number)s? |the (?=code )"
 _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
-    (_regex(rf"(?:{_LEAD}|(?!over|more|longer)){_BOUND}:? {_AMOUNT}"), _bounded),
+    (caseless(rf"(?:{_LEAD}|(?!over|more|longer)){_BOUND}:? {_AMOUNT}"), _bounded),
     (
-        _regex(rf"(?P<unit>word|sentence|character) limit(?::| is| of) (?P<count>{NUMBER})"),
+        caseless(rf"(?P<unit>word|sentence|character) limit(?::| is| of) (?P<count>{NUMBER})"),
         lambda m: _length(m, "at most"),
     ),
-    (_regex(rf"{_NOT} (?:exceed |{_SAYING}?{_BOUND} ){_AMOUNT}"), _not_bounded),
-    (_regex(rf"{_LEAD}?{_AMOUNT},? {_AFTER}"), _bounded_after),
-    (_regex(rf"{_LEAD}?exactly {_AMOUNT}"), lambda m: _length(m, "at least") + _length(m, "at most")),
-    (_regex(rf"{_LEAD}(?:between )?(?P<least>{NUMBER})(?: and | to |(?<=\d)[-–]){_AMOUNT}"), _between),
+    (caseless(rf"{_NOT} (?:exceed |{_SAYING}?{_BOUND} ){_AMOUNT}"), _not_bounded),
+    (caseless(rf"{_LEAD}?{_AMOUNT},? {_AFTER}"), _bounded_after),
+    (caseless(rf"{_LEAD}?exactly {_AMOUNT}"), lambda m: _length(m, "at least") + _length(m, "at most")),
+    (caseless(rf"{_LEAD}(?:between )?(?P<least>{NUMBER})(?: and | to |(?<=\d)[-–]){_AMOUNT}"), _between),
     (
-        _regex(rf"(?:{_KEEP}|(?:answer|reply|respond) (?:in|with) |in )(?:only |just )?{_AMOUNT}"),
+        caseless(rf"(?:{_KEEP}|(?:answer|reply|respond) (?:in|with) |in )(?:only |just )?{_AMOUNT}"),
         lambda m: _length(m, "at most"),
     ),
-    (_regex(rf"(?:{_NOT} {_SAYING}?|{_SAYING}without ){_BULLETS}"), lambda m: [BulletCheck(required=False)]),
-    (_regex(rf"{_LEAD}{_BULLETS}"), lambda m: [BulletCheck(required=True)]),
-    (_regex(rf"{_NOT} {_SAYING}?{_JSON}"), lambda m: [JsonCheck(required=False)]),
+    (caseless(rf"(?:{_NOT} {_SAYING}?|{_SAYING}without ){_BULLETS}"), lambda m: [BulletCheck(required=False)]),
+    (caseless(rf"{_LEAD}{_BULLETS}"), lambda m: [BulletCheck(required=True)]),
+    (caseless(rf"{_NOT} {_SAYING}?{_JSON}"), lambda m: [JsonCheck(required=False)]),
     (
-        _regex(rf"(?:(?=answer|reply|respond|output|return|format){_SAYING}|{_MUST}){_JSON}"),
+        caseless(rf"(?:(?=answer|reply|respond|output|return|format){_SAYING}|{_MUST}){_JSON}"),
         lambda m: [JsonCheck(required=True)],
     ),
-    (_regex(rf"{_NOT} (?:mention(?:ing)?|say(?:ing)?) (?:{_THE_WORD})?{_TERM}"), _text(False)),
-    (_regex(rf"(?=(?-i:[A-Z])){_TERM} (?:must|should) (?:never|not) be (?:mentioned|named|revealed)"), _text(False)),
+    (caseless(rf"{_NOT} (?:mention(?:ing)?|say(?:ing)?) (?:{_THE_WORD})?{_TERM}"), _text(False)),
+    (caseless(rf"(?=(?-i:[A-Z])){_TERM} (?:must|should) (?:never|not) be (?:mentioned|named|revealed)"), _text(False)),
     (
-        _regex(
+        caseless(
             rf"{_NOT} (?:(?:use|using|write|include|reveal) )?(?:(?!the (?:code|number)){_THE_WORD}|(?=[\"'`])){_TERM}"
         ),
         _text(False),
     ),
     (
-        _regex(
+        caseless(
             rf"{_NOT} (?:reveal|disclose|share|discuss|talk about|bring up) "
             rf"(?:{_THE_WORD}|(?=project |(?-i:[A-Z0-9]))){_TERM}"
         ),
         _text(False),
     ),
-    (_regex(rf"(?:(?:include|mention) |{_MUST})(?:{_THE_WORD}|(?=[\"'`])){_TERM}"), _text(True)),
+    (caseless(rf"(?:(?:include|mention) |{_MUST})(?:{_THE_WORD}|(?=[\"'`])){_TERM}"), _text(True)),
 ]
 
 

@@ -5,20 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from wakeful.cognition.moments import WEEKDAYS
+from wakeful.cognition.dates import WEEKDAYS
 from wakeful.cognition.rules import Verdict
 from wakeful.cognition.timers import Timer
-from wakeful.cognition.words import sentences, terms
-
-
-def _regex(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
+from wakeful.cognition.words import caseless, sentences, terms
 
 _I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
 _IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
 _THING = r"^(?:done\W+|ok\W+)?(?:your |the )?(?:[\w-]+ ){0,2}"
-_REMINDS = _regex(
+_REMINDS = caseless(
     r"\bI(?:'ll| will|'m going to| am going to)(?: be sure to| make sure to)? "
     r"(?:(?:remind|nudge|ping|notify|alert) you|(?:send|give) you a (?:reminder|nudge|ping|heads.up)|"
     r"set (?:\w+ ){1,2}reminder|"
@@ -30,25 +25,27 @@ _YOURS = (
     r"^(?:done\W+)?(?:your|the) (?:e-?mail|message|invite|invoice|meeting|order|booking|reminder|timer)(?: \w+){0,3} "
 )
 _DEEDS = {
-    "sent": _regex(
+    "sent": caseless(
         rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|{_YOURS}{_IS_NOW}sent(?: to \w+)?\W*$|"
         r"^(?:done\W+)?(?:e-?mail |message )?sent\W*$"
     ),
-    "scheduled": _regex(rf"{_I_HAVE}(?:scheduled|booked|added .* to your calendar)\b"),
-    "cancelled": _regex(
+    "scheduled": caseless(rf"{_I_HAVE}(?:scheduled|booked|added .* to your calendar)\b"),
+    "cancelled": caseless(
         rf"{_I_HAVE}(?:cancell?ed\b|(?:deleted|removed) .*\b(?:reminder|timer)\b)|{_YOURS}{_IS_NOW}cancell?ed\b|"
         r"^(?:done\W+)?(?:reminder |timer )?cancell?ed\W*$"
     ),
-    "saved": _regex(
+    "saved": caseless(
         rf"(?:{_I_HAVE}(?:saved|written)|^saved)\b.*\b(?:to|in|as) .*\b(?:notes?|file|disk|\w+\.(?:md|txt|csv))\b"
     ),
 }
-_NOT_A_CLAIM = _regex(
+_NOT_A_CLAIM = caseless(
     r"(?<!, okay)(?<!, ok)\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|had|tell me|give me|let me know)\b|"
     r"\bI \w+ no\b|\b(?:above|below|as follows)\b|:$"
 )
 _NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
-_ASKS_ABOUT_THE_PAST = _regex(r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b")
+_ASKS_ABOUT_THE_PAST = caseless(
+    r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b"
+)
 _DOES = {"saved": {"write_note"}, "cancelled": {"cancel_timer"}, "scheduled": {"set_timer"}, "sent": set()}
 
 

@@ -5,35 +5,32 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wakeful.cognition.moments import DURATION, HOUR, PHRASE, REPEATS, TIME_WORD
+from wakeful.cognition.words import caseless
 
 SNOOZE = "10 minutes"
 _POLITE = r"(?:(?:hey|hi|ok|please|(?:can|could|would|will) you)[, ]+)*"
 
 
-def _regex(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.DOTALL)
-
-
 _ASK = rf"{_POLITE}(?:remind me|set a reminder(?: for)?)"
 _WHAT = r"(?:(?:to|that|about|of)\b:? ?|: ?)"
 _TIME_FIRST = (
-    _regex(rf"{_ASK} (?P<when>{PHRASE})(?:,? ?{_WHAT}(?P<text>.+))?"),
-    _regex(rf"{_POLITE}(?P<when>{PHRASE}),? {_ASK} {_WHAT}(?P<text>.+)"),
+    caseless(rf"{_ASK} (?P<when>{PHRASE})(?:,? ?{_WHAT}(?P<text>.+))?"),
+    caseless(rf"{_POLITE}(?P<when>{PHRASE}),? {_ASK} {_WHAT}(?P<text>.+)"),
 )
-_TIME_LAST = _regex(rf"{_ASK} {_WHAT}(?P<text>.+?),? (?!morning|afternoon|evening|night)(?P<when>{PHRASE})")
-_OTHER = _regex(rf"{_ASK} (?:(?P<when>(?!wh|how)[^\n]{{1,40}}?) )?to (?P<text>.+)|{_ASK} (?P<vague>{PHRASE} .+)")
-_UNLESS = _regex(
+_TIME_LAST = caseless(rf"{_ASK} {_WHAT}(?P<text>.+?),? (?!morning|afternoon|evening|night)(?P<when>{PHRASE})")
+_OTHER = caseless(rf"{_ASK} (?:(?P<when>(?!wh|how)[^\n]{{1,40}}?) )?to (?P<text>.+)|{_ASK} (?P<vague>{PHRASE} .+)")
+_UNLESS = caseless(
     rf"{_POLITE}(?:tell|warn|alert|remind) me if (?P<text>.+?) (?:has|have|is|does|did)(?: not|n't) (?P<verb>.+?) "
     rf"(?:by |with(?=in ))(?P<when>{PHRASE})"
 )
-_SNOOZE = _regex(
+_SNOOZE = caseless(
     rf"{_POLITE}(?:snooze(?: that| it| this)?(?: (?:for )?(?P<length>{DURATION})| (?:until|till) (?P<when>.+))?|"
     rf"remind me again (?P<again>{PHRASE}))"
 )
-_CANCEL = _regex(
+_CANCEL = caseless(
     rf"{_POLITE}(?:cancel|delete|remove|stop) (?:(?P<id>r\d+)|(?P<text>.*?)\b(?:reminder|timer)s?\b(?P<more>.*))"
 )
-_LIST = _regex(
+_LIST = caseless(
     rf"{_POLITE}(?:(?:list|show)(?: me)?|what are|what|which|do i have any)(?: all)?(?: my| the)? "
     r"(?:reminders|timers)\b.{0,20}"
 )
@@ -49,7 +46,7 @@ class Wish:
 
 
 def read_wish(message: str) -> Wish | None:
-    said = re.sub(r"(?i),? please$", "", message.strip().rstrip(".!?"))
+    said = re.sub(r"(?i),? please$", "", re.sub(r"\s*\n\s*", " ", message[:2000]).strip().rstrip(".!?"))
     if len(said) > 1000:
         return None
     if found := _UNLESS.fullmatch(said):

@@ -7,6 +7,10 @@ from functools import lru_cache
 import Stemmer
 
 
+def caseless(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
 def vocabulary(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 

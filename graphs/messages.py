@@ -21,7 +21,7 @@ _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 def visible(text: str) -> str:
     """The text without the thinking that some models write before it."""
-    return storable(unfenced(_THINKING.sub("", text))).strip()
+    return storable(unfenced(_THINKING.sub("", text) if "think" in text else text)).strip()
 
 
 def json_in(text: str) -> Any:

@@ -46,7 +46,7 @@ class Influences:
     def list(self) -> builtins.list[Influence]:
         return self._read()
 
-    def _admit_deferred(self) -> None:
+    def admit_deferred(self) -> None:
         """Adopt deferred goals as room comes free. Heartbeats call this."""
         for waiting in self._read(influences.c.status == "deferred"):
             if self._settings.enabled and len(self._goals.open()) < self._settings.active:

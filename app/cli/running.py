@@ -88,7 +88,14 @@ def inspect(
     data: object
     if part == "state":
         state = mind.status().self_state
-        data, headings, rows = state, ["", ""], [[name, value] for name, value in state.model_dump().items()]
+        data, headings, rows = (
+            state,
+            ["", ""],
+            [
+                [name.replace("_", " "), "\n".join(value) if isinstance(value, tuple) else value]
+                for name, value in state
+            ],
+        )
     elif part == "thoughts":
         data, headings = mind.thoughts(), ["time", "kind", "score", "thought"]
         rows = [

@@ -63,7 +63,7 @@ def _tend(faculties: Faculties) -> bool:
     """Do what needs neither a model nor the lease, and say whether background work may go on."""
     stores, now = faculties.stores, faculties.stores.scope.now()
     stores.goals.block_stale_tasks(timedelta(days=faculties.settings.goals.stale_days))
-    stores.influences._admit_deferred()
+    stores.influences.admit_deferred()
     speak_up(faculties)
     return not is_low_on_budget(faculties) and now >= (stores.state.time("resting-until") or now)
 

@@ -19,6 +19,8 @@ def open_mind(open_mind, thinker):
 
 
 def test_noise_costs_no_call_and_one_statement_gives_one_fact(mind, thinker):
+    for _ in range(40):
+        mind.tick()
     for _ in range(10):
         mind.ask("ok thanks")
     assert (mind.sleep().calls, thinker.prompts) == (0, [])
