@@ -139,19 +139,18 @@ class Turn:
         stores = self._stores
         if reply := stores.episodes.reply(self._episode):
             return reply
-        for approval in stores.approvals.pending(self._episode):
-            if approval.kind == "call":
-                text = f"I need your approval to run {approval.tool}: {approval.reason}."
-                warnings = stores.episodes.trace(self._episode).warnings
-                return Reply(
-                    text=text, outcome="awaiting_approval", episode=self._episode, approval=approval, warnings=warnings
-                )
+        for approval in stores.approvals.pending_calls(self._episode):
+            text = f"I need your approval to run {approval.tool}: {approval.reason}."
+            warnings = stores.episodes.trace(self._episode).warnings
+            return Reply(
+                text=text, outcome="awaiting_approval", episode=self._episode, approval=approval, warnings=warnings
+            )
         raise ThreadBusy(f"Someone else has just answered for episode {self._episode}. Ask again with its id.")
 
 
 def prune_checkpoints(assembly: Assembly, stores: Stores, episodes: Iterable[str]) -> None:
     """Records hold the conversation, so a checkpoint is kept only while its episode waits for approval."""
-    paused = {approval.episode for approval in stores.approvals.pending() if approval.kind == "call"}
+    paused = {approval.episode for approval in stores.approvals.pending_calls()}
     for episode in set(episodes) - paused:
         assembly.runnable()[1].delete_thread(_checkpoint(stores, episode))
 

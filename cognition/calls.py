@@ -27,6 +27,7 @@ class ToolResult(Frozen):
     """The ids of the records that it shows."""
 
 
+CLOSED = ToolResult(text="Not run: the turn was closed first.", status="not_run")
 UNKNOWN = ToolResult(
     text="Outcome unknown: this call was started, but was interrupted. It may have taken effect. "
     "Do not repeat it. Tell the user.",

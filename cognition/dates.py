@@ -16,9 +16,9 @@ class Span:
     end: datetime
 
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
 _WEEKDAY = "|".join(WEEKDAYS)
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
@@ -83,7 +83,7 @@ def _years(parts: Parts, today: datetime, known: range) -> range | list[int]:
 def _calendar(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
     """A day, part of a month, a month or a year. With no year, it stands for every year."""
     name = parts.get("month", "1")
-    month = next((at for at, full in enumerate(_MONTHS, 1) if full.startswith(name)), None) or read_number(name)
+    month = next((at for at, full in enumerate(MONTHS, 1) if full.startswith(name)), None) or read_number(name)
     for year in _years(parts, today, known):
         try:
             first = today.replace(year=year, month=month, day=read_number(parts.get("day", "1")))
@@ -113,7 +113,7 @@ def _weekday(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
 
 
 def _last_month_named(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
-    yield _months(today, -((today.month - _MONTHS.index(parts["name"]) - 1) % 12 or 12))
+    yield _months(today, -((today.month - MONTHS.index(parts["name"]) - 1) % 12 or 12))
 
 
 def _shifted(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
@@ -140,11 +140,11 @@ _FORMS: list[tuple[re.Pattern[str], Reader]] = [
         (rf"\b{_DAY}\s+(?:of\s+)?(?P<month>{_MONTH})\b{_AND_YEAR}", _calendar),
         (rf"\b(?P<month>{_MONTH})\.?[\s-]+(?:the\s+)?{_DAY}\b{_AND_YEAR}", _calendar),
         (rf"\b{_PART}(?P<month>{_MONTH}),?\s+(?:of\s+)?{_YEAR}\b", _calendar),
-        (rf"(?<!the )\blast (?P<name>{'|'.join(_MONTHS)})\b", _last_month_named),
+        (rf"(?<!the )\blast (?P<name>{'|'.join(MONTHS)})\b", _last_month_named),
         # "May" and "march" are also verbs, and several months are also names, so a month alone needs a preposition.
         (
             r"\b(?:(?:in|of|during|since|from|to|until|by|around|between|and|through|this|for)\s+(?:the\s+)?|"
-            rf"(?=early|mid|late)){_PART}(?P<month>{'|'.join(_MONTHS)})\b(?!'s| i\b| be\b| have\b){_AND_YEAR}",
+            rf"(?=early|mid|late)){_PART}(?P<month>{'|'.join(MONTHS)})\b(?!'s| i\b| be\b| have\b){_AND_YEAR}",
             _calendar,
         ),
         (rf"\b(?P<season>{'|'.join(_SEASONS)}),? (?:of )?{_YEAR}\b", _season),
@@ -164,7 +164,7 @@ _FORMS: list[tuple[re.Pattern[str], Reader]] = [
 _RANGE = re.compile(r"\bbetween\b.*\band\b|\bfrom\b.*\b(?:to|until|through)\b|[日号月][到至]")
 _TIME_EXPRESSION = re.compile(
     rf"\b(?:yesterday|today|tonight|tomorrow|ago|recently|weekend|{_WEEKDAY}|(?:19|20)\d\d|\d{{1,2}}:\d\d|"
-    rf"{'|'.join(name for name in _MONTHS if name != 'may')}|"
+    rf"{'|'.join(name for name in MONTHS if name != 'may')}|"
     r"(?:last|next|this|past) (?:night|week|month|year|summer|winter|spring|fall|autumn|mon|tues?|wed|thu|fri|sat|sun)|"
     r"(?:days|weeks|months|years))\b|\d[月日号点]|[昨今明前]天|[上下本]周",
     re.IGNORECASE,

@@ -4,12 +4,11 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
-from wakeful.cognition.dates import WEEKDAYS
+from wakeful.cognition.dates import MONTHS, WEEKDAYS
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.numbers import NUMBER, read_number
 from wakeful.cognition.timers import Schedule
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _HOURS = {
     "morning": 9,
     "noon": 12,
@@ -112,7 +111,7 @@ def _days(said: str, today: date) -> list[date]:
     if written := re.search(_DATE, said):
         if re.fullmatch(r"[\d-]+", written[0]):
             return [date.fromisoformat(written[0])]
-        month = next(number for number, name in enumerate(_MONTHS, 1) if name in written[0])
+        month = next(number for number, name in enumerate(MONTHS, 1) if name[:3] in written[0])
         day, *year = map(int, re.findall(r"\d+", written[0]))
         return [date(each, month, day) for each in year or (today.year, today.year + 1)]
     for words, away in [("after tomorrow", 2), ("tomorrow", 1), ("yesterday", -1), ("today|tonight", 0)]:

@@ -32,6 +32,10 @@ class ApprovalBook:
         """Oldest first."""
         return self._read(approvals.c.status == "pending", *([approvals.c.episode == episode] if episode else []))
 
+    def pending_calls(self, episode: str | None = None) -> list[Approval]:
+        """Those that hold up a turn, as a proposal does not."""
+        return [approval for approval in self.pending(episode) if approval.kind == "call"]
+
     def decide(self, id_: str, status: Decision) -> bool:
         """Whether this was the decision. Only the first one counts."""
         return bool(self._close(status, approvals.c.id == id_))

@@ -1,6 +1,6 @@
 """The one way that a tool call is run: through the policy and the journal, at most once."""
 
-from wakeful.cognition.calls import UNKNOWN, ToolCall, ToolResult
+from wakeful.cognition.calls import CLOSED, UNKNOWN, ToolCall, ToolResult
 from wakeful.cognition.errors import StoreError, WakefulError, explain
 from wakeful.cognition.fences import clip_fenced, fence
 from wakeful.cognition.limits import clip, storable
@@ -45,7 +45,7 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
 def _obstacle(tool: Tool, call: ToolCall, situation: Situation, settings: ActingSettings) -> str | None:
     stores = situation.stores
     if (stored := stores.episodes.get(situation.trace.episode)) and stored.finished:
-        return "Not run: the turn was closed first."
+        return CLOSED.text
     if tool.traits.internal:
         return None
     if not situation.approved and stores.journal.is_in_doubt(call):

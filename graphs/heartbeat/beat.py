@@ -14,6 +14,7 @@ from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import errands
 from wakeful.graphs.heartbeat.thinking import has_material, speak_up, think
+from wakeful.memory.episodes import reply_id
 from wakeful.memory.leases import Lease
 from wakeful.memory.scope import new_id
 from wakeful.tools.delivery import NoticeSettings, deliver
@@ -161,7 +162,7 @@ def _run(errand: Errand, faculties: Faculties, body: Body) -> Steps[None]:
         message = stores.episodes.message(errand.key)
         reply = yield from _episode(message.text, message.thread or "", errand.key, faculties, body)
         if message.source != HEARTBEAT and reply.text and not reply.approval:  # the user has not seen it
-            trust = stores.records.get([f"{errand.key}:reply"])[0].trust
+            trust = stores.records.get([reply_id(errand.key)])[0].trust
             stores.outbox.post(f"reply:{errand.key}", "message", reply.text, late=True, thread=None, trust=trust)
     else:
         if errand.goal:  # it counts as a stall until the episode shows progress, so that even a crash backs off

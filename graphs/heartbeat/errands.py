@@ -35,10 +35,11 @@ def _commitments(faculties: Faculties) -> Iterator[Errand]:
     """Episodes that were cut short, that nobody is running, and whose tools are here."""
     stores = faculties.stores
     for stored in stores.episodes.unfinished():
-        waits = any(approval.kind == "call" for approval in stores.approvals.pending(stored.id))
+        if stores.approvals.pending_calls(stored.id):
+            continue
         planned = Episode.model_validate_json(stored.progress).pending if stored.progress else []
         known = {tool.name for tool in faculties.toolbox.describe()}
-        if not waits and all(call.name in known for call in planned) and not stores.is_busy(stored.thread):
+        if all(call.name in known for call in planned) and not stores.is_busy(stored.thread):
             yield Errand("keep commitments", stored.id, "", stores.episodes.message(stored.id).time, priority=1)
 
 

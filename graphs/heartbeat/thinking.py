@@ -83,9 +83,8 @@ def speak_up(faculties: Faculties) -> None:
     for thought in stores.thoughts.latest(THOUGHTS, to_tell=True):
         with stores.transaction():
             stores.thoughts.told(thought.id)
-            if not is_forbidden(thought.text, stores.rules.in_force()) and not any(
-                r.withholds and r.judged for r in stores.rules.in_force()
-            ):
+            rules = stores.rules.in_force()
+            if not is_forbidden(thought.text, rules) and not any(rule.withholds and rule.judged for rule in rules):
                 stores.outbox.post(f"insight:{thought.id}", "insight", thought.text, sources=thought.sources)
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from langgraph.errors import GraphInterrupt
 
-from wakeful.cognition.calls import ToolResult
+from wakeful.cognition.calls import CLOSED
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import Record
 from wakeful.cognition.replies import Outcome, Reply
@@ -19,7 +19,6 @@ from wakeful.memory.home import Stores
 from wakeful.memory.replay import TAINTED
 
 _OUTCOMES: dict[str, Outcome] = {"answered": "answered", "asked": "asked", "silence": "answered"}
-_NOT_RUN = ToolResult(text="Not run: the turn was closed first.", status="not_run")
 
 
 def consolidate(episode: Episode, faculties: Faculties) -> Reply:
@@ -75,7 +74,7 @@ def close_unfinished(stored: StoredEpisode, stores: Stores, reason: StopReason) 
             trace = stores.episodes.trace(stored.id)
         episode = Episode(message=message, trace=trace)
     for call in episode.pending:
-        episode.answer(call, stores.journal.result(episode.id, len(episode.trace.tools)) or _NOT_RUN)
+        episode.answer(call, stores.journal.result(episode.id, len(episode.trace.tools)) or CLOSED)
     stores.approvals.reject_calls(episode.id)
     episode.trace.outcome, episode.trace.stop_reason = "cancelled", reason
     # The next prompt must show what was done, or the model would do it again.
