@@ -10,6 +10,7 @@ from sqlalchemy import (
     MetaData,
     Text,
     TypeDecorator,
+    text,
 )
 
 
@@ -32,6 +33,11 @@ def key(name: str, kind: Any = Text) -> Column[Any]:
 
 def required(name: str, kind: Any = Text) -> Column[Any]:
     return Column(name, kind, nullable=False)
+
+
+def where(condition: str) -> dict[str, Any]:
+    """The options that make an index partial."""
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
 
 
 metadata = MetaData()

@@ -1,5 +1,6 @@
 """The append-only store of what was said."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
@@ -8,7 +9,7 @@ from sqlalchemy import Row, Select, func
 
 from wakeful.cognition.records import CONVERSATION, NOTICE, Record
 from wakeful.cognition.words import terms
-from wakeful.memory.schema import provenance, records
+from wakeful.memory.schema import provenance, records, tombstones
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.listings import Listings
 
@@ -17,12 +18,17 @@ FACT = "fact"
 RECENT = 1000
 
 
+def tombstone(id_: str) -> str:
+    """What is kept of an erased record. An id may itself say something, such as a file's name."""
+    return hashlib.blake2s(id_.encode(), digest_size=12).hexdigest()
+
+
 class Records:
     def __init__(self, scope: Scope, listings: Listings) -> None:
         self._scope = scope
         self._listings = listings
 
-    def add(self, arrivals: Sequence[Record], *, listed: bool = True) -> list[Record]:
+    def add(self, arrivals: Sequence[Record], *, listed: bool = True, batch: str | None = None) -> list[Record]:
         """Store the records whose ids are new, and return them. Unless `listed`, recall will not find them."""
         scope = self._scope
         with scope.db.transaction():
@@ -33,11 +39,17 @@ class Records:
                     seen.add(record.id)
                     new.append(record)
             stored = scope.now()
-            scope.add(records, *({**dict(record), "stored": stored} for record in new))
+            scope.add(records, *({**dict(record), "stored": stored, "batch": batch} for record in new))
             if listed and new:
                 seqs = self.seqs(record.id for record in new)
                 self._listings.add({seqs[record.id]: record for record in new})
         return new
+
+    def erased(self, ids: Iterable[str]) -> set[str]:
+        """Those of the ids that belonged to records that have been erased."""
+        digests = {tombstone(id_): id_ for id_ in ids}
+        query = self._scope.select(tombstones, tombstones.c.digest).where(tombstones.c.digest.in_(digests))
+        return {digests[digest] for digest in self._scope.db.values(query)}
 
     def get(self, ids: Iterable[str]) -> list[Record]:
         """The records that exist, in the order of `ids`."""

@@ -14,9 +14,9 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from wakeful.memory.columns import Instant, key, metadata, required
+from wakeful.memory.columns import Instant, key, metadata, required, where
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration."""
 
 
@@ -34,12 +34,28 @@ records = Table(
     required("source"),
     required("trust"),
     Column("episode", Text),
+    Column("batch", Text),  # the import that brought it
+    Column("replaces", Text),  # the id of the record that holds the same note as it was before an edit
     UniqueConstraint("user", "id"),
+    Index("records_by_replaced", "user", "replaces", **where("replaces IS NOT NULL")),
     Index("records_by_thread", "user", "thread", "seq"),
     Index("records_by_user", "user", "seq"),
     Index("records_by_time", "user", "time"),
     sqlite_autoincrement=True,
 )
+
+imports = Table(
+    "imports",
+    metadata,
+    key("user"),
+    key("id"),
+    required("paths", JSON),
+    required("time", Instant),
+    required("finished", Boolean),
+)
+
+# Digests of the ids of erased records, so that importing them again does not bring them back.
+tombstones = Table("tombstones", metadata, key("user"), key("digest"), sqlite_with_rowid=False)
 
 # Which records each derived row rests on.
 provenance = Table(
