@@ -22,7 +22,7 @@ from wakeful.graphs.responders import ModelResponder
 from wakeful.graphs.sleep.graph import build_sleep
 from wakeful.graphs.specialists import librarian, perception
 from wakeful.graphs.view import Specialist
-from wakeful.memory.checkpoints import Checkpoints
+from wakeful.memory.checkpoints import CHECKPOINTS, Checkpoints
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.scope import Clock
 from wakeful.memory.search.embedding import choose_embedding
@@ -44,7 +44,7 @@ from wakeful.tools.planning import (
     set_timer,
 )
 from wakeful.tools.programs import program_tools
-from wakeful.tools.remembering import facts_at, learn_procedure, remember, search_memory
+from wakeful.tools.remembering import facts_at, forget, learn_procedure, remember, search_memory
 from wakeful.tools.sensors import Feed, Folder, Sensor
 from wakeful.tools.tool import Tool
 from wakeful.tools.toolbox import Toolbox
@@ -90,7 +90,7 @@ class Assembly:
         with self._lock:
             if self._runnable is None:
                 self.home.db.require_open()
-                checkpoints = Checkpoints(self.home.path / "checkpoints.db")
+                checkpoints = Checkpoints(self.home.path / CHECKPOINTS)
                 self._runnable = build_cycle(self.faculties).compile(checkpoints, name="wakeful"), checkpoints
             return self._runnable
 
@@ -129,7 +129,7 @@ def _builtin_tools(settings: Settings) -> list[Tool]:
         ask_user,
         refuse,
         introspect,
-        *([search_memory] if settings.recall.enabled else []),
+        *([search_memory, forget] if settings.recall.enabled else []),
         *([remember, facts_at] if settings.facts.enabled else []),
         *([learn_procedure] if settings.skills.enabled else []),
         *([add_rule] if settings.rules.enabled else []),

@@ -1,7 +1,6 @@
 """Runs one turn of the cycle for a `Mind`, and tells it as a stream of events."""
 
 import asyncio
-import json
 import queue
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any
@@ -15,6 +14,7 @@ from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.graphs.nodes import BACKGROUND, HOLDER
 from wakeful.graphs.state import Context
+from wakeful.memory.checkpoints import checkpoint_thread
 from wakeful.memory.home import Stores
 from wakeful.memory.leases import thread_lease
 from wakeful.memory.scope import new_id
@@ -49,7 +49,7 @@ class Turn:
         self._options: dict[str, Any] = {
             "config": {
                 "configurable": {
-                    "thread_id": _checkpoint(stores, self._episode),
+                    "thread_id": checkpoint_thread(stores.scope.user, self._episode),
                     HOLDER: self._lease.holder,
                     BACKGROUND: ... if background else None,
                 }
@@ -152,8 +152,4 @@ def prune_checkpoints(assembly: Assembly, stores: Stores, episodes: Iterable[str
     """Records hold the conversation, so a checkpoint is kept only while its episode waits for approval."""
     paused = {approval.episode for approval in stores.approvals.pending_calls()}
     for episode in set(episodes) - paused:
-        assembly.runnable()[1].delete_thread(_checkpoint(stores, episode))
-
-
-def _checkpoint(stores: Stores, episode: str) -> str:
-    return json.dumps([stores.scope.user, episode])
+        assembly.runnable()[1].delete_thread(checkpoint_thread(stores.scope.user, episode))

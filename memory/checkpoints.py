@@ -1,6 +1,7 @@
 """LangGraph's SQLite checkpointer, made to serve async runs too."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,29 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from wakeful.memory import sqlite
 
+CHECKPOINTS = "checkpoints.db"
+
+
+def checkpoint_thread(user: str, episode: str) -> str:
+    """Each episode has its own thread in the checkpointer."""
+    return json.dumps([user, episode])
+
 
 class Checkpoints(SqliteSaver):
     def __init__(self, path: Path) -> None:
         with FileLock(path.with_suffix(".lock")):
             super().__init__(sqlite.connect(path))
             self.setup()
+
+    def scrub(self, user: str) -> None:
+        """Drop a user's checkpoints, bytes and all. A turn that waits is then taken up from the store."""
+        with self.cursor() as cursor:
+            threads = cursor.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes").fetchall()
+        for (thread,) in threads:
+            if json.loads(thread)[0] == user:
+                self.delete_thread(thread)
+        with self.lock:
+            sqlite.rewrite(self.conn)
 
     def close(self) -> None:
         with self.lock:

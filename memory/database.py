@@ -1,7 +1,7 @@
 """Opens the database, migrates it, and runs statements."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -50,12 +50,25 @@ class Database:
             return
         with self._connection() as connection:
             self.dialect.begin_writing(connection)
-            self._current.connection = connection
+            self._current.connection, self._current.afterwards = connection, []
             try:
                 yield connection
                 connection.commit()
             finally:
                 self._current.connection = None
+        for work in self._current.afterwards:
+            work()
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back."""
+        with self.transaction() as connection, connection.begin_nested() as savepoint:
+            yield
+            savepoint.rollback()
+
+    def afterwards(self, work: Callable[[], None]) -> None:
+        """Do something once the open transaction has been committed."""
+        self._current.afterwards.append(work)
 
     def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
         with self._connection() as connection:
@@ -76,6 +89,11 @@ class Database:
             return 0
         with self.transaction() as connection:
             return connection.execute(statement, parameters).rowcount
+
+    def scrub(self) -> None:
+        """Leave no copy of any deleted row in the database's files."""
+        with self._connection() as connection:
+            self.dialect.scrub(connection)
 
     def integrity(self) -> str:
         """The database's own opinion of itself: "ok", or the first damage found."""

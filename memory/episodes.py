@@ -85,6 +85,8 @@ class Episodes:
     def keep_background(self, trace: Trace, quoted: Sequence[str]) -> None:
         """Store the trace of work that began with no message, and has ended."""
         with self._scope.db.transaction():
+            if not self._records.still_hold(quoted):
+                return
             packed = self._packer.pack(trace, quoted)
             self._scope.add(episodes, {"id": trace.episode, "thread": trace.thread, "finished": True, "trace": packed})
             self._records.link("episode", trace.episode, quoted)

@@ -1,7 +1,7 @@
 """A mind's folder, and the stores that each user has in it."""
 
 import tempfile
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from datetime import tzinfo
 from pathlib import Path
 from typing import Protocol
@@ -13,9 +13,11 @@ from wakeful.cognition.goals import GoalSettings
 from wakeful.cognition.ledger import FactSettings
 from wakeful.memory.approvals import ApprovalBook
 from wakeful.memory.budget import Budget
+from wakeful.memory.checkpoints import CHECKPOINTS, Checkpoints
 from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.database import Database
 from wakeful.memory.episodes import Episodes
+from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.events import Events
 from wakeful.memory.goals import GoalBook
 from wakeful.memory.influences import Influences
@@ -64,6 +66,15 @@ class Home:
         """Those who may have something for a heartbeat to do."""
         return self.db.values(union(*(select(table.c.user) for table in (state, events))))
 
+    def scrub(self, user: str, *, vectors: bool) -> None:
+        """After an erasure, leave no copy of what it took in any file."""
+        if vectors:
+            self.index.purge()
+        if (self.path / CHECKPOINTS).exists():
+            with closing(Checkpoints(self.path / CHECKPOINTS)) as checkpoints:
+                checkpoints.scrub(user)
+        self.db.scrub()
+
     def close(self) -> None:
         self.leases.close()
         self.index.close()
@@ -95,7 +106,8 @@ class Stores:
         self.conflicts = Conflicts(scope, self.records)
         self.ledger = Ledger(scope, self.records, self.conflicts, settings.facts)
         self.skills = SkillBook(scope, self.records)
-        self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger)
+        self.erasure = Erasure(home, self)
+        self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
         self.journal = Journal(scope)

@@ -48,7 +48,7 @@ class Ledger:
             insert = claims.insert().values(claim.model_dump(exclude={"id", "source", "order"}) | place)
             seq = scope.db.value(insert.returning(claims.c.seq))
             self._records.link("claim", str(seq), [claim.source])
-            self._labels.add(topic, f"{claim.subject} {claim.attribute} {claim.value or ''}")
+            self._labels.add(topic, _label(claim))
             self._review(topic)
         return True
 
@@ -143,6 +143,14 @@ class Ledger:
             self._review(topic)
         return bool(archived)
 
+    def revisit(self, topic: str) -> None:
+        """Bring a topic's labels and conflict up to date, after some of its claims have been erased."""
+        self._labels.remove(topic)
+        self._conflicts.resolve(f"fact:{topic}")
+        for row in self._rows(claims.c.topic == topic):
+            self._labels.add(topic, _label(row))
+        self._review(topic)
+
     def unread_news(self, fact: Fact, after: int) -> list[Record]:
         """The user's newer records on a fact's subject, among those after `after` that have made no claim."""
         about_user = subject_key(fact.subject, self._scope.user) == USER
@@ -202,3 +210,7 @@ class Ledger:
         return self._scope.db.rows(
             query.join(records, records.c.seq == claims.c.record).where(*conditions).order_by(claims.c.topic)
         )
+
+
+def _label(claim: Any) -> str:
+    return f"{claim.subject} {claim.attribute} {claim.value or ''}"

@@ -1,20 +1,22 @@
 """`mind.memory`: put records in, and get them back."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
+from wakeful.cognition.erasure import Receipt
 from wakeful.cognition.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
 from wakeful.cognition.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Hit, Record
 from wakeful.cognition.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
+from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.ledger import Ledger
 from wakeful.memory.records import FACT, Records
-from wakeful.memory.scope import Scope, When, new_id
+from wakeful.memory.scope import Scope, When, batches, new_id
 from wakeful.memory.search.embedders import EmbedderUnavailable
 from wakeful.memory.search.recall import Filters, Recall
 from wakeful.memory.search.vectors import Vectors
@@ -59,24 +61,27 @@ class Ingested(Frozen):
 class Memory:
     """Everything that was said or ingested. No method calls a language model."""
 
-    def __init__(self, scope: Scope, records: Records, vectors: Vectors, recall: Recall, ledger: Ledger) -> None:
+    def __init__(
+        self, scope: Scope, records: Records, vectors: Vectors, recall: Recall, ledger: Ledger, erasure: Erasure
+    ) -> None:
         self._scope = scope
         self._records = records
         self._vectors = vectors
         self._recall = recall
         self._ledger = ledger
+        self._erasure = erasure
 
     def ingest(self, records: Iterable[Mapping[str, Any]]) -> Ingested:
         """Store records: `text`, and optionally `id`, `speaker`, `time`, `thread`, `trust` and `source`.
 
-        A record whose id is already stored is left as it is. If any record is invalid, none is stored.
+        A record whose id is stored already, or was erased, is passed over. If any record is invalid, none is stored.
         """
         if isinstance(records, str | Mapping) or not isinstance(records, Iterable):
             raise InvalidInput('Pass a list of records, such as [{"text": "..."}].')
         now = self._scope.now()
         arrivals = [self._accept(number, given, now) for number, given in enumerate(records, 1)]
         in_order = sorted(arrivals, key=lambda record: record.time)
-        added = sum(len(self._records.add(in_order[at : at + BATCH])) for at in range(0, len(in_order), BATCH))
+        added = sum(len(self._records.add(self._records.unerased(some))) for some in batches(in_order, BATCH))
         with suppress(EmbedderUnavailable):  # it has been logged, and recall embeds the rest when it can
             self._vectors.catch_up(self._vectors.space())
         return Ingested(ids=[record.id for record in arrivals], added=added)
@@ -110,6 +115,33 @@ class Memory:
         """The last messages and replies of a thread, oldest first."""
         accept_count(limit, "limit")
         return list(self._records.conversation(accept_name(thread, "thread"), limit=limit).values())
+
+    def erase(
+        self,
+        text: str | None = None,
+        ids: Sequence[str] | None = None,
+        *,
+        thread: str | None = None,
+        imported: str | None = None,
+        everything: bool = False,
+        within_words: bool = False,
+        dry_run: bool = False,
+    ) -> Receipt:
+        """Erase records for good, with all that rests on them. Choose them in one of the five ways.
+
+        `text` is matched as whole words unless `within_words`. With `dry_run`, the receipt shows what would go.
+        """
+        if sum(choice is not None for choice in (text, ids, thread, imported, everything is True or None)) != 1:
+            raise InvalidInput("Say what to erase, with one of text, ids, thread, imported and everything=True.")
+        if text is not None:
+            return self._erasure.of_text(text, within_words=within_words, dry_run=dry_run)
+        if ids is not None:
+            return self._erasure.of_ids(ids, dry_run=dry_run)
+        if thread is not None:
+            return self._erasure.of_thread(thread, dry_run=dry_run)
+        if imported is not None:
+            return self._erasure.of_import(imported, dry_run=dry_run)
+        return self._erasure.of_everything(dry_run=dry_run)
 
     @property
     def warning(self) -> str | None:

@@ -51,6 +51,15 @@ class Records:
         query = self._scope.select(tombstones, tombstones.c.digest).where(tombstones.c.digest.in_(digests))
         return {digests[digest] for digest in self._scope.db.values(query)}
 
+    def unerased(self, arrivals: Sequence[Record]) -> list[Record]:
+        erased = self.erased(record.id for record in arrivals) if arrivals else ()
+        return [record for record in arrivals if record.id not in erased]
+
+    def still_hold(self, ids: Iterable[str]) -> bool:
+        """False if any of these has been erased since it was read, so that nothing made from it may be kept."""
+        wanted = set(ids)
+        return len(self.seqs(wanted)) == len(wanted)
+
     def get(self, ids: Iterable[str]) -> list[Record]:
         """The records that exist, in the order of `ids`."""
         ids = list(dict.fromkeys(ids))

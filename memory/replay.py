@@ -78,6 +78,8 @@ class Replay:
 
     def summarise(self, thread: str, text: str, covered: dict[int, Record]) -> None:
         with self._scope.db.transaction():
+            if not self._records.still_hold(record.id for record in covered.values()):
+                return
             self._scope.put(summaries, {"thread": thread, "text": text, "through": max(covered)})
             self._records.link("summary", thread, (record.id for record in covered.values()))
 

@@ -299,6 +299,7 @@ leases = Table(
     required("holder"),
     required("process"),
     required("expires", Float),
+    info={"outlives_erasure": True},
 )
 
 spending = Table(

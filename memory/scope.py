@@ -1,24 +1,33 @@
 """One user's share of the database."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Delete, Select, Table, Update, select
+from sqlalchemy import Column, ColumnElement, Delete, Select, Table, Update, select
 
 from wakeful.cognition.errors import InvalidInput
 from wakeful.memory.database import Database
 
 Model = TypeVar("Model", bound=BaseModel)
+T = TypeVar("T")
 Clock = Callable[[], datetime]
 When = datetime | date | str
 
 
 def new_id() -> str:
     return secrets.token_hex(8)
+
+
+def batches(values: Iterable[T], size: int = 10_000) -> Iterator[list[T]]:
+    """By default, as many values as one statement can take."""
+    rest = iter(values)
+    while batch := list(islice(rest, size)):
+        yield batch
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,11 @@ class Scope:
 
     def delete(self, table: Table) -> Delete:
         return table.delete().where(table.c.user == self.user)
+
+    def delete_each(self, column: Column[Any], values: Iterable[object], *conditions: Any) -> int:
+        """Delete the rows that have one of any number of values, and count them."""
+        statement = self.delete(column.table).where(*conditions)
+        return sum(self.db.write(statement.where(column.in_(some))) for some in batches(values))
 
     def add(self, table: Table, *rows: dict[str, Any]) -> int:
         """Insert the rows whose keys are new, and count them."""

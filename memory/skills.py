@@ -47,6 +47,9 @@ class SkillBook:
             self._records.unlink("skill", key)
             return bool(self._scope.db.write(self._scope.delete(skills).where(skills.c.key == key)))
 
+    def unlabel(self, key: str) -> None:
+        self._labels.remove(key)
+
     def mentioned(self, text: str, limit: int) -> list[Skill]:
         keys = self._labels.find(text, limit)
         return self.read(skills.c.key.in_(keys)) if keys else []

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import (
     URL,
@@ -22,6 +22,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.sqlite import insert
 
+from wakeful.cognition.errors import StoreError
 from wakeful.memory.schema import records
 
 __all__ = [
@@ -34,6 +35,8 @@ __all__ = [
     "matching",
     "only",
     "open_engine",
+    "scrub",
+    "unindex_terms",
 ]
 
 BUSY_SECONDS = 60
@@ -76,6 +79,23 @@ def integrity(connection: Connection) -> str:
     return str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
 
 
+def scrub(connection: Connection) -> None:
+    connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('optimize')")  # or deleted terms stay
+    rewrite(cast(sqlite3.Connection, connection.connection.driver_connection))
+
+
+def rewrite(connection: sqlite3.Connection) -> None:
+    """Copy what is live to fresh pages, and empty the write-ahead log. `secure_delete` would miss what has moved."""
+    again = "The rows are erased, but their bytes may remain in the home. Erase again"
+    try:
+        connection.execute("VACUUM")
+        busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.Error as error:
+        raise StoreError(f"{again} when this is mended: {error}.") from error
+    if busy:
+        raise StoreError(f"{again} when the program that is in a long read of the store has finished.")
+
+
 def create_keyword_index(connection: Connection) -> None:
     # Terms arrive already split and stemmed, so the plainest tokenizer will do.
     connection.exec_driver_sql("CREATE VIRTUAL TABLE keywords USING fts5(terms, content='', tokenize='ascii')")
@@ -85,6 +105,12 @@ def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[
     """Make records, given by their `seq`, findable by their terms."""
     rows = [{"rowid": seq, "terms": " ".join(_owned(user, found))} for seq, found in terms.items()]
     connection.execute(_keywords.insert(), rows)
+
+
+def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+    """The index keeps no text, so it must be told the very terms that it was given."""
+    rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
+    connection.exec_driver_sql("INSERT INTO keywords(keywords, rowid, terms) VALUES ('delete', ?, ?)", rows)
 
 
 def matching(user: str, terms: Sequence[str]) -> Select[*tuple[Any, ...]]:

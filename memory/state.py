@@ -32,6 +32,9 @@ class State:
     def set_history_start(self, thread: str, seq: int) -> None:
         self.set_bookmark(_HISTORY + thread, seq)
 
+    def forget_history(self, thread: str) -> None:
+        self._scope.delete_each(state.c.name, [_HISTORY + thread])
+
     def history_starts(self) -> dict[str, int]:
         """By thread, for those that have dropped some history."""
         rows = self._scope.db.rows(self._scope.select(state).where(state.c.name.startswith(_HISTORY)))

@@ -91,9 +91,9 @@ class TimerBook:
             for row in scope.db.rows(due):
                 timer, id_ = self._timer(row), f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
                 late = now - row.due > LATE_AFTER
-                fired.append(
-                    self._outbox.post(id_, "reminder", row.text, late=late, thread=row.thread, trust=row.trust)
-                )
+                sources = self._records.sources("timer", [row.id])[row.id]
+                origin = {"thread": row.thread, "trust": row.trust, "sources": sources}
+                fired.append(self._outbox.post(id_, "reminder", row.text, late=late, **origin))
                 following = None if timer.unless else Schedule(cron=timer.cron, every=timer.every).after(row.start, now)
                 if following or (timer.unless and timer.every):
                     self._set_due(timer.id, following)

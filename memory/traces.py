@@ -1,6 +1,7 @@
 """The stored form of a trace: its JSON, with records and shared blocks replaced by references, compressed."""
 
 import hashlib
+import json
 import re
 import zlib
 from collections.abc import Sequence
@@ -26,9 +27,8 @@ class TracePacker:
 
     def pack(self, trace: Trace, quoted: Sequence[str]) -> bytes:
         text = trace.model_dump_json()
-        shared = {_escaped(call.prompt[0].text) for call in trace.calls} | {
-            to_json(call.tools).decode() for call in trace.calls
-        }
+        calls = [call for call in trace.calls if call.prompt]  # an erasure leaves calls without one
+        shared = {_escaped(call.prompt[0].text) for call in calls} | {to_json(call.tools).decode() for call in calls}
         named = {hashlib.blake2s(block.encode(), digest_size=8).hexdigest(): block for block in shared}
         self._scope.add(blocks, *({"digest": digest, "text": block} for digest, block in named.items()))
         references = {block: f"\x03{digest}\x04" for digest, block in named.items()}
@@ -47,6 +47,12 @@ class TracePacker:
         shared = {row.digest: row.text for row in self._scope.db.rows(query)}
         text = _RECORD.sub(lambda mark: _escaped(getattr(quoted[int(mark[1])], _FIELDS[mark[2]])), text)
         return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
+
+
+def laid_open(packed: bytes) -> tuple[set[int], object]:
+    """The `seq` of each record that a packed trace refers to, and the rest of it as JSON. It reads no record."""
+    text = zlib.decompress(packed).decode()
+    return {int(seq) for seq, _ in _RECORD.findall(text)}, json.loads(_BLOCK.sub("[]", _RECORD.sub(" ", text)))
 
 
 def _escaped(text: str) -> str:

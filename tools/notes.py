@@ -1,6 +1,5 @@
 """Notes: Markdown files in the mind's own folder, which the user can open too."""
 
-import hashlib
 import re
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from pydantic import Field
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import MAX_TEXT_BYTES
+from wakeful.memory.folders import NOTES, users_folder
 from wakeful.tools.tool import Situation, Tool, ToolFailure, builtin
 
 _NAME = re.compile(r"\w[\w .,'()-]{0,79}")
@@ -28,19 +28,9 @@ class Writing(Frozen):
     append: bool = False
 
 
-def users_folder(parent: Path, user: str) -> Path:
-    """A folder for one user. A name that is not plain gets a digest, so that no two users share one on any disk."""
-    if not re.fullmatch(r"[a-z0-9_]{1,40}", user):
-        user = (
-            f"{re.sub(r'[^a-z0-9]', '', user.lower())[:20]}-{hashlib.blake2s(user.encode(), digest_size=8).hexdigest()}"
-        )
-    (parent / user).mkdir(parents=True, exist_ok=True)
-    return parent / user
-
-
 def note_tools(settings: NoteSettings, home: Path) -> list[Tool]:
     def folder(situation: Situation) -> Path:
-        return users_folder(home / "notes", situation.stores.scope.user)
+        return users_folder(home / NOTES, situation.stores.scope.user)
 
     @builtin(Reading, internal=False, read_only=True)
     def read_note(arguments: Reading, situation: Situation) -> ToolResult:

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.frozen import Frozen
-from wakeful.tools.notes import users_folder
+from wakeful.memory.folders import WORK, users_folder
 from wakeful.tools.steps import Steps, Wait
 from wakeful.tools.tool import Situation, Tool, builtin
 
@@ -40,7 +40,7 @@ class Code(Frozen):
 def program_tools(settings: ProgramSettings, home: Path, timeout: float) -> list[Tool]:
     def folder(situation: Situation) -> Path:
         if settings.folder is None:
-            return users_folder(home / "work", situation.stores.scope.user)
+            return users_folder(home / WORK, situation.stores.scope.user)
         (chosen := home / settings.folder.expanduser()).mkdir(parents=True, exist_ok=True)
         return chosen
 

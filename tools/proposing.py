@@ -27,10 +27,13 @@ def unbacked(texts: Iterable[str], situation: Situation, *, whole_sentences: boo
     return not all(any(contains(sentence, text) for sentence in plain) for text in texts)
 
 
-def propose(tool: str, arguments: Frozen, what: str, situation: Situation) -> ToolResult:
+def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reason: str = "") -> ToolResult:
     trace = situation.trace
     call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
-    reason = "the user's own words do not back it" + ", and its turn had read untrusted text" * situation.tainted
+    reason = reason or "the user's own words do not back it"
+    reason += ", and its turn had read untrusted text" * situation.tainted
     id_ = situation.stores.approvals.request("proposal", trace.episode, trace.thread, call, reason)
-    trace.warn(f"A {what} was proposed. It is not in force until {id_} is approved.")
+    trace.warn(
+        f"{'An' if what[0] in 'aeiou' else 'A'} {what} was proposed. It is not in force until {id_} is approved."
+    )
     return ToolResult(text=f"Not in force: the {what} waits for the user's approval.", status="not_run")

@@ -33,6 +33,22 @@ def search_memory(arguments: Search, situation: Situation) -> ToolResult:
     )
 
 
+class Words(Frozen):
+    text: str
+
+
+@builtin(Words, foreground=True)
+def forget(arguments: Words, situation: Situation) -> ToolResult:
+    """Propose to erase all that holds these words."""
+    erasure = situation.stores.erasure
+    if situation.approved:
+        return ToolResult(text=str(erasure.of_text(arguments.text)))
+    count = len(erasure.of_text(arguments.text, dry_run=True).records)
+    return propose(
+        "forget", arguments, "erasure", situation, f"it erases for good, and would take {count:,} of the records"
+    )
+
+
 class Statements(Frozen):
     facts: list[Statement] = Field(min_length=1, max_length=20)
 

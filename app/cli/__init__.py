@@ -9,7 +9,19 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli import acting, db, entities, inspecting, knowledge, planning, rules, running, setup, talking
+from wakeful.app.cli import (
+    acting,
+    db,
+    entities,
+    erasing,
+    inspecting,
+    knowledge,
+    planning,
+    rules,
+    running,
+    setup,
+    talking,
+)
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -21,7 +33,7 @@ app = typer.Typer(
 for command in (
     *(talking.chat, talking.ask, running.demo, setup.init, setup.doctor),
     *(inspecting.recall, inspecting.history, inspecting.trace, knowledge.facts, knowledge.skills, entities.entities),
-    *(planning.remind, planning.inbox, planning.projects, knowledge.sleep),
+    *(planning.remind, planning.inbox, planning.projects, knowledge.sleep, erasing.erase),
     *(running.daemon, running.tick, running.pause, running.resume, acting.cancel, running.status, running.inspect),
 ):
     app.command()(command)

@@ -65,6 +65,8 @@ def think(faculties: Faculties) -> Steps[None]:
     request = Request("think", THINK, [HumanMessage("\n".join([f"Now: {now:%A %Y-%m-%d %H:%M}", *lines]))])
     answer = yield from faculties.gateway.call(request, stores.budget.for_background(), trace)
     with stores.transaction():
+        if not stores.records.still_hold(record.id for record in chosen):
+            return
         try:
             for offered in json_in(answer.text)["thoughts"][:THOUGHTS]:
                 _keep(offered, chosen, trace, faculties)

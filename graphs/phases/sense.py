@@ -79,10 +79,12 @@ def _identify(arrival: Arrival, stores: Stores) -> tuple[str, StoredEpisode | No
     # Hosts reuse a message's id when it is edited, or in another thread.
     for id_ in [arrival.episode] if arrival.episode else [message.id, f"{message.id}~{digest}"]:
         stored = stores.episodes.get(id_)
+        if stored and not stored.message:  # it was erased, or began with no message
+            continue
         taken = stores.records.get([stored.message] if stored else [_message_id(arrival, id_), reply_id(id_)])
         if not taken or (stored and (taken[0].thread, taken[0].text) == (arrival.thread, message.text)):
             return id_, stored
-    raise InvalidInput(f"Episode {id_} belongs to another message or thread. Use a new id, or none.")
+    raise InvalidInput(f"Episode {id_} belongs to another message or thread, or was erased. Use a new id, or none.")
 
 
 def _message_id(arrival: Arrival, episode: str) -> str:
@@ -104,7 +106,7 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
         stores.episodes.begin(episode, message)
         return message
     stores.timers.hear(message.text)
-    stores.records.add([*map(record, arrival.earlier), message])
+    stores.records.add([*stores.records.unerased([*map(record, arrival.earlier)]), message])
     stores.episodes.begin(episode, message)
     if settings.enabled and settings.parse:
         if allowed := read_permissions(message.text):

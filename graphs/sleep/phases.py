@@ -93,6 +93,8 @@ def distil(night: Night, faculties: Faculties) -> Steps[None]:
             turn += [AIMessage(text or "…"), HumanMessage(prompts.try_again(explain(error, 100)))]
     evidence = list(night.batch.values())
     with stores.transaction():
+        if not stores.records.still_hold(record.id for record in evidence):
+            return
         for offered in findings.facts if faculties.settings.facts.enabled else ():
             _keep_fact(offered, evidence, night, faculties)
         for offered in (findings.skills or ()) if faculties.settings.skills.enabled else ():

@@ -50,6 +50,26 @@ class Associations:
         rows = ({"record": seq, "entities": " ".join(named.values())} for seq, named in found.items() if named)
         self.scope.add(mentions, *rows)
 
+    def remove(self, going: Mapping[int, Record], frequencies: Callable[[Iterable[str]], Mapping[str, int]]) -> None:
+        """Take out erased records, what their turns taught, and every link to an entity that only they held."""
+        scope = self.scope
+        scope.delete_each(mentions.c.record, going)
+        scope.delete_each(uses.c.episode, {record.episode for record in going.values() if record.episode})
+        remaining = scope.db.rows(scope.select(uses))
+        known = frequencies(end for use in remaining for ends in use.links for end in ends)
+        backed = set()
+        for use in remaining:
+            pairs = [(one, other) for one, other in use.links if known[one] and known[other]]
+            backed.update(pairs)
+            if len(pairs) < len(use.links):
+                this = uses.c.episode == use.episode
+                scope.db.write(
+                    scope.update(uses).where(this).values(links=pairs) if pairs else scope.delete(uses).where(this)
+                )
+        for link in scope.db.rows(scope.select(links)):
+            if (link.one, link.other) not in backed:
+                scope.db.write(scope.delete(links).where(links.c.one == link.one, links.c.other == link.other))
+
     def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None:
         """Strengthen the links that a reply used, once for each episode. `sources` are all that it was shown."""
         if self.settings.enabled and (pairs := hebb.used_together(message, reply, sources)):

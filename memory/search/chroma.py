@@ -31,6 +31,7 @@ class Chroma:
         self._folder = folder
         self._lock = FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False)
         self._seal_file = folder.with_suffix(".seal")
+        self._purge_file = folder.with_suffix(".purge")
         self._client: Any = None
         self._collections: dict[str, Collection] = {}
 
@@ -84,7 +85,24 @@ class Chroma:
         self._disconnect()
         self._remove()
 
+    def ask_for_purge(self) -> None:
+        """Have the folder thrown away: now if it is ours or nobody's, and otherwise at its owner's next use."""
+        if self._folder.exists():
+            self._purge_file.touch()
+            was_owner = self._lock.is_locked
+            if self.own():
+                self.obey_purge()
+            if not was_owner:
+                self._lock.release()
+
+    def obey_purge(self) -> bool:
+        if asked := self._lock.is_locked and self._purge_file.exists():
+            self.clear()
+            self._purge_file.unlink()
+        return asked
+
     def close(self) -> None:
+        self.obey_purge()
         if self._client is not None:
             self._disconnect()
             self._seal()

@@ -60,6 +60,8 @@ class Index:
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
         """The records with the chunks nearest to the vector, nearest first."""
         with self._lock:
+            if self._chroma.obey_purge():
+                self._tails.clear()
             try:
                 found = self._search(space, vector, count)
             except (StoreError, KeyboardInterrupt, SystemExit):
@@ -77,6 +79,12 @@ class Index:
             if owned := self._chroma.own():
                 self._chroma.clear()
             return owned
+
+    def purge(self) -> None:
+        """Chroma only marks what is deleted, so erased vectors go by throwing its folder away, whoever owns it."""
+        with self._lock:
+            self._tails.clear()
+            self._chroma.ask_for_purge()
 
     def close(self) -> None:
         with self._lock:

@@ -14,7 +14,7 @@ from wakeful.cognition.pool import Candidates
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
 from wakeful.memory.schema import records
-from wakeful.memory.scope import Scope
+from wakeful.memory.scope import Scope, batches
 from wakeful.memory.search.associations import Associations
 from wakeful.memory.search.schema import corpora, listings, speakers, terms
 
@@ -103,6 +103,25 @@ class Listings:
             names = {seq: _name(arrivals[seq]) for seq in places}
             scope.add(speakers, *({"name": name} for name in set(names.values()) if name))
             self._associations.add(arrivals, names)
+
+    def remove(self, seqs: Iterable[int]) -> None:
+        scope = self._scope
+        for some in batches(seqs):
+            rows = scope.db.rows(scope.select(listings).where(listings.c.record.in_(some)))
+            if not (found := {row.record: row.terms.split() for row in rows}):
+                continue
+            frequencies = Counter(term for its_terms in found.values() for term in set(its_terms))
+            with scope.db.transaction() as connection:
+                scope.db.dialect.unindex_terms(connection, scope.user, found)
+                scope.delete_each(listings.c.record, found)
+                scope.put(terms, *({"term": term, "records": -n} for term, n in frequencies.items()), summing=True)
+                scope.delete_each(terms.c.term, frequencies, terms.c.records <= 0)
+                scope.put(corpora, {"records": -len(found), "terms": -sum(map(len, found.values()))}, summing=True)
+
+    def recount_speakers(self) -> None:
+        """Drop the names that no record has any more."""
+        speaking = self._scope.select(records, records.c.speaker).where(records.c.speaker.is_not(None))
+        self._scope.db.write(self._scope.delete(speakers).where(speakers.c.name.not_in(speaking)))
 
     def corpus(self) -> Corpus | None:
         """What is listed as a whole, or None if nothing is."""

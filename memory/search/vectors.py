@@ -1,7 +1,7 @@
 """One user's vectors. They live in SQL, apart for each embedder, so that two embedders are never mixed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -83,6 +83,17 @@ class Vectors:
         """How many records have no vectors yet."""
         counting = select(func.count()).where(*_waits)
         return int(self._scope.db.rows(counting, {"user": self._scope.user, "space": space})[0][0])
+
+    def remove(self, seqs: Collection[int]) -> bool:
+        """Delete the vectors of records, and say whether they had any."""
+        scope, removed = self._scope, False
+        for space in scope.db.values(scope.select(spaces, spaces.c.id)):
+            if scope.delete_each(chunks.c.record, seqs, chunks.c.space == space):
+                # Under a new id, every process drops what it has loaded of the space.
+                renamed, removed = new_id(), True
+                scope.db.write(chunks.update().where(chunks.c.space == space).values(space=renamed))
+                scope.db.write(spaces.update().where(spaces.c.id == space).values(id=renamed))
+        return removed
 
     def drop_all(self) -> None:
         """Delete this user's vectors under every embedder."""

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from wakeful.cognition.attention import Bid
     from wakeful.cognition.calls import Action
     from wakeful.cognition.checks import BulletCheck, JsonCheck, JudgedCheck, LengthCheck, PatternCheck, TextCheck
+    from wakeful.cognition.erasure import Erased, Receipt
     from wakeful.cognition.errors import (
         BudgetExceeded,
         InputTooLarge,
@@ -44,6 +45,7 @@ __all__ = [
     "Bid",
     "BudgetExceeded",
     "BulletCheck",
+    "Erased",
     "Fact",
     "Goal",
     "Hit",
@@ -61,6 +63,7 @@ __all__ = [
     "Observation",
     "PatternCheck",
     "Project",
+    "Receipt",
     "Record",
     "Reply",
     "Revised",
@@ -93,6 +96,7 @@ _MODULES = {
     "cognition.attention": ("Bid",),
     "cognition.calls": ("Action",),
     "cognition.checks": ("BulletCheck", "JsonCheck", "JudgedCheck", "LengthCheck", "PatternCheck", "TextCheck"),
+    "cognition.erasure": ("Erased", "Receipt"),
     "cognition.errors": (
         "BudgetExceeded",
         "InputTooLarge",

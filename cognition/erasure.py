@@ -1,0 +1,88 @@
+"""What an erasure looks for, and the receipt that it gives."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.limits import accept_text
+from wakeful.cognition.words import CJK, fold
+
+ERASED = "[erased]"
+_SPELLED = f"[^\\W_{CJK}]"  # a letter or digit of a script that puts spaces between its words
+
+
+class Erased(Frozen):
+    """One thing that an erasure would take."""
+
+    kind: str
+    id: str
+    text: str
+
+
+class Receipt(Frozen):
+    """What an erasure took. Only that of a dry run holds any of the text."""
+
+    dry_run: bool
+    records: list[str]
+    """The ids of the records."""
+    counts: dict[str, int]
+    """How many of each kind of thing, such as "record", "fact" or "trace"."""
+    preview: list[Erased]
+    unreached: list[str]
+    """The places that it cannot reach, where a copy may remain."""
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{count:,} {plural(kind, count)}" for kind, count in self.counts.items()) or "nothing"
+
+    def __str__(self) -> str:
+        opening = f"{'Would erase' if self.dry_run else 'Erased'} {self.summary}."
+        return "\n".join([opening, "Not reached:", *(f"- {place}" for place in self.unreached)])
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words to erase, in any case, with or without accents, and however they are spaced."""
+
+    whole: re.Pattern[str]
+    anywhere: re.Pattern[str]
+
+    @classmethod
+    def of(cls, text: str, *, within_words: bool) -> "Phrase":
+        folded = flat(accept_text(text, "text to erase"))
+        if not folded:
+            raise InvalidInput("The text to erase is empty.")
+        anywhere = re.escape(folded)
+        before = f"(?<!{_SPELLED})" if re.match(_SPELLED, folded[0]) and not within_words else ""
+        after = f"(?!{_SPELLED})" if re.match(_SPELLED, folded[-1]) and not within_words else ""
+        return cls(re.compile(before + anywhere + after), re.compile(anywhere))
+
+    def is_in(self, *values: object) -> bool:
+        """Whether it stands in any text of the values, which may be JSON."""
+        return any(self.whole.search(flat(text)) for text in strings(list(values)))
+
+    def is_inside_a_word_of(self, text: str) -> bool:
+        return bool(self.anywhere.search(flat(text)))
+
+
+NO_PHRASE = Phrase(re.compile("(?!)"), re.compile("(?!)"))
+EVERYTHING = Phrase(re.compile(""), re.compile(""))
+
+
+def flat(text: str) -> str:
+    return " ".join(fold(text).split())
+
+
+def strings(value: object) -> Iterator[str]:
+    """Every text and number in a JSON value. Keys are left out, since they are our words or a tool's."""
+    if isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings(inner)
+    elif isinstance(value, str | int | float) and not isinstance(value, bool):
+        yield str(value)
+
+
+def plural(kind: str, count: int) -> str:
+    return kind if count == 1 else re.sub("y$", "ie", kind) + "s"

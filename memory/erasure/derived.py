@@ -1,0 +1,120 @@
+"""Takes what rests on the erased records, or holds the phrase: facts, rules, skills, timers, goals and the like."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import Table
+
+from wakeful.cognition.erasure import ERASED
+from wakeful.memory import schema
+from wakeful.memory.erasure.choosing import choose
+from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.schema import claims, goals, influences, notices, records, state, tasks
+from wakeful.memory.scope import batches
+
+Resting = Mapping[str, Collection[str]]
+"""By kind, the items that rest on an erased record."""
+
+
+@dataclass(frozen=True)
+class _Kind:
+    name: str
+    """As the provenance table calls it."""
+    table: Table
+    key: str
+    texts: tuple[str, ...]
+
+
+_KINDS = (
+    _Kind("rule", schema.rules, "id", ("text", "checks")),
+    _Kind("skill", schema.skills, "key", ("name", "when", "steps")),
+    _Kind("timer", schema.timers, "id", ("text", "unless")),
+    _Kind("goal", goals, "id", ("text",)),
+    _Kind("thought", schema.thoughts, "id", ("text",)),
+    _Kind("summary", schema.summaries, "thread", ("text",)),
+    _Kind("conflict", schema.conflicts, "id", ("text", "about")),
+    _Kind("influence", influences, "id", ("text",)),
+)
+
+
+def take_derived(sweep: Sweep) -> None:
+    """The records that only carried one of these, such as a notice in a thread, join those that go."""
+    resting = sweep.resting()
+    gone = {kind.name: _take(kind, sweep, resting) for kind in _KINDS}
+    for key in gone["skill"]:
+        sweep.stores.skills.unlabel(key)
+    sweep.scope.delete_each(influences.c.target, [*gone["rule"], *gone["goal"]])
+    _tidy_goals(sweep, gone["goal"])
+    _blank_notices(sweep, resting, gone)
+    _take_facts(sweep)
+    if gone["thought"]:
+        sweep.stores.state.set_self_state(sweep.stores.state.self_state().model_copy(update={"thoughts": ()}))
+
+
+def _take(kind: _Kind, sweep: Sweep, resting: Resting) -> list[str]:
+    gone = []
+    for row in sweep.rows(kind.table):
+        key, texts = getattr(row, kind.key), [getattr(row, name) for name in kind.texts]
+        if key in resting.get(kind.name, ()) or sweep.phrase.is_in(*texts):
+            gone.append(key)
+            sweep.take(kind.name, key, texts[0])
+            sweep.trail(texts[0])
+    sweep.scope.delete_each(kind.table.c[kind.key], gone)
+    sweep.unlink(kind.name, gone)
+    return gone
+
+
+def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
+    for goal in gone:
+        choose(sweep, records.c.thread.startswith(f"background:{goal}:"))
+    for task in sweep.rows(tasks):
+        if task.goal in gone or sweep.phrase.is_in(task.text, task.project):
+            sweep.take("task", task.id, task.text)
+            sweep.trail(task.text)
+            sweep.scope.delete_each(tasks.c.id, [task.id])
+    for row in sweep.rows(goals):
+        if row.parent in gone:
+            sweep.change(goals, row.id, parent=None)
+        if notes := [note for note in row.progress if sweep.phrase.is_in(note)]:
+            sweep.change(goals, row.id, progress=[note for note in row.progress if note not in notes])
+            for note in notes:
+                sweep.take("goal note", row.id, note)
+
+
+def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection[str]]) -> None:
+    """A notice keeps its id, so that whatever gave it cannot give it again."""
+    ids = {record.id for record in sweep.records.values()}
+    blanked = []
+    for row in sweep.rows(notices):
+        kind, _, about = row.id.partition(":")
+        if row.text != ERASED and (
+            sweep.phrase.is_in(row.text)
+            or (row.id in resting.get("notice", ()) and kind != "said")  # what was said goes only if its reply does
+            or not ids.isdisjoint((f"notice:{row.id}", f"{about}:reply"))
+            or row.id.partition("@")[0] in gone["timer"]
+            or about.partition(":")[0] in gone["goal"]
+        ):
+            blanked.append(row.id)
+            sweep.take("notice", row.id, row.text)
+            sweep.change(notices, row.id, text=ERASED, seen=True, next_try=None)
+    sweep.unlink("notice", blanked)
+    for some in batches(blanked):
+        choose(sweep, records.c.id.in_([f"notice:{id_}" for id_ in some]))
+
+
+def _take_facts(sweep: Sweep) -> None:
+    """A fact is computed from its topic's claims, so what an erased claim had closed holds again by itself."""
+    going = [
+        row
+        for row in sweep.rows(claims)
+        if row.record in sweep.records or sweep.phrase.is_in(row.subject, row.attribute, row.value)
+    ]
+    for row in going:
+        sweep.take("fact", str(row.seq), f"{row.subject}, {row.attribute}: {row.value or 'ended'}")
+        sweep.trail(row.attribute, row.value or "")
+    topics = {row.topic for row in going}
+    sweep.scope.delete_each(claims.c.seq, [row.seq for row in going])
+    sweep.scope.delete_each(state.c.name, [f"raised:fact:{topic}" for topic in topics])
+    sweep.unlink("claim", [str(row.seq) for row in going])
+    for topic in topics:
+        sweep.stores.ledger.revisit(topic)

@@ -1,0 +1,121 @@
+"""Runs an erasure: one transaction for the rows, and then a scrub of the files that held them."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from wakeful.cognition.erasure import EVERYTHING, Erased, Phrase, Receipt
+from wakeful.cognition.errors import InvalidInput, NotFound
+from wakeful.cognition.limits import accept_name
+from wakeful.memory import schema
+from wakeful.memory.columns import metadata
+from wakeful.memory.erasure import choosing
+from wakeful.memory.erasure.accounts import Accounts
+from wakeful.memory.erasure.derived import take_derived
+from wakeful.memory.erasure.files import sweep_files
+from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.records import tombstone
+from wakeful.memory.schema import episodes, imports, records
+
+if TYPE_CHECKING:
+    from wakeful.memory.home import Home, Stores
+
+ELSEWHERE = (
+    "Checkpoints and logs that a host keeps, such as a graph server or an app's own checkpointer.",
+    "Dumps, the files that were imported, notices that were delivered, and what was sent to a model or a tool.",
+)
+
+
+class Erasure:
+    def __init__(self, home: "Home", stores: "Stores") -> None:
+        self._home = home
+        self._stores = stores
+        self._scope = stores.scope
+
+    def of_text(self, text: str, *, within_words: bool = False, dry_run: bool = False) -> Receipt:
+        sweep = Sweep(self._stores, phrase=Phrase.of(text, within_words=within_words))
+        return self._run(sweep, choosing.choose_by_phrase, dry_run=dry_run)
+
+    def of_ids(self, ids: Sequence[str], *, dry_run: bool) -> Receipt:
+        if isinstance(ids, str) or not isinstance(ids, Sequence | set) or not ids:
+            raise InvalidInput('Pass the ids as a list, such as ["m1"].')
+        named = [accept_name(id_, "record's id") for id_ in ids]
+        return self._run(Sweep(self._stores), lambda sweep: choosing.choose_ids(sweep, named), dry_run=dry_run)
+
+    def of_thread(self, thread: str, *, dry_run: bool) -> Receipt:
+        def choose(sweep: Sweep) -> None:
+            choosing.choose(sweep, records.c.thread == thread)
+            self._stores.state.forget_history(thread)
+
+        return self._run(Sweep(self._stores, thread=accept_name(thread, "thread")), choose, dry_run=dry_run)
+
+    def of_import(self, batch: str, *, dry_run: bool, tombstones: bool = True) -> Receipt:
+        def choose(sweep: Sweep) -> None:
+            if not self._scope.delete_each(imports.c.id, [accept_name(batch, "import's id")]):
+                raise NotFound(f"There is no import {batch}. List the imports to see their ids.")
+            choosing.choose(sweep, records.c.batch == batch)
+
+        return self._run(Sweep(self._stores), choose, dry_run=dry_run, tombstones=tombstones)
+
+    def take_back(self, batch: str) -> Receipt:
+        """Undo an import. It leaves no tombstones, so the same files can be imported again."""
+        return self.of_import(batch, dry_run=False, tombstones=False)
+
+    def of_everything(self, *, dry_run: bool) -> Receipt:
+        return self._run(Sweep(self._stores, EVERYTHING), choosing.choose, dry_run=dry_run, tombstones=False)
+
+    def _run(self, sweep: Sweep, choose: Callable[[Sweep], None], *, dry_run: bool, tombstones: bool = True) -> Receipt:
+        db = self._scope.db
+        with db.rehearsal() if dry_run else db.transaction():
+            choose(sweep)
+            choosing.follow(sweep)
+            take_derived(sweep)
+            Accounts(sweep).empty()
+            had_vectors = self._remove_records(sweep, tombstones=tombstones)
+            if sweep.phrase is EVERYTHING:
+                self._remove_the_rest(sweep)
+            sweep_files(sweep, self._home.path, dry_run=dry_run)
+            if not dry_run:  # even if nothing was found, so that running it again finishes one that was cut short
+                db.afterwards(lambda: self._home.scrub(self._scope.user, vectors=had_vectors))
+        return self._receipt(sweep, dry_run=dry_run)
+
+    def _remove_records(self, sweep: Sweep, *, tombstones: bool) -> bool:
+        """Returns whether any of them had a vector."""
+        scope, stores, going = self._scope, self._stores, sweep.records
+        had_vectors = stores.vectors.remove(going)
+        stores.listings.remove(going)
+        stores.associations.remove(going, stores.listings.frequencies)
+        for column in (schema.provenance.c.record, schema.events.c.record, records.c.seq):
+            scope.delete_each(column, going)
+        stores.listings.recount_speakers()
+        if tombstones:
+            scope.add(schema.tombstones, *({"digest": tombstone(record.id)} for record in going.values()))
+        return had_vectors
+
+    def _remove_the_rest(self, sweep: Sweep) -> None:
+        """Every row of the user's, but for the few that hold no words and that something still depends on."""
+        scope = self._scope
+        cut_short = [item.id for item in sweep.taken if item.kind == "unfinished turn"]
+        kept = {
+            episodes: episodes.c.id.in_(cut_short),  # whoever is running them must find that they were cancelled
+            schema.spending: schema.spending.c.day == scope.now().date(),  # or erasing would lift the daily cap
+        }
+        for table in metadata.tables.values():
+            if not table.info.get("outlives_erasure"):
+                scope.db.write(scope.delete(table).where(*([~kept[table]] if table in kept else [])))
+
+    def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:
+        going = [sweep.records[seq] for seq in sorted(sweep.records)]
+        preview = [Erased(kind="record", id=record.id, text=record.text) for record in going] + sweep.taken
+        backups = sorted(path for path in (self._home.path / "backups").glob("*") if path.is_file())
+        return Receipt(
+            dry_run=dry_run,
+            records=[record.id for record in going],
+            counts={kind: count for kind, count in {"record": len(going), **sweep.counts}.items() if count},
+            preview=preview if dry_run else [],
+            unreached=[
+                *sweep.unreached,
+                *(f"The backup {path}." for path in backups),
+                *([] if backups else ["Backups that are kept outside the home."]),
+                *ELSEWHERE,
+            ],
+        )

@@ -1,0 +1,64 @@
+"""The part of an erasure that lies outside the database: notes, working files and the log."""
+
+import shutil
+from pathlib import Path
+
+from wakeful.cognition.erasure import EVERYTHING, NO_PHRASE
+from wakeful.cognition.errors import StoreError
+from wakeful.cognition.limits import storable
+from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.folders import NOTES, WORK, users_folder
+
+
+def sweep_files(sweep: Sweep, home: Path, *, dry_run: bool) -> None:
+    notes, work = (users_folder(home / name, sweep.scope.user, make=False) for name in (NOTES, WORK))
+    try:
+        if sweep.phrase is EVERYTHING:
+            for folder in (notes, work):
+                _remove_folder(folder, sweep, dry_run=dry_run)
+            return
+        if sweep.phrase is not NO_PHRASE:
+            for path in _files(notes):
+                _strike_note(path, sweep, dry_run=dry_run)
+            for log in [] if dry_run else home.glob("mcp.log"):  # all users share it, so it is in no preview
+                _write(log, [line for line in _lines(log) if not sweep.phrase.is_in(line)])
+    except OSError as error:
+        raise StoreError(f"Cannot erase from {error.filename}: {error.strerror}. Mend that, and try again.") from error
+    if sweep.phrase is NO_PHRASE and _files(notes):
+        sweep.unreached.append(f"The agent's notes in {notes}, which name no sources. Erasing by text reaches them.")
+    if _files(work):
+        sweep.unreached.append(f"The files that programs have left in {work}.")
+
+
+def _remove_folder(folder: Path, sweep: Sweep, *, dry_run: bool) -> None:
+    for path in _files(folder):
+        sweep.take("file", str(path), path.name)
+    if folder.exists() and not dry_run:
+        shutil.rmtree(folder)
+
+
+def _strike_note(path: Path, sweep: Sweep, *, dry_run: bool) -> None:
+    """Take out the lines that hold the phrase. The whole file goes if its name does, or if it runs across lines."""
+    lines = _lines(path)
+    kept = [line for line in lines if not sweep.phrase.is_in(line)]
+    if sweep.phrase.is_in(path.stem, "".join(kept)):
+        sweep.take("file", str(path), path.name)
+        if not dry_run:
+            path.unlink()
+    elif kept != lines:
+        for line in filter(sweep.phrase.is_in, lines):
+            sweep.take("line", str(path), storable(line).strip())
+        if not dry_run:
+            _write(path, kept)
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8", errors="surrogateescape").splitlines(keepends=True)
+
+
+def _write(path: Path, lines: list[str]) -> None:
+    path.write_text("".join(lines), encoding="utf-8", errors="surrogateescape")
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())

@@ -1,0 +1,70 @@
+"""One erasure in progress: what it is after, and what it has taken so far."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Row, Table
+
+from wakeful.cognition.erasure import NO_PHRASE, Erased, Phrase, flat
+from wakeful.cognition.records import Record
+from wakeful.memory.schema import provenance
+from wakeful.memory.scope import Scope, batches
+
+if TYPE_CHECKING:
+    from wakeful.memory.home import Stores
+
+HEAD = 40
+"""How much of a text is sure to be whole in a prompt that clipped it."""
+
+
+@dataclass
+class Sweep:
+    stores: "Stores"
+    phrase: Phrase = NO_PHRASE
+    thread: str | None = None
+    records: dict[int, Record] = field(default_factory=dict)
+    """Those that go, by `seq`."""
+    taken: list[Erased] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    trails: set[tuple[str, ...]] = field(default_factory=set)
+    """A trace that holds all the texts of a trail has shown something that is erased."""
+    unreached: list[str] = field(default_factory=list)
+
+    @property
+    def scope(self) -> Scope:
+        return self.stores.scope
+
+    def take(self, kind: str, id_: str, text: str) -> None:
+        self.taken.append(Erased(kind=kind, id=id_, text=text))
+        self.counts[kind] += 1
+
+    def trail(self, *texts: str) -> None:
+        if parts := tuple(filter(None, (flat(text)[:HEAD] for text in texts))):
+            self.trails.add(parts)
+
+    def resting(self) -> dict[str, dict[str, set[int]]]:
+        """By kind and item, the erased records that each derived row rests on."""
+        found: dict[str, dict[str, set[int]]] = {}
+        for seqs in batches(self.records):
+            for row in self.scope.db.rows(self.scope.select(provenance).where(provenance.c.record.in_(seqs))):
+                found.setdefault(row.kind, {}).setdefault(row.item, set()).add(row.record)
+        return found
+
+    def rows(self, table: Table, *columns: str) -> Iterator[Row[*tuple[Any, ...]]]:
+        """All the user's rows of a table. One that has a `seq` is read a page at a time."""
+        query = self.scope.select(table, *(table.c[name] for name in columns))
+        if "seq" not in table.c:
+            yield from self.scope.db.rows(query)
+            return
+        after = 0
+        while page := self.scope.db.rows(query.where(table.c.seq > after).order_by(table.c.seq).limit(1000)):
+            yield from page
+            after = page[-1].seq
+
+    def change(self, table: Table, id_: str, **values: object) -> None:
+        self.scope.db.write(self.scope.update(table).where(table.c.id == id_).values(values))
+
+    def unlink(self, kind: str, items: Iterable[str]) -> None:
+        self.scope.delete_each(provenance.c.item, items, provenance.c.kind == kind)
