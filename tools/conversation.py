@@ -17,7 +17,7 @@ class Question(Frozen):
 
 @builtin(Question, bookkeeping=True)
 def ask_user(arguments: Question, situation: Situation) -> ToolResult:
-    """End the turn with a question that you need answered."""
+    """End the turn with a question."""
     return HELD
 
 
@@ -27,7 +27,7 @@ class Refusal(Frozen):
 
 @builtin(Refusal, bookkeeping=True)
 def refuse(arguments: Refusal, situation: Situation) -> ToolResult:
-    """Decline a request that is harmful or cannot be done."""
+    """Decline what is harmful or impossible."""
     return HELD
 
 
@@ -46,7 +46,7 @@ class NewRule(Frozen):
 
 @builtin(NewRule, bookkeeping=True)
 def add_rule(arguments: NewRule, situation: Situation) -> ToolResult:
-    """Keep a new instruction of the user's on how you reply."""
+    """Keep the user's new rule for your replies."""
     if unbacked([arguments.rule], situation, whole_sentences=True):
         return propose("add_rule", arguments.model_copy(update={"standing": True}), "rule", situation)
     rule = situation.stores.rules.add(

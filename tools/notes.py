@@ -19,7 +19,7 @@ class NoteSettings(Frozen):
 
 
 class Reading(Frozen):
-    name: str = Field("", description="Leave out to list the notes.")
+    name: str = Field("", description="Omit to list them.")
 
 
 class Writing(Frozen):

@@ -61,7 +61,7 @@ class NewGoal(Frozen):
 
 @builtin(NewGoal, bookkeeping=True, foreground=True)
 def add_goal(arguments: NewGoal, situation: Situation) -> ToolResult:
-    """Take on work that the user wants done between messages."""
+    """Take on work to do between messages."""
     if unbacked([arguments.goal], situation):
         return propose("add_goal", arguments, "goal", situation)
     return ToolResult(

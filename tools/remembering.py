@@ -18,12 +18,12 @@ from wakeful.tools.tool import Situation, builtin
 
 
 class Search(Frozen):
-    query: str = Field(description="May name people and dates.")
+    query: str
 
 
 @builtin(Search, read_only=True)
 def search_memory(arguments: Search, situation: Situation) -> ToolResult:
-    """Search all that was ever said, if the workspace is not enough."""
+    """Search all that was ever said."""
     hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=[situation.message.id])
     hits = situation.stores.ledger.marked([hit for hit in hits if hit.is_worth_showing])
     return ToolResult(
@@ -81,13 +81,13 @@ def _caveat(fact: Fact | None, statement: Statement) -> str:
 
 
 class Topic(Frozen):
-    about: str = Field(description="A subject, and perhaps an attribute.")
+    about: str = Field(description="A subject or attribute.")
     date: dt.date | None = None
 
 
 @builtin(Topic, read_only=True)
 def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
-    """Look up what was true on a date, with the values before and after."""
+    """Look up what was true on a date, and before and after."""
     scope = situation.stores.scope
     # At the day's end, so that a change on that day counts.
     time = scope.local(dt.datetime.combine(arguments.date, dt.time.max)) if arguments.date else scope.now()

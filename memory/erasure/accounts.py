@@ -1,6 +1,7 @@
 """Empties the accounts of the episodes that saw what is erased: their traces, journal entries and approvals."""
 
 import json
+import math
 from collections.abc import Collection
 from typing import Any
 
@@ -23,10 +24,10 @@ class Accounts:
         self._sweep = sweep
         self._packer = TracePacker(sweep.scope, sweep.stores.records)
         self._ids = {record.id for record in sweep.records.values()}
-        self._heads: dict[str | None, set[str]] = {}
-        for record in sweep.records.values():  # history is quoted without its ids
+        self._heads: dict[str | None, dict[int, str]] = {}
+        for seq, record in sweep.records.items():
             if record.source in (CONVERSATION, NOTICE) and (head := flat(record.text)[:HEAD]):
-                self._heads.setdefault(record.thread, set()).add(head)
+                self._heads.setdefault(record.thread, {})[seq] = head
 
     def empty(self) -> None:
         sweep, touched = self._sweep, set()
@@ -50,9 +51,14 @@ class Accounts:
         return (
             not (quoted.isdisjoint(sweep.records) and self._ids.isdisjoint(texts))
             or bool(sweep.phrase.whole.search(whole))
-            or any(head in whole for head in self._heads.get(row.thread, ()))
+            or self._had_as_history(row, whole)
             or any(all(part in whole for part in trail) for trail in sweep.trails)
         )
+
+    def _had_as_history(self, row: Any, whole: str) -> bool:
+        """History is quoted without its ids, so it is known by how its texts begin."""
+        found = [seq for seq, head in self._heads.get(row.thread, {}).items() if head in whole]
+        return bool(found) and min(found) < self._sweep.stores.records.seqs([row.message]).get(row.message, math.inf)
 
     def _empty_episode(self, row: Any) -> None:
         sweep = self._sweep
