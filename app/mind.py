@@ -32,6 +32,7 @@ from wakeful.memory.facts import Facts
 from wakeful.memory.goals import Goals
 from wakeful.memory.influences import Influences
 from wakeful.memory.journal import Actions
+from wakeful.memory.keeping.keeper import Keeper
 from wakeful.memory.memory import Memory
 from wakeful.memory.outbox import Notices
 from wakeful.memory.rules import Rules
@@ -138,6 +139,10 @@ class Mind:
     @property
     def entities(self) -> Entities:
         return Entities(self._faculties.stores.associations)
+
+    @property
+    def db(self) -> Keeper:
+        return Keeper(self._faculties.stores.scope, self._assembly.home.backups, self._assembly.settings.db)
 
     def ask(self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""

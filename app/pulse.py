@@ -12,6 +12,8 @@ from wakeful.tools.steps import start
 
 GRACE = 5
 """Seconds that running ticks get to end. One that is cut short is finished by a later heartbeat."""
+BACKUP_POLL = 600
+"""Seconds between looks at the schedule of backups."""
 
 
 def keep_beating(
@@ -43,3 +45,14 @@ def keep_beating(
                 ticks.append(start(partial(tick, mind)))
         stop.wait(seconds)
     wait([tick for ticks in running.values() for tick in ticks], GRACE)
+
+
+def keep_backing_up(mind: Mind, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+    """Keep the home's schedule of backups until told to stop. Give it a thread, so that no heartbeat waits for it."""
+    while not stop.is_set():
+        try:
+            mind.db.backup_if_due()
+        except WakefulError as error:
+            if not stop.is_set():
+                on_error(error)
+        stop.wait(BACKUP_POLL)

@@ -12,6 +12,7 @@ from wakeful.cognition.skills import SkillSettings
 from wakeful.cognition.sleep import SleepSettings
 from wakeful.cognition.thoughts import ThoughtSettings
 from wakeful.graphs.heartbeat.settings import HeartbeatSettings
+from wakeful.memory.keeping.settings import KeepingSettings
 from wakeful.memory.search.associations import AssociationSettings
 from wakeful.memory.search.recall import RecallSettings
 from wakeful.tools.sensors import SensorSettings
@@ -32,3 +33,4 @@ class Mechanisms(Frozen):
     thoughts: ThoughtSettings = ThoughtSettings()
     sensors: SensorSettings = SensorSettings()
     acting: ActingSettings = ActingSettings()
+    db: KeepingSettings = KeepingSettings()

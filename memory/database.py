@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 from sqlalchemy import Connection, Executable, Row, column, inspect, select, table
@@ -14,14 +14,19 @@ from wakeful.cognition.errors import StoreError, explain
 from wakeful.memory import sqlite
 from wakeful.memory.schema import REVISION
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
 class Database:
     """Statements run in the calling thread's open transaction, or else each in its own."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, before_migrating: Callable[[], object] = lambda: None) -> None:
         self.path = path
+        self.migrated_from: str | None = None
+        """The older revision that this opening found, if it did."""
         self.dialect = sqlite
         self._engine = sqlite.open_engine(path)
         self._current = threading.local()
@@ -29,7 +34,7 @@ class Database:
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
             with FileLock(path.with_suffix(".lock")):
-                self._migrate()
+                self._migrate(before_migrating)
         except BaseException:
             self.close()
             raise
@@ -69,6 +74,25 @@ class Database:
     def afterwards(self, work: Callable[[], None]) -> None:
         """Do something once the open transaction has been committed."""
         self._current.afterwards.append(work)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read inside sees the store at one instant. Writers do not wait."""
+        with self._connection() as connection:
+            self.dialect.begin_reading(connection)
+            self._current.connection = connection
+            try:
+                yield
+            finally:
+                self._current.connection = None
+
+    def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
+        """Rows, with only a few in memory at a time."""
+        with (
+            self._connection() as connection,
+            connection.execute(statement, execution_options={"yield_per": 16}) as rows,
+        ):
+            yield from rows
 
     def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
         with self._connection() as connection:
@@ -112,23 +136,40 @@ class Database:
         except DBAPIError as error:
             raise StoreError(f"Cannot use the store {self.path}: {explain(error.orig or error)}.") from error
 
-    def _migrate(self) -> None:
+    def _migrate(self, before_migrating: Callable[[], object]) -> None:
         with self._connection() as connection:
             versioned = inspect(connection).has_table("alembic_version")
         found = self.value(select(column("version_num")).select_from(table("alembic_version"))) if versioned else None
         if found == REVISION:
             return
+        if found:
+            if not is_known(found):
+                raise StoreError(
+                    f"The store {self.path} is from a newer version of Wakeful. Upgrade Wakeful to open it."
+                )
+            before_migrating()
         from alembic import command
-        from alembic.config import Config
-        from alembic.script import ScriptDirectory
 
-        config = Config()
-        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        if found and found not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
-            raise StoreError(f"The store {self.path} is from a newer version of Wakeful. Upgrade Wakeful to open it.")
+        config = _alembic_config()
         with _alembic, self.transaction() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+        self.migrated_from = found
+
+
+def is_known(revision: str) -> bool:
+    """Whether this version of Wakeful has the migration."""
+    from alembic.script import ScriptDirectory
+
+    return revision in {script.revision for script in ScriptDirectory.from_config(_alembic_config()).walk_revisions()}
+
+
+def _alembic_config() -> "Config":
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    return config
 
 
 _alembic = threading.Lock()  # Alembic keeps its context in a global

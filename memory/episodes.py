@@ -13,9 +13,12 @@ from wakeful.cognition.trace import Trace
 from wakeful.memory.records import Records
 from wakeful.memory.schema import episodes
 from wakeful.memory.scope import Scope
+from wakeful.memory.state import State
 from wakeful.memory.traces import TracePacker
 
 MAX_ASKINGS = 200
+PRUNED_THROUGH = "pruned-through"
+"""The bookmark at the last episode whose trace was pruned."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,14 @@ class Episodes:
             query = query.where(episodes.c.thread == thread, episodes.c.id != other_than)
         if packed := self._scope.db.value(query.order_by(episodes.c.seq.desc()).limit(1)):
             return self._packer.unpack(packed)
+        if self._was_pruned(id_):
+            whose = f"The trace of episode {id_}" if id_ else "The last trace"
+            raise NotFound(f"{whose} was pruned, being older than the setting db.trace_days. What was said is kept.")
         raise NotFound(f"There is no trace of episode {id_}." if id_ else "There is no trace yet. Ask something first.")
+
+    def _was_pruned(self, id_: str | None) -> bool:
+        through = State(self._scope).bookmark(PRUNED_THROUGH)
+        return bool(self._find(episodes.c.id == id_, episodes.c.seq <= through) if id_ else through)
 
     def _find(self, *conditions: Any) -> list[StoredEpisode]:
         query = self._scope.select(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])

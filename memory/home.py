@@ -1,7 +1,7 @@
 """A mind's folder, and the stores that each user has in it."""
 
 import tempfile
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from datetime import tzinfo
 from pathlib import Path
 from typing import Protocol
@@ -22,6 +22,9 @@ from wakeful.memory.events import Events
 from wakeful.memory.goals import GoalBook
 from wakeful.memory.influences import Influences
 from wakeful.memory.journal import Journal
+from wakeful.memory.keeping.backups import STORE, Backups
+from wakeful.memory.keeping.occupancy import Occupant
+from wakeful.memory.keeping.restoring import finish_restore
 from wakeful.memory.leases import Leases, thread_lease
 from wakeful.memory.ledger import Ledger
 from wakeful.memory.memory import Memory
@@ -52,10 +55,15 @@ class Home:
         self.embedding = embedding
         self.clock = clock
         self.zone = zone
+        self.backups = Backups(path, clock)
         try:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path).close()
-            self.db = Database(path / "mind.db")
+            with ExitStack() as opening:
+                opening.callback(Occupant(path).leave)
+                finish_restore(path)
+                self.db = Database(path / STORE, before_migrating=lambda: self.backups.make("migration"))
+                self._occupancy = opening.pop_all()
         except OSError as error:
             reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
@@ -79,6 +87,7 @@ class Home:
         self.leases.close()
         self.index.close()
         self.db.close()
+        self._occupancy.close()
 
 
 class StoreSettings(Protocol):

@@ -26,11 +26,13 @@ from wakeful.cognition.errors import StoreError
 from wakeful.memory.schema import records
 
 __all__ = [
+    "begin_reading",
     "begin_writing",
     "connect",
     "create_keyword_index",
     "holding",
     "index_terms",
+    "indexed",
     "insert",
     "matching",
     "only",
@@ -68,6 +70,10 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA journal_size_limit = 4000000")
+
+
+def begin_reading(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN")
 
 
 def begin_writing(connection: Connection) -> None:
@@ -111,6 +117,16 @@ def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequenc
     """The index keeps no text, so it must be told the very terms that it was given."""
     rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
     connection.exec_driver_sql("INSERT INTO keywords(keywords, rowid, terms) VALUES ('delete', ?, ?)", rows)
+
+
+def indexed() -> Select[*tuple[Any, ...]]:
+    """The `seq` of every record in the keyword index."""
+    return select(_keywords.c.rowid)
+
+
+def verify_keyword_index(connection: Connection) -> None:
+    """Raises if the index's own structure is damaged. It is spelled as a write, but changes nothing."""
+    connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('integrity-check')")
 
 
 def matching(user: str, terms: Sequence[str]) -> Select[*tuple[Any, ...]]:

@@ -1,10 +1,153 @@
 """`wakeful db`."""
 
-import typer
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
 
-from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_json, say
+import typer
+from rich.filesize import decimal
+
+from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_json, print_table, say
 
 app = typer.Typer(help="Look after the store.", no_args_is_help=True)
+
+
+@app.command()
+def backup(
+    context: typer.Context,
+    path: Annotated[Path | None, typer.Argument(help="A new file, or a folder. Unset, the home's backups.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Back up every user's store and notes to one file. Other processes may go on writing."""
+    made = open_mind(context).db.backup(path)
+    if as_json:
+        print_json(made)
+    else:
+        say(f"Backed up to {made.path} ({decimal(made.size)}).")
+
+
+@app.command()
+def backups(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the backups in the home, oldest first. This works when the store is damaged."""
+    from wakeful.app.settings import load_settings
+    from wakeful.memory.keeping.backups import Backups
+
+    settings = load_settings({"home": context.obj.home})
+    found = Backups(settings.home).all()
+    if as_json:
+        print_json(found)
+        return
+    rows = ([f"{b.time.astimezone(settings.zone):%Y-%m-%d %H:%M}", b.kind, decimal(b.size), b.path.name] for b in found)
+    print_table(["made", "kind", "size", "name"], rows, "No backups yet. `wakeful db backup` makes one.")
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(help="A backup's path, or its name in the home's backups.")],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the mind that is there, after backing it up.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Verify a backup and put it in place, for every user. No other process may have the home open."""
+    from wakeful.app import restoring
+
+    done = restoring.restore(path, context.obj.home, force=force)
+    if as_json:
+        print_json(done)
+        return
+    say(f"Restored {done.backup.path}, made on {done.backup.time:%Y-%m-%d at %H:%M} UTC.")
+    if done.replaced:
+        say(f"What it replaced is kept in {done.replaced.path}.")
+
+
+@app.command()
+def dump(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(help="A new file, such as mind.jsonl.")],
+    all_users: Annotated[bool, typer.Option("--all-users", help="Dump every user, not only this one.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a user's mind as JSON Lines, to read or to load elsewhere."""
+    mind = open_mind(context)
+    done = mind.db.dump(path, all_users=all_users)
+    if as_json:
+        print_json(done)
+        return
+    say(f"Dumped {', '.join(done.users) or 'nobody'} to {done.path}. {_sizes(done.rows)}")
+    if done.left_out:
+        lost = ", ".join(f"{count:,} of {name}" for name, count in done.left_out.items())
+        note(f"Left out as damaged: {lost}. See `wakeful db check`.", "yellow")
+    if any((mind.home / "notes").rglob("*.md")):
+        note(f"A dump has no notes. They are plain files, in {mind.home / 'notes'}.")
+
+
+@app.command()
+def load(
+    context: typer.Context, path: Annotated[Path, typer.Argument(help="A dump.")], as_json: AsJson = False
+) -> None:
+    """Add a dump's users to this home, all or nothing. A user who has data here is refused."""
+    mind = open_mind(context)
+    done = mind.db.load(path)
+    if as_json:
+        print_json(done)
+        return
+    if done.already_loaded:
+        say(f"Loaded from this dump before, and left alone: {', '.join(done.already_loaded)}.")
+    if done.users or not done.already_loaded:
+        say(f"Loaded {', '.join(done.users) or 'nobody'}. {_sizes(done.rows)}")
+    if done.users and mind.user not in done.users:
+        note(f"Users keep their names. You are {mind.user}: choose another with --user.")
+
+
+@app.command()
+def prune(context: typer.Context, as_json: AsJson = False) -> None:
+    """Delete traces older than db.trace_days, and scheduled backups beyond db.backups_kept."""
+    done = open_mind(context).db.prune()
+    if as_json:
+        print_json(done)
+    else:
+        say(f"Pruned. Traces: {done.traces:,}. Shared blocks: {done.blocks:,}. Backups: {len(done.backups):,}.")
+
+
+@app.command()
+def check(context: typer.Context, as_json: AsJson = False) -> None:
+    """Look for damage in the store and its indexes, and say what to do. Exits with 1 if there is any."""
+    from wakeful.cognition.errors import StoreError
+    from wakeful.memory.keeping.checking import RESTORE, Problem
+
+    try:
+        problems = open_mind(context).db.check()
+    except StoreError as error:
+        problems = [Problem(part="store", detail=str(error), advice=f"If it is damaged: {RESTORE}")]
+    if as_json:
+        print_json(problems)
+    elif problems:
+        for problem in problems:
+            say(f"{problem.part}: {problem.detail}", "red")
+        say("\n".join(dict.fromkeys(problem.advice for problem in problems)))
+    else:
+        say("The store, its references, traces, keyword index and vectors are sound.")
+    raise typer.Exit(1 if problems else 0)
+
+
+@app.command()
+def schema(context: typer.Context) -> None:
+    """Print the SQL that makes the store's tables and indexes."""
+    say(open_mind(context).db.schema())
+
+
+@app.command()
+def migrate(context: typer.Context) -> None:
+    """Back up an older store and bring it up to this version, as any command that opens it does."""
+    from wakeful.memory.schema import REVISION
+
+    home = open_mind(context)._assembly.home
+    if home.db.migrated_from:
+        say(f"Migrated from revision {home.db.migrated_from} to {REVISION}, after a backup in {home.backups.folder}.")
+    else:
+        say(f"The store is up to date, at revision {REVISION}.")
 
 
 @app.command()
@@ -25,3 +168,7 @@ def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     say(f"Embedded with {done.embedder}. Records: {done.records:,}. Users: {done.users:,}.")
     if not done.index_rebuilt:
         note("Another process has the vector index open. It will rebuild the index as it searches.")
+
+
+def _sizes(rows: Mapping[str, int]) -> str:
+    return f"Records: {rows.get('records', 0):,}. Rows in all: {sum(rows.values()):,}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from wakeful.cognition.errors import NotFound
 from wakeful.cognition.goals import Errand
 from wakeful.cognition.limits import clip
 from wakeful.graphs.episode import Episode
@@ -92,9 +93,16 @@ def _questions(faculties: Faculties) -> Iterator[Errand]:
         return
     if stores.state.is_marked(f"raised:{last.episode}") or not (reply := stores.episodes.reply(last.episode)):
         return
-    if reply.outcome == "asked" and not stores.episodes.trace(last.episode).tainted:
+    if reply.outcome == "asked" and _was_untainted(last.episode, faculties):
         text = f"The user has not answered your question. Follow it up if it still matters: {clip(reply.text, 200)}"
         yield Errand("follow up questions", last.episode, text, last.time + FOLLOW_UP)
+
+
+def _was_untainted(episode: str, faculties: Faculties) -> bool:
+    try:
+        return not faculties.stores.episodes.trace(episode).tainted
+    except NotFound:  # its trace is gone, so nothing vouches for it
+        return False
 
 
 def _sleep(faculties: Faculties) -> Iterator[Errand]:

@@ -20,6 +20,7 @@ from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.messages import json_in
 from wakeful.graphs.requests import Request
 from wakeful.graphs.sleep import prompts
+from wakeful.memory.keeping.retention import prune_traces
 from wakeful.memory.replay import LANES, Lane
 from wakeful.tools.steps import Steps
 
@@ -116,10 +117,11 @@ def summarise(night: Night, faculties: Faculties) -> Steps[None]:
 
 
 def fade(night: Night, faculties: Faculties) -> None:
-    """Weaken what has not been used, and archive what has faded away. This needs no model."""
+    """Weaken what has not been used, archive what has faded away, and prune old traces. This needs no model."""
     stores, report = faculties.stores, night.report
     report.fading, report.archived = stores.ledger.fade()
     report.links_faded, report.links_dropped = stores.associations.fade()
+    prune_traces(stores.scope, faculties.settings.db.trace_days)
     report.unread = sum(stores.replay.count_unread(lane) for lane in LANES if night.imports or not lane.imported)
     report.unread_imports = sum(
         stores.replay.count_unread(lane) for lane in LANES if lane.imported and not night.imports

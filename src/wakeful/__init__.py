@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from wakeful.app.adapters import create_graph
     from wakeful.app.living import Status
     from wakeful.app.mind import Mind
+    from wakeful.app.restoring import restore
     from wakeful.cognition.approvals import Approval
     from wakeful.cognition.attention import Bid
     from wakeful.cognition.calls import Action
@@ -34,6 +35,12 @@ if TYPE_CHECKING:
     from wakeful.cognition.timers import Notice, Timer
     from wakeful.cognition.trace import Trace
     from wakeful.graphs.view import View
+    from wakeful.memory.keeping.backups import Backup
+    from wakeful.memory.keeping.checking import Problem
+    from wakeful.memory.keeping.dumping import Dumped
+    from wakeful.memory.keeping.keeper import Pruned
+    from wakeful.memory.keeping.loading import Loaded
+    from wakeful.memory.keeping.restoring import Restored
     from wakeful.memory.search.entities import Neighbour
     from wakeful.tools.sensors import Sensor
 
@@ -42,9 +49,11 @@ __version__ = "0.1.0"
 __all__ = [
     "Action",
     "Approval",
+    "Backup",
     "Bid",
     "BudgetExceeded",
     "BulletCheck",
+    "Dumped",
     "Erased",
     "Fact",
     "Goal",
@@ -55,6 +64,7 @@ __all__ = [
     "JsonCheck",
     "JudgedCheck",
     "LengthCheck",
+    "Loaded",
     "Mind",
     "ModelError",
     "Neighbour",
@@ -62,10 +72,13 @@ __all__ = [
     "Notice",
     "Observation",
     "PatternCheck",
+    "Problem",
     "Project",
+    "Pruned",
     "Receipt",
     "Record",
     "Reply",
+    "Restored",
     "Revised",
     "Rule",
     "Sensor",
@@ -85,6 +98,7 @@ __all__ = [
     "Violation",
     "WakefulError",
     "create_graph",
+    "restore",
 ]
 
 # LangGraph and Chroma take seconds to import, so each name is loaded when it is first used.
@@ -92,6 +106,7 @@ _MODULES = {
     "app.adapters": ("create_graph",),
     "app.living": ("Status",),
     "app.mind": ("Mind",),
+    "app.restoring": ("restore",),
     "cognition.approvals": ("Approval",),
     "cognition.attention": ("Bid",),
     "cognition.calls": ("Action",),
@@ -119,6 +134,12 @@ _MODULES = {
     "cognition.timers": ("Notice", "Timer"),
     "cognition.trace": ("Trace",),
     "graphs.view": ("View",),
+    "memory.keeping.backups": ("Backup",),
+    "memory.keeping.checking": ("Problem",),
+    "memory.keeping.dumping": ("Dumped",),
+    "memory.keeping.keeper": ("Pruned",),
+    "memory.keeping.loading": ("Loaded",),
+    "memory.keeping.restoring": ("Restored",),
     "memory.search.entities": ("Neighbour",),
     "tools.sensors": ("Sensor",),
 }

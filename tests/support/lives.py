@@ -1,0 +1,84 @@
+"""A mind that has used every table, and all that can be seen of one."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from support.saying import distilling, fact
+from wakeful import Observation
+from wakeful.memory.replay import LANES
+from wakeful.testing import call
+
+QUESTIONS = ["When is the kiln on?", "Who does the accounts at Acme?", "our bookkeeper", "Where is stand-up?"]
+
+
+def live(mind, model, clock):
+    """`mind` has the model, the clock, and a tool `send` that needs approval."""
+    stores = mind._faculties.stores
+    mind.memory.ingest(
+        [
+            {"id": "m1", "text": "Priya does the accounts at Acme", "speaker": "Bo", "trust": "user", "thread": "t"},
+            {"id": "m2", "text": "Omar drives for Acme. Grüße, 你好\u2028and\r\nmore", "time": "2025-03-01"},
+            {"id": "m3", "text": f"The secret of {mind.user} is heron-{mind.user}"},
+        ]
+    )
+    mind.facts.set("stand-up", "room", "A", since="2025-06-01")
+    mind.facts.set("stand-up", "room", "B")
+    mind.skills.add("Fire the kiln", ["Load it", "Light it"], when="pots are dry")
+    mind.rules.add("Never use more than 25 words")
+    mind.timers.add("Call Bo", at="tomorrow 9am")
+    mind.timers.add("Water the ferns", cron="30 2 * * *")
+    mind.influences.add("goal", "Move house")
+    model.script(
+        ["SILENT", call("add_task", text="Pack"), call("note_progress", note="Begun", next_in_hours=900)], "SILENT"
+    )
+    mind.tick()
+    model.script("Priya does the accounts at Acme.")
+    mind.ask("Who is our bookkeeper at Acme?")
+    model.script("Noted.")
+    mind.ask("The kiln fires on Tuesdays")
+    model.script(distilling(fact("kiln", "fires on", "Tuesdays", "The kiln fires on Tuesdays")))
+    mind.sleep()
+    clock.advance(days=1, hours=1)
+    stores.timers.fire()
+    model.script(call("send", to="bo", text="Hi"), "Done.")
+    mind.ask("Greet Bo", thread="errand")
+    mind.observe("The build failed", source="ci")
+    # These would each take a long story to bring about.
+    stores.events.add("door", [Observation(id="ring", text="A parcel was left at the door")])
+    stores.thoughts.add("risk", "The kiln may clash with the move", 0.9, ["m1"], to_tell=False)
+    stores.conflicts.open("fact:kiln", "kiln", "Two days were named", ["m1"])
+    said = stores.records.conversation("main")
+    stores.replay.summarise("main", "We spoke of Acme.", dict(list(said.items())[:2]))
+    stores.state.set_history_start("main", list(said)[2])
+    stores.state.set_bookmark("thought-through", min(said))
+    sql(mind.home, "INSERT INTO tombstones VALUES (?, 'abc')", mind.user)
+    sql(
+        mind.home,
+        "INSERT INTO imports VALUES (?, 'i1', ?, '2026-01-05 09:00:00.000000', 1)",
+        mind.user,
+        json.dumps(["a.md"]),
+    )
+    return mind
+
+
+def sight(mind):
+    """The ids of facts are numbered across the whole store, so they are left out."""
+    stores = mind._faculties.stores
+    episodes = [id_ for (id_,) in sql(mind.home, "SELECT id FROM episodes WHERE user = ? ORDER BY seq", mind.user)]
+    return {
+        "facts": [fact.model_dump(exclude={"id", "replaces"}) for fact in mind.facts.history()],
+        "hits": [mind.memory.recall(question) for question in QUESTIONS],
+        "traces": [mind.trace(episode) for episode in episodes],
+        "lists": [each.list() for each in (mind.rules, mind.timers, mind.goals, mind.skills, mind.influences)],
+        "waiting": [mind.approvals.list(), mind.notices.list(), mind.status(), stores.events.waiting(10)],
+        "past": [mind.memory.history(), mind.thoughts(), mind.goals.projects(), mind.entities.neighbours("Acme")],
+        "in the prompt": list(stores.records.conversation("main", start=stores.state.history_start("main")).values()),
+        "to think of": list(stores.thoughts.material(stores.state.bookmark("thought-through"), 50).values()),
+        "to sleep on": [stores.replay.unsummarised(), [list(stores.replay.unread(lane).values()) for lane in LANES]],
+    }
+
+
+def sql(home, statement, *parameters):
+    with closing(sqlite3.connect(home / "mind.db")) as db, db:
+        return db.execute(statement, parameters).fetchall()
