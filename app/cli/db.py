@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.filesize import decimal
 
 from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from wakeful.app.mind import Mind
 
 app = typer.Typer(help="Look after the store.", no_args_is_help=True)
 
@@ -19,7 +22,7 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Back up every user's store and notes to one file. Other processes may go on writing."""
-    made = open_mind(context).db.backup(path)
+    made = _open_existing(context).db.backup(path)
     if as_json:
         print_json(made)
     else:
@@ -70,7 +73,7 @@ def dump(
     as_json: AsJson = False,
 ) -> None:
     """Write a user's mind as JSON Lines, to read or to load elsewhere."""
-    mind = open_mind(context)
+    mind = _open_existing(context)
     done = mind.db.dump(path, all_users=all_users)
     if as_json:
         print_json(done)
@@ -104,7 +107,7 @@ def load(
 @app.command()
 def prune(context: typer.Context, as_json: AsJson = False) -> None:
     """Delete traces older than db.trace_days, and scheduled backups beyond db.backups_kept."""
-    done = open_mind(context).db.prune()
+    done = _open_existing(context).db.prune()
     if as_json:
         print_json(done)
     else:
@@ -118,7 +121,7 @@ def check(context: typer.Context, as_json: AsJson = False) -> None:
     from wakeful.memory.keeping.checking import RESTORE, Problem
 
     try:
-        problems = open_mind(context).db.check()
+        problems = _open_existing(context).db.check()
     except StoreError as error:
         problems = [Problem(part="store", detail=str(error), advice=f"If it is damaged: {RESTORE}")]
     if as_json:
@@ -168,6 +171,17 @@ def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     say(f"Embedded with {done.embedder}. Records: {done.records:,}. Users: {done.users:,}.")
     if not done.index_rebuilt:
         note("Another process has the vector index open. It will rebuild the index as it searches.")
+
+
+def _open_existing(context: typer.Context) -> "Mind":
+    """Opening would make a new mind, and a mistyped home would then be backed up or found sound."""
+    from wakeful.app.settings import load_settings
+    from wakeful.cognition.errors import NotFound
+    from wakeful.memory.keeping.restoring import holds_a_mind
+
+    if not holds_a_mind(home := load_settings({"home": context.obj.home}).home):
+        raise NotFound(f"There is no mind in {home}. Name its folder with --home or WAKEFUL_HOME.")
+    return open_mind(context)
 
 
 def _sizes(rows: Mapping[str, int]) -> str:

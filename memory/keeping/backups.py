@@ -1,6 +1,7 @@
 """A backup is one ZIP of all in a home that cannot be rebuilt: the store, the checkpoints and the notes."""
 
 import hashlib
+import logging
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -24,6 +25,7 @@ FORMAT = 1
 _MANIFEST = "backup.json"
 # These follow from the other tables, or change with the mere passing of time, as in each night's sleep.
 _NOT_NEWS = {"keywords", "listings", "terms", "mentions", "spaces", "chunks", "leases", "links", "state"}
+log = logging.getLogger("wakeful")
 
 Kind = Literal["manual", "scheduled", "migration", "replaced", "damaged"]
 
@@ -67,15 +69,12 @@ class Backups:
     def make(self, kind: Kind, path: Path | None = None) -> Backup:
         """Back up to a new file, or into a folder. A damaged store is refused, so a backup can be relied on."""
         with self._drafting():
-            present = [name for name in (STORE, CHECKPOINTS) if (self._home / name).exists()]
-            members = {name: self.folder / f"{name}{files.PARTIAL}" for name in present}
-            if STORE not in members:
-                raise StoreError(f"There is no store in {self._home} to back up.")
-            for name, copy in members.items():
-                copy.touch(0o600)
-                sqlite_files.copy(self._home / name, copy)
-                if fault := sqlite_files.damage(copy):
-                    raise StoreError(f"No backup was made, because {name} is damaged. Run `wakeful db check`. {fault}")
+            members = {STORE: self._sound_copy(STORE)}
+            if (self._home / CHECKPOINTS).exists():
+                try:
+                    members[CHECKPOINTS] = self._sound_copy(CHECKPOINTS)
+                except StoreError as error:  # a turn can go on without them, so they must not cost the store its backup
+                    log.warning("The backup has no checkpoints. %s", error)
             return self._write(kind, members, self._fingerprint(members[STORE]), path)
 
     def salvage(self) -> Backup:
@@ -133,6 +132,14 @@ class Backups:
                 yield
             finally:
                 sweep()
+
+    def _sound_copy(self, name: str) -> Path:
+        copy = self.folder / f"{name}{files.PARTIAL}"
+        copy.touch(0o600)
+        sqlite_files.copy(self._home / name, copy)
+        if fault := sqlite_files.damage(copy):
+            raise StoreError(f"{self._home / name} is damaged, and was not backed up: {fault}. Run `wakeful db check`.")
+        return copy
 
     def _write(self, kind: Kind, members: Mapping[str, Path], fingerprint: str | None, path: Path | None) -> Backup:
         manifest = _Manifest(format=FORMAT, time=self._clock().astimezone(UTC), kind=kind, fingerprint=fingerprint)

@@ -123,6 +123,8 @@ class DumpReader:
 
 
 def _why_unreadable(raw: bytes, error: Exception) -> str:
+    if b"}\r{" in raw:
+        return "its lines end in a bare carriage return. Save the file with LF or CRLF"
     if raw.lstrip().startswith(b'{"') and not raw.endswith(b"\n"):
         return "the file is cut short in this line. Copy or dump it again"
     if isinstance(error, UnicodeDecodeError) or b"\0" in raw:

@@ -1,5 +1,6 @@
 """Puts a backup in the place of what a home holds."""
 
+import os
 from pathlib import Path
 
 from wakeful.cognition.errors import InvalidInput, StoreError
@@ -32,14 +33,14 @@ def restore(path: Path, home: Path, *, force: bool) -> Restored:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with vacant(home):
             _settle(home)
-            holds_a_mind = (home / STORE).exists() or any((home / NOTES).glob("*"))
-            if holds_a_mind and not force:
+            in_the_way = holds_a_mind(home)
+            if in_the_way and not force:
                 raise InvalidInput(
                     f"{home} holds a mind already. With --force (force=True) it is backed up, then replaced."
                 )
             try:
                 _stage(path, home / _STAGED)
-                replaced = _keep(backups) if holds_a_mind else None
+                replaced = _keep(backups) if in_the_way else None
                 (home / _STAGED).rename(home / _READY)
                 files.sync(home)
             finally:
@@ -47,6 +48,10 @@ def restore(path: Path, home: Path, *, force: bool) -> Restored:
     except OSError as error:
         raise StoreError(f"Cannot restore into {home}: {files.reason(error)}.") from error
     return Restored(backup=backup, replaced=replaced)
+
+
+def holds_a_mind(home: Path) -> bool:
+    return any(os.path.lexists(home / name) for name in (STORE, _READY)) or any((home / NOTES).glob("*"))
 
 
 def finish_restore(home: Path) -> None:
@@ -66,6 +71,7 @@ def _stage(path: Path, folder: Path) -> None:
     (folder / CHECKPOINTS).touch()
     (folder / NOTES).mkdir(exist_ok=True)
     for each in [*folder.rglob("*"), folder]:
+        each.chmod(0o700 if each.is_dir() else 0o600)
         files.sync(each)
 
 

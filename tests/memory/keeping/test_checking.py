@@ -61,6 +61,14 @@ def test_a_spoilt_page_is_found_and_is_never_backed_up(mind, open_mind, home):
     assert list((home / "backups").iterdir()) == []
 
 
+def test_damaged_checkpoints_are_found_and_do_not_stop_a_backup(mind, open_mind, home, caplog):
+    mind.close()
+    (home / "checkpoints.db").write_text("not a database" * 100)
+    mind = open_mind()
+    assert [problem.part for problem in mind.db.check()] == ["checkpoints"]
+    assert ([mind.db.backup()], "no checkpoints" in caplog.text) == (mind.db.backups(), True)
+
+
 def test_the_printed_schema_builds_the_same_tables_and_indexes(mind):
     names = "SELECT name FROM sqlite_master ORDER BY name"
     with closing(sqlite3.connect(":memory:")) as db:

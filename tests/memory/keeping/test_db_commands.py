@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from support.processes import BIN, wait_for
+from wakeful import NotFound
 from wakeful.app.cli import app
 
 
@@ -32,6 +33,13 @@ def test_from_a_dump_through_damage_and_back(home, fixtures):
     assert "CREATE TABLE records" in db("schema")
     assert json.loads(db("prune", "--json"))["backups"] == []
     assert json.loads(db("dump", "all.jsonl", "--all-users", "--json"))["rows"]["claims"] == 3
+
+
+@pytest.mark.parametrize("command", ["backup", "check", "prune", "dump all.jsonl"])
+def test_a_mistyped_home_is_not_made_and_passed_off_as_the_mind(home, command):
+    with pytest.raises(NotFound, match="no mind in"):
+        db(*command.split())
+    assert not home.exists()
 
 
 def test_the_daemon_backs_up_unasked(home):

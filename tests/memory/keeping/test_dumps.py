@@ -157,6 +157,7 @@ SPOILT = {
     "a record that default does not have": lambda lines: changed(lines, "claims", record=0),
     "has no space": lambda lines: changed(lines, "chunks", space="nowhere"),
     "format 2. Upgrade": lambda lines: [lines[0].replace(b'"version": 1', b'"version": 2')],
+    "bare carriage return": lambda lines: [line.replace(b"\n", b"\r") for line in lines],
     "not UTF-8": lambda lines: [b"".join(lines).decode().encode("utf-16")],
     "does not begin as a dump": lambda lines: [],
 }
