@@ -30,6 +30,7 @@ from wakeful.graphs.view import Specialist
 from wakeful.memory.approvals import Approvals
 from wakeful.memory.facts import Facts
 from wakeful.memory.goals import Goals
+from wakeful.memory.importing.imports import Imports
 from wakeful.memory.influences import Influences
 from wakeful.memory.journal import Actions
 from wakeful.memory.keeping.keeper import Keeper
@@ -98,6 +99,10 @@ class Mind:
     @property
     def memory(self) -> Memory:
         return self._faculties.stores.memory
+
+    @property
+    def imports(self) -> Imports:
+        return Imports(self._faculties.stores, self.home)
 
     @property
     def rules(self) -> Rules:

@@ -42,7 +42,7 @@ class Hit(Record):
     excerpt: str
     """The passage that matched: the whole text, unless it is long."""
     superseded: bool = False
-    """A fact that it states has since been replaced or ended."""
+    """A fact that it states has since been replaced or ended, or it is a note that has since been edited."""
 
     @property
     def shown(self) -> str:

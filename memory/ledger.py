@@ -98,7 +98,7 @@ class Ledger:
     def marked(self, hits: list[Hit]) -> list[Hit]:
         """The hits, with those marked whose statement has been superseded."""
         now = self._scope.now()
-        closed: set[str] = set()
+        closed = self._records.superseded(hit.id for hit in hits)
         for facts in self.resting_on(hit.id for hit in hits).values() if hits else ():
             current = {value_key(fact.value) for fact in facts if fact.holds(now)}
             past = [fact for fact in facts if fact.until and fact.until <= now and value_key(fact.value) not in current]

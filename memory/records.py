@@ -1,7 +1,7 @@
 """The append-only store of what was said."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -15,6 +15,8 @@ from wakeful.memory.search.listings import Listings
 
 FACT = "fact"
 """The source of the record behind a fact that was set from code."""
+PART = "/"
+"""Joins the id of a long imported text's first record to the numbers of the others."""
 RECENT = 1000
 
 
@@ -59,6 +61,18 @@ class Records:
         """False if any of these has been erased since it was read, so that nothing made from it may be kept."""
         wanted = set(ids)
         return len(self.seqs(wanted)) == len(wanted)
+
+    def supersede(self, edits: Mapping[str, str]) -> None:
+        """Note that each record, given by its id, holds a newer text of the note that another record holds."""
+        for id_, old in edits.items():
+            self._scope.db.write(self._scope.update(records).where(records.c.id == id_).values(replaces=old))
+
+    def superseded(self, ids: Iterable[str]) -> set[str]:
+        """Those of the ids whose records hold the text of a note, or a part of it, as it was before an edit."""
+        firsts = {id_: id_.partition(PART)[0] for id_ in ids}
+        query = self._scope.select(records, records.c.replaces).where(records.c.replaces.in_(firsts.values()))
+        replaced = set(self._scope.db.values(query)) if firsts else set()
+        return {id_ for id_, first in firsts.items() if first in replaced}
 
     def get(self, ids: Iterable[str]) -> list[Record]:
         """The records that exist, in the order of `ids`."""

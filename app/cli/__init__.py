@@ -14,6 +14,7 @@ from wakeful.app.cli import (
     db,
     entities,
     erasing,
+    importing,
     inspecting,
     knowledge,
     planning,
@@ -37,6 +38,7 @@ for command in (
     *(running.daemon, running.tick, running.pause, running.resume, acting.cancel, running.status, running.inspect),
 ):
     app.command()(command)
+app.command("import")(importing.import_)
 app.add_typer(rules.app, name="rules")
 app.add_typer(planning.goals, name="goals")
 app.add_typer(planning.influence, name="influence")

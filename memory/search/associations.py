@@ -1,7 +1,9 @@
 """The entity graph's edges: which entities each record joins, and what use has taught about the links between them."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from pydantic import Field
@@ -9,7 +11,7 @@ from sqlalchemy import Select, bindparam, func, select, union_all
 
 from wakeful.cognition import links as hebb
 from wakeful.cognition.activation import Mention
-from wakeful.cognition.entities import entities, with_terms
+from wakeful.cognition.entities import MAX_ENTITIES, entities, with_terms
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.links import Pair
 from wakeful.cognition.records import Record
@@ -69,6 +71,14 @@ class Associations:
         for link in scope.db.rows(scope.select(links)):
             if (link.one, link.other) not in backed:
                 scope.db.write(scope.delete(links).where(links.c.one == link.one, links.c.other == link.other))
+
+    def name(self, marked: Mapping[int, Sequence[str]]) -> None:
+        """Put the names that the authors of records, given by `seq`, marked as such before those that were guessed."""
+        scope = self.scope
+        for row in scope.db.rows(scope.select(mentions).where(mentions.c.record.in_(marked))) if marked else ():
+            named = with_terms([*re.findall(r"[^\W_]+", " ".join(marked[row.record])), *row.entities.split()])
+            listed = " ".join(islice(named.values(), MAX_ENTITIES))
+            scope.db.write(scope.update(mentions).where(mentions.c.record == row.record).values(entities=listed))
 
     def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None:
         """Strengthen the links that a reply used, once for each episode. `sources` are all that it was shown."""

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from wakeful.cognition.timers import Notice, Timer
     from wakeful.cognition.trace import Trace
     from wakeful.graphs.view import View
+    from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
     from wakeful.memory.keeping.backups import Backup
     from wakeful.memory.keeping.checking import Problem
     from wakeful.memory.keeping.dumping import Dumped
@@ -58,6 +59,10 @@ __all__ = [
     "Fact",
     "Goal",
     "Hit",
+    "Import",
+    "ImportProgress",
+    "ImportReport",
+    "ImportedFile",
     "Influence",
     "InputTooLarge",
     "InvalidInput",
@@ -84,6 +89,7 @@ __all__ = [
     "Sensor",
     "SettingsError",
     "Skill",
+    "Skip",
     "SleepReport",
     "Status",
     "StoreError",
@@ -134,6 +140,7 @@ _MODULES = {
     "cognition.timers": ("Notice", "Timer"),
     "cognition.trace": ("Trace",),
     "graphs.view": ("View",),
+    "memory.importing.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
     "memory.keeping.backups": ("Backup",),
     "memory.keeping.checking": ("Problem",),
     "memory.keeping.dumping": ("Dumped",),

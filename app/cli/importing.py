@@ -1,0 +1,151 @@
+"""`wakeful import`."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport
+
+MAX_LINES = 15
+MAX_PLACES = 3
+FORMATS = "chatgpt, claude, slack, whatsapp, mail, notes, pdf, docx, html, csv, jsonl or json"
+
+
+def import_(
+    context: typer.Context,
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders or ZIPs.", readable=False)] = None,
+    me: Annotated[list[str] | None, typer.Option(help="A name or mail address of yours. It may be repeated.")] = None,
+    trust: Annotated[str | None, typer.Option(help="Trust others' words as user, agent or untrusted.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would happen, and store nothing.")] = False,
+    format_: Annotated[str | None, typer.Option("--format", help=f"Read every file as {FORMATS}.")] = None,
+    encoding: Annotated[str, typer.Option(help="The encoding of text files, such as cp1252 or utf-16.")] = "utf-8",
+    date_order: Annotated[str | None, typer.Option(help="How to read 01/02/03: dmy, mdy or ymd.")] = None,
+    text_column: Annotated[str | None, typer.Option(help="The column of a table that holds the text.")] = None,
+    speaker_column: Annotated[str | None, typer.Option(help="The column that says who wrote it.")] = None,
+    time_column: Annotated[str | None, typer.Option(help="The column that says when.")] = None,
+    thread_column: Annotated[str | None, typer.Option(help="The column that names the conversation.")] = None,
+    direct_messages: Annotated[bool, typer.Option("--direct-messages", help="Include those of Slack.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="Show the imports so far.")] = False,
+    undo: Annotated[str | None, typer.Option(help="Take back the import with this id.", metavar="ID")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import chat exports, mail, notes, documents and tables. It calls no model, and a repeat is harmless."""
+    from wakeful.cognition.errors import InvalidInput
+
+    if sum([bool(paths), listing, undo is not None]) != 1 or (dry_run and not paths):
+        raise InvalidInput("Give the paths to import (with --dry-run, if you like), or --list, or --undo ID.")
+    imports = open_mind(context).imports
+    if listing:
+        _print_imports(imports.list(), as_json)
+        return
+    if undo is not None:
+        (print_json if as_json else say)(imports.undo(undo))
+        return
+    options: dict[str, Any] = {
+        "me": me or (),
+        "trust": trust,
+        "format": format_,
+        "encoding": encoding,
+        "date_order": date_order,
+        "text_column": text_column,
+        "speaker_column": speaker_column,
+        "time_column": time_column,
+        "thread_column": thread_column,
+        "direct_messages": direct_messages,
+    }
+    logging.getLogger("pypdf").addHandler(logging.NullHandler())  # what matters of its complaints is in the report
+    try:
+        with _progress_bar() as progress:
+            report = imports.add(*paths or (), dry_run=dry_run, progress=progress, **options)
+    except KeyboardInterrupt:
+        note("Stopped." if dry_run else "Stopped. What was stored is kept: run the same command to go on.", "yellow")
+        raise typer.Exit(130) from None
+    if as_json:
+        print_json(report)
+    else:
+        _print_report(report)
+    if not report.added + report.already_there + report.erased_before:
+        note("Error: Nothing could be read.", "red")
+        raise typer.Exit(1)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[["ImportProgress"], None]]:
+    from rich.progress import Progress
+
+    errors = console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        tasks = {"storing": bar.add_task("Reading", total=None)}
+
+        def show(progress: "ImportProgress") -> None:
+            if progress.stage not in tasks:
+                tasks[progress.stage] = bar.add_task("Embedding (keyword recall works already)")
+            bar.update(tasks[progress.stage], completed=progress.done, total=progress.total)
+
+        yield show
+
+
+def _print_imports(imports: list["Import"], as_json: bool) -> None:
+    if as_json:
+        print_json(imports)
+        return
+    rows = (
+        [
+            one.id,
+            f"{one.time:%Y-%m-%d %H:%M}",
+            f"{one.records:,}",
+            ", ".join(one.paths),
+            "unfinished" * (not one.finished),
+        ]
+        for one in imports
+    )
+    print_table(["id", "time", "records", "from", ""], rows, "No imports.")
+
+
+def _print_report(report: "ImportReport") -> None:
+    if read := [file for file in report.files if file.format]:
+        print_table(["file", "format", "added", "already there", "erased before", "skipped"], _file_rows(read), "")
+    for faulty, title, style in ((False, "Left out:", "dim"), (True, "Could not be read:", "yellow")):
+        if lines := _skip_lines(report, faulty):
+            more = [f"and {len(lines) - MAX_LINES:,} more reasons, which --json lists"] * (len(lines) > MAX_LINES)
+            say("\n  ".join([title, *lines[:MAX_LINES], *more]), style)
+    erased = f" Erased before: {report.erased_before:,}." if report.erased_before else ""
+    added = f"{'Would add' if report.dry_run else 'Added'}: {report.added:,}."
+    say(f"{added} Already there: {report.already_there:,}.{erased} Skipped: {report.skipped:,}.", "bold")
+    if report.id:
+        say(f"To take it back: wakeful import --undo {report.id}")
+    for warning in report.warnings:
+        note(warning, "yellow")
+
+
+def _file_rows(files: list["ImportedFile"]) -> Iterator[list[object]]:
+    """A row for each file, or when they are many, for each format."""
+    groups = defaultdict(list)
+    for number, file in enumerate(files):
+        groups[file.format if len(files) > MAX_LINES else number].append(file)
+    for group in groups.values():
+        counts = ((file.added, file.already_there, file.erased_before, len(file.skipped)) for file in group)
+        name = group[0].path if len(group) == 1 else f"{len(group):,} files"
+        yield [name, group[0].format, *(f"{sum(column):,}" for column in zip(*counts, strict=True))]
+
+
+def _skip_lines(report: "ImportReport", faulty: bool) -> list[str]:
+    """Each reason once, with the first places where it held."""
+    places = defaultdict(list)
+    for file in report.files:
+        for skip in file.skipped:
+            if skip.faulty == faulty:
+                places[skip.reason].append(f"{file.path}, {skip.place}" if skip.place else file.path)
+    lines = []
+    for reason, found in places.items():
+        more = f" and {len(found) - MAX_PLACES:,} more" if len(found) > MAX_PLACES else ""
+        lines.append(f"{'; '.join(found[:MAX_PLACES])}{more}: {reason}")
+    return lines

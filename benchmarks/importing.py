@@ -1,0 +1,124 @@
+"""The time and memory that importing 10,000 and 100,000 messages takes.
+
+Usage: python benchmarks/importing.py [--no-embedding] [FORMAT...]
+
+FORMAT is chatgpt (the default), whatsapp, csv or mail. Each import runs in a process of its own, into an empty home.
+Embedding 100,000 messages takes minutes. The exit status says whether the limits held.
+"""
+
+import csv
+import json
+import random
+import resource
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from itertools import islice
+from multiprocessing import get_context
+from pathlib import Path
+
+from sentences import statement
+from wakeful import ImportProgress, Mind
+
+SIZES = (10_000, 100_000)
+MAX_GROWTH = 12
+MAX_MEGABYTES = 1000
+START = datetime(2024, 1, 1, tzinfo=UTC)
+NEEDLE = "The spare key is under the blue flowerpot."
+
+Messages = Iterator[tuple[datetime, str, str]]
+
+
+def messages(count: int) -> Messages:
+    chance, step = random.Random(1), timedelta(days=730) / count
+    for number in range(count):
+        text = NEEDLE if number == count - 1 else statement(chance)
+        yield START + number * step, ("user", "assistant")[number % 2], text
+
+
+def chatgpt(folder: Path, said: Messages) -> Path:
+    """A ZIP with conversations of twenty messages."""
+    path = folder / "export.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("conversations.json", "w") as out:
+        for number, turns in enumerate(iter(lambda: list(islice(said, 20)), [])):
+            mapping = {
+                str(at): {
+                    "parent": str(at - 1),
+                    "message": {
+                        "author": {"role": role},
+                        "create_time": when.timestamp(),
+                        "content": {"parts": [text]},
+                    },
+                }
+                for at, (when, role, text) in enumerate(turns)
+            }
+            conversation = {"id": str(number), "title": "Errands", "mapping": mapping, "current_node": "19"}
+            out.write((("," if number else "[") + json.dumps(conversation)).encode())
+        out.write(b"]")
+    return path
+
+
+def whatsapp(folder: Path, said: Messages) -> Path:
+    with (path := folder / "_chat.txt").open("w") as out:
+        out.writelines(f"[{when:%d/%m/%Y, %H:%M:%S}] {who}: {text}\n" for when, who, text in said)
+    return path
+
+
+def table(folder: Path, said: Messages) -> Path:
+    with (path := folder / "log.csv").open("w", newline="") as out:
+        out.write("time,speaker,text\n")
+        csv.writer(out).writerows(said)
+    return path
+
+
+def mail(folder: Path, said: Messages) -> Path:
+    with (path := folder / "all.mbox").open("w") as out:
+        for number, (when, who, text) in enumerate(said):
+            out.write(f"From - {when.ctime()}\nFrom: {who}@example.org\nDate: {format_datetime(when)}\n")
+            out.write(f"Message-ID: <{number}@example.org>\nSubject: Errand {number // 20}\n\n{text}\n\n")
+    return path
+
+
+WRITERS = {"chatgpt": chatgpt, "whatsapp": whatsapp, "csv": table, "mail": mail}
+
+
+def measure(kind: str, count: int, embedding: bool) -> tuple[float, float]:
+    """The seconds that the import took, and the peak megabytes of its process."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = WRITERS[kind](Path(scratch), messages(count))
+        with Mind(Path(scratch, "home"), timezone="UTC", **({} if embedding else {"embedder": "none"})) as mind:
+            stored = recalled = 0.0
+
+            def watch(progress: ImportProgress) -> None:
+                nonlocal stored, recalled
+                if progress.stage == "storing":
+                    stored = time.perf_counter()
+                elif not progress.done:
+                    assert NEEDLE in mind.memory.recall("Where is the spare key?")[0].text
+                    recalled = time.perf_counter()
+
+            started = time.perf_counter()
+            assert mind.imports.add(path, progress=watch).added == count
+            ended = time.perf_counter()
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    later = f", first recalled after {recalled - started:.1f} s, embedded in {ended - stored:.0f} s" * embedding
+    print(f"{kind}, {count:,} messages: stored in {stored - started:.1f} s{later}, peak {megabytes:.0f} MB", flush=True)
+    return ended - started, megabytes
+
+
+def holds(kind: str, embedding: bool) -> bool:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
+        (small, _), (large, megabytes) = (apart.submit(measure, kind, count, embedding).result() for count in SIZES)
+    print(f"{kind}: time grew {large / small:.1f} times", flush=True)
+    return large / small <= MAX_GROWTH and megabytes < MAX_MEGABYTES
+
+
+if __name__ == "__main__":
+    kinds = [argument for argument in sys.argv[1:] if argument != "--no-embedding"] or ["chatgpt"]
+    results = [holds(kind, "--no-embedding" not in sys.argv) for kind in kinds]
+    sys.exit(not all(results))

@@ -1,0 +1,60 @@
+"""Rows in JSON: an object on each line, or an array of them."""
+
+import json
+from collections.abc import Callable, Iterator
+
+from wakeful.memory.importing.files import File
+from wakeful.memory.importing.formats.rows import Columns, Row, items
+from wakeful.memory.importing.formats.streaming import elements
+from wakeful.memory.importing.items import Found, Unreadable, fault
+from wakeful.memory.importing.options import Options
+from wakeful.memory.importing.report import Skip
+
+
+def read_lines(file: File, options: Options) -> Found:
+    def rows() -> Iterator[Row | Skip]:
+        with file.open_text(options.encoding) as lines:  # unlike splitlines(), it does not end a line at U+2028
+            for number, line in enumerate(lines, 1):
+                try:
+                    if line.strip():
+                        yield _row(f"line {number}", json.loads(line.lstrip("\ufeff"), strict=False))
+                except (ValueError, RecursionError):
+                    yield fault(f"line {number}", Unreadable("it is not JSON"))
+
+    yield from _items(file, options, rows)
+
+
+def read_array(file: File, options: Options) -> Found:
+    def rows() -> Iterator[Row | Skip]:
+        try:
+            for number, element in enumerate(elements(file, options.encoding, "messages"), 1):
+                yield _row(f"entry {number}", element)
+        except Unreadable as error:  # the entries before the damage still count
+            yield fault("", error)
+
+    yield from _items(file, options, rows)
+
+
+def _items(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]) -> Found:
+    """There is no header, so a column is missing only if no row has it."""
+    if names := {name: None for row in rows() if not isinstance(row, Skip) for name in row[1]}:
+        Columns(options).require(names)
+    yield from items(file, options, rows)
+
+
+def _row(place: str, given: object) -> Row | Skip:
+    if not isinstance(given, dict):
+        return fault(place, Unreadable("it is not a JSON object"))
+    return place, dict(_cells(given, ""))
+
+
+def _cells(value: object, name: str) -> Iterator[tuple[str, str]]:
+    """What lies in an inner object is named as in message.content. A list is text in blocks."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _cells(inner, f"{name}.{key}" if name else key)
+    elif isinstance(value, list):
+        blocks = (block.get("text") if isinstance(block, dict) else block for block in value)
+        yield name, "\n".join(block for block in blocks if isinstance(block, str))
+    else:
+        yield name, "" if value is None else str(value)

@@ -1,0 +1,50 @@
+"""Tells what the sender of a mail wrote from what they quoted or passed on."""
+
+import re
+
+_FORWARD = re.compile(
+    r"^[> ]*(?:-+ ?(?:Forwarded message|Weitergeleitete Nachricht|Message transféré|Mensaje reenviado) ?-+"
+    r"|Begin forwarded message:)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Outlook marks no line of what it quotes. It puts a rule or the old headers above it.
+_ORIGINAL = re.compile(
+    r"^(?:-+ ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original) ?-+"
+    r"|(?:_{10,}\s+)?\*?(?:From|Von|De|Van|Da) ?:.*\n"
+    r"\*?(?:Sent|Date|Gesendet|Envoyé|Enviado|Verzonden|Inviato)[^:\n]{0,4}:)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# "On 3 May, Bo wrote:", which a long address may push onto a second line.
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:On|Am|Le|El|Il|Op|Em) .*\d.*\n)?.*\b(?:wrote|writes|schrieb|écrit|escribió|scritto|schreef|escreveu)\b"
+    r".{0,200}:[ \t]*\n\s*(?=>)",
+    re.MULTILINE,
+)
+_UNMARKED = re.compile(r"^On .*\d.*\swrote:[ \t]*\n(?!\s*>)", re.MULTILINE)
+_QUOTED = re.compile(r"^ ?>(?!From ).*\n?", re.MULTILINE)
+
+
+def own_and_forwarded(body: str, *, is_forward: bool) -> tuple[str, str]:
+    """The sender's own words, and any that they pass on. What a reply quotes is in another mail, and is dropped."""
+    forward = _FORWARD.search(body)
+    if forward and not is_forward and forward[0].startswith(">"):
+        forward = None  # this is a reply to the mail that forwarded it
+    starts = [mark.start() for mark in (forward, _ORIGINAL.search(body), _UNMARKED.search(body)) if mark]
+    end = min(starts, default=len(body))
+    passed_on = is_forward or (forward and forward.start() == end)
+    own = _QUOTED.sub("", _ATTRIBUTION.sub("", body[:end]))
+    return re.sub(r"\n{3,}", "\n\n", own).strip(), body[end:].strip() if passed_on else ""
+
+
+def html_as_text(html: str) -> str:
+    """The text of an HTML mail, with its quotes marked as they are in a plain one."""
+    import html_text
+
+    tree = html_text.parse_html(html)
+    for quote in tree.xpath("//blockquote[not(ancestor::blockquote)]"):
+        lines = html_text.extract_text(quote).splitlines()
+        quote.clear(keep_tail=True)
+        for line in filter(None, lines):
+            quote.append(paragraph := quote.makeelement("div"))
+            paragraph.text = f"> {line}"
+    return str(html_text.extract_text(tree))

@@ -1,0 +1,89 @@
+"""CSV and TSV, as spreadsheets and people save them."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from wakeful.memory.importing.files import MAX_WHOLE_BYTES, File
+from wakeful.memory.importing.formats.rows import Columns, Row, items
+from wakeful.memory.importing.items import Found, Unreadable, fault
+from wakeful.memory.importing.options import Options
+from wakeful.memory.importing.report import Skip
+
+SEPARATORS = ",;\t|"
+MAX_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True)
+class _Header:
+    separator: str
+    row: int
+    names: list[str]
+
+
+def read(file: File, options: Options) -> Found:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_WHOLE_BYTES))  # csv has only this one limit, for all readers
+    if header := _header(file, options):
+        yield from items(file, options, lambda: _rows(file, options.encoding, header))
+
+
+def _header(file: File, options: Options) -> _Header | None:
+    """Of the first rows under any separator, the one that names the most columns that we know, and is the widest."""
+    columns = Columns(options)
+    with file.open_text(options.encoding) as text:
+        lines = list(islice(text, MAX_TITLE_ROWS))
+    if any("\0" in line for line in lines[:1]):
+        raise UnicodeError  # no header has NULs, but UTF-16 that is read as UTF-8 does
+    candidates = [
+        _Header(separator, number, [cell.strip() for cell in cells])
+        for separator in SEPARATORS
+        for number, cells in enumerate(_cells(lines, separator), 1)
+        if cells and any(map(str.strip, cells))
+    ]
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda one: (len(columns.among(one.names)), sum(map(bool, one.names)), -one.row))
+    columns.require(best.names)
+    return best
+
+
+def _rows(file: File, encoding: str, header: _Header) -> Iterator[Row | Skip]:
+    """Rows are numbered as a spreadsheet shows them."""
+    width = len(header.names)
+    with file.open_text(encoding) as lines:
+        for number, cells in islice(enumerate(_cells(lines, header.separator), 1), header.row, None):
+            place = f"row {number}"
+            if cells is None:
+                yield fault(place, Unreadable("it opens a quote that it does not close"))
+            elif any(map(str.strip, cells[width:])):
+                reason = f"it has more cells than the header: put quotes round text that has a {header.separator!r}"
+                yield fault(place, Unreadable(reason))
+            elif any(stripped := [cell.strip() for cell in cells]) and stripped != header.names:
+                yield place, dict(reversed(list(zip(header.names, stripped + [""] * width, strict=False))))
+
+
+def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str] | None]:
+    """Each row's cells, or None for a row whose open quote would have swallowed those after it."""
+    unread, again, taken = iter(lines), deque[str](), list[str]()
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(unread, ""):
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                taken.clear()
+                yield cells
+            return
+        except csv.Error:
+            first, *swallowed = taken
+            taken.clear()
+            again.extendleft(reversed(swallowed))
+            # Quotes that pair up are harmless, as in: "Soon" she said.
+            yield (
+                None if first.count('"') % 2 else next(csv.reader([first], delimiter=separator, skipinitialspace=True))
+            )

@@ -1,0 +1,83 @@
+"""What every format yields: items to store, and skips that say why not."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from wakeful.cognition.errors import explain
+from wakeful.cognition.trust import Trust
+from wakeful.memory.importing.report import Skip
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """A message, note or document, before it is a record."""
+
+    id: str
+    """The same whenever and from wherever it is imported."""
+    text: str
+    thread: str
+    time: datetime | None
+    """With no zone it is in the user's, and with no time at all it takes its file's."""
+    speaker: str | None = None
+    aliases: tuple[str, ...] = ()
+    """The names by which the user may claim it as their own word."""
+    trust: Trust | None = None
+    """Set where the format itself tells whose word it is."""
+    entities: tuple[str, ...] = ()
+    """Names that the author marked as such."""
+    editable: bool = False
+    """It supersedes what its file said before."""
+
+
+Found = Iterator[Item | Skip]
+
+
+class Unreadable(Exception):
+    """Raised with a reason that is fit to show."""
+
+
+def left_out(place: str, reason: str) -> Skip:
+    return Skip(place=place, reason=reason, faulty=False)
+
+
+def fault(place: str, error: Exception) -> Skip:
+    match error:
+        case Unreadable():
+            reason = str(error)
+        case UnicodeError():
+            reason = "it is not text in the encoding used (UTF-8 by default): name its own, as in --encoding cp1252"
+        case OSError(strerror=str(cause)):
+            reason = f"it cannot be opened: {cause.lower()}"
+        case _:
+            reason = f"it is damaged, or not in the expected form ({explain(error, 160)})"
+    return Skip(place=place, reason=reason, faulty=True)
+
+
+def guarded(place: str, found: Iterable[Item | Skip]) -> Found:
+    """What a reader yields, with its failure as a last skip, so that the reading of all else goes on."""
+    try:
+        yield from found
+    except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything at damaged files, and it is reported
+        yield fault(place, error)
+
+
+def identify(kind: str, *parts: object) -> str:
+    """An id that depends on the parts alone, and does not show them."""
+    spelled = "\0".join(map(str, parts)).encode(errors="replace")
+    return f"{kind}:{hashlib.blake2s(spelled, digest_size=12).hexdigest()}"
+
+
+class Repeats:
+    """Ids for the messages of a file that gives them none. Two that are alike are told apart by their order."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+        self._seen: Counter[str] = Counter()
+
+    def identify(self, *parts: object) -> str:
+        first = identify(self._kind, *parts)
+        self._seen[first] += 1
+        return first if self._seen[first] == 1 else identify(self._kind, first, self._seen[first])
