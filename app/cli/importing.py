@@ -122,7 +122,8 @@ def _print_report(report: "ImportReport") -> None:
     say(f"{added} Already there: {report.already_there:,}.{erased} Skipped: {report.skipped:,}.", "bold")
     if report.id:
         say(f"To take it back: wakeful import --undo {report.id}")
-    for warning in report.warnings:
+    doubts = [f"{file.path}: {warning}." for file in report.files for warning in file.warnings]
+    for warning in doubts[:MAX_LINES] + report.warnings:
         note(warning, "yellow")
 
 

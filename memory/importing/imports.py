@@ -16,6 +16,7 @@ from wakeful.memory.home import Stores
 from wakeful.memory.importing.editions import close_gaps
 from wakeful.memory.importing.formats import Formats
 from wakeful.memory.importing.intake import Intake, Tally
+from wakeful.memory.importing.items import Doubt
 from wakeful.memory.importing.options import DateOrder, Format, Options
 from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
 from wakeful.memory.importing.walking import Passed, Walk
@@ -81,7 +82,7 @@ class Imports:
         whose = Whose(options, self._scope.user)
 
         files = _read(Walk(given, self._home), Formats(options), whose, intake, tell)
-        warnings = whose.warnings() + ([] if dry_run else self._embed(tell))
+        warnings = whose.warnings() + intake.warnings() + ([] if dry_run else self._embed(tell))
         return ImportReport(
             id=id_ if not dry_run and self._finish(id_) else None,
             dry_run=dry_run,
@@ -136,11 +137,11 @@ class Imports:
         return [scope.typed(Import, row, records=counts.get(row.id, 0)) for row in rows]
 
 
-def _accept(paths: Sequence[object]) -> list[Path]:
+def _accept(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
     if not paths or not all(isinstance(path, str | os.PathLike) and str(path) for path in paths):
         raise InvalidInput("Name one or more files, folders or ZIPs to import, each as an argument of its own.")
     # Not resolved, because the name of a link may be what tells its format.
-    found = list(dict.fromkeys(Path(os.path.normpath(Path(str(path)).expanduser().absolute())) for path in paths))
+    found = list(dict.fromkeys(Path(os.path.normpath(Path(path).expanduser().absolute())) for path in paths))
     if not any(map(os.path.lexists, found)):
         raise InvalidInput(f"There is no file or folder {storable(str(paths[0]))}.")
     return found
@@ -159,6 +160,8 @@ def _read(walk: Walk, formats: Formats, whose: Whose, intake: Intake, tell: List
                 tell(ImportProgress(stage="storing", done=walk.done, total=walk.total))
             if isinstance(found, Skip):
                 tally.skipped.append(found)
+            elif isinstance(found, Doubt):
+                tally.warnings.append(storable(found.text))
             else:
                 intake.take(found, whose.trust(found), file, tally)
     intake.flush()

@@ -31,6 +31,7 @@ class Tally:
     already_there: int = 0
     erased_before: int = 0
     skipped: list[Skip] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Intake:
         self._waiting: list[_Waiting] = []
         self._characters = 0
         self._rehearsed: set[str] = set()
+        self._trusted_otherwise = 0
 
     def take(self, item: Item, trust: Trust, file: File, tally: Tally) -> None:
         whole = Record(
@@ -87,14 +89,22 @@ class Intake:
                 marked = {each.record.id: each.entities for each in new if each.entities}
                 self._associations.name({seq: marked[id_] for id_, seq in self._records.seqs(marked).items()})
 
+    def warnings(self) -> list[str]:
+        if not self._trusted_otherwise:
+            return []
+        remedy = "To change that, undo the import that brought them, and import again."
+        return [f"Records that were there with another trust: {self._trusted_otherwise:,}. They keep it. {remedy}"]
+
     def _sort_out(self, waiting: list[_Waiting]) -> list[_Waiting]:
         """Count each record in its file's tally, and return those that are new."""
         ids = [each.record.id for each in waiting]
-        there, erased = {*self._records.seqs(ids), *self._rehearsed.intersection(ids)}, self._records.erased(ids)
+        trusts = {record.id: record.trust for record in self._records.get(ids)}
+        there, erased = {*trusts, *self._rehearsed.intersection(ids)}, self._records.erased(ids)
         new = []
         for each in waiting:
             if each.record.id in there:
                 each.tally.already_there += 1
+                self._trusted_otherwise += trusts.get(each.record.id, each.record.trust) != each.record.trust
             elif each.record.id in erased:
                 each.tally.erased_before += 1
             else:

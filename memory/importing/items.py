@@ -2,11 +2,12 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from wakeful.cognition.errors import explain
+from wakeful.cognition.limits import storable
 from wakeful.cognition.trust import Trust
 from wakeful.memory.importing.report import Skip
 
@@ -32,7 +33,14 @@ class Item:
     """It supersedes what its file said before."""
 
 
-Found = Iterator[Item | Skip]
+@dataclass(frozen=True)
+class Doubt:
+    """A warning about a file that was read all the same."""
+
+    text: str
+
+
+Found = Iterator[Item | Skip | Doubt]
 
 
 class Unreadable(Exception):
@@ -40,7 +48,7 @@ class Unreadable(Exception):
 
 
 def left_out(place: str, reason: str) -> Skip:
-    return Skip(place=place, reason=reason, faulty=False)
+    return Skip(place=storable(place), reason=reason, faulty=False)
 
 
 def fault(place: str, error: Exception) -> Skip:
@@ -53,10 +61,10 @@ def fault(place: str, error: Exception) -> Skip:
             reason = f"it cannot be opened: {cause.lower()}"
         case _:
             reason = f"it is damaged, or not in the expected form ({explain(error, 160)})"
-    return Skip(place=place, reason=reason, faulty=True)
+    return Skip(place=place, reason=storable(reason), faulty=True)
 
 
-def guarded(place: str, found: Iterable[Item | Skip]) -> Found:
+def guarded(place: str, found: Found) -> Found:
     """What a reader yields, with its failure as a last skip, so that the reading of all else goes on."""
     try:
         yield from found

@@ -24,6 +24,7 @@ class ImportedFile(Frozen):
     already_there: int
     erased_before: int
     skipped: list[Skip]
+    warnings: list[str]
 
 
 class ImportReport(Frozen):
@@ -38,6 +39,7 @@ class ImportReport(Frozen):
     skipped: int
     files: list[ImportedFile]
     warnings: list[str]
+    """Those that concern no one file."""
 
 
 class ImportProgress(Frozen):

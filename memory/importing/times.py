@@ -54,15 +54,13 @@ def read_time(written: str, order: DateOrder) -> datetime:
 def _read(text: str, order: DateOrder) -> datetime | None:
     if _NUMBER.fullmatch(text) and len(text) != 8:  # eight digits are a date without its dashes
         return _counted(float(text.replace(",", ".")))
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
     if date := _NUMERIC_DATE.search(text):
         day = _day(date, order)
         if not date.start() and (clock := _CLOCK.fullmatch(text, date.end())):
             return _at(day, clock)
         text = f"{text[: date.start()]}{day:%Y-%m-%d}{text[date.end() :]}"
-    elif _NUMBER.fullmatch(text):
-        return _counted(float(text.replace(",", ".")))
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
     found: datetime | None = _parser(year_first=bool(date)).get_date_data(text).date_obj
     return found
 

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from wakeful.cognition.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importing.files import File
-from wakeful.memory.importing.formats.streaming import Exported, Time, elements
+from wakeful.memory.importing.formats.streaming import Exported, Role, Time, elements
 from wakeful.memory.importing.items import Found, Item, Unreadable, guarded, identify, left_out
 from wakeful.memory.importing.options import Options
 
@@ -32,7 +32,7 @@ class _Content(Exported):
 
 
 class _Message(Exported):
-    role: str = Field("", validation_alias=AliasPath("author", "role"))
+    role: Role = Field("", validation_alias=AliasPath("author", "role"))
     content: _Content = _Content()
     recipient: str = "all"
     hidden: bool | None = Field(None, validation_alias=AliasPath("metadata", "is_visually_hidden_from_conversation"))

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from wakeful.cognition.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importing.files import File
-from wakeful.memory.importing.formats.streaming import Exported, Time, elements
+from wakeful.memory.importing.formats.streaming import Exported, Role, Time, elements
 from wakeful.memory.importing.items import Found, Item, Unreadable, guarded, identify, left_out
 from wakeful.memory.importing.options import Options
 
@@ -27,7 +27,7 @@ class _Attachment(Exported):
 
 class _Message(Exported):
     uuid: str | None = None
-    sender: str
+    sender: Role
     text: str = ""
     content: list[_Block] = Field([])
     created_at: Time = None

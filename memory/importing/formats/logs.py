@@ -1,10 +1,10 @@
 """Rows in JSON: an object on each line, or an array of them."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from wakeful.memory.importing.files import File
-from wakeful.memory.importing.formats.rows import Columns, Row, items
+from wakeful.memory.importing.formats.rows import Row, items
 from wakeful.memory.importing.formats.streaming import elements
 from wakeful.memory.importing.items import Found, Unreadable, fault
 from wakeful.memory.importing.options import Options
@@ -21,7 +21,7 @@ def read_lines(file: File, options: Options) -> Found:
                 except (ValueError, RecursionError):
                     yield fault(f"line {number}", Unreadable("it is not JSON"))
 
-    yield from _items(file, options, rows)
+    yield from items(file, options, _names(rows()), rows)
 
 
 def read_array(file: File, options: Options) -> Found:
@@ -32,14 +32,12 @@ def read_array(file: File, options: Options) -> Found:
         except Unreadable as error:  # the entries before the damage still count
             yield fault("", error)
 
-    yield from _items(file, options, rows)
+    yield from items(file, options, _names(rows()), rows)
 
 
-def _items(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]) -> Found:
+def _names(rows: Iterator[Row | Skip]) -> list[str]:
     """There is no header, so a column is missing only if no row has it."""
-    if names := {name: None for row in rows() if not isinstance(row, Skip) for name in row[1]}:
-        Columns(options).require(names)
-    yield from items(file, options, rows)
+    return list({name: None for row in rows if not isinstance(row, Skip) for name in row[1]})
 
 
 def _row(place: str, given: object) -> Row | Skip:

@@ -85,8 +85,9 @@ def _decoded(header: str) -> str:
 def _body(message: EmailMessage, encoding: str) -> str:
     """The plain part, unless only the HTML one says anything."""
     for kind in ("plain", "html"):
-        if (part := message.get_body((kind,))) and isinstance(content := part.get_payload(decode=True), bytes):
-            text = content.decode(_charset(part.get_content_charset(), encoding), "replace").replace("\r\n", "\n")
+        part = message.get_body((kind,))
+        if part is not None and isinstance(content := part.get_payload(decode=True), bytes):
+            text = content.decode(_charset(part.get_content_charset(), encoding), "replace")
             if text.strip():
                 return html_as_text(text) if kind == "html" else text
     return ""

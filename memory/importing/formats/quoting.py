@@ -16,16 +16,17 @@ _ORIGINAL = re.compile(
 )
 # "On 3 May, Bo wrote:", which a long address may push onto a second line.
 _ATTRIBUTION = re.compile(
-    r"^(?:(?:On|Am|Le|El|Il|Op|Em) .*\d.*\n)?.*\b(?:wrote|writes|schrieb|écrit|escribió|scritto|schreef|escreveu)\b"
-    r".{0,200}:[ \t]*\n\s*(?=>)",
+    r"^(?:(?:On|Am|Le|El|Il|Op|Em) .{0,99}\d.{0,200}\n)?.*\b(?:wrote|writes|schrieb|écrit|escribió|scritto|schreef|escreveu)\b"
+    r".{0,200}:\n\s*(?=>)",
     re.MULTILINE,
 )
-_UNMARKED = re.compile(r"^On .*\d.*\swrote:[ \t]*\n(?!\s*>)", re.MULTILINE)
+_UNMARKED = re.compile(r"^On .{0,99}\d.{0,200}\swrote:\n(?!\s*>)", re.MULTILINE)
 _QUOTED = re.compile(r"^ ?>(?!From ).*\n?", re.MULTILINE)
 
 
 def own_and_forwarded(body: str, *, is_forward: bool) -> tuple[str, str]:
     """The sender's own words, and any that they pass on. What a reply quotes is in another mail, and is dropped."""
+    body = "\n".join(line.rstrip() for line in body.split("\n"))
     forward = _FORWARD.search(body)
     if forward and not is_forward and forward[0].startswith(">"):
         forward = None  # this is a reply to the mail that forwarded it

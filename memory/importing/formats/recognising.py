@@ -14,15 +14,14 @@ _BY_SUFFIX: dict[str, Format] = {
     ".eml": "mail",
     ".htm": "html",
     ".html": "html",
-    ".jsonl": "jsonl",
     ".markdown": "notes",
     ".mbox": "mail",
     ".md": "notes",
-    ".ndjson": "jsonl",
     ".pdf": "pdf",
     ".tsv": "csv",
     ".xhtml": "html",
 }
+_BY_CONTENT = (".json", ".jsonl", ".ndjson", ".log", ".txt", "")
 _SAVE_AS = {
     **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers"), "save it as CSV"),
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "save it as DOCX"),
@@ -43,7 +42,7 @@ def recognise(file: File, options: Options) -> Format | Skip:
         return left_out("", "it comes with an export, but is not where the messages are")
     if known := options.format or _BY_SUFFIX.get(suffix):
         return known
-    if suffix in (".json", ".log", ".txt", "") and (known := _by_content(file, suffix, file.head(options.encoding))):
+    if suffix in _BY_CONTENT and (known := _by_content(file, suffix, file.head(options.encoding))):
         return known
     if remedy := _SAVE_AS.get(suffix):
         return Skip(place="", reason=f"{suffix} files are not read: {remedy}", faulty=True)
@@ -53,6 +52,8 @@ def recognise(file: File, options: Options) -> Format | Skip:
 def _by_content(file: File, suffix: str, head: str) -> Format | None:
     if suffix == ".json":
         return _kind_of_json(file, head)
+    if suffix in (".jsonl", ".ndjson"):
+        return "json" if re.match(r"\[\s*\{", head) else "jsonl"
     if mail.SEPARATOR.match(head):
         return "mail"
     if suffix == ".txt":

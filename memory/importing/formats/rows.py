@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC
+from functools import lru_cache
 
 from wakeful.cognition.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importing.files import File
-from wakeful.memory.importing.items import Found, Item, Repeats, Unreadable, guarded
+from wakeful.memory.importing.items import Doubt, Found, Item, Repeats, Unreadable, guarded
 from wakeful.memory.importing.options import DateOrder, Options
 from wakeful.memory.importing.report import Skip
 from wakeful.memory.importing.times import read_time, settle_order
@@ -24,7 +25,8 @@ _TIME_OF_DAY = re.compile(r"\d\d?[:.]\d\d(?!\.\d{4})|\d\d? ?[AaPp]\.?[Mm]|$")
 _ROLES: dict[str, Trust] = {USER: "user", ASSISTANT: "agent"}
 
 
-def plain_name(column: str) -> str:
+@lru_cache(maxsize=1024)
+def _plain(column: str) -> str:
     """One spelling for Created At, created_at and createdAt."""
     return re.sub(r"[\W_]+", "", column.casefold()) or column.strip()
 
@@ -35,7 +37,7 @@ class Columns:
     def __init__(self, options: Options) -> None:
         named = {role: getattr(options, f"{role}_column") for role in _USUAL_NAMES}
         self._named: dict[str, str] = {role: name for role, name in named.items() if name}
-        taken = {role: plain_name(name) for role, name in self._named.items()}
+        taken = {role: _plain(name) for role, name in self._named.items()}
         self._wanted = {
             role: [taken[role]] if role in taken else [name for name in usual if name not in taken.values()]
             for role, usual in _USUAL_NAMES.items()
@@ -43,7 +45,7 @@ class Columns:
 
     def among(self, columns: Collection[str]) -> dict[str, list[str]]:
         """The columns of each role that has any. Only a time may take two: a date, and a time of day."""
-        written = {plain_name(column): column for column in reversed(list(columns))}
+        written = {_plain(column): column for column in reversed(list(columns))}
         found = {role: [name for name in names if name in written] for role, names in self._wanted.items()}
         return {
             role: [written[name] for name in names[: 2 if names[:2] == ["date", "time"] else 1]]
@@ -57,8 +59,15 @@ class Columns:
         for role in roles or ("text", *self._named):
             if role not in found:
                 wanted = f'named "{self._named[role]}"' if role in self._named else "is known to hold the text"
-                there = ", ".join(filter(None, columns))[:200]
-                raise Unreadable(f"no column {wanted}: choose among {there} with --{role}-column")
+                raise Unreadable(f"no column {wanted}: choose among {_listed(columns)} with --{role}-column")
+
+    def doubts(self, columns: Collection[str]) -> Iterator[Doubt]:
+        """Say so where a time or a speaker may be in a column that is not read."""
+        found = self.among(columns)
+        if unread := [name for name in columns if name and not any(name in names for names in found.values())]:
+            for role in ("time", "speaker"):
+                if role not in found:
+                    yield Doubt(f"no column was read as the {role}; --{role}-column takes one of {_listed(unread)}")
 
     def values(self, cells: Mapping[str, str]) -> dict[str, str]:
         found = {role: [cells[name].strip() for name in names] for role, names in self.among(cells).items()}
@@ -67,9 +76,12 @@ class Columns:
         return {role: " ".join(parts).strip() for role, parts in found.items()}
 
 
-def items(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]) -> Found:
+def items(file: File, options: Options, names: Collection[str], rows: Callable[[], Iterator[Row | Skip]]) -> Found:
     """`rows` is called twice, because the order of day and month must come from the whole file."""
     columns, repeats = Columns(options), Repeats("row")
+    if names:
+        columns.require(names)
+        yield from columns.doubts(names)
     order = options.date_order or settle_order(
         (row[0], columns.values(row[1]).get("time", "")) for row in rows() if not isinstance(row, Skip)
     )
@@ -80,6 +92,10 @@ def items(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
             yield from guarded(row[0], _item(row[1], columns, order, repeats, file.path.name))
 
 
+def _listed(columns: Collection[str]) -> str:
+    return ", ".join(filter(None, columns))[:200]
+
+
 def _item(cells: Mapping[str, str], columns: Columns, order: DateOrder, repeats: Repeats, name: str) -> Found:
     values = columns.values(cells)
     if "text" not in values:
@@ -88,13 +104,14 @@ def _item(cells: Mapping[str, str], columns: Columns, order: DateOrder, repeats:
         raise Unreadable("it has no text")
     speaker, thread = values.get("speaker", ""), values.get("thread", "")
     time = read_time(values["time"], order) if values.get("time") else None
-    role = _ROLES.get(speaker.lower())
+    if role := _ROLES.get(speaker.lower()):
+        speaker = speaker.lower()
     yield Item(
         id=repeats.identify(time.astimezone(UTC) if time and time.tzinfo else time, speaker, thread, text),
         text=text,
         thread=f"table:{thread or name}",
         time=time,
-        speaker=speaker.lower() if role else speaker,
+        speaker=speaker,
         aliases=(speaker,),
         trust=role,
     )

@@ -19,7 +19,7 @@ from wakeful.memory.importing.times import read_time
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DIRECT = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
 _NOTICE = re.compile(r"(channel|group)_(join|leave|archive|unarchive)|bot_(add|remove)|(un)?pinned_item|tombstone")
-_REFERENCE = re.compile(r"<(?P<sign>[@#!]?)(?P<target>[^<>|]+)(?:\|(?P<label>[^<>]*))?>")
+_REFERENCE = re.compile(r"<(?:(?P<sign>[@#!])|(?=\w+:))(?P<target>[^<>|]+)(?:\|(?P<label>[^<>]*))?>")
 Entry = TypeVar("Entry", bound=Exported)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import IO, Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
 from wakeful.memory.importing.files import File
 from wakeful.memory.importing.items import Unreadable
@@ -27,12 +27,13 @@ class Exported(BaseModel):
 
 def _time(written: object) -> datetime | None:
     try:
-        return read_time(str(written), "ymd")
-    except Unreadable:  # such as 0; the message then takes the time of the one before it
+        return read_time(str(written), "ymd") if written else None
+    except Unreadable:  # the message then takes the time of the one before it
         return None
 
 
 Time = Annotated[datetime | None, BeforeValidator(_time)]
+Role = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 
 
 def elements(file: File, encoding: str, under: str) -> Iterator[Any]:

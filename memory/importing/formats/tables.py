@@ -26,7 +26,7 @@ class _Header:
 def read(file: File, options: Options) -> Found:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_WHOLE_BYTES))  # csv has only this one limit, for all readers
     if header := _header(file, options):
-        yield from items(file, options, lambda: _rows(file, options.encoding, header))
+        yield from items(file, options, header.names, lambda: _rows(file, options.encoding, header))
 
 
 def _header(file: File, options: Options) -> _Header | None:
@@ -42,11 +42,9 @@ def _header(file: File, options: Options) -> _Header | None:
         for number, cells in enumerate(_cells(lines, separator), 1)
         if cells and any(map(str.strip, cells))
     ]
-    if not candidates:
-        return None
-    best = max(candidates, key=lambda one: (len(columns.among(one.names)), sum(map(bool, one.names)), -one.row))
-    columns.require(best.names)
-    return best
+    return max(
+        candidates, key=lambda one: (len(columns.among(one.names)), sum(map(bool, one.names)), -one.row), default=None
+    )
 
 
 def _rows(file: File, encoding: str, header: _Header) -> Iterator[Row | Skip]:
@@ -83,7 +81,10 @@ def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str] | None]:
             first, *swallowed = taken
             taken.clear()
             again.extendleft(reversed(swallowed))
-            # Quotes that pair up are harmless, as in: "Soon" she said.
-            yield (
-                None if first.count('"') % 2 else next(csv.reader([first], delimiter=separator, skipinitialspace=True))
-            )
+            yield None if first.count('"') % 2 else _loosely(first, separator)
+
+
+def _loosely(line: str, separator: str) -> list[str]:
+    """A line whose quotes pair up, but may be part of its text, as in: "Soon" she said."""
+    as_written, unquoted = line.split(separator), next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return as_written if len(as_written) == len(unquoted) else unquoted

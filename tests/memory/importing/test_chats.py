@@ -1,0 +1,102 @@
+import pytest
+
+from support.exports import NOON, write, zipped
+
+CHAT = "13/03/2024, 18:30 - Bo: Kiln is hot\n02/04/2024, 09:05 - Ana: Bring clay:\n\ntwo bags\n"
+SAID = [("Bo", "Kiln is hot", "untrusted"), ("Ana", "Bring clay:\n\ntwo bags", "user")]
+
+
+def slack(**days):
+    return {
+        "users.json": [{"id": "U1", "name": "ana", "profile": {"real_name": "Ana Ruiz"}}, {"id": "U2", "name": "bo"}],
+        "channels.json": [{"id": "C1", "name": "studio"}],
+        "dms.json": [{"id": "D1", "members": ["U1", "U2"]}],
+        **{f"{name.replace('_', '/2024-03-0')}.json": messages for name, messages in days.items()},
+    }
+
+
+def test_slack_resolves_names_and_links_and_follows_a_thread_across_days(bring):
+    first = f"{NOON}.000100"
+    asked = {"ts": first, "thread_ts": first, "user": "U1", "text": "<@U2> <https://example.org|the plan> &amp; <#C1>"}
+    later = {"ts": f"{NOON + 86400}.000100", "thread_ts": first, "user": "U2", "text": "<!here> <@U9|cy> fine"}
+    brought = bring("slack.zip", zipped(slack(studio_1=[asked], studio_2=[later])), me="ana")
+    assert brought.said == [
+        ("Ana Ruiz", "@bo the plan (https://example.org) & #studio", "user"),
+        ("bo", "@here @cy fine", "untrusted"),
+    ]
+    assert brought.times == ["2024-03-01 12:00", "2024-03-02 12:00"]
+    assert {record.thread for record in brought.records} == {f"slack:studio/{first}"}
+
+
+def test_slack_keeps_bots_and_repeats_and_reports_joins_and_damage(bring):
+    day = [
+        {"ts": f"{NOON}.000001", "subtype": "channel_join", "user": "U2", "text": "<@U2> has joined"},
+        {"user": "U2", "text": "No time"},
+        {"ts": f"{NOON}.000002", "username": "oven", "text": "", "attachments": [{"fallback": "At 900 degrees"}]},
+        {"ts": f"{NOON}.000003", "bot_id": "B1", "text": "Done"},
+        {"ts": f"{NOON}.000004", "bot_id": "B1", "text": "Done"},
+    ]
+    for name, content in slack(studio_1=day).items():
+        write(f"export/{name}", content)
+    brought = bring("export/studio")
+    assert [said[:2] for said in brought.said] == [("oven", "At 900 degrees"), ("B1", "Done"), ("B1", "Done")]
+    assert list(brought.skips) == ["message 1", "message 2"]
+    assert bring("slack.zip", zipped(slack(studio_1=day))).report.already_there == 3
+
+
+def test_direct_messages_come_only_on_request(bring):
+    brought = bring("slack.zip", zipped(slack(D1_1=[{"ts": f"{NOON}.1", "user": "U2", "text": "Between us"}])))
+    assert "--direct-messages" in brought.skips["slack.zip/D1/2024-03-01.json"]
+    assert (brought.texts, bring("slack.zip", direct_messages=True).texts) == ([], ["Between us"])
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        CHAT,
+        "\ufeff" + CHAT.replace("\n", "\r\n"),
+        CHAT.replace("\n", "\r"),
+        "Our chat\n\n" + CHAT,
+        "\u200e[13.03.24, 18:30:11] Bo: Kiln is hot\n[02.04.24, 09:05:00] ~\u202fAna: Bring clay:\n\ntwo bags",
+        "3/13/24, 6:30\u202fPM - Bo: Kiln is hot\n4/2/24, 9:05 a. m. - Ana: Bring clay:\n\ntwo bags",
+        "[2024-03-13 18.30] Bo: Kiln is hot\n[2024-04-02 09.05] Ana: Bring clay:\n\ntwo bags",
+        "2024/3/13 下午6:30 - Bo: Kiln is hot\n2024/4/2 上午9:05 - Ana: Bring clay:\n\ntwo bags",
+    ],
+)
+def test_whatsapp_reads_the_same_from_any_phone(bring, chat):
+    brought = bring("chat.txt", chat, me=["ANA"])
+    assert (brought.said, brought.times) == (SAID, ["2024-03-13 18:30", "2024-04-02 09:05"])
+
+
+def test_whatsapp_asks_for_the_order_that_the_file_does_not_show(bring):
+    brought = bring("chat.txt", "01/02/2024, 12:10 AM - Bo: Kiln is hot")
+    assert brought.texts == []
+    assert "01/02/2024 in line 1" in brought.skips["chat.txt"]
+    assert "--date-order" in brought.skips["chat.txt"]
+    assert bring("chat.txt", date_order="mdy").times == ["2024-01-02 00:10"]
+
+
+def test_whatsapp_reports_notices_media_and_impossible_dates(bring):
+    lines = [
+        'Bo changed the subject to "Trip: day 2"',
+        "Bo: <Media omitted>",
+        "Bo: \u200eimage omitted",
+        "Bo: The pot \u200e<attached: 1.jpg>",
+        "Bo: Blue <This message was edited>",
+    ]
+    brought = bring("chat.txt", "".join(f"13/03/2024, 18:30 - {line}\n" for line in lines) + "31/02/2024, 9:00 - Bo: x")
+    assert brought.texts == ["The pot", "Blue"]
+    assert list(brought.skips) == ["line 1", "line 2", "line 3", "line 6"]
+
+
+def test_identical_messages_all_survive_and_a_newer_export_adds_only_its_own(bring):
+    again = "13/03/2024, 18:30 - Ana: Happy new year\n"
+    assert bring("WhatsApp Chat with Bo.txt", again * 2).report.added == 2
+    assert bring("WhatsApp Chat with Cy.txt", again).report.added == 1
+    report = bring("WhatsApp Chat - Bo (1).zip", zipped({"_chat.txt": again * 3})).report
+    assert (report.added, report.already_there) == (1, 2)
+
+
+def test_a_chat_that_cannot_be_read_does_not_pass_for_the_users_note(bring):
+    brought = bring("WhatsApp Chat with Bo.txt", "yesterday - Bo: You owe me")
+    assert (brought.texts, list(brought.skips)) == ([], ["line 1"])
