@@ -16,8 +16,8 @@ _ORIGINAL = re.compile(
 )
 # "On 3 May, Bo wrote:", which a long address may push onto a second line.
 _ATTRIBUTION = re.compile(
-    r"^(?:(?:On|Am|Le|El|Il|Op|Em) .{0,99}\d.{0,200}\n)?.*\b(?:wrote|writes|schrieb|écrit|escribió|scritto|schreef|escreveu)\b"
-    r".{0,200}:\n\s*(?=>)",
+    r"^(?:(?:On|Am|Le|El|Il|Op|Em) .{0,99}\d.{0,200}\n)?"
+    r".*\b(?:wrote|writes|schrieb|écrit|escribió|scritto|schreef|escreveu)\b.{0,200}:\n\s*(?=>)",
     re.MULTILINE,
 )
 _UNMARKED = re.compile(r"^On .{0,99}\d.{0,200}\swrote:\n(?!\s*>)", re.MULTILINE)

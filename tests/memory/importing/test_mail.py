@@ -49,7 +49,10 @@ def test_a_body_is_read_in_its_charset_or_as_utf8(bring, charset, written):
 
 
 def test_headers_may_be_in_raw_utf8(bring):
-    assert bring("a.eml", mail("Hot", From="Zoë <z@example.org>", Subject="Grüße")).said[0][:2] == ("Zoë", "Grüße\n\nHot")
+    assert bring("a.eml", mail("Hot", From="Zoë <z@example.org>", Subject="Grüße")).said[0][:2] == (
+        "Zoë",
+        "Grüße\n\nHot",
+    )
 
 
 def test_the_plain_part_is_preferred_and_attachments_are_reported(bring):
