@@ -2,14 +2,17 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from wakeful.cognition.errors import explain
 from wakeful.cognition.limits import storable
 from wakeful.cognition.trust import Trust
 from wakeful.memory.importing.report import Skip
+
+Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +73,13 @@ def guarded(place: str, found: Found) -> Found:
         yield from found
     except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything at damaged files, and it is reported
         yield fault(place, error)
+
+
+def each(noun: str, entries: Iterable[Entry], read: Callable[[Entry, str], Found]) -> Found:
+    """Read every entry on its own, at a place such as "message 3"."""
+    for number, entry in enumerate(entries, 1):
+        place = f"{noun} {number}"
+        yield from guarded(place, read(entry, place))
 
 
 def identify(kind: str, *parts: object) -> str:

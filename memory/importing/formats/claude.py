@@ -9,7 +9,7 @@ from pydantic import Field
 from wakeful.cognition.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importing.files import File
 from wakeful.memory.importing.formats.streaming import Exported, Role, Time, elements
-from wakeful.memory.importing.items import Found, Item, Unreadable, guarded, identify, left_out
+from wakeful.memory.importing.items import Found, Item, Unreadable, each, guarded, identify, left_out
 from wakeful.memory.importing.options import Options
 
 _SENDERS: dict[str, tuple[str, Trust]] = {"human": (USER, "user"), "assistant": (ASSISTANT, "agent")}
@@ -49,9 +49,7 @@ class _Conversation(Exported):
 
 
 def read(file: File, options: Options) -> Found:
-    for number, given in enumerate(elements(file, options.encoding, "conversations"), 1):
-        place = f"conversation {number}"
-        yield from guarded(place, _conversation(given, place))
+    yield from each("conversation", elements(file, options.encoding, "conversations"), _conversation)
 
 
 def _conversation(given: object, place: str) -> Found:

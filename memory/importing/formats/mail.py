@@ -12,7 +12,7 @@ from email.utils import parseaddr, parsedate_to_datetime
 
 from wakeful.memory.importing.files import MAX_WHOLE_BYTES, File
 from wakeful.memory.importing.formats.quoting import html_as_text, own_and_forwarded
-from wakeful.memory.importing.items import Found, Item, Unreadable, guarded, identify, left_out
+from wakeful.memory.importing.items import Found, Item, Unreadable, each, identify, left_out
 from wakeful.memory.importing.options import Options
 from wakeful.memory.importing.times import read_time
 
@@ -23,9 +23,7 @@ _BOM = codecs.BOM_UTF8.decode("latin-1")
 
 
 def read(file: File, options: Options) -> Found:
-    for number, (delivered, source) in enumerate(_messages(file), 1):
-        place = f"message {number}"
-        yield from guarded(place, _message(source, delivered, place, options))
+    yield from each("message", _messages(file), lambda found, place: _message(*found, place, options))
 
 
 def _messages(file: File) -> Iterator[tuple[str, bytes]]:
@@ -44,7 +42,7 @@ def _messages(file: File) -> Iterator[tuple[str, bytes]]:
         yield delivered, bytes(source)
 
 
-def _message(source: bytes, delivered: str, place: str, options: Options) -> Found:
+def _message(delivered: str, source: bytes, place: str, options: Options) -> Found:
     if len(source) > MAX_WHOLE_BYTES:
         raise Unreadable(f"it is over the limit of {MAX_WHOLE_BYTES // 10**6} MB for one mail")
     message = email.message_from_bytes(source, policy=email.policy.default)

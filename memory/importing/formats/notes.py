@@ -99,4 +99,5 @@ def _markdown() -> "MarkdownIt":
 
 def _came_with_a_chat(file: File) -> bool:
     """A text file in the export of a chat is an attachment, which anyone may have written."""
-    return file.folder.lower().startswith("whatsapp") or any(map(file.near, ("_chat.txt", "chat.html")))
+    marks = "_chat.txt", "chat.html", "../../channels.json"
+    return file.folder.lower().startswith("whatsapp") or any(map(file.near, marks))

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 
 from wakeful.memory.importing.files import File
 from wakeful.memory.importing.formats.streaming import Exported, elements
-from wakeful.memory.importing.items import Found, Item, Unreadable, guarded, identify, left_out
+from wakeful.memory.importing.items import Found, Item, Unreadable, each, identify, left_out
 from wakeful.memory.importing.options import Options
 from wakeful.memory.importing.times import read_time
 
@@ -91,9 +91,8 @@ class Reader:
             yield left_out("", "direct messages are imported only with --direct-messages")
             return
         channel = workspace.channels.get(file.folder) or _Channel(id=file.folder)
-        for number, given in enumerate(elements(file, options.encoding, "messages"), 1):
-            place = f"message {number}"
-            yield from guarded(place, _message(given, place, channel, workspace))
+        messages = elements(file, options.encoding, "messages")
+        yield from each("message", messages, lambda given, place: _message(given, place, channel, workspace))
 
 
 def _workspace(day: File, encoding: str) -> _Workspace:
@@ -125,14 +124,19 @@ def _message(given: object, place: str, channel: _Channel, workspace: _Workspace
     if not (text := message.text.strip() or "\n".join(attached)):
         yield left_out(place, "it has no text")
         return
-    user = workspace.users.get(message.user) or _User(id=message.user, profile=message.user_profile)
+    stranger = _User(
+        id=message.user or message.bot_id,
+        name=message.username or message.bot_profile.name,
+        profile=message.user_profile,
+    )
+    user = workspace.users.get(message.user, stranger)
     yield Item(
         id=identify("slack", channel.id, message.ts),
         text=html.unescape(_REFERENCE.sub(lambda reference: _resolved(reference, workspace), text)),
         thread="/".join(filter(None, [f"slack:{channel.name or channel.id}", message.thread_ts])),
         time=read_time(message.ts, "ymd"),
-        speaker=next(filter(None, [*user.names, message.username, message.bot_profile.name, message.bot_id]), None),
-        aliases=user.names if message.text.strip() else (),
+        speaker=next(iter(user.names), None),
+        aliases=user.names if message.user and message.text.strip() else (),  # a bot may post under any name
     )
 
 
