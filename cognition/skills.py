@@ -17,7 +17,7 @@ class Procedure(Frozen):
     model_config = ConfigDict(str_strip_whitespace=True)
 
     name: str = Field(min_length=1, max_length=100)
-    when: str = Field("", max_length=300, description="When it applies.")
+    when: str = Field("", max_length=300)
     steps: list[Annotated[str, Field(min_length=1, max_length=500)]] = Field(min_length=1, max_length=20)
 
 
