@@ -13,7 +13,7 @@ from wakeful.cognition.limits import accept_name
 from wakeful.cognition.trace import Role
 from wakeful.graphs import watchers
 from wakeful.graphs.cycle import build_cycle
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.faculties import Faculties, Watcher
 from wakeful.graphs.gateway import Gateway, ModelChoice
 from wakeful.graphs.historian import chronicler, critic, historian, skills
 from wakeful.graphs.models import Endpoint, Route
@@ -71,6 +71,7 @@ class Assembly:
         ]
         embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
         self.home = Home(settings.home, embedding, clock, settings.zone)
+        self.watchers: list[Watcher] = []
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
 
@@ -83,7 +84,7 @@ class Assembly:
             judging=settings.rules.judge and self.gateway.serves("judge"),
         )
         responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
-        return Faculties(stores, self.gateway, responder, self._toolbox, self._specialists, settings)
+        return Faculties(stores, self.gateway, responder, self._toolbox, self._specialists, settings, self.watchers)
 
     def runnable(self) -> tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints]:
         """The cycle with its checkpointer, made when the first turn needs them."""

@@ -28,6 +28,9 @@ from wakeful.cognition.trace import Trace
 from wakeful.cognition.trust import Trust, accept_trust
 from wakeful.graphs.view import Specialist
 from wakeful.memory.approvals import Approvals
+from wakeful.memory.budget import Spending
+from wakeful.memory.chronicle import Chronicle
+from wakeful.memory.credentials import Keys
 from wakeful.memory.facts import Facts
 from wakeful.memory.goals import Goals
 from wakeful.memory.importing.imports import Imports
@@ -142,6 +145,14 @@ class Mind:
         return Actions(self._faculties.stores.journal)
 
     @property
+    def episodes(self) -> Chronicle:
+        return Chronicle(self._faculties.stores.scope, self._faculties.stores.records)
+
+    @property
+    def keys(self) -> Keys:
+        return Keys(self._faculties.stores.credentials)
+
+    @property
     def entities(self) -> Entities:
         return Entities(self._faculties.stores.associations)
 
@@ -211,6 +222,10 @@ class Mind:
 
     def status(self) -> Status:
         return living.status(self._faculties)
+
+    def spending(self, days: int = 30) -> list[Spending]:
+        """The tokens of each of the last local days, oldest first."""
+        return self._faculties.stores.budget.by_day(accept_count(days, "number of days", 3660))
 
     def thoughts(self, limit: int = 20) -> list[Thought]:
         """The last thoughts, oldest first."""

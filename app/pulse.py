@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 
 from wakeful.app.mind import Mind
-from wakeful.cognition.errors import WakefulError
+from wakeful.cognition.errors import StoreError, WakefulError
 from wakeful.cognition.timers import Notice
 from wakeful.tools.steps import start
 
@@ -14,6 +14,26 @@ GRACE = 5
 """Seconds that running ticks get to end. One that is cut short is finished by a later heartbeat."""
 BACKUP_POLL = 600
 """Seconds between looks at the schedule of backups."""
+
+
+def keep_home_awake(
+    mind: Mind,
+    stop: threading.Event,
+    on_notice: Callable[[Mind, Notice], None],
+    on_error: Callable[[WakefulError], None],
+) -> None:
+    """Keep every user's heartbeat and the schedule of backups, until told to stop."""
+
+    def minds() -> Iterable[Mind]:
+        try:
+            return map(mind.for_user, sorted({mind.user, *mind._assembly.home.users()}))
+        except StoreError as error:  # the store may be back by the next beat
+            on_error(error)
+            return ()
+
+    backing_up = start(lambda: keep_backing_up(mind, stop, on_error))
+    backing_up.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
+    keep_beating(minds, mind._assembly.settings.heartbeat.seconds, stop, on_notice, on_error)
 
 
 def keep_beating(

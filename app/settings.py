@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, f
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
 
 from wakeful.app.config import CONFIG, read_config
+from wakeful.app.service.settings import ServiceSettings
 from wakeful.cognition.errors import SettingsError, explain
 from wakeful.graphs.gateway import GatewaySettings
 from wakeful.graphs.mechanisms import Mechanisms
@@ -54,6 +55,7 @@ class Settings(Mechanisms):
     mcp: dict[str, ServerSettings] = Field(default_factory=dict, description="MCP servers by name: see tools.md.")
     gateway: GatewaySettings = GatewaySettings()
     notices: NoticeSettings = NoticeSettings()
+    service: ServiceSettings = ServiceSettings()
     web: WebSettings = WebSettings()
     notes: NoteSettings = NoteSettings()
     programs: ProgramSettings = ProgramSettings()

@@ -2,10 +2,10 @@
 
 import asyncio
 import queue
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import BaseMessage, HumanMessage
 from langgraph.types import Command
 
 from wakeful.app.assembly import Assembly
@@ -24,7 +24,10 @@ Event = Token | Revised | Reply
 
 
 class Turn:
-    """`answered` names an approval that has just been decided, so that the turn resumes where it paused."""
+    """`answered` names an approval that has just been decided, so that the turn resumes where it paused.
+
+    `before` are a host's system messages, and earlier messages that may not be stored yet.
+    """
 
     def __init__(
         self,
@@ -38,6 +41,7 @@ class Turn:
         deliberate: bool = False,
         background: bool = False,
         answered: str | None = None,
+        before: Sequence[BaseMessage] = (),
     ) -> None:
         self._assembly = assembly
         self._stores = stores
@@ -45,6 +49,7 @@ class Turn:
         self._message = HumanMessage(accept_text(text, "message"), id=f"{self._episode}:message")
         self._thread = accept_name(thread, "thread")
         self._answered = answered
+        self._before = before
         self._lease = thread_lease(stores.scope.user, thread, new_id())
         self._options: dict[str, Any] = {
             "config": {
@@ -129,7 +134,7 @@ class Turn:
         paused_at = graph.get_state(self._options["config"]).interrupts if self._answered else ()
         if any(interrupt.value["id"] == self._answered for interrupt in paused_at):
             return graph, Command(resume="The answer is stored.")
-        return graph, {"messages": [self._message]}
+        return graph, {"messages": [*self._before, self._message]}
 
     def _tidy(self) -> None:
         self._stores.leases.release(self._lease)

@@ -53,6 +53,11 @@ PHRASE = rf"(?:{_PIECE})(?!\w)(?:,? (?:{_PIECE})(?!\w))*"
 _HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
 
 
+def read_when(text: str, now: datetime) -> Schedule:
+    """A time in words or a cron expression, as a model may write either."""
+    return Schedule(cron=text) if "*" in text else read_schedule(text, now)
+
+
 def read_schedule(text: str, now: datetime) -> Schedule:
     """`now` is in the user's zone. A day with no hour means 09:00, and an hour with no day means the next such hour."""
     said = " ".join(text.lower().split())

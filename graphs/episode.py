@@ -30,6 +30,8 @@ class Episode(BaseModel):
     finished: bool = False
     """It has its reply already, so there is nothing left to do but return it."""
 
+    instructions: str = ""
+    """The host's system messages. They hold for this turn, and are no record."""
     history: list[str] = []
     """The ids of the records that the prompt shows before this turn."""
     conflicts: list[Conflict] = []

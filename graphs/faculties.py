@@ -1,6 +1,6 @@
 """All that a phase may use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,9 @@ from wakeful.tools.toolbox import Toolbox
 if TYPE_CHECKING:
     from wakeful.graphs.responders import Responder
 
+Watcher = Callable[[str, str, Episode], None]
+"""Hears of a user's episode as each node begins, and with "end" when it finishes or breaks off."""
+
 
 @dataclass(frozen=True)
 class Faculties:
@@ -27,10 +30,15 @@ class Faculties:
     toolbox: Toolbox
     specialists: Sequence[Specialist]
     settings: Mechanisms
+    watchers: Sequence[Watcher]
     audience: Audience | None = None
 
     def for_episode(self, *, background: bool) -> "Faculties":
         return replace(self, toolbox=self.toolbox.for_episode(background=background))
+
+    def announce(self, node: str, episode: Episode) -> None:
+        for watcher in self.watchers:
+            watcher(self.stores.scope.user, node, episode)
 
     def can_run(self, tool: str) -> bool:
         """Whether a turn that waits on this tool could be carried on here."""

@@ -5,6 +5,7 @@ import re
 from langchain_core.exceptions import ContextOverflowError, ModelConnectionError, ModelTimeoutError
 
 from wakeful.cognition.errors import explain
+from wakeful.graphs.models import Route
 from wakeful.tools.steps import TimedOut
 
 _OVERFLOW = re.compile(
@@ -46,7 +47,11 @@ def cost_nothing(error: BaseException) -> bool:
     return never_arrived or status(error) is not None or isinstance(error, NotImplementedError)
 
 
-def advise(model: str, error: Exception) -> str:
+def told(route: Route, error: BaseException) -> str:
+    return explain(Exception(route.redacted(str(error)) or type(error).__name__), 200)
+
+
+def advise(route: Route, error: Exception) -> str:
     if is_overflow(error):
         remedy = "Set context_tokens under [gateway] to the model's context size"
     elif isinstance(error, TimedOut | ModelTimeoutError):
@@ -55,4 +60,4 @@ def advise(model: str, error: Exception) -> str:
         remedy = "Check that the server is running, and WAKEFUL_BASE_URL"
     else:
         remedy = _REMEDIES.get(status(error) or 0, "Try again")
-    return f"The model {model} failed: {explain(error, 200).rstrip('.')}. {remedy}."
+    return f"The model {route.name} failed: {told(route, error).rstrip('.')}. {remedy}."

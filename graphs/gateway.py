@@ -10,7 +10,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import Field, InstanceOf
 
 from wakeful.cognition.calls import ToolCall
-from wakeful.cognition.errors import ModelError, WakefulError, explain
+from wakeful.cognition.errors import ModelError, WakefulError
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import count_tokens
 from wakeful.cognition.trace import ModelCall, Role, Trace
@@ -116,7 +116,7 @@ class Gateway:
                     yield from pause(0.5 * 3**retries)
                     retries += 1
                 else:
-                    raise ModelError(failures.advise(route.name, error)) from error
+                    raise ModelError(failures.advise(route, error)) from error
         if request.tools and route.takes_tools and not tools:
             route.takes_tools = False
             trace.warn(f"The model {route.name} does not take tools, so the chat goes on without them.")
@@ -143,7 +143,7 @@ class Gateway:
         except BaseException as error:
             if failures.cost_nothing(error):  # otherwise the provider may have charged, so the reservation stands
                 budget.settle(reservation, 0)
-            trace.calls.append(sent.model_copy(update={"error": explain(error)}))
+            trace.calls.append(sent.model_copy(update={"error": failures.told(route, error)}))
             raise
         response, usage = traced(message), message.usage_metadata
         read = (usage and usage["input_tokens"]) or reservation.prompt

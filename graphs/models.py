@@ -62,6 +62,13 @@ class Route:
         unset = [name for name in ("require_finish_signal", "stream_usage") if getattr(model, name, False) is None]
         return model.model_copy(update=dict.fromkeys(unset, True)) if unset else model
 
+    def redacted(self, text: str) -> str:
+        """A server may quote the key in its error, which goes on to traces and logs."""
+        for _, value in self.model:
+            if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > len("none"):
+                text = text.replace(secret, "[key]")
+        return text
+
     def limited(self, output: int) -> BaseChatModel:
         """The model, allowed to write no more than `output` tokens."""
         for name in _OUTPUT_FIELDS:

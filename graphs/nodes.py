@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from wakeful.cognition.errors import InvalidInput, WakefulError
 from wakeful.cognition.limits import accept_name, accept_text, within_limit
@@ -41,6 +41,7 @@ def sensing(state: State, run: Run) -> Steps[Update]:
         run.faculties.stores.leases.release(lease)
         raise
     episode.trace.path.append("sense")
+    run.faculties.announce("sense", episode)
     return {"episode": episode.model_dump(mode="json"), "holder": holder, "user": run.faculties.stores.scope.user}
 
 
@@ -54,6 +55,7 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
         return {}
     lease = yield from _hold(episode.thread, run.configured(HOLDER) or state["holder"], faculties)
     episode.trace.path.append(name)
+    faculties.announce(name, episode)
     try:
         with stores.leases.renewing(lease):
             reply = yield from settle(phase(episode, faculties))
@@ -64,10 +66,12 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
             break_off(episode, stores, error)
         finally:
             stores.leases.release(lease)
+        faculties.announce("end", episode)
         raise
     if reply is None:
         return {"episode": episode.model_dump(mode="json"), "round_trip": name == "execute"}
     stores.leases.release(lease)
+    faculties.announce("end", episode)
     account = reply.model_dump(mode="json", include={"episode", "outcome", "violations", "warnings"})
     message = AIMessage(reply.text, id=reply_id(reply.episode), response_metadata={"wakeful": account})
     return {"episode": None, "messages": [message]}
@@ -82,10 +86,12 @@ def _arrival(messages: list[Any], run: Run) -> Arrival:
         raise InvalidInput("The last message must be the user's.")
     *earlier, last = messages
     episode = run.told("episode")
+    told = dict.fromkeys(str(message.text) for message in earlier if isinstance(message, SystemMessage))
     return Arrival(
         thread=accept_name(str(run.told("thread") or run.configured("thread_id") or "main"), "thread"),
         message=Said(last.id or run.configured("run_id") or new_id(), USER, accept_text(str(last.text), "message")),
         earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if isinstance(m, HumanMessage | AIMessage) and m.text],
+        instructions=within_limit("\n\n".join(told), "system message"),
         episode=accept_name(episode, "episode") if episode else None,
         background=run.configured(BACKGROUND) is Ellipsis,  # which no client can send
         deliberate=bool(run.told("deliberate")),

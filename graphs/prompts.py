@@ -33,6 +33,10 @@ SILENT = "SILENT"
 LAST_ROUND = "<mind>\nYou have used all your tool calls for this turn. Reply to the user now.\n</mind>"
 
 
+def system(instructions: str) -> str:
+    return f"{SYSTEM}\n\n{instructions}" if instructions else SYSTEM
+
+
 def briefing(
     now: datetime, last_spoke: datetime | None, state: SelfState | None, rules: Sequence[Rule], items: Sequence[Bid]
 ) -> str:

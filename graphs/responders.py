@@ -70,7 +70,7 @@ class ModelResponder:
         budget = faculties.gateway.history_tokens()
         request = Request(
             role="act",
-            system=prompts.SYSTEM,
+            system=prompts.system(episode.instructions),
             history=[_as_message(record, budget) for record in history],
             turn=messages_from_dict(episode.transcript),
             tools=faculties.toolbox.schemas(),

@@ -1,14 +1,22 @@
 """The daily token cap. Tokens are reserved before a call and settled after, so that it holds across processes."""
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 
 from wakeful.cognition.errors import BudgetExceeded
+from wakeful.cognition.frozen import Frozen
 from wakeful.memory.schema import spending
 from wakeful.memory.scope import Scope
 
 SHORTEST_REPLY = 256
 BACKGROUND_SHARE = 0.25
+
+
+class Spending(Frozen):
+    day: date
+    tokens: int
+    background: int
+    """The part of them that background work spent."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,13 @@ class Budget:
     def spent(self) -> int:
         """The tokens spent or reserved on the user's local day."""
         return self._today()[0]
+
+    def by_day(self, days: int) -> list[Spending]:
+        first = self.scope.now().date() - timedelta(days=days - 1)
+        rows = self.scope.db.rows(self.scope.select(spending).where(spending.c.day >= first))
+        spent = {row.day: self.scope.typed(Spending, row) for row in rows}
+        calendar = (first + timedelta(days=n) for n in range(days))
+        return [spent.get(day) or Spending(day=day, tokens=0, background=0) for day in calendar]
 
     def share_left(self) -> float:
         return max(0.0, 1 - self.spent() / self.daily_tokens) if self.daily_tokens else 0.0

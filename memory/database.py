@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, Executable, Row, column, inspect, select, table
+from sqlalchemy import Connection, Executable, Row, Text, column, inspect, select, table
 from sqlalchemy.exc import DBAPIError
 
 from wakeful.cognition.errors import StoreError, explain
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+_REVISION = select(column("version_num", Text)).select_from(table("alembic_version"))
 
 
 class Database:
@@ -114,6 +115,12 @@ class Database:
         with self.transaction() as connection:
             return connection.execute(statement, parameters).rowcount
 
+    def answers(self) -> bool:
+        try:
+            return bool(self.value(_REVISION))
+        except StoreError:
+            return False
+
     def scrub(self) -> None:
         """Leave no copy of any deleted row in the database's files."""
         with self._connection() as connection:
@@ -139,7 +146,7 @@ class Database:
     def _migrate(self, before_migrating: Callable[[], object]) -> None:
         with self._connection() as connection:
             versioned = inspect(connection).has_table("alembic_version")
-        found = self.value(select(column("version_num")).select_from(table("alembic_version"))) if versioned else None
+        found = self.value(_REVISION) if versioned else None
         if found == REVISION:
             return
         if found:

@@ -15,10 +15,12 @@ from wakeful.memory.approvals import ApprovalBook
 from wakeful.memory.budget import Budget
 from wakeful.memory.checkpoints import CHECKPOINTS, Checkpoints
 from wakeful.memory.conflicts import Conflicts
+from wakeful.memory.credentials import Credentials
 from wakeful.memory.database import Database
 from wakeful.memory.episodes import Episodes
 from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.events import Events
+from wakeful.memory.exchanges import Exchanges
 from wakeful.memory.goals import GoalBook
 from wakeful.memory.influences import Influences
 from wakeful.memory.journal import Journal
@@ -119,6 +121,8 @@ class Stores:
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
+        self.exchanges = Exchanges(scope)
+        self.credentials = Credentials(scope)
         self.journal = Journal(scope)
         self.approvals = ApprovalBook(scope)
         self.budget = Budget(scope, settings.daily_tokens)

@@ -16,7 +16,7 @@ from sqlalchemy import (
 
 from wakeful.memory.columns import Instant, key, metadata, required, where
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration."""
 
 
@@ -305,6 +305,23 @@ leases = Table(
 spending = Table(
     "spending", metadata, key("user"), key("day", Date), required("tokens", Integer), required("background", Integer)
 )
+
+credentials = Table(
+    "credentials",
+    metadata,
+    key("user"),
+    key("id"),
+    required("kind"),  # key, password, session or link
+    required("digest"),
+    required("name"),
+    required("time", Instant),
+    Column("expires", Float),  # real time
+    Index("credentials_by_digest", "digest"),
+    info={"outlives_erasure": True},
+)
+
+# What OpenAI clients have sent, as digests, and the episode that brought each.
+exchanges = Table("exchanges", metadata, key("user"), key("digest"), required("episode"), sqlite_with_rowid=False)
 
 # Small values that are replaced as a whole: the self-state, habits, and bookmarks into the records.
 state = Table("state", metadata, key("user"), key("name"), required("value", JSON))

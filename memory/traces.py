@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -49,7 +50,7 @@ class TracePacker:
         return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
 
 
-def laid_open(packed: bytes) -> tuple[set[int], object]:
+def laid_open(packed: bytes) -> tuple[set[int], Any]:
     """The `seq` of each record that a packed trace refers to, and the rest of it as JSON. It reads no record."""
     text = zlib.decompress(packed).decode()
     return {int(seq) for seq, _ in _RECORD.findall(text)}, json.loads(_BLOCK.sub("[]", _RECORD.sub(" ", text)))

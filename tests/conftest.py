@@ -1,10 +1,12 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
 from langchain_core.tools import StructuredTool
 
 from support.openai_server import OpenAIServer, Say
+from support.service import Served
 from support.website import Site
 from wakeful import Mind
 from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
@@ -106,3 +108,10 @@ def note_needs_approval(server, config):
     config.write_text(f'model = "local"\nbase_url = "{server.url}"\n[acting]\napproval = ["write_note"]')
     server.steps = [Say(tool="write_note", arguments='{"name": "a", "text": "figs"}'), Say("Saved it.")]
     return config.parent / "notes/default/a.md"
+
+
+@pytest.fixture
+def serve():
+    """Serves a mind over real HTTP, on a thread of this process."""
+    with ExitStack() as running:
+        yield lambda mind: running.enter_context(Served(mind))

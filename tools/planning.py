@@ -7,9 +7,8 @@ from pydantic import Field
 from wakeful.cognition.calls import ToolResult
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.goals import TaskStatus
-from wakeful.cognition.moments import read_schedule
+from wakeful.cognition.moments import read_when
 from wakeful.cognition.rules import is_forbidden
-from wakeful.cognition.timers import Schedule
 from wakeful.tools.proposing import propose, unbacked
 from wakeful.tools.tool import Situation, ToolFailure, builtin
 
@@ -25,10 +24,10 @@ class NewTimer(Frozen):
 @builtin(NewTimer, bookkeeping=True)
 def set_timer(arguments: NewTimer, situation: Situation) -> ToolResult:
     """Remind the user later."""
-    stores, is_cron = situation.stores, "*" in arguments.when
+    stores = situation.stores
     if is_forbidden(arguments.text, situation.trace.rules):
         raise ToolFailure("A rule forbids that text. Word the reminder without it.")
-    schedule = Schedule(cron=arguments.when) if is_cron else read_schedule(arguments.when, stores.scope.now())
+    schedule = read_when(arguments.when, stores.scope.now())
     due = schedule.first(stores.scope.now())
     if unbacked([arguments.text], situation):
         when = arguments.when if schedule.cron or schedule.every else due.isoformat()

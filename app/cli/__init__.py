@@ -20,6 +20,7 @@ from wakeful.app.cli import (
     planning,
     rules,
     running,
+    serving,
     setup,
     talking,
 )
@@ -35,6 +36,7 @@ for command in (
     *(talking.chat, talking.ask, running.demo, setup.init, setup.doctor),
     *(inspecting.recall, inspecting.history, inspecting.trace, knowledge.facts, knowledge.skills, entities.entities),
     *(planning.remind, planning.inbox, planning.projects, knowledge.sleep, erasing.erase),
+    *(serving.serve, serving.mcp),
     *(running.daemon, running.tick, running.pause, running.resume, acting.cancel, running.status, running.inspect),
 ):
     app.command()(command)
@@ -45,6 +47,8 @@ app.add_typer(planning.influence, name="influence")
 app.add_typer(acting.tools, name="tools")
 app.add_typer(acting.approvals, name="approvals")
 app.add_typer(acting.actions, name="actions")
+app.add_typer(serving.service, name="service")
+app.add_typer(serving.keys, name="keys")
 app.add_typer(db.app, name="db")
 
 

@@ -3,9 +3,8 @@
 import asyncio
 import sys
 import threading
-from collections.abc import Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from rich.console import RenderableType
 from rich.live import Live
@@ -14,22 +13,21 @@ from rich.spinner import Spinner
 from wakeful.app.cli.talking import remarks
 from wakeful.app.cli.terminal import complain, console, note, plain, say
 from wakeful.app.cli.traces import print_trace
-from wakeful.app.mind import Mind
-from wakeful.app.pulse import keep_beating
+from wakeful.app.partners import Partner
 from wakeful.cognition.approvals import Approval, says_yes
 from wakeful.cognition.errors import InvalidInput, WakefulError
 from wakeful.cognition.replies import Reply, Revised, Token
 from wakeful.memory.scope import new_id
-from wakeful.memory.search.embedders import EmbedderUnavailable
 from wakeful.tools.steps import start
 
+NOTICE_SECONDS = 1
 PROMPT = "you> "
 HELP = "/why explains the last reply · /rules lists the rules · /retry finishes a failed turn · Ctrl-D leaves"
 
 
 class Chat:
-    def __init__(self, mind: Mind, thread: str) -> None:
-        self._mind = mind
+    def __init__(self, partner: Partner, thread: str) -> None:
+        self._partner = partner
         self._thread = thread
         self._interactive = sys.stdin.isatty()
         self._at_prompt = False
@@ -38,10 +36,9 @@ class Chat:
 
     def run(self) -> int:
         """Chat until the input ends, and return the exit code."""
-        self._open()
         failed = False
         # Turns run on an event loop so that Ctrl-C can stop a model call at once.
-        with asyncio.Runner() as runner, self._heartbeat():
+        with asyncio.Runner() as runner, self._awake():
             while (line := self._read()) not in (None, "/quit", "/exit"):
                 try:
                     self._obey(line or "", runner)
@@ -58,42 +55,39 @@ class Chat:
         return int(failed and not self._interactive)
 
     @contextmanager
-    def _heartbeat(self) -> Iterator[None]:
-        """In a terminal, keep the mind awake, and show its notices, whichever process made them."""
-        stop, seconds = threading.Event(), self._mind._assembly.settings.heartbeat.seconds
-
-        def minds() -> list[Mind]:
-            if self._at_prompt and (unseen := self._mind.notices.unseen()):
-                print("\r\x1b[K", end="")
-                say("\n".join(map(str, unseen)), "magenta")
-                typed = sys.modules["readline"].get_line_buffer() if "readline" in sys.modules else ""
-                print(PROMPT + ("" if typed.endswith("\n") else typed), end="", flush=True)
-                self._mind.notices.mark_seen(*(notice.id for notice in unseen))
-            return [self._mind]
-
+    def _awake(self) -> Iterator[None]:
+        """In a terminal, keep the mind awake, and show its notices."""
+        stop = threading.Event()
         if self._interactive:
-            start(lambda: keep_beating(minds, seconds, stop, lambda *_: None, complain))
+            self._greet()
+            self._partner.wake(stop, complain)
+            start(lambda: self._show_notices(stop))
         try:
             yield
         finally:
             stop.set()
 
-    def _open(self) -> None:
-        if not self._interactive:
-            return
+    def _greet(self) -> None:
         with suppress(ImportError):  # it gives input() editing and history, where the platform has it
             import readline
 
             readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted text is one message
-        assembly = self._mind._assembly
-        say(f"Wakeful · {assembly.settings.model or 'no model'} · {self._mind.home}", "bold")
+        status = self._partner.status()
+        say(f"Wakeful · {self._partner.title}", "bold")
         say(HELP, "dim")
-        if waiting := self._mind.approvals.list():
-            note(f"Waiting for approval: {len(waiting)}. See `wakeful approvals`.", "yellow")
-        if unknown := self._mind.actions.unknown():
-            note(f"Calls with an unknown outcome: {len(unknown)}. See `wakeful actions`.", "yellow")
-        with suppress(EmbedderUnavailable):  # load it now, so that a download has the screen to itself
-            assembly.home.embedding.loaded()
+        if status.approvals:
+            note(f"Waiting for approval: {status.approvals}. See `wakeful approvals`.", "yellow")
+        if status.unknown_outcomes:
+            note(f"Calls with an unknown outcome: {status.unknown_outcomes}. See `wakeful actions`.", "yellow")
+
+    def _show_notices(self, stop: threading.Event) -> None:
+        while not stop.wait(NOTICE_SECONDS):
+            with suppress(WakefulError):  # the next message will report it
+                if self._at_prompt and (unseen := self._partner.take_notices()):
+                    print("\r\x1b[K", end="")
+                    say("\n".join(map(str, unseen)), "magenta")
+                    typed = sys.modules["readline"].get_line_buffer() if "readline" in sys.modules else ""
+                    print(PROMPT + ("" if typed.endswith("\n") else typed), end="", flush=True)
 
     def _read(self) -> str | None:
         try:
@@ -115,25 +109,25 @@ class Chat:
         if line == "/help":
             say(HELP, "dim")
         elif line == "/rules":
-            say("\n".join(f"{rule.id}  {rule.text}" for rule in self._mind.rules.list()) or "No rules.", "dim")
+            say("\n".join(f"{rule.id}  {rule.text}" for rule in self._partner.rules()) or "No rules.", "dim")
         elif line == "/why":
-            print_trace(self._mind.trace(self._last and self._last[1]))
+            print_trace(self._partner.trace(self._last[1] if self._last else None))
         elif line == "/retry" and not self._last:
             note("There is no turn to finish.")
         elif line:
             if line != "/retry" or not self._last:
                 self._last = line, new_id()
-            self._converse(self._turn(*self._last), runner)
+            self._converse(*self._last, runner)
 
-    def _converse(self, turn: Coroutine[Any, Any, Reply], runner: asyncio.Runner) -> None:
+    def _converse(self, text: str, episode: str, runner: asyncio.Runner) -> None:
         """Show a turn's reply, and put each call that it waits on to the user."""
-        standing = {rule.id for rule in self._mind.rules.list()}
-        reply = runner.run(turn)
+        standing = {rule.id for rule in self._partner.rules()}
+        reply = runner.run(self._turn(text, episode))
         self._show(reply)
         while reply.approval and (answer := self._put(reply.approval)) is not None:
-            reply = runner.run((self._mind.aapprove if answer else self._mind.areject)(reply.approval.id))
+            reply = runner.run(self._partner.answer(reply.approval.id, approved=answer))
             self._show(reply)
-        for rule in self._mind.rules.list():
+        for rule in self._partner.rules():
             if rule.id not in standing:
                 note(f"New rule: {rule.text} (`wakeful rules remove {rule.id}` lifts it)")
 
@@ -149,9 +143,11 @@ class Chat:
             return None
 
     async def _turn(self, text: str, episode: str) -> Reply:
-        return await (
-            self._watch(text, episode) if console().is_terminal else self._mind.aask(text, self._thread, episode)
-        )
+        if console().is_terminal:
+            return await self._watch(text, episode)
+        events = self._partner.stream(text, self._thread, episode, drafts=False)
+        (reply,) = [event async for event in events if isinstance(event, Reply)]
+        return reply
 
     def _show(self, reply: Reply) -> None:
         say(reply.text, "cyan")
@@ -165,7 +161,7 @@ class Chat:
         draft, out = "", console()
         waiting: RenderableType = Spinner("dots", style="dim")
         with Live(waiting, console=out, transient=True, refresh_per_second=20) as live:
-            async for event in self._mind.astream(text, self._thread, episode, drafts=True):
+            async for event in self._partner.stream(text, self._thread, episode, drafts=True):
                 if isinstance(event, Token):
                     draft += event.text
                     live.update(plain("\n").join(plain(draft, "cyan").wrap(out, out.width)[2 - out.height :]))

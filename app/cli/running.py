@@ -13,22 +13,13 @@ from wakeful.app.cli.terminal import AsJson, complain, note, open_mind, print_js
 
 def daemon(context: typer.Context) -> None:
     """Keep the heartbeat going for every user in the home, and back it up, until Ctrl-C or SIGTERM."""
-    from wakeful.app.pulse import keep_backing_up, keep_beating
-    from wakeful.tools.steps import start
+    from wakeful.app.pulse import keep_home_awake
 
     mind, stop = open_mind(context), threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     note(f"Awake in {mind.home}.")
     with suppress(KeyboardInterrupt):
-        backing_up = start(lambda: keep_backing_up(mind, stop, complain))
-        backing_up.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
-        keep_beating(
-            lambda: map(mind.for_user, sorted({mind.user, *mind._assembly.home.users()})),
-            mind._assembly.settings.heartbeat.seconds,
-            stop,
-            lambda whose, notice: say(f"{notice.time:%Y-%m-%d %H:%M} {whose.user}: {notice}"),
-            complain,
-        )
+        keep_home_awake(mind, stop, lambda whose, n: say(f"{n.time:%Y-%m-%d %H:%M} {whose.user}: {n}"), complain)
     stop.set()
 
 

@@ -11,11 +11,29 @@ if TYPE_CHECKING:
     from wakeful.cognition.replies import Reply
 
 
-def chat(context: typer.Context, thread: Thread = "main") -> None:
+def chat(
+    context: typer.Context,
+    thread: Thread = "main",
+    url: Annotated[str | None, typer.Option(help="Talk with the service at this address.")] = None,
+    key: Annotated[str | None, typer.Option(help="Its API key. WAKEFUL_SERVICE__KEY keeps it out of `ps`.")] = None,
+) -> None:
     """Talk with the mind. Piped input is one message a line."""
     from wakeful.app.cli.chat import Chat
+    from wakeful.app.partners import Local, Remote
 
-    raise typer.Exit(Chat(open_mind(context), thread).run())
+    partner = Local(open_mind(context)) if url is None else Remote(url, key or _service_key(context))
+    raise typer.Exit(Chat(partner, thread).run())
+
+
+def _service_key(context: typer.Context) -> str:
+    from wakeful.app.settings import load_settings
+    from wakeful.cognition.errors import SettingsError
+
+    if key := load_settings(vars(context.obj)).service.key:
+        return key.get_secret_value().strip()
+    if not sys.stdin.isatty():
+        raise SettingsError("The service needs an API key. Set WAKEFUL_SERVICE__KEY, or pass --key.")
+    return str(typer.prompt("API key", hide_input=True)).strip()
 
 
 def ask(

@@ -33,6 +33,8 @@ class Arrival:
     thread: str
     message: Said
     earlier: Sequence[Said] = ()
+    instructions: str = ""
+    """The host's system messages."""
     episode: str | None = None
     """The id that the caller chose, if it chose one."""
     background: bool = False
@@ -60,7 +62,7 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     if stored:
         with suppress(NotFound):  # the calls of an earlier try were paid for, so they stay in the account
             episode.trace.calls = max(episode.trace.calls, stores.episodes.trace(id_).calls, key=len)
-    episode.deliberate = arrival.deliberate
+    episode.deliberate, episode.instructions = arrival.deliberate, arrival.instructions or episode.instructions
     look_around(episode, faculties)
     return episode
 

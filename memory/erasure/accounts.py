@@ -10,7 +10,8 @@ from wakeful.cognition.records import CONVERSATION, NOTICE
 from wakeful.cognition.trace import Pass, Trace
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.erasure.sweep import HEAD, Sweep
-from wakeful.memory.schema import approvals, episodes, journal
+from wakeful.memory.keeping.stored_traces import blocks_named
+from wakeful.memory.schema import approvals, blocks, episodes, journal
 from wakeful.memory.traces import TracePacker, laid_open
 
 WARNING = "Something that this episode was shown has been erased, and with it the prompts, drafts and tool calls."
@@ -24,6 +25,7 @@ class Accounts:
         self._sweep = sweep
         self._packer = TracePacker(sweep.scope, sweep.stores.records)
         self._ids = {record.id for record in sweep.records.values()}
+        self._blocks = {row.digest for row in sweep.rows(blocks) if sweep.phrase.is_in(_unescaped(row.text))}
         self._heads: dict[str | None, dict[int, str]] = {}
         for seq, record in sweep.records.items():
             if record.source in (CONVERSATION, NOTICE) and (head := flat(record.text)[:HEAD]):
@@ -38,6 +40,7 @@ class Accounts:
             elif is_running or self._has_seen(row):
                 touched.add(row.id)
                 self._empty_episode(row)
+        sweep.scope.delete_each(blocks.c.digest, self._blocks)
         self._blank_journal(touched)
         self._blank_approvals(touched)
 
@@ -50,6 +53,7 @@ class Accounts:
         whole = flat(" ".join(texts))
         return (
             not (quoted.isdisjoint(sweep.records) and self._ids.isdisjoint(texts))
+            or bool(self._blocks and row.trace and blocks_named(row.trace, self._blocks))
             or bool(sweep.phrase.whole.search(whole))
             or self._had_as_history(row, whole)
             or any(all(part in whole for part in trail) for trail in sweep.trails)
@@ -128,3 +132,8 @@ class Accounts:
 
     def _thread(self, name: str) -> str:
         return ERASED if name == self._sweep.thread or self._sweep.phrase is EVERYTHING else name
+
+
+def _unescaped(block: str) -> str:
+    """A system message, which may end in a host's own words. The other blocks are lists of tools."""
+    return "" if block.startswith("[") else str(json.loads(f'"{block}"'))

@@ -23,14 +23,16 @@ DUMPED: dict[str, Table] = {
         *(schema.records, schema.imports, schema.tombstones, schema.claims, schema.provenance, schema.skills),
         *(schema.labels, schema.conflicts, schema.summaries, schema.rules, schema.timers, schema.goals, schema.tasks),
         *(schema.influences, schema.thoughts, schema.notices, schema.events, schema.seen, schema.episodes),
-        *(schema.journal, schema.approvals, schema.spending, schema.state),
+        *(schema.journal, schema.approvals, schema.exchanges, schema.spending, schema.state),
         *(search.listings, search.speakers, search.mentions, search.links, search.uses, search.spaces, search.chunks),
     )
 }
 """In the order of the file, where a row comes after all that it refers to."""
 
-REBUILT = (schema.blocks, search.terms, search.corpora, schema.leases)
-"""A load makes these from the traces and listings, as it does the keyword index. Leases are taken when needed."""
+REBUILT = (schema.blocks, search.terms, search.corpora, schema.leases, schema.credentials)
+"""A load makes these from the traces and listings, as it does the keyword index. Leases are taken when needed, and
+keys are made again, so that a dump can be handed on without giving access.
+"""
 
 NUMBERED = (schema.records, schema.claims, schema.episodes)
 """Other rows refer to these by `seq`. In any other table it only gives an order, which the lines keep."""

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from wakeful.app.living import Status
     from wakeful.app.mind import Mind
     from wakeful.app.restoring import restore
+    from wakeful.app.service.application import create_app
     from wakeful.cognition.approvals import Approval
     from wakeful.cognition.attention import Bid
     from wakeful.cognition.calls import Action
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
     from wakeful.cognition.trace import Trace
     from wakeful.graphs.view import View
     from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
+    from wakeful.memory.budget import Spending
+    from wakeful.memory.chronicle import EpisodeSummary, Thread
+    from wakeful.memory.credentials import Key, NewKey
     from wakeful.memory.keeping.backups import Backup
     from wakeful.memory.keeping.checking import Problem
     from wakeful.memory.keeping.dumping import Dumped
@@ -55,6 +59,7 @@ __all__ = [
     "BudgetExceeded",
     "BulletCheck",
     "Dumped",
+    "EpisodeSummary",
     "Erased",
     "Fact",
     "Goal",
@@ -68,11 +73,13 @@ __all__ = [
     "InvalidInput",
     "JsonCheck",
     "JudgedCheck",
+    "Key",
     "LengthCheck",
     "Loaded",
     "Mind",
     "ModelError",
     "Neighbour",
+    "NewKey",
     "NotFound",
     "Notice",
     "Observation",
@@ -91,11 +98,13 @@ __all__ = [
     "Skill",
     "Skip",
     "SleepReport",
+    "Spending",
     "Status",
     "StoreError",
     "Task",
     "TextCheck",
     "Thought",
+    "Thread",
     "ThreadBusy",
     "Timer",
     "Token",
@@ -103,6 +112,7 @@ __all__ = [
     "View",
     "Violation",
     "WakefulError",
+    "create_app",
     "create_graph",
     "restore",
 ]
@@ -113,6 +123,7 @@ _MODULES = {
     "app.living": ("Status",),
     "app.mind": ("Mind",),
     "app.restoring": ("restore",),
+    "app.service.application": ("create_app",),
     "cognition.approvals": ("Approval",),
     "cognition.attention": ("Bid",),
     "cognition.calls": ("Action",),
@@ -141,6 +152,9 @@ _MODULES = {
     "cognition.trace": ("Trace",),
     "graphs.view": ("View",),
     "memory.importing.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
+    "memory.budget": ("Spending",),
+    "memory.chronicle": ("EpisodeSummary", "Thread"),
+    "memory.credentials": ("Key", "NewKey"),
     "memory.keeping.backups": ("Backup",),
     "memory.keeping.checking": ("Problem",),
     "memory.keeping.dumping": ("Dumped",),

@@ -1,0 +1,1 @@
+"""The HTTP service: the API, the OpenAI routes and the console, over one `Mind`."""

@@ -1,0 +1,1 @@
+"""The routes under `/api`. Each is a line or two over `Mind`."""

@@ -1,0 +1,88 @@
+"""What every request passes through: access, a limit on its size, safe headers, a log line and metrics."""
+
+import logging
+import time
+
+from fastapi import HTTPException, Request
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from wakeful.app.service.problems import answer_failure
+from wakeful.app.service.running import Service
+from wakeful.cognition.errors import WakefulError
+
+log = logging.getLogger("wakeful.service")
+MEGABYTE = 1_000_000
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store"}
+
+
+class Guard:
+    """It stands before the router, so a stranger's body is never read, and no route can be left open by mistake."""
+
+    def __init__(self, app: ASGIApp, service: Service) -> None:
+        self._app = app
+        self._service = service
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request, started, status = Request(scope), time.perf_counter(), 500
+
+        async def send_safely(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                headers = MutableHeaders(scope=message)
+                for name, value in {**_HEADERS, "Content-Security-Policy": _policy(scope["path"])}.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        try:
+            await self._serve(request, receive, send_safely)
+        except ClientDisconnect:
+            status = 499
+        finally:
+            self._report(request, status, time.perf_counter() - started)
+
+    async def _serve(self, request: Request, receive: Receive, send: Send) -> None:
+        try:
+            await self._service.access.admit(request)
+            receive = self._bounded(request, receive)
+        except (HTTPException, WakefulError) as refusal:
+            await answer_failure(request, refusal)(request.scope, receive, send)
+        else:
+            await self._app(request.scope, receive, send)
+
+    def _bounded(self, request: Request, receive: Receive) -> Receive:
+        settings, read = self._service.settings, 0
+        megabytes = settings.import_megabytes if request.scope["path"] == "/api/imports" else settings.body_megabytes
+        too_large = HTTPException(413, f"The body is over the limit of {megabytes:,} MB.")
+        if int(request.headers.get("Content-Length", 0)) > megabytes * MEGABYTE:
+            raise too_large
+
+        async def counting() -> Message:
+            nonlocal read
+            message = await receive()
+            read += len(message.get("body", b""))
+            if read > megabytes * MEGABYTE:
+                raise too_large
+            return message
+
+        return counting
+
+    def _report(self, request: Request, status: int, seconds: float) -> None:
+        """The route is given as its pattern, since a path or a query may hold a secret or a user's words."""
+        route, mind = getattr(request.scope.get("route"), "path", "other"), getattr(request.state, "mind", None)
+        self._service.metrics.requests.labels(route, status).observe(seconds)
+        told = {"method": request.method, "route": route, "status": status, "ms": round(seconds * 1000)}
+        quiet = route in ("/health", "/ready") and status == 200
+        log.log(logging.DEBUG if quiet else logging.INFO, "request", extra={**told, "user": mind and mind.user})
+
+
+def _policy(path: str) -> str:
+    """Swagger's page starts itself with a script of its own. It shows nobody's data."""
+    inline = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+    return _POLICY + inline * (path == "/docs")

@@ -1,0 +1,80 @@
+"""Tells each user's listeners what their mind is doing."""
+
+import asyncio
+import threading
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from wakeful.app.mind import Mind
+from wakeful.app.service.throttle import too_many
+from wakeful.graphs.episode import Episode
+
+Event = tuple[str, object]
+BACKLOG = 1000
+MAX_LISTENERS = 32
+POLL_SECONDS = 1.0
+
+
+class Live:
+    """Nodes and broadcasts come from this process. Notices and state are read from the store, whoever wrote them."""
+
+    def __init__(self) -> None:
+        self._listeners: dict[str, dict[asyncio.Queue[Event], asyncio.AbstractEventLoop]] = defaultdict(dict)
+
+    def watch(self, user: str, node: str, episode: Episode) -> None:
+        if not (listeners := dict(self._listeners.get(user, {}))):
+            return
+        place = {"episode": episode.id, "thread": episode.thread}
+        events: list[Event] = [("node", {**place, "node": node})]
+        if node == "end":
+            events = [("end", {**place, "outcome": episode.trace.outcome, "stop_reason": episode.trace.stop_reason})]
+        elif episode.trace.path[-2:] == ["attend", node]:
+            events.insert(0, ("broadcast", {**place, "entries": episode.trace.passes[-1].entries}))
+        for queue, loop in listeners.items():
+            with suppress(RuntimeError):  # its loop has closed
+                loop.call_soon_threadsafe(_offer, queue, events)
+
+    def check_room(self, user: str) -> None:
+        if len(self._listeners.get(user, ())) >= MAX_LISTENERS:
+            raise too_many(f"live streams: the limit is {MAX_LISTENERS}", 10)
+
+    async def listen(self, mind: Mind, stopping: threading.Event) -> AsyncIterator[Event]:
+        queue: asyncio.Queue[Event] = asyncio.Queue(BACKLOG)
+        self._listeners[mind.user][queue] = asyncio.get_running_loop()
+        news = _News(mind)
+        try:
+            while not stopping.is_set():
+                for event in await asyncio.to_thread(news.read):
+                    yield event
+                deadline = time.monotonic() + POLL_SECONDS
+                with suppress(TimeoutError):
+                    while True:
+                        yield await asyncio.wait_for(queue.get(), deadline - time.monotonic())
+        finally:
+            del self._listeners[mind.user][queue]
+            if not self._listeners[mind.user]:
+                del self._listeners[mind.user]
+
+
+class _News:
+    """What has changed in the store since the last look."""
+
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self._told: set[str] = set()
+        self._status: object = None
+
+    def read(self) -> list[Event]:
+        # The unseen ones come first, so that a listener who was away misses none.
+        notices = [notice for notice in self._mind.notices.unseen() if notice.id not in self._told]
+        self._told.update(notice.id for notice in notices)
+        before, self._status = self._status, self._mind.status()
+        return [*([("state", self._status)] if self._status != before else []), *(("notice", n) for n in notices)]
+
+
+def _offer(queue: asyncio.Queue[Event], events: list[Event]) -> None:
+    with suppress(asyncio.QueueFull):  # a listener that has stopped reading must not hold up a turn
+        for event in events:
+            queue.put_nowait(event)

@@ -1,0 +1,23 @@
+"""What Prometheus reads. No metric names a user, so any key may read them."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from wakeful.graphs.episode import Episode
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.requests = Histogram("wakeful_request_seconds", "Requests.", ["route", "status"], registry=registry)
+        self.turns_running = Gauge("wakeful_turns_running", "Turns in progress.", registry=registry)
+        self.heartbeat_errors = Counter("wakeful_heartbeat_errors", "Heartbeats that failed.", registry=registry)
+        self._episodes = Counter("wakeful_episodes", "Episodes that ended.", ["outcome"], registry=registry)
+        self._calls = Counter("wakeful_model_calls", "Model calls of those episodes.", registry=registry)
+        self._tokens = Counter("wakeful_tokens", "Tokens of those episodes.", registry=registry)
+
+    def watch(self, user: str, node: str, episode: Episode) -> None:
+        if node == "end" and episode.trace.outcome:
+            self._episodes.labels(episode.trace.outcome).inc()
+            self._calls.inc(len(episode.trace.calls))
+            self._tokens.inc(episode.trace.tokens)

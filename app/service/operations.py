@@ -1,0 +1,37 @@
+"""What an operator's tools read."""
+
+from fastapi import APIRouter, HTTPException, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from wakeful.app.living import Status
+from wakeful.app.service.access import Caller
+from wakeful.app.service.running import Running
+
+router = APIRouter(tags=["operations"])
+probes = APIRouter(tags=["operations"])
+
+
+@probes.get("/health")
+async def health() -> dict[str, str]:
+    """The process answers. It needs no key."""
+    return {"status": "ok"}
+
+
+@probes.get("/ready")
+def ready(service: Running) -> dict[str, str]:
+    """The store answers and the heartbeat runs. It needs no key."""
+    if service.stopping.is_set() or not service.has_heartbeat or not service.mind._assembly.home.db.answers():
+        raise HTTPException(503, "The service is stopping, or its store or heartbeat has failed. See its log.")
+    return {"status": "ready"}
+
+
+@router.get("/status")
+def status(mind: Caller) -> Status:
+    """How the caller's mind stands."""
+    return mind.status()
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def metrics(service: Running) -> Response:
+    """For Prometheus."""
+    return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,98 @@
+"""What lives as long as the service: the heartbeat, and the turns that clients have begun."""
+
+import asyncio
+import logging
+import threading
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+
+from wakeful.app.mind import Mind
+from wakeful.app.pulse import keep_home_awake
+from wakeful.app.service.access import Access
+from wakeful.app.service.live import Live
+from wakeful.app.service.metrics import Metrics
+from wakeful.app.service.throttle import too_many
+from wakeful.cognition.errors import WakefulError
+from wakeful.cognition.timers import Notice
+from wakeful.tools.steps import start
+
+T = TypeVar("T")
+log = logging.getLogger("wakeful.service")
+MAX_TURNS = 32
+"""How many turns one user may have in progress."""
+GRACE = 20
+"""Seconds that turns get to end at a stop. One that is cut short is stored, and a heartbeat finishes it."""
+
+
+class Service:
+    def __init__(self, mind: Mind) -> None:
+        self.mind = mind
+        self.settings = mind._assembly.settings.service
+        self.access = Access(mind)
+        self.metrics = Metrics()
+        self.live = Live()
+        self.stopping = threading.Event()
+        self.has_heartbeat = True
+        self._turns: dict[asyncio.Task[Any], str] = {}
+        self.metrics.turns_running.set_function(lambda: len(self._turns))
+
+    def begin(self, user: str, turn: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
+        """Run a turn apart from its request, so that it is finished and stored even if the client goes away."""
+        if Counter(self._turns.values())[user] >= MAX_TURNS:
+            raise too_many(f"turns at once: the limit is {MAX_TURNS}", 5)
+        task = asyncio.create_task(turn())
+        self._turns[task] = user
+        task.add_done_callback(self._ended)
+        return task
+
+    async def finish(self, user: str, turn: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        return await asyncio.shield(self.begin(user, turn))
+
+    @asynccontextmanager
+    async def awake(self, _: object = None) -> AsyncIterator[None]:
+        watchers, stop = self.mind._assembly.watchers, threading.Event()
+        watchers += self.metrics.watch, self.live.watch
+        heartbeat = start(lambda: keep_home_awake(self.mind, stop, self._noticed, self._failed))
+        heartbeat.add_done_callback(self._heartbeat_ended)
+        try:
+            yield
+        finally:
+            stop.set()
+            self.stopping.set()
+            if self._turns:
+                for unfinished in (await asyncio.wait(self._turns, timeout=GRACE))[1]:
+                    unfinished.cancel()
+            await asyncio.gather(*self._turns, asyncio.wrap_future(heartbeat), return_exceptions=True)
+            watchers.remove(self.metrics.watch)
+            watchers.remove(self.live.watch)
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        del self._turns[task]
+        if not task.cancelled() and (error := task.exception()) and not isinstance(error, WakefulError):
+            log.error("A turn failed.", exc_info=error)
+
+    def _noticed(self, mind: Mind, notice: Notice) -> None:
+        log.info("notice", extra={"user": mind.user, "kind": notice.kind})
+
+    def _failed(self, error: WakefulError) -> None:
+        self.metrics.heartbeat_errors.inc()
+        log.warning(str(error))
+
+    def _heartbeat_ended(self, heartbeat: Future[None]) -> None:
+        """`/ready` fails from now on, so that whatever supervises the service starts it again."""
+        self.has_heartbeat = False
+        if error := heartbeat.exception():
+            log.error("The heartbeat has stopped.", exc_info=error)
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Running = Annotated[Service, Depends(_service)]

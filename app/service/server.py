@@ -1,0 +1,112 @@
+"""Runs the service as a process: its first secrets, its address, its log and its stop."""
+
+import asyncio
+import ipaddress
+import logging
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from types import FrameType
+
+import uvicorn
+from pythonjsonlogger.json import JsonFormatter
+
+from wakeful.app.mind import Mind
+from wakeful.app.service.application import create_app
+from wakeful.app.service.presence import announced, link
+from wakeful.app.service.running import GRACE, Service
+from wakeful.cognition.errors import InvalidInput, SettingsError
+
+log = logging.getLogger("wakeful.service")
+
+
+def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None:
+    """Serve until SIGTERM or Ctrl-C. Secrets go only to `tell`, never to the log."""
+    with closing(_bind(host, port)) as bound:
+        address, port = bound.getsockname()[:2]
+        is_local = ipaddress.ip_address(address).is_loopback
+        _settle_password(mind, is_local=is_local)
+        shown = "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else host
+        url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
+        with announced(mind.home, url):
+            app = create_app(mind)
+            app.state.service.access.hosts.add(host.lower())
+            bound.listen(2048)
+            tell(f"Wakeful is awake at {url}, with {mind.home}")
+            # Off this machine, the output is most likely a container's log.
+            for line in _welcome(mind, url) if is_local or sys.stdout.isatty() else ():
+                tell(line)
+            _log_as_json()
+            log.info("started", extra={"url": url})
+            config = uvicorn.Config(
+                app,
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                ws="none",
+                forwarded_allow_ips=list(app.state.service.settings.proxies),
+                timeout_graceful_shutdown=GRACE,
+            )
+            for stop in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises it again once it has stopped
+                signal.signal(stop, lambda *_: None)
+            asyncio.run(_Server(config, app.state.service).serve([bound]))
+    log.info("stopped")
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+        super().__init__(config)
+        self._service = service
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._service.stopping.set()  # so that the live streams end, and do not hold the stop up
+        super().handle_exit(sig, frame)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Bound, but not listening until the secrets have been checked."""
+    bound = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    try:
+        bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+        bound.bind((host, port))
+    except (OSError, TypeError) as error:
+        bound.close()
+        reason = getattr(error, "strerror", None) or error
+        raise SettingsError(
+            f"Cannot listen on {host}, port {port}: {reason}. Pass another --host or --port."
+        ) from error
+    return bound
+
+
+def _settle_password(mind: Mind, *, is_local: bool) -> None:
+    credentials = mind._faculties.stores.credentials
+    if given := mind._assembly.settings.service.password:
+        try:
+            credentials.set_password(given.get_secret_value())
+        except InvalidInput as error:
+            raise SettingsError(f"The setting service.password is refused. {error}") from None
+    if not (is_local or credentials.has_password()):
+        raise SettingsError(
+            "Other machines can reach that address, and the console has no password. "
+            "Set one with `wakeful service password`, or WAKEFUL_SERVICE__PASSWORD."
+        )
+
+
+def _welcome(mind: Mind, url: str) -> Iterator[str]:
+    yield f"Open the Observatory: {link(mind, url)}"
+    credentials = mind._faculties.stores.credentials
+    if not credentials.has_password():
+        credentials.set_password(password := secrets.token_urlsafe(18))
+        yield f"These are shown only once.\n  Console password: {password}"
+        yield f"  API key: {mind.keys.create('first').secret}"
+
+
+def _log_as_json() -> None:
+    handler = logging.StreamHandler()
+    renamed = {"levelname": "level", "name": "logger"}
+    handler.setFormatter(JsonFormatter(["levelname", "name", "message"], rename_fields=renamed, timestamp="time"))
+    logging.getLogger().addHandler(handler)
+    logging.getLogger("wakeful").setLevel(logging.INFO)  # other libraries log addresses, which may hold secrets

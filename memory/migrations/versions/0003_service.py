@@ -1,0 +1,28 @@
+"""What the service keeps: credentials, and the exchanges that OpenAI clients will send again."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "credentials",
+        sa.Column("user", sa.Text(), primary_key=True),
+        sa.Column("id", sa.Text(), primary_key=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.Column("expires", sa.Float()),
+    )
+    op.create_index("credentials_by_digest", "credentials", ["digest"])
+    op.create_table(
+        "exchanges",
+        sa.Column("user", sa.Text(), primary_key=True),
+        sa.Column("digest", sa.Text(), primary_key=True),
+        sa.Column("episode", sa.Text(), nullable=False),
+        sqlite_with_rowid=False,
+    )
