@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from typing import Annotated, Any, TypeVar
@@ -38,19 +38,19 @@ class Service:
         self.live = Live()
         self.stopping = threading.Event()
         self.has_heartbeat = True
-        self._turns: dict[asyncio.Task[Any], str] = {}
+        self._turns: dict[asyncio.Future[Any], str] = {}
         self.metrics.turns_running.set_function(lambda: len(self._turns))
 
-    def begin(self, user: str, turn: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
+    def begin(self, user: str, turn: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
         """Run a turn apart from its request, so that it is finished and stored even if the client goes away."""
         if Counter(self._turns.values())[user] >= MAX_TURNS:
             raise too_many(f"turns at once: the limit is {MAX_TURNS}", 5)
-        task = asyncio.create_task(turn())
+        task = asyncio.ensure_future(turn())
         self._turns[task] = user
         task.add_done_callback(self._ended)
         return task
 
-    async def finish(self, user: str, turn: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    async def finish(self, user: str, turn: Callable[[], Awaitable[T]]) -> T:
         return await asyncio.shield(self.begin(user, turn))
 
     @asynccontextmanager
@@ -71,7 +71,7 @@ class Service:
             watchers.remove(self.metrics.watch)
             watchers.remove(self.live.watch)
 
-    def _ended(self, task: asyncio.Task[Any]) -> None:
+    def _ended(self, task: asyncio.Future[Any]) -> None:
         del self._turns[task]
         if not task.cancelled() and (error := task.exception()) and not isinstance(error, WakefulError):
             log.error("A turn failed.", exc_info=error)

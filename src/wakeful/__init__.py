@@ -36,10 +36,10 @@ if TYPE_CHECKING:
     from wakeful.cognition.timers import Notice, Timer
     from wakeful.cognition.trace import Trace
     from wakeful.graphs.view import View
-    from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
     from wakeful.memory.budget import Spending
     from wakeful.memory.chronicle import EpisodeSummary, Thread
     from wakeful.memory.credentials import Key, NewKey
+    from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
     from wakeful.memory.keeping.backups import Backup
     from wakeful.memory.keeping.checking import Problem
     from wakeful.memory.keeping.dumping import Dumped

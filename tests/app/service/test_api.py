@@ -146,6 +146,18 @@ def test_records_are_ingested_and_erased(api):
     assert items(api, "/api/recall", query="code") == []
 
 
+def test_an_uploaded_file_is_imported_once_and_can_be_taken_back(api):
+    def upload(name):
+        body = b"speaker;text\nAna;The kiln fires on Tuesdays\n"
+        return api.post("/api/imports", params={"name": name, "me": "Ana"}, content=body)
+
+    first, second = upload("log.csv").json(), upload("log.csv").json()
+    assert (first["added"], second["already_there"], upload("../log.csv").status_code) == (1, 1, 422)
+    assert [hit["trust"] for hit in items(api, "/api/recall", query="kiln")] == ["user"]
+    assert api.delete(f"/api/imports/{first['id']}").json()["counts"] == {"record": 1}
+    assert items(api, "/api/imports") == []
+
+
 @pytest.mark.parametrize(
     ("body", "status", "reason"),
     [

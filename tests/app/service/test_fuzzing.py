@@ -1,0 +1,21 @@
+import subprocess
+
+from support.processes import BIN
+
+
+def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(serve, open_mind):
+    mind = open_mind(embedder="none", service={"requests_per_minute": 10**6}, heartbeat={"seconds": 3600})
+    mind.ask("My dog is called Biscuit")
+    service = serve(mind)
+    options = {
+        "--header": f"Authorization: Bearer {service.key()}",
+        "--checks": "not_a_server_error,response_schema_conformance,status_code_conformance",
+        "--phases": "examples,fuzzing",
+        "--max-examples": "12",
+        "--exclude-path": "/api/live",  # it never ends
+        "--seed": "1",
+    }
+    arguments = [f"{name}={value}" for name, value in options.items()]
+    done = subprocess.run([BIN / "schemathesis", "run", f"{service.url}/openapi.json", *arguments], capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()
+    assert b"generated" in done.stdout
