@@ -96,12 +96,12 @@ def _settle_password(mind: Mind, *, is_local: bool) -> None:
 
 
 def _welcome(mind: Mind, url: str) -> Iterator[str]:
-    yield f"Open the Observatory: {link(mind, url)}"
     credentials = mind._faculties.stores.credentials
     if not credentials.has_password():
         credentials.set_password(password := secrets.token_urlsafe(18))
         yield f"These are shown only once.\n  Console password: {password}"
         yield f"  API key: {mind.keys.create('first').secret}"
+    yield f"Open the Observatory: {link(mind, url)}"
 
 
 def _log_as_json() -> None:

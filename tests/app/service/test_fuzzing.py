@@ -14,6 +14,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(serve, 
         "--max-examples": "12",
         "--exclude-path": "/api/live",  # it never ends
         "--seed": "1",
+        "--suppress-health-check": "filter_too_much,too_slow",  # these judge the generator, not the service
     }
     arguments = [f"{name}={value}" for name, value in options.items()]
     done = subprocess.run([BIN / "schemathesis", "run", f"{service.url}/openapi.json", *arguments], capture_output=True)
