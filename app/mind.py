@@ -244,6 +244,10 @@ class Mind:
         """The account of an episode, by default the latest."""
         return self._faculties.stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
 
+    def reply(self, episode: str) -> Reply | None:
+        """The stored reply of an episode, if it has one. This runs nothing."""
+        return self._faculties.stores.episodes.reply(accept_name(episode, "episode"))
+
     def feedback(self, episode: str, *, helpful: bool) -> None:
         """Strengthen or weaken the associations that an episode's reply rested on."""
         stores = self._faculties.stores

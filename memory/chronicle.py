@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import func
 
 from wakeful.cognition.erasure import ERASED
+from wakeful.cognition.errors import NotFound
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import accept_count, accept_name
 from wakeful.cognition.records import CONVERSATION, NOTICE
@@ -53,6 +54,13 @@ class Chronicle:
         rows = self._scope.db.rows(query.limit(accept_count(limit, "limit", 5000)).offset(max(offset, 0)))
         said = {r.id: r for r in self._records.get(id_ for row in rows for id_ in (row.message, reply_id(row.id)))}
         return [self._summary(row, said) for row in rows]
+
+    def get(self, episode: str) -> EpisodeSummary:
+        """One episode, even if its trace has been pruned."""
+        row = self._scope.db.row(self._scope.select(episodes).where(episodes.c.id == accept_name(episode, "episode")))
+        if row is None:
+            raise NotFound(f"There is no episode {episode}.")
+        return self._summary(row, {r.id: r for r in self._records.get([row.message, reply_id(row.id)])})
 
     def threads(self) -> builtins.list[Thread]:
         """The conversations with the user, the latest first."""

@@ -116,6 +116,10 @@ class Memory:
         accept_count(limit, "limit")
         return list(self._records.conversation(accept_name(thread, "thread"), limit=limit).values())
 
+    def get(self, ids: Iterable[str]) -> list[Record]:
+        """The records that have these ids, such as a fact's sources, in the same order."""
+        return self._records.get(accept_name(id_, "record's id") for id_ in ids)
+
     def erase(
         self,
         text: str | None = None,
