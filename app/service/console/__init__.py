@@ -7,8 +7,9 @@ from fastapi.staticfiles import StaticFiles
 
 
 def mount(app: FastAPI) -> None:
-    from wakeful.app.service.console import pages, signing_in
+    from wakeful.app.service.console import frame, signing_in
+    from wakeful.app.service.console.pages import remembering, steering, talking, watching
 
     app.mount("/ui/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for part in (signing_in, pages):
+    for part in (signing_in, frame, talking, watching, remembering, steering):
         app.include_router(part.router, include_in_schema=False)

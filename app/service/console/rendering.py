@@ -8,10 +8,20 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wakeful.app.service.access import COOKIE, csrf
+from wakeful.app.service.console.drawing.cycle import CYCLE
+from wakeful.app.service.console.wording import FILTERS
+
+THEME_COOKIE = "wakeful_theme"
 
 templates = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True, undefined=StrictUndefined
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
 )
+templates.filters.update(FILTERS)
+templates.globals["CYCLE"] = CYCLE
 
 
 def is_page(request: Request) -> bool:
@@ -25,5 +35,6 @@ def render(
     status: int = 200,
     headers: Mapping[str, str] | None = None,
 ) -> HTMLResponse:
-    page = templates.get_template(template).render(values, csrf=csrf(request.cookies.get(COOKIE, "")))
+    token, theme = csrf(request.cookies.get(COOKIE, "")), request.cookies.get(THEME_COOKIE, "")
+    page = templates.get_template(template).render(values, csrf=token, theme=theme, status_code=status)
     return HTMLResponse(page, status, headers)

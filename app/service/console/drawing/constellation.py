@@ -1,0 +1,86 @@
+"""The entity graph as a picture: the best-linked entities, with room for every name."""
+
+import heapq
+import math
+from itertools import combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+from wakeful.cognition.entities import is_name
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Point = tuple[float, float]
+MOST_STARS = 28
+LINKS_EACH = 3
+_MIDDLE, _REACH = (450, 270), (390, 235)
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+class Star(NamedTuple):
+    x: float
+    y: float
+    radius: float
+
+
+class Link(NamedTuple):
+    ends: tuple[str, str]
+    weight: float
+    records: int
+    learned: float
+
+
+class Constellation(NamedTuple):
+    stars: dict[str, Star]
+    links: list[Link]
+    """Strongest first."""
+    left_out: int
+    """How many entities the graph has beside these."""
+
+
+def constellation(graph: "nx.Graph[str]", centre: str | None) -> Constellation:
+    pull = {name: sum(link["weight"] for link in graph[name].values()) for name in graph}
+    names = heapq.nlargest(MOST_STARS, graph, key=lambda name: (name == centre, pull[name] * (1 + is_name(name))))
+    links = _strongest_links(graph, names, centre)
+    places = _untangled(dict(zip(names, _spiral(len(names)), strict=True)), links, centre)
+    most = max(pull.values(), default=0) or 1
+    stars = {name: Star(*places[name], round(4 + 7 * pull[name] / most, 1)) for name in names}
+    return Constellation(stars, links, len(graph) - len(names))
+
+
+def _strongest_links(graph: "nx.Graph[str]", names: list[str], centre: str | None) -> list[Link]:
+    """All of the centre's, and a few of each other entity's: every record links all that it names."""
+    links = [Link(ends, **graph.edges[ends]) for ends in combinations(names, 2) if graph.has_edge(*ends)]
+    links.sort(key=lambda link: (centre not in link.ends, -link.weight))
+    best = {link for name in names for link in [link for link in links if name in link.ends][:LINKS_EACH]}
+    return [link for link in links if link in best or centre in link.ends]
+
+
+def _spiral(count: int) -> list[Point]:
+    """Evenly spaced places, as in a sunflower's head. Unlike a spring layout, this never piles names up."""
+    polar = [(math.sqrt(number / max(count - 1, 6)), number * _GOLDEN_ANGLE) for number in range(count)]
+    return [
+        (round(_MIDDLE[0] + _REACH[0] * out * math.cos(angle)), round(_MIDDLE[1] + _REACH[1] * out * math.sin(angle)))
+        for out, angle in polar
+    ]
+
+
+def _untangled(places: dict[str, Point], links: list[Link], centre: str | None) -> dict[str, Point]:
+    """Swap entities for as long as that shortens the links."""
+    own = {name: [link for link in links if name in link.ends] for name in places}
+
+    def strain(*names: str) -> float:
+        touching = (link for name in names for link in own[name])
+        return sum(link.weight * math.dist(*(places[end] for end in link.ends)) ** 2 for link in touching)
+
+    improved = True
+    while improved:
+        improved = False
+        for one, other in combinations([name for name in places if name != centre], 2):
+            before = strain(one, other)
+            places[one], places[other] = places[other], places[one]
+            if strain(one, other) < before - 1:
+                improved = True
+            else:
+                places[one], places[other] = places[other], places[one]
+    return places

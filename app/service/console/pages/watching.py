@@ -1,0 +1,58 @@
+"""What the mind has done, why, and how it has fared."""
+
+from datetime import datetime, time
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from wakeful.app.service.access import Caller
+from wakeful.app.service.api.paging import Paging
+from wakeful.app.service.console.drawing.plots import Period, bars, curve
+from wakeful.app.service.console.frame import Frame
+from wakeful.cognition.errors import NotFound
+
+router = APIRouter(prefix="/ui")
+PLOTTED_EPISODES = 500
+MEASURES = ("uncertainty", "load", "confusion", "prediction_error")
+
+
+@router.get("/episodes")
+def episodes(mind: Caller, frame: Frame, paging: Paging) -> Response:
+    page = paging.from_offset(mind.episodes.list(limit=paging.limit + 1, offset=paging.offset))
+    return frame.show("episodes.html", page=page)
+
+
+@router.get("/trace")
+def trace(mind: Caller, frame: Frame, episode: str) -> Response:
+    """An episode outlives its trace, so the page shows what is left, and says why."""
+    summary = mind.episodes.get(episode)
+    try:
+        found, absence = mind.trace(episode), None
+    except NotFound as error:
+        found, absence = None, str(error)
+    return frame.show("trace.html", episode=summary, reply=mind.reply(episode), trace=found, absence=absence)
+
+
+@router.get("/tools")
+def tool_events(mind: Caller, frame: Frame, paging: Paging) -> Response:
+    return frame.show("tools.html", page=paging.of(mind.actions.list(paging.reach)))
+
+
+@router.get("/state")
+def self_state(mind: Caller, frame: Frame, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Response:
+    spending = mind.spending(days)
+    start = datetime.combine(spending[0].day, time.min, frame.now.tzinfo)
+    latest = mind.episodes.list(limit=PLOTTED_EPISODES)
+    states = [(one.time, one.self_state) for one in latest if one.self_state and one.time and one.time >= start]
+    period = Period.around(when for when, _ in states) if states else Period(start, frame.now)
+    return frame.show(
+        "state.html",
+        days=days,
+        spending=spending,
+        bars=bars(spending),
+        daily_tokens=mind._faculties.stores.budget.daily_tokens,
+        period=period,
+        plotted=len(states),
+        curves={name: curve(period, [(when, getattr(state, name)) for when, state in states]) for name in MEASURES},
+        thoughts=mind.thoughts(10)[::-1],
+    )

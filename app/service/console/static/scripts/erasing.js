@@ -1,0 +1,41 @@
+// Preview, confirm, receipt. The words to erase are posted, so that they stay out of the browser's history.
+
+import { call } from "./api.js";
+import { counted, fill, points } from "./blanks.js";
+import { attempt, fieldsOf, onUse } from "./controls.js";
+
+const PREVIEWED = 100;
+const dialog = document.getElementById("erasing");
+
+onUse("data-erase", (control) =>
+  attempt(control, async () => {
+    const choice = control instanceof HTMLFormElement ? fieldsOf(control) : JSON.parse(control.dataset.erase);
+    const preview = show(await call("POST /api/erase", { ...choice, dry_run: true }));
+    preview.querySelector("[data-slot=confirm]").addEventListener("click", () =>
+      attempt(preview, async () => {
+        show(await call(control.dataset.route ?? "POST /api/erase", choice));
+        // The page behind may still show what has gone.
+        dialog.addEventListener("close", () => location.reload());
+      }),
+    );
+  }),
+);
+
+function show({ dry_run: isPreview, counts, preview, unreached }) {
+  const taken = Object.entries(counts).map(([kind, count]) => counted(count, kind));
+  const listed = preview.slice(0, PREVIEWED);
+  const cut = preview.length > PREVIEWED ? ` The first ${PREVIEWED} are shown.` : "";
+  const canErase = isPreview && taken.length > 0;
+  const form = fill("erasure", {
+    title: isPreview ? (canErase ? "Erase this for good?" : "Nothing matches") : "Receipt",
+    summary: `${isPreview ? "This would erase" : "Erased"} ${taken.join(", ") || "nothing"}.${cut}`,
+    preview: listed.length > 0 && listed.map(({ kind, text }) => fill("doomed", { kind, text: text.slice(0, 300) })),
+    unreached: points(unreached),
+    leave: canErase ? "Keep it" : "Close",
+    confirm: canErase,
+  });
+  dialog.replaceChildren(form);
+  if (!dialog.open) dialog.showModal();
+  form.querySelector("[autofocus]").focus();
+  return form;
+}

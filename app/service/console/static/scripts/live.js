@@ -1,0 +1,42 @@
+// The live stream. A browser has six connections to a host, so a hidden tab gives its own up.
+
+import { refresh } from "./regions.js";
+
+const RETRY = 3000;
+const offline = document.getElementById("offline");
+let source, retry;
+
+const live = new EventTarget();
+
+export function onLive(name, handle) {
+  live.addEventListener(name, ({ detail }) => handle(detail));
+}
+
+function disconnect() {
+  clearTimeout(retry);
+  source?.close();
+}
+
+function connect() {
+  disconnect();
+  if (document.hidden) return;
+  source = new EventSource("/api/live");
+  for (const name of ["node", "broadcast", "end", "state", "notice"]) {
+    source.addEventListener(name, ({ data }) => live.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })));
+  }
+  source.addEventListener("open", () => (offline.hidden = true));
+  source.addEventListener("error", () => {
+    disconnect();
+    retry = setTimeout(reconnect, RETRY);
+  });
+}
+
+async function reconnect() {
+  offline.hidden = false;
+  await refresh(); // this finds out if the session has ended
+  connect();
+}
+
+document.addEventListener("visibilitychange", connect);
+addEventListener("pagehide", disconnect);
+connect();

@@ -1,0 +1,62 @@
+// The panel beside the chat: the cycle and the workspace of whichever episode moved last.
+
+import { fill } from "./blanks.js";
+import { light, paced } from "./cycle.js";
+import { onLive } from "./live.js";
+
+const panel = document.getElementById("watch");
+const doing = document.getElementById("doing");
+const episodes = new Map(); // several may run at once
+let drawn = null;
+
+const last = JSON.parse(panel.dataset.last);
+if (last) {
+  Object.assign(episodeOf(last), { path: last.path, entries: last.passes.flatMap((pass) => pass.entries) });
+  end(last);
+}
+
+onLive("node", (event) => paced(() => enter(event)));
+onLive("broadcast", (event) => paced(() => broadcast(event)));
+onLive("end", (event) => paced(() => end(event)));
+
+function episodeOf({ episode, thread }) {
+  const name = thread.startsWith("background:") ? "Background" : thread;
+  if (!episodes.has(episode)) episodes.set(episode, { name, path: [], entries: [] });
+  return episodes.get(episode);
+}
+
+function enter(event) {
+  const episode = episodeOf(event);
+  episode.path.push(event.node);
+  draw(episode, `${event.node}…`, true);
+}
+
+function broadcast(event) {
+  const episode = episodeOf(event);
+  episode.entries = [...episode.entries, ...event.entries];
+  drawWorkspace(episode.entries);
+}
+
+function end(event) {
+  const isHeld = event.stop_reason === "awaiting_approval";
+  draw(episodeOf(event), event.stop_reason?.replaceAll("_", " ") ?? "running", isHeld);
+  if (!isHeld) episodes.delete(event.episode);
+}
+
+function draw({ name, path, entries }, state, running) {
+  doing.textContent = `${name} · ${state}`;
+  light(path, { running });
+  drawWorkspace(entries);
+}
+
+function drawWorkspace(entries) {
+  if (entries === drawn) return;
+  drawn = entries;
+  panel.querySelector(".won ol").replaceChildren(...entries.filter((entry) => entry.won).map(row));
+  panel.querySelector(".lost ol").replaceChildren(...entries.filter((entry) => !entry.won).map(row));
+}
+
+function row({ bid: { text, specialist, trust }, score, reason }) {
+  const untrusted = trust === "untrusted";
+  return fill("bid", { text, specialist, untrusted, reason, strength: score, score: score.toFixed(2) });
+}
