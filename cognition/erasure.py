@@ -85,4 +85,4 @@ def strings(value: object) -> Iterator[str]:
 
 
 def plural(kind: str, count: int) -> str:
-    return kind if count == 1 else re.sub("y$", "ie", kind) + "s"
+    return kind if count == 1 else re.sub("(?<![aeiou])y$", "ie", kind) + "s"

@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Point = tuple[float, float]
+"""Percentages from the left and the top."""
 MOST_STARS = 28
 LINKS_EACH = 3
-_MIDDLE, _REACH = (450, 270), (390, 235)
+_REACH = 44
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -58,11 +59,8 @@ def _strongest_links(graph: "nx.Graph[str]", names: list[str], centre: str | Non
 
 def _spiral(count: int) -> list[Point]:
     """Evenly spaced places, as in a sunflower's head. Unlike a spring layout, this never piles names up."""
-    polar = [(math.sqrt(number / max(count - 1, 6)), number * _GOLDEN_ANGLE) for number in range(count)]
-    return [
-        (round(_MIDDLE[0] + _REACH[0] * out * math.cos(angle)), round(_MIDDLE[1] + _REACH[1] * out * math.sin(angle)))
-        for out, angle in polar
-    ]
+    polar = [(_REACH * math.sqrt(number / max(count - 1, 6)), number * _GOLDEN_ANGLE) for number in range(count)]
+    return [(round(50 + out * math.cos(angle), 1), round(48 + out * math.sin(angle), 1)) for out, angle in polar]
 
 
 def _untangled(places: dict[str, Point], links: list[Link], centre: str | None) -> dict[str, Point]:

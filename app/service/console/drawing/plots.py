@@ -49,10 +49,13 @@ class Bars(NamedTuple):
     days: list[Bar]
 
 
-def curve(period: Period, shares: Iterable[tuple[datetime, float]]) -> list[Point]:
-    """Values from 0 to 1, oldest first."""
-    ordered = sorted(shares, key=lambda pair: pair[0])
-    return [Point(period.place(time), round(100 * (1 - min(share, 1)), 1), time, share) for time, share in ordered]
+def curve(shares: Sequence[tuple[datetime, float]]) -> list[Point]:
+    """Values from 0 to 1, evenly spaced. Episodes come in bursts, which a true time axis would pile into one spike."""
+    step = 100 / max(len(shares) - 1, 1)
+    return [
+        Point(round(number * step, 2), round(100 * (1 - min(share, 1)), 1), time, share)
+        for number, (time, share) in enumerate(shares)
+    ]
 
 
 def bars(days: Sequence[Spending]) -> Bars:

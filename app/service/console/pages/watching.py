@@ -1,18 +1,17 @@
 """What the mind has done, why, and how it has fared."""
 
-from datetime import datetime, time
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from wakeful.app.service.access import Caller
 from wakeful.app.service.api.paging import Paging
-from wakeful.app.service.console.drawing.plots import Period, bars, curve
+from wakeful.app.service.console.drawing.plots import bars, curve
 from wakeful.app.service.console.frame import Frame
 from wakeful.cognition.errors import NotFound
 
 router = APIRouter(prefix="/ui")
-PLOTTED_EPISODES = 500
+PLOTTED_EPISODES = 200
 MEASURES = ("uncertainty", "load", "confusion", "prediction_error")
 
 
@@ -41,18 +40,16 @@ def tool_events(mind: Caller, frame: Frame, paging: Paging) -> Response:
 @router.get("/state")
 def self_state(mind: Caller, frame: Frame, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Response:
     spending = mind.spending(days)
-    start = datetime.combine(spending[0].day, time.min, frame.now.tzinfo)
-    latest = mind.episodes.list(limit=PLOTTED_EPISODES)
-    states = [(one.time, one.self_state) for one in latest if one.self_state and one.time and one.time >= start]
-    period = Period.around(when for when, _ in states) if states else Period(start, frame.now)
+    latest = reversed(mind.episodes.list(limit=PLOTTED_EPISODES))
+    measured = [(episode.time, episode.self_state) for episode in latest]
+    states = [(time, state) for time, state in measured if time and state and time.date() >= spending[0].day]
     return frame.show(
         "state.html",
         days=days,
         spending=spending,
         bars=bars(spending),
         daily_tokens=mind._faculties.stores.budget.daily_tokens,
-        period=period,
         plotted=len(states),
-        curves={name: curve(period, [(when, getattr(state, name)) for when, state in states]) for name in MEASURES},
+        curves={name: curve([(time, getattr(state, name)) for time, state in states]) for name in MEASURES},
         thoughts=mind.thoughts(10)[::-1],
     )

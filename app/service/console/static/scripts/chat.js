@@ -38,7 +38,7 @@ async function send() {
     await takeTurn(message);
   } catch (error) {
     // A stored message can be tried again from the transcript. Any other must not be lost.
-    const isStored = transcript.querySelector(`[data-retry*="${message.episode}"]`);
+    const isStored = transcript.querySelector(`[data-episode="${message.episode}"]`);
     if (!isStored) pen.value ||= message.text;
     throw error;
   }

@@ -1,0 +1,52 @@
+"""Drives the Observatory in a real Chromium."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from wakeful.app.service.presence import link
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@contextmanager
+def chromium():
+    """Playwright runs an event loop in this thread until the block ends, which no async test may meet."""
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def signed_in(browser, service, **view):
+    """The chat, once it is listening. `page.errors` gathers what the browser complains of."""
+    with browser.new_context(base_url=service.url, **view) as context:
+        page = context.new_page()
+        page.set_default_timeout(15_000)
+        page.errors = []
+        page.on("console", lambda message: page.errors.append(message.text) if message.type == "error" else None)
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        visit(page, link(service.mind, service.url))
+        yield page
+
+
+def visit(page, address):
+    """The stream's first event makes a page fetch itself, so by then it hears all that follows."""
+    with page.expect_response(lambda response: response.request.resource_type == "fetch"):
+        page.goto(address)
+
+
+def say(page, text):
+    page.get_by_label("Message", exact=True).fill(text)
+    page.keyboard.press("Enter")
