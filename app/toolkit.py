@@ -13,7 +13,6 @@ from wakeful.cognition.limits import accept_count, accept_text
 from wakeful.cognition.moments import read_when
 from wakeful.cognition.timelines import period
 from wakeful.cognition.trust import weakest
-from wakeful.memory.schema import timers
 
 READ_ONLY = ("recall", "get_facts", "list_reminders")
 MAX_FACTS = 200
@@ -73,7 +72,7 @@ class Toolkit:
     def cancel_reminder(self, reminder: str) -> str:
         """Cancel a reminder that an agent has set, by its id."""
         book = self.mind()._faculties.stores.timers
-        if not book.read(timers.c.id == book.get(reminder).id, timers.c.trust != "user"):
+        if book.trust(reminder) == "user":
             raise InvalidInput("The user set that reminder, so only they can cancel it.")
         return f"Cancelled. {book.cancel(reminder)}"
 

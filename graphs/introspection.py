@@ -14,7 +14,7 @@ def measure(state: SelfState, conflicts: Sequence[Conflict], stores: Stores) -> 
     missing = [conflict.about for conflict in conflicts if conflict.id.startswith(TOOL)]
     measured = {
         "conflicts": len(conflicts),
-        "prediction_error": prediction_error(stores.journal.predictions(since=stores.scope.now() - timedelta(days=1))),
+        "prediction_error": prediction_error(stores.journal.predictions_since(stores.scope.now() - timedelta(days=1))),
         "limitations": tuple(tool for tool in missing if is_failing(stores.journal.predictions(tool))),
         "budget_left": round(stores.budget.share_left(), 3),
         "thoughts": tuple(thought.text for thought in stores.thoughts.latest(3)),

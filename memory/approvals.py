@@ -3,12 +3,18 @@
 import builtins
 from typing import Any, Literal
 
+from sqlalchemy import bindparam
+
 from wakeful.cognition.approvals import Approval, Decision
 from wakeful.cognition.calls import ToolCall
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.limits import accept_name
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.schema import approvals
 from wakeful.memory.scope import Scope, new_id
+
+_BY_ID = Prepared(own(approvals).where(approvals.c.id == bindparam("id")))
+_PENDING = Prepared(own(approvals).where(approvals.c.status == "pending").order_by(approvals.c.seq))
 
 
 class ApprovalBook:
@@ -24,13 +30,15 @@ class ApprovalBook:
         return id_
 
     def get(self, id_: str) -> Approval:
-        if found := self._read(approvals.c.id == accept_name(id_, "approval's id")):
-            return found[0]
+        if found := self._scope.rows(_BY_ID, id=accept_name(id_, "approval's id")):
+            return self._scope.typed(Approval, found[0])
         raise NotFound(f"There is no approval {id_}. List the approvals to see their ids.")
 
     def pending(self, episode: str | None = None) -> list[Approval]:
         """Oldest first."""
-        return self._read(approvals.c.status == "pending", *([approvals.c.episode == episode] if episode else []))
+        return [
+            self._scope.typed(Approval, row) for row in self._scope.rows(_PENDING) if episode in (None, row.episode)
+        ]
 
     def pending_calls(self, episode: str | None = None) -> list[Approval]:
         """Those that hold up a turn, as a proposal does not."""
@@ -53,10 +61,6 @@ class ApprovalBook:
     def _close(self, status: Decision, *conditions: Any) -> int:
         statement = self._scope.update(approvals).where(approvals.c.status == "pending", *conditions)
         return self._scope.db.write(statement.values(status=status))
-
-    def _read(self, *conditions: Any) -> list[Approval]:
-        rows = self._scope.db.rows(self._scope.select(approvals).where(*conditions).order_by(approvals.c.seq))
-        return [self._scope.typed(Approval, row) for row in rows]
 
 
 class Approvals:

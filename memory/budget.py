@@ -3,13 +3,18 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from sqlalchemy import bindparam
+
 from wakeful.cognition.errors import BudgetExceeded
 from wakeful.cognition.frozen import Frozen
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.schema import spending
 from wakeful.memory.scope import Scope
 
 SHORTEST_REPLY = 256
 BACKGROUND_SHARE = 0.25
+
+_OF_DAY = Prepared(own(spending, *spending.c["tokens", "background"]).where(spending.c.day == bindparam("day")))
 
 
 class Spending(Frozen):
@@ -68,11 +73,11 @@ class Budget:
         return reservation
 
     def settle(self, reservation: Reservation, used: int) -> None:
-        self._add(reservation.day, used - reservation.prompt - reservation.output)
+        with self.scope.db.transaction(durable=False):  # the reservation is on disk, and stands if this is lost
+            self._add(reservation.day, used - reservation.prompt - reservation.output)
 
     def _today(self) -> tuple[int, int]:
-        row = self.scope.db.row(self.scope.select(spending).where(spending.c.day == self.scope.now().date()))
-        return (row.tokens, row.background) if row else (0, 0)
+        return next(iter(self.scope.rows(_OF_DAY, day=self.scope.now().date())), (0, 0))
 
     def _add(self, day: date, tokens: int) -> None:
         self.scope.put(spending, {"day": day, "tokens": tokens, "background": tokens * self.background}, summing=True)

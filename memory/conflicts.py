@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from wakeful.cognition.conflicts import Conflict
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import conflicts
 from wakeful.memory.scope import Scope
+
+_OPEN = Prepared(own(conflicts).order_by(conflicts.c.time.desc(), conflicts.c.id))
 
 
 class Conflicts:
@@ -25,5 +28,4 @@ class Conflicts:
 
     def list(self) -> list[Conflict]:
         """Newest first."""
-        rows = self._scope.db.rows(self._scope.select(conflicts).order_by(conflicts.c.time.desc(), conflicts.c.id))
-        return [self._scope.typed(Conflict, row) for row in rows]
+        return [self._scope.typed(Conflict, row) for row in self._scope.rows(_OPEN)]

@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from wakeful.cognition.errors import StoreError, explain
 from wakeful.memory import sqlite
+from wakeful.memory.prepared import Prepared
 from wakeful.memory.schema import REVISION
 
 if TYPE_CHECKING:
@@ -49,13 +50,16 @@ class Database:
             raise StoreError("This mind is closed. Open a new one.")
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """Commit all that is written inside, or none of it. Transactions nest."""
+    def transaction(self, *, durable: bool = True) -> Iterator[Connection]:
+        """Commit all that is written inside, or none of it. Transactions nest.
+
+        One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
+        """
         if current := getattr(self._current, "connection", None):
             yield current
             return
         with self._connection() as connection:
-            self.dialect.begin_writing(connection)
+            self.dialect.begin_writing(connection, durable=durable)
             self._current.connection, self._current.afterwards = connection, []
             try:
                 yield connection
@@ -99,6 +103,26 @@ class Database:
         with self._connection() as connection:
             return connection.execute(statement, parameters).all()
 
+    def read(self, prepared: Prepared, **values: object) -> list[Any]:
+        current = getattr(self._current, "connection", None)
+        self.require_open()
+        try:
+            driver = current.connection if current else self._engine.raw_connection()
+            try:
+                return prepared.rows(driver.cursor(), self._engine.dialect, values)
+            finally:
+                if not current:
+                    driver.close()
+        except self.dialect.Error as error:
+            raise self._unusable(error) from error
+
+    def change(self, prepared: Prepared, *values: Mapping[str, Any]) -> int:
+        """Run a prepared statement for each set of values, and count the rows that it changed."""
+        if not values:
+            return 0
+        with self.transaction() as connection:
+            return prepared.write(connection.connection.cursor(), self._engine.dialect, values)
+
     def row(self, statement: Executable) -> Row[*tuple[Any, ...]] | None:
         return next(iter(self.rows(statement)), None)
 
@@ -140,8 +164,11 @@ class Database:
         try:
             with self._engine.connect() as connection:
                 yield connection
-        except DBAPIError as error:
-            raise StoreError(f"Cannot use the store {self.path}: {explain(error.orig or error)}.") from error
+        except (DBAPIError, self.dialect.Error) as error:
+            raise self._unusable(getattr(error, "orig", error)) from error
+
+    def _unusable(self, error: Exception) -> StoreError:
+        return StoreError(f"Cannot use the store {self.path}: {explain(error)}.")
 
     def _migrate(self, before_migrating: Callable[[], object]) -> None:
         with self._connection() as connection:

@@ -3,13 +3,16 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+
+from sqlalchemy import bindparam
 
 from wakeful.cognition.cues import question, tells_something
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import Record
 from wakeful.cognition.replies import Reply
 from wakeful.cognition.trace import Trace
+from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import episodes
 from wakeful.memory.scope import Scope
@@ -19,6 +22,33 @@ from wakeful.memory.traces import TracePacker
 MAX_ASKINGS = 200
 PRUNED_THROUGH = "pruned-through"
 """The bookmark at the last episode whose trace was pruned."""
+
+
+_stored = own(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])
+_this = episodes.c.id == bindparam("episode")
+_latest = episodes.c.seq.desc()
+_BY_ID = Prepared(_stored.where(_this))
+_UNFINISHED = Prepared(_stored.where(~episodes.c.finished))
+_REPLY = Prepared(own(episodes, episodes.c.reply).where(_this))
+_ASKINGS = Prepared(
+    own(episodes, *episodes.c["id", "message"])
+    .where(episodes.c.question == bindparam("asked"))
+    .order_by(_latest)
+    .limit(LIMIT)
+)
+_LAST_TURN = Prepared(
+    own(episodes, episodes.c.message)
+    .where(episodes.c.message.is_not(None), ~episodes.c.thread.startswith("background:"))
+    .order_by(_latest)
+    .limit(1)
+)
+
+
+@cache
+def _updating(*names: str) -> Prepared:
+    """Only an unfinished episode can change."""
+    this = episodes.update().where(episodes.c.user == bindparam("whose"), _this, ~episodes.c.finished)
+    return Prepared(this.values({name: bindparam(name) for name in names}))
 
 
 @dataclass(frozen=True)
@@ -46,12 +76,11 @@ class Episodes:
         """The ids of the messages that asked the same question and nothing else, and of their replies."""
         if not (asked := _question(message)):
             return []
-        query = self._scope.select(episodes, episodes.c.id, episodes.c.message).where(episodes.c.question == asked)
-        rows = self._scope.db.rows(query.order_by(episodes.c.seq.desc()).limit(MAX_ASKINGS))
+        rows = self._scope.rows(_ASKINGS, asked=asked, limit=MAX_ASKINGS)
         return [id_ for row in rows for id_ in (row.message, reply_id(row.id))]
 
     def get(self, id_: str) -> StoredEpisode | None:
-        return next(iter(self._find(episodes.c.id == id_)), None)
+        return next((StoredEpisode(*row) for row in self._scope.rows(_BY_ID, episode=id_)), None)
 
     def message(self, id_: str) -> Record:
         """The record that began an episode."""
@@ -61,16 +90,11 @@ class Episodes:
         raise NotFound(f"There is no episode {id_} that began with a message.")
 
     def unfinished(self, thread: str | None = None) -> list[StoredEpisode]:
-        return self._find(~episodes.c.finished, *([] if thread is None else [episodes.c.thread == thread]))
+        return [StoredEpisode(*row) for row in self._scope.rows(_UNFINISHED) if thread in (None, row.thread)]
 
     def last_turn(self) -> Record | None:
         """The user's latest message."""
-        query = self._scope.select(episodes, episodes.c.message).where(
-            episodes.c.message.is_not(None), ~episodes.c.thread.startswith("background:")
-        )
-        return next(
-            iter(self._records.get(self._scope.db.values(query.order_by(episodes.c.seq.desc()).limit(1)))), None
-        )
+        return next(iter(self._records.get(self._scope.values(_LAST_TURN))), None)
 
     def recently_used(self) -> set[str]:
         """The ids of the records that the last replies rested on."""
@@ -103,9 +127,7 @@ class Episodes:
 
     def reply(self, id_: str) -> Reply | None:
         """The reply of a finished episode."""
-        if not (
-            kept := self._scope.db.value(self._scope.select(episodes, episodes.c.reply).where(episodes.c.id == id_))
-        ):
+        if not (kept := self._scope.value(_REPLY, episode=id_)):
             return None
         found = self._records.get([reply_id(id_), *kept.pop("sources")])
         said = found.pop(0).text if found and found[0].id == reply_id(id_) else ""
@@ -127,14 +149,11 @@ class Episodes:
 
     def _was_pruned(self, id_: str | None) -> bool:
         through = State(self._scope).bookmark(PRUNED_THROUGH)
-        return bool(self._find(episodes.c.id == id_, episodes.c.seq <= through) if id_ else through)
-
-    def _find(self, *conditions: Any) -> list[StoredEpisode]:
-        query = self._scope.select(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])
-        return [StoredEpisode(*row) for row in self._scope.db.rows(query.where(*conditions))]
+        pruned = self._scope.select(episodes, episodes.c.id).where(episodes.c.id == id_, episodes.c.seq <= through)
+        return bool(self._scope.db.value(pruned) if id_ else through)
 
     def _update(self, id_: str, **values: object) -> None:
-        self._scope.db.write(self._scope.update(episodes).where(episodes.c.id == id_, ~episodes.c.finished), values)
+        self._scope.db.change(_updating(*values), {"whose": self._scope.user, "episode": id_, **values})
 
 
 def reply_id(episode: str) -> str:

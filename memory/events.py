@@ -3,13 +3,21 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 
 from wakeful.cognition.records import EVENT, Observation, Record
+from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import events, records, seen
 from wakeful.memory.scope import Scope, new_id
 from wakeful.memory.timers import TimerBook
+
+_WAITING = Prepared(
+    own(events)
+    .where(events.c.urgency >= bindparam("urgency"))
+    .order_by(events.c.urgency.desc(), events.c.record.desc())
+    .limit(LIMIT)
+)
 
 
 class Events:
@@ -42,8 +50,7 @@ class Events:
 
     def waiting(self, limit: int, urgency: float = 0) -> list[tuple[Record, float]]:
         """The most urgent, and then newest, of the events that have had no attention."""
-        query = self._scope.select(events).where(events.c.urgency >= urgency)
-        rows = self._scope.db.rows(query.order_by(events.c.urgency.desc(), events.c.record.desc()).limit(limit))
+        rows = self._scope.rows(_WAITING, urgency=urgency, limit=limit)
         found = self._records.by_seq(records.c.seq.in_([row.record for row in rows])) if rows else {}
         return [(found[row.record], row.urgency) for row in rows]
 

@@ -4,17 +4,30 @@ import builtins
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
-from typing import Any
+
+from sqlalchemy import bindparam
 
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.goals import Goal, Project, Task, TaskStatus
 from wakeful.cognition.limits import accept_name, accept_text
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import goals, tasks
 from wakeful.memory.scope import Scope
 from wakeful.memory.state import State
 
 MAX_CHARACTERS = 1000
+
+
+_ranked = own(goals).order_by(goals.c.priority.desc(), goals.c.seq)
+_ALL = Prepared(_ranked)
+_OPEN = Prepared(_ranked.where((goals.c.status == "active") | (goals.c.status == "blocked")))
+_BY_ID = Prepared(_ranked.where(goals.c.id == bindparam("id")))
+_STALE_TASKS = Prepared(
+    own(tasks, tasks.c.id).where(
+        (tasks.c.status == "open") | (tasks.c.status == "doing"), tasks.c.touched < bindparam("before")
+    )
+)
 
 
 class GoalBook:
@@ -36,16 +49,16 @@ class GoalBook:
             return self.get(id_)
 
     def get(self, id_: str) -> Goal:
-        if found := self._read(goals.c.id == accept_name(id_, "goal's id")):
+        if found := self._read(_BY_ID, id=accept_name(id_, "goal's id")):
             return found[0]
         raise NotFound(f"There is no goal {id_}. List the goals to see their ids.")
 
     def open(self) -> list[Goal]:
         """The active and blocked goals, most important first."""
-        return self._read(goals.c.status.in_(("active", "blocked")))
+        return self._read(_OPEN)
 
     def all(self) -> list[Goal]:
-        return self._read()
+        return self._read(_ALL)
 
     def update(self, id_: str, **values: object) -> Goal:
         self._scope.db.write(self._scope.update(goals).where(goals.c.id == self.get(id_).id).values(values))
@@ -80,13 +93,11 @@ class GoalBook:
         return [self._scope.typed(Task, row) for row in self._scope.db.rows(query)]
 
     def block_stale_tasks(self, after: timedelta) -> None:
-        stale = tasks.c.status.in_(("open", "doing")), tasks.c.touched < self._scope.now() - after
-        if self._scope.db.row(self._scope.select(tasks).where(*stale).limit(1)):
-            self._scope.db.write(self._scope.update(tasks).where(*stale).values(status="blocked"))
+        if stale := self._scope.values(_STALE_TASKS, before=self._scope.now() - after):
+            self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
 
-    def _read(self, *conditions: Any) -> list[Goal]:
-        query = self._scope.select(goals).where(*conditions).order_by(goals.c.priority.desc(), goals.c.seq)
-        return [self._scope.typed(Goal, row) for row in self._scope.db.rows(query)]
+    def _read(self, query: Prepared, **values: object) -> list[Goal]:
+        return [self._scope.typed(Goal, row) for row in self._scope.rows(query, **values)]
 
 
 class Goals:

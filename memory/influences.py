@@ -10,10 +10,13 @@ from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.phrasings import read_rule
 from wakeful.cognition.words import words
 from wakeful.memory.goals import GoalBook
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.rules import RuleBook
 from wakeful.memory.schema import influences
 from wakeful.memory.scope import Scope
 from wakeful.memory.state import State
+
+_DEFERRED = Prepared(own(influences, influences.c.id).where(influences.c.status == "deferred"))
 
 
 class Influences:
@@ -48,9 +51,9 @@ class Influences:
 
     def admit_deferred(self) -> None:
         """Adopt deferred goals as room comes free. Heartbeats call this."""
-        for waiting in self._read(influences.c.status == "deferred"):
+        for waiting in sorted(self._scope.values(_DEFERRED), key=lambda id_: int(id_[1:])):
             if self._settings.enabled and len(self._goals.open()) < self._settings.active:
-                self.revise(waiting.id)
+                self.revise(waiting)
 
     def _weigh(self, id_: str, kind: str, text: str) -> Influence:
         text = accept_text(text, kind, 1000).strip()

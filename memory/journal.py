@@ -5,18 +5,25 @@ import time
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Row, func
+from sqlalchemy import Row, bindparam, func
 
 from wakeful.cognition.calls import UNKNOWN, Action, ToolCall, ToolResult
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.limits import accept_count, accept_name
 from wakeful.cognition.policy import Traits
 from wakeful.cognition.prediction import Expectation, Prediction
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.processes import has_died, this_process
 from wakeful.memory.schema import journal
 from wakeful.memory.scope import Scope, new_id
 
 TRACK_RECORD = 20
+
+
+_tested = own(journal, *journal.c["probability", "met", "claimed"]).where(journal.c.met.is_not(None))
+_track_record = _tested.order_by(journal.c.seq.desc()).limit(TRACK_RECORD)
+_OF_TOOL = Prepared(_track_record.where(journal.c.tool == bindparam("tool")))
+_SINCE = Prepared(_track_record.where(journal.c.claimed > bindparam("since")))
 
 
 class Journal:
@@ -58,15 +65,12 @@ class Journal:
             self._scope.db.value(self._scope.select(journal, func.count()).where(since, journal.c.reach != "internal"))
         )
 
-    def predictions(self, tool: str | None = None, since: datetime | None = None) -> list[Prediction]:
-        """The last predictions that were put to the test, newest first."""
-        query = self._scope.select(journal, *journal.c["probability", "met", "claimed"]).where(
-            journal.c.met.is_not(None),
-            *([journal.c.tool == tool] if tool else []),
-            *([journal.c.claimed > since] if since else []),
-        )
-        rows = self._scope.db.rows(query.order_by(journal.c.seq.desc()).limit(TRACK_RECORD))
-        return [Prediction(probability=row.probability, met=row.met, time=row.claimed) for row in rows]
+    def predictions(self, tool: str) -> list[Prediction]:
+        """The last of a tool's predictions that were put to the test, newest first."""
+        return list(map(_prediction, self._scope.rows(_OF_TOOL, tool=tool)))
+
+    def predictions_since(self, since: datetime) -> list[Prediction]:
+        return list(map(_prediction, self._scope.rows(_SINCE, since=since)))
 
     def effects(self, episode: str | None = None) -> list[str]:
         """The tools with outside effects that have succeeded, in one episode or lately."""
@@ -107,6 +111,10 @@ class Journal:
             time=self._scope.local(row.claimed),
             status="unknown" if abandoned else row.status,
         )
+
+
+def _prediction(row: Any) -> Prediction:
+    return Prediction(probability=row.probability, met=row.met, time=row.claimed)
 
 
 class Actions:

@@ -2,13 +2,20 @@
 
 from collections import defaultdict
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 
 from wakeful.cognition.words import terms
+from wakeful.memory.prepared import Prepared, among, own
 from wakeful.memory.schema import labels
 from wakeful.memory.scope import Scope
 
 MAX_TERMS = 500
+
+_FIND = Prepared(
+    own(labels, labels.c.item, func.count().over(partition_by=labels.c.term)).where(
+        labels.c.kind == bindparam("kind"), among(labels.c.term, "terms")
+    )
+)
 
 
 class Labels:
@@ -25,9 +32,7 @@ class Labels:
     def find(self, text: str, limit: int) -> list[str]:
         """The items that share the most with the text. A term that many items have counts for less."""
         wanted = list(dict.fromkeys(terms(text)))[:MAX_TERMS]
-        sharing = func.count().over(partition_by=labels.c.term)
-        query = self._scope.select(labels, labels.c.item, sharing)
-        found = self._scope.db.rows(query.where(labels.c.kind == self._kind, labels.c.term.in_(wanted)))
+        found = self._scope.rows(_FIND, kind=self._kind, terms=wanted)
         scores: dict[str, float] = defaultdict(float)
         for item, count in found:
             scores[item] += count**-0.5

@@ -8,13 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam
+
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.database import Database
+from wakeful.memory.prepared import Prepared
 from wakeful.memory.processes import has_died, this_process
 from wakeful.memory.schema import leases
 
 LIFETIME = 30.0
 log = logging.getLogger("wakeful")
+
+
+_named = leases.c.user == bindparam("user"), leases.c.name == bindparam("name")
+_HOLDER = Prepared(leases.select().where(*_named))
+_RELEASE = Prepared(leases.delete().where(*_named, leases.c.holder == bindparam("holder")))
+_REVOKE = Prepared(leases.delete().where(*_named))
+_TAKE = Prepared(leases.insert())
 
 
 @dataclass(frozen=True)
@@ -43,30 +53,27 @@ class Leases:
         """Hold the lease if it is free, expired, ours already, or held by a process that has died."""
         if self._held.get(lease, 0) > time.time() + LIFETIME / 2:
             return True
-        mine = (leases.c.user == lease.user) & (leases.c.name == lease.name)
-        with self._db.transaction():
-            row = self._db.row(leases.select().where(mine))
-            if row and row.holder != lease.holder and row.expires > time.time() and not has_died(row.process):
+        with self._db.transaction(durable=False):
+            if self._holder(lease) not in (None, lease.holder):
                 return False
             expires = time.time() + LIFETIME
-            if row:
-                self._db.write(leases.delete().where(mine))
-            self._db.write(leases.insert(), {**vars(lease), "process": this_process(), "expires": expires})
+            self.revoke(lease)
+            self._db.change(_TAKE, {**vars(lease), "process": this_process(), "expires": expires})
         self._held[lease] = expires
         return True
 
     def is_held(self, lease: Lease) -> bool:
         """Whether anyone who is alive holds the lease of that name."""
-        row = self._db.row(leases.select().filter_by(user=lease.user, name=lease.name))
-        return bool(row and row.expires > time.time() and not has_died(row.process))
+        return self._holder(lease) is not None
 
     def release(self, lease: Lease) -> None:
         if self._held.pop(lease, None):
-            self._db.write(leases.delete().filter_by(**vars(lease)))
+            with self._db.transaction(durable=False):
+                self._db.change(_RELEASE, vars(lease))
 
     def revoke(self, lease: Lease) -> None:
         """Free the lease of that name, whoever holds it."""
-        self._db.write(leases.delete().filter_by(user=lease.user, name=lease.name))
+        self._db.change(_REVOKE, vars(lease))
 
     @contextmanager
     def renewing(self, lease: Lease) -> Iterator[None]:
@@ -87,6 +94,10 @@ class Leases:
             self._renewer.join()
         for lease in list(self._held):
             self.release(lease)
+
+    def _holder(self, lease: Lease) -> str | None:
+        rows = self._db.read(_HOLDER, **vars(lease))
+        return next((row.holder for row in rows if row.expires > time.time() and not has_died(row.process)), None)
 
     def _renew(self) -> None:
         while not self._closed.wait(LIFETIME / 6):

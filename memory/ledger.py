@@ -14,12 +14,20 @@ from wakeful.cognition.trust import USER
 from wakeful.cognition.words import sentences, words
 from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.labels import Labels
+from wakeful.memory.prepared import Prepared, among, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import claims, records
 from wakeful.memory.scope import Scope
 
 Timelines = dict[str, list[Fact]]
 """Facts, oldest first, by their topic: one subject and attribute."""
+
+
+_named = own(records, records.c.seq).where(among(records.c.id, "ids"))
+_TOPICS_OF = Prepared(select(claims.c.topic).where(claims.c.record.in_(_named)))
+_all = own(claims, *claims.c, records.c.id.label("source")).join(records, records.c.seq == claims.c.record)
+_standing = _all.where(~claims.c.undone).order_by(claims.c.topic)
+_OF_TOPICS = Prepared(_standing.where(among(claims.c.topic, "topics")))
 
 
 class Ledger:
@@ -76,24 +84,22 @@ class Ledger:
         return next((fact for fact in reversed(facts) if value_key(fact.value).endswith(wanted)), None), any(stored)
 
     def timeline(self, topic: str) -> list[Fact]:
-        return self._timelines(claims.c.topic == topic).get(topic, [])
+        return self._of_topics([topic]).get(topic, [])
 
     def of_subject(self, subject: str | None) -> Timelines:
         if subject is None:
-            return self._timelines()
-        return self._timelines(claims.c.topic.startswith(self.topic(subject, ""), autoescape=True))
+            return self._timelines(self._claims())
+        return self._timelines(self._claims(claims.c.topic.startswith(self.topic(subject, ""), autoescape=True)))
 
     def mentioned(self, text: str, limit: int) -> Timelines:
         """The topics that share most terms with the text, best first."""
         topics = self._labels.find(text, limit)
-        found = self._timelines(claims.c.topic.in_(topics)) if topics else {}
+        found = self._of_topics(topics)
         return {topic: found[topic] for topic in topics if topic in found}
 
     def resting_on(self, record_ids: Iterable[str]) -> Timelines:
         """The topics on which these records have made a claim."""
-        seqs = self._scope.select(records, records.c.seq).where(records.c.id.in_(list(record_ids)))
-        topics = self._scope.db.values(select(claims.c.topic).where(claims.c.record.in_(seqs)))
-        return self._timelines(claims.c.topic.in_(topics)) if topics else {}
+        return self._of_topics(self._scope.values(_TOPICS_OF, ids=list(record_ids)))
 
     def marked(self, hits: list[Hit]) -> list[Hit]:
         """The hits, with those marked whose statement has been superseded."""
@@ -190,26 +196,29 @@ class Ledger:
     def _update(self, changed: Iterable[Claim], **values: bool | datetime) -> None:
         self._scope.db.write(self._scope.update(claims).where(claims.c.seq.in_([c.id for c in changed])), values)
 
-    def _timelines(self, *conditions: Any) -> Timelines:
+    def _of_topics(self, topics: list[str]) -> Timelines:
+        return self._timelines(self._by_topic(self._scope.rows(_OF_TOPICS, topics=topics))) if topics else {}
+
+    def _timelines(self, claimed: dict[str, list[Claim]]) -> Timelines:
         now = self._scope.now()
         return {
             topic: [stretch.fact(now, self._half_life) for stretch in timeline(known)]
-            for topic, known in self._claims(*conditions).items()
+            for topic, known in claimed.items()
         }
 
     def _claims(self, *conditions: Any) -> dict[str, list[Claim]]:
+        return self._by_topic(self._rows(~claims.c.undone, *conditions))
+
+    def _by_topic(self, rows: Iterable[Any]) -> dict[str, list[Claim]]:
         found: dict[str, list[Claim]] = defaultdict(list)
-        for row in self._rows(~claims.c.undone, *conditions):
+        for row in rows:
             stored = {name: getattr(row, name) for name in Claim.model_fields if name not in ("id", "order", "since")}
             order, since = row.record if row.ordered else 0, self._scope.local(row.since)
             found[row.topic].append(Claim(id=row.seq, order=order, since=since, **stored))
         return found
 
     def _rows(self, *conditions: Any) -> Sequence[Any]:
-        query = self._scope.select(claims, *claims.c, records.c.id.label("source"))
-        return self._scope.db.rows(
-            query.join(records, records.c.seq == claims.c.record).where(*conditions).order_by(claims.c.topic)
-        )
+        return self._scope.db.rows(_all.where(*conditions).order_by(claims.c.topic), {"user": self._scope.user})
 
 
 def _label(claim: Any) -> str:

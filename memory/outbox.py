@@ -5,15 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 
 from wakeful.cognition.limits import accept_count
 from wakeful.cognition.records import NOTICE, Record
 from wakeful.cognition.timers import Notice, NoticeKind
 from wakeful.cognition.trust import ASSISTANT, Trust, weakest
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import notices
 from wakeful.memory.scope import Scope
+
+_LAST_SEQ = Prepared(own(notices, func.max(notices.c.seq)))
+_AFTER = Prepared(own(notices).where(notices.c.seq > bindparam("seq")).order_by(notices.c.seq))
 
 
 class Outbox:
@@ -50,10 +54,10 @@ class Outbox:
         return [self._notice(row) for row in reversed(self._scope.db.rows(query))]
 
     def last_seq(self) -> int:
-        return self._scope.db.value(self._scope.select(notices, func.max(notices.c.seq))) or 0
+        return self._scope.value(_LAST_SEQ) or 0
 
     def after(self, seq: int) -> list[Notice]:
-        return self.latest(1000, notices.c.seq > seq)
+        return list(map(self._notice, self._scope.rows(_AFTER, seq=seq)))
 
     def last_reminder(self) -> Notice | None:
         return next(iter(self.latest(1, notices.c.kind == "reminder")), None)

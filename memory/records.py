@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, Select, func
+from sqlalchemy import bindparam, func
 
 from wakeful.cognition.records import CONVERSATION, NOTICE, Record
 from wakeful.cognition.words import terms
+from wakeful.memory.prepared import LIMIT, Prepared, among, own
 from wakeful.memory.schema import provenance, records, tombstones
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.listings import Listings
@@ -18,6 +19,19 @@ FACT = "fact"
 PART = "/"
 """Joins the id of a long imported text's first record to the numbers of the others."""
 RECENT = 1000
+
+
+_all = own(records, records.c.seq, *records.c[*Record.model_fields])
+_BY_ID = Prepared(_all.where(among(records.c.id, "ids")))
+_SEQS = Prepared(own(records, records.c.id, records.c.seq).where(among(records.c.id, "ids")))
+_REPLACED = Prepared(own(records, records.c.replaces).where(among(records.c.replaces, "ids")))
+_CONVERSATION = Prepared(
+    _all.where(records.c.thread == bindparam("thread"), records.c.seq >= bindparam("start"))
+    .where((records.c.source == CONVERSATION) | (records.c.source == NOTICE))
+    .order_by(records.c.seq.desc())
+    .limit(LIMIT)
+)
+_FIRST_STORED = Prepared(own(records, records.c.stored).order_by(records.c.time).limit(1))
 
 
 def tombstone(id_: str) -> str:
@@ -70,24 +84,26 @@ class Records:
     def superseded(self, ids: Iterable[str]) -> set[str]:
         """Those of the ids whose records hold the text of a note, or a part of it, as it was before an edit."""
         firsts = {id_: id_.partition(PART)[0] for id_ in ids}
-        query = self._scope.select(records, records.c.replaces).where(records.c.replaces.in_(firsts.values()))
-        replaced = set(self._scope.db.values(query)) if firsts else set()
+        replaced = set(self._scope.values(_REPLACED, ids=list(firsts.values())))
         return {id_ for id_, first in firsts.items() if first in replaced}
 
     def get(self, ids: Iterable[str]) -> list[Record]:
         """The records that exist, in the order of `ids`."""
         ids = list(dict.fromkeys(ids))
-        found = {record.id: record for record in self.by_seq(records.c.id.in_(ids)).values()} if ids else {}
+        found = {record.id: record for record in self.numbered(ids).values()}
         return [found[id_] for id_ in ids if id_ in found]
 
+    def numbered(self, ids: Sequence[str]) -> dict[int, Record]:
+        """The records that exist, by `seq`."""
+        return self._read(self._scope.rows(_BY_ID, ids=ids)) if ids else {}
+
     def seqs(self, ids: Iterable[str]) -> dict[str, int]:
-        query = self._scope.select(records, records.c.id, records.c.seq).where(records.c.id.in_(list(ids)))
-        return {row.id: row.seq for row in self._scope.db.rows(query)}
+        return dict(self._scope.rows(_SEQS, ids=list(ids)))
 
     def by_seq(self, *conditions: Any, limit: int | None = None) -> dict[int, Record]:
         """With a limit, the oldest come first."""
         query = self._scope.select(records).where(*conditions)
-        return self._read(query.order_by(records.c.seq).limit(limit) if limit else query)
+        return self._read(self._scope.db.rows(query.order_by(records.c.seq).limit(limit) if limit else query))
 
     def newer_about(self, subject: str, since: datetime, after: int) -> dict[int, Record]:
         """The user's latest records, from `since` and past `after`, that have every term of the subject."""
@@ -101,18 +117,15 @@ class Records:
             records.c.source != FACT,
             records.c.text.icontains(max(sorted(wanted), key=len)[:-1], autoescape=True),  # a stem's end may differ
         )
-        found = self._read(query.order_by(records.c.time.desc(), records.c.seq.desc()).limit(20))
+        found = self._read(self._scope.db.rows(query.order_by(records.c.time.desc(), records.c.seq.desc()).limit(20)))
         return {seq: record for seq, record in found.items() if wanted <= set(terms(record.text))}
 
-    def conversation(self, thread: str, *, start: int = 0, limit: int | None = None) -> dict[int, Record]:
+    def conversation(self, thread: str, *, start: int = 0, limit: int) -> dict[int, Record]:
         """The last turns of a thread, oldest first, by `seq`."""
-        query = self._scope.select(records).where(
-            records.c.thread == thread, records.c.source.in_((CONVERSATION, NOTICE)), records.c.seq >= start
-        )
-        return dict(reversed(self._read(query.order_by(records.c.seq.desc()).limit(limit)).items()))
+        return self._read(self._scope.rows(_CONVERSATION, thread=thread, start=start, limit=limit)[::-1])
 
     def first_stored(self) -> datetime | None:
-        first = self._scope.db.value(self._scope.select(records, records.c.stored).order_by(records.c.time).limit(1))
+        first = self._scope.value(_FIRST_STORED)
         return self._scope.local(first) if first else None
 
     def count_since(self, source: str, since: datetime) -> int:
@@ -142,10 +155,10 @@ class Records:
             found[item].append(id_)
         return found
 
-    def _read(self, query: Select[*tuple[Any, ...]]) -> dict[int, Record]:
-        return {row.seq: self._record(row) for row in self._scope.db.rows(query)}
+    def _read(self, rows: Iterable[Any]) -> dict[int, Record]:
+        return {row.seq: self._record(row) for row in rows}
 
-    def _record(self, row: Row[*tuple[Any, ...]]) -> Record:
+    def _record(self, row: Any) -> Record:
         return Record(
             id=row.id,
             text=row.text,

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 
 from wakeful.cognition.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Record
 from wakeful.cognition.trust import ASSISTANT
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import FACT, Records
 from wakeful.memory.schema import provenance, records, summaries
 from wakeful.memory.scope import Scope
@@ -15,6 +16,8 @@ from wakeful.memory.state import State
 PAGE = 200
 TAINTED = "tainted"
 """Marks a reply that was written with untrusted text in its history. Sleep does not read it."""
+
+_SUMMARY = Prepared(own(summaries, *summaries.c["text", "through"]).where(summaries.c.thread == bindparam("thread")))
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,7 @@ class Replay:
         self._state.set_bookmark(lane.bookmark, through)
 
     def summary(self, thread: str) -> Summary | None:
-        row = self._scope.db.row(self._scope.select(summaries).where(summaries.c.thread == thread))
-        return Summary(row.text, row.through) if row else None
+        return next((Summary(*row) for row in self._scope.rows(_SUMMARY, thread=thread)), None)
 
     def unsummarised(self) -> tuple[str, dict[int, Record]] | None:
         """A thread, and the next records that have left its prompt and that its summary does not cover."""

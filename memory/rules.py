@@ -3,18 +3,24 @@
 import builtins
 from collections.abc import Sequence
 
-from sqlalchemy import or_
+from sqlalchemy import bindparam
 
 from wakeful.cognition.checks import BulletCheck, Check, JsonCheck, JudgedCheck, LengthCheck, PatternCheck, TextCheck
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.phrasings import read_rule
 from wakeful.cognition.rules import Origin, Rule, in_force
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import rules
 from wakeful.memory.scope import Scope, new_id
 
 MAX_CHARACTERS = 1000
+
+
+_of_turn = rules.c.episode == bindparam("episode")
+_OF_TURN = Prepared(own(rules, rules.c.id).where(_of_turn))
+_IN_FORCE = Prepared(own(rules).where(rules.c.episode.is_(None) | _of_turn).order_by(rules.c.seq))
 
 
 class RuleBook:
@@ -69,7 +75,7 @@ class RuleBook:
             return bool(scope.db.write(scope.delete(rules).where(rules.c.id == id_)))
 
     def end_turn(self, episode: str) -> None:
-        for id_ in self._scope.db.values(self._scope.select(rules, rules.c.id).where(rules.c.episode == episode)):
+        for id_ in self._scope.values(_OF_TURN, episode=episode):
             self.remove(id_)
 
     def _displace(self, older: Sequence[Rule], checks: Sequence[Check], origin: Origin) -> None:
@@ -82,7 +88,6 @@ class RuleBook:
                 self._scope.db.write(self._scope.update(rules).where(rules.c.id == old.id).values(changes))
 
     def _read(self, episode: str | None) -> list[Rule]:
-        query = self._scope.select(rules).where(or_(rules.c.episode.is_(None), rules.c.episode == episode))
         return [
             Rule(
                 id=row.id,
@@ -93,7 +98,7 @@ class RuleBook:
                 origin=row.origin,
                 time=self._scope.local(row.time),
             )
-            for row in self._scope.db.rows(query.order_by(rules.c.seq))
+            for row in self._scope.rows(_IN_FORCE, episode=episode)
         ]
 
 

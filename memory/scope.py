@@ -1,21 +1,24 @@
 """One user's share of the database."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
+from functools import cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import Column, ColumnElement, Delete, Select, Table, Update, select
+from sqlalchemy import Column, ColumnElement, Delete, Select, Table, Update, bindparam, select
 
 from wakeful.cognition.errors import InvalidInput
 from wakeful.memory.database import Database
+from wakeful.memory.prepared import Prepared
 
 Model = TypeVar("Model", bound=BaseModel)
 T = TypeVar("T")
 Clock = Callable[[], datetime]
+Clash = Literal["keep", "replace", "sum"]
 When = datetime | date | str
 
 
@@ -81,17 +84,35 @@ class Scope:
         statement = self.delete(column.table).where(*conditions)
         return sum(self.db.write(statement.where(column.in_(some))) for some in batches(values))
 
+    def rows(self, prepared: Prepared, **values: object) -> list[Any]:
+        return self.db.read(prepared, user=self.user, **values)
+
+    def values(self, prepared: Prepared, **values: object) -> list[Any]:
+        return [row[0] for row in self.db.read(prepared, user=self.user, **values)]
+
+    def value(self, prepared: Prepared, **values: object) -> Any:
+        return next(iter(self.values(prepared, **values)), None)
+
     def add(self, table: Table, *rows: dict[str, Any]) -> int:
-        """Insert the rows whose keys are new, and count them."""
-        statement = self.db.dialect.insert(table).on_conflict_do_nothing()
-        return self.db.write(statement, [{"user": self.user, **row} for row in rows])
+        """Insert the rows whose keys are new, and count them. All have the same columns."""
+        return self._insert(table, rows, "keep")
 
     def put(self, table: Table, *rows: dict[str, Any], summing: bool = False) -> None:
         """Insert rows. Where a key exists, replace its values, or add to them."""
+        self._insert(table, rows, "sum" if summing else "replace")
+
+    def _insert(self, table: Table, rows: Sequence[dict[str, Any]], clash: Clash) -> int:
         if not rows:
-            return
-        insert = self.db.dialect.insert(table)
-        names = [name for name in rows[0] if not table.c[name].primary_key]
-        values = {name: table.c[name] + insert.excluded[name] if summing else insert.excluded[name] for name in names}
-        statement = insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)
-        self.db.write(statement, [{"user": self.user, **row} for row in rows])
+            return 0
+        statement = _inserting(self.db.dialect.insert, table, tuple(rows[0]), clash)
+        return self.db.change(statement, *({**row, "user": self.user} for row in rows))
+
+
+@cache
+def _inserting(insert: Callable[[Table], Any], table: Table, names: tuple[str, ...], clash: Clash) -> Prepared:
+    row = insert(table).values({name: bindparam(name, type_=table.c[name].type) for name in ("user", *names)}).inline()
+    if clash == "keep":
+        return Prepared(row.on_conflict_do_nothing())
+    new = {name: row.excluded[name] for name in names if not table.c[name].primary_key}
+    changes = {name: table.c[name] + value for name, value in new.items()} if clash == "sum" else new
+    return Prepared(row.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes))

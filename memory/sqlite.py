@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from sqlite3 import Error
 from typing import Any, cast
 
 from sqlalchemy import (
@@ -12,6 +13,7 @@ from sqlalchemy import (
     Connection,
     Engine,
     Select,
+    bindparam,
     column,
     create_engine,
     event,
@@ -23,18 +25,22 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert
 
 from wakeful.cognition.errors import StoreError
+from wakeful.memory.prepared import LIMIT, Prepared
 from wakeful.memory.schema import records
 
 __all__ = [
+    "BEST",
+    "LATEST",
+    "Error",
+    "all_of",
+    "any_of",
     "begin_reading",
     "begin_writing",
     "connect",
     "create_keyword_index",
-    "holding",
     "index_terms",
     "indexed",
     "insert",
-    "matching",
     "only",
     "open_engine",
     "scrub",
@@ -43,8 +49,11 @@ __all__ = [
 
 BUSY_SECONDS = 60
 _keywords = table("keywords", column("rowid"), column("terms"))
-_LATEST = select(_keywords.c.rowid).order_by(_keywords.c.rowid.desc())
-_BEST = select(_keywords.c.rowid).order_by(func.bm25(literal_column("keywords")), _keywords.c.rowid.desc())
+_holding = select(_keywords.c.rowid).where(_keywords.c.terms.match(bindparam("wanted"))).limit(LIMIT)
+BEST = Prepared(_holding.order_by(func.bm25(literal_column("keywords")), _keywords.c.rowid.desc()))
+"""The records that hold the `wanted` terms, best first. Whoever reads them checks their user."""
+LATEST = Prepared(_holding.order_by(_keywords.c.rowid.desc()))
+"""The same, latest first, which can stop early."""
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -59,6 +68,7 @@ def open_engine(path: Path) -> Engine:
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
         max_overflow=-1,
+        pool_use_lifo=True,  # the last one used has the pages in its cache
         hide_parameters=True,
     )
     event.listen(engine, "connect", _configure)
@@ -69,6 +79,7 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA page_size = 8192")  # a trace is a little over 2 KB, so a smaller page holds only one
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA cache_size = -16000")
     connection.execute("PRAGMA journal_size_limit = 4000000")
 
 
@@ -76,9 +87,12 @@ def begin_reading(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN")
 
 
-def begin_writing(connection: Connection) -> None:
+def begin_writing(connection: Connection, *, durable: bool) -> None:
     """Take the write lock at once: a transaction that reads first cannot wait for it later."""
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    connection.begin()
+    cursor = connection.connection.cursor()
+    cursor.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    cursor.execute("BEGIN IMMEDIATE")
 
 
 def integrity(connection: Connection) -> str:
@@ -94,6 +108,7 @@ def rewrite(connection: sqlite3.Connection) -> None:
     """Copy what is live to fresh pages, and empty the write-ahead log. `secure_delete` would miss what has moved."""
     again = "The rows are erased, but their bytes may remain in the home. Erase again"
     try:
+        connection.execute("PRAGMA synchronous = FULL")
         connection.execute("VACUUM")
         busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     except sqlite3.Error as error:
@@ -109,8 +124,8 @@ def create_keyword_index(connection: Connection) -> None:
 
 def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
     """Make records, given by their `seq`, findable by their terms."""
-    rows = [{"rowid": seq, "terms": " ".join(_owned(user, found))} for seq, found in terms.items()]
-    connection.execute(_keywords.insert(), rows)
+    rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
+    connection.connection.cursor().executemany("INSERT INTO keywords(rowid, terms) VALUES (?, ?)", rows)
 
 
 def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
@@ -129,24 +144,19 @@ def verify_keyword_index(connection: Connection) -> None:
     connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('integrity-check')")
 
 
-def matching(user: str, terms: Sequence[str]) -> Select[*tuple[Any, ...]]:
-    """The records that hold any of the terms, best first. Whoever reads them checks their user."""
-    return _BEST.where(_keywords.c.terms.match(_expression(user, terms, "OR")))
+def any_of(user: str, terms: Sequence[str]) -> str:
+    """A value for the `wanted` of `BEST` and `LATEST`."""
+    return " OR ".join(f'"{term}"' for term in _owned(user, terms))
 
 
-def holding(user: str, terms: Sequence[str], *, every: bool) -> Select[*tuple[Any, ...]]:
-    """The records that hold any or all of the terms, latest first. Unlike `matching`, it can stop early."""
-    return _LATEST.where(_keywords.c.terms.match(_expression(user, terms, "AND" if every else "OR")))
+def all_of(user: str, terms: Sequence[str]) -> str:
+    return " AND ".join(f'"{term}"' for term in _owned(user, terms))
 
 
-def only(found: Select[*tuple[Any, ...]], conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
+def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
     """A keyword search, narrowed by conditions on the records table."""
     joined = records.c.seq == _keywords.c.rowid + 0  # + 0: search first, then look each record up
-    return found.join(records, joined).where(*conditions) if conditions else found
-
-
-def _expression(user: str, terms: Sequence[str], operator: str) -> str:
-    return f" {operator} ".join(f'"{term}"' for term in _owned(user, terms))
+    return cast(Select[Any], found.statement).join(records, joined).where(*conditions)
 
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:

@@ -2,14 +2,33 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
+
 from wakeful.cognition.records import CONVERSATION, EVENT, Record
 from wakeful.cognition.thoughts import Thought, ThoughtKind
 from wakeful.cognition.trust import ASSISTANT
+from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import records, thoughts
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.schema import listings
 from wakeful.memory.state import State
+
+_latest = own(thoughts).order_by(thoughts.c.seq.desc()).limit(LIMIT)
+_LATEST = Prepared(_latest)
+_TO_TELL = Prepared(_latest.where(thoughts.c.to_tell))
+_MATERIAL = Prepared(
+    own(listings, listings.c.record)
+    .join(records, records.c.seq == listings.c.record)
+    .where(
+        listings.c.record > bindparam("after"),
+        (records.c.source == CONVERSATION) | records.c.source.startswith(EVENT),
+        records.c.trust != "untrusted",
+        records.c.speaker != ASSISTANT,
+    )
+    .order_by(listings.c.record.desc())
+    .limit(LIMIT)
+)
 
 
 class Thoughts:
@@ -20,17 +39,7 @@ class Thoughts:
 
     def material(self, after: int, limit: int) -> dict[int, Record]:
         """The user's last messages and trusted events past a `seq`. The mind's own output is never material."""
-        query = (
-            self._scope.select(listings, listings.c.record)
-            .join(records, records.c.seq == listings.c.record)
-            .where(
-                listings.c.record > after,
-                (records.c.source == CONVERSATION) | records.c.source.startswith(EVENT),
-                records.c.trust != "untrusted",
-                records.c.speaker != ASSISTANT,
-            )
-        )
-        seqs = self._scope.db.values(query.order_by(listings.c.record.desc()).limit(limit))
+        seqs = self._scope.values(_MATERIAL, after=after, limit=limit)
         return self._records.by_seq(records.c.seq.in_(seqs), limit=limit) if seqs else {}
 
     def add(self, kind: ThoughtKind, text: str, score: float, sources: Sequence[str], *, to_tell: bool) -> None:
@@ -42,8 +51,7 @@ class Thoughts:
 
     def latest(self, limit: int, *, to_tell: bool = False) -> list[Thought]:
         """Oldest first."""
-        query = self._scope.select(thoughts).where(*([thoughts.c.to_tell] if to_tell else []))
-        rows = self._scope.db.rows(query.order_by(thoughts.c.seq.desc()).limit(limit))
+        rows = self._scope.rows(_TO_TELL if to_tell else _LATEST, limit=limit)
         sources = self._records.sources("thought", (row.id for row in rows)) if rows else {}
         return [self._scope.typed(Thought, row, sources=sources[row.id]) for row in reversed(rows)]
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from sqlalchemy import bindparam
+
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.moments import read_duration, read_schedule
@@ -12,12 +14,20 @@ from wakeful.cognition.timers import LATE_AFTER, Notice, Schedule, Timer
 from wakeful.cognition.trust import Trust
 from wakeful.cognition.words import terms
 from wakeful.memory.outbox import Outbox
+from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import timers
 from wakeful.memory.scope import Scope
 from wakeful.memory.state import State
 
 MAX_CHARACTERS = 2000
+
+
+_soonest = own(timers).order_by(timers.c.due.nulls_last(), timers.c.id)
+_ALL = Prepared(_soonest)
+_BY_ID = Prepared(_soonest.where(timers.c.id == bindparam("id")))
+_DUE = Prepared(_soonest.where(timers.c.due <= bindparam("now")))
+_WAITING = Prepared(_soonest.where(timers.c.unless.is_not(None)))
 
 
 class TimerBook:
@@ -55,7 +65,7 @@ class TimerBook:
             id_ = self._state.next_id("r")
             scope.add(timers, {"id": id_, "start": due, "thread": thread, "trust": trust, **row})
             self._records.link("timer", id_, sources)
-            return self.read(timers.c.id == id_)[0]
+            return self.get(id_)
 
     def cancel(self, id_: str) -> Timer:
         with self._scope.db.transaction():
@@ -65,7 +75,15 @@ class TimerBook:
         return timer
 
     def get(self, id_: str) -> Timer:
-        if found := self.read(timers.c.id == accept_name(id_, "timer's id")):
+        return self._timer(self._row(id_))
+
+    def trust(self, id_: str) -> Trust:
+        """That of whoever set it."""
+        trust: Trust = self._row(id_).trust
+        return trust
+
+    def _row(self, id_: str) -> Any:
+        if found := self._scope.rows(_BY_ID, id=accept_name(id_, "timer's id")):
             return found[0]
         raise NotFound(f"There is no timer {id_}. List the timers to see their ids.")
 
@@ -77,18 +95,17 @@ class TimerBook:
 
     def hear(self, text: str) -> None:
         """Re-arm the dead-man timers that wait for what the text says."""
-        for timer in self.read(timers.c.unless.is_not(None)):
+        for timer in map(self._timer, self._scope.rows(_WAITING)):
             if timer.awaits(text):
                 self.rearm(timer)
 
     def fire(self) -> list[Notice]:
         """Move what is due to the outbox. However many times a timer was missed, it gives one notice."""
         scope, now, fired = self._scope, self._scope.now(), []
-        due = scope.select(timers).where(timers.c.due <= now).order_by(timers.c.due, timers.c.id)
-        if not scope.db.rows(due):  # without the write lock, which an idle heartbeat should not take
+        if not scope.rows(_DUE, now=now):  # without the write lock, which an idle heartbeat should not take
             return []
         with scope.db.transaction():
-            for row in scope.db.rows(due):
+            for row in scope.rows(_DUE, now=now):
                 timer, id_ = self._timer(row), f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
                 late = now - row.due > LATE_AFTER
                 sources = self._records.sources("timer", [row.id])[row.id]
@@ -101,9 +118,8 @@ class TimerBook:
                     self.cancel(timer.id)
         return [*filter(None, fired)]
 
-    def read(self, *conditions: Any) -> list[Timer]:
-        query = self._scope.select(timers).where(*conditions).order_by(timers.c.due.nulls_last(), timers.c.id)
-        return list(map(self._timer, self._scope.db.rows(query)))
+    def read(self) -> list[Timer]:
+        return list(map(self._timer, self._scope.rows(_ALL)))
 
     def _set_due(self, id_: str, due: datetime | None) -> None:
         self._scope.db.write(self._scope.update(timers).where(timers.c.id == id_).values(due=due))

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from pydantic import Field
-from sqlalchemy import Select, bindparam, func, select, union_all
+from sqlalchemy import func, select, union_all
 
 from wakeful.cognition import links as hebb
 from wakeful.cognition.activation import Mention
@@ -15,6 +14,7 @@ from wakeful.cognition.entities import MAX_ENTITIES, entities, with_terms
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.links import Pair
 from wakeful.cognition.records import Record
+from wakeful.memory.prepared import LIMIT, Prepared, among, own
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.schema import links, listings, mentions, uses
@@ -22,19 +22,16 @@ from wakeful.memory.search.schema import links, listings, mentions, uses
 MAX_LINKS = 64
 """How many learned links one recall reads."""
 
-_MENTIONS = (
+_MENTIONS = Prepared(
     select(mentions, listings.c.terms, records.c.trust)
     .join(listings, listings.c.record == mentions.c.record)
     .join(records, records.c.seq == mentions.c.record)
-    .where(mentions.c.record.in_(bindparam("seqs")))
+    .where(among(mentions.c.record, "seqs"))
 )
-_ends = union_all(
-    *(
-        select(*links.c["one", "other", "learned"]).where(links.c.user == bindparam("user"), end.in_(bindparam("ends")))
-        for end in (links.c.one, links.c.other)
-    )
-).subquery()
-_LINKS = select(_ends).order_by(func.abs(_ends.c.learned).desc(), _ends.c.one, _ends.c.other).limit(bindparam("limit"))
+_learned = own(links, *links.c["one", "other", "learned"])
+_ends = union_all(_learned.where(among(links.c.one, "ones")), _learned.where(among(links.c.other, "others"))).subquery()
+_TOUCHING = Prepared(select(_ends).order_by(func.abs(_ends.c.learned).desc(), _ends.c.one, _ends.c.other).limit(LIMIT))
+_BETWEEN = Prepared(_learned.where(among(links.c.one, "ones"), among(links.c.other, "others")))
 
 
 class AssociationSettings(Frozen):
@@ -110,7 +107,7 @@ class Associations:
 
     def mentions(self, seqs: Iterable[int]) -> list[Mention]:
         """Those of the records that have entities, newest first."""
-        rows = self.scope.db.rows(_MENTIONS, {"seqs": list(seqs)})
+        rows = self.scope.rows(_MENTIONS, seqs=list(seqs))
         return [
             Mention(row.record, set(row.terms.split()), with_terms(row.entities.split()), row.trust != "untrusted")
             for row in sorted(rows, key=lambda row: -row.record)
@@ -119,13 +116,12 @@ class Associations:
 
     def learned(self, ends: Collection[str], limit: int = MAX_LINKS) -> dict[Pair, float]:
         """The most marked of the links that use has changed, among those that touch the terms."""
-        rows = self.scope.db.rows(_LINKS, {"user": self.scope.user, "ends": list(ends), "limit": limit})
+        rows = self.scope.rows(_TOUCHING, ones=list(ends), others=list(ends), limit=limit)
         return {(row.one, row.other): row.learned for row in rows}
 
     def _change(self, pairs: Sequence[Pair], rule: Callable[[float], float]) -> None:
         ones, others = zip(*pairs, strict=True)
-        query: Select[*tuple[Any, ...]] = self.scope.select(links)
-        rows = self.scope.db.rows(query.where(links.c.one.in_(set(ones)), links.c.other.in_(set(others))))
+        rows = self.scope.rows(_BETWEEN, ones=list(ones), others=list(others))
         known = {(row.one, row.other): row.learned for row in rows}
         self._put({pair: rule(known.get(pair, 0)) for pair in pairs})
 

@@ -99,8 +99,9 @@ class Entities:
     def _holding(self, wanted: Sequence[str], limit: int) -> list[Mention]:
         if not wanted:
             return []
-        query = self._scope.db.dialect.holding(self._scope.user, wanted, every=True)
-        return self._associations.mentions(self._scope.db.values(query.limit(limit)))
+        dialect = self._scope.db.dialect
+        every = dialect.all_of(self._scope.user, wanted)
+        return self._associations.mentions(self._scope.values(dialect.LATEST, wanted=every, limit=limit))
 
 
 def _labels(found: Iterable[Mention]) -> dict[str, str]:

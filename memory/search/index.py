@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, func, select
 
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.database import Database
+from wakeful.memory.prepared import Prepared
 from wakeful.memory.search.chroma import Chroma
 from wakeful.memory.search.embedders import Vector
 from wakeful.memory.search.schema import chunks, spaces
@@ -18,7 +19,7 @@ BATCH = 256
 MAX_SPACES = 64
 PAGE = 4000
 
-_AFTER = (
+_AFTER = Prepared(
     select(chunks.c.record, chunks.c.seq, chunks.c.vector)
     .where(chunks.c.space == bindparam("space"), chunks.c.record > bindparam("through"))
     .order_by(chunks.c.record)
@@ -135,7 +136,7 @@ class Index:
 
     def _read_on(self, space: str, tail: _Tail) -> bool:
         """Load the next vectors from SQL, and say whether there may be more."""
-        rows = self._db.rows(_AFTER, {"space": space, "through": tail.through})
+        rows = self._db.read(_AFTER, space=space, through=tail.through)
         more = len(rows) == PAGE
         if more:  # the last record may have been cut in two
             rows = [row for row in rows if row.record != rows[-1].record]

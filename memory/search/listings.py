@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate
 
-from sqlalchemy import ColumnElement, Text, bindparam, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from wakeful.cognition import words
 from wakeful.cognition.dates import mentions_time
 from wakeful.cognition.pool import Candidates
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
+from wakeful.memory.prepared import USER as OWNER
+from wakeful.memory.prepared import Prepared, among, own
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, batches
 from wakeful.memory.search.associations import Associations
@@ -24,28 +26,35 @@ MAX_POSTINGS = 8_000
 REACH = 2
 """How many records on each side are a record's neighbours."""
 
-# Building a statement costs more than running it, so those that every recall needs are built once.
-_user = bindparam("user", type_=Text)
-_CORPUS = select(
-    *corpora.c["records", "terms"],
-    *(select(end(records.c.time)).where(records.c.user == _user).scalar_subquery() for end in (func.min, func.max)),
-).where(corpora.c.user == _user)
-_SPEAKERS = select(speakers.c.name).where(speakers.c.user == _user)
-_FREQUENCIES = select(terms.c.term, terms.c.records).where(terms.c.user == _user, terms.c.term.in_(bindparam("terms")))
-_own, _other = listings.alias(), listings.alias()
-_NEIGHBOURS = select(_other.c.record).where(
-    _own.c.record.in_(bindparam("seqs")),
-    _other.c.user == _own.c.user,
-    _other.c.sitting == _own.c.sitting,
-    _other.c.position.between(_own.c.position - REACH, _own.c.position + REACH),
+_span = (own(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
+_CORPUS = Prepared(own(corpora, *corpora.c["records", "terms"], *_span))
+_SPEAKERS = Prepared(own(speakers, speakers.c.name))
+_FREQUENCIES = Prepared(own(terms, *terms.c["term", "records"]).where(among(terms.c.term, "terms")))
+_one, _other = listings.alias(), listings.alias()
+_NEIGHBOURS = Prepared(
+    select(_other.c.record).where(
+        among(_one.c.record, "seqs"),
+        _other.c.user == _one.c.user,
+        _other.c.sitting == _one.c.sitting,
+        _other.c.position.between(_one.c.position - REACH, _one.c.position + REACH),
+    )
 )
-_CANDIDATES = (
+_candidates = (
     select(*((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields))
     .join_from(listings, records, records.c.seq == listings.c.record)
     # With the + "", the user is checked but does not lure the planner away from the keys.
-    .where(listings.c.record.in_(bindparam("seqs")), listings.c.user + "" == _user)
+    .where(among(listings.c.record, "seqs"), listings.c.user + "" == OWNER)
     .order_by(listings.c.record)
 )
+_CANDIDATES = Prepared(_candidates)
+_last = (
+    own(records, *records.c["time", "speaker", "trust", "text"], *listings.c["sitting", "position"])
+    .join(listings, listings.c.record == records.c.seq)
+    .order_by(records.c.seq.desc())
+    .limit(1)
+)
+_LAST_IN_THREAD = Prepared(_last.where(records.c.thread == bindparam("thread")))
+_LAST_WITHOUT_THREAD = Prepared(_last.where(records.c.thread.is_(None)))
 
 
 @dataclass(frozen=True)
@@ -126,36 +135,33 @@ class Listings:
     def corpus(self) -> Corpus | None:
         """What is listed as a whole, or None if nothing is."""
         scope = self._scope
-        row = next(iter(scope.db.rows(_CORPUS, {"user": scope.user})), None)
+        row = next(iter(scope.rows(_CORPUS)), None)
         if not row or not row.records:
             return None
         newest = scope.local(row[3]).year
         return Corpus(
             records=row.records,
             mean_length=max(row.terms / row.records, 1),
-            speakers=[name for (name,) in scope.db.rows(_SPEAKERS, {"user": scope.user})],
+            speakers=scope.values(_SPEAKERS),
             years=range(max(scope.local(row[2]).year, newest - 30), newest + 1),
         )
 
     def frequencies(self, wanted: Iterable[str]) -> dict[str, int]:
         """How many records hold each term."""
         found = dict.fromkeys(wanted, 0)
-        names = list(found)
-        for at in range(0, len(names), 5000):
-            found.update(self._scope.db.rows(_FREQUENCIES, {"user": self._scope.user, "terms": names[at : at + 5000]}))
-        return found
+        return found | dict(self._scope.rows(_FREQUENCIES, terms=list(found)))
 
     def search(
         self, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int
     ) -> list[int]:
         """The records that best match the terms, by BM25. `conditions` are on the records table."""
-        db, user = self._scope.db, self._scope.user
+        dialect = self._scope.db.dialect
         present = sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__)
         affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(map(frequencies.__getitem__, present)))
         rare, common = present[:affordable], present[affordable:]
-        found = db.values(db.dialect.only(db.dialect.matching(user, rare), conditions).limit(limit)) if rare else []
+        found = self._holding(dialect.BEST, rare, conditions, limit) if rare else []
         if common and len(found) < limit:  # the latest that hold the common terms make up the number
-            found += db.values(db.dialect.only(db.dialect.holding(user, common, every=False), conditions).limit(limit))
+            found += self._holding(dialect.LATEST, common, conditions, limit)
         return list(dict.fromkeys(found))[:limit]
 
     def latest(self, conditions: Sequence[ColumnElement[bool]], limit: int) -> list[int]:
@@ -163,13 +169,21 @@ class Listings:
         return self._scope.db.values(query.where(*conditions).order_by(records.c.time.desc()).limit(limit))
 
     def neighbours(self, seqs: Iterable[int]) -> set[int]:
-        return {seq for (seq,) in self._scope.db.rows(_NEIGHBOURS, {"seqs": list(seqs)})}
+        return set(self._scope.values(_NEIGHBOURS, seqs=list(seqs)))
 
     def describe(self, seqs: Iterable[int], conditions: Sequence[ColumnElement[bool]]) -> Candidates | None:
         """Those of the records that are the user's and meet the conditions, in the order of `seq`."""
-        query = _CANDIDATES.where(*conditions) if conditions else _CANDIDATES
-        rows = self._scope.db.rows(query, {"user": self._scope.user, "seqs": list(seqs)})
+        db, given = self._scope.db, {"user": self._scope.user, "seqs": list(seqs)}
+        rows = db.rows(_candidates.where(*conditions), given) if conditions else db.read(_CANDIDATES, **given)
         return Candidates(*zip(*rows, strict=True)) if rows else None
+
+    def _holding(
+        self, search: Prepared, wanted: Sequence[str], conditions: Sequence[ColumnElement[bool]], limit: int
+    ) -> list[int]:
+        db, user = self._scope.db, self._scope.user
+        given = {"user": user, "wanted": db.dialect.any_of(user, wanted), "limit": limit}
+        rows = db.rows(db.dialect.only(search, conditions), given) if conditions else db.read(search, **given)
+        return [seq for (seq,) in rows]
 
     def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[int, int]]:
         """A sitting is a stretch of one thread, or of the records that have none, without a long gap."""
@@ -189,15 +203,8 @@ class Listings:
         return places
 
     def _last_place(self, thread: str | None) -> _Place | None:
-        row = self._scope.db.row(
-            self._scope.select(
-                records, *records.c["time", "speaker", "trust", "text"], *listings.c["sitting", "position"]
-            )
-            .join(listings, listings.c.record == records.c.seq)
-            .where(records.c.thread == thread)
-            .order_by(records.c.seq.desc())
-            .limit(1)
-        )
+        rows = self._scope.rows(_LAST_WITHOUT_THREAD if thread is None else _LAST_IN_THREAD, thread=thread)
+        row = next(iter(rows), None)
         return _Place(row.sitting, row.position, row.time, (row.speaker, row.trust, row.text)) if row else None
 
 

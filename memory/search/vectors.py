@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, bindparam, func, select
 
 from wakeful.cognition.pool import Likeness
+from wakeful.memory.prepared import USER, Prepared, among, own
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, new_id
 from wakeful.memory.search.embedders import Chunk, Embedding, Vector, unit
@@ -18,20 +19,26 @@ from wakeful.memory.search.schema import chunks, listings, spaces
 PAGE = 64
 MAX_SCAN = 2000
 """How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
+SMALL_PRODUCT = 250_000
+"""Above this many multiplications OpenBLAS wakes its threads, which then spin on the other cores for the whole turn."""
 
-_SPACES = select(spaces).where(spaces.c.user == bindparam("user"), spaces.c.embedder == bindparam("embedder"))
-_THROUGH = select(spaces.c.through).where(spaces.c.id == bindparam("space"))
-_waits = listings.c.user == bindparam("user"), listings.c.record > _THROUGH.scalar_subquery()
-_WAITING = (
+_SPACES = Prepared(own(spaces).where(spaces.c.embedder == bindparam("embedder")))
+_this_space = spaces.c.id == bindparam("space")
+_through = select(spaces.c.through).where(_this_space)
+_THROUGH = Prepared(_through)
+_ADVANCE = Prepared(spaces.update().where(_this_space).values(through=bindparam("through")))
+_waits = listings.c.user == USER, listings.c.record > _through.scalar_subquery()
+_COUNT_WAITING = Prepared(select(func.count()).where(*_waits))
+_WAITING = Prepared(
     select(records.c.seq, records.c.speaker, records.c.text)
     .join_from(listings, records, records.c.seq == listings.c.record)
     .where(*_waits)
     .order_by(listings.c.record)
     .limit(PAGE)
 )
-_chosen = chunks.c.space == bindparam("space"), chunks.c.record.in_(bindparam("seqs"))
-_VECTORS = select(chunks.c.record, chunks.c.vector).where(*_chosen)
-_CHUNKS = select(*chunks.c["record", "start", "vector", "signs"]).where(*_chosen).order_by(chunks.c.record)
+_chosen = chunks.c.space == bindparam("space"), among(chunks.c.record, "seqs")
+_VECTORS = Prepared(select(chunks.c.record, chunks.c.vector).where(*_chosen))
+_CHUNKS = Prepared(select(*chunks.c["record", "start", "vector", "signs"]).where(*_chosen).order_by(chunks.c.record))
 
 
 class Vectors:
@@ -48,7 +55,7 @@ class Vectors:
         scope = self._scope
 
         def known() -> str | None:
-            for row in scope.db.rows(_SPACES, {"user": scope.user, "embedder": embedder.name}):
+            for row in scope.rows(_SPACES, embedder=embedder.name):
                 if len(stored := unpack([row.probe])[0]) == len(probe) and stored @ probe > 0.98:
                     return str(row.id)
             return None
@@ -64,16 +71,16 @@ class Vectors:
     def catch_up(self, space: str, limit: float = math.inf) -> bool:
         """Embed about `limit` of the records that wait, and say whether that was all of them."""
         scope = self._scope
-        while rows := scope.db.rows(_WAITING, {"user": scope.user, "space": space}):
+        while rows := scope.rows(_WAITING, space=space):
             if limit <= 0:
                 return False
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
-            with scope.db.transaction():
-                done = scope.db.value(_THROUGH.params(space=space))  # another process may have been quicker
+            with scope.db.transaction(durable=False):  # what is lost is embedded again
+                done = scope.value(_THROUGH, space=space)  # another process may have been quicker
                 if done is not None and done < rows[-1].seq:
                     new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
                     scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
-                    scope.db.write(spaces.update().where(spaces.c.id == space).values(through=rows[-1].seq))
+                    scope.db.change(_ADVANCE, {"space": space, "through": rows[-1].seq})
             if len(rows) < PAGE:
                 break
             limit -= PAGE
@@ -81,8 +88,7 @@ class Vectors:
 
     def waiting(self, space: str) -> int:
         """How many records have no vectors yet."""
-        counting = select(func.count()).where(*_waits)
-        return int(self._scope.db.rows(counting, {"user": self._scope.user, "space": space})[0][0])
+        return int(self._scope.value(_COUNT_WAITING, space=space))
 
     def remove(self, seqs: Collection[int]) -> bool:
         """Delete the vectors of records, and say whether they had any."""
@@ -112,14 +118,14 @@ class Vectors:
         if len(seqs) == MAX_SCAN:  # a wide filter: most of what the index finds will pass it
             near = records.c.seq.in_(self._index.nearest(space, vector, count * 10))
             seqs = seqs[: MAX_SCAN // 4] + scope.db.values(select(records.c.seq).where(near, *conditions))
-        if not (rows := scope.db.rows(_VECTORS, {"space": space, "seqs": seqs})):
+        if not (rows := scope.rows(_VECTORS, space=space, seqs=seqs)):
             return []
         order = np.argsort(-(unpack(row.vector for row in rows) @ vector), kind="stable")
         return list(dict.fromkeys(rows[at].record for at in order))[:count]
 
     def compare(self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, belief: float) -> Likeness:
         """`seqs` are in rising order. A record that has arrived since the last embedding is like nothing."""
-        if not (rows := self._scope.db.rows(_CHUNKS, {"space": space, "seqs": list(seqs)})):
+        if not (rows := self._scope.rows(_CHUNKS, space=space, seqs=list(seqs))):
             return Likeness.none(len(seqs))
         owners, starts, blobs, signs = zip(*rows, strict=True)
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
@@ -159,12 +165,9 @@ def _token_matches(signs: Sequence[bytes], query: Vector) -> Vector:
     matches = np.zeros((len(signs), len(query)), dtype=np.float32)
     if counts.any() and len(query):
         packed = np.frombuffer(b"".join(signs), dtype=np.uint8).reshape(-1, width)
-        sums = np.concatenate(
-            [
-                np.unpackbits(packed[at : at + 1024], axis=1, count=size).astype(np.float32) @ query.T
-                for at in range(0, len(packed), 1024)
-            ]
-        )
+        step, across = max(SMALL_PRODUCT // query.size, 1), np.ascontiguousarray(query.T)
+        bits = (np.unpackbits(packed[at : at + step], axis=1, count=size) for at in range(0, len(packed), step))
+        sums = np.concatenate([some.astype(np.float32) @ across for some in bits])
         best = np.maximum.reduceat(sums, (np.cumsum(counts) - counts)[counts > 0])
         # A unit vector's product with its own signs is about 0.8 of the square root of its size.
         matches[counts > 0] = (2 * best - query.sum(axis=1)) / (0.8 * math.sqrt(size))
