@@ -1,4 +1,4 @@
-"""What a turn is timed beside: the memory that a LangGraph user would build by hand, and mem0."""
+"""What a turn is timed beside: the memory that a LangGraph user would build by hand."""
 
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ Turn = Callable[[str, str], object]
 
 
 @contextmanager
-def hand_built(folder: Path, memories: Sequence[str], model: BaseChatModel) -> Iterator[Turn]:
+def hand_built(folder: Path, memories: Sequence[dict], model: BaseChatModel) -> Iterator[Turn]:
     """`create_agent` and `SqliteSaver`, with one Chroma query before the model and one upsert after it."""
     import chromadb
 
@@ -29,7 +29,7 @@ def hand_built(folder: Path, memories: Sequence[str], model: BaseChatModel) -> I
     ):
         collection = client.get_or_create_collection("memories", embedding_function=None)
         for at in range(0, len(memories), 1000):
-            batch = list(memories[at : at + 1000])
+            batch = [memory["text"] for memory in memories[at : at + 1000]]
             vectors = [embedder.query(text).vector for text in batch]
             collection.upsert([str(at + n) for n in range(len(batch))], vectors, documents=batch)
 

@@ -68,4 +68,4 @@ def after_validate(state: State) -> Literal["consolidate", "reflect", "refuse"]:
 
 
 def _episode(state: State) -> Episode:
-    return Episode.model_validate(state["episode"])
+    return Episode.of(state["episode"])

@@ -16,6 +16,12 @@ from wakeful.cognition.trace import ToolEvent, Trace
 _CONTEXT = ("memory", "fact", "skill", "summary", "conflict", "timers", "alarm")
 
 
+class _State(dict[str, Any]):
+    """An episode as plain JSON, which within one process still knows the object and so need not be parsed again."""
+
+    episode: "Episode | None" = None
+
+
 class Seat(Frozen):
     """A place in the workspace."""
 
@@ -100,6 +106,20 @@ class Episode(BaseModel):
     def tainted(self) -> bool:
         """A marked reply in the history taints too. It does not mark the next reply, so taint comes to an end."""
         return self.read_untrusted or self.tainted_history
+
+    def as_state(self) -> dict[str, Any]:
+        state = _State(self.model_dump(mode="json"))
+        state.episode = self
+        return state
+
+    @classmethod
+    def of(cls, state: Any, *, to_change: bool = False) -> "Episode":
+        """The episode that a graph's state holds. Whoever changes it takes it, so a repeated node starts afresh."""
+        if not isinstance(state, _State) or (episode := state.episode) is None:
+            return cls.model_validate(state)
+        if to_change:
+            state.episode = None
+        return episode
 
     def become(self, other: "Episode") -> None:
         for name, value in other:

@@ -109,7 +109,7 @@ class Gateway:
                 raise
             except Exception as error:  # a boundary: every provider has errors of its own
                 if failures.is_overflow(error) and shrinks < 2:
-                    context, shrinks = min(context, fitted.tokens() + output) * 2 // 3, shrinks + 1
+                    context, shrinks = min(context, fitted.tokens + output) * 2 // 3, shrinks + 1
                 elif tools and failures.rejects_tools(error) and not _in_tool_loop(request):
                     tools = ()
                 elif failures.is_passing(error) and not route.retries_itself and retries < self._settings.retries:
@@ -125,7 +125,7 @@ class Gateway:
         if was_cut_off(message) and not (message.tool_calls or message.invalid_tool_calls):
             trace.warn("The model was cut off at its output limit. Raise output_tokens under [gateway].")
         calls = read_calls(message)
-        load = min(fitted.tokens() / context, 1)
+        load = min(fitted.tokens / context, 1)
         return Answer(for_sending_back(message, calls), visible(str(message.text)), calls, load)
 
     def _try(
@@ -135,7 +135,7 @@ class Gateway:
         sent = ModelCall(
             role=request.role, model=route.name, prompt=tuple(map(traced, messages)), tools=tuple(request.tools)
         )
-        reservation = budget.reserve(request.tokens(), output)
+        reservation = budget.reserve(request.tokens, output)
         try:
             model = route.limited(reservation.output)
             bound = model.bind_tools(request.tools) if request.tools else model

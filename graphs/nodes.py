@@ -42,14 +42,14 @@ def sensing(state: State, run: Run) -> Steps[Update]:
         raise
     episode.trace.path.append("sense")
     run.faculties.announce("sense", episode)
-    return {"episode": episode.model_dump(mode="json"), "holder": holder, "user": run.faculties.stores.scope.user}
+    return {"episode": episode.as_state(), "holder": holder, "user": run.faculties.stores.scope.user}
 
 
 def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update]:
     """Run one phase on the episode in flight. The phase that returns a reply ends it."""
     faculties = run.faculties_of(state["user"])
     stores = faculties.stores
-    episode = Episode.model_validate(state["episode"])
+    episode = Episode.of(state["episode"], to_change=True)
     faculties = faculties.for_episode(background=bool(episode.errand))
     if episode.finished and name != "consolidate":
         return {}
@@ -69,7 +69,7 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
         faculties.announce("end", episode)
         raise
     if reply is None:
-        return {"episode": episode.model_dump(mode="json"), "round_trip": name == "execute"}
+        return {"episode": episode.as_state(), "round_trip": name == "execute"}
     stores.leases.release(lease)
     faculties.announce("end", episode)
     account = reply.model_dump(mode="json", include={"episode", "outcome", "violations", "warnings"})

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
@@ -39,14 +40,17 @@ class Request:
             messages[at] = messages[at].model_copy(update={"content": [block]})
         return messages
 
+    @cached_property
     def tokens(self) -> int:
         fixed = count_tokens(self.system) + (count_tokens(json.dumps(self.tools)) if self.tools else 0)
         return fixed + sum(map(_tokens, [*self.history, *self.turn]))
 
     def fitted(self, room: int) -> "Request":
         """The request in `room` tokens if it can be: first its oldest history goes, then long parts are clipped."""
-        excess = self.tokens() - room
+        excess = self.tokens - room
         history, turn = list(self.history), list(self.turn)
+        if excess <= 0 and not (history and isinstance(history[0], AIMessage)):
+            return self
         while history and (excess > 0 or isinstance(history[0], AIMessage)):
             excess -= _tokens(history.pop(0))
         clippable = [at for at, message in enumerate(turn) if not isinstance(message, AIMessage)]

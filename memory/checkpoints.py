@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from wakeful.memory import sqlite
@@ -26,6 +26,12 @@ class Checkpoints(SqliteSaver):
         with FileLock(path.with_suffix(".lock")):
             super().__init__(sqlite.connect(path))
             self.setup()
+
+    def put(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
+        """A finished turn is whole in the store, so its checkpoint would only be deleted again."""
+        if checkpoint["channel_values"].get("episode") is None:
+            return config
+        return super().put(config, checkpoint, *args, **kwargs)
 
     def scrub(self, user: str) -> None:
         """Drop a user's checkpoints, bytes and all. A turn that waits is then taken up from the store."""

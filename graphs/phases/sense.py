@@ -107,6 +107,7 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
         stores.records.add([message], listed=False)
         stores.episodes.begin(episode, message)
         return message
+    stores.vectors.embedding.expect(message)
     stores.timers.hear(message.text)
     stores.records.add([*stores.records.unerased([*map(record, arrival.earlier)]), message])
     stores.episodes.begin(episode, message)

@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from wakeful.cognition.calibration import SAMPLES, Calibration, calibrate
 from wakeful.cognition.errors import WakefulError, explain
+from wakeful.cognition.records import Record
 from wakeful.cognition.words import STOP_WORDS, fold
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
@@ -22,6 +24,7 @@ CHUNK_TOKENS = 128
 MAX_CHUNKS = 256
 """How much of one record is embedded. Keywords cover all of it."""
 RETRY_SECONDS = 300
+MAX_EXPECTED = 256
 
 T = TypeVar("T")
 Vector = NDArray[np.float32]
@@ -75,13 +78,28 @@ class OnnxEmbedder:
         model = _find(name, ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"])
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [found.name for found in self._session.get_inputs()]
+        self._ahead = ThreadPoolExecutor(1, "wakeful-embedding")
+        self._expected: dict[tuple[str, str], Future[list[Chunk]]] = {}
+
+    def expect(self, speaker: str, text: str) -> None:
+        """Begin on a passage that is about to be asked for, on another core."""
+        if len(self._expected) >= MAX_EXPECTED:  # of users who have left, whose passages can be embedded again
+            self._expected.clear()
+        self._expected[speaker, text] = self._ahead.submit(self._passage, speaker, text)
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:
         # One text at a time: padded batches are slower on a CPU, and would make a vector depend on its batch.
-        return [self._chunks(f"{speaker}: " if speaker else "", text, MAX_CHUNKS) for speaker, text in texts]
+        begun = [self._expected.pop(said, None) for said in texts]
+        return [
+            self._passage(*said) if work is None or work.cancel() else work.result()
+            for said, work in zip(texts, begun, strict=True)
+        ]
 
     def query(self, text: str) -> Chunk:
         return self._chunks("", text, 1)[0]
+
+    def _passage(self, speaker: str, text: str) -> list[Chunk]:
+        return self._chunks(f"{speaker}: " if speaker else "", text, MAX_CHUNKS)
 
     def _chunks(self, label: str, text: str, most: int) -> list[Chunk]:
         lead = self._tokenizer.encode(label, add_special_tokens=False).ids[:16]
@@ -166,6 +184,11 @@ class Embedding:
                 self._loaded = embedder, self._guarded(lambda: embedder.query(self.PROBE).vector)
             self.problem = None
             return self._loaded
+
+    def expect(self, record: Record) -> None:
+        """Only the local embedder works ahead: another may charge for a text that this process never asks for."""
+        if self._loaded and isinstance(embedder := self._loaded[0], OnnxEmbedder) and len(record.text) < 10_000:
+            embedder.expect(record.speaker or "", record.text)
 
     def calibration(self) -> Calibration:
         if self._calibration is None:

@@ -108,12 +108,13 @@ class Recall:
         self.shortfall = None
         try:
             space = self._vectors.space()
+            belief = 1.0 if embedding.calibration().multilingual else query.latin
+            chunk = embedding.query(query.text) if belief else None  # first, since the new records may be under way
             if not self._vectors.catch_up(space, CATCH_UP):
                 waiting = self._vectors.waiting(space)
                 self.shortfall = f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
                 return None
-            belief = 1.0 if embedding.calibration().multilingual else query.latin
-            return _Meaning(space, embedding.query(query.text), belief) if belief else None
+            return _Meaning(space, chunk, belief) if chunk else None
         except EmbedderUnavailable as error:
             self.shortfall = f"Recall runs on keywords only: {error}."
             return None

@@ -73,7 +73,7 @@ links = Table(
     key("other"),
     required("learned", Float),
     required("time", Instant),
-    Index("links_by_other", "user", "other"),
+    Index("links_by_other", "user", "other", "learned"),
     sqlite_with_rowid=False,
 )
 

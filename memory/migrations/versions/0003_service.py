@@ -8,6 +8,8 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.drop_index("links_by_other", "links")  # unless it covers the query, SQLite reads all of a user's links instead
+    op.create_index("links_by_other", "links", ["user", "other", "learned"])
     op.create_table(
         "credentials",
         sa.Column("user", sa.Text(), primary_key=True),
