@@ -74,7 +74,7 @@ class Remote:
             raise SettingsError("The service's address must begin with http:// or https://.")
         if not (key.isascii() and key.isprintable()):
             raise SettingsError("That is not an API key. `wakeful keys create` makes one, on the service's machine.")
-        self.title = url
+        self.title = url = url.rstrip("/").removesuffix("/v1").removesuffix("/ui")
         self._options: dict[str, Any] = {
             "base_url": url,
             "headers": {"Authorization": f"Bearer {key}"},

@@ -1,13 +1,14 @@
 """What an erasure looks for, and the receipt that it gives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
+from wakeful.cognition.entities import entities, is_name
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import accept_text
-from wakeful.cognition.words import CJK, fold
+from wakeful.cognition.words import CJK, fold, terms
 
 ERASED = "[erased]"
 _SPELLED = f"[^\\W_{CJK}]"  # a letter or digit of a script that puts spaces between its words
@@ -48,6 +49,7 @@ class Phrase:
 
     whole: re.Pattern[str]
     anywhere: re.Pattern[str]
+    text: str = ""
 
     @classmethod
     def of(cls, text: str, *, within_words: bool) -> "Phrase":
@@ -57,7 +59,7 @@ class Phrase:
         anywhere = re.escape(folded)
         before = f"(?<!{_SPELLED})" if re.match(_SPELLED, folded[0]) and not within_words else ""
         after = f"(?!{_SPELLED})" if re.match(_SPELLED, folded[-1]) and not within_words else ""
-        return cls(re.compile(before + anywhere + after), re.compile(anywhere))
+        return cls(re.compile(before + anywhere + after), re.compile(anywhere), text)
 
     def is_in(self, *values: object) -> bool:
         """Whether it stands in any text of the values, which may be JSON."""
@@ -69,6 +71,19 @@ class Phrase:
 
 NO_PHRASE = Phrase(re.compile("(?!)"), re.compile("(?!)"))
 EVERYTHING = Phrase(re.compile(""), re.compile(""))
+
+
+def repeats(text: str, asked: str, source: str, telling: Set[str]) -> bool:
+    """Whether what the assistant wrote, on being `asked` something and shown a `source`, gives that source away.
+
+    `telling` are the terms that no other source has. One may still be an everyday word that is used by chance, so it
+    counts if it is a name or a number, if the question was about the source, or if it is much of the text.
+    """
+    own, known = set(terms(text)), set(terms(source))
+    if not (repeated := own & known & telling):
+        return False
+    names = {term for term, written in entities(source).items() if is_name(written) or not written.isalpha()}
+    return bool(repeated & names or known.intersection(terms(asked))) or 3 * len(repeated) >= len(own)
 
 
 def flat(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, func
 
-from wakeful.cognition.limits import accept_count
+from wakeful.cognition.limits import accept_count, storable
 from wakeful.cognition.records import NOTICE, Record
 from wakeful.cognition.timers import Notice, NoticeKind
 from wakeful.cognition.trust import ASSISTANT, Trust, weakest
@@ -100,7 +100,7 @@ class Notices:
         return self._outbox.unseen()
 
     def mark_seen(self, *ids: str) -> None:
-        self._outbox.mark_seen(ids)
+        self._outbox.mark_seen(map(storable, ids))
 
     def __len__(self) -> int:
         return len(self.list())

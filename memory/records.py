@@ -1,7 +1,7 @@
 """The append-only store of what was said."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -80,6 +80,15 @@ class Records:
         """Note that each record, given by its id, holds a newer text of the note that another record holds."""
         for id_, old in edits.items():
             self._scope.db.write(self._scope.update(records).where(records.c.id == id_).values(replaces=old))
+
+    def close_gaps(self, going: Container[int]) -> None:
+        """Before editions of a note are erased, let those that came after them supersede those that came before."""
+        scope = self._scope
+        edits = scope.select(records, *records.c["seq", "id", "replaces"]).where(records.c.replaces.is_not(None))
+        for edit in scope.db.rows(edits.order_by(records.c.seq.desc())):
+            if edit.seq in going:
+                later = records.c.replaces == edit.id
+                scope.db.write(scope.update(records).where(later).values(replaces=edit.replaces))
 
     def superseded(self, ids: Iterable[str]) -> set[str]:
         """Those of the ids whose records hold the text of a note, or a part of it, as it was before an edit."""

@@ -11,12 +11,14 @@ router = APIRouter(tags=["operations"])
 probes = APIRouter(tags=["operations"])
 
 
+@probes.head("/health", include_in_schema=False)
 @probes.get("/health")
 async def health() -> dict[str, str]:
     """The process answers. It needs no key."""
     return {"status": "ok"}
 
 
+@probes.head("/ready", include_in_schema=False)
 @probes.get("/ready")
 def ready(service: Running) -> dict[str, str]:
     """The store answers and the heartbeat runs. It needs no key."""

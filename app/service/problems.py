@@ -57,8 +57,8 @@ def explain_failures(app: FastAPI) -> None:
 def answer_failure(request: Request, error: Exception) -> Response:
     if isinstance(error, errors.WakefulError):
         status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-        if status >= 500:
-            log.warning(str(error))
+        if status >= 500:  # a provider's error may quote the prompt, so that goes to the trace only
+            log.warning("The model failed." if status == 502 else str(error), extra={"episode": error.episode})
         return _answer(request, status, problem_of(error), _until_tomorrow(request) if status == 429 else None)
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
@@ -66,6 +66,8 @@ def answer_failure(request: Request, error: Exception) -> Response:
         found = error.errors()[:5] if isinstance(error, RequestValidationError) else []
         status, headers = 422, None
         message = "; ".join(f"{'.'.join(map(str, each['loc']))[:200]}: {each['msg']}" for each in found)
+        if request.method == "POST" and "json" not in request.headers.get("Content-Type", ""):
+            message += ". A JSON body needs the header Content-Type: application/json."
     kind = HTTPStatus(status).name.title().replace("_", "")
     return _answer(request, status, Problem(error=Reason(message=storable(message), type=kind)), headers)
 

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import chain
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from wakeful.cognition.erasure import ERASED
+from wakeful.cognition.words import overlap
 from wakeful.memory.exchanges import Exchange
 from wakeful.memory.home import Stores
 from wakeful.memory.scope import new_id
@@ -44,26 +46,34 @@ class Placed:
 
 def place(history: Sequence[Said], message: str, thread: str | None, stores: Stores) -> Placed:
     """Without a named thread, the conversation goes on in that of its last known exchange."""
-    history = history[-MAX_EXCHANGES:]
-    marks = [
-        [said.digest, *([said.digest_after(before)] if before or not said.replies else [])]
-        for before, said in zip([None, *history], history, strict=False)
-    ]
+    opening = [said for said in history if not said.message]  # a greeting, or what is left of a trimmed exchange
+    history = [said for said in history if said.message][-MAX_EXCHANGES:]
+    marks = [(said.digest, said.digest_after(before)) for before, said in zip([None, *history], history, strict=False)]
     own = Said(message).digest_after(history[-1] if history else None)
     with stores.transaction():
-        known = stores.exchanges.find([own, *(mark for each in marks for mark in each)])
-        found = [next((known[mark] for mark in each if mark in known), None) for each in marks]
+        known = stores.exchanges.find([own, *chain(*marks)])
         if (again := known.get(own)) and thread in (None, again.thread) and _is_retry(again, history, stores):
             return Placed(again.thread, again.episode, [])
+        found = [known.get(whole) or known.get(in_place) for whole, in_place in marks]
+        if found and found[0] and not _could_be(found[0], history[0], known, stores):
+            found[0] = None
         threads = [each.thread for each in found if each and each.thread != ERASED]
         unseen = [said for said, exchange in zip(history, found, strict=True) if not exchange]
         placed = Placed(
             thread or (threads[-1] if threads else f"chat-{new_id()[:8]}"),
             new_id(),
-            [each for said in unseen for each in _messages(said)],
+            [each for said in ([] if any(found) else opening) + unseen for each in _messages(said)],
         )
         stores.exchanges.note(placed.episode, [own, *(said.digest for said in unseen)])
     return placed
+
+
+def _could_be(stored: Exchange, first: Said, known: Container[str], stores: Stores) -> bool:
+    """Many chats open with the same words, so the first exchange must also be like the stored one in its reply."""
+    if first.digest in known or not first.replies:
+        return True
+    reply = stores.episodes.reply(stored.episode)
+    return not reply or not reply.text or overlap(reply.text, " ".join(first.replies)) >= 0.5
 
 
 def _is_retry(earlier: Exchange, history: Sequence[Said], stores: Stores) -> bool:

@@ -51,7 +51,21 @@ class Service:
         return task
 
     async def finish(self, user: str, turn: Callable[[], Awaitable[T]]) -> T:
-        return await asyncio.shield(self.begin(user, turn))
+        return await self.outcome(self.begin(user, turn))
+
+    async def outcome(self, turn: asyncio.Future[T]) -> T:
+        await asyncio.wait([turn])  # which, unlike awaiting it, leaves the turn running if the request is cancelled
+        if turn.cancelled():
+            raise WakefulError("The service is stopping. What it had accepted is stored, and a heartbeat finishes it.")
+        return turn.result()
+
+    async def drain(self) -> None:
+        """Let the turns end, and cut short those that take too long."""
+        self.stopping.set()
+        if self._turns:
+            for unfinished in (await asyncio.wait(self._turns, timeout=GRACE))[1]:
+                unfinished.cancel()
+            await asyncio.gather(*self._turns, return_exceptions=True)
 
     @asynccontextmanager
     async def awake(self, _: object = None) -> AsyncIterator[None]:
@@ -63,11 +77,7 @@ class Service:
             yield
         finally:
             stop.set()
-            self.stopping.set()
-            if self._turns:
-                for unfinished in (await asyncio.wait(self._turns, timeout=GRACE))[1]:
-                    unfinished.cancel()
-            await asyncio.gather(*self._turns, asyncio.wrap_future(heartbeat), return_exceptions=True)
+            await asyncio.gather(self.drain(), asyncio.wrap_future(heartbeat), return_exceptions=True)
             watchers.remove(self.metrics.watch)
             watchers.remove(self.live.watch)
 

@@ -9,7 +9,6 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from types import FrameType
 
 import uvicorn
 from pythonjsonlogger.json import JsonFormatter
@@ -48,7 +47,7 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
                 server_header=False,
                 ws="none",
                 forwarded_allow_ips=list(app.state.service.settings.proxies),
-                timeout_graceful_shutdown=GRACE,
+                timeout_graceful_shutdown=GRACE + 5,
             )
             for stop in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises it again once it has stopped
                 signal.signal(stop, lambda *_: None)
@@ -61,9 +60,9 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._service = service
 
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self._service.stopping.set()  # so that the live streams end, and do not hold the stop up
-        super().handle_exit(sig, frame)
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for open requests before it ends the lifespan, and those wait for their turns."""
+        await asyncio.gather(self._service.drain(), super().shutdown(sockets))
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -28,4 +28,4 @@ def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
         except WakefulError as error:
             yield {"event": "error", "data": problem_of(error).model_dump_json()}
 
-    return EventSourceResponse(lines(), sep="\n", send_timeout=60, shutdown_grace_period=GRACE)
+    return EventSourceResponse(lines(), sep="\n", send_timeout=60, shutdown_grace_period=GRACE + 2)

@@ -34,7 +34,8 @@ class Accounts:
     def empty(self) -> None:
         sweep, touched = self._sweep, set()
         for row in sweep.rows(episodes):
-            is_running = not row.finished and sweep.stores.is_busy(row.thread)  # what it has seen is not stored yet
+            # What a running turn has seen is not stored yet, so it may have seen anything.
+            is_running = not row.finished and (sweep.records or sweep.taken) and sweep.stores.is_busy(row.thread)
             if sweep.phrase is EVERYTHING and row.finished:  # the whole row is about to go
                 sweep.counts["trace"] += bool(row.trace)
             elif is_running or self._has_seen(row):

@@ -1,6 +1,5 @@
 """Chooses the records that an erasure takes: those that were asked for, and those that follow from them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ from wakeful.cognition.erasure import EVERYTHING, plural
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import CONVERSATION, Record
 from wakeful.cognition.trust import ASSISTANT, USER
-from wakeful.cognition.words import terms
+from wakeful.cognition.words import is_noise, terms
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.schema import episodes, records
@@ -57,40 +56,43 @@ def follow(sweep: Sweep) -> None:
     """Add the rest of each turn whose message goes, and the replies that repeat what goes."""
     if sweep.phrase is EVERYTHING:
         return
+    sweep.telling = _known_from_nowhere_else(sweep)
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
     for some in batches(begun):
         choose(sweep, records.c.episode.in_(some))
-    own_terms = _known_from_nowhere_else(sweep)
-    while own_terms and (echoes := _echoes(sweep, own_terms)):
+    while sweep.telling and (echoes := _echoes(sweep)):
         sweep.records |= echoes
 
 
 def _known_from_nowhere_else(sweep: Sweep) -> set[str]:
-    """The terms of the erased records that nobody but the assistant uses in any other."""
-    found = {term for record in sweep.records.values() for term in terms(record.text)}
-    for row in sweep.rows(records, "seq", "text", "speaker") if found else ():
+    """The terms of what was chosen that nobody but the assistant uses in any other record."""
+    chosen = [record for record in sweep.records.values() if not is_noise(record.text)]
+    told = [record.text for record in chosen if record.speaker != ASSISTANT] or [record.text for record in chosen]
+    found = {term for text in ([sweep.phrase.text] if sweep.phrase.text else told) for term in terms(text)}
+    for row in sweep.rows(records, "seq", "text", "speaker") if found and chosen else ():
         if row.seq not in sweep.records and row.speaker != ASSISTANT:
             found.difference_update(terms(row.text))
     return found
 
 
-def _echoes(sweep: Sweep, own_terms: set[str]) -> dict[int, Record]:
-    """The replies that were shown an erased record, from memory or as history, and use a term that only it had."""
-    stores = sweep.stores
-    shown: dict[str, set[int]] = defaultdict(set)
+def _echoes(sweep: Sweep) -> dict[int, Record]:
+    _note_who_was_shown(sweep)
+    replies = sweep.stores.records.numbered(list(map(reply_id, sweep.shown)))
+    return {
+        seq: reply
+        for seq, reply in replies.items()
+        if seq not in sweep.records and sweep.is_echo(reply.text, reply.episode)
+    }
+
+
+def _note_who_was_shown(sweep: Sweep) -> None:
+    """Which episodes had each erased record before them, from memory or as history."""
     for episode, seqs in sweep.resting().get("episode", {}).items():
-        shown[reply_id(episode)] |= seqs
+        sweep.shown[episode] |= seqs
     for seq, record in sweep.records.items():
         if record.source == CONVERSATION and record.thread != sweep.thread:
             later = records.c.thread == record.thread, records.c.seq > seq
-            for reply in stores.records.by_seq(*later, limit=HISTORY).values():
-                shown[reply.id].add(seq)
-    return {
-        seq: reply
-        for some in batches(shown)
-        for seq, reply in stores.records.by_seq(records.c.id.in_(some), records.c.speaker == ASSISTANT).items()
-        if seq not in sweep.records
-        and (repeated := own_terms.intersection(terms(reply.text)))
-        and any(not repeated.isdisjoint(terms(sweep.records[source].text)) for source in shown[reply.id])
-    }
+            for other in sweep.stores.records.by_seq(*later, limit=HISTORY).values():
+                if other.episode:
+                    sweep.shown[other.episode].add(seq)

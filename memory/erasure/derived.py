@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Table
 
-from wakeful.cognition.erasure import ERASED
+from wakeful.cognition.erasure import ERASED, strings
+from wakeful.cognition.words import terms
 from wakeful.memory import schema
 from wakeful.memory.erasure.choosing import choose
 from wakeful.memory.erasure.sweep import Sweep
@@ -47,6 +48,7 @@ def take_derived(sweep: Sweep) -> None:
     _tidy_goals(sweep, gone["goal"])
     _blank_notices(sweep, resting, gone)
     _take_facts(sweep)
+    _strike_names(sweep)
     if gone["thought"]:
         sweep.stores.state.set_self_state(sweep.stores.state.self_state().model_copy(update={"thoughts": ()}))
 
@@ -55,13 +57,22 @@ def _take(kind: _Kind, sweep: Sweep, resting: Resting) -> list[str]:
     gone = []
     for row in sweep.rows(kind.table):
         key, texts = getattr(row, kind.key), [getattr(row, name) for name in kind.texts]
-        if key in resting.get(kind.name, ()) or sweep.phrase.is_in(*texts):
+        if key in resting.get(kind.name, ()) or sweep.phrase.is_in(*texts) or _is_echo(kind, key, texts, sweep):
             gone.append(key)
             sweep.take(kind.name, key, texts[0])
             sweep.trail(texts[0])
     sweep.scope.delete_each(kind.table.c[kind.key], gone)
     sweep.unlink(kind.name, gone)
     return gone
+
+
+def _is_echo(kind: _Kind, key: str, texts: list[object], sweep: Sweep) -> bool:
+    """A timer, say, rests on the message that asked for it, but its words may come from a memory."""
+    text = " ".join(strings(texts))
+    if sweep.telling.isdisjoint(terms(text)):
+        return False
+    store = sweep.stores.records
+    return any(sweep.is_echo(text, source.episode) for source in store.get(store.sources(kind.name, [key])[key]))
 
 
 def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
@@ -100,6 +111,14 @@ def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection
     sweep.unlink("notice", blanked)
     for some in batches(blanked):
         choose(sweep, records.c.id.in_([f"notice:{id_}" for id_ in some]))
+
+
+def _strike_names(sweep: Sweep) -> None:
+    scope = sweep.scope
+    scope.db.write(scope.update(schema.timers).where(schema.timers.c.thread == sweep.thread).values(thread="main"))
+    for row in sweep.rows(schema.imports):
+        if sweep.phrase.is_in(row.paths):
+            sweep.change(schema.imports, row.id, paths=[ERASED if sweep.phrase.is_in(p) else p for p in row.paths])
 
 
 def _take_facts(sweep: Sweep) -> None:

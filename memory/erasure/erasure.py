@@ -56,10 +56,6 @@ class Erasure:
 
         return self._run(Sweep(self._stores), choose, dry_run=dry_run, tombstones=tombstones)
 
-    def take_back(self, batch: str) -> Receipt:
-        """Undo an import. It leaves no tombstones, so the same files can be imported again."""
-        return self.of_import(batch, dry_run=False, tombstones=False)
-
     def of_everything(self, *, dry_run: bool) -> Receipt:
         return self._run(Sweep(self._stores, EVERYTHING), choosing.choose, dry_run=dry_run, tombstones=False)
 
@@ -81,6 +77,7 @@ class Erasure:
     def _remove_records(self, sweep: Sweep, *, tombstones: bool) -> bool:
         """Returns whether any of them had a vector."""
         scope, stores, going = self._scope, self._stores, sweep.records
+        stores.records.close_gaps(going)
         had_vectors = stores.vectors.remove(going)
         stores.listings.remove(going)
         stores.associations.remove(going, stores.listings.frequencies)
@@ -114,7 +111,7 @@ class Erasure:
             preview=preview if dry_run else [],
             unreached=[
                 *sweep.unreached,
-                *(f"The backup {path}." for path in backups),
+                *(f"The backup backups/{path.name}." for path in backups),
                 *([] if backups else ["Backups that are kept outside the home."]),
                 *ELSEWHERE,
             ],

@@ -16,6 +16,7 @@ def sweep_files(sweep: Sweep, home: Path, *, dry_run: bool) -> None:
         if sweep.phrase is EVERYTHING:
             for folder in (notes, work):
                 _remove_folder(folder, sweep, dry_run=dry_run)
+            sweep.unreached += [f"{log.name}, which all users share." for log in home.glob("mcp.log")]
             return
         if sweep.phrase is not NO_PHRASE:
             for path in _files(notes):
@@ -25,14 +26,16 @@ def sweep_files(sweep: Sweep, home: Path, *, dry_run: bool) -> None:
     except OSError as error:
         raise StoreError(f"Cannot erase from {error.filename}: {error.strerror}. Mend that, and try again.") from error
     if sweep.phrase is NO_PHRASE and _files(notes):
-        sweep.unreached.append(f"The agent's notes in {notes}, which name no sources. Erasing by text reaches them.")
+        sweep.unreached.append(
+            f"The agent's notes in {notes.relative_to(home)}, which name no sources. Erasing by text reaches them."
+        )
     if _files(work):
-        sweep.unreached.append(f"The files that programs have left in {work}.")
+        sweep.unreached.append(f"The files that programs have left in {work.relative_to(home)}.")
 
 
 def _remove_folder(folder: Path, sweep: Sweep, *, dry_run: bool) -> None:
     for path in _files(folder):
-        sweep.take("file", str(path), path.name)
+        sweep.take("file", path.name, path.name)
     if folder.exists() and not dry_run:
         shutil.rmtree(folder)
 
@@ -42,12 +45,12 @@ def _strike_note(path: Path, sweep: Sweep, *, dry_run: bool) -> None:
     lines = _lines(path)
     kept = [line for line in lines if not sweep.phrase.is_in(line)]
     if sweep.phrase.is_in(path.stem, "".join(kept)):
-        sweep.take("file", str(path), path.name)
+        sweep.take("file", path.name, path.name)
         if not dry_run:
             path.unlink()
     elif kept != lines:
         for line in filter(sweep.phrase.is_in, lines):
-            sweep.take("line", str(path), storable(line).strip())
+            sweep.take("line", path.name, storable(line).strip())
         if not dry_run:
             _write(path, kept)
 

@@ -1,14 +1,15 @@
 """One erasure in progress: what it is after, and what it has taken so far."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Row, Table
 
-from wakeful.cognition.erasure import NO_PHRASE, Erased, Phrase, flat
+from wakeful.cognition.erasure import NO_PHRASE, Erased, Phrase, flat, repeats
 from wakeful.cognition.records import Record
+from wakeful.cognition.words import terms
 from wakeful.memory.schema import provenance
 from wakeful.memory.scope import Scope, batches
 
@@ -26,6 +27,10 @@ class Sweep:
     thread: str | None = None
     records: dict[int, Record] = field(default_factory=dict)
     """Those that go, by `seq`."""
+    telling: set[str] = field(default_factory=set)
+    """Their terms that no other source has."""
+    shown: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """By episode, those of them that its model was shown."""
     taken: list[Erased] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     trails: set[tuple[str, ...]] = field(default_factory=set)
@@ -43,6 +48,14 @@ class Sweep:
     def trail(self, *texts: str) -> None:
         if parts := tuple(filter(None, (flat(text)[:HEAD] for text in texts))):
             self.trails.add(parts)
+
+    def is_echo(self, text: str, episode: str | None) -> bool:
+        """Whether something that the model wrote in an episode repeats an erased record that it was shown there."""
+        if not episode or episode not in self.shown or self.telling.isdisjoint(terms(text)):
+            return False
+        stored = self.stores.episodes.get(episode)
+        asked = "".join(record.text for record in self.stores.records.get([stored.message] if stored else []))
+        return any(repeats(text, asked, self.records[seq].text, self.telling) for seq in self.shown[episode])
 
     def resting(self) -> dict[str, dict[str, set[int]]]:
         """By kind and item, the erased records that each derived row rests on."""

@@ -52,14 +52,6 @@ class Editions:
         return next((old.id for old in moved if overlap(old.text, note.text) >= SAME_NOTE), None)
 
 
-def close_gaps(scope: Scope, batch: str) -> None:
-    """Before an import is taken back, let the editions that came after its own supersede those that came before."""
-    edits = scope.select(records, *records.c["id", "replaces"]).where(records.c.replaces.is_not(None))
-    with scope.db.transaction():
-        for edit in scope.db.rows(edits.where(records.c.batch == batch).order_by(records.c.seq.desc())):
-            scope.db.write(scope.update(records).where(records.c.replaces == edit.id).values(replaces=edit.replaces))
-
-
 def _may_have_moved(one: str, other: str) -> bool:
     """Whether two paths begin in different folders, and end in the same way."""
     (root, *rest), (other_root, *other_rest) = PurePosixPath(one).parts, PurePosixPath(other).parts

@@ -10,10 +10,9 @@ from sqlalchemy import func
 
 from wakeful.cognition.erasure import Receipt
 from wakeful.cognition.errors import InvalidInput, explain
-from wakeful.cognition.limits import accept_name, storable
+from wakeful.cognition.limits import storable
 from wakeful.cognition.trust import Trust
 from wakeful.memory.home import Stores
-from wakeful.memory.importing.editions import close_gaps
 from wakeful.memory.importing.formats import Formats
 from wakeful.memory.importing.intake import Intake, Tally
 from wakeful.memory.importing.items import Doubt
@@ -96,9 +95,7 @@ class Imports:
 
     def undo(self, id_: str, /) -> Receipt:
         """Remove an import's records and all that rests on them. Unlike an erasure, it lets them be imported again."""
-        with self._stores.transaction():
-            close_gaps(self._scope, accept_name(id_, "import's id"))
-            return self._stores.erasure.take_back(id_)
+        return self._stores.erasure.of_import(id_, dry_run=False, tombstones=False)
 
     def _interrupted(self, paths: list[str]) -> str | None:
         unfinished = self._scope.db.rows(self._scope.select(imports).where(~imports.c.finished))

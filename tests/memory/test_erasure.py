@@ -123,6 +123,44 @@ def test_erasing_by_id_follows_the_replies_that_repeated_it(plain, model, home):
     assert trace.tokens > 0
 
 
+@pytest.mark.parametrize("choice", [{"text": SECRET}, {"ids": ["told:message"]}])
+def test_a_reply_that_shares_a_word_by_chance_stays(plain, model, choice):
+    plain.ask(SAID, episode="told")
+    model.script("Use a for loop; the code is short.", "Noted.")
+    plain.ask("How do I iterate in Python?")
+    plain.ask("I like figs")
+    plain.memory.erase(**choice)
+    assert texts(plain)[1::2] == ["Use a for loop; the code is short.", "Noted."]
+
+
+def test_a_timer_that_took_its_words_from_an_erased_thread_goes_too(plain, model, home):
+    plain.ask(SAID, "first")
+    model.script(["Will do.", call("set_timer", text=f"Use {SECRET}", when="in 2 hours")])
+    plain.ask("Remind me of my locker code", "second")
+    plain.memory.erase(thread="first")
+    assert holding(home, "heron") == []
+
+
+def test_erasing_an_edition_of_a_note_leaves_the_older_superseded_and_strikes_its_name(plain, tmp_path, home):
+    note = tmp_path / "shed.md"
+    for colour in ("green", "heron", "grey"):
+        note.write_text(f"The shed is {colour}")
+        plain.imports.add(note)
+    (tmp_path / "heron.md").write_text("A heron")
+    plain.imports.add(tmp_path / "heron.md")
+    plain.memory.erase(text="heron")
+    assert {hit.text.split()[-1]: hit.superseded for hit in plain.memory.recall("shed")} == {
+        "green": True,
+        "grey": False,
+    }
+    assert holding(home, "heron") == []
+
+
+def test_an_erasure_that_finds_nothing_lets_a_running_turn_be(plain, model):
+    model.script(lambda prompt: plain.memory.erase(text=SECRET) and "Still here.")
+    assert plain.ask("Hello").text == "Still here."
+
+
 def test_a_trace_that_never_saw_it_stays_whole(plain):
     before = plain.trace(plain.ask("The kiln fires on Tuesdays").episode)
     plain.ask(SAID)

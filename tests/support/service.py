@@ -1,5 +1,6 @@
 """Runs the service in this process, so that a test can script its model."""
 
+import asyncio
 import json
 import socket
 import threading
@@ -30,6 +31,10 @@ class Served:
 
     def stranger(self, **options):
         return self._clients.enter_context(httpx.Client(base_url=self.url, timeout=60, **options))
+
+    def drain(self):
+        loop = self._server.servers[0].get_loop()
+        asyncio.run_coroutine_threadsafe(self.app.state.service.drain(), loop).result()
 
     def __enter__(self):
         self._thread.start()

@@ -62,7 +62,7 @@ async def stream_message(
     async def events() -> AsyncIterator[Event]:
         while event := await queue.get():
             yield event
-        await asyncio.shield(running)
+        await service.outcome(running)
 
     running = service.begin(mind.user, turn)
     return stream(events())

@@ -59,6 +59,8 @@ async def import_file(
     name = upload.name
     if not name.isprintable() or name.startswith(".") or set(name) & set("/\\:") or not 0 < len(name.encode()) < 256:
         raise InvalidInput("The name must be a file's own, with no folder.")
+    if request.headers.get("Content-Type", "").startswith("multipart/"):
+        raise InvalidInput("Send the file itself as the body, as curl's --data-binary does, and not in a form.")
     folder = tempfile.TemporaryDirectory(prefix="wakeful-upload-")
     path = Path(folder.name, name)
 
@@ -72,7 +74,7 @@ async def import_file(
     except BaseException:
         folder.cleanup()
         raise
-    return await asyncio.shield(reading)
+    return await service.outcome(reading)
 
 
 async def _receive(request: Request, path: Path) -> None:

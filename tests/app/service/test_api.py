@@ -1,5 +1,6 @@
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -52,6 +53,19 @@ def test_a_client_that_goes_away_loses_nothing(service, mind, model, path):
     service.stranger().get("/health")
     gone.set()
     assert wait_for(lambda: mind.episodes.list()[0].reply) == "Still here."
+
+
+def test_a_turn_that_a_stop_cuts_short_is_reported_and_finished_later(service, api, mind, model, monkeypatch):
+    monkeypatch.setattr("wakeful.app.service.running.GRACE", 0)
+    asked, over = threading.Event(), threading.Event()
+    model.script(lambda prompt: asked.set() or (over.wait() and "Too late."), "Finished.")
+    with ThreadPoolExecutor() as pool:
+        turn = pool.submit(api.post, "/api/messages", json={"text": "Hi"})
+        asked.wait()
+        service.drain()
+        over.set()
+    assert (turn.result().status_code, api.get("/ready").status_code) == (503, 503)
+    assert [notice.text for notice in mind.tick()] == ["Finished."]
 
 
 def test_a_failed_turn_names_its_episode_and_can_be_finished(api, model):
@@ -154,6 +168,7 @@ def test_an_uploaded_file_is_imported_once_and_can_be_taken_back(api):
     first, second = upload("log.csv").json(), upload("log.csv").json()
     assert (first["added"], second["already_there"], upload("../log.csv").status_code) == (1, 1, 422)
     assert [hit["trust"] for hit in items(api, "/api/recall", query="kiln")] == ["user"]
+    assert api.post("/api/imports?name=a.md", files={"file": b"a"}).status_code == 422
     assert api.delete(f"/api/imports/{first['id']}").json()["counts"] == {"record": 1}
     assert items(api, "/api/imports") == []
 

@@ -45,6 +45,22 @@ def test_a_history_from_elsewhere_is_stored_once_too(client, mind):
     assert stored(mind) == [[*history, "Thanks for that", "Noted."]]
 
 
+def test_a_client_may_greet_edit_replies_and_trim(client, mind):
+    def send(*said):
+        roles = ["assistant", "user"] * 3
+        client.chat.completions.create(
+            model="x", messages=[{"role": r, "content": c} for r, c in zip(roles, said, strict=False)]
+        )
+
+    send("How can I help?", "First chat")
+    send("How can I help?", "Second chat")
+    send("How can I help?", "Second chat", "Noted. [1]", "More of it")
+    send("Noted.", "More of it", "Noted.", "The end")
+    first, second = stored(mind)
+    assert first == ["How can I help?", "First chat", "Noted."]
+    assert second == ["Second chat", "Noted.", "More of it", "Noted.", "The end", "Noted."]
+
+
 def test_a_new_chat_has_its_own_thread_and_the_same_memory(client, mind, model):
     model.script("I do not know.", "Noted.", "Biscuit.")
     said = [ask(client, text) for text in ("What is my dog called?", "My dog is Biscuit", "What is my dog called?")]
