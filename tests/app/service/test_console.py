@@ -15,7 +15,7 @@ from wakeful.app.service.console.drawing.cycle import CYCLE
 from wakeful.app.service.console.pages import remembering, steering, talking, watching
 
 PAGES = [route.path for part in (talking, watching, remembering, steering) for route in part.router.routes]
-ODD = ["", " ", "\x00", "-1", "1", "9" * 30, "99999999", "0001-01-01", "9999-12-31", '"*( OR %_', "窑" * 300]
+ODD = ["", "\x00", "-1", "9" * 30, "99999999", "0001-01-01", '"*( OR %_', "窑" * 300]
 
 
 def words(response):

@@ -213,6 +213,7 @@ def test_a_hidden_tab_lets_its_stream_go_and_catches_up(page, service, mind):
     mind.ask("Said while it was hidden")
     page.evaluate(turn, False)
     expect(page.locator("#transcript")).to_contain_text("Said while it was hidden")
+    expect(page.locator("#doing")).to_have_text("main · answered")
 
 
 def test_the_chosen_theme_outlasts_the_page(page):

@@ -59,7 +59,7 @@ def _strongest_links(graph: "nx.Graph[str]", names: list[str], centre: str | Non
 
 def _spiral(count: int) -> list[Point]:
     """Evenly spaced places, as in a sunflower's head. Unlike a spring layout, this never piles names up."""
-    polar = [(_REACH * math.sqrt(number / max(count - 1, 6)), number * _GOLDEN_ANGLE) for number in range(count)]
+    polar = [(n and _REACH * math.sqrt((n + 1) / max(count, 7)), n * _GOLDEN_ANGLE) for n in range(count)]
     return [(round(50 + out * math.cos(angle), 1), round(48 + out * math.sin(angle), 1)) for out, angle in polar]
 
 

@@ -53,13 +53,17 @@ function takeTurn(message) {
     const words = draft.firstElementChild;
     transcript.parentElement.scrollTop = 0; // it is laid out from the bottom
     try {
-      for await (const [name, data] of stream(`POST /api/messages/stream?drafts=${transcript.dataset.drafts}`, message)) {
+      for await (const [name, data] of stream(
+        `POST /api/messages/stream?drafts=${transcript.dataset.drafts}`,
+        message,
+      )) {
         if (name === "token") words.append(data.text);
         if (name === "revised") words.replaceChildren();
         if (name === "reply") document.getElementById("spoken").textContent = data.text;
       }
-    } finally {
-      draft.classList.remove("draft");
+    } catch (error) {
+      draft.remove();
+      throw error;
     }
   });
 }

@@ -4,10 +4,11 @@ import { refresh } from "./regions.js";
 
 const RETRY = 3000;
 const offline = document.getElementById("offline");
-let source, retry;
-
 const live = new EventTarget();
+let source, retry;
+let hasMissed = document.hidden;
 
+/** Beside the stream's own events there is "resumed", after a gap in which some may have been missed. */
 export function onLive(name, handle) {
   live.addEventListener(name, ({ detail }) => handle(detail));
 }
@@ -22,9 +23,15 @@ function connect() {
   if (document.hidden) return;
   source = new EventSource("/api/live");
   for (const name of ["node", "broadcast", "end", "state", "notice"]) {
-    source.addEventListener(name, ({ data }) => live.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })));
+    source.addEventListener(name, ({ data }) =>
+      live.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })),
+    );
   }
-  source.addEventListener("open", () => (offline.hidden = true));
+  source.addEventListener("open", () => {
+    offline.hidden = true;
+    if (hasMissed) live.dispatchEvent(new CustomEvent("resumed"));
+    hasMissed = true; // by the time it opens again
+  });
   source.addEventListener("error", () => {
     disconnect();
     retry = setTimeout(reconnect, RETRY);

@@ -3,21 +3,26 @@
 import { fill } from "./blanks.js";
 import { light, paced } from "./cycle.js";
 import { onLive } from "./live.js";
+import { refresh } from "./regions.js";
 
 const panel = document.getElementById("watch");
 const doing = document.getElementById("doing");
 const episodes = new Map(); // several may run at once
 let drawn = null;
 
-const last = JSON.parse(panel.dataset.last);
-if (last) {
-  Object.assign(episodeOf(last), { path: last.path, entries: last.passes.flatMap((pass) => pass.entries) });
-  end(last);
-}
-
+showStored();
+onLive("resumed", () => refresh().then(() => paced(showStored)));
 onLive("node", (event) => paced(() => enter(event)));
 onLive("broadcast", (event) => paced(() => broadcast(event)));
 onLive("end", (event) => paced(() => end(event)));
+
+/** The thread's last episode, which the stream did not tell of. */
+function showStored() {
+  const trace = JSON.parse(document.getElementById("last-episode").dataset.trace);
+  if (!trace) return draw({ path: [], entries: [] }, "At rest", false);
+  Object.assign(episodeOf(trace), { path: trace.path, entries: trace.passes.flatMap((pass) => pass.entries) });
+  end(trace);
+}
 
 function episodeOf({ episode, thread }) {
   const name = thread.startsWith("background:") ? "Background" : thread;
@@ -44,7 +49,7 @@ function end(event) {
 }
 
 function draw({ name, path, entries }, state, running) {
-  doing.textContent = `${name} · ${state}`;
+  doing.textContent = name ? `${name} · ${state}` : state;
   light(path, { running });
   drawWorkspace(entries);
 }
