@@ -70,7 +70,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, Mind(home, model=model, clock=clock, **options) as mind:
         live(mind, model, clock)
         model.script("- Monday the 26th", ANSWER)
-        view = {"viewport": {"width": 1360, "height": 870}, "color_scheme": "dark"}
+        view = {"viewport": {"width": 1360, "height": 880}, "color_scheme": "dark"}
         with Served(mind) as service, chromium() as browser, signed_in(browser, service, **view) as page:
             say(page, QUESTION)
             page.locator("[data-node=reflect].lit").wait_for()
