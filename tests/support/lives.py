@@ -48,7 +48,7 @@ def live(mind, model, clock):
     stores.events.add("door", [Observation(id="ring", text="A parcel was left at the door")])
     stores.thoughts.add("risk", "The kiln may clash with the move", 0.9, ["m1"], to_tell=False)
     stores.conflicts.open("fact:kiln", "kiln", "Two days were named", ["m1"])
-    said = stores.records.conversation("main")
+    said = stores.records.conversation("main", limit=100)
     stores.replay.summarise("main", "We spoke of Acme.", dict(list(said.items())[:2]))
     stores.state.set_history_start("main", list(said)[2])
     stores.state.set_bookmark("thought-through", min(said))
@@ -73,7 +73,9 @@ def sight(mind):
         "lists": [each.list() for each in (mind.rules, mind.timers, mind.goals, mind.skills, mind.influences)],
         "waiting": [mind.approvals.list(), mind.notices.list(), mind.status(), stores.events.waiting(10)],
         "past": [mind.memory.history(), mind.thoughts(), mind.goals.projects(), mind.entities.neighbours("Acme")],
-        "in the prompt": list(stores.records.conversation("main", start=stores.state.history_start("main")).values()),
+        "in the prompt": list(
+            stores.records.conversation("main", start=stores.state.history_start("main"), limit=100).values()
+        ),
         "to think of": list(stores.thoughts.material(stores.state.bookmark("thought-through"), 50).values()),
         "to sleep on": [stores.replay.unsummarised(), [list(stores.replay.unread(lane).values()) for lane in LANES]],
     }
