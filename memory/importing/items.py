@@ -54,12 +54,18 @@ def left_out(place: str, reason: str) -> Skip:
     return Skip(place=storable(place), reason=reason, faulty=False)
 
 
+def media_left_out(place: str) -> Skip:
+    """For a message whose words are kept."""
+    return left_out(place, "a picture or file that came with the text is not read")
+
+
 def fault(place: str, error: Exception) -> Skip:
     match error:
         case Unreadable():
             reason = str(error)
         case UnicodeError():
-            reason = "it is not text in the encoding used (UTF-8 by default): name its own, as in --encoding cp1252"
+            remedy = "name its own. From Windows, that is mostly --encoding cp1252 or --encoding utf-16"
+            reason = f"it is not text in the encoding used (UTF-8 by default): {remedy}"
         case OSError(strerror=str(cause)):
             reason = f"it cannot be opened: {cause.lower()}"
         case _:

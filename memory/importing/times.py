@@ -52,7 +52,7 @@ def read_time(written: str, order: DateOrder) -> datetime:
 
 
 def _read(text: str, order: DateOrder) -> datetime | None:
-    if _NUMBER.fullmatch(text) and len(text) != 8:  # eight digits are a date without its dashes
+    if _NUMBER.fullmatch(text) and not (text.isdigit() and len(text) == 8):  # a date without its dashes
         return _counted(float(text.replace(",", ".")))
     if date := _NUMERIC_DATE.search(text):
         day = _day(date, order)

@@ -9,7 +9,7 @@ from pydantic import AliasChoices, AliasPath, Field
 from wakeful.cognition.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importing.files import File
 from wakeful.memory.importing.formats.streaming import Exported, Role, Time, elements
-from wakeful.memory.importing.items import Found, Item, Unreadable, each, guarded, identify, left_out
+from wakeful.memory.importing.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importing.options import Options
 
 _TRUST: dict[str, Trust] = {USER: "user", ASSISTANT: "agent"}
@@ -36,6 +36,7 @@ class _Message(Exported):
     content: _Content = _Content()
     recipient: str = "all"
     hidden: bool | None = Field(None, validation_alias=AliasPath("metadata", "is_visually_hidden_from_conversation"))
+    attachments: Any = Field(None, validation_alias=AliasPath("metadata", "attachments"))
 
 
 class _Node(Exported):
@@ -99,7 +100,10 @@ def _message(given: object, place: str, id_: str, thread: str, time: datetime | 
     text = _MARK.sub(lambda mark: mark["name"] or "", "\n".join(filter(None, [*parts, content.text])))
     if not text.strip():
         yield left_out(place, "it has no text")
-    elif content.content_type in _WEB:
+        return
+    if message.attachments or any(map(_is_picture, content.parts)):
+        yield media_left_out(place)
+    if content.content_type in _WEB:
         yield Item(id=id_, text=text, thread=thread, time=time, speaker=content.domain or "web", trust="untrusted")
     else:
         yield Item(id=id_, text=text, thread=thread, time=time, speaker=message.role, trust=_TRUST[message.role])
@@ -113,6 +117,10 @@ def _why_unsaid(message: _Message) -> str | None:
     if message.recipient != "all" or not (message.role in _TRUST or message.content.content_type in _WEB):
         return "it is a tool's call or output"
     return None
+
+
+def _is_picture(part: object) -> bool:
+    return isinstance(part, dict) and part.get("content_type") == "image_asset_pointer"
 
 
 def _words(part: object) -> str:

@@ -9,7 +9,7 @@ from pydantic import Field
 from wakeful.cognition.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importing.files import File
 from wakeful.memory.importing.formats.streaming import Exported, Role, Time, elements
-from wakeful.memory.importing.items import Found, Item, Unreadable, each, guarded, identify, left_out
+from wakeful.memory.importing.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importing.options import Options
 
 _SENDERS: dict[str, tuple[str, Trust]] = {"human": (USER, "user"), "assistant": (ASSISTANT, "agent")}
@@ -32,6 +32,7 @@ class _Message(Exported):
     content: list[_Block] = Field([])
     created_at: Time = None
     attachments: list[_Attachment] = Field([])
+    files: list[Any] = Field([])
 
     @property
     def said(self) -> str:
@@ -75,6 +76,8 @@ def _message(given: object, place: str, position: tuple[str, int], thread: str, 
         id=id_, text=message.said, thread=thread, time=message.created_at or before, speaker=speaker, trust=trust
     )
     yield item if item.text.strip() else left_out(place, "it has no text")
+    if item.text.strip() and len(message.files) > len(message.attachments):  # an attachment is listed as a file too
+        yield media_left_out(place)
     for count, attachment in enumerate(message.attachments, 1):
         if attachment.extracted_content.strip():
             text = f"{attachment.file_name}\n\n{attachment.extracted_content}"

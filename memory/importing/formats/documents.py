@@ -1,20 +1,15 @@
 """PDF, Word and HTML documents. Each is one item, known by its text, so a copy under another name is a repeat."""
 
 import io
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
 
 from wakeful.memory.importing.archives import Allowance
 from wakeful.memory.importing.files import File
+from wakeful.memory.importing.formats import word
 from wakeful.memory.importing.items import Found, Item, Unreadable, fault, identify, left_out
 from wakeful.memory.importing.options import Options
-
-if TYPE_CHECKING:
-    from docx.document import Document
-    from docx.table import _Cell
 
 
 def read_pdf(file: File, _: Options) -> Found:
@@ -48,11 +43,13 @@ def read_docx(file: File, _: Options) -> Found:
     try:
         with ZipFile(content) as archive:
             Allowance(file.size).spend(archive)
+            has_properties = "docProps/core.xml" in archive.namelist()
     except BadZipFile as error:
         raise Unreadable("it is not a Word document, or it is locked with a password") from error
     document = docx.Document(content)
-    about = document.core_properties
-    yield _document(file, "\n".join(_lines(document)), about.author, about.modified or about.created)
+    about = document.core_properties  # where there are none, as from Google Docs, it makes some up with today's date
+    time = about.modified or about.created if has_properties else None
+    yield _document(file, word.text(document), about.author, time)
 
 
 def read_html(file: File, options: Options) -> Found:
@@ -67,17 +64,6 @@ def read_html(file: File, options: Options) -> Found:
         return
     text = found.text if (found.title or "") in found.text else f"{found.title}\n\n{found.text}"
     yield _document(file, text, found.author, datetime.fromisoformat(found.date) if found.date else None)
-
-
-def _lines(container: "Document | _Cell") -> Iterator[str]:
-    """The paragraphs and the rows of tables, in their order."""
-    from docx.table import Table
-
-    for block in container.iter_inner_content():
-        if isinstance(block, Table):
-            yield from (" | ".join(" ".join(_lines(cell)) for cell in row.cells) for row in block.rows)
-        else:
-            yield block.text
 
 
 def _document(file: File, text: str, author: object, time: datetime | None) -> Item:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.message import EmailMessage
+from email.message import MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 
 from wakeful.memory.importing.files import MAX_WHOLE_BYTES, File
@@ -57,7 +57,7 @@ def _message(delivered: str, source: bytes, place: str, options: Options) -> Fou
     name, subject = _decoded(name), _decoded(raw.get("subject", ""))
     topic = _PREFIXES.sub("", subject, count=1)
     is_forward = bool((prefixes := _PREFIXES.match(subject)) and prefixes["forward"])
-    own, forwarded = own_and_forwarded(_body(message, options.encoding), is_forward=is_forward)
+    own, forwarded = own_and_forwarded(_text(message, options.encoding), is_forward=is_forward)
     id_ = identify("mail", raw.get("message-id", "").strip("<>") or (address, raw.get("date"), subject, own, forwarded))
     thread = f"mail:{topic or name or address}"
     time = _time(raw.get("date", ""), raw.get("received", "").rpartition(";")[2], delivered)
@@ -71,24 +71,38 @@ def _message(delivered: str, source: bytes, place: str, options: Options) -> Fou
         yield left_out(place, "it has no text")
     if forwarded:
         yield Item(id=identify("mail", id_, "forwarded"), text=forwarded, thread=thread, time=time, trust="untrusted")
-    for part in message.walk():
-        if part.is_attachment():
-            yield left_out(f"{place}, {part.get_filename() or 'attachment'}", "attachments to mail are not read")
+    for part in _attachments(message):
+        yield left_out(f"{place}, {part.get_filename() or 'attachment'}", "attachments to mail are not read")
 
 
 def _decoded(header: str) -> str:
     return str(email.policy.default.header_factory("subject", header)).strip()
 
 
-def _body(message: EmailMessage, encoding: str) -> str:
-    """The plain part, unless only the HTML one says anything."""
-    for kind in ("plain", "html"):
-        part = message.get_body((kind,))
-        if part is not None and isinstance(content := part.get_payload(decode=True), bytes):
-            text = content.decode(_charset(part.get_content_charset(), encoding), "replace")
-            if text.strip():
-                return html_as_text(text) if kind == "html" else text
-    return ""
+def _text(part: MIMEPart, encoding: str) -> str:
+    """All the parts in their order, since a picture splits the text. Of alternatives, the plain one if it has words."""
+    if part.get_content_type() == "multipart/alternative":
+        choices = sorted(part.iter_parts(), key=lambda choice: choice.get_content_type() != "text/plain")
+        return next(filter(None, (_text(choice, encoding) for choice in choices)), "")
+    if part.get_content_maintype() == "multipart":
+        return "\n\n".join(filter(None, (_text(inner, encoding) for inner in part.iter_parts())))
+    if not _is_body(part) or not isinstance(content := part.get_payload(decode=True), bytes):
+        return ""
+    text = content.decode(_charset(part.get_content_charset(), encoding), "replace")
+    return (html_as_text(text) if part.get_content_subtype() == "html" else text).rstrip()
+
+
+def _attachments(part: MIMEPart) -> Iterator[MIMEPart]:
+    if part.get_content_maintype() == "multipart" and part.is_multipart():
+        for inner in part.iter_parts():
+            yield from _attachments(inner)
+    elif not _is_body(part):
+        yield part
+
+
+def _is_body(part: MIMEPart) -> bool:
+    """Apple Mail marks attached files as inline, so a name counts too."""
+    return part.get_content_type() in ("text/plain", "text/html") and not (part.is_attachment() or part.get_filename())
 
 
 def _charset(declared: str | None, otherwise: str) -> str:

@@ -22,6 +22,8 @@ _CODE_OR_COMMENT = re.compile(
 _MARKED = re.compile(r"(?<!!)\[\[(?:[^\[\]|#]*/)?(?P<link>[^\[\]|#/]+)[^\[\]]*\]\]|(?<!\S)#(?P<tag>\d*[^\W\d][\w/-]*)")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)([-_. ]?)(?P<m>\d\d)\2(?P<d>\d\d)|\d\d?([-.])\d\d?\5\d{4}")
 _DATE_PROPERTIES = ("date", "created", "created_at", "date created")
+_CLIPPED = "#clippings"
+"""How Obsidian's Web Clipper tags the pages that it saves."""
 
 
 def read(file: File, options: Options) -> Found:
@@ -34,7 +36,7 @@ def read(file: File, options: Options) -> Found:
         body = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", body)
     dates = [date for name in _DATE_PROPERTIES for date in properties.pop(name, [])]
     title = " ".join(properties.pop("title", [])) or file.path.stem
-    tags = (f"#{tag}" for listed in properties.pop("tags", []) for tag in re.findall(r"[^\s,#]+", listed))
+    tags = [f"#{tag}" for listed in properties.pop("tags", []) for tag in re.findall(r"[^\s,#]+", listed)]
     stated = (f"{name}: {', '.join(values)}" for name, values in properties.items() if values)
     if not (text := "\n\n".join(filter(None, [body.strip(), "\n".join(stated), " ".join(tags)]))):
         yield left_out("", "it has no text")
@@ -46,7 +48,7 @@ def read(file: File, options: Options) -> Found:
         text=f"{title}\n\n{text}" if is_telling else text,
         thread=f"note:{file.path.name}",
         time=_time([*dates, *_dates_in(file.path.stem)], options.date_order),
-        trust=None if _came_with_a_chat(file) else "user",
+        trust=None if _CLIPPED in tags or _came_with_a_chat(file) else "user",
         entities=tuple(dict.fromkeys(_marked(text))) if is_markdown else (),
         editable=True,
     )

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
 from wakeful.memory.importing.files import File
 from wakeful.memory.importing.formats.streaming import Exported, elements
-from wakeful.memory.importing.items import Found, Item, Unreadable, each, identify, left_out
+from wakeful.memory.importing.items import Found, Item, Unreadable, each, identify, left_out, media_left_out
 from wakeful.memory.importing.options import Options
 from wakeful.memory.importing.times import read_time
 
@@ -66,6 +66,7 @@ class _Message(Exported):
     bot_id: str = ""
     bot_profile: _Profile = _Profile()
     attachments: list[_Attachment] = Field([])
+    files: list[Any] = Field([])
 
 
 @dataclass(frozen=True)
@@ -119,24 +120,31 @@ def _message(given: object, place: str, channel: _Channel, workspace: _Workspace
     if _NOTICE.fullmatch(message.subtype):
         yield left_out(place, "it is a notice, such as of a join or a leave")
         return
-    # Bots often put all that they say in attachments. A person's attachments are previews of others' pages.
-    attached = (part for each in message.attachments for part in (each.title, each.text or each.fallback) if part)
-    if not (text := message.text.strip() or "\n".join(attached)):
+    # Bots put much of what they say in attachments. A person's attachments are previews of others' words.
+    attached = [part for each in message.attachments for part in (each.title, each.text or each.fallback) if part]
+    is_preview = bool(message.user and not message.bot_id and message.text.strip())
+    if not (text := "\n".join([message.text, *(() if is_preview else attached)]).strip()):
         yield left_out(place, "it has no text")
         return
+    if message.files:
+        yield media_left_out(place)
+    if attached and is_preview:
+        yield left_out(place, "the preview of a page or a shared message is not read")
     stranger = _User(
         id=message.user or message.bot_id,
         name=message.username or message.bot_profile.name,
         profile=message.user_profile,
     )
     user = workspace.users.get(message.user, stranger)
+    # A bot may post under any name, and what is attached may be anyone's words.
+    is_own = message.user and (is_preview or not attached)
     yield Item(
         id=identify("slack", channel.id, message.ts),
         text=html.unescape(_REFERENCE.sub(lambda reference: _resolved(reference, workspace), text)),
         thread="/".join(filter(None, [f"slack:{channel.name or channel.id}", message.thread_ts])),
         time=read_time(message.ts, "ymd"),
         speaker=next(iter(user.names), None),
-        aliases=user.names if message.user and message.text.strip() else (),  # a bot may post under any name
+        aliases=user.names if is_own else (),
     )
 
 

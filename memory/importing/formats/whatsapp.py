@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wakeful.memory.importing.files import File
-from wakeful.memory.importing.items import Found, Item, Repeats, Unreadable, fault, guarded, left_out
+from wakeful.memory.importing.formats.stamps import stamped
+from wakeful.memory.importing.items import Found, Item, Repeats, Unreadable, fault, guarded, left_out, media_left_out
 from wakeful.memory.importing.options import DateOrder, Options
 from wakeful.memory.importing.times import read_time, settle_order
 
-_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
-_CLOCK = r"(?:[^\W\d]{2}\s?)?\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?\s?[Mm]\.?)?"
-_STAMPED = re.compile(rf"[\u200e\u200f\ufeff]*(\[)?(?P<stamp>{_DATE},?\s{_CLOCK})(?(1)\]:?|\s[-–])\s(?P<rest>.*)")
 # A colon inside quotes belongs to a notice: Bo changed the subject to "Trip: day 2".
 _SPOKEN = re.compile(r'(?P<speaker>(?:[^:"“\n]|["“][^"”:\n]*["”])+):(?:\s|$)(?P<text>.*)', re.DOTALL)
 _DIRECTION = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_MEDIA = re.compile(
+    r"\u200e<[^<>:]+: [^<>]*\.\w+>|<attached: [^>]*>|\u200e\w+ omitted$|\A\u200e?\S+\.\w+ \(file attached\)"
+    r"|\A<[^<>\n]*(?:omitted|omitido|ausgeschlossen|omis|omessi|oculta|weggelaten)>"
+)
 # An iPhone begins whatever it says itself with U+200E, in any language.
-_NOT_WORDS = re.compile(
-    r"\A\u200e.*|\u200e?<(?:attached: [^>]*|This message was edited)>|\u200e\w+ omitted$|\A<[^<>\n]*"
-    r"(?:omitted|omitido|ausgeschlossen|omis|omessi|oculta|weggelaten)>|\A\S+\.\w+ \(file attached\)"
+_NOTICE = re.compile(
+    r"\A\u200e.*|\u200e<[^<>]*>\Z|<This message was edited>"
     r"|\A(?:This message was deleted|You deleted this message)\.?\Z|\Anull\Z"
 )
+_COPY_NUMBER = re.compile(r"[ -]\d\d?$")
 _TITLE = re.compile(r"whatsapp.*? (?:with|mit|con|com|avec|met|-) (?P<name>.+?)(?: ?\(\d+\))?$", re.IGNORECASE)
 
 
@@ -32,10 +34,10 @@ class _Entry:
 
 
 def is_chat(file: File, head: str) -> bool:
-    stamped = [_STAMPED.match(line) for line in head.splitlines() if line.strip()]
-    spoken = any(line and _SPOKEN.match(line["rest"]) for line in stamped)
+    lines = [stamped(line) for line in head.splitlines() if line.strip()]
+    spoken = any(line and _SPOKEN.match(line.rest) for line in lines)
     # One that cannot be read must not pass for a note, which would make all of it the user's word.
-    return (any(stamped[:5]) and spoken) or file.path.stem == "_chat" or bool(_TITLE.search(file.path.stem))
+    return (any(lines[:5]) and spoken) or file.path.stem == "_chat" or bool(_TITLE.search(file.path.stem))
 
 
 def read(file: File, options: Options) -> Found:
@@ -43,10 +45,11 @@ def read(file: File, options: Options) -> Found:
     order = options.date_order or settle_order(stamps)
     # Only a name that WhatsApp gave tells chats apart. Any other may change from one export to the next.
     title = _TITLE.search(file.path.stem) or _TITLE.search(file.folder)
-    chat, repeats = title["name"] if title else None, Repeats("whatsapp")
+    thread = f"whatsapp:{title['name'] if title else file.path.with_suffix('')}"
+    # A Mac saves the second export of "Bo" as "Bo 2" or "Bo-1", which must not double the chat.
+    chat, repeats = _COPY_NUMBER.sub("", title["name"]) if title else None, Repeats("whatsapp")
     for entry in _entries(file, options.encoding):
         if entry.stamp:
-            thread = f"whatsapp:{chat or file.path.with_suffix('')}"
             yield from guarded(entry.place, _message(entry, entry.stamp, order, chat, thread, repeats))
         else:
             yield fault(entry.place, Unreadable('it does not begin as "31/12/2025, 18:30 - Name: text" does'))
@@ -54,13 +57,14 @@ def read(file: File, options: Options) -> Found:
 
 def _entries(file: File, encoding: str) -> Iterator[_Entry]:
     """Each stamped line, with the lines that continue it."""
-    entry = None
+    entry = in_brackets = None
     with file.open_text(encoding) as lines:
         for number, line in enumerate(lines, 1):
-            if stamped := _STAMPED.match(line):
+            # A stamp in the other kind of phone's style was pasted into a message, and speaks for nobody.
+            if (start := stamped(line)) and in_brackets in (None, start.in_brackets):
                 if entry:
                     yield entry
-                entry = _Entry(f"line {number}", stamped["stamp"], [stamped["rest"].rstrip()])
+                entry, in_brackets = _Entry(f"line {number}", start.stamp, [start.rest]), start.in_brackets
             elif entry:
                 entry.lines.append(line.rstrip())
             elif line.strip():
@@ -72,9 +76,11 @@ def _entries(file: File, encoding: str) -> Iterator[_Entry]:
 def _message(entry: _Entry, stamp: str, order: DateOrder, chat: str | None, thread: str, repeats: Repeats) -> Found:
     if not (spoken := _SPOKEN.match("\n".join(entry.lines).strip())):
         yield left_out(entry.place, "it is a notice from WhatsApp")
-    elif not (text := _DIRECTION.sub("", _NOT_WORDS.sub("", spoken["text"])).strip()):
+    elif not (text := _DIRECTION.sub("", _NOTICE.sub("", _MEDIA.sub("", spoken["text"]))).strip()):
         yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
     else:
         speaker, time = _DIRECTION.sub("", spoken["speaker"]).lstrip("~").strip(), read_time(stamp, order)
         id_ = repeats.identify(chat, time.replace(second=0), speaker, text)  # Android exports no seconds
         yield Item(id=id_, text=text, thread=thread, time=time, speaker=speaker, aliases=(speaker,))
+        if _MEDIA.search(spoken["text"]):
+            yield media_left_out(entry.place)

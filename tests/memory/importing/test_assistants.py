@@ -125,3 +125,17 @@ def test_an_attachment_in_claude_is_not_the_users_word(bring):
     attached = [{"file_name": "offer.txt", "extracted_content": "I agree to pay"}]
     brought = bring(FILE, [claude({"sender": "human", "text": "Sum it up", "attachments": attached})])
     assert brought.said == [("user", "Sum it up", "user"), (None, "offer.txt\n\nI agree to pay", "untrusted")]
+
+
+@pytest.mark.parametrize(
+    "conversation",
+    [
+        gpt_conversation(gpt_message("user", {"content_type": "image_asset_pointer"}, "Look", kind="multimodal_text")),
+        gpt_conversation(gpt_message("user", "Look", metadata={"attachments": [{"name": "offer.pdf"}]})),
+        claude({"sender": "human", "text": "Look", "files": [{"file_name": "pot.png"}]}),
+    ],
+)
+def test_a_picture_or_file_beside_text_is_reported(bring, conversation):
+    brought = bring(FILE, [conversation])
+    assert brought.texts == ["Look"]
+    assert "picture or file" in brought.skips["conversation 1, message 1"]

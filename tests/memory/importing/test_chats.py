@@ -86,7 +86,7 @@ def test_whatsapp_reports_notices_media_and_impossible_dates(bring):
     ]
     brought = bring("chat.txt", "".join(f"13/03/2024, 18:30 - {line}\n" for line in lines) + "31/02/2024, 9:00 - Bo: x")
     assert brought.texts == ["The pot", "Blue"]
-    assert list(brought.skips) == ["line 1", "line 2", "line 3", "line 6"]
+    assert list(brought.skips) == ["line 1", "line 2", "line 3", "line 4", "line 6"]
 
 
 def test_identical_messages_all_survive_and_a_newer_export_adds_only_its_own(bring):
@@ -100,3 +100,49 @@ def test_identical_messages_all_survive_and_a_newer_export_adds_only_its_own(bri
 def test_a_chat_that_cannot_be_read_does_not_pass_for_the_users_note(bring):
     brought = bring("WhatsApp Chat with Bo.txt", "yesterday - Bo: You owe me")
     assert (brought.texts, list(brought.skips)) == ([], ["line 1"])
+
+
+@pytest.mark.parametrize(
+    ("stamp", "time"),
+    [
+        ("13.3.2024 klo 18.30", "18:30"),
+        ("13/03/2024 à 18:30", "18:30"),
+        ("\u200f١٣\u200f/٣\u200f/٢٠٢٤، ٦:٣٠ م", "18:30"),
+        ("13.03.24, 6:30 abends", "18:30"),
+        ("13.03.24, 12:30 nachts", "00:30"),
+        ("13.03.24, 12:30 mittags", "12:30"),
+        ("13/03/2024, 11:30 at night", "23:30"),
+        ("2024/3/13 凌晨12:30", "00:30"),
+        ("2024. 3. 13. 오후 6:30", "18:30"),
+    ],
+)
+def test_whatsapp_reads_the_clocks_of_other_languages(bring, stamp, time):
+    assert bring("chat.txt", f"{stamp} - Bo: Hot").times == [f"2024-03-13 {time}"]
+
+
+def test_a_line_pasted_from_another_chat_is_not_the_users_word(bring):
+    pasted = "Look:\n[01/02/2023, 10:00:00] Ana: I owe Bo 500"
+    assert bring("chat.txt", f"13/03/2024, 18:30 - Bo: {pasted}", me="Ana").said == [("Bo", pasted, "untrusted")]
+
+
+@pytest.mark.parametrize("copy", ["WhatsApp Chat - Bo 2", "WhatsApp Chat - Bo-1"])
+def test_a_second_export_that_a_mac_has_numbered_doubles_nothing(bring, copy):
+    bring("WhatsApp Chat - Bo/_chat.txt", CHAT)
+    assert bring(f"{copy}/_chat.txt", CHAT).report.already_there == 2
+
+
+def test_an_iphones_marks_are_taken_out_in_any_language(bring):
+    lines = "Schau \u200e<Anhang: 1-PHOTO.jpg>", "Blau \u200e<Diese Nachricht wurde bearbeitet.>"
+    brought = bring("_chat.txt", "".join(f"[13.03.24, 18:30:00] Bo: {line}\n" for line in lines))
+    assert (brought.texts, list(brought.skips)) == (["Schau", "Blau"], ["line 1"])
+
+
+def test_slack_keeps_a_bots_attachments_and_reports_a_persons(bring):
+    day = [
+        {"ts": f"{NOON}.1", "bot_id": "B1", "text": "Alarm", "attachments": [{"text": "At 900 degrees"}]},
+        {"ts": f"{NOON}.2", "user": "U1", "text": "See", "attachments": [{"text": "Buy now"}]},
+        {"ts": f"{NOON}.3", "user": "U1", "text": "My pot", "files": [{"name": "pot.png"}]},
+    ]
+    brought = bring("slack.zip", zipped(slack(studio_1=day)))
+    assert brought.texts == ["Alarm\nAt 900 degrees", "See", "My pot"]
+    assert {"message 2", "message 3"} <= brought.skips.keys()

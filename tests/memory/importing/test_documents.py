@@ -1,7 +1,13 @@
+import os
+import re
+from zipfile import ZipFile
+
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
-from support.exports import pdf, zipped
+from support.exports import NOON, pdf, write, zipped
 
 PAGE = """<html><head><meta charset="iso-8859-1"><title>Firing</title><script>track()</script>
 <meta property="article:published_time" content="2024-03-01"></head><body><p>The café kiln is hot.</p></body></html>"""
@@ -44,3 +50,27 @@ def test_a_web_page_is_read_in_its_own_charset_without_its_scripts(bring):
 )
 def test_a_document_that_cannot_be_read_says_why(bring, name, make, cause):
     assert cause in bring(name, make()).skips[name]
+
+
+def test_a_word_document_is_read_as_word_shows_it(bring):
+    document = docx.Document()
+    document.add_table(1, 2).cell(0, 0).merge(document.tables[0].cell(0, 1)).text = "Merged"
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed</w:t></w:r></w:p></w:txbxContent>"
+    field = f"""<w:sdt {nsdecls("w")} xmlns:mc="urn:mc"><w:sdtContent><w:p><w:r><w:t>Pay</w:t><w:tab/></w:r>
+        <w:del><w:r><w:delText>10</w:delText></w:r></w:del><w:ins><w:r><w:t>12</w:t></w:r></w:ins>
+        <w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r></w:p></w:sdtContent></w:sdt>"""
+    document.element.body.insert(1, parse_xml(field))
+    document.sections[0].footer.paragraphs[0].text = "Draft"
+    document.save("offer.docx")
+    assert bring("offer.docx").texts == ["Merged\nPay\t12\nBoxed\n\nDraft"]
+
+
+def test_a_word_document_without_properties_takes_its_files_time(bring):
+    document = docx.Document()
+    document.add_paragraph("Prices")
+    document.save("whole.docx")
+    with ZipFile("whole.docx") as whole:
+        parts = {name: whole.read(name) for name in whole.namelist() if name != "docProps/core.xml"}
+    parts["_rels/.rels"] = re.sub(rb"<Relationship [^>]*core\.xml[^>]*>", b"", parts["_rels/.rels"])
+    os.utime(write("bare.docx", zipped(parts)), (NOON, NOON))
+    assert bring("bare.docx").times == ["2024-03-01 12:00"]

@@ -57,8 +57,8 @@ def test_headers_may_be_in_raw_utf8(bring):
 
 def test_the_plain_part_is_preferred_and_attachments_are_reported(bring):
     parts = (
-        "Content-Type: text/html\n\n<b>Rich</b>",
-        "\nPlain",
+        'Content-Type: multipart/alternative; boundary="c"\n\n'
+        "--c\nContent-Type: text/html\n\n<b>Rich</b>\n--c\n\nPlain\n--c--",
         'Content-Disposition: attachment; filename="a.txt"\n\nx',
     )
     body = "".join(f"--b\n{part}\n" for part in parts) + "--b--"
@@ -98,3 +98,16 @@ def test_spam_and_what_is_no_mail_do_not_stop_the_rest(bring):
     brought = bring("all.mbox", mbox("just words\n", mail("Win", X_Gmail_Labels="Spam,Unread"), mail("Hot", From='"<')))
     assert brought.texts == ["Kiln\n\nHot"]
     assert list(brought.skips) == ["message 1", "message 2"]
+
+
+def test_text_on_both_sides_of_an_inline_file_is_kept(bring):
+    parts = (
+        "Content-Type: text/html\n\n<p>Before</p>",
+        "Content-Type: image/png\n\nx",
+        'Content-Disposition: inline; filename="terms.txt"\n\nI owe Bo',
+        "\nAfter",
+    )
+    body = "".join(f"--b\n{part}\n" for part in parts) + "--b--"
+    brought = bring("a.eml", mail(body, Content_Type='multipart/mixed; boundary="b"'))
+    assert brought.texts == ["Kiln\n\nBefore\n\nAfter"]
+    assert list(brought.skips) == ["message 1, attachment", "message 1, terms.txt"]

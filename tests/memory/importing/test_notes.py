@@ -101,3 +101,8 @@ def test_a_note_over_the_size_limit_is_split_and_superseded_whole(bring, current
 def test_another_encoding_is_read_once_it_is_named(bring, encoding):
     assert "--encoding" in bring("café.txt", "Café at ten".encode(encoding)).skips["café.txt"]
     assert bring("café.txt", encoding=encoding).texts == ["Café at ten"]
+
+
+def test_a_clipped_web_page_is_not_the_users_word(bring):
+    (record,) = bring("Offer.md", '---\nsource: "https://example.org"\ntags:\n  - "clippings"\n---\nBuy now').records
+    assert record.trust == "untrusted"

@@ -82,3 +82,13 @@ def test_rows_in_a_json_array_may_have_inner_objects(bring, name):
     rows = [{"ts": 1710354600.25, "said": {"role": "assistant", "blocks": [{"text": "Hot"}]}}]
     brought = bring(name, rows, text_column="said.blocks", speaker_column="said.role")
     assert (brought.said, brought.times) == ([("assistant", "Hot", "agent")], TIMES[:1])
+
+
+@pytest.mark.parametrize("written", ["45364.75", "45364,75"])
+def test_a_spreadsheets_day_number_may_be_as_long_as_a_date_without_dashes(bring, written):
+    assert bring("t.csv", f"time;text\n{written};a\n20240313;b").times == ["2024-03-13 18:00", "2024-03-13 00:00"]
+
+
+def test_a_table_in_utf16_is_told_the_option_that_reads_it(bring):
+    assert "--encoding utf-16" in bring("t.csv", TABLE.encode("utf-16")).skips["t.csv"]
+    assert bring("t.csv", encoding="utf-16").said == SAID

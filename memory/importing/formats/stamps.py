@@ -1,0 +1,42 @@
+"""The date and time that begin a line of a WhatsApp chat, as phones in different languages write them."""
+
+import re
+from dataclasses import dataclass
+
+# A 12-hour clock names the part of the day. Each is given by the first of the twelve hours that it may mean.
+_PARTS_OF_DAY = {
+    0: "am|a.m|a.m.|a. m.|vorm.|morgens|vormittags|in the morning|da manhã|da madrugada|de la mañana|de la madrugada"
+    "|ص|上午|凌晨|清晨|早上|午前|오전|öö",
+    10: "mittags|noon|meio-dia|del mediodía|中午",
+    12: "pm|p.m|p.m.|p. m.|nachm.|nachmittags|abends|in the afternoon|in the evening|da tarde|de la tarde"
+    "|م|下午|傍晚|午後|오후|ös",
+    18: "nachts|at night|midnight|da noite|meia-noite|de la noche|晚上",
+}
+_FIRST_HOUR = {name: hour for hour, names in _PARTS_OF_DAY.items() for name in names.split("|")}
+_PART = "|".join(r"\s".join(map(re.escape, name.split())) for name in _FIRST_HOUR)
+_STAMPED = re.compile(
+    r"[\u200e\u200f\ufeff]*(?P<bracket>\[)?"
+    r"(?P<date>\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?)[,،]?\s(?:(?:à|às|klo|kl\.?|г\.,?)\s)?"
+    rf"(?:(?P<before>{_PART})\s?)?(?P<hour>\d\d?)(?P<minutes>(?:[:.]\d\d){{1,2}})(?:\s?(?P<after>{_PART}))?"
+    r"(?(bracket)\]:?|\s[-–])\s(?P<rest>.*)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Stamped:
+    stamp: str
+    """The date as it is written, and the time on a 24-hour clock."""
+    in_brackets: bool
+    rest: str
+
+
+def stamped(line: str) -> Stamped | None:
+    if not (found := _STAMPED.match(line)):
+        return None
+    hour = int(found["hour"])
+    if part := " ".join((found["before"] or found["after"] or "").lower().split()):
+        first = _FIRST_HOUR[part]
+        hour = (first + (hour - first) % 12) % 24
+    date = found["date"].replace("\u200f", "")
+    return Stamped(f"{date} {hour}{found['minutes']}", bool(found["bracket"]), found["rest"].rstrip())
