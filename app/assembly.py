@@ -22,7 +22,8 @@ from wakeful.graphs.responders import ModelResponder
 from wakeful.graphs.sleep.graph import build_sleep
 from wakeful.graphs.specialists import librarian, perception
 from wakeful.graphs.view import Specialist
-from wakeful.memory.checkpoints import CHECKPOINTS, Checkpoints
+from wakeful.memory.addresses import PostgresAddress
+from wakeful.memory.checkpoints import Checkpoints
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.scope import Clock
 from wakeful.memory.search.embedding import choose_embedding
@@ -70,7 +71,8 @@ class Assembly:
             *sensors,
         ]
         embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
-        self.home = Home(settings.home, embedding, clock, settings.zone)
+        chroma_url = settings.chroma_url.get_secret_value() if settings.chroma_url else None
+        self.home = Home(settings.home, embedding, clock, settings.zone, _postgres(settings), chroma_url)
         self.watchers: list[Watcher] = []
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
@@ -90,8 +92,7 @@ class Assembly:
         """The cycle with its checkpointer, made when the first turn needs them."""
         with self._lock:
             if self._runnable is None:
-                self.home.db.require_open()
-                checkpoints = Checkpoints(self.home.path / CHECKPOINTS)
+                checkpoints = self.home.open_checkpoints()
                 self._runnable = build_cycle(self.faculties).compile(checkpoints, name="wakeful"), checkpoints
             return self._runnable
 
@@ -106,6 +107,11 @@ class Assembly:
             self._runnable = None
         self._toolbox.servers.close()
         self.home.close()
+
+
+def _postgres(settings: Settings) -> PostgresAddress | None:
+    url = settings.database_url
+    return PostgresAddress.read(url.get_secret_value(), settings.database_connections) if url else None
 
 
 def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:

@@ -1,17 +1,13 @@
-"""LangGraph's SQLite checkpointer, made to serve async runs too."""
+"""What the checkpointers of both databases add to LangGraph's: they skip finished turns, and serve async runs."""
 
 import asyncio
 import json
+from abc import abstractmethod
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
-from langgraph.checkpoint.sqlite import SqliteSaver
-
-from wakeful.memory import sqlite
+from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
 
 CHECKPOINTS = "checkpoints.db"
 
@@ -21,31 +17,19 @@ def checkpoint_thread(user: str, episode: str) -> str:
     return json.dumps([user, episode])
 
 
-class Checkpoints(SqliteSaver):
-    def __init__(self, path: Path) -> None:
-        with FileLock(path.with_suffix(".lock")):
-            super().__init__(sqlite.connect(path))
-            self.setup()
-
+class Checkpoints(BaseCheckpointSaver[str]):
     def put(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
         """A finished turn is whole in the store, so its checkpoint would only be deleted again."""
         if checkpoint["channel_values"].get("episode") is None:
             return config
         return super().put(config, checkpoint, *args, **kwargs)
 
+    @abstractmethod
     def scrub(self, user: str) -> None:
-        """Drop a user's checkpoints, bytes and all. A turn that waits is then taken up from the store."""
-        with self.cursor() as cursor:
-            threads = cursor.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes").fetchall()
-        for (thread,) in threads:
-            if json.loads(thread)[0] == user:
-                self.delete_thread(thread)
-        with self.lock:
-            sqlite.rewrite(self.conn)
+        """Drop a user's checkpoints, as the store drops rows. A turn that waits is then taken up from the store."""
 
     def close(self) -> None:
-        with self.lock:
-            self.conn.close()
+        """Close any connection that is its own."""
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return await asyncio.to_thread(self.get_tuple, config)

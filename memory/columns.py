@@ -4,14 +4,21 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     Column,
     DateTime,
     Dialect,
+    Integer,
     MetaData,
     Text,
     TypeDecorator,
     text,
 )
+
+Whole = Integer().with_variant(BigInteger(), "postgresql")
+"""64 bits in both databases."""
+BytewiseText = Text().with_variant(Text(collation="C"), "postgresql")
+"""What a migration makes a text column of, so that it sorts in Postgres as in SQLite, whatever the server's locale."""
 
 
 class Instant(TypeDecorator[datetime]):

@@ -1,17 +1,21 @@
 """Opens the database, migrates it, and runs statements."""
 
+import copy
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock
-from sqlalchemy import Connection, Executable, Row, Text, column, inspect, select, table
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Engine, Executable, Row
+from sqlalchemy.exc import DBAPIError, PendingRollbackError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from wakeful.cognition.errors import StoreError, explain
+from wakeful.cognition.errors import SettingsError, StoreError, explain
 from wakeful.memory import sqlite
+from wakeful.memory.addresses import PostgresAddress
+from wakeful.memory.dialect import Dialect
 from wakeful.memory.prepared import Prepared
 from wakeful.memory.schema import REVISION
 
@@ -19,47 +23,60 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
-_REVISION = select(column("version_num", Text)).select_from(table("alembic_version"))
 
 
 class Database:
-    """Statements run in the calling thread's open transaction, or else each in its own."""
+    """Statements run in the calling thread's open transaction, or else each in its own.
 
-    def __init__(self, path: Path, before_migrating: Callable[[], object] = lambda: None) -> None:
-        self.path = path
+    The transactions of one user run one at a time, so what one has read still holds when it writes.
+    """
+
+    def __init__(self, place: Path | PostgresAddress, before_migrating: Callable[[], object] = lambda: None) -> None:
+        self.path = place if isinstance(place, Path) else None
+        """The SQLite file, or None for Postgres."""
         self.migrated_from: str | None = None
         """The older revision that this opening found, if it did."""
-        self.dialect = sqlite
-        self._engine = sqlite.open_engine(path)
+        self.dialect, self._engine = _open(place)
+        self._user = ""
         self._current = threading.local()
-        self._closed = False
+        self._closed = threading.Event()
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
-            with FileLock(path.with_suffix(".lock")):
+            with FileLock(self.path.with_suffix(".lock")) if self.path else nullcontext():
                 self._migrate(before_migrating)
         except BaseException:
             self.close()
             raise
 
+    def of(self, user: str) -> Self:
+        """The same database, for writing that user's rows."""
+        view = copy.copy(self)
+        view._user = user
+        return view
+
     def close(self) -> None:
-        self._closed = True
+        self._closed.set()
         self._engine.dispose()
 
     def require_open(self) -> None:
-        if self._closed:
+        if self._closed.is_set():
             raise StoreError("This mind is closed. Open a new one.")
 
+    def is_in_transaction(self) -> bool:
+        return getattr(self._current, "connection", None) is not None
+
     @contextmanager
-    def transaction(self, *, durable: bool = True) -> Iterator[Connection]:
+    def transaction(self, *, durable: bool = True, alone: bool = False) -> Iterator[Connection]:
         """Commit all that is written inside, or none of it. Transactions nest.
 
         One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
+        One that writes for several users must run `alone`.
         """
         if current := getattr(self._current, "connection", None):
             yield current
             return
-        with self._connection() as connection:
-            self.dialect.begin_writing(connection, durable=durable)
+        with self.connection() as connection:
+            self.dialect.begin_writing(connection, None if alone else self._user, durable=durable)
             self._current.connection, self._current.afterwards = connection, []
             try:
                 yield connection
@@ -83,7 +100,7 @@ class Database:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """All that is read inside sees the store at one instant. Writers do not wait."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             self.dialect.begin_reading(connection)
             self._current.connection = connection
             try:
@@ -94,13 +111,13 @@ class Database:
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
         """Rows, with only a few in memory at a time."""
         with (
-            self._connection() as connection,
+            self.connection() as connection,
             connection.execute(statement, execution_options={"yield_per": 16}) as rows,
         ):
             yield from rows
 
     def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
-        with self._connection() as connection:
+        with self.connection() as connection:
             return connection.execute(statement, parameters).all()
 
     def read(self, prepared: Prepared, **values: object) -> list[Any]:
@@ -113,7 +130,7 @@ class Database:
             finally:
                 if not current:
                     driver.close()
-        except self.dialect.Error as error:
+        except (self.dialect.Error, PoolTimeout) as error:
             raise self._unusable(error) from error
 
     def change(self, prepared: Prepared, *values: Mapping[str, Any]) -> int:
@@ -141,22 +158,32 @@ class Database:
 
     def answers(self) -> bool:
         try:
-            return bool(self.value(_REVISION))
+            with self.connection() as connection:
+                return bool(self.dialect.revision(connection))
         except StoreError:
             return False
 
+    def clock(self) -> float:
+        """Real time, as every process that uses the database reads it."""
+        with self.connection() as connection:
+            return self.dialect.clock(connection)
+
+    def definition(self) -> str:
+        with self.connection() as connection:
+            return self.dialect.definition(connection)
+
     def scrub(self) -> None:
         """Leave no copy of any deleted row in the database's files."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             self.dialect.scrub(connection)
 
     def integrity(self) -> str:
         """The database's own opinion of itself: "ok", or the first damage found."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             return self.dialect.integrity(connection)
 
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def connection(self) -> Iterator[Connection]:
         if current := getattr(self._current, "connection", None):
             yield current
             return
@@ -164,31 +191,58 @@ class Database:
         try:
             with self._engine.connect() as connection:
                 yield connection
-        except (DBAPIError, self.dialect.Error) as error:
+        except (DBAPIError, PendingRollbackError, PoolTimeout, self.dialect.Error) as error:
             raise self._unusable(getattr(error, "orig", error)) from error
 
     def _unusable(self, error: Exception) -> StoreError:
-        return StoreError(f"Cannot use the store {self.path}: {explain(error)}.")
+        if self.path:
+            return StoreError(f"Cannot use the store {self.path}: {explain(error)}.")
+        if isinstance(error, PoolTimeout):
+            return StoreError("Every connection to Postgres stayed busy. Try again, or raise database_connections.")
+        reason = str(error).partition("\n")[0].rstrip(".")  # the lines after it may quote a row
+        return StoreError(f"Cannot use the Postgres store: {reason}. Check the server and WAKEFUL_DATABASE_URL.")
 
     def _migrate(self, before_migrating: Callable[[], object]) -> None:
-        with self._connection() as connection:
-            versioned = inspect(connection).has_table("alembic_version")
-        found = self.value(_REVISION) if versioned else None
-        if found == REVISION:
+        if (found := self._revision()) == REVISION:
             return
         if found:
-            if not is_known(found):
-                raise StoreError(
-                    f"The store {self.path} is from a newer version of Wakeful. Upgrade Wakeful to open it."
-                )
             before_migrating()
         from alembic import command
 
         config = _alembic_config()
-        with _alembic, self.transaction() as connection:
-            config.attributes["connection"] = connection
+        with _alembic, self.transaction(alone=True) as connection:
+            if (found := self._revision()) == REVISION:  # another machine was quicker
+                return
+            if not self.path:
+                from wakeful.memory.postgres import create_schema
+
+                create_schema(connection)
+            config.attributes.update(connection=connection, dialect=self.dialect)
             command.upgrade(config, "head")
         self.migrated_from = found
+
+    def _revision(self) -> str | None:
+        with self.connection() as connection:
+            found = self.dialect.revision(connection)
+        if found and found != REVISION and not is_known(found):
+            where = self.path or "in Postgres"
+            raise StoreError(f"The store {where} is from a newer version of Wakeful. Upgrade Wakeful to open it.")
+        return found
+
+
+def _open(place: Path | PostgresAddress) -> tuple[Dialect, Engine]:
+    if isinstance(place, Path):
+        return sqlite, sqlite.open_engine(place)
+    try:
+        import langgraph.checkpoint.postgres  # noqa: F401 (so that its lack shows now, not in the first turn)
+
+        from wakeful.memory import postgres
+    except ImportError as error:
+        raise SettingsError(
+            f"WAKEFUL_DATABASE_URL needs Wakeful's postgres extra ({explain(error, 80)}). "
+            "In its folder, run: pip install '.[postgres]'"
+        ) from error
+    return postgres, postgres.open_engine(place.url, place.connections)
 
 
 def is_known(revision: str) -> bool:

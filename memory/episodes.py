@@ -28,7 +28,7 @@ _stored = own(episodes, *episodes.c["id", "thread", "message", "finished", "prog
 _this = episodes.c.id == bindparam("episode")
 _latest = episodes.c.seq.desc()
 _BY_ID = Prepared(_stored.where(_this))
-_UNFINISHED = Prepared(_stored.where(~episodes.c.finished))
+_UNFINISHED = Prepared(_stored.add_columns(episodes.c.seq).where(~episodes.c.finished))
 _REPLY = Prepared(own(episodes, episodes.c.reply).where(_this))
 _ASKINGS = Prepared(
     own(episodes, *episodes.c["id", "message"])
@@ -90,7 +90,9 @@ class Episodes:
         raise NotFound(f"There is no episode {id_} that began with a message.")
 
     def unfinished(self, thread: str | None = None) -> list[StoredEpisode]:
-        return [StoredEpisode(*row) for row in self._scope.rows(_UNFINISHED) if thread in (None, row.thread)]
+        """Oldest first. They are sorted here, since an ORDER BY would lure SQLite to an index of all episodes."""
+        rows = sorted(self._scope.rows(_UNFINISHED), key=lambda row: row.seq)
+        return [StoredEpisode(*row[:-1]) for row in rows if thread in (None, row.thread)]
 
     def last_turn(self) -> Record | None:
         """The user's latest message."""

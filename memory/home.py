@@ -11,6 +11,7 @@ from sqlalchemy import select, union
 from wakeful.cognition.errors import StoreError
 from wakeful.cognition.goals import GoalSettings
 from wakeful.cognition.ledger import FactSettings
+from wakeful.memory.addresses import PostgresAddress
 from wakeful.memory.approvals import ApprovalBook
 from wakeful.memory.budget import Budget
 from wakeful.memory.checkpoints import CHECKPOINTS, Checkpoints
@@ -38,12 +39,15 @@ from wakeful.memory.schema import events, state
 from wakeful.memory.scope import Clock, Scope
 from wakeful.memory.search.associations import Associations, AssociationSettings
 from wakeful.memory.search.chroma import Chroma
+from wakeful.memory.search.chroma_server import ChromaServer
 from wakeful.memory.search.embedders import Embedding
-from wakeful.memory.search.index import Index
+from wakeful.memory.search.index import Index, LocalIndex
 from wakeful.memory.search.listings import Listings
 from wakeful.memory.search.recall import Recall
+from wakeful.memory.search.shared_index import SharedIndex
 from wakeful.memory.search.vectors import Vectors
 from wakeful.memory.skills import SkillBook
+from wakeful.memory.sqlite_checkpoints import SqliteCheckpoints
 from wakeful.memory.state import State
 from wakeful.memory.thoughts import Thoughts
 from wakeful.memory.timers import TimerBook
@@ -52,7 +56,15 @@ from wakeful.memory.timers import TimerBook
 class Home:
     """What all users share: the database, the embedder, the index and the leases."""
 
-    def __init__(self, path: Path, embedding: Embedding, clock: Clock, zone: tzinfo) -> None:
+    def __init__(
+        self,
+        path: Path,
+        embedding: Embedding,
+        clock: Clock,
+        zone: tzinfo,
+        postgres: PostgresAddress | None = None,
+        chroma_url: str | None = None,
+    ) -> None:
         self.path = path
         self.embedding = embedding
         self.clock = clock
@@ -64,24 +76,35 @@ class Home:
             with ExitStack() as opening:
                 opening.callback(Occupant(path).leave)
                 finish_restore(path)
-                self.db = Database(path / STORE, before_migrating=lambda: self.backups.make("migration"))
+                server = opening.enter_context(closing(ChromaServer(chroma_url))) if chroma_url else None
+                self.db = (
+                    Database(postgres) if postgres else Database(path / STORE, lambda: self.backups.make("migration"))
+                )
                 self._occupancy = opening.pop_all()
         except OSError as error:
             reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
-        self.index = Index(self.db, Chroma(path / "chroma"))
+        self.index: Index = SharedIndex(self.db, server) if server else LocalIndex(self.db, Chroma(path / "chroma"))
         self.leases = Leases(self.db)
 
     def users(self) -> list[str]:
         """Those who may have something for a heartbeat to do."""
         return self.db.values(union(*(select(table.c.user) for table in (state, events))))
 
+    def open_checkpoints(self) -> Checkpoints:
+        self.db.require_open()
+        if self.db.path:
+            return SqliteCheckpoints(self.path / CHECKPOINTS)
+        from wakeful.memory.postgres_checkpoints import PostgresCheckpoints
+
+        return PostgresCheckpoints(self.db)
+
     def scrub(self, user: str, *, vectors: bool) -> None:
         """After an erasure, leave no copy of what it took in any file."""
         if vectors:
             self.index.purge()
-        if (self.path / CHECKPOINTS).exists():
-            with closing(Checkpoints(self.path / CHECKPOINTS)) as checkpoints:
+        if not self.db.path or (self.path / CHECKPOINTS).exists():
+            with closing(self.open_checkpoints()) as checkpoints:
                 checkpoints.scrub(user)
         self.db.scrub()
 

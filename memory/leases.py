@@ -1,4 +1,4 @@
-"""Leases keep one turn per thread, whatever the number of processes. They run on real time."""
+"""Leases keep one turn per thread, whatever the number of processes. They run on the database's real time."""
 
 import logging
 import threading
@@ -44,6 +44,7 @@ class Leases:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._held: dict[Lease, float] = {}
+        self._unreleased: dict[tuple[str, str], str] = {}
         self._working: Counter[Lease] = Counter()
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -53,13 +54,14 @@ class Leases:
         """Hold the lease if it is free, expired, ours already, or held by a process that has died."""
         if self._held.get(lease, 0) > time.time() + LIFETIME / 2:
             return True
-        with self._db.transaction(durable=False):
+        good_until = time.time() + LIFETIME
+        with self._db.of(lease.user).transaction(durable=False):
             if self._holder(lease) not in (None, lease.holder):
                 return False
-            expires = time.time() + LIFETIME
             self.revoke(lease)
-            self._db.change(_TAKE, {**vars(lease), "process": this_process(), "expires": expires})
-        self._held[lease] = expires
+            self._db.change(_TAKE, {**vars(lease), "process": this_process(), "expires": self._db.clock() + LIFETIME})
+        self._unreleased.pop((lease.user, lease.name), None)
+        self._held[lease] = good_until
         return True
 
     def is_held(self, lease: Lease) -> bool:
@@ -67,13 +69,18 @@ class Leases:
         return self._holder(lease) is not None
 
     def release(self, lease: Lease) -> None:
+        """If the store cannot be reached the lease runs out, and until then this process may take it again."""
         if self._held.pop(lease, None):
-            with self._db.transaction(durable=False):
-                self._db.change(_RELEASE, vars(lease))
+            try:
+                with self._db.of(lease.user).transaction(durable=False):
+                    self._db.change(_RELEASE, vars(lease))
+            except StoreError as error:
+                self._unreleased[lease.user, lease.name] = lease.holder
+                log.warning("Could not release the lease on %s: %s", lease.name, error)
 
     def revoke(self, lease: Lease) -> None:
         """Free the lease of that name, whoever holds it."""
-        self._db.change(_REVOKE, vars(lease))
+        self._db.of(lease.user).change(_REVOKE, vars(lease))
 
     @contextmanager
     def renewing(self, lease: Lease) -> Iterator[None]:
@@ -96,17 +103,20 @@ class Leases:
             self.release(lease)
 
     def _holder(self, lease: Lease) -> str | None:
-        rows = self._db.read(_HOLDER, **vars(lease))
-        return next((row.holder for row in rows if row.expires > time.time() and not has_died(row.process)), None)
+        for row in self._db.read(_HOLDER, **vars(lease)):
+            is_given_up = self._unreleased.get((lease.user, lease.name)) == row.holder
+            if not is_given_up and row.expires > self._db.clock() and not has_died(row.process):
+                return str(row.holder)
+        return None
 
     def _renew(self) -> None:
         while not self._closed.wait(LIFETIME / 6):
             with self._lock:
                 due = [lease for lease in self._working if lease in self._held]
             for lease in due:
-                expires = time.time() + LIFETIME
+                good_until, db = time.time() + LIFETIME, self._db.of(lease.user)
                 try:
-                    if self._db.write(leases.update().filter_by(**vars(lease)).values(expires=expires)):
-                        self._held[lease] = expires
+                    if db.write(leases.update().filter_by(**vars(lease)).values(expires=db.clock() + LIFETIME)):
+                        self._held[lease] = good_until
                 except StoreError as error:
                     log.warning("Could not renew the lease on %s: %s", lease.name, error)

@@ -26,7 +26,7 @@ Timelines = dict[str, list[Fact]]
 _named = own(records, records.c.seq).where(among(records.c.id, "ids"))
 _TOPICS_OF = Prepared(select(claims.c.topic).where(claims.c.record.in_(_named)))
 _all = own(claims, *claims.c, records.c.id.label("source")).join(records, records.c.seq == claims.c.record)
-_standing = _all.where(~claims.c.undone).order_by(claims.c.topic)
+_standing = _all.where(~claims.c.undone).order_by(claims.c.topic, claims.c.seq)
 _OF_TOPICS = Prepared(_standing.where(among(claims.c.topic, "topics")))
 
 
@@ -218,7 +218,9 @@ class Ledger:
         return found
 
     def _rows(self, *conditions: Any) -> Sequence[Any]:
-        return self._scope.db.rows(_all.where(*conditions).order_by(claims.c.topic), {"user": self._scope.user})
+        return self._scope.db.rows(
+            _all.where(*conditions).order_by(claims.c.topic, claims.c.seq), {"user": self._scope.user}
+        )
 
 
 def _label(claim: Any) -> str:

@@ -74,7 +74,10 @@ class Prepared:
 
     def write(self, cursor: Any, dialect: Dialect, values: Sequence[Mapping[str, Any]]) -> int:
         compiled = self._for(dialect)
-        cursor.executemany(compiled.sql, list(map(compiled.bind, values)))
+        if len(values) == 1:
+            cursor.execute(compiled.sql, compiled.bind(values[0]))
+        else:
+            cursor.executemany(compiled.sql, list(map(compiled.bind, values)))
         return int(cursor.rowcount)
 
     def _for(self, dialect: Dialect) -> "_Compiled":

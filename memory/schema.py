@@ -7,23 +7,22 @@ from sqlalchemy import (
     Date,
     Float,
     Index,
-    Integer,
     LargeBinary,
     Table,
     Text,
     UniqueConstraint,
 )
 
-from wakeful.memory.columns import Instant, key, metadata, required, where
+from wakeful.memory.columns import Instant, Whole, key, metadata, required, where
 
-REVISION = "0003"
+REVISION = "0004"
 """The newest migration."""
 
 
 records = Table(
     "records",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("text"),
@@ -64,7 +63,7 @@ provenance = Table(
     key("user"),
     key("kind"),
     key("item"),
-    key("record", Integer),
+    key("record", Whole),
     sqlite_with_rowid=False,
 )
 
@@ -72,7 +71,7 @@ provenance = Table(
 claims = Table(
     "claims",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("topic"),
     required("subject"),
@@ -81,7 +80,7 @@ claims = Table(
     required("change"),
     required("since", Instant),
     required("said", Instant),
-    required("record", Integer),
+    required("record", Whole),
     required("ordered", Boolean),
     required("trust"),
     required("inferred", Boolean),
@@ -111,12 +110,12 @@ conflicts = Table(
     "conflicts", metadata, key("user"), key("id"), required("about"), required("text"), required("time", Instant)
 )
 
-summaries = Table("summaries", metadata, key("user"), key("thread"), required("text"), required("through", Integer))
+summaries = Table("summaries", metadata, key("user"), key("thread"), required("text"), required("through", Whole))
 
 rules = Table(
     "rules",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("text"),
@@ -131,7 +130,7 @@ rules = Table(
 episodes = Table(
     "episodes",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("thread"),
@@ -154,11 +153,11 @@ blocks = Table("blocks", metadata, key("user"), key("digest"), required("text"))
 journal = Table(
     "journal",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("episode"),
-    required("step", Integer),
+    required("step", Whole),
     required("tool"),
     required("arguments", JSON),
     required("reach"),  # internal, reads or effects
@@ -179,7 +178,7 @@ journal = Table(
 approvals = Table(
     "approvals",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("kind"),
@@ -213,7 +212,7 @@ timers = Table(
 notices = Table(
     "notices",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("kind"),
@@ -222,7 +221,7 @@ notices = Table(
     required("time", Instant),
     required("trust"),
     required("seen", Boolean),
-    required("tries", Integer),
+    required("tries", Whole),
     Column("next_try", Instant),
     Column("sent_to", JSON(none_as_null=True)),  # digests, since an address holds its secret
     UniqueConstraint("user", "id"),
@@ -230,14 +229,14 @@ notices = Table(
 )
 
 # The events that have had no attention yet.
-events = Table("events", metadata, key("user"), key("record", Integer), required("urgency", Float))
+events = Table("events", metadata, key("user"), key("record", Whole), required("urgency", Float))
 
 seen = Table("seen", metadata, key("user"), key("sensor"), key("item"), sqlite_with_rowid=False)
 
 goals = Table(
     "goals",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("text"),
@@ -246,7 +245,7 @@ goals = Table(
     Column("parent", Text),
     required("due", Instant),
     Column("worked", Instant),
-    required("stalls", Integer),
+    required("stalls", Whole),
     required("progress", JSON),
     UniqueConstraint("user", "id"),
 )
@@ -254,7 +253,7 @@ goals = Table(
 tasks = Table(
     "tasks",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("goal"),
@@ -280,7 +279,7 @@ influences = Table(
 thoughts = Table(
     "thoughts",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("id"),
     required("kind"),
@@ -303,7 +302,7 @@ leases = Table(
 )
 
 spending = Table(
-    "spending", metadata, key("user"), key("day", Date), required("tokens", Integer), required("background", Integer)
+    "spending", metadata, key("user"), key("day", Date), required("tokens", Whole), required("background", Whole)
 )
 
 credentials = Table(

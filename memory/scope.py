@@ -42,6 +42,9 @@ class Scope:
     clock: Clock
     zone: tzinfo
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "db", self.db.of(self.user))
+
     def now(self) -> datetime:
         """The time in the user's zone."""
         now = self.clock()

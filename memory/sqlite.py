@@ -2,9 +2,10 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from sqlite3 import Error
+from sqlite3 import Error as Error
 from typing import Any, cast
 
 from sqlalchemy import (
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Connection,
     Engine,
     Select,
+    Table,
     bindparam,
     column,
     create_engine,
@@ -22,38 +24,20 @@ from sqlalchemy import (
     select,
     table,
 )
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.dialects.sqlite import insert as insert
 
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.prepared import LIMIT, Prepared
 from wakeful.memory.schema import records
 
-__all__ = [
-    "BEST",
-    "LATEST",
-    "Error",
-    "all_of",
-    "any_of",
-    "begin_reading",
-    "begin_writing",
-    "connect",
-    "create_keyword_index",
-    "index_terms",
-    "indexed",
-    "insert",
-    "only",
-    "open_engine",
-    "scrub",
-    "unindex_terms",
-]
-
 BUSY_SECONDS = 60
+UNSCRUBBED: Sequence[str] = ()
+OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
+"""The rows of `sqlite_master` that our migrations made."""
 _keywords = table("keywords", column("rowid"), column("terms"))
 _holding = select(_keywords.c.rowid).where(_keywords.c.terms.match(bindparam("wanted"))).limit(LIMIT)
 BEST = Prepared(_holding.order_by(func.bm25(literal_column("keywords")), _keywords.c.rowid.desc()))
-"""The records that hold the `wanted` terms, best first. Whoever reads them checks their user."""
 LATEST = Prepared(_holding.order_by(_keywords.c.rowid.desc()))
-"""The same, latest first, which can stop early."""
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -87,12 +71,31 @@ def begin_reading(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN")
 
 
-def begin_writing(connection: Connection, *, durable: bool) -> None:
-    """Take the write lock at once: a transaction that reads first cannot wait for it later."""
+def begin_writing(connection: Connection, user: str | None, *, durable: bool) -> None:
+    """Take the one write lock at once, whoever the user is: a transaction that reads first cannot wait for it later."""
     connection.begin()
     cursor = connection.connection.cursor()
     cursor.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
     cursor.execute("BEGIN IMMEDIATE")
+
+
+def clock(connection: Connection) -> float:
+    return time.time()
+
+
+def revision(connection: Connection) -> str | None:
+    if not connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").scalar():
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def resume_numbering(connection: Connection, tables: Iterable[Table]) -> None:
+    """SQLite does so by itself."""
+
+
+def definition(connection: Connection) -> str:
+    found = connection.exec_driver_sql(f"SELECT sql FROM sqlite_master WHERE {OURS} ORDER BY tbl_name, type DESC, name")
+    return "\n\n".join(f"{statement};".replace(" \n", "\n").expandtabs(4) for (statement,) in found)
 
 
 def integrity(connection: Connection) -> str:
@@ -135,7 +138,6 @@ def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequenc
 
 
 def indexed() -> Select[*tuple[Any, ...]]:
-    """The `seq` of every record in the keyword index."""
     return select(_keywords.c.rowid)
 
 
@@ -144,17 +146,15 @@ def verify_keyword_index(connection: Connection) -> None:
     connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('integrity-check')")
 
 
-def any_of(user: str, terms: Sequence[str]) -> str:
-    """A value for the `wanted` of `BEST` and `LATEST`."""
-    return " OR ".join(f'"{term}"' for term in _owned(user, terms))
+def any_of(user: str, terms: Sequence[str]) -> dict[str, object]:
+    return {"wanted": " OR ".join(f'"{term}"' for term in _owned(user, terms))}
 
 
-def all_of(user: str, terms: Sequence[str]) -> str:
-    return " AND ".join(f'"{term}"' for term in _owned(user, terms))
+def all_of(user: str, terms: Sequence[str]) -> dict[str, object]:
+    return {"wanted": " AND ".join(f'"{term}"' for term in _owned(user, terms))}
 
 
 def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
-    """A keyword search, narrowed by conditions on the records table."""
     joined = records.c.seq == _keywords.c.rowid + 0  # + 0: search first, then look each record up
     return cast(Select[Any], found.statement).join(records, joined).where(*conditions)
 

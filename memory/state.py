@@ -42,7 +42,9 @@ class State:
 
     def history_starts(self) -> dict[str, int]:
         """By thread, for those that have dropped some history."""
-        rows = self._scope.db.rows(self._scope.select(state).where(state.c.name.startswith(_HISTORY)))
+        rows = self._scope.db.rows(
+            self._scope.select(state).where(state.c.name.startswith(_HISTORY)).order_by(state.c.name)
+        )
         return {row.name.removeprefix(_HISTORY): row.value for row in rows}
 
     def bookmark(self, name: str) -> int:

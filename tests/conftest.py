@@ -12,6 +12,8 @@ from wakeful import Mind
 from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
 
+pytest_plugins = ["support.servers"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -148,7 +148,8 @@ def migrate(context: typer.Context) -> None:
 
     home = open_mind(context)._assembly.home
     if home.db.migrated_from:
-        say(f"Migrated from revision {home.db.migrated_from} to {REVISION}, after a backup in {home.backups.folder}.")
+        backup = f", after a backup in {home.backups.folder}" if home.db.path else ""
+        say(f"Migrated from revision {home.db.migrated_from} to {REVISION}{backup}.")
     else:
         say(f"The store is up to date, at revision {REVISION}.")
 
@@ -179,7 +180,8 @@ def _open_existing(context: typer.Context) -> "Mind":
     from wakeful.cognition.errors import NotFound
     from wakeful.memory.keeping.restoring import holds_a_mind
 
-    if not holds_a_mind(home := load_settings({"home": context.obj.home}).home):
+    settings = load_settings({"home": context.obj.home})
+    if not settings.database_url and not holds_a_mind(home := settings.home):
         raise NotFound(f"There is no mind in {home}. Name its folder with --home or WAKEFUL_HOME.")
     return open_mind(context)
 

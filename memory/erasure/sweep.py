@@ -69,7 +69,7 @@ class Sweep:
         """All the user's rows of a table. One that has a `seq` is read a page at a time."""
         query = self.scope.select(table, *(table.c[name] for name in columns))
         if "seq" not in table.c:
-            yield from self.scope.db.rows(query)
+            yield from self.scope.db.rows(query.order_by(*table.primary_key))
             return
         after = 0
         while page := self.scope.db.rows(query.where(table.c.seq > after).order_by(table.c.seq).limit(1000)):

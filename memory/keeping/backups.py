@@ -22,6 +22,10 @@ from wakeful.memory.keeping import files, sqlite_files
 
 STORE = "mind.db"
 FORMAT = 1
+ON_POSTGRES = (
+    "The store is in Postgres. Back it up with `pg_dump --schema=wakeful` and restore it with `pg_restore`, "
+    "or use `wakeful db dump --all-users` and `load`."
+)
 _MANIFEST = "backup.json"
 # These follow from the other tables, or change with the mere passing of time, as in each night's sleep.
 _NOT_NEWS = {"keywords", "listings", "terms", "mentions", "spaces", "chunks", "leases", "links", "state"}

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 from sqlalchemy import Select, Text, cast, exists, func, select
 
 from wakeful.cognition.errors import StoreError
 from wakeful.cognition.frozen import Frozen
+from wakeful.memory import sqlite
 from wakeful.memory.checkpoints import CHECKPOINTS
+from wakeful.memory.database import Database
 from wakeful.memory.keeping import sqlite_files
 from wakeful.memory.keeping.dump_format import DUMPED, has_its_record
 from wakeful.memory.keeping.stored_traces import StoredTraces
@@ -33,16 +36,9 @@ class Problem(Frozen):
 def check(scope: Scope) -> list[Problem]:
     """Covers every user, and changes nothing."""
     db = scope.db
-    if fault := sqlite_files.damage(db.path):
-        return [Problem(part="store", detail=fault, advice=RESTORE)]  # nothing read from it could be believed
-    problems = []
-    if (checkpoints := db.path.with_name(CHECKPOINTS)).exists() and (fault := sqlite_files.damage(checkpoints)):
-        problems.append(Problem(part="checkpoints", detail=fault, advice=_DELETE))
-    try:
-        with db.transaction() as connection:
-            db.dialect.verify_keyword_index(connection)
-    except StoreError as error:
-        return [*problems, Problem(part="keywords", detail=str(error), advice=_RELOAD)]
+    problems = list(_in_files(db, db.path) if db.path else _on_server(db))
+    if any(problem.part != "checkpoints" for problem in problems):
+        return problems  # nothing read from it could be believed
     with db.snapshot():
         for part, what, query in _faults(scope):
             if found := db.value(select(func.count()).select_from(query.subquery())):
@@ -51,6 +47,24 @@ def check(scope: Scope) -> list[Problem]:
         if found := _unreadable_traces(scope):
             problems.append(Problem(part="traces", detail=f"traces that cannot be read: {found:,}", advice=_RELOAD))
     return problems
+
+
+def _in_files(db: Database, path: Path) -> Iterator[Problem]:
+    if fault := sqlite_files.damage(path):
+        yield Problem(part="store", detail=fault, advice=RESTORE)
+        return
+    if (checkpoints := path.with_name(CHECKPOINTS)).exists() and (fault := sqlite_files.damage(checkpoints)):
+        yield Problem(part="checkpoints", detail=fault, advice=_DELETE)
+    try:
+        with db.transaction() as connection:
+            sqlite.verify_keyword_index(connection)
+    except StoreError as error:
+        yield Problem(part="keywords", detail=str(error), advice=_RELOAD)
+
+
+def _on_server(db: Database) -> Iterator[Problem]:
+    if (verdict := db.integrity()) != "ok":
+        yield Problem(part="store", detail=verdict, advice="Run REINDEX SCHEMA wakeful in Postgres.")
 
 
 def _faults(scope: Scope) -> Iterator[tuple[Part, str, Select[*tuple[Any, ...]]]]:

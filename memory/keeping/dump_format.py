@@ -29,7 +29,7 @@ DUMPED: dict[str, Table] = {
 }
 """In the order of the file, where a row comes after all that it refers to."""
 
-REBUILT = (schema.blocks, search.terms, search.corpora, schema.leases, schema.credentials)
+REBUILT = (schema.blocks, search.terms, search.corpora, search.retired_spaces, schema.leases, schema.credentials)
 """A load makes these from the traces and listings, as it does the keyword index. Leases are taken when needed, and
 keys are made again, so that a dump can be handed on without giving access.
 """

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.frozen import Frozen
-from wakeful.memory.keeping import checking, dumping, loading, sqlite_files
-from wakeful.memory.keeping.backups import Backup, Backups
+from wakeful.memory.keeping import checking, dumping, loading
+from wakeful.memory.keeping.backups import ON_POSTGRES, Backup, Backups
 from wakeful.memory.keeping.checking import Problem
 from wakeful.memory.keeping.dumping import Dumped
 from wakeful.memory.keeping.files import PathLike, accept_path
@@ -33,11 +34,13 @@ class Keeper:
 
     def backup(self, path: PathLike | None = None) -> Backup:
         """Back up to a new file or into a folder, by default the home's `backups`. Others may go on writing."""
+        if not self._scope.db.path:
+            raise InvalidInput(ON_POSTGRES)
         return self._backups.make("manual", None if path is None else accept_path(path))
 
     def backup_if_due(self) -> Backup | None:
         """Keep the schedule, as the daemon does: back up if it is time and anything has changed, then rotate."""
-        hours = self._settings.backup_hours
+        hours = self._settings.backup_hours if self._scope.db.path else 0  # a server has its own schedule
         if made := self._backups.make_if_due(timedelta(hours=hours)) if hours else None:
             self._backups.rotate(self._settings.backups_kept)
         return made
@@ -70,4 +73,4 @@ class Keeper:
 
     def schema(self) -> str:
         """The SQL that makes the store's tables and indexes."""
-        return sqlite_files.definition(self._scope.db.path)
+        return self._scope.db.definition()

@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from wakeful.cognition.errors import InvalidInput, NotFound, explain
 from wakeful.cognition.frozen import Frozen
 from wakeful.memory.keeping import files
-from wakeful.memory.keeping.dump_format import DUMPED
+from wakeful.memory.keeping.dump_format import DUMPED, NUMBERED
 from wakeful.memory.keeping.dump_reader import Batch, DumpReader
 from wakeful.memory.keeping.renumbering import Renumbering
 from wakeful.memory.keeping.stored_traces import StoredTraces
@@ -35,7 +35,7 @@ class Loaded(Frozen):
 def load(own: Scope, path: Path) -> Loaded:
     """Users keep the names that they have in the dump."""
     try:
-        with path.open("rb") as file, own.db.transaction() as connection:
+        with path.open("rb") as file, own.db.transaction(alone=True) as connection:
             return _Load(own, connection, DumpReader(path, file)).run()
     except FileNotFoundError as error:
         raise NotFound(f"There is no file {path}.") from error
@@ -46,6 +46,7 @@ def load(own: Scope, path: Path) -> Loaded:
 class _Load:
     def __init__(self, own: Scope, connection: Connection, reader: DumpReader) -> None:
         self._connection = connection
+        self._dialect = own.db.dialect
         self._reader = reader
         self._scopes = {user: replace(own, user=user) for user in reader.header.users}
         self._numbers = Renumbering(own.db)
@@ -63,6 +64,7 @@ class _Load:
                 rows[batch.table.name] += len(batch.rows)
         for scope in new.values():
             State(scope).mark(mark, True)
+        self._dialect.resume_numbering(self._connection, NUMBERED)
         return Loaded(users=list(new), already_loaded=[user for user in self._scopes if user not in new], rows=rows)
 
     def _prepare(self, scope: Scope, batch: Batch) -> None:

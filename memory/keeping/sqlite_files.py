@@ -7,9 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from wakeful.cognition.errors import StoreError, explain
-from wakeful.memory.sqlite import BUSY_SECONDS
-
-_OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
+from wakeful.memory.sqlite import BUSY_SECONDS, OURS
 
 
 def with_log(path: Path) -> list[Path]:
@@ -40,18 +38,11 @@ def revision(path: Path) -> str:
         return str(connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
 
 
-def definition(path: Path) -> str:
-    """The statements that make a database's tables and indexes."""
-    with _reading(path) as connection:
-        found = connection.execute(f"SELECT sql FROM sqlite_master WHERE {_OURS} ORDER BY tbl_name, type DESC, name")
-        return "\n\n".join(f"{statement};".replace(" \n", "\n").expandtabs(4) for (statement,) in found)
-
-
 def digest(path: Path, ignoring: Container[str]) -> bytes:
     """A digest of the rows of every table but those named."""
     summed = hashlib.sha256()
     with _reading(path) as connection:
-        tables = connection.execute(f"SELECT name FROM sqlite_master WHERE type = 'table' AND {_OURS} ORDER BY name")
+        tables = connection.execute(f"SELECT name FROM sqlite_master WHERE type = 'table' AND {OURS} ORDER BY name")
         for name in [name for (name,) in tables if name not in ignoring]:
             for row in connection.execute('SELECT * FROM "{}"'.format(name.replace('"', '""'))):
                 summed.update(repr((name, row)).encode())

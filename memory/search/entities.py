@@ -101,7 +101,7 @@ class Entities:
             return []
         dialect = self._scope.db.dialect
         every = dialect.all_of(self._scope.user, wanted)
-        return self._associations.mentions(self._scope.values(dialect.LATEST, wanted=every, limit=limit))
+        return self._associations.mentions(self._scope.values(dialect.LATEST, limit=limit, **every))
 
 
 def _labels(found: Iterable[Mention]) -> dict[str, str]:

@@ -1,40 +1,46 @@
 """Nearest-neighbour search: Chroma for the rows that it has, and an exact scan for the rest."""
 
 import threading
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import select
 
 from wakeful.cognition.errors import StoreError
 from wakeful.memory.database import Database
-from wakeful.memory.prepared import Prepared
+from wakeful.memory.scope import Scope
+from wakeful.memory.search import stored_vectors as stored
 from wakeful.memory.search.chroma import Chroma
 from wakeful.memory.search.embedders import Vector
-from wakeful.memory.search.schema import chunks, spaces
+from wakeful.memory.search.schema import spaces
+from wakeful.memory.search.stored_vectors import BATCH
 
-BATCH = 256
-"""How many vectors wait before they go to Chroma. Scanning that many costs less than one upsert."""
 MAX_SPACES = 64
-PAGE = 4000
-
-_AFTER = Prepared(
-    select(chunks.c.record, chunks.c.seq, chunks.c.vector)
-    .where(chunks.c.space == bindparam("space"), chunks.c.record > bindparam("through"))
-    .order_by(chunks.c.record)
-    .limit(PAGE)
-)
 
 
-def pack(vector: Vector) -> bytes:
-    return vector.astype("<f2").tobytes()
+class Index(Protocol):
+    """Shared by every user of one `Mind`."""
 
+    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
+        """The records with the chunks nearest to the vector, nearest first."""
 
-def unpack(blobs: Iterable[bytes]) -> Vector:
-    """Stored vectors as the rows of a matrix."""
-    found = list(blobs)
-    return np.frombuffer(b"".join(found), dtype="<f2").reshape(len(found), -1).astype(np.float32)
+    def retire(self, scope: Scope, space: str) -> None:
+        """Hear, in the transaction that does it, that a space is no more."""
+
+    def purge(self) -> None:
+        """Drop the vectors of the spaces that are no more: now, or else as soon as they can be reached."""
+
+    def unreached(self, scope: Scope) -> list[str]:
+        """Where a user's erased vectors may outlast a purge."""
+
+    def clear(self) -> bool:
+        """Get ready to be filled afresh, and say whether this process can do that now."""
+
+    def fault(self) -> str | None:
+        """Why searches must do without Chroma, if that needs mending."""
+
+    def close(self) -> None: ...
 
 
 @dataclass
@@ -49,8 +55,8 @@ class _Tail:
     parts: list[Vector] = field(default_factory=list)
 
 
-class Index:
-    """Shared by every user of one `Mind`."""
+class LocalIndex:
+    """With Chroma in a folder of the home."""
 
     def __init__(self, db: Database, chroma: Chroma) -> None:
         self._db = db
@@ -59,7 +65,6 @@ class Index:
         self._lock = threading.Lock()
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
-        """The records with the chunks nearest to the vector, nearest first."""
         with self._lock:
             if self._chroma.obey_purge():
                 self._tails.clear()
@@ -70,8 +75,17 @@ class Index:
             except BaseException as error:  # noqa: BLE001 (Chroma's Rust core panics with a BaseException)
                 self._recover(error)
                 found = self._search(space, vector, count, chroma=False)
-        ranked = sorted(found, key=lambda pair: -pair[1])[:count]
-        return list(dict.fromkeys(int(id_.partition(":")[0]) for id_, _ in ranked))
+        return stored.records_of(found, count)
+
+    def retire(self, scope: Scope, space: str) -> None:
+        """A purge takes the whole folder, so it needs no list."""
+
+    def unreached(self, scope: Scope) -> list[str]:
+        return [] if self._db.path else ["The vectors in the Chroma folders of other homes that use this store."]
+
+    def fault(self) -> str | None:
+        """A damaged folder is rebuilt without anyone's help."""
+        return None
 
     def clear(self) -> bool:
         """Forget everything, and say whether that included the Chroma folder, which another process may own."""
@@ -97,7 +111,7 @@ class Index:
         if self._chroma.own():
             self._chroma.discard(error)
 
-    def _search(self, space: str, vector: Vector, count: int, *, chroma: bool = True) -> list[tuple[str, float]]:
+    def _search(self, space: str, vector: Vector, count: int, *, chroma: bool = True) -> dict[str, float]:
         tail = self._tails[space] = self._tails.pop(space, _Tail())
         if len(self._tails) > MAX_SPACES:
             del self._tails[next(iter(self._tails))]
@@ -111,39 +125,32 @@ class Index:
                 tail.ids, tail.parts = [], []
             if not more:
                 break
-        found = self._chroma.nearest(space, vector, count) if tail.in_chroma else []
+        found = dict(self._chroma.nearest(space, vector, count)) if tail.in_chroma else {}
         if tail.ids:
             cosines = np.concatenate([part @ vector for part in tail.parts])
-            found += [(tail.ids[at], float(cosines[at])) for at in np.argsort(-cosines, kind="stable")[:count]]
+            found |= stored.closest(tail.ids, cosines, count)
         return found
 
     def _worth_indexing(self, space: str, tail: _Tail) -> bool:
-        if tail.through:
-            return len(tail.ids) >= BATCH
-        return (
-            self._db.value(select(chunks.c.seq).where(chunks.c.space == space).offset(BATCH - 1).limit(1)) is not None
-        )
+        return len(tail.ids) >= BATCH if tail.through else stored.has_batch_after(self._db, space, 0)
 
     def _after_chroma(self, space: str) -> _Tail:
         """Start from what Chroma holds, if that is exactly what SQL says it should."""
         through, held = self._chroma.extent(space)
         if not held:  # a new space may be in the place of one that another process has dropped
             self._chroma.keep_only({space, *self._db.values(select(spaces.c.id))})
-        if held == self._db.value(select(func.count()).where(chunks.c.space == space, chunks.c.record <= through)):
+        if held == stored.count(self._db, space, through):
             return _Tail(in_chroma=held, through=through)
         self._chroma.drop(space)
         return _Tail(in_chroma=0)
 
     def _read_on(self, space: str, tail: _Tail) -> bool:
         """Load the next vectors from SQL, and say whether there may be more."""
-        rows = self._db.read(_AFTER, space=space, through=tail.through)
-        more = len(rows) == PAGE
-        if more:  # the last record may have been cut in two
-            rows = [row for row in rows if row.record != rows[-1].record]
-        if rows:
-            tail.through = rows[-1].record
-            tail.ids += [f"{row.record}:{row.seq}" for row in rows]
-            tail.parts.append(unpack(row.vector for row in rows))
-            if len(tail.parts) > 1 and len(tail.parts[-2]) < BATCH:
-                tail.parts[-2:] = [np.concatenate(tail.parts[-2:])]
-        return more
+        if not (page := stored.page_after(self._db, space, tail.through)):
+            return False
+        tail.through = page.through
+        tail.ids += page.ids
+        tail.parts.append(page.vectors)
+        if len(tail.parts) > 1 and len(tail.parts[-2]) < BATCH:
+            tail.parts[-2:] = [np.concatenate(tail.parts[-2:])]
+        return not page.is_last

@@ -28,7 +28,7 @@ REACH = 2
 
 _span = (own(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
 _CORPUS = Prepared(own(corpora, *corpora.c["records", "terms"], *_span))
-_SPEAKERS = Prepared(own(speakers, speakers.c.name))
+_SPEAKERS = Prepared(own(speakers, speakers.c.name).order_by(speakers.c.name))
 _FREQUENCIES = Prepared(own(terms, *terms.c["term", "records"]).where(among(terms.c.term, "terms")))
 _one, _other = listings.alias(), listings.alias()
 _NEIGHBOURS = Prepared(
@@ -166,7 +166,8 @@ class Listings:
 
     def latest(self, conditions: Sequence[ColumnElement[bool]], limit: int) -> list[int]:
         query = self._scope.select(records, records.c.seq).join(listings, listings.c.record == records.c.seq)
-        return self._scope.db.values(query.where(*conditions).order_by(records.c.time.desc()).limit(limit))
+        newest = records.c.time.desc(), records.c.seq.desc()
+        return self._scope.db.values(query.where(*conditions).order_by(*newest).limit(limit))
 
     def neighbours(self, seqs: Iterable[int]) -> set[int]:
         return set(self._scope.values(_NEIGHBOURS, seqs=list(seqs)))
@@ -181,7 +182,7 @@ class Listings:
         self, search: Prepared, wanted: Sequence[str], conditions: Sequence[ColumnElement[bool]], limit: int
     ) -> list[int]:
         db, user = self._scope.db, self._scope.user
-        given = {"user": user, "wanted": db.dialect.any_of(user, wanted), "limit": limit}
+        given = {"user": user, "limit": limit, **db.dialect.any_of(user, wanted)}
         rows = db.rows(db.dialect.only(search, conditions), given) if conditions else db.read(search, **given)
         return [seq for (seq,) in rows]
 

@@ -52,7 +52,7 @@ class Filters:
         wanted = [
             None if self.since is None else records.c.time >= self.since,
             None if self.until is None else records.c.time < self.until,
-            None if self.speaker is None else func.lower(records.c.speaker) == func.lower(self.speaker),
+            None if self.speaker is None else func.lower(records.c.speaker) == _lower_ascii(self.speaker),
             None if self.thread is None else records.c.thread == self.thread,
             None if self.trust is None else records.c.trust.in_(self.trust),
         ]
@@ -180,6 +180,11 @@ class Recall:
             for at, its_parts in zip(best, parts, strict=True)
             if (record := found.get(ids[at]))
         ]
+
+
+def _lower_ascii(text: str) -> str:
+    """What both databases' `lower` makes of a stored text."""
+    return text.encode().lower().decode()
 
 
 def _within(query: Query) -> ColumnElement[bool]:

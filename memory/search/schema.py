@@ -6,34 +6,33 @@ from sqlalchemy import (
     Column,
     Float,
     Index,
-    Integer,
     LargeBinary,
     Table,
 )
 
-from wakeful.memory.columns import Instant, key, metadata, required
+from wakeful.memory.columns import Instant, Whole, key, metadata, required
 
 # What recall knows of each record that is worth finding. It can be rebuilt from the records.
 listings = Table(
     "listings",
     metadata,
-    key("record", Integer),
+    key("record", Whole),
     required("user"),
-    required("sitting", Integer),  # its first record
-    required("position", Integer),
+    required("sitting", Whole),  # its first record
+    required("position", Whole),
     required("terms"),
-    required("new_terms", Integer),
+    required("new_terms", Whole),
     required("asks", Boolean),
     required("mentions_time", Boolean),
     Index("listings_by_place", "user", "sitting", "position"),
     Index("listings_by_user", "user", "record"),
 )
 
-terms = Table("terms", metadata, key("user"), key("term"), required("records", Integer), sqlite_with_rowid=False)
+terms = Table("terms", metadata, key("user"), key("term"), required("records", Whole), sqlite_with_rowid=False)
 
 speakers = Table("speakers", metadata, key("user"), key("name"))
 
-corpora = Table("corpora", metadata, key("user"), required("records", Integer), required("terms", Integer))
+corpora = Table("corpora", metadata, key("user"), required("records", Whole), required("terms", Whole))
 
 # The vectors of one user under one embedder. `through` is the last record that has been embedded.
 spaces = Table(
@@ -43,18 +42,21 @@ spaces = Table(
     required("user"),
     required("embedder"),
     required("probe", LargeBinary),
-    required("through", Integer),
+    required("through", Whole),
     Index("spaces_by_user", "user"),
 )
+
+# The spaces that are no more, until a Chroma server has dropped their collections.
+retired_spaces = Table("retired_spaces", metadata, key("user"), key("id"), info={"outlives_erasure": True})
 
 chunks = Table(
     "chunks",
     metadata,
-    key("seq", Integer),
+    key("seq", Whole),
     required("user"),
     required("space"),
-    required("record", Integer),
-    required("start", Integer),
+    required("record", Whole),
+    required("start", Whole),
     required("vector", LargeBinary),
     required("signs", LargeBinary),
     Index("chunks_by_record", "space", "record"),
@@ -62,7 +64,7 @@ chunks = Table(
 )
 
 # The entity graph. One row joins all the entities of a record, as they are written: pairs would take far more room.
-mentions = Table("mentions", metadata, key("record", Integer), required("user"), required("entities"))
+mentions = Table("mentions", metadata, key("record", Whole), required("user"), required("entities"))
 
 # What use has taught about the link between two entities, as of `time`. `one` sorts before `other`.
 links = Table(

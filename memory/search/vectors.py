@@ -13,8 +13,9 @@ from wakeful.memory.prepared import USER, Prepared, among, own
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, new_id
 from wakeful.memory.search.embedders import Chunk, Embedding, Vector, unit
-from wakeful.memory.search.index import Index, pack, unpack
+from wakeful.memory.search.index import Index
 from wakeful.memory.search.schema import chunks, listings, spaces
+from wakeful.memory.search.stored_vectors import pack, unpack
 
 PAGE = 64
 MAX_SCAN = 2000
@@ -99,12 +100,15 @@ class Vectors:
                 renamed, removed = new_id(), True
                 scope.db.write(chunks.update().where(chunks.c.space == space).values(space=renamed))
                 scope.db.write(spaces.update().where(spaces.c.id == space).values(id=renamed))
+                self._index.retire(scope, space)
         return removed
 
     def drop_all(self) -> None:
         """Delete this user's vectors under every embedder."""
         scope = self._scope
         with scope.db.transaction():
+            for space in scope.db.values(scope.select(spaces, spaces.c.id)):
+                self._index.retire(scope, space)
             scope.db.write(scope.delete(chunks).where(chunks.c.space.in_(scope.select(spaces, spaces.c.id))))
             scope.db.write(scope.delete(spaces))
 
@@ -114,7 +118,7 @@ class Vectors:
             return self._index.nearest(space, vector, count * 2)[:count]
         scope = self._scope
         allowed = scope.select(records, records.c.seq).where(*conditions)
-        seqs = scope.db.values(allowed.order_by(records.c.time.desc()).limit(MAX_SCAN))
+        seqs = scope.db.values(allowed.order_by(records.c.time.desc(), records.c.seq.desc()).limit(MAX_SCAN))
         if len(seqs) == MAX_SCAN:  # a wide filter: most of what the index finds will pass it
             near = records.c.seq.in_(self._index.nearest(space, vector, count * 10))
             seqs = seqs[: MAX_SCAN // 4] + scope.db.values(select(records.c.seq).where(near, *conditions))

@@ -8,6 +8,8 @@ from support.processes import output_of, python
 from wakeful.memory import leases
 from wakeful.memory.leases import thread_lease
 
+pytestmark = pytest.mark.both
+
 
 def echo(prompt):
     return f"Re: {prompt[-1].text.splitlines()[-1]}"

@@ -1,3 +1,4 @@
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,8 +9,11 @@ from langgraph.types import Command
 
 from support.processes import python
 from support.saying import last_result
+from support.servers import sql
 from wakeful import InvalidInput, ModelError, NotFound, create_graph
 from wakeful.testing import call
+
+pytestmark = pytest.mark.both
 
 
 @pytest.fixture
@@ -45,10 +49,13 @@ def test_an_approval_shows_the_exact_call_and_survives_a_restart(reopen, model, 
     assert (mind.approvals.list(), checkpoints(mind)) == ([], [])
 
 
-def test_an_approval_needs_no_checkpoint(reopen, home, sent):
+def test_an_approval_needs_no_checkpoint(reopen, home, sent, backend):
     with reopen() as mind:
         waiting = mind.ask("Greet Bo")
-    (home / "checkpoints.db").unlink()
+    if backend == "sqlite":
+        (home / "checkpoints.db").unlink()
+    else:
+        assert sql(os.environ["WAKEFUL_DATABASE_URL"], "DELETE FROM checkpoints RETURNING thread_id")
     assert (reopen().approve(waiting.approval.id).text, sent) == ("Done.", ["bo"])
 
 

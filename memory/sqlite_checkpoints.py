@@ -1,0 +1,30 @@
+"""LangGraph's SQLite checkpointer, in a file beside the store."""
+
+import json
+from pathlib import Path
+
+from filelock import FileLock
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from wakeful.memory import sqlite
+from wakeful.memory.checkpoints import Checkpoints
+
+
+class SqliteCheckpoints(Checkpoints, SqliteSaver):
+    def __init__(self, path: Path) -> None:
+        with FileLock(path.with_suffix(".lock")):
+            SqliteSaver.__init__(self, sqlite.connect(path))
+            self.setup()
+
+    def scrub(self, user: str) -> None:
+        with self.cursor() as cursor:
+            threads = cursor.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes").fetchall()
+        for (thread,) in threads:
+            if json.loads(thread)[0] == user:
+                self.delete_thread(thread)
+        with self.lock:
+            sqlite.rewrite(self.conn)
+
+    def close(self) -> None:
+        with self.lock:
+            self.conn.close()
