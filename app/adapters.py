@@ -21,7 +21,7 @@ def create_graph(mind: Mind | None = None) -> CompiledStateGraph[Any, Any, Any, 
 
 def faculties_of(mind: Mind | None) -> FacultiesFor:
     def faculties_for(user: str | None) -> Faculties:
-        own = mind or _configured_mind()
+        own = mind or configured_mind()
         return (own if user is None else own.for_user(user))._faculties
 
     return faculties_for
@@ -31,7 +31,7 @@ _opened: list[Mind] = []
 _opening = threading.Lock()
 
 
-def _configured_mind() -> Mind:
+def configured_mind() -> Mind:
     """The one mind that a server's graphs share. It lives as long as the process."""
     with _opening:
         if not _opened:

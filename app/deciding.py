@@ -26,7 +26,8 @@ def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Decision)
         if approval.kind == "proposal":
             text = _adopt(approval, faculties) if is_first and status == "approved" else f"{status.capitalize()}."
             return Reply(text=text, outcome="answered", episode=approval.episode)
-    if not (stores.episodes.reply(approval.episode) or faculties.can_run(approval.tool)):
+    is_ours = not stores.episodes.is_hosted(approval.episode)
+    if not (stores.episodes.reply(approval.episode) or (is_ours and faculties.can_run(approval.tool))):
         text = f"{status.capitalize()}. The turn goes on when the program with {approval.tool} asks again."
         return Reply(text=text, outcome="awaiting_approval", episode=approval.episode)
     message = stores.episodes.message(approval.episode)

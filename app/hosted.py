@@ -1,9 +1,12 @@
-"""The graphs that `langgraph.json` names. Servers load this file as a second module, so it defines nothing."""
+"""What `langgraph.json` names. Servers load this file as a second module, so it defines nothing."""
 
 from wakeful.app.adapters import create_graph, faculties_of
+from wakeful.app.hosting import create_auth, create_routes
 from wakeful.graphs.deliberation import build_deliberation
 from wakeful.graphs.sleep.graph import build_sleep
 
 cycle = create_graph()
 sleep = build_sleep(faculties_of(None)).compile(name="sleep")
 deliberation = build_deliberation(faculties_of(None)).compile(name="deliberation")
+auth = create_auth()
+routes = create_routes()

@@ -1,5 +1,6 @@
 """The cycle. A message, a goal and an event all run this one graph."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
@@ -13,30 +14,9 @@ from wakeful.graphs.phases.attend import appraise, attend
 from wakeful.graphs.phases.consolidate import consolidate
 from wakeful.graphs.phases.execute import execute
 from wakeful.graphs.phases.validate import reflect, refuse, validate
-from wakeful.graphs.runs import FacultiesFor, Node
+from wakeful.graphs.runs import FacultiesFor, Node, Run, Update
 from wakeful.graphs.state import Chat, Context, State
-
-PHASES: tuple[Phase, ...] = (appraise, attend, act, approve, execute, validate, reflect, refuse, consolidate)
-
-
-def build_cycle(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
-    graph = StateGraph(State, Context, input_schema=Chat, output_schema=Chat)
-    graph.add_node("sense", Node("sense", sensing, faculties_for))
-    for phase in PHASES:
-        graph.add_node(phase.__name__, Node(phase.__name__, partial(phase_steps, phase.__name__, phase), faculties_for))
-
-    graph.add_edge(START, "sense")
-    graph.add_edge("sense", "appraise")
-    graph.add_edge("appraise", "attend")
-    graph.add_conditional_edges("attend", after_attend)
-    graph.add_conditional_edges("act", after_act)
-    graph.add_conditional_edges("approve", after_approve)
-    graph.add_conditional_edges("execute", after_execute)
-    graph.add_conditional_edges("validate", after_validate)
-    graph.add_edge("reflect", "act")
-    graph.add_edge("refuse", "consolidate")
-    graph.add_edge("consolidate", END)
-    return graph
+from wakeful.tools.steps import Steps
 
 
 def after_attend(state: State) -> Literal["act", "consolidate"]:
@@ -69,3 +49,46 @@ def after_validate(state: State) -> Literal["consolidate", "reflect", "refuse"]:
 
 def _episode(state: State) -> Episode:
     return Episode.of(state["episode"])
+
+
+PHASES: dict[str, Phase] = {
+    phase.__name__: phase for phase in (appraise, attend, act, approve, execute, validate, reflect, refuse, consolidate)
+}
+NEXT: dict[str, str | Callable[[State], str]] = {
+    START: "sense",
+    "sense": "appraise",
+    "appraise": "attend",
+    "attend": after_attend,
+    "act": after_act,
+    "approve": after_approve,
+    "execute": after_execute,
+    "validate": after_validate,
+    "reflect": "act",
+    "refuse": "consolidate",
+    "consolidate": END,
+}
+
+
+def build_cycle(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
+    graph = StateGraph(State, Context, input_schema=Chat, output_schema=Chat)
+    for name in ("sense", *PHASES):
+        graph.add_node(name, Node(name, _steps(name), faculties_for))
+    for name, following in NEXT.items():
+        if isinstance(following, str):
+            graph.add_edge(name, following)
+        else:
+            graph.add_conditional_edges(name, following)
+    return graph
+
+
+def walk(state: Any, run: Run, node: str, until: Callable[[str, Episode], bool] = lambda *_: False) -> Steps[Update]:
+    """Run the same nodes with no graph, for a host that has a graph of its own. Returns the state."""
+    while node != END and not until(node, _episode(state)):
+        state = {**state, "round_trip": False, **(yield from _steps(node)(state, run))}
+        following = NEXT[node]
+        node = following if isinstance(following, str) else following(state)
+    return dict(state)
+
+
+def _steps(node: str) -> Callable[[State, Run], Steps[Update]]:
+    return sensing if node == "sense" else partial(phase_steps, node, PHASES[node])

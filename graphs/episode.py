@@ -80,6 +80,10 @@ class Episode(BaseModel):
         return None if self.errand in ("events", "errand") else self.errand
 
     @property
+    def briefing(self) -> str:
+        return str(self.transcript[0]["data"]["content"])
+
+    @property
     def ignited(self) -> bool:
         """Memories and the like only go along with something that asks for a response."""
         return any(entry.bid.kind not in _CONTEXT for entry in self.trace.winners)

@@ -24,7 +24,7 @@ from wakeful.tools.steps import Steps, Wait, pause
 ModelChoice = str | Endpoint | InstanceOf[BaseChatModel]
 
 # A draft has not been validated, so LangGraph must not stream it to clients by itself.
-_UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
+UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
 
 
 class GatewaySettings(Frozen):
@@ -76,7 +76,7 @@ class Gateway:
     def context(self, role: Role) -> int:
         try:
             return self._routes[role][0].context
-        except ModelError:  # the call itself will report this, or use a fallback
+        except (ModelError, IndexError):  # the call will report this or use a fallback, or the model is a host's
             return UNKNOWN_CONTEXT
 
     def call(self, request: Request, budget: Budget, trace: Trace, audience: Audience | None = None) -> Steps[Answer]:
@@ -92,6 +92,19 @@ class Gateway:
                 trace.warn(f"{errors[0]} {route.name} answered in its place.")
             return answer
         raise ModelError(" ".join(map(str, errors))) from errors[0].__cause__
+
+    def meter(
+        self,
+        model: BaseChatModel,
+        messages: Sequence[BaseMessage],
+        tools: Sequence[dict[str, Any]],
+        exchange: Steps[AIMessage],
+        budget: Budget,
+        trace: Trace,
+    ) -> Steps[AIMessage]:
+        """Pay for and trace a call that a host makes itself, with its own model, limits and retries."""
+        route, request = Route(model, {}, self._settings.timeout, None), Request("act", "", messages, tools=tools)
+        return _metered(route, request, messages, self._settings.output_tokens, lambda _: exchange, budget, trace)
 
     def _persist(
         self, route: Route, request: Request, budget: Budget, trace: Trace, audience: Audience | None
@@ -132,25 +145,13 @@ class Gateway:
         self, route: Route, request: Request, output: int, budget: Budget, trace: Trace, audience: Audience | None
     ) -> Steps[AIMessage]:
         messages = request.messages(mark_cache=type(route.model).__name__ == "ChatAnthropic")
-        sent = ModelCall(
-            role=request.role, model=route.name, prompt=tuple(map(traced, messages)), tools=tuple(request.tools)
-        )
-        reservation = budget.reserve(request.tokens, output)
-        try:
-            model = route.limited(reservation.output)
+
+        def exchange(allowed: int) -> Steps[AIMessage]:
+            model = route.limited(allowed)
             bound = model.bind_tools(request.tools) if request.tools else model
-            message = yield from self._exchange(bound, messages, audience)
-        except BaseException as error:
-            if failures.cost_nothing(error):  # otherwise the provider may have charged, so the reservation stands
-                budget.settle(reservation, 0)
-            trace.calls.append(sent.model_copy(update={"error": failures.told(route, error)}))
-            raise
-        response, usage = traced(message), message.usage_metadata
-        read = (usage and usage["input_tokens"]) or reservation.prompt
-        wrote = (usage and usage["output_tokens"]) or count_tokens(response.text + "".join(map(str, response.calls)))
-        budget.settle(reservation, read + wrote)
-        trace.calls.append(sent.model_copy(update={"response": response, "input_tokens": read, "output_tokens": wrote}))
-        return message
+            return (yield from self._exchange(bound, messages, audience))
+
+        return (yield from _metered(route, request, messages, output, exchange, budget, trace))
 
     def _exchange(
         self, model: Runnable[Any, AIMessage], messages: list[BaseMessage], audience: Audience | None
@@ -159,19 +160,19 @@ class Gateway:
         if audience is None:
             return (
                 yield from Wait(
-                    lambda: model.invoke(messages, _UNSTREAMED), lambda: model.ainvoke(messages, _UNSTREAMED), timeout
+                    lambda: model.invoke(messages, UNSTREAMED), lambda: model.ainvoke(messages, UNSTREAMED), timeout
                 )
             )
         listener = Listener(audience.hear)
 
         def listen() -> None:
-            for chunk in model.stream(messages, _UNSTREAMED):
+            for chunk in model.stream(messages, UNSTREAMED):
                 if not listener.on_text:
                     return
                 listener.hear(chunk)
 
         async def alisten() -> None:
-            async for chunk in model.astream(messages, _UNSTREAMED):
+            async for chunk in model.astream(messages, UNSTREAMED):
                 listener.hear(chunk)
 
         audience.start()
@@ -180,6 +181,34 @@ class Gateway:
         finally:
             listener.on_text = None  # a stream that timed out must not go on talking
         return listener.message()
+
+
+def _metered(
+    route: Route,
+    request: Request,
+    messages: Sequence[BaseMessage],
+    output: int,
+    exchange: Callable[[int], Steps[AIMessage]],
+    budget: Budget,
+    trace: Trace,
+) -> Steps[AIMessage]:
+    """Reserve a call's cost, make it with the output that is allowed, settle, and trace it."""
+    prompt = tuple(map(traced, messages))
+    sent = ModelCall(role=request.role, model=route.name, prompt=prompt, tools=tuple(request.tools))
+    reservation = budget.reserve(request.tokens, output)
+    try:
+        message = yield from exchange(reservation.output)
+    except BaseException as error:
+        if failures.cost_nothing(error):  # otherwise the provider may have charged, so the reservation stands
+            budget.settle(reservation, 0)
+        trace.calls.append(sent.model_copy(update={"error": failures.told(route, error)}))
+        raise
+    response, usage = traced(message), message.usage_metadata
+    read = (usage and usage["input_tokens"]) or reservation.prompt
+    wrote = (usage and usage["output_tokens"]) or count_tokens(response.text + "".join(map(str, response.calls)))
+    budget.settle(reservation, read + wrote)
+    trace.calls.append(sent.model_copy(update={"response": response, "input_tokens": read, "output_tokens": wrote}))
+    return message
 
 
 def _in_tool_loop(request: Request) -> bool:

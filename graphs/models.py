@@ -64,7 +64,7 @@ class Route:
 
     def redacted(self, text: str) -> str:
         """A server may quote the key in its error, which goes on to traces and logs."""
-        for _, value in self.model:
+        for value in vars(self.model).values():
             if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > len("none"):
                 text = text.replace(secret, "[key]")
         return text

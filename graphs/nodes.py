@@ -1,7 +1,6 @@
 """Runs a phase of the cycle as a graph node, under the thread's lease."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
@@ -32,7 +31,10 @@ Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
 def sensing(state: State, run: Run) -> Steps[Update]:
     if state.get("round_trip"):
         return (yield from phase_steps("sense", look_around, state, run))
-    arrival = _arrival(state["messages"], run)
+    return (yield from begin(arrival_of(state["messages"], run), run))
+
+
+def begin(arrival: Arrival, run: Run) -> Steps[Update]:
     holder = run.configured(HOLDER) or new_id()
     lease = yield from _hold(arrival.thread, holder, run.faculties)
     try:
@@ -81,20 +83,29 @@ def _hold(thread: str, holder: str, faculties: Faculties) -> Steps[Lease]:
     return hold(thread_lease(faculties.stores.scope.user, thread, holder), faculties.stores)
 
 
-def _arrival(messages: list[Any], run: Run) -> Arrival:
-    if not messages or not isinstance(messages[-1], HumanMessage):
+def arrival_of(messages: Sequence[BaseMessage], run: Run) -> Arrival:
+    spoken = [message for message in messages if not isinstance(message, SystemMessage)]
+    if not spoken or not isinstance(spoken[-1], HumanMessage):
         raise InvalidInput("The last message must be the user's.")
-    *earlier, last = messages
+    *earlier, last = spoken
     episode = run.told("episode")
-    told = dict.fromkeys(str(message.text) for message in earlier if isinstance(message, SystemMessage))
+    told = dict.fromkeys(str(message.text) for message in messages if isinstance(message, SystemMessage))
     return Arrival(
         thread=accept_name(str(run.told("thread") or run.configured("thread_id") or "main"), "thread"),
         message=Said(last.id or run.configured("run_id") or new_id(), USER, accept_text(str(last.text), "message")),
-        earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if isinstance(m, HumanMessage | AIMessage) and m.text],
+        earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if _is_conversation(m)],
         instructions=within_limit("\n\n".join(told), "system message"),
         episode=accept_name(episode, "episode") if episode else None,
         background=run.configured(BACKGROUND) is Ellipsis,  # which no client can send
+        shows_untrusted=any(m.type == "tool" and "<untrusted>" in m.text for m in earlier),
         deliberate=bool(run.told("deliberate")),
+    )
+
+
+def _is_conversation(message: BaseMessage) -> bool:
+    """What a model says beside its tool calls is no reply."""
+    return (
+        isinstance(message, HumanMessage | AIMessage) and bool(message.text) and not getattr(message, "tool_calls", ())
     )
 
 

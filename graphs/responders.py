@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, messages_from_dict
@@ -52,21 +53,13 @@ class ModelResponder:
     def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[Response]:
         stores, trace = faculties.stores, episode.trace
         history = stores.records.get(episode.history)
-        if not episode.transcript:
-            last_spoke = history[-1].time if history else None
-            now = stores.scope.now()
-            briefing = prompts.briefing(now, last_spoke, workspace.self_state, workspace.rules, workspace.items)
-            episode.append(HumanMessage(briefing))
-            episode.append(
-                HumanMessage(prompts.errand(workspace.message.text) if episode.errand else workspace.message.text)
-            )
-            if episode.deliberate:
-                talk = [f"{record.speaker}: {_as_message(record, 1000).text}" for record in history[-6:]]
-                text = yield from deliberate(workspace.message.text, "\n".join([*talk, briefing]), trace, faculties)
-                episode.append(AIMessage(text))
-                return Response(text)
-        elif workspace.items:
-            episode.append(HumanMessage(prompts.news(workspace.items)))
+        is_opening = not episode.transcript
+        brief(workspace, episode, stores.scope.now(), history[-1].time if history else None)
+        if is_opening and episode.deliberate:
+            talk = [f"{record.speaker}: {_as_message(record, 1000).text}" for record in history[-6:]]
+            text = yield from deliberate(workspace.message.text, "\n".join([*talk, episode.briefing]), trace, faculties)
+            episode.append(AIMessage(text))
+            return Response(text)
         budget = faculties.gateway.history_tokens()
         request = Request(
             role="act",
@@ -83,6 +76,18 @@ class ModelResponder:
         # After a failed check the dissent is left to the model, since a rule of form may leave no room for it.
         text = with_dissent(answer.text, trace.dissent) if answer.text and not trace.drafts else answer.text
         return Response(text, answer.calls)
+
+
+def brief(workspace: Workspace, episode: Episode, now: datetime, last_spoke: datetime | None) -> None:
+    """Open the transcript with the workspace and the message, or add what has won a place since."""
+    if not episode.transcript:
+        text = workspace.message.text
+        episode.append(
+            HumanMessage(prompts.briefing(now, last_spoke, workspace.self_state, workspace.rules, workspace.items))
+        )
+        episode.append(HumanMessage(prompts.errand(text) if episode.errand else text))
+    elif workspace.items:
+        episode.append(HumanMessage(prompts.news(workspace.items)))
 
 
 def _as_message(record: Record, budget: int) -> BaseMessage:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.runtime import Runtime, get_runtime
@@ -19,6 +20,8 @@ from wakeful.tools.steps import Steps, arun, pause, run, settle
 
 PATIENCE = 600
 """Seconds that a run waits for its lease."""
+ANY_USER = "wakeful:any-user"
+"""The permission of a developer on their own machine, who may name the user in the context as Studio does."""
 
 Update = dict[str, Any]
 FacultiesFor = Callable[[str | None], Faculties]
@@ -34,8 +37,7 @@ class Run:
 
     def told(self, name: str) -> Any:
         """A field of the context, which a parent graph may pass as a dict, as its own object or not at all."""
-        context = self.runtime.context
-        return context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
+        return _field(self.runtime.context, name)
 
     def configured(self, name: str) -> Any:
         return self.config.get("configurable", {}).get(name)
@@ -43,9 +45,12 @@ class Run:
     @property
     def user(self) -> str | None:
         """The authenticated identity, or else the user in the context."""
-        caller = self.runtime.server_info and self.runtime.server_info.user
-        identity = None if not caller or isinstance(caller, StudioUser) else caller.identity
-        return identity or self.told("user") or None
+        server = getattr(self.runtime, "server_info", None)
+        caller = (server and server.user) or self.configured("langgraph_auth_user")
+        if not caller or isinstance(caller, StudioUser) or ANY_USER in (_field(caller, "permissions") or ()):
+            caller = None
+        user = _field(caller, "identity") or self.told("user")
+        return str(user) if isinstance(user, int | UUID) else user or None
 
     @cached_property
     def faculties(self) -> Faculties:
@@ -90,3 +95,7 @@ def hold(lease: Lease, stores: Stores) -> Steps[Lease]:
             raise ThreadBusy(f"{lease.name} has been busy for {PATIENCE} s. Nothing was stored, so try again later.")
         yield from pause(min(0.01 + waited / 10, 0.25))
     return lease
+
+
+def _field(holder: object, name: str) -> Any:
+    return holder.get(name) if isinstance(holder, Mapping) else getattr(holder, name, None)

@@ -1,18 +1,33 @@
 """What goes into the cycle's graph, and what it keeps."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, cast
 
-from langchain_core.messages import AnyMessage
+from langchain_core.messages import AnyMessage, convert_to_messages
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 
+class _Conversation(list[AnyMessage]):
+    """The messages that went in, and the reply. A parent whose reducer is `operator.add` gains only the reply."""
+
+    def __radd__(self, parents: list[Any]) -> list[Any]:
+        try:
+            is_the_input = [m.content for m in convert_to_messages(parents)] == [m.content for m in self[:-1]]
+        except (ValueError, NotImplementedError):  # someone is adding a list of other things
+            is_the_input = False
+        return [*parents, *(self[-1:] if is_the_input else self)]
+
+
+def _merge(held: Any, given: Any) -> list[AnyMessage]:
+    return _Conversation(cast(list[AnyMessage], add_messages(held, given)))
+
+
 class Chat(TypedDict):
     """The graph's input and output."""
 
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: Annotated[list[AnyMessage], _merge]
 
 
 class State(Chat):

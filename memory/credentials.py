@@ -43,6 +43,10 @@ def owner(db: Database, kind: Kind, secret: str) -> str | None:
     return None if kind == "link" and not db.write(credentials.delete().where(*this)) else str(row.user)
 
 
+def any_keys(db: Database) -> bool:
+    return db.row(credentials.select().where(credentials.c.kind == "key").limit(1)) is not None
+
+
 def revoke(db: Database, secret: str) -> None:
     db.write(credentials.delete().where(credentials.c.digest == _digest(secret)))
 

@@ -20,6 +20,7 @@ from wakeful.memory.state import State
 from wakeful.memory.traces import TracePacker
 
 MAX_ASKINGS = 200
+_HOSTED = "hosted"
 PRUNED_THROUGH = "pruned-through"
 """The bookmark at the last episode whose trace was pruned."""
 
@@ -67,10 +68,22 @@ class Episodes:
         self._records = records
         self._packer = TracePacker(scope, records)
 
-    def begin(self, id_: str, message: Record) -> None:
+    def begin(self, id_: str, message: Record, *, hosted: bool = False) -> None:
         asked = None if tells_something(message.text) else _question(message)
         row = {"id": id_, "thread": message.thread, "message": message.id, "question": asked, "finished": False}
         self._scope.add(episodes, row)
+        if hosted:
+            self._records.link(_HOSTED, id_, [message.id])
+
+    def is_hosted(self, id_: str) -> bool:
+        """Whether another agent's model and tools run it, so that nothing else can finish it."""
+        return bool(self._records.sources(_HOSTED, [id_])[id_])
+
+    def ends_erased(self, thread: str) -> bool:
+        """Whether the thread's last turn has been erased, in whole or in part."""
+        query = self._scope.select(episodes, *episodes.c["id", "message", "reply"]).where(episodes.c.thread == thread)
+        last = self._scope.db.row(query.order_by(_latest).limit(1))
+        return bool(last and last.reply and (not last.message or self._records.erased([reply_id(last.id)])))
 
     def askings(self, message: Record) -> list[str]:
         """The ids of the messages that asked the same question and nothing else, and of their replies."""

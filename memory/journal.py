@@ -54,6 +54,9 @@ class Journal:
         statement = self._scope.update(journal).where(journal.c.episode == episode, journal.c.step == step)
         self._scope.db.write(statement.values(result=result.model_dump(mode="json"), status=result.status, met=met))
 
+    def withdraw(self, episode: str, step: int) -> None:
+        self._scope.db.write(self._scope.delete(journal).where(journal.c.episode == episode, journal.c.step == step))
+
     def result(self, episode: str, step: int) -> ToolResult | None:
         """What came of a step, or None if it was never claimed."""
         rows = self._rows(journal.c.episode == episode, journal.c.step == step)

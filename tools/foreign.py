@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from langchain_core.messages import ToolMessage
@@ -58,13 +58,19 @@ def adopt(given: ToolLike, timeout: float) -> Tool:
             (lambda: tool.ainvoke(request)) if is_async else None,
             timeout,
         )
-        is_message = isinstance(output, ToolMessage)
-        text = _text(output.content) if is_message else str(output)
-        failed = is_message and output.status == "error"
-        return ToolResult(text=text, status="failed" if failed else "ok")
+        return result_of(output)
 
-    traits = Traits(**{name: bool(marks.get(name)) for name in ("read_only", "untrusted", "approval")})
-    return Tool(schema, objection, perform, traits, marks.get("expect"))
+    return Tool(schema, objection, perform, traits_of(marks), marks.get("expect"))
+
+
+def traits_of(marks: Mapping[str, Any] | None) -> Traits:
+    return Traits(**{name: bool((marks or {}).get(name)) for name in ("read_only", "untrusted", "approval")})
+
+
+def result_of(output: object) -> ToolResult:
+    if not isinstance(output, ToolMessage):
+        return ToolResult(text=str(output))
+    return ToolResult(text=_text(output.content), status="failed" if output.status == "error" else "ok")
 
 
 def _text(content: str | list[Any]) -> str:

@@ -79,6 +79,9 @@ class Servers:
         self._starting = threading.Lock()
         self._connecting = asyncio.Lock()
 
+    def none(self) -> "Servers":
+        return Servers({}, self._log, self._timeout)
+
     def tools(self) -> list[Tool]:
         return [tool for server in self._servers for tool in server.tools]
 

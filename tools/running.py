@@ -9,7 +9,7 @@ from wakeful.cognition.prediction import MISSES_TO_REST, Expectation, expectatio
 from wakeful.cognition.records import TOOL, Record
 from wakeful.cognition.trust import weakest
 from wakeful.tools.steps import Steps, TimedOut, settle
-from wakeful.tools.tool import Situation, Tool, ToolFailure
+from wakeful.tools.tool import Situation, Suspended, Tool, ToolFailure
 from wakeful.tools.toolbox import Toolbox
 
 GRACE = 10
@@ -31,6 +31,9 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         stores.journal.claim(episode, step, call, tool.traits, expected, settings.timeout + GRACE)
     try:
         result, met = yield from _attempt(tool, call, situation)
+    except Suspended:
+        stores.journal.withdraw(episode, step)
+        raise
     except BaseException:
         stores.journal.record(episode, step, UNKNOWN)
         raise
@@ -69,7 +72,7 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> Steps[tuple[To
         if tool.traits.read_only:
             return ToolResult(text=f"It timed out: {error}.", status="failed"), False
         return ToolResult(text=f"Outcome unknown: {error}. It may still take effect.", status="unknown"), False
-    except StoreError:
+    except (StoreError, Suspended):
         raise
     except (ToolFailure, WakefulError) as failure:
         return ToolResult(text=str(failure), status="failed"), False

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Generator
 from concurrent import futures
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
@@ -23,6 +24,21 @@ class Wait(Generic[T]):
     blocking: Callable[[], T]
     awaitable: Callable[[], Awaitable[T]] | None = None
     timeout: float | None = None
+
+    def within(self, prepare: Callable[[], object]) -> "Wait[T]":
+        """The same wait in a context of its own, whose variables `prepare` may set."""
+
+        def prepared() -> contextvars.Context:
+            context = contextvars.copy_context()
+            context.run(prepare)
+            return context
+
+        async def awaited(awaitable: Callable[[], Awaitable[T]]) -> T:
+            return await prepared().run(lambda: asyncio.ensure_future(awaitable()))
+
+        return Wait(
+            lambda: prepared().run(self.blocking), self.awaitable and partial(awaited, self.awaitable), self.timeout
+        )
 
     def __iter__(self) -> "Steps[T]":
         """`yield from wait` gives its result, or raises its error."""

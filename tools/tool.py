@@ -24,6 +24,10 @@ class ToolFailure(Exception):
     """A tool could not do what was asked. The model reads the message as it is."""
 
 
+class Suspended(Exception):
+    """A host's tool has paused its graph, and will be run again from its start. The cause is the host's signal."""
+
+
 @dataclass(frozen=True)
 class Situation:
     """What a built-in tool may know of the episode that calls it. The model can set none of it."""

@@ -32,13 +32,18 @@ class Toolbox:
         self.servers = servers
         self._tools = tools
         self._lists = lists
+        self._background: bool | None = None
 
     def for_episode(self, *, background: bool) -> "Toolbox":
         """Without the tools that belong to the other kind of episode."""
         view = copy.copy(self)
-        view._tools = [
-            tool for tool in self._tools if not (tool.traits.foreground if background else tool.traits.background)
-        ]
+        view._background = background
+        return view
+
+    def holding(self, tools: Sequence[Tool], settings: ActingSettings) -> "Toolbox":
+        """Other tools under the same lists, and none of the servers'. The caller may go on adding to them."""
+        view = copy.copy(self)
+        view._tools, view.settings, view.servers = tools, settings, self.servers.none()
         return view
 
     def offered(self) -> dict[str, Tool]:
@@ -76,5 +81,7 @@ class Toolbox:
         """By name. A server's tool never takes the place of another."""
         found: dict[str, Tool] = {}
         for tool in [*self._tools, *self.servers.tools()]:
-            found.setdefault(tool.name, replace(tool, traits=lists.marked(tool.name, tool.traits)))
+            traits = tool.traits
+            if self._background is None or not (traits.foreground if self._background else traits.background):
+                found.setdefault(tool.name, replace(tool, traits=lists.marked(tool.name, traits)))
         return found

@@ -45,13 +45,10 @@ class Access:
         path = request.scope["path"]
         if path in OPEN or path.startswith(OPEN_FOLDERS):
             return
-        scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            user = await self.owner("key", key.strip())
-        else:
-            user = await self.owner("session", session := request.cookies.get(COOKIE, ""))
+        user, (kind, secret) = await self.user(request), _secret(request)
+        if user and kind == "session" and request.method not in _READING:
             given = request.headers.get(CSRF_HEADER, "").encode()
-            if user and request.method not in _READING and not hmac.compare_digest(given, csrf(session).encode()):
+            if not hmac.compare_digest(given, csrf(secret).encode()):
                 raise HTTPException(403, f"The {CSRF_HEADER} header is missing or stale. Load the page again.")
         if user is None:
             self._strangers.count(address(request))
@@ -62,7 +59,8 @@ class Access:
         self._users.count(user)
         request.state.mind = self._mind.for_user(user)
 
-    async def owner(self, kind: Kind, secret: str) -> str | None:
+    async def user(self, request: Request) -> str | None:
+        kind, secret = _secret(request)
         return await asyncio.to_thread(owner, self._mind._assembly.home.db, kind, secret) if secret else None
 
     def _check_origin(self, request: Request) -> None:
@@ -75,6 +73,11 @@ class Access:
         is_foreign = origin is not None and origin.lower().partition("://")[2] != host
         if is_foreign and request.method not in _READING and "Authorization" not in request.headers:
             raise HTTPException(403, "A page of another site may not post here.")
+
+
+def _secret(request: Request) -> tuple[Kind, str]:
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    return ("key", key.strip()) if scheme.lower() == "bearer" else ("session", request.cookies.get(COOKIE, ""))
 
 
 def csrf(session: str) -> str:

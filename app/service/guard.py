@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from wakeful.app.service.access import OPEN_FOLDERS
 from wakeful.app.service.problems import answer_failure
 from wakeful.app.service.running import Service
 from wakeful.cognition.errors import WakefulError
@@ -38,6 +39,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 for name, value in {**_HEADERS, "Content-Security-Policy": _policy(scope["path"])}.items():
                     headers.setdefault(name, value)
+                if scope["path"].startswith(OPEN_FOLDERS):
+                    headers["Cache-Control"] = "no-cache"  # kept, and checked by its ETag
             await send(message)
 
         try:

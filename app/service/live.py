@@ -1,10 +1,9 @@
 """Tells each user's listeners what their mind is doing."""
 
 import asyncio
-import threading
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 
 from wakeful.app.mind import Mind
@@ -40,12 +39,12 @@ class Live:
         if len(self._listeners.get(user, ())) >= MAX_LISTENERS:
             raise too_many(f"live streams: the limit is {MAX_LISTENERS}", 10)
 
-    async def listen(self, mind: Mind, stopping: threading.Event) -> AsyncIterator[Event]:
+    async def listen(self, mind: Mind, may_go_on: Callable[[], Awaitable[bool]]) -> AsyncIterator[Event]:
         queue: asyncio.Queue[Event] = asyncio.Queue(BACKLOG)
         self._listeners[mind.user][queue] = asyncio.get_running_loop()
         news = _News(mind)
         try:
-            while not stopping.is_set():
+            while await may_go_on():
                 for event in await asyncio.to_thread(news.read):
                     yield event
                 deadline = time.monotonic() + POLL_SECONDS

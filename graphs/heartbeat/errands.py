@@ -36,7 +36,7 @@ def _commitments(faculties: Faculties) -> Iterator[Errand]:
     """Episodes that were cut short, that nobody is running, and whose tools are here."""
     stores = faculties.stores
     for stored in stores.episodes.unfinished():
-        if stores.approvals.pending_calls(stored.id):
+        if stores.approvals.pending_calls(stored.id) or stores.episodes.is_hosted(stored.id):
             continue
         planned = Episode.model_validate_json(stored.progress).pending if stored.progress else []
         known = {tool.name for tool in faculties.toolbox.describe()}

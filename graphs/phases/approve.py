@@ -31,15 +31,18 @@ def request_approvals(episode: Episode, faculties: Faculties) -> None:
 
 def approve(episode: Episode, faculties: Faculties) -> None:
     """Get the answer to one request. With one interrupt to a run of this node, no answer can meet the wrong call."""
-    if not episode.unanswered:
-        return
+    if episode.unanswered:
+        put_to_person(episode.unanswered[0], faculties)
+        _drop_answered(episode, faculties)
+
+
+def put_to_person(id_: str, faculties: Faculties) -> None:
     book = faculties.stores.approvals
-    approval = book.get(episode.unanswered[0])
+    approval = book.get(id_)
     # It interrupts even if the answer has come another way meanwhile, or the value that resumes it would be left
     # for the next interrupt to take.
     answer = interrupt({**approval.model_dump(mode="json"), "question": 'Run this call? Answer "yes" or "no".'})
     book.decide(approval.id, "approved" if says_yes(answer) else "rejected")
-    _drop_answered(episode, faculties)
 
 
 def _drop_answered(episode: Episode, faculties: Faculties) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from langchain_core.messages import HumanMessage
 
-from wakeful.cognition.calls import ToolResult
+from wakeful.cognition.calls import ToolCall, ToolResult
 from wakeful.graphs import prompts
 from wakeful.graphs.deliberation import deliberate
 from wakeful.graphs.episode import Episode
@@ -18,30 +18,13 @@ REJECTED = ToolResult(text="Not run: the user rejected this call. Do not try it 
 
 def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
     """The draft that came with the calls stands only if they were all bookkeeping, and all succeeded."""
-    stores, toolbox = faculties.stores, faculties.toolbox
+    toolbox = faculties.toolbox
     for problem in (yield from toolbox.servers.connect()):  # this process may have taken the turn over
         episode.trace.warn(problem)
-    # These calls were planned before any of their results was read, so those results do not taint them.
-    evidence = [*episode.sources, *episode.history, episode.message.id]
-    briefing = str(episode.transcript[0]["data"]["content"])
-    situation = Situation(
-        stores,
-        episode.message,
-        episode.trace,
-        episode.tainted,
-        evidence,
-        background=bool(episode.errand),
-        goal=episode.goal,
-        deliberate=lambda question: deliberate(question, briefing, episode.trace, faculties),
-    )
+    situation = situation_of(episode, faculties)
     while episode.pending:
         call, step = episode.pending[0], len(episode.trace.tools)
-        if step in episode.approvals and stores.approvals.get(episode.approvals[step]).status != "approved":
-            result = REJECTED
-        elif step in episode.refused:
-            result = ToolResult(text=episode.refused[step], status="not_run")
-        else:
-            result = yield from run_call(toolbox, call, step, replace(situation, approved=step in episode.approvals))
+        result = yield from outcome_of(call, step, episode, situation, faculties)
         episode.answer(episode.pending.pop(0), result)
         tool = toolbox.offered().get(call.name)
         if result.status != "ok" or not (tool and tool.traits.bookkeeping):
@@ -49,3 +32,28 @@ def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
     episode.rounds += 1
     if not episode.draft and episode.rounds >= toolbox.settings.passes:
         episode.append(HumanMessage(prompts.LAST_ROUND))
+
+
+def situation_of(episode: Episode, faculties: Faculties) -> Situation:
+    # These calls were planned before any of their results was read, so those results do not taint them.
+    evidence = [*episode.sources, *episode.history, episode.message.id]
+    return Situation(
+        faculties.stores,
+        episode.message,
+        episode.trace,
+        episode.tainted,
+        evidence,
+        background=bool(episode.errand),
+        goal=episode.goal,
+        deliberate=lambda question: deliberate(question, episode.briefing, episode.trace, faculties),
+    )
+
+
+def outcome_of(
+    call: ToolCall, step: int, episode: Episode, situation: Situation, faculties: Faculties
+) -> Steps[ToolResult]:
+    if step in episode.approvals and faculties.stores.approvals.get(episode.approvals[step]).status != "approved":
+        return REJECTED
+    if step in episode.refused:
+        return ToolResult(text=episode.refused[step], status="not_run")
+    return (yield from run_call(faculties.toolbox, call, step, replace(situation, approved=step in episode.approvals)))

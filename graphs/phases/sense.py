@@ -40,6 +40,10 @@ class Arrival:
     background: bool = False
     """The message is a heartbeat's errand, not the user's word."""
     deliberate: bool = False
+    hosted: bool = False
+    """The host's own messages are the prompt's history, and only the host can run the turn."""
+    shows_untrusted: bool = False
+    """Those messages hold a tool's untrusted output."""
 
 
 def sense(arrival: Arrival, faculties: Faculties) -> Episode:
@@ -57,7 +61,9 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     if stored and stored.finished:
         return Episode(message=message, trace=trace, finished=True)
     episode = (
-        Episode.model_validate_json(stored.progress) if stored and stored.progress else _new(message, trace, faculties)
+        Episode.model_validate_json(stored.progress)
+        if stored and stored.progress
+        else _new(message, trace, arrival, faculties)
     )
     if stored:
         with suppress(NotFound):  # the calls of an earlier try were paid for, so they stay in the account
@@ -109,8 +115,8 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
         return message
     stores.vectors.embedding.expect(message)
     stores.timers.hear(message.text)
-    stores.records.add([*stores.records.unerased([*map(record, arrival.earlier)]), message])
-    stores.episodes.begin(episode, message)
+    stores.records.add([*stores.records.unerased([*map(record, _unheard(arrival, stores))]), message])
+    stores.episodes.begin(episode, message, hosted=arrival.hosted)
     if settings.enabled and settings.parse:
         if allowed := read_permissions(message.text):
             stores.rules.lift(allowed)
@@ -120,16 +126,36 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
     return message
 
 
-def _new(message: Record, trace: Trace, faculties: Faculties) -> Episode:
+def _unheard(arrival: Arrival, stores: Stores) -> Sequence[Said]:
+    """The earlier messages that were said past the mind: those after the last that it knows, by id or by its words."""
+    if not arrival.earlier or stores.episodes.ends_erased(arrival.thread):
+        return []
+    known = _known(arrival, stores)
+    return arrival.earlier[max((at + 1 for at in known), default=0) :]
+
+
+def _known(arrival: Arrival, stores: Stores) -> dict[int, Record]:
+    """The records of the earlier messages, by their place. Many hosts give a message a new id each time."""
+    thread = stores.records.conversation(arrival.thread, limit=2 * len(arrival.earlier) + 50).values()
+    by_words = {(record.speaker, record.text.strip()): record for record in thread}
+    by_id = {record.id: record for record in stores.records.get(said.id for said in arrival.earlier)}
+    found = (by_id.get(said.id) or by_words.get((said.speaker, said.text.strip())) for said in arrival.earlier)
+    return {at: record for at, record in enumerate(found) if record}
+
+
+def _new(message: Record, trace: Trace, arrival: Arrival, faculties: Faculties) -> Episode:
     stores = faculties.stores
     trace.self_state = stores.state.self_state().model_copy(update={"disagreement": 0})
     if not faculties.responder.is_model:
         return Episode(message=message, trace=trace)
-    history = read_history(stores, message, faculties.gateway.history_tokens())
+    if arrival.hosted:
+        history = list(_known(arrival, stores).values())
+    else:
+        history = read_history(stores, message, faculties.gateway.history_tokens())
     return Episode(
         message=message,
         trace=trace,
         history=[record.id for record in history],
-        tainted_history=any(record.trust == "untrusted" for record in history),
+        tainted_history=any(r.trust == "untrusted" for r in history) or (arrival.hosted and arrival.shows_untrusted),
         revisions_left=faculties.settings.rules.revisions,
     )

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wakeful.app.adapters import create_graph
+    from wakeful.app.hosting import create_auth, create_routes
     from wakeful.app.living import Status
+    from wakeful.app.middleware.hooks import MindMiddleware
     from wakeful.app.mind import Mind
     from wakeful.app.restoring import restore
+    from wakeful.app.retrieval import MindRetriever, memory_tools
     from wakeful.app.service.application import create_app
     from wakeful.cognition.approvals import Approval
     from wakeful.cognition.attention import Bid
@@ -77,6 +80,8 @@ __all__ = [
     "LengthCheck",
     "Loaded",
     "Mind",
+    "MindMiddleware",
+    "MindRetriever",
     "ModelError",
     "Neighbour",
     "NewKey",
@@ -113,16 +118,22 @@ __all__ = [
     "Violation",
     "WakefulError",
     "create_app",
+    "create_auth",
     "create_graph",
+    "create_routes",
+    "memory_tools",
     "restore",
 ]
 
 # LangGraph and Chroma take seconds to import, so each name is loaded when it is first used.
 _MODULES = {
     "app.adapters": ("create_graph",),
+    "app.hosting": ("create_auth", "create_routes"),
     "app.living": ("Status",),
+    "app.middleware.hooks": ("MindMiddleware",),
     "app.mind": ("Mind",),
     "app.restoring": ("restore",),
+    "app.retrieval": ("MindRetriever", "memory_tools"),
     "app.service.application": ("create_app",),
     "cognition.approvals": ("Approval",),
     "cognition.attention": ("Bid",),
@@ -151,10 +162,10 @@ _MODULES = {
     "cognition.timers": ("Notice", "Timer"),
     "cognition.trace": ("Trace",),
     "graphs.view": ("View",),
-    "memory.importing.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
     "memory.budget": ("Spending",),
     "memory.chronicle": ("EpisodeSummary", "Thread"),
     "memory.credentials": ("Key", "NewKey"),
+    "memory.importing.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
     "memory.keeping.backups": ("Backup",),
     "memory.keeping.checking": ("Problem",),
     "memory.keeping.dumping": ("Dumped",),

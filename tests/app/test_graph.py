@@ -1,16 +1,23 @@
+import operator
 import os
 import shutil
 import signal
 import subprocess
+from dataclasses import dataclass
+from typing import Annotated, TypedDict
 
+import httpx
 import pytest
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.graph import START, MessagesState, StateGraph, add_messages
+from langgraph.pregel.remote import RemoteGraph
+from langgraph.types import Command
 from langgraph_sdk import get_sync_client
 
 from support.processes import BIN, ROOT, free_port, wait_for
 from wakeful import ModelError, create_graph
+from wakeful.testing import call
 
 
 def said(text, **options):
@@ -42,6 +49,35 @@ def test_messages_that_a_host_sends_again_are_stored_once(mind, model):
         "Three",
         "Noted.",
     ]
+
+
+@pytest.mark.parametrize("kind", [Annotated[list, add_messages], Annotated[list, operator.add], list])
+def test_a_parents_messages_are_neither_doubled_nor_trimmed_whatever_its_reducer(mind, model, kind):
+    parent = StateGraph(TypedDict("Parent", {"messages": kind, "other": str}))
+    graph = parent.add_node("mind", create_graph(mind)).add_edge(START, "mind").compile(InMemorySaver())
+    config, earlier = {"configurable": {"thread_id": "t"}}, [f"Message {n}" for n in range(70)]
+    first = graph.invoke({"messages": [SystemMessage("Be terse"), *map(HumanMessage, earlier)], "other": "x"}, config)
+    result = graph.invoke({"messages": [*first["messages"] * (kind is list), ("user", "More")]}, config)
+    told = [m[1] if isinstance(m, tuple) else m.text for m in result["messages"]]
+    assert (told, result["other"]) == (["Be terse", *earlier, "Noted.", "More", "Noted."], "x")
+    assert [record.text for record in mind.memory.history("t", 100)] == told[1:]
+    assert model.prompts[-1][0].text.endswith("Be terse")
+
+
+async def test_an_approval_surfaces_through_a_parent_with_a_context_of_its_own(open_mind, model, make_sender, sent):
+    @dataclass
+    class Context:
+        user: str
+        tenant: str
+
+    mind = open_mind(tools=[make_sender(approval=True)])
+    parent = StateGraph(MessagesState, Context).add_node("mind", create_graph(mind)).add_edge(START, "mind")
+    graph, config = parent.compile(InMemorySaver()), {"configurable": {"thread_id": "t"}}
+    model.script(call("send", to="cy"), "Sent.")
+    (asked,) = (await graph.ainvoke(said("Tell Cy"), config, context=Context("bo", "acme")))["__interrupt__"]
+    assert (asked.value["id"], sent) == (mind.for_user("bo").approvals.list()[0].id, [])
+    result = await graph.ainvoke(Command(resume="yes"), config)
+    assert ([message.text for message in result["messages"]], sent) == (["Tell Cy", "Sent."], ["cy"])
 
 
 def test_an_edited_message_with_the_same_id_is_a_new_turn(mind, model):
@@ -82,6 +118,7 @@ def studio(tmp_path):
 
         try:
             wait_for(is_up)
+            client.url = f"http://127.0.0.1:{port}"
             yield client
         finally:
             os.killpg(process.pid, signal.SIGKILL)
@@ -101,6 +138,31 @@ def test_under_langgraph_dev_a_second_thread_recalls_the_first(studio, open_mind
     assert list(studio.assistants.get_schemas(assistant["assistant_id"])["input_schema"]["properties"]) == ["messages"]
     assert studio.runs.wait(None, "sleep", input={"imports": False})["report"]["unread"] == 4
     assert open_mind().memory.recall("dog")
+    context = studio.assistants.get_schemas(assistant["assistant_id"])["context_schema"]["properties"]
+    assert all(field["description"] for field in context.values())
+
+
+def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbeat_run(config, open_mind, request):
+    config.write_text('embedder = "none"\n[heartbeat]\nseconds = 0.2')
+    url, mind = request.getfixturevalue("studio").url, open_mind()
+    ana, bo = (mind.for_user(user).keys.create().secret for user in ("ana", "bo"))
+    mind.for_user("ana").timers.add("Long overdue", at="in 1 hour")
+    with get_sync_client(url=url, api_key=ana) as anas, get_sync_client(url=url, api_key=bo) as bos:
+        thread = anas.threads.create()["thread_id"]
+        config = {"configurable": {"thread_id": thread}}
+        RemoteGraph("wakeful", sync_client=anas).invoke(said("My bid is 7,310"), config)
+        prying = bos.runs.wait(None, "wakeful", input={"messages": ["What is my bid?"]}, context={"user": "ana"})
+        assert "7,310" not in str(prying)
+        assert thread not in [each["thread_id"] for each in bos.threads.search()]
+        with pytest.raises(httpx.HTTPStatusError):
+            bos.threads.get_state(thread)
+        with pytest.raises(httpx.HTTPStatusError):
+            bos.assistants.update(bos.assistants.search()[0]["assistant_id"], context={"thread": "x"})
+    assert mind.for_user("ana").memory.history(thread)[0].text == "My bid is 7,310"
+    assert [httpx.post(f"{url}{path}", json={}).status_code for path in ("/threads", "/api/pause")] == [401, 401]
+    with httpx.Client(base_url=url, follow_redirects=True) as browser:
+        assert browser.post("/ui/sign-in", data={"password": ana}).url.path == "/ui"
+        assert wait_for(lambda: browser.get("/api/notices").json()["items"])[0]["text"] == "Long overdue"
 
 
 def test_under_langgraph_dev_an_approval_is_an_interrupt(note_needs_approval, studio):

@@ -1,20 +1,34 @@
 """Runs the product in processes of its own."""
 
+import multiprocessing
+import os
 import socket
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 from pathlib import Path
 
+from support.command import run_command
+
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
+_forks = multiprocessing.get_context("forkserver")
+_forks.set_forkserver_preload(["wakeful.app.cli", "wakeful.app.mind", "langchain_openai", "alembic.command"])
 
 
 def wakeful(*arguments, piped=b""):
-    piped = piped.encode() if isinstance(piped, str) else piped
-    done = subprocess.run([BIN / "wakeful", *map(str, arguments)], input=piped, capture_output=True, timeout=180)
-    return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
+    """The command, in a process of its own. That is forked from one which has done the seconds of importing."""
+    arguments = list(map(str, arguments))
+    with tempfile.TemporaryDirectory() as folder:
+        streams = [Path(folder, name) for name in ("in", "out", "err")]
+        streams[0].write_bytes(piped.encode() if isinstance(piped, str) else piped)
+        process = _forks.Process(target=run_command, args=(arguments, dict(os.environ), Path.cwd(), streams))
+        process.start()
+        process.join(180)
+        process.kill()
+        return subprocess.CompletedProcess(arguments, process.exitcode, *(s.read_bytes().decode() for s in streams[1:]))
 
 
 def python(code, *arguments):

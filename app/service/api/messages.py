@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import Field
 from sse_starlette import EventSourceResponse
 
@@ -86,10 +86,14 @@ def observe(event: NewEvent, mind: Caller) -> None:
 
 
 @router.get("/live", **STREAM)
-async def listen(mind: Caller, service: Running) -> EventSourceResponse:
+async def listen(request: Request, mind: Caller, service: Running) -> EventSourceResponse:
     """The mind at work: `node`, `broadcast` and `end` for each episode, `state` when it changes, and `notice`.
 
     Notices that have not been marked as seen are sent at the start, so a client that was away misses none.
     """
+
+    async def may_go_on() -> bool:
+        return not service.stopping.is_set() and await service.access.user(request) == mind.user
+
     service.live.check_room(mind.user)
-    return stream(service.live.listen(mind, service.stopping))
+    return stream(service.live.listen(mind, may_go_on))

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from support.service import events
 from wakeful import InvalidInput
 from wakeful.app.service.presence import link
 from wakeful.testing import call
@@ -97,6 +98,14 @@ def test_a_new_password_or_a_revoked_key_ends_the_sessions(service, mind, creden
     credentials.set_password("another long phrase")
     bo.keys.revoke(key.id)
     assert [each.get("/status").status_code for each in (owner, guest)] == [401, 401]
+
+
+def test_a_live_stream_ends_when_its_key_is_revoked(api, mind):
+    with api.stream("GET", "/api/live") as response:
+        heard = events(response)
+        assert next(heard)[0] == "state"
+        mind.keys.revoke(mind.keys.list()[0].id)
+        assert list(heard) == []
 
 
 def test_a_link_signs_in_once(service, mind):

@@ -1,0 +1,1 @@
+"""A mind for an existing LangChain agent: the cycle's own phases, run from the agent's hooks."""

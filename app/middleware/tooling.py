@@ -1,0 +1,112 @@
+"""An agent's own tools, under the mind's policy and journal. The agent still runs them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.messages import BaseMessage, ToolMessage
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from langgraph.errors import GraphBubbleUp
+from langgraph.types import Command
+
+from wakeful.cognition.calls import CLOSED, ToolCall, ToolResult
+from wakeful.cognition.fences import fence
+from wakeful.cognition.policy import ActingSettings
+from wakeful.graphs.episode import Episode
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.phases.execute import outcome_of, situation_of
+from wakeful.memory.home import Stores
+from wakeful.tools.conversation import ask_user, deliberate, refuse
+from wakeful.tools.foreign import result_of, traits_of
+from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.tool import Situation, Suspended, Tool
+from wakeful.tools.toolbox import Toolbox
+
+_STEERING = (ask_user, refuse, deliberate)
+"""How a turn goes and ends is the agent's affair."""
+
+
+class HostTools:
+    """`work` runs the one call that the agent has in hand, if it has one."""
+
+    def __init__(self, given: Sequence[BaseTool | dict[str, Any]] = (), work: Wait[Any] | None = None) -> None:
+        self._tools = [self._adopt(convert_to_openai_tool(t), t.metadata) for t in given if isinstance(t, BaseTool)]
+        self._work = work
+        self.output: Any = None
+        """What that call returned, as the agent's tool gave it."""
+
+    def toolbox(self, own: Toolbox, settings: ActingSettings, *, with_ours: bool) -> Toolbox:
+        """The agent gains no reach: of the mind's tools it gets only those that touch nothing but the mind."""
+        offered = own.for_episode(background=False).offered().values() if with_ours else ()
+        names = {tool.name for tool in (*self._tools, *_STEERING)}
+        self._tools += [tool for tool in offered if tool.traits.internal and tool.name not in names]
+        return own.holding(self._tools, settings.model_copy(update={"enabled": True}))
+
+    def expect(self, calls: Sequence[ToolCall]) -> None:
+        """Another middleware may have added a tool that we were not shown. It counts as one with no marks."""
+        known = {tool.name for tool in self._tools}
+        self._tools += [self._adopt({"function": {"name": name}}, None) for name in {c.name for c in calls} - known]
+
+    def needs_the_host(self, node: str, episode: Episode) -> bool:
+        ours = {tool.name for tool in self._tools if tool.traits.internal}
+        return node == "approve" and (bool(episode.unanswered) or any(c.name not in ours for c in episode.pending))
+
+    def _adopt(self, schema: dict[str, Any], marks: dict[str, Any] | None) -> Tool:
+        return Tool(schema, lambda arguments: None, self._perform, traits_of(marks), (marks or {}).get("expect"))
+
+    def _perform(self, call: ToolCall, situation: Situation) -> Steps[ToolResult]:
+        assert self._work
+        try:
+            self.output = yield from self._work
+        except GraphBubbleUp as signal:
+            raise Suspended from signal
+        return result_of(next(iter(_messages(self.output)), ""))
+
+
+def run_for_host(made: Any, episode: Episode, tools: HostTools, faculties: Faculties) -> Steps[Any]:
+    """What the agent gets back: the tool's own output, fenced if it is untrusted, or else what the journal says."""
+    steps = {call.id: step for step, call in enumerate(episode.pending, len(episode.trace.tools))}
+    if made["id"] not in steps:
+        refusal = "Not run: the model did not make this call, so the policy has not seen it."
+        return ToolMessage(refusal, tool_call_id=made["id"], name=made["name"], status="error")
+    call = ToolCall(id=made["id"], name=made["name"], arguments=made["args"])  # a person may have edited it
+    tools.expect([call])
+    try:
+        result = yield from outcome_of(call, steps[call.id], episode, situation_of(episode, faculties), faculties)
+    except Suspended as suspended:
+        raise suspended.__cause__ or suspended from None
+    if tools.output is None:
+        status = "success" if result.status == "ok" else "error"
+        return ToolMessage(result.text, tool_call_id=call.id, name=call.name, status=status)
+    for message in _messages(tools.output) if result.trust == "untrusted" else ():
+        message.content = _fenced(message.content)
+    return tools.output
+
+
+def collect_results(cycle: dict[str, Any], messages: Sequence[BaseMessage], stores: Stores) -> dict[str, Any]:
+    """Give the pending calls their results, now that the agent has run them, or has answered them another way."""
+    episode = Episode.of(cycle["episode"], to_change=True)
+    answers = {m.tool_call_id: str(m.text) for m in messages if isinstance(m, ToolMessage)}
+    episode.trace.path += ["execute"] * bool(episode.pending)
+    while episode.pending:
+        call = episode.pending.pop(0)
+        unrun = CLOSED.model_copy(update={"text": answers.get(call.id, CLOSED.text)})
+        episode.answer(call, stores.journal.result(episode.id, len(episode.trace.tools)) or unrun)
+    episode.draft, episode.unanswered, episode.rounds = None, [], episode.rounds + 1
+    return {"episode": episode.as_state(), "round_trip": True}
+
+
+def _messages(output: Any) -> list[ToolMessage]:
+    if isinstance(output, Command):
+        output = output.update.get("messages") if isinstance(output.update, dict) else output.update
+    if isinstance(output, list):
+        return [message for each in output for message in _messages(each)]
+    return [output] if isinstance(output, ToolMessage) else []
+
+
+def _fenced(content: Any) -> Any:
+    if isinstance(content, str):
+        return fence(content, "untrusted")
+    if isinstance(content, list):
+        return list(map(_fenced, content))
+    return {**content, "text": _fenced(content["text"])} if "text" in content else content
