@@ -1,7 +1,8 @@
 FROM python:3.12-slim
 
+ARG EXTRAS=""
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt /src \
+RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src$EXTRAS" \
     && rm -r /src \
     && useradd --create-home wakeful \
     && install -d -o wakeful -m 700 /data

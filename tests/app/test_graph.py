@@ -1,5 +1,6 @@
 import operator
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -142,7 +143,9 @@ def test_under_langgraph_dev_a_second_thread_recalls_the_first(studio, open_mind
     assert all(field["description"] for field in context.values())
 
 
-def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbeat_run(config, open_mind, request):
+def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbeat_run(
+    config, open_mind, request, monkeypatch, capsys
+):
     config.write_text('embedder = "none"\n[heartbeat]\nseconds = 0.2')
     url, mind = request.getfixturevalue("studio").url, open_mind()
     ana, bo = (mind.for_user(user).keys.create().secret for user in ("ana", "bo"))
@@ -159,6 +162,9 @@ def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbea
         with pytest.raises(httpx.HTTPStatusError):
             bos.assistants.update(bos.assistants.search()[0]["assistant_id"], context={"thread": "x"})
     assert mind.for_user("ana").memory.history(thread)[0].text == "My bid is 7,310"
+    monkeypatch.setattr("sys.argv", ["remote_client.py", url, bo])
+    runpy.run_path(str(ROOT / "examples/remote_client.py"))
+    assert "“My bike is red”" in capsys.readouterr().out
     assert [httpx.post(f"{url}{path}", json={}).status_code for path in ("/threads", "/api/pause")] == [401, 401]
     with httpx.Client(base_url=url, follow_redirects=True) as browser:
         assert browser.post("/ui/sign-in", data={"password": ana}).url.path == "/ui"
