@@ -1,5 +1,7 @@
 """Decides whose word an item is."""
 
+import unicodedata
+
 from wakeful.cognition.trust import Trust, weakest
 from wakeful.memory.importing.items import Item
 from wakeful.memory.importing.options import Options
@@ -35,4 +37,4 @@ class Whose:
 
 
 def _key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -16,7 +16,7 @@ _FIRST_HOUR = {name: hour for hour, names in _PARTS_OF_DAY.items() for name in n
 _PART = "|".join(r"\s".join(map(re.escape, name.split())) for name in _FIRST_HOUR)
 _STAMPED = re.compile(
     r"[\u200e\u200f\ufeff]*(?P<bracket>\[)?"
-    r"(?P<date>\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?)[,،]?\s(?:(?:à|às|klo|kl\.?|г\.,?)\s)?"
+    r"(?P<date>\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?,?)،?\s(?:(?:à|às|klo|kl\.?|г\.,?)\s)?"
     rf"(?:(?P<before>{_PART})\s?)?(?P<hour>\d\d?)(?P<minutes>(?:[:.]\d\d){{1,2}})(?:\s?(?P<after>{_PART}))?"
     r"(?(bracket)\]:?|\s[-–])\s(?P<rest>.*)",
     re.IGNORECASE,
