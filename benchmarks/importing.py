@@ -4,6 +4,9 @@ Usage: python benchmarks/importing.py [--no-embedding] [FORMAT...]
 
 FORMAT is chatgpt (the default), whatsapp, csv or mail. Each import runs in a process of its own, into an empty home.
 Embedding 100,000 messages takes minutes. The exit status says whether the limits held.
+
+With --no-embedding, the small import is repeated for as long as the large one runs beside it, and its mean counts.
+One run of a few seconds says more about the machine's other work at that moment than about growth.
 """
 
 import csv
@@ -21,11 +24,12 @@ from email.utils import format_datetime
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import fmean
 
 from sentences import statement
 from wakeful import ImportProgress, Mind
 
-SIZES = (10_000, 100_000)
+SMALL, LARGE = 10_000, 100_000
 MAX_GROWTH = 12
 MAX_MEGABYTES = 1000
 START = datetime(2024, 1, 1, tzinfo=UTC)
@@ -87,8 +91,8 @@ def mail(folder: Path, said: Messages) -> Path:
 WRITERS = {"chatgpt": chatgpt, "whatsapp": whatsapp, "csv": table, "mail": mail}
 
 
-def measure(kind: str, count: int, embedding: bool) -> tuple[float, float]:
-    """The seconds that the import took, and the peak megabytes of its process."""
+def measure(kind: str, count: int, embedding: bool) -> tuple[float, float, float]:
+    """The seconds that the import took by the clock and on the CPU, and the peak megabytes of its process."""
     with tempfile.TemporaryDirectory() as scratch:
         path = WRITERS[kind](Path(scratch), messages(count))
         with Mind(Path(scratch, "home"), timezone="UTC", **({} if embedding else {"embedder": "none"})) as mind:
@@ -102,19 +106,25 @@ def measure(kind: str, count: int, embedding: bool) -> tuple[float, float]:
                     assert NEEDLE in mind.memory.recall("Where is the spare key?")[0].text
                     recalled = time.perf_counter()
 
-            started = time.perf_counter()
+            started, cpu_before = time.perf_counter(), time.process_time()
             assert mind.imports.add(path, progress=watch).added == count
-            ended = time.perf_counter()
+            ended, cpu = time.perf_counter(), time.process_time() - cpu_before
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     later = f", first recalled after {recalled - started:.1f} s, embedded in {ended - stored:.0f} s" * embedding
-    print(f"{kind}, {count:,} messages: stored in {stored - started:.1f} s{later}, peak {megabytes:.0f} MB", flush=True)
-    return ended - started, megabytes
+    used = f"CPU {cpu:.1f} s, peak {megabytes:.0f} MB"
+    print(f"{kind}, {count:,} messages: stored in {stored - started:.1f} s{later}, {used}", flush=True)
+    return ended - started, cpu, megabytes
 
 
 def holds(kind: str, embedding: bool) -> bool:
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
-        (small, _), (large, megabytes) = (apart.submit(measure, kind, count, embedding).result() for count in SIZES)
-    print(f"{kind}: time grew {large / small:.1f} times", flush=True)
+    with ProcessPoolExecutor(1 if embedding else 2, get_context("spawn"), max_tasks_per_child=1) as apart:
+        running, smalls = apart.submit(measure, kind, LARGE, embedding), list[tuple[float, float, float]]()
+        while not (smalls and running.done()):
+            smalls.append(apart.submit(measure, kind, SMALL, embedding).result())
+    small, small_cpu, _ = map(fmean, zip(*smalls, strict=True))
+    large, large_cpu, megabytes = running.result()
+    growth = f"{large / small:.1f} times from {small:.1f} s, and CPU time {large_cpu / small_cpu:.1f} times"
+    print(f"{kind}: time grew {growth}", flush=True)
     return large / small <= MAX_GROWTH and megabytes < MAX_MEGABYTES
 
 

@@ -90,8 +90,12 @@ def each(noun: str, entries: Iterable[Entry], read: Callable[[Entry, str], Found
 
 def identify(kind: str, *parts: object) -> str:
     """An id that depends on the parts alone, and does not show them."""
+    return f"{kind}:{_digest(12, *parts)}"
+
+
+def _digest(size: int, *parts: object) -> str:
     spelled = "\0".join(map(str, parts)).encode(errors="replace")
-    return f"{kind}:{hashlib.blake2s(spelled, digest_size=12).hexdigest()}"
+    return hashlib.blake2s(spelled, digest_size=size).hexdigest()
 
 
 class Repeats:
@@ -101,7 +105,8 @@ class Repeats:
         self._kind = kind
         self._seen: Counter[str] = Counter()
 
-    def identify(self, *parts: object) -> str:
-        first = identify(self._kind, *parts)
-        self._seen[first] += 1
-        return first if self._seen[first] == 1 else identify(self._kind, first, self._seen[first])
+    def identify(self, time: datetime | None, *parts: object) -> str:
+        """One day's ids begin alike. Scattered ones would make each batch rewrite most of the index of ids."""
+        alike = _digest(12, time, *parts)
+        self._seen[alike] += 1
+        return f"{self._kind}:{_digest(2, time and time.date())}{_digest(10, alike, self._seen[alike])}"

@@ -80,7 +80,7 @@ def _message(entry: _Entry, stamp: str, order: DateOrder, chat: str | None, thre
         yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
     else:
         speaker, time = _DIRECTION.sub("", spoken["speaker"]).lstrip("~").strip(), read_time(stamp, order)
-        id_ = repeats.identify(chat, time.replace(second=0), speaker, text)  # Android exports no seconds
+        id_ = repeats.identify(time.replace(second=0), chat, speaker, text)  # Android exports no seconds
         yield Item(id=id_, text=text, thread=thread, time=time, speaker=speaker, aliases=(speaker,))
         if _MEDIA.search(spoken["text"]):
             yield media_left_out(entry.place)

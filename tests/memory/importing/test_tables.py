@@ -92,3 +92,14 @@ def test_a_spreadsheets_day_number_may_be_as_long_as_a_date_without_dashes(bring
 def test_a_table_in_utf16_is_told_the_option_that_reads_it(bring):
     assert "--encoding utf-16" in bring("t.csv", TABLE.encode("utf-16")).skips["t.csv"]
     assert bring("t.csv", encoding="utf-16").said == SAID
+
+
+def test_the_ids_of_one_day_lie_together_in_their_index(bring):
+    rows = (f"2024-03-0{day} 10:{minute:02},Hot" for day in (1, 2) for minute in range(20))
+    records = bring("t.csv", "\n".join(["time,text", *rows])).records
+    days = [record.time.day for record in sorted(records, key=lambda record: record.id)]
+    assert days in ([1] * 20 + [2] * 20, [2] * 20 + [1] * 20)
+
+
+def test_the_user_is_known_however_an_accent_is_encoded(bring):
+    assert bring("t.csv", "speaker,text\nZoe\u0308,Hot", me="Zo\u00eb").records[0].trust == "user"
