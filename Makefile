@@ -7,7 +7,7 @@ run: install  ## Open a chat
 	@$(BIN)/wakeful chat
 
 test: .venv/dev  ## Run the tests
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -rfEs
 
 lint: .venv/dev  ## Check style, types and the floors
 	$(BIN)/ruff check .

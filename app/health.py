@@ -1,5 +1,6 @@
 """Examines a mind's parts, for `wakeful doctor` and `wakeful init`."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from langchain_core.messages import HumanMessage
@@ -36,6 +37,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         Finding(part="store", status="ok", detail=f"sound, with {corpus.records if corpus else 0:,} records to recall")
         if integrity == "ok"
         else Finding(part="store", status="failed", detail=integrity),
+        *_servers(mind),
         _embedder(mind),
         _model(mind, call),
         *(
@@ -52,6 +54,16 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
             detail=f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens spent",
         ),
     ]
+
+
+def _servers(mind: Mind) -> Iterator[Finding]:
+    settings = mind._assembly.settings
+    if settings.database_url:
+        yield Finding(part="postgres", status="ok", detail="answers. Wakeful makes no backups of it: use pg_dump")
+    if fault := mind._assembly.home.index.fault():
+        yield Finding(part="index", status="warning", detail=f"recall scans the store, since {fault}")
+    elif settings.chroma_url:
+        yield Finding(part="index", status="ok", detail="the Chroma server answers")
 
 
 def _embedder(mind: Mind) -> Finding:

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from functools import partial
 
+from wakeful.app.crew import Crew
 from wakeful.app.mind import Mind
 from wakeful.cognition.errors import StoreError, WakefulError
 from wakeful.cognition.timers import Notice
@@ -12,6 +13,8 @@ from wakeful.tools.steps import start
 
 GRACE = 5
 """Seconds that running ticks get to end. One that is cut short is finished by a later heartbeat."""
+REMINDING, TICKING = 4, 16
+"""How many users at once have their timers fired, and their heartbeats run."""
 BACKUP_POLL = 600
 """Seconds between looks at the schedule of backups."""
 
@@ -43,34 +46,39 @@ def keep_beating(
     on_notice: Callable[[Mind, Notice], None],
     on_error: Callable[[WakefulError], None],
 ) -> None:
-    """Tick until told to stop. Each tick has its own thread, so timers fire while an earlier one waits on a model."""
+    """Tick until told to stop. Timers have threads of their own, so they fire while every tick waits on a model."""
+    reported: set[str] = set()
 
-    def tick(mind: Mind) -> None:
+    def tell(mind: Mind, source: Callable[[], Iterable[Notice]]) -> None:
         try:
-            for source in (mind._faculties.stores.timers.fire, mind.tick):  # a reminder does not wait for the rest
-                for notice in source():
-                    on_notice(mind, notice)
+            for notice in () if stop.is_set() else source():
+                on_notice(mind, notice)
         except WakefulError as error:
-            if not stop.is_set():
+            is_news = not isinstance(error, StoreError) or str(error) not in reported  # it fails for all users alike
+            reported.add(str(error))
+            if is_news and not stop.is_set():
                 on_error(error)
 
-    running: dict[str, list[Future[None]]] = {}
+    reminding, ticking = Crew(REMINDING), Crew(TICKING)
+
+    def remind_and_tick(mind: Mind) -> None:
+        tell(mind, mind._faculties.stores.timers.fire)  # first, so that the reminder does not wait for the rest
+        tell(mind, mind.tick)
+
     while not stop.is_set():
+        reported.clear()
         for mind in minds():
-            ticks = running.setdefault(mind.user, [])
-            for ended in [each for each in ticks if each.done()]:
-                ticks.remove(ended)
-                ended.result()
-            if len(ticks) < 2:
-                ticks.append(start(partial(tick, mind)))
+            reminding.give(mind.user, partial(tell, mind, mind._faculties.stores.timers.fire))
+            ticking.give(mind.user, partial(remind_and_tick, mind))
         stop.wait(seconds)
-    wait([tick for ticks in running.values() for tick in ticks], GRACE)
+    wait([*reminding.workers, *ticking.workers], GRACE)
 
 
 def keep_backing_up(mind: Mind, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
-    """Keep the home's schedule of backups until told to stop. Give it a thread, so that no heartbeat waits for it."""
+    """Keep the schedule of backups, and tidy the index, until told to stop. No heartbeat should wait for this."""
     while not stop.is_set():
         try:
+            mind._assembly.home.index.tidy()
             mind.db.backup_if_due()
         except WakefulError as error:
             if not stop.is_set():

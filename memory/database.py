@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -107,6 +107,10 @@ class Database:
                 yield
             finally:
                 self._current.connection = None
+
+    def reserved(self) -> AbstractContextManager[None]:
+        """Take a connection to read with before waiting for a lock, whose holder might otherwise find none left."""
+        return nullcontext() if self.path or self.is_in_transaction() else self.snapshot()
 
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
         """Rows, with only a few in memory at a time."""

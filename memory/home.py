@@ -103,6 +103,8 @@ class Home:
         """After an erasure, leave no copy of what it took in any file."""
         if vectors:
             self.index.purge()
+        else:
+            self.index.tidy()
         if not self.db.path or (self.path / CHECKPOINTS).exists():
             with closing(self.open_checkpoints()) as checkpoints:
                 checkpoints.scrub(user)

@@ -39,6 +39,11 @@ def _apart_from_the_machine(monkeypatch, tmp_path, home):
 
 
 @pytest.fixture
+def keywords_only(monkeypatch):
+    monkeypatch.setenv("WAKEFUL_EMBEDDER", "none")
+
+
+@pytest.fixture
 def clock():
     return FakeClock()
 
@@ -49,12 +54,12 @@ def model():
 
 
 @pytest.fixture
-def open_mind(model, clock):
+def open_mind(model, clock, store_of):
     """Opens minds on the test's home, with its model and clock unless told otherwise."""
     opened = []
 
     def open_(**options):
-        opened.append(Mind(**{"model": model, "clock": clock, **options}))
+        opened.append(Mind(**{"model": model, "clock": clock, **store_of(options.get("home")), **options}))
         return opened[-1]
 
     yield open_

@@ -12,6 +12,8 @@ from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_jso
 if TYPE_CHECKING:
     from wakeful.app.mind import Mind
 
+HELD = "another process has it open"
+
 app = typer.Typer(help="Look after the store.", no_args_is_help=True)
 
 
@@ -33,7 +35,7 @@ def backup(
 def backups(context: typer.Context, as_json: AsJson = False) -> None:
     """List the backups in the home, oldest first. This works when the store is damaged."""
     from wakeful.app.settings import load_settings
-    from wakeful.memory.keeping.backups import Backups
+    from wakeful.memory.keeping.backups import ON_POSTGRES, Backups
 
     settings = load_settings({"home": context.obj.home})
     found = Backups(settings.home).all()
@@ -41,7 +43,8 @@ def backups(context: typer.Context, as_json: AsJson = False) -> None:
         print_json(found)
         return
     rows = ([f"{b.time.astimezone(settings.zone):%Y-%m-%d %H:%M}", b.kind, decimal(b.size), b.path.name] for b in found)
-    print_table(["made", "kind", "size", "name"], rows, "No backups yet. `wakeful db backup` makes one.")
+    none = ON_POSTGRES if settings.database_url else "No backups yet. `wakeful db backup` makes one."
+    print_table(["made", "kind", "size", "name"], rows, none)
 
 
 @app.command()
@@ -117,13 +120,16 @@ def prune(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def check(context: typer.Context, as_json: AsJson = False) -> None:
     """Look for damage in the store and its indexes, and say what to do. Exits with 1 if there is any."""
+    from wakeful.app.settings import load_settings
     from wakeful.cognition.errors import StoreError
     from wakeful.memory.keeping.checking import RESTORE, Problem
 
     try:
         problems = _open_existing(context).db.check()
     except StoreError as error:
-        problems = [Problem(part="store", detail=str(error), advice=f"If it is damaged: {RESTORE}")]
+        is_a_file = not load_settings({"home": context.obj.home}).database_url
+        advice = f"If it is damaged: {RESTORE}" if is_a_file else "See the Postgres server's log."
+        problems = [Problem(part="store", detail=str(error), advice=advice)]
     if as_json:
         print_json(problems)
     elif problems:
@@ -171,7 +177,7 @@ def reindex(context: typer.Context, as_json: AsJson = False) -> None:
         return
     say(f"Embedded with {done.embedder}. Records: {done.records:,}. Users: {done.users:,}.")
     if not done.index_rebuilt:
-        note("Another process has the vector index open. It will rebuild the index as it searches.")
+        note(f"The vector index will be rebuilt as it is searched, since {home.index.fault() or HELD}.")
 
 
 def _open_existing(context: typer.Context) -> "Mind":

@@ -2,8 +2,9 @@
 
 import hashlib
 import logging
+import os
 import shutil
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("wakeful")
 # Until it syncs, Chroma keeps a second copy of each vector, in a file that never shrinks.
-_HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 250}
+HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 250}
+MAX_OPEN = 64
+"""Each open collection costs four descriptors and 2.5 MB, and Chroma can only close them all together."""
 
 
 class Chroma:
@@ -109,6 +112,9 @@ class Chroma:
         self._lock.release()
 
     def _collection(self, space: str) -> "Collection":
+        if space not in self._collections and len(self._collections) >= MAX_OPEN:
+            self._disconnect()
+            self._seal()
         if self._client is None:
             import chromadb
             from chromadb.config import Settings
@@ -118,15 +124,12 @@ class Chroma:
             self._client = chromadb.PersistentClient(self._folder, Settings(anonymized_telemetry=False))
         if space not in self._collections:
             self._collections[space] = self._client.get_or_create_collection(
-                f"space-{space}", configuration={"hnsw": _HNSW}, embedding_function=None
+                f"space-{space}", configuration={"hnsw": HNSW}, embedding_function=None
             )
         return self._collections[space]
 
     def _fingerprint(self) -> bytes:
-        files = sorted(
-            (file.relative_to(self._folder), file.stat()) for file in self._folder.rglob("*") if file.is_file()
-        )
-        listing = [(str(name), status.st_size, status.st_mtime_ns) for name, status in files]
+        listing = sorted(_files(str(self._folder), "")) if self._folder.is_dir() else []
         return hashlib.sha256(repr(listing).encode()).hexdigest().encode()
 
     def _seal(self) -> None:
@@ -141,3 +144,13 @@ class Chroma:
         self._collections.clear()
         if client is not None:
             client.close()
+
+
+def _files(folder: str, prefix: str) -> Iterator[tuple[str, int, int]]:
+    """Names, sizes and times. There are five files for each user, so this does without `pathlib`, which is slow."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir():
+                yield from _files(entry.path, f"{prefix}{entry.name}/")
+            elif entry.is_file():
+                yield prefix + entry.name, (status := entry.stat()).st_size, status.st_mtime_ns

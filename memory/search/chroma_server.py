@@ -7,12 +7,12 @@ from typing import Any
 import httpx
 
 from wakeful.cognition.errors import SettingsError, StoreError, explain
+from wakeful.memory.search.chroma import HNSW
 from wakeful.memory.search.embedders import Vector
 
 SECONDS = 5.0
 WRITE_SECONDS = 30.0
 _COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
-_HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 250}
 
 
 class ChromaUnavailable(StoreError):
@@ -52,7 +52,7 @@ class ChromaServer:
 
     def open(self, space: str) -> Collection:
         """A space's collection, made if there is none."""
-        wanted = {"name": _name(space), "configuration": {"hnsw": _HNSW}, "get_or_create": True}
+        wanted = {"name": _name(space), "configuration": {"hnsw": HNSW}, "get_or_create": True}
         match self._send("POST", _COLLECTIONS, wanted):
             case {"id": str(id_), "metadata": metadata}:
                 return Collection(id_, int((metadata or {}).get("through", 0)))

@@ -31,6 +31,9 @@ class Index(Protocol):
     def purge(self) -> None:
         """Drop the vectors of the spaces that are no more: now, or else as soon as they can be reached."""
 
+    def tidy(self) -> None:
+        """Finish any purge that had to wait."""
+
     def unreached(self, scope: Scope) -> list[str]:
         """Where a user's erased vectors may outlast a purge."""
 
@@ -65,9 +68,8 @@ class LocalIndex:
         self._lock = threading.Lock()
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
-        with self._lock:
-            if self._chroma.obey_purge():
-                self._tails.clear()
+        with self._db.reserved(), self._lock:
+            self._obey_purge()
             try:
                 found = self._search(space, vector, count)
             except (StoreError, KeyboardInterrupt, SystemExit):
@@ -101,10 +103,18 @@ class LocalIndex:
             self._tails.clear()
             self._chroma.ask_for_purge()
 
+    def tidy(self) -> None:
+        with self._lock:
+            self._obey_purge()
+
     def close(self) -> None:
         with self._lock:
             self._tails.clear()
             self._chroma.close()
+
+    def _obey_purge(self) -> None:
+        if self._chroma.obey_purge():
+            self._tails.clear()
 
     def _recover(self, error: BaseException) -> None:
         self._tails.clear()

@@ -17,7 +17,7 @@ class Reindexed(Frozen):
     users: int
     records: int
     index_rebuilt: bool
-    """False if another process owns the Chroma folder."""
+    """False if another process owns the Chroma folder, or the Chroma server is down."""
 
 
 def reindex(home: Home, progress: Callable[[int, int], object]) -> Reindexed:
@@ -39,4 +39,5 @@ def reindex(home: Home, progress: Callable[[int, int], object]) -> Reindexed:
         home.index.nearest(space, probe, 1)  # a search fills the index
         done += records
         progress(done, total)
+    home.index.tidy()
     return Reindexed(embedder=home.embedding.name, users=len(users), records=total, index_rebuilt=rebuilt)

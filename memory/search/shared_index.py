@@ -1,6 +1,7 @@
 """Nearest-neighbour search with a Chroma server that any number of processes fill, with no lock between them."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from wakeful.memory.search.schema import retired_spaces, spaces
 
 REST = 15.0
 """Seconds for which a server that has failed is left alone, so that few searches wait for it."""
+QUIET_SECONDS = 600.0
+"""A failure this soon after another is the same outage, and is not logged again."""
 TIDY_SECONDS = 60.0
 MAX_KNOWN = 10_000
 log = logging.getLogger("wakeful")
@@ -33,7 +36,7 @@ class SharedIndex:
         self._server = server
         self._known: dict[str, Collection] = {}
         self._lock = threading.Lock()
-        self._retry_at = self._tidy_at = 0.0
+        self._retry_at = self._tidy_at = -math.inf
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
         found: dict[str, float] = {}
@@ -62,6 +65,9 @@ class SharedIndex:
         return self.fault() is None
 
     def purge(self) -> None:
+        self.tidy()
+
+    def tidy(self) -> None:
         with suppress(ChromaUnavailable), self._watching():
             self._drop_retired()
 
@@ -86,13 +92,12 @@ class SharedIndex:
         try:
             yield
         except ChromaUnavailable as error:
-            if not self._retry_at:
+            if time.monotonic() > self._retry_at + QUIET_SECONDS:
                 log.warning("The Chroma server cannot be used (%s). Until it can, recall scans the store.", error)
-            self._retry_at, self._tidy_at = time.monotonic() + REST, 0
+            self._retry_at, self._tidy_at = time.monotonic() + REST, -math.inf
             with self._lock:  # it may come back with less than it had
                 self._known.clear()
             raise
-        self._retry_at = 0
 
     def _ask(self, space: str, vector: Vector, count: int) -> tuple[dict[str, float], int]:
         """What the server finds, and the last record that it is sure to have looked at."""
@@ -133,9 +138,10 @@ class SharedIndex:
                 del self._known[next(iter(self._known))]
 
     def _drop_retired(self) -> None:
-        self._tidy_at = time.monotonic() + TIDY_SECONDS
         if self._db.is_in_transaction():  # it writes for one user, and these may be any
             return
+        self._tidy_at = time.monotonic() + TIDY_SECONDS
         for user, space in self._db.rows(select(*retired_spaces.c["user", "id"])):
             self._server.drop(space)
+            self._remember(space, None)
             self._db.of(user).write(retired_spaces.delete().filter_by(user=user, id=space))

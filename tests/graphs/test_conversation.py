@@ -15,6 +15,7 @@ CHATTER = [
 ]
 
 
+@pytest.mark.both
 def test_a_statement_is_recalled_with_its_date_after_other_turns_and_a_restart(open_mind, model, clock):
     with open_mind() as mind:
         mind.ask("My dog is called Biscuit")
@@ -93,6 +94,7 @@ def test_a_plain_turn_is_one_call_with_an_unchanging_head(mind, model, clock):
     assert len(heads) == 1
 
 
+@pytest.mark.both
 def test_history_grows_and_then_drops_its_older_half_at_once(open_mind, model):
     mind = open_mind(gateway={"history_tokens": 300})
     for number in range(40):
@@ -111,6 +113,7 @@ def test_the_model_is_told_when_memory_has_nothing(mind, model):
     assert "Memory has nothing" not in model.prompt
 
 
+@pytest.mark.both
 def test_one_user_never_sees_anothers_data(open_mind, model):
     ana = open_mind(user="ana")
     ana.rules.add("Never mention Osprey")
@@ -131,6 +134,7 @@ def test_one_user_never_sees_anothers_data(open_mind, model):
     assert "Osprey" not in str(seen)
 
 
+@pytest.mark.both
 def test_asking_again_with_the_same_episode_returns_the_stored_reply(mind, model):
     model.script("First answer.", "Second answer.")
     assert mind.ask("Hello", episode="e1") == mind.ask("Hello", episode="e1")
@@ -140,6 +144,7 @@ def test_asking_again_with_the_same_episode_returns_the_stored_reply(mind, model
         mind.ask("Something else", episode="e1")
 
 
+@pytest.mark.both
 def test_a_new_message_closes_a_failed_turn_and_keeps_its_message(mind, model):
     model.script(RuntimeError("down"), "Back.")
     with pytest.raises(ModelError) as failure:
@@ -172,6 +177,7 @@ def test_a_message_longer_than_the_context_is_stored_whole_and_shown_in_part(min
     assert mind.ask("And now?").warnings == []
 
 
+@pytest.mark.both
 def test_odd_characters_are_stored_as_text(mind):
     mind.ask("nul \x00, half \ud83d, {braces}, 100%, \x01 1\x02 and '; DROP TABLE records; --", thread="a/b'c")
     assert mind.trace().message.startswith("nul \ufffd, half \ufffd, {braces}, 100%, \x01 1\x02")
@@ -192,6 +198,7 @@ def test_an_empty_reply_is_sent_back_and_then_reported(mind, model):
         mind.ask("Well?")
 
 
+@pytest.mark.both
 async def test_async_gives_the_same_turn(mind, model):
     model.script("Hello to you.")
     assert (await mind.aask("My bike is red")).text == "Hello to you."
@@ -200,6 +207,7 @@ async def test_async_gives_the_same_turn(mind, model):
     assert "My bike is red" in model.prompt
 
 
+@pytest.mark.both
 def test_the_trace_renders_the_exact_prompt_after_a_restart(open_mind, model):
     with open_mind() as mind:
         mind.memory.ingest([{"text": 'The "blue" valve\nleaks at 3 bar \\ or so'}, {"text": "Lunch is at noon"}])

@@ -59,6 +59,7 @@ def test_a_reminder_with_no_usable_time_is_refused(open_mind, message, reason):
     assert mind.timers.list() == []
 
 
+@pytest.mark.both
 def test_plain_words_list_snooze_and_cancel(open_mind, clock):
     mind = open_mind(model=None)
     mind.ask("Remind me in 5 minutes to stir the jam")
@@ -76,6 +77,7 @@ def test_a_daily_reminder_comes_once_a_day_and_needs_no_model(mind, model, clock
     assert mind.notices.list() == notices
 
 
+@pytest.mark.both
 def test_after_downtime_each_timer_fires_once_and_is_marked_late(open_mind, clock):
     with open_mind() as mind:
         mind.timers.add("Call Bo", at=clock() + timedelta(minutes=10))
@@ -100,6 +102,7 @@ def test_a_daily_timer_fires_once_on_the_days_when_the_clocks_change(open_mind, 
     assert f"{times[-1]:%R}" == "02:30"
 
 
+@pytest.mark.both
 def test_a_dead_man_timer_is_rearmed_each_time_the_thing_happens(open_mind, clock):
     mind = open_mind(model=None)
     timer = mind.timers.add("No backup!", every="1 day", unless="backup finished")
@@ -196,6 +199,7 @@ def test_a_kill_between_firing_and_delivery_leaves_one_notice_with_its_id(open_m
     assert [request["message"] for request in server.requests] == ["Reminder: Call <b>Bo</b>"]
 
 
+@pytest.mark.both
 def test_delivery_is_tried_a_bounded_number_of_times_and_only_for_its_owner(open_mind, clock, server, webhook):
     server.steps = [Fail(500)]
     mind = open_mind(notices=webhook)
@@ -209,6 +213,7 @@ def test_delivery_is_tried_a_bounded_number_of_times_and_only_for_its_owner(open
     assert [notice.kind for notice in mind.notices] == ["reminder", "alarm"]
 
 
+@pytest.mark.both
 def test_two_daemons_on_one_home_fire_each_timer_once(open_mind, monkeypatch):
     monkeypatch.setenv("WAKEFUL_HEARTBEAT__SECONDS", "0.02")
     daemons = [

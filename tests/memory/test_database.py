@@ -9,6 +9,7 @@ from wakeful import StoreError
 from wakeful.memory.columns import metadata
 
 
+@pytest.mark.both
 def test_the_migrations_build_the_schema(mind):
     with mind._assembly.home.db.transaction() as connection:
         ours = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith("keywords")}

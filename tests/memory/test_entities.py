@@ -6,6 +6,8 @@ import pytest
 from support.processes import wakeful
 from wakeful import NotFound
 
+pytestmark = pytest.mark.both
+
 PROJECTS = ["Borealis", "Cygnus", "Draco", "Eridanus", "Fornax", "Gemini", "Hydra", "Indus", "Lyra", "Mensa", "Norma"]
 ASKED = "Who is the bookkeeper at Acme?"
 

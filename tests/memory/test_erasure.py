@@ -5,18 +5,22 @@ from contextlib import suppress
 import pytest
 
 from support.processes import python, wakeful
+from support.servers import contents
 from support.terminal import Terminal
 from wakeful import InvalidInput, NotFound
 from wakeful.testing import call
+
+pytestmark = pytest.mark.both
 
 SECRET = "heron-5521"
 SAID = f"My locker code is {SECRET}"
 
 
 def holding(home, *words):
-    """The files that hold any of the words."""
+    """The files, and the tables in Postgres, that hold any of the words."""
     files = [path for path in home.rglob("*") if path.is_file() and "backups" not in path.parts]
-    return [path.name for path in files if any(word.encode() in path.read_bytes().lower() for word in words)]
+    places = [*((path.name, path.read_bytes()) for path in files), *contents(home).items()]
+    return [name for name, held in places if any(word.encode() in held.lower() for word in words)]
 
 
 def remembering(value, quote):
@@ -59,12 +63,13 @@ def spread_the_secret(mind, model, clock):
     return episodes
 
 
-def test_an_erased_secret_is_in_no_recall_fact_trace_or_file(open_mind, make_sender, model, clock, home):
+def test_an_erased_secret_is_in_no_recall_fact_trace_or_file(open_mind, make_sender, model, clock, home, backend):
     mind = open_mind(tools=[make_sender(approval=True)], thoughts={"material": 1})
     mind.memory.ingest([{"text": f"Filler number {n} about gardens"} for n in range(260)])
     episodes = spread_the_secret(mind, model, clock)
-    assert set(holding(home, SECRET)) >= {"codes.md"}
-    assert (home / "chroma").exists()
+    tables = ["records", "checkpoint_blobs"] if backend == "postgres" else []
+    assert set(holding(home, SECRET)) >= {"codes.md", *tables}
+    assert (home / "chroma").exists() == (backend == "sqlite")
     (home / "backups").mkdir(exist_ok=True)
     (home / "backups/old.zip").write_text(SECRET)
     reader = python(
@@ -342,7 +347,8 @@ def test_the_agent_proposes_an_erasure_and_the_user_confirms(plain, model, home)
     assert holding(home, "heron") == []
 
 
-def test_vectors_leave_an_index_that_another_process_owns(open_mind, home):
+def test_vectors_leave_an_index_that_another_process_owns(open_mind, home, monkeypatch):
+    monkeypatch.delenv("WAKEFUL_CHROMA_URL", raising=False)
     owner, eraser = open_mind(), open_mind()
     owner.memory.ingest([{"id": f"m{n}", "text": f"Garden note {n}"} for n in range(257)])
     owner.memory.recall("garden")

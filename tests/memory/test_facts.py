@@ -5,6 +5,8 @@ import pytest
 from support.saying import values
 from wakeful import InvalidInput, NotFound
 
+pytestmark = pytest.mark.both
+
 ROOMS = [("A", "2025-01-01"), ("B", "2025-03-01"), ("C", "2025-06-01")]
 
 

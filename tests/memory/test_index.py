@@ -1,8 +1,12 @@
 import shutil
 
+import psutil
 import pytest
+from langchain_core.embeddings import DeterministicFakeEmbedding
 
+from support.indexes import crates, nearest
 from support.processes import output_of, python
+from wakeful.memory.search import chroma
 
 THINGS = ["kettle", "ladder", "violin", "tractor", "lantern", "canoe", "printer", "saddle", "telescope", "anvil"]
 PLACES = ["attic", "cellar", "garage", "barn", "office", "kitchen"]
@@ -111,4 +115,18 @@ def test_a_sound_index_is_kept_even_if_its_owner_never_closed_it(home, expected)
     folders = sorted((home / "chroma").iterdir())
     for _ in range(2):
         output_of(python("import os, wakeful; wakeful.Mind().memory.recall('violin'); os._exit(0)"))
+    assert sorted((home / "chroma").iterdir()) == folders
+
+
+def test_few_collections_are_open_however_many_users_search(open_mind, monkeypatch, home):
+    monkeypatch.setattr(chroma, "MAX_OPEN", 2)
+    mind = open_mind(embedder=DeterministicFakeEmbedding(size=8))
+    minds = [mind.for_user(f"user-{number}") for number in range(5)]
+    for each in minds:
+        each.memory.ingest(crates(0, 256))
+        assert nearest(each, 7) == "7"
+    folders = sorted((home / "chroma").iterdir())
+    assert [nearest(each, 8) for each in minds] == ["8"] * 5
+    opened = [file.path for file in psutil.Process().open_files() if file.path.startswith(str(home))]
+    assert 1 <= sum(path.endswith("data_level0.bin") for path in opened) <= 2
     assert sorted((home / "chroma").iterdir()) == folders

@@ -4,6 +4,8 @@ import pytest
 
 from wakeful import InputTooLarge, InvalidInput
 
+pytestmark = pytest.mark.both
+
 
 def texts(hits):
     return [hit.text for hit in hits]

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+from support import servers
 from support.saying import distilling, fact
 from wakeful import Observation
 from wakeful.memory.replay import LANES
@@ -48,6 +49,7 @@ def live(mind, model, clock):
     stores.events.add("door", [Observation(id="ring", text="A parcel was left at the door")])
     stores.thoughts.add("risk", "The kiln may clash with the move", 0.9, ["m1"], to_tell=False)
     stores.conflicts.open("fact:kiln", "kiln", "Two days were named", ["m1"])
+    stores.exchanges.note(mind.trace().episode, ["digest"])
     said = stores.records.conversation("main", limit=100)
     stores.replay.summarise("main", "We spoke of Acme.", dict(list(said.items())[:2]))
     stores.state.set_history_start("main", list(said)[2])
@@ -55,7 +57,7 @@ def live(mind, model, clock):
     sql(mind.home, "INSERT INTO tombstones VALUES (?, 'abc')", mind.user)
     sql(
         mind.home,
-        "INSERT INTO imports VALUES (?, 'i1', ?, '2026-01-05 09:00:00.000000', 1)",
+        "INSERT INTO imports VALUES (?, 'i1', ?, '2026-01-05 09:00:00.000000', true)",
         mind.user,
         json.dumps(["a.md"]),
     )
@@ -65,7 +67,7 @@ def live(mind, model, clock):
 def sight(mind):
     """The ids of facts are numbered across the whole store, so they are left out."""
     stores = mind._faculties.stores
-    episodes = [id_ for (id_,) in sql(mind.home, "SELECT id FROM episodes WHERE user = ? ORDER BY seq", mind.user)]
+    episodes = [id_ for (id_,) in sql(mind.home, 'SELECT id FROM episodes WHERE "user" = ? ORDER BY seq', mind.user)]
     return {
         "facts": [fact.model_dump(exclude={"id", "replaces"}) for fact in mind.facts.history()],
         "hits": [mind.memory.recall(question) for question in QUESTIONS],
@@ -82,5 +84,7 @@ def sight(mind):
 
 
 def sql(home, statement, *parameters):
+    if home in servers.STORES:
+        return servers.sql(servers.STORES[home], statement.replace("?", "%s"), *parameters)
     with closing(sqlite3.connect(home / "mind.db")) as db, db:
         return db.execute(statement, parameters).fetchall()

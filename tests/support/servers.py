@@ -19,6 +19,8 @@ from wakeful.memory.addresses import PostgresAddress
 from wakeful.memory.database import Database
 
 NOT_INSTALLED = 69
+STORES = {}
+"""By home, the URLs of the stores that the running test has in Postgres."""
 
 
 class Servers:
@@ -61,6 +63,18 @@ def sql(url, statement, *values):
     with psycopg.connect(url, autocommit=True, options="-c search_path=wakeful") as connection:
         cursor = connection.execute(statement, values or None)
         return cursor.fetchall() if cursor.description else None
+
+
+def contents(home):
+    """By table, the bytes of every row that a home's store has in Postgres."""
+    if home not in STORES:
+        return {}
+    found = {}
+    with psycopg.connect(STORES[home]) as connection:
+        for (name,) in connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'wakeful'").fetchall():
+            with connection.cursor().copy(f"COPY wakeful.{name} TO STDOUT (FORMAT binary)") as rows:
+                found[name] = b"".join(map(bytes, rows))
+    return found
 
 
 @contextmanager
@@ -111,9 +125,25 @@ def new_database(shared_servers, template):
 
 
 @pytest.fixture(autouse=True)
-def backend(request, _apart_from_the_machine, monkeypatch):
+def backend(request, _apart_from_the_machine, monkeypatch, home):
     """Chooses by variables, so that the processes that a test starts use the same servers."""
     if (name := getattr(request, "param", "sqlite")) == "postgres":
-        monkeypatch.setenv("WAKEFUL_DATABASE_URL", request.getfixturevalue("new_database")())
+        monkeypatch.setitem(STORES, home, request.getfixturevalue("new_database")())
+        monkeypatch.setenv("WAKEFUL_DATABASE_URL", STORES[home])
         monkeypatch.setenv("WAKEFUL_CHROMA_URL", request.getfixturevalue("shared_servers")["chroma_url"])
     return name
+
+
+@pytest.fixture
+def store_of(request, backend, monkeypatch):
+    """The settings that give a home a store of its own, as on SQLite it has anyway."""
+    make = request.getfixturevalue("new_database") if backend == "postgres" else None
+
+    def settings(home):
+        if not (make and home and "WAKEFUL_DATABASE_URL" in os.environ):
+            return {}
+        if home not in STORES:
+            monkeypatch.setitem(STORES, home, make())
+        return {"database_url": STORES[home]}
+
+    return settings

@@ -101,6 +101,7 @@ def test_ask_user_and_refuse_end_the_turn(mind, model):
     assert len(model.prompts) == 2
 
 
+@pytest.mark.both
 def test_search_memory_finds_what_the_workspace_lacked(mind, model):
     mind.memory.ingest([{"id": "m1", "text": "The locker code is 4411", "time": "2025-02-03"}])
     model.script(call("search_memory", query="locker code"), "4411")
@@ -119,6 +120,7 @@ def test_introspect_reads_the_real_trace(mind, model):
     assert "Draft 1 failed: it has 7 words" in account
 
 
+@pytest.mark.both
 def test_finishing_a_failed_turn_does_not_run_its_tool_again(open_mind, model, count, counted):
     model.script(call("count"), RuntimeError("down"), "Done.")
     with pytest.raises(ModelError):
@@ -139,6 +141,7 @@ KILLED_IN_A_TOOL = """
 """
 
 
+@pytest.mark.both
 def test_a_call_cut_short_by_a_kill_is_unknown_and_never_run_again(open_mind, model, count, counted):
     python(KILLED_IN_A_TOOL).communicate()
     mind = open_mind(tools=[count])

@@ -8,10 +8,7 @@ from support.processes import BIN, wait_for
 from wakeful import NotFound
 from wakeful.app.cli import app
 
-
-@pytest.fixture(autouse=True)
-def _keywords_only(monkeypatch):
-    monkeypatch.setenv("WAKEFUL_EMBEDDER", "none")
+pytestmark = pytest.mark.usefixtures("keywords_only")
 
 
 def db(*arguments, status=0):

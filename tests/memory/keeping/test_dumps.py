@@ -25,6 +25,7 @@ def test_every_table_is_dumped_or_named_as_rebuilt():
     assert sorted([*DUMPED, *(table.name for table in REBUILT)]) == sorted(metadata.tables)
 
 
+@pytest.mark.both
 def test_a_dump_loaded_into_an_empty_home_gives_the_same_mind(open_mind, model, clock, tmp_path):
     mind = live(open_mind(embedder=DEFAULT_EMBEDDER), model, clock)
     before, other = sight(mind), open_mind(home=tmp_path / "other", embedder=DEFAULT_EMBEDDER)
@@ -40,20 +41,23 @@ def test_a_dump_loaded_into_an_empty_home_gives_the_same_mind(open_mind, model, 
     assert dumped.path.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.both
 def test_a_load_beside_another_user_changes_neither_and_the_mind_goes_on(lived, other, model, clock, sent):
     bo = live(other.for_user("bo"), model, clock)
     mine, theirs = sight(lived), sight(bo)
     other.db.load(lived.db.dump("mind.jsonl").path)
     assert sight(other) == mine
     assert (sight(bo), other.db.check()) == (theirs, [])
-    sources = (
-        "SELECT count(*) FROM provenance p JOIN claims c ON c.seq = item AND c.record = p.record WHERE kind = 'claim'"
-    )
+    sources = """
+        SELECT count(*) FROM provenance p JOIN claims c ON CAST(c.seq AS TEXT) = item AND c.record = p.record
+        WHERE kind = 'claim'
+    """
     assert sql(other.home, sources) == sql(other.home, "SELECT count(*) FROM claims")
     model.script("Done.")
     assert (other.approve(other.approvals.list()[0].id).text, sent) == ("Done.", ["bo"])
 
 
+@pytest.mark.both
 def test_a_dump_has_one_user_unless_asked_for_all(mind, other):
     mind.facts.set("locker", "code", "1234")
     mind.for_user("zelda").facts.set("locker", "code", "heron")
@@ -63,6 +67,7 @@ def test_a_dump_has_one_user_unless_asked_for_all(mind, other):
     assert values(other.for_user("zelda").facts.list()) == ["heron"]
 
 
+@pytest.mark.both
 def test_a_dump_is_of_one_instant_though_another_writes(mind, open_mind, other):
     mind.facts.set("locker", "code", "1234")
     writer = open_mind()
@@ -75,6 +80,7 @@ def test_a_dump_is_of_one_instant_though_another_writes(mind, open_mind, other):
     assert (values(other.facts.list()), len(mind.facts.list())) == (["1234"], 2)
 
 
+@pytest.mark.both
 def test_loading_twice_is_harmless_and_any_other_merge_is_refused(mind, other):
     mind.facts.set("locker", "code", "1234")
     other.memory.recall("anything")
@@ -88,6 +94,7 @@ def test_loading_twice_is_harmless_and_any_other_merge_is_refused(mind, other):
     assert values(other.facts.list()) == ["5678"]
 
 
+@pytest.mark.both
 def test_a_load_does_not_bring_back_what_was_erased_here(mind, fixtures):
     mind.memory.ingest([{"id": "m2", "text": "Omar drives for Acme"}])
     mind.memory.erase(ids=["m2"])
@@ -95,15 +102,18 @@ def test_a_load_does_not_bring_back_what_was_erased_here(mind, fixtures):
         mind.db.load(fixtures / "format-1.jsonl")
 
 
+@pytest.mark.both
 def test_a_mind_is_sound_after_an_erasure_and_its_dump_carries_that(lived, other):
     lived.memory.erase(text="Priya")
     dumped = lived.db.dump("mind.jsonl")
     other.db.load(dumped.path)
     assert (lived.db.check(), dumped.left_out, b"Priya" in dumped.path.read_bytes()) == ([], {}, False)
     assert other.memory.recall("Acme") == lived.memory.recall("Acme")
-    assert sql(other.home, "SELECT * FROM tombstones") == sql(lived.home, "SELECT * FROM tombstones")
+    tombstones = "SELECT * FROM tombstones ORDER BY digest"
+    assert sql(other.home, tombstones) == sql(lived.home, tombstones)
 
 
+@pytest.mark.both
 def test_erasure_reaches_what_was_loaded(lived, other):
     other.for_user("bo").ask("Hello")
     other.db.load(lived.db.dump("before.jsonl").path)
@@ -111,6 +121,7 @@ def test_erasure_reaches_what_was_loaded(lived, other):
     assert other.db.check() == []
 
 
+@pytest.mark.both
 def test_bookmarks_past_the_last_record_do_not_hide_new_ones(mind, other):
     mind.memory.ingest([{"text": "The kiln fires on Tuesdays"}])
     sql(mind.home, "UPDATE spaces SET through = 50")
@@ -125,6 +136,7 @@ def test_bookmarks_past_the_last_record_do_not_hide_new_ones(mind, other):
     [lambda text: text, lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n\r\n"), bytes.rstrip],
     ids=["as written", "with a BOM, CRLF and empty lines", "with no last newline"],
 )
+@pytest.mark.both
 def test_a_dump_in_format_1_loads(mind, lines, tmp_path, saved):
     (tmp_path / "saved.jsonl").write_bytes(saved(b"".join(lines)))
     mind.db.load("saved.jsonl")
@@ -163,6 +175,7 @@ SPOILT = {
 }
 
 
+@pytest.mark.both
 def test_a_spoilt_dump_is_refused_by_its_cause_and_nothing_is_loaded(mind, lines, tmp_path):
     mind.for_user("bo").memory.ingest([{"text": "The van takes diesel"}])
     before = mind.db.dump("before.jsonl", all_users=True).rows

@@ -4,6 +4,8 @@ from support.lives import sql
 from wakeful import NotFound
 from wakeful.testing import call
 
+pytestmark = pytest.mark.both
+
 
 def test_old_traces_go_and_what_was_said_stays(mind, clock):
     old = mind.ask("The kiln fires on Tuesdays")

@@ -1,0 +1,23 @@
+"""Enough records for Chroma, and what an index makes of them."""
+
+import httpx
+
+COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
+
+
+def crates(start, stop):
+    return [{"id": str(number), "text": f"Crate {number}"} for number in range(start, stop)]
+
+
+def nearest(mind, number):
+    """The id of the record that is closest to a crate's text, by the vectors alone."""
+    stores = mind._faculties.stores
+    vector = stores.vectors.embedding.query(f"Crate {number}").vector
+    best = stores.vectors.nearest(stores.vectors.space(), vector, [], 5)[0]
+    return stores.records.by_seq()[best].id
+
+
+def held(url, space):
+    """How many vectors a Chroma server has of a space, or None if it has no collection for it."""
+    found = httpx.get(f"{url}{COLLECTIONS}/wakeful-{space}")
+    return None if found.status_code == 404 else httpx.get(f"{url}{COLLECTIONS}/{found.json()['id']}/count").json()
