@@ -110,6 +110,18 @@ class Home:
                 checkpoints.scrub(user)
         self.db.scrub()
 
+    def unreached(self, scope: Scope) -> list[str]:
+        """Where the servers, and the files that they have taken over from, may keep what a scrub is meant to remove."""
+        unused = [
+            *([] if self.db.path else [STORE, CHECKPOINTS]),
+            *(["chroma"] if isinstance(self.index, SharedIndex) else []),
+        ]
+        return [
+            *(f"The home's {name}, no longer in use. Delete it." for name in unused if (self.path / name).exists()),
+            *self.db.dialect.UNSCRUBBED,
+            *self.index.unreached(scope),
+        ]
+
     def close(self) -> None:
         self.leases.close()
         self.index.close()

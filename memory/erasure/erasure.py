@@ -113,8 +113,7 @@ class Erasure:
                 *sweep.unreached,
                 *(f"The backup backups/{path.name}." for path in backups),
                 *([] if backups else ["Backups that are kept outside the home."]),
-                *self._scope.db.dialect.UNSCRUBBED,
-                *self._home.index.unreached(self._scope),
+                *self._home.unreached(self._scope),
                 *ELSEWHERE,
             ],
         )

@@ -1,9 +1,11 @@
 """The Chroma folder: ids and vectors only, rebuilt from SQL whenever it is in doubt."""
 
+import ctypes
 import hashlib
 import logging
 import os
 import shutil
+import sys
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -115,6 +117,7 @@ class Chroma:
         if space not in self._collections and len(self._collections) >= MAX_OPEN:
             self._disconnect()
             self._seal()
+            _give_memory_back()
         if self._client is None:
             import chromadb
             from chromadb.config import Settings
@@ -144,6 +147,12 @@ class Chroma:
         self._collections.clear()
         if client is not None:
             client.close()
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what closed collections have freed, in the arenas of Chroma's threads, so the process would grow."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _files(folder: str, prefix: str) -> Iterator[tuple[str, int, int]]:

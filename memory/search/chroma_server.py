@@ -29,6 +29,8 @@ class Collection:
     """The server's. One that is made again has another, so a late write cannot land in it."""
     through: int
     """It has the vectors of all the records up to this one, and perhaps of some more."""
+    witness: str
+    """A digest of that record's vectors."""
 
 
 class ChromaServer:
@@ -55,18 +57,18 @@ class ChromaServer:
         wanted = {"name": _name(space), "configuration": {"hnsw": HNSW}, "get_or_create": True}
         match self._send("POST", _COLLECTIONS, wanted):
             case {"id": str(id_), "metadata": metadata}:
-                return Collection(id_, int((metadata or {}).get("through", 0)))
+                noted = metadata or {}
+                return Collection(id_, int(noted.get("through", 0)), noted.get("witness", ""))
         raise ChromaUnavailable("it does not answer as Chroma does")
 
     def count(self, collection: Collection) -> int:
         return int(self._send("GET", f"{_COLLECTIONS}/{collection.id}/count"))
 
-    def add(self, collection: Collection, ids: Sequence[str], vectors: Vector, through: int) -> Collection:
+    def add(self, grown: Collection, ids: Sequence[str], vectors: Vector) -> None:
         """Adding the same again changes nothing. A slower process may set `through` back, which is still true."""
-        path = f"{_COLLECTIONS}/{collection.id}"
+        path = f"{_COLLECTIONS}/{grown.id}"
         self._send("POST", f"{path}/upsert", {"ids": ids, "embeddings": vectors.tolist()}, WRITE_SECONDS)
-        self._send("PUT", path, {"new_metadata": {"through": through}})
-        return Collection(collection.id, through)
+        self._send("PUT", path, {"new_metadata": {"through": grown.through, "witness": grown.witness}})
 
     def nearest(self, collection: Collection, vector: Vector, count: int) -> dict[str, float]:
         query = {"query_embeddings": [vector.tolist()], "n_results": count, "include": ["distances"]}

@@ -113,7 +113,8 @@ class SharedIndex:
             while stored.has_batch_after(db, space, collection.through) and (
                 page := stored.page_after(db, space, collection.through)
             ):
-                collection = server.add(collection, page.ids, page.vectors, page.through)
+                collection = Collection(collection.id, page.through, stored.witness(db, space, page.through))
+                server.add(collection, page.ids, page.vectors)
         finally:
             # An erasure may have dropped the collection just before this made it again.
             if is_erased := not db.value(select(spaces.c.id).where(spaces.c.id == space)):
@@ -122,12 +123,13 @@ class SharedIndex:
 
     def _verified(self, space: str) -> Collection:
         """The server or the store may have been put back to an earlier day. Then the collection is begun again."""
-        collection = self._server.open(space)
-        held = self._server.count(collection)
-        if not stored.count(self._db, space, collection.through) <= held <= stored.count(self._db, space):
-            self._server.drop(space)
-            return self._server.open(space)
-        return collection
+        db, collection = self._db, self._server.open(space)
+        held, through = self._server.count(collection), collection.through
+        is_this_history = not through or collection.witness == stored.witness(db, space, through)
+        if is_this_history and stored.count(db, space, through) <= held <= stored.count(db, space):
+            return collection
+        self._server.drop(space)
+        return self._server.open(space)
 
     def _remember(self, space: str, collection: Collection | None) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """The vectors in SQL, as an index reads them."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -57,6 +58,12 @@ def has_batch_after(db: Database, space: str, through: int) -> bool:
 def count(db: Database, space: str, through: int | None = None) -> int:
     query = select(func.count()).where(chunks.c.space == space)
     return int(db.value(query if through is None else query.where(chunks.c.record <= through)))
+
+
+def witness(db: Database, space: str, record: int) -> str:
+    """A digest of a record's vectors. It differs if a restored store has given that `seq` to another record."""
+    query = select(chunks.c.vector).where(chunks.c.space == space, chunks.c.record == record).order_by(chunks.c.seq)
+    return hashlib.blake2s(b"".join(db.values(query)), digest_size=8).hexdigest()
 
 
 def closest(ids: list[str], cosines: Vector, most: int) -> dict[str, float]:

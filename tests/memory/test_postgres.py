@@ -199,13 +199,14 @@ def test_a_mind_moves_from_sqlite_to_postgres_and_back(open_mind, make_sender, m
     assert (values(on_postgres.facts.get("stand-up", "room")), on_postgres.db.check()) == (["C"], [])
 
 
-def test_an_erasure_leaves_no_row_and_says_what_it_cannot_reach(open_mind, make_sender, model, url):
+def test_an_erasure_leaves_no_row_and_says_what_it_cannot_reach(open_mind, make_sender, model, url, home):
     mind = open_mind(tools=[make_sender(approval=True)])
+    (home / "mind.db").touch()
     model.script(call("send", to="bo", text="heron"))
     for user in (mind.user, mind.user + "2"):
         mind.for_user(user).ask("Send Bo my code, heron")
     receipt = str(mind.memory.erase(text="heron"))
-    assert ("VACUUM" in receipt, "write-ahead log" in receipt) == (True, True)
+    assert all(place in receipt for place in ("VACUUM", "write-ahead log", "Chroma server", "mind.db"))
     assert [thread[:11] for (thread,) in sql(url, "SELECT thread_id FROM checkpoints")] == ['["default2"']
     mind.for_user(mind.user + "2").memory.erase(text="heron")
     sql(url, "VACUUM (FULL, ANALYZE)")

@@ -6,6 +6,7 @@ import pytest
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from support.indexes import COLLECTIONS, crates, held, nearest
+from wakeful import restore
 from wakeful.memory.search.chroma_server import ChromaServer
 from wakeful.memory.search.reindexing import reindex
 
@@ -86,6 +87,19 @@ def test_a_replica_that_is_indexing_during_an_erasure_does_not_put_the_vectors_b
     monkeypatch.setattr(ChromaServer, "open", erase_first)
     mind.memory.recall("crate")
     assert held(chroma, space) is None
+
+
+def test_a_restored_store_that_reuses_its_numbers_gets_no_stale_vector(open_mind, home, monkeypatch):
+    monkeypatch.delenv("WAKEFUL_DATABASE_URL")
+    with open_mind() as mind:
+        mind.memory.ingest(crates(0, 200))
+        backup = mind.db.backup()
+        mind.memory.ingest(crates(200, 260))
+        assert nearest(mind, 230) == "230"
+    restore(backup.path, home, force=True)
+    mind = open_mind()
+    mind.memory.ingest(crates(500, 560))
+    assert nearest(mind, 530) == "530"
 
 
 @pytest.mark.parametrize("unset", ["WAKEFUL_DATABASE_URL", "WAKEFUL_CHROMA_URL"])

@@ -23,6 +23,10 @@ STORES = {}
 """By home, the URLs of the stores that the running test has in Postgres."""
 
 
+def do_without(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 class Servers:
     """Servers in a folder of their own, which a test may stop and start again."""
 
@@ -42,7 +46,7 @@ class Servers:
         variables = {name: value for name, value in os.environ.items() if not name.endswith("_PORT")}
         done = subprocess.run(command, env=variables | {"THROWAWAY": "1"}, capture_output=True, text=True, timeout=120)
         if done.returncode == NOT_INSTALLED:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(done.stderr.strip())
+            do_without(done.stderr.strip())
         assert done.returncode == 0, done.stderr
         return done.stdout.splitlines()
 
@@ -111,6 +115,8 @@ def shared_servers():
 @pytest.fixture(scope="session")
 def template(shared_servers):
     """A migrated store, which is quicker to copy than to make."""
+    if int(sql(shared_servers["database_url"], "SHOW server_version_num")[0][0]) < 150_000:
+        do_without("These tests need Postgres 15 or newer.")
     with database(shared_servers["database_url"], ENGLISH) as url:
         Database(PostgresAddress.read(url, 1)).close()
         yield make_url(url).database
