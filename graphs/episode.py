@@ -61,6 +61,8 @@ class Episode(BaseModel):
     revisions_left: int = 0
     tainted_history: bool = False
     deliberate: bool = False
+    may_be_silent: bool = False
+    """An empty reply is no fault, as a host's agent may end with a tool's work."""
 
     @property
     def id(self) -> str:

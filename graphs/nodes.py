@@ -22,7 +22,7 @@ from wakeful.tools.steps import Steps, settle
 HOLDER = "wakeful_holder"
 """The key under which a caller names the run's lease, so that it can release it whatever happens."""
 BACKGROUND = "wakeful_background"
-"""The key under which a heartbeat says that the run is its own."""
+"""The key under which a heartbeat says that the run is its own, with a value that no client's JSON can hold."""
 EARLIER_MESSAGES = 500
 
 Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
@@ -31,20 +31,19 @@ Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
 def sensing(state: State, run: Run) -> Steps[Update]:
     if state.get("round_trip"):
         return (yield from phase_steps("sense", look_around, state, run))
-    return (yield from begin(arrival_of(state["messages"], run), run))
+    return (yield from begin(arrival_of(state["messages"], run), run.faculties, run.configured(HOLDER) or new_id()))
 
 
-def begin(arrival: Arrival, run: Run) -> Steps[Update]:
-    holder = run.configured(HOLDER) or new_id()
-    lease = yield from _hold(arrival.thread, holder, run.faculties)
+def begin(arrival: Arrival, faculties: Faculties, holder: str) -> Steps[Update]:
+    lease = yield from _hold(arrival.thread, holder, faculties)
     try:
-        episode = sense(arrival, run.faculties)
+        episode = sense(arrival, faculties)
     except BaseException:
-        run.faculties.stores.leases.release(lease)
+        faculties.stores.leases.release(lease)
         raise
     episode.trace.path.append("sense")
-    run.faculties.announce("sense", episode)
-    return {"episode": episode.as_state(), "holder": holder, "user": run.faculties.stores.scope.user}
+    faculties.announce("sense", episode)
+    return {"episode": episode.as_state(), "holder": holder, "user": faculties.stores.scope.user}
 
 
 def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update]:
@@ -96,8 +95,7 @@ def arrival_of(messages: Sequence[BaseMessage], run: Run) -> Arrival:
         earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if _is_conversation(m)],
         instructions=within_limit("\n\n".join(told), "system message"),
         episode=accept_name(episode, "episode") if episode else None,
-        background=run.configured(BACKGROUND) is Ellipsis,  # which no client can send
-        shows_untrusted=any(m.type == "tool" and "<untrusted>" in m.text for m in earlier),
+        background=run.configured(BACKGROUND) is Ellipsis,
         deliberate=bool(run.told("deliberate")),
     )
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -22,6 +23,9 @@ PATIENCE = 600
 """Seconds that a run waits for its lease."""
 ANY_USER = "wakeful:any-user"
 """The permission of a developer on their own machine, who may name the user in the context as Studio does."""
+
+tools_user: ContextVar[str | None] = ContextVar("wakeful_tools_user", default=None)
+"""Inside a tool that the middleware runs, whose turn it is. A resumed run may have come with no context."""
 
 Update = dict[str, Any]
 FacultiesFor = Callable[[str | None], Faculties]
@@ -49,7 +53,7 @@ class Run:
         caller = (server and server.user) or self.configured("langgraph_auth_user")
         if not caller or isinstance(caller, StudioUser) or ANY_USER in (_field(caller, "permissions") or ()):
             caller = None
-        user = _field(caller, "identity") or self.told("user")
+        user = _field(caller, "identity") or self.told("user") or tools_user.get()
         return str(user) if isinstance(user, int | UUID) else user or None
 
     @cached_property

@@ -14,7 +14,8 @@ class _Conversation(list[AnyMessage]):
 
     def __radd__(self, parents: list[Any]) -> list[Any]:
         try:
-            is_the_input = [m.content for m in convert_to_messages(parents)] == [m.content for m in self[:-1]]
+            held = convert_to_messages(parents[: len(self) - 1])  # a sibling node may have added more
+            is_the_input = [message.content for message in held] == [message.content for message in self[:-1]]
         except (ValueError, NotImplementedError):  # someone is adding a list of other things
             is_the_input = False
         return [*parents, *(self[-1:] if is_the_input else self)]

@@ -17,6 +17,7 @@ from wakeful.memory.processes import has_died, this_process
 from wakeful.memory.schema import leases
 
 LIFETIME = 30.0
+LINGER = 3.0
 log = logging.getLogger("wakeful")
 
 
@@ -77,6 +78,14 @@ class Leases:
             except StoreError as error:
                 self._unreleased[lease.user, lease.name] = lease.holder
                 log.warning("Could not release the lease on %s: %s", lease.name, error)
+
+    def linger(self, lease: Lease) -> None:
+        """Keep the lease only for a moment, in which its holder may take it again, or may never come back."""
+        with self._lock:
+            is_idle = not self._working[lease] and bool(self._held.pop(lease, 0.0))
+        if is_idle:
+            with self._db.transaction(durable=False):
+                self._db.write(leases.update().filter_by(**vars(lease)).values(expires=time.time() + LINGER))
 
     def revoke(self, lease: Lease) -> None:
         """Free the lease of that name, whoever holds it."""

@@ -7,14 +7,19 @@ from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.errors import GraphBubbleUp
-from langgraph.types import Command
+from langgraph.prebuilt.tool_node import ToolCallRequest
+from langgraph.types import Command, interrupt
 
+from wakeful.cognition.approvals import says_yes
 from wakeful.cognition.calls import CLOSED, ToolCall, ToolResult
 from wakeful.cognition.fences import fence
 from wakeful.cognition.policy import ActingSettings
+from wakeful.cognition.rules import is_forbidden
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.phases.execute import outcome_of, situation_of
+from wakeful.graphs.phases.approve import QUESTION
+from wakeful.graphs.phases.execute import REJECTED, outcome_of, situation_of
+from wakeful.graphs.phases.validate import WITHHELD
 from wakeful.memory.home import Stores
 from wakeful.tools.conversation import ask_user, deliberate, refuse
 from wakeful.tools.foreign import result_of, traits_of
@@ -22,6 +27,8 @@ from wakeful.tools.steps import Steps, Wait
 from wakeful.tools.tool import Situation, Suspended, Tool
 from wakeful.tools.toolbox import Toolbox
 
+UNSEEN_ROUNDS = 2
+"""After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
 _STEERING = (ask_user, refuse, deliberate)
 """How a turn goes and ends is the agent's affair."""
 
@@ -32,6 +39,7 @@ class HostTools:
     def __init__(self, given: Sequence[BaseTool | dict[str, Any]] = (), work: Wait[Any] | None = None) -> None:
         self._tools = [self._adopt(convert_to_openai_tool(t), t.metadata) for t in given if isinstance(t, BaseTool)]
         self._work = work
+        self._unseen_rounds = 0
         self.output: Any = None
         """What that call returned, as the agent's tool gave it."""
 
@@ -49,7 +57,12 @@ class HostTools:
 
     def needs_the_host(self, node: str, episode: Episode) -> bool:
         ours = {tool.name for tool in self._tools if tool.traits.internal}
-        return node == "approve" and (bool(episode.unanswered) or any(c.name not in ours for c in episode.pending))
+        self._unseen_rounds += node == "approve"
+        return node == "approve" and (
+            self._unseen_rounds > UNSEEN_ROUNDS
+            or bool(episode.unanswered)
+            or any(c.name not in ours for c in episode.pending)
+        )
 
     def _adopt(self, schema: dict[str, Any], marks: dict[str, Any] | None) -> Tool:
         return Tool(schema, lambda arguments: None, self._perform, traits_of(marks), (marks or {}).get("expect"))
@@ -63,12 +76,12 @@ class HostTools:
         return result_of(next(iter(_messages(self.output)), ""))
 
 
-def run_for_host(made: Any, episode: Episode, tools: HostTools, faculties: Faculties) -> Steps[Any]:
+def run_for_host(request: ToolCallRequest, episode: Episode, tools: HostTools, faculties: Faculties) -> Steps[Any]:
     """What the agent gets back: the tool's own output, fenced if it is untrusted, or else what the journal says."""
+    made: Any = request.tool_call
     steps = {call.id: step for step, call in enumerate(episode.pending, len(episode.trace.tools))}
     if made["id"] not in steps:
-        refusal = "Not run: the model did not make this call, so the policy has not seen it."
-        return ToolMessage(refusal, tool_call_id=made["id"], name=made["name"], status="error")
+        return _not_run(made, "Not run: the model did not make this call, so the policy has not seen it.")
     call = ToolCall(id=made["id"], name=made["name"], arguments=made["args"])  # a person may have edited it
     tools.expect([call])
     try:
@@ -78,9 +91,25 @@ def run_for_host(made: Any, episode: Episode, tools: HostTools, faculties: Facul
     if tools.output is None:
         status = "success" if result.status == "ok" else "error"
         return ToolMessage(result.text, tool_call_id=call.id, name=call.name, status=status)
-    for message in _messages(tools.output) if result.trust == "untrusted" else ():
-        message.content = _fenced(message.content)
+    for message in _messages(tools.output):
+        if request.tool and request.tool.return_direct and is_forbidden(str(message.text), episode.trace.rules):
+            message.content = WITHHELD  # it is the reply, and is streamed before the turn is validated
+        elif result.trust == "untrusted":
+            message.content = _fenced(message.content)
     return tools.output
+
+
+def refusal_outside_a_turn(made: Any, toolbox: Toolbox) -> ToolMessage | None:
+    """A subagent has no episode, but what is denied stays so, and what always needs approval is put to a person."""
+    tool = toolbox.offered().get(made["name"])
+    if tool is None and any(known.name == made["name"] for known in toolbox.describe()):
+        return _not_run(made, "Not run: this tool is denied.")
+    asking = {"tool": made["name"], "arguments": made["args"], "question": QUESTION}
+    return _not_run(made, REJECTED.text) if tool and tool.traits.approval and not says_yes(interrupt(asking)) else None
+
+
+def _not_run(made: Any, reason: str) -> ToolMessage:
+    return ToolMessage(reason, tool_call_id=made["id"], name=made["name"], status="error")
 
 
 def collect_results(cycle: dict[str, Any], messages: Sequence[BaseMessage], stores: Stores) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from wakeful.cognition.trust import ASSISTANT
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 
+QUESTION = 'Run this call? Answer "yes" or "no".'
+
 
 def request_approvals(episode: Episode, faculties: Faculties) -> None:
     """Store a request for each planned call that needs approval, has not run, and has no request yet."""
@@ -41,7 +43,7 @@ def put_to_person(id_: str, faculties: Faculties) -> None:
     approval = book.get(id_)
     # It interrupts even if the answer has come another way meanwhile, or the value that resumes it would be left
     # for the next interrupt to take.
-    answer = interrupt({**approval.model_dump(mode="json"), "question": 'Run this call? Answer "yes" or "no".'})
+    answer = interrupt({**approval.model_dump(mode="json"), "question": QUESTION})
     book.decide(approval.id, "approved" if says_yes(answer) else "rejected")
 
 

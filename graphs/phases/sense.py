@@ -42,6 +42,8 @@ class Arrival:
     deliberate: bool = False
     hosted: bool = False
     """The host's own messages are the prompt's history, and only the host can run the turn."""
+    again: str = ""
+    """Ends the episode's id, to tell it from other answers to the same message."""
     shows_untrusted: bool = False
     """Those messages hold a tool's untrusted output."""
 
@@ -50,11 +52,11 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     """Begin the arrival's episode, or take it up where it stopped. The caller holds the thread's lease."""
     stores = faculties.stores
     with stores.transaction():
-        id_, stored = _identify(arrival, stores)
+        id_, message_id, stored = _identify(arrival, stores)
         if stored is None:
             for unfinished in stores.episodes.unfinished(arrival.thread):
                 close_unfinished(unfinished, stores, "superseded")
-            message = _store(arrival, id_, faculties)
+            message = _store(arrival, id_, message_id, faculties)
         else:
             (message,) = stores.records.get([stored.message])
     trace = Trace(episode=id_, thread=arrival.thread, time=message.time, message=message.text)
@@ -80,26 +82,24 @@ def look_around(episode: Episode, faculties: Faculties) -> None:
     episode.trace.self_state = measure(episode.trace.self_state, episode.conflicts, stores)
 
 
-def _identify(arrival: Arrival, stores: Stores) -> tuple[str, StoredEpisode | None]:
-    """The episode's id, and what is stored of it. An id only ever stands for one message."""
+def _identify(arrival: Arrival, stores: Stores) -> tuple[str, str, StoredEpisode | None]:
+    """The ids of the episode and of its message, and what is stored of it. An id only ever stands for one message."""
     message = arrival.message
     digest = hashlib.blake2s(f"{arrival.thread}\n{message.text}".encode(), digest_size=4).hexdigest()
     # Hosts reuse a message's id when it is edited, or in another thread.
-    for id_ in [arrival.episode] if arrival.episode else [message.id, f"{message.id}~{digest}"]:
+    for base in [arrival.episode] if arrival.episode else [message.id, f"{message.id}~{digest}"]:
+        id_, message_id = base + arrival.again, message.id if arrival.episode else base
         stored = stores.episodes.get(id_)
         if stored and not stored.message:  # it was erased, or began with no message
             continue
-        taken = stores.records.get([stored.message] if stored else [_message_id(arrival, id_), reply_id(id_)])
-        if not taken or (stored and (taken[0].thread, taken[0].text) == (arrival.thread, message.text)):
-            return id_, stored
+        taken = stores.records.get([stored.message] if stored else [message_id, reply_id(id_)])
+        is_the_same = [(record.thread, record.text) for record in taken] == [(arrival.thread, message.text)]
+        if not taken or (is_the_same and (stored or arrival.hosted)):
+            return id_, message_id, stored
     raise InvalidInput(f"Episode {id_} belongs to another message or thread, or was erased. Use a new id, or none.")
 
 
-def _message_id(arrival: Arrival, episode: str) -> str:
-    return arrival.message.id if arrival.episode else episode
-
-
-def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
+def _store(arrival: Arrival, episode: str, message_id: str, faculties: Faculties) -> Record:
     stores, settings = faculties.stores, faculties.settings.rules
     now = stores.scope.now()
 
@@ -107,7 +107,7 @@ def _store(arrival: Arrival, episode: str, faculties: Faculties) -> Record:
         trust = trust_of(said.speaker, stores.scope.user)
         return Record(**vars(said), thread=arrival.thread, time=now, source=CONVERSATION, trust=trust, episode=episode)
 
-    message = record(Said(_message_id(arrival, episode), USER, arrival.message.text), episode)
+    message = record(Said(message_id, USER, arrival.message.text), episode)
     if arrival.background:
         message = message.model_copy(update={"speaker": ASSISTANT, "source": HEARTBEAT, "trust": "agent"})
         stores.records.add([message], listed=False)
@@ -156,6 +156,7 @@ def _new(message: Record, trace: Trace, arrival: Arrival, faculties: Faculties) 
         message=message,
         trace=trace,
         history=[record.id for record in history],
+        may_be_silent=arrival.hosted,
         tainted_history=any(r.trust == "untrusted" for r in history) or (arrival.hosted and arrival.shows_untrusted),
         revisions_left=faculties.settings.rules.revisions,
     )

@@ -30,7 +30,8 @@ def refresh_rules(episode: Episode, faculties: Faculties) -> list[Rule]:
 
 
 def validate(episode: Episode, faculties: Faculties) -> Steps[None]:
-    if episode.errand and (episode.draft or "").strip(" .*`").upper() in ("", prompts.SILENT):
+    says_nothing = episode.errand and (episode.draft or "").strip(" .*`").upper() in ("", prompts.SILENT)
+    if says_nothing or (episode.may_be_silent and not episode.draft):
         episode.draft, episode.intent = "", "silence"
         return
     if not (episode.draft or episode.revisions_left):  # an earlier draft, with its faults, is better than none

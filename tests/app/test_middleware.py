@@ -4,17 +4,24 @@ from dataclasses import dataclass
 import pytest
 from deepagents import create_deep_agent
 from langchain.agents import create_agent
-from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware
+from langchain.agents.middleware import (
+    HumanInTheLoopMiddleware,
+    ModelCallLimitMiddleware,
+    PIIMiddleware,
+    SummarizationMiddleware,
+    after_model,
+)
 from langchain.agents.structured_output import ToolStrategy
 from langchain.tools import ToolRuntime
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import HumanMessage, ToolMessage
 from langchain_core.tools import StructuredTool, tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, interrupt
 from pydantic import BaseModel
 
-from wakeful import BudgetExceeded, MindMiddleware
+from wakeful import BudgetExceeded, MindMiddleware, memory_tools
 from wakeful.testing import ScriptedModel, call
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -234,6 +241,77 @@ def test_a_picture_reaches_the_model_and_a_model_without_tools_works(agent_with,
     assert model.prompts[-1][-1].content[1:] == [picture]
     plain = create_agent(GenericFakeChatModel(messages=iter(["Hello."])), middleware=[MindMiddleware(mind)])
     assert texts(plain.invoke({"messages": ["Hi"]})) == ["Hi", "Hello."]
+
+
+def test_a_call_or_text_beside_a_structured_response_is_checked_too(agent_with, mind, model, make_sender, sent):
+    class Bird(BaseModel):
+        name: str
+
+    mind.rules.add("Never mention Osprey")
+    agent = agent_with(make_sender(approval=True), response_format=ToolStrategy(Bird))
+    model.script(
+        [call("send", to="bo"), call("Bird", name="Wren")],
+        ["Here", call("Bird", name="Osprey")],
+        call("Bird", name="Tit"),
+    )
+    assert (bool(agent.invoke({"messages": ["Go"]}, THREAD)["__interrupt__"]), sent) == (True, [])
+    assert (agent.invoke(Command(resume="yes"), THREAD)["structured_response"], sent) == (Bird(name="Tit"), ["bo"])
+
+
+def test_a_retry_that_another_middleware_asks_for_is_guarded_too(agent_with, mind, model):
+    @after_model(can_jump_to=["model"])
+    def guard(state, runtime):
+        if state["messages"][-1].text == "Too short.":
+            return {"messages": [HumanMessage("Say more")], "jump_to": "model"}
+        return None
+
+    mind.rules.add("Never mention Osprey")
+    model.script("Too short.", "Osprey.", "A longer answer.")
+    assert texts(agent_with(others=[guard]).invoke({"messages": ["Go"]}, THREAD))[-1] == "A longer answer."
+    assert [m.text[-8:] for m in model.prompts[-1][2:5]] == ["o short.", "Say more", "Osprey."]
+    assert [record.text for record in mind.memory.history("t")] == ["Go", "Too short.", "A longer answer."]
+
+
+def test_a_message_is_stored_as_it_was_redacted_and_the_agents_limits_hold(agent_with, mind, model):
+    model.script(call("search_memory", query="a"))
+    agent = agent_with(others=[PIIMiddleware("email"), ModelCallLimitMiddleware(run_limit=2)])
+    agent.invoke({"messages": ["I am ana@example.com"]}, THREAD)
+    assert (mind.memory.history("t")[0].text, len(model.prompts)) == ("I am [REDACTED_EMAIL]", 6)
+    assert mind.status().unfinished == []
+
+
+def test_a_new_message_closes_a_waiting_call_and_may_get_an_empty_reply(agent_with, mind, model, make_sender, sent):
+    agent = agent_with(make_sender(approval=True))
+    model.script(call("send", to="bo"), "")
+    agent.invoke({"messages": ["Tell Bo"]}, THREAD)
+    assert texts(agent.invoke({"messages": ["Never mind"]}, THREAD))[-1] == ""
+    assert [message.type for message in model.prompts[-1]] == ["system", "human", "ai", "tool", "human"]
+    assert (mind.approvals.list(), sent) == ([], [])
+
+
+@pytest.mark.parametrize("second_after", [START, "first"])
+def test_two_agents_of_one_graph_each_answer_the_message(agent_with, mind, model, second_after):
+    model.script("One.", "Two.")
+    graph = StateGraph(MessagesState)
+    for name, after in [("first", START), ("second", second_after)]:
+        graph.add_node(name, agent_with(checkpointer=None)).add_edge(after, name)
+    assert sorted(texts(graph.compile().invoke({"messages": ["Go"]}))) == ["Go", "One.", "Two."]
+    assert [record.text for record in mind.memory.history()] == ["Go", "One.", "Two."]
+
+
+def test_a_subagent_with_the_middleware_asks_for_approval(agent_with, mind, model, make_sender, sent):
+    inner = agent_with(make_sender(approval=True), *memory_tools(mind), checkpointer=None)
+
+    def delegate() -> str:
+        """Hand it on."""
+        return inner.invoke({"messages": ["Tell Bo"]})["messages"][-2].text
+
+    mind.for_user("ana").memory.ingest([{"text": "Ana keeps bees"}])
+    agent = agent_with(delegate)
+    model.script(call("delegate"), call("send", to="bo"), call("recall", query="bees"), "Done.")
+    (asked,) = agent.invoke({"messages": ["Go"]}, THREAD, context={"user": "ana"})["__interrupt__"]
+    assert (asked.value["tool"], sent) == ("send", [])
+    assert ("Ana keeps bees" in texts(agent.invoke(Command(resume="yes"), THREAD))[-2], sent) == (True, ["bo"])
 
 
 def test_the_daily_cap_holds_for_the_agents_model(open_mind, model):
