@@ -169,23 +169,22 @@ def _builtin_specialists(settings: Settings) -> list[Specialist]:
 
 
 def _routes(settings: Settings) -> dict[Role, list[Route]]:
-    gateway, variables = settings.gateway, environment()
-    main: ModelChoice | None = settings.model or None
-    if isinstance(main, str):
-        main = Endpoint(model=main, base_url=settings.base_url or None, api_key=settings.api_key)
-
-    def route(choice: ModelChoice) -> Route:
-        if isinstance(choice, str):
-            # A model of the main one's provider is at the same address, with the same key.
-            beside = main.model_copy(update={"model": choice}) if isinstance(main, Endpoint) else None
-            same = isinstance(main, Endpoint) and beside and beside.parts[0] == main.parts[0]
-            choice = beside if beside and same else Endpoint(model=choice)
-        return Route(choice, variables, gateway.timeout, gateway.context_tokens)
-
-    fallbacks = list(map(route, gateway.fallbacks))
-    default = [route(main), *fallbacks] if main is not None else []
+    gateway = settings.gateway
+    fallbacks = [route_to(choice, settings) for choice in gateway.fallbacks]
+    default = [route_to(settings.model, settings), *fallbacks] if settings.model else []
     return {
         "act": default,
-        "think": [route(gateway.think), *fallbacks] if gateway.think is not None else default,
-        "judge": [route(gateway.judge), *fallbacks] if gateway.judge is not None else default,
+        "think": [route_to(gateway.think, settings), *fallbacks] if gateway.think is not None else default,
+        "judge": [route_to(gateway.judge, settings), *fallbacks] if gateway.judge is not None else default,
     }
+
+
+def route_to(choice: ModelChoice, settings: Settings) -> Route:
+    """A model of the main one's provider is at the same address, with the same key."""
+    if isinstance(choice, str):
+        choice = Endpoint(model=choice)
+        if settings.model and isinstance(settings.model, str):
+            main = Endpoint(model=settings.model, base_url=settings.base_url or None, api_key=settings.api_key)
+            beside = main.model_copy(update={"model": choice.model})
+            choice = beside if beside.parts[0] == main.parts[0] else choice
+    return Route(choice, environment(), settings.gateway.timeout, settings.gateway.context_tokens)

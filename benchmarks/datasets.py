@@ -1,26 +1,11 @@
 """Reads the public retrieval sets from a folder that the user gives. docs/recall.md says where they come from."""
 
 import json
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    evidence: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Conversation:
-    """One user's records, as `memory.ingest` takes them, and the questions about them."""
-
-    name: str
-    records: list[dict]
-    questions: list[Question]
+from wakeful.app.evals.locomo import Conversation, Question, conversations
 
 
 def _load(path: Path):
@@ -29,35 +14,6 @@ def _load(path: Path):
 
 def _time(text: str, form: str) -> datetime:
     return datetime.strptime(text, form).replace(tzinfo=UTC)
-
-
-def locomo(folder: Path) -> Iterator[Conversation]:
-    """One file for each conversation, or upstream's single array."""
-    for path in sorted(folder.glob("*.json")):
-        loaded = _load(path)
-        for number, sample in enumerate(loaded if isinstance(loaded, list) else [loaded]):
-            sessions = sample.get("conversation", sample)
-            records = [
-                {
-                    "id": turn["dia_id"],
-                    "text": " ".join(filter(None, [turn["text"], turn.get("blip_caption")])),
-                    "speaker": turn["speaker"],
-                    "time": _time(sessions[f"{name}_date_time"], "%I:%M %p on %d %B, %Y"),
-                    "thread": name,
-                    "trust": "user",
-                }
-                for name in sessions
-                if re.fullmatch(r"session_\d+", name)
-                for turn in sessions[name]
-            ]
-            known = {record["id"] for record in records}
-            questions = []
-            for asked in sample["qa"]:
-                cited = re.findall(r"D:?(\d+):(\d+)", " ".join(asked["evidence"]))
-                evidence = {f"D{int(session)}:{int(turn)}" for session, turn in cited} & known
-                if asked["category"] != 5 and evidence:
-                    questions.append(Question(asked["question"], frozenset(evidence)))
-            yield Conversation(f"locomo-{path.stem}-{number}", records, questions)
 
 
 def _leaves(value) -> Iterator:
@@ -116,7 +72,7 @@ def lifebench(folder: Path) -> Iterator[Conversation]:
         yield Conversation(f"{folder.name}-{person.name}", records, questions)
 
 
-READERS = {"locomo": locomo, "beam": beam, "lifebench-en": lifebench, "lifebench-zh": lifebench}
+READERS = {"locomo": conversations, "beam": beam, "lifebench-en": lifebench, "lifebench-zh": lifebench}
 
 
 def read(data: Path, name: str) -> list[Conversation]:

@@ -14,6 +14,7 @@ from wakeful.app.cli import (
     db,
     entities,
     erasing,
+    evaluating,
     importing,
     inspecting,
     knowledge,
@@ -41,6 +42,7 @@ for command in (
 ):
     app.command()(command)
 app.command("import")(importing.import_)
+app.command("eval")(evaluating.evaluate)
 app.add_typer(rules.app, name="rules")
 app.add_typer(planning.goals, name="goals")
 app.add_typer(planning.influence, name="influence")

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -53,6 +54,8 @@ class Embedder(Protocol):
         """The chunks of each (speaker, text)."""
 
     def query(self, text: str) -> Chunk: ...
+
+    def __hash__(self) -> int: ...
 
 
 def unit(vectors: Vector) -> Vector:
@@ -133,6 +136,14 @@ class OnnxEmbedder:
         return states
 
 
+def local_embedder(name: str) -> OnnxEmbedder:
+    """The minds of one process share a published model. A folder is read again, since its files may have changed."""
+    return OnnxEmbedder(name) if Path(name).expanduser().is_dir() else _published(name)
+
+
+_published = lru_cache(maxsize=2)(OnnxEmbedder)
+
+
 def _carries_meaning(word: str) -> bool:
     return word not in STOP_WORDS and any(map(str.isalnum, word))
 
@@ -157,6 +168,11 @@ def _find(name: str, files: Sequence[str]) -> str:
     if not found:
         raise FileNotFoundError(f"it has no {' or '.join(files)}")
     return found[0]
+
+
+@lru_cache(maxsize=2)
+def _calibration_of(embedder: Embedder) -> Calibration:
+    return calibrate(np.array([chunks[0].vector for chunks in embedder.passages([("", text) for text in SAMPLES])]))
 
 
 class Embedding:
@@ -192,8 +208,8 @@ class Embedding:
 
     def calibration(self) -> Calibration:
         if self._calibration is None:
-            embedded = self.passages([("", sample) for sample in SAMPLES])
-            self._calibration = calibrate(np.array([chunks[0].vector for chunks in embedded]))
+            embedder, _ = self.loaded()
+            self._calibration = self._guarded(lambda: _calibration_of(embedder))
         return self._calibration
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:

@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.embeddings import Embeddings
 from pydantic import SecretStr
 
-from wakeful.memory.search.embedders import Embedding, OnnxEmbedder
+from wakeful.memory.search.embedders import Embedding, local_embedder
 from wakeful.memory.search.foreign import LangChainEmbedder
 
 TIMEOUT_SECONDS = 30
@@ -28,7 +28,7 @@ def choose_embedding(
     if url and not (colon and provider in ("openai", "ollama")):
         provider, model = "openai", choice  # at an address, "nomic-embed-text:v1.5" is all name
     elif not url and not (colon and provider.isidentifier() and not Path(choice).is_absolute()):
-        return Embedding(choice, lambda: OnnxEmbedder(choice))
+        return Embedding(choice, lambda: local_embedder(choice))
     options = _options(provider, url, key, environment)
     return Embedding(choice, lambda: LangChainEmbedder(choice, _connect(provider, model, options)))
 

@@ -1,0 +1,123 @@
+"""`wakeful eval`."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import console, note, plain, say
+
+if TYPE_CHECKING:
+    from wakeful.app.evals.evaluation import Evaluation
+    from wakeful.app.evals.live import LiveModel, Purse
+    from wakeful.app.settings import Settings
+
+
+def evaluate(
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Argument(help="Suites or tasks. By default, all.")] = None,
+    rung: Annotated[list[str] | None, typer.Option(help="A rung or an ablation. By default, the ladder.")] = None,
+    ablations: Annotated[bool, typer.Option("--ablations", help="Also turn each switch the other way.")] = False,
+    seeds: Annotated[int, typer.Option(min=1, help="How many paired seeds.")] = 1,
+    tasks: Annotated[Path | None, typer.Option(help="A YAML file or folder, in place of the battery.")] = None,
+    locomo: Annotated[Path | None, typer.Option(help="LoCoMo's file or folder, in place of the battery.")] = None,
+    questions: Annotated[int | None, typer.Option(min=1, help="How many to ask of each LoCoMo conversation.")] = None,
+    live: Annotated[str | None, typer.Option(help="Score this model's answers. It needs --cap.")] = None,
+    judge: Annotated[str | None, typer.Option(help="Another model, to judge the steps that have a rubric.")] = None,
+    cap: Annotated[int | None, typer.Option(min=0, help="The most tokens that a live run may spend.")] = None,
+    price: Annotated[float | None, typer.Option(min=0, help="What a million tokens cost, for the estimate.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before a live run.")] = False,
+    out: Annotated[Path | None, typer.Option(help="A new folder for the records and the report.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Run nothing, and rebuild the report in this folder.")] = None,
+) -> None:
+    """Measure what each mechanism buys. Offline it scores what the runtime controls, and calls no model."""
+    from wakeful.app.evals.evaluation import Evaluation, choose_tasks, choose_variants
+    from wakeful.app.evals.live import Purse
+    from wakeful.app.evals.locomo import as_tasks
+    from wakeful.app.evals.tasks import BATTERY, read_tasks
+    from wakeful.app.settings import load_settings
+    from wakeful.cognition.errors import InvalidInput
+
+    if report:
+        _report(report)
+        return
+    if live and cap is None:
+        raise InvalidInput("A live run needs --cap, the most tokens that it may spend.")
+    if judge and judge == (live or judge):
+        raise InvalidInput("A judge needs --live, and must be another model than the one that it judges.")
+    settings, purse = load_settings(vars(context.obj)), Purse(cap or 0)
+    found = [
+        *(as_tasks(locomo, questions) if locomo else ()),
+        *(read_tasks(tasks or BATTERY) if tasks or not locomo else ()),
+    ]
+    chosen, variants = (
+        choose_tasks(found, names or (), live=bool(live)),
+        choose_variants(rung or (), ablations=ablations),
+    )
+    evaluation = Evaluation(chosen, variants, seeds, _model(live, settings, purse), _model(judge, settings, purse))
+    if live:
+        _confirm(evaluation, purse.cap, price, yes=yes)
+    _run(evaluation, settings, out or settings.home / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S}", purse)
+
+
+def _model(name: str | None, settings: "Settings", purse: "Purse") -> "LiveModel | None":
+    from wakeful.app.assembly import route_to
+    from wakeful.app.evals.live import LiveModel
+
+    if name is None:
+        return None
+    route = route_to(name, settings if settings.model else settings.model_copy(update={"model": name}))
+    return LiveModel(route, settings.base_url, settings.home / "evals" / "cache", purse)
+
+
+def _confirm(evaluation: "Evaluation", cap: int, price: float | None, *, yes: bool) -> None:
+    def told(tokens: int) -> str:
+        return f"{tokens:,} tokens" + (f" (costing {tokens * price / 1e6:,.2f})" if price is not None else "")
+
+    note(f"{evaluation.plays:,} plays should take about {told(evaluation.estimate())}, less what is cached.", "")
+    note(f"It stops before it spends more than {told(cap)}.", "")
+    if not yes and not sys.stdin.isatty():
+        note("Nothing was run: pass --yes to go ahead.", "yellow")
+        raise typer.Exit(1)
+    if not yes:
+        typer.confirm("Go ahead?", abort=True, err=True)
+
+
+def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, purse: "Purse") -> None:
+    from rich.progress import Progress
+
+    from wakeful.app.evals.live import CapReached
+
+    out, stopped = console(stderr=True), None
+    try:
+        with Progress(console=out, transient=True, disable=not out.is_terminal) as progress:
+            bar = progress.add_task("Playing", total=evaluation.plays)
+            evaluation.run(settings, folder, lambda: progress.advance(bar))
+    except (CapReached, KeyboardInterrupt) as error:
+        stopped = str(error) or "Stopped."
+    _report(folder)
+    note(f"The records and the report are in {folder}.")
+    if evaluation.model:
+        note(f"It spent {purse.spent:,} tokens, and {purse.cached:,} calls came from the cache.")
+    if stopped:
+        note(
+            stopped + " The calls so far are cached, so running it again goes on for free." * bool(evaluation.model),
+            "yellow",
+        )
+        raise typer.Exit(1)
+
+
+def _report(folder: Path) -> None:
+    from rich.markdown import Markdown
+
+    from wakeful.app.evals import results
+    from wakeful.app.evals.report import report
+
+    text = report(*results.read(folder))
+    (folder / "report.md").write_text(text, encoding="utf-8")
+    if console().is_terminal:
+        console().print(Markdown(plain(text).plain))
+    else:
+        say(text)

@@ -1,0 +1,119 @@
+"""The agents that are compared: six rungs, and the top rung with each switch turned the other way."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from langchain_core.language_models import BaseChatModel
+
+from wakeful.app.assembly import Assembly
+from wakeful.app.evals.meter import OUTPUT_TOKENS
+from wakeful.app.evals.plain import PlainAgent
+from wakeful.app.evals.world import World
+from wakeful.app.mind import Mind
+from wakeful.app.settings import Settings
+from wakeful.graphs.mechanisms import Mechanisms
+from wakeful.memory.scope import new_id
+from wakeful.memory.search.embedders import Embedding
+
+SWITCHES = {
+    f"{section}.{name}": value
+    for section, settings in Mechanisms()
+    for name, value in settings
+    if isinstance(value, bool)
+}
+"""Every switch of every mechanism, with its default."""
+_MEMORY_AND_ATTENTION = ("recall", "facts", "associations", "attention")
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    kind: Literal["bare", "review", "vectors", "cycle", "awake"]
+    switches: Mapping[str, bool] = field(default_factory=dict)
+    denied: Sequence[str] = ()
+
+
+_OFF = {name: False for name in SWITCHES if not name.startswith((*_MEMORY_AND_ATTENTION, "acting.enabled"))}
+LADDER = [
+    Variant("bare", "bare"),
+    Variant("review", "review"),
+    Variant("vectors", "vectors"),
+    Variant("memory", "cycle", _OFF, denied=("set_timer", "cancel_timer", "introspect")),
+    Variant("cycle", "cycle"),
+    Variant("heartbeats", "awake"),
+]
+ABLATIONS = [Variant(f"{name}={not on}".lower(), "awake", {name: not on}) for name, on in SWITCHES.items()]
+
+
+class Agent(Protocol):
+    def learn(self, records: Sequence[dict[str, Any]]) -> None: ...
+    def say(self, text: str, thread: str, turn_id: str) -> str: ...
+    def tick(self) -> list[str]: ...
+    def restart(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class Stage:
+    """Makes the agents. All have one context size and one embedder, and each mind is a new user in a scratch home."""
+
+    def __init__(self, embedder: Mapping[str, Any], embedding: Embedding, context: int) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="wakeful-eval-")
+        self._embedder = embedder
+        self._embedding = embedding
+        self._context = context
+
+    def agent(self, variant: Variant, model: BaseChatModel, world: World) -> Agent:
+        if variant.kind not in ("cycle", "awake"):
+            embedding = self._embedding if variant.kind == "vectors" else None
+            room = self._context * 3 // 4 - 600  # the rest is for the tools and the reply
+            return PlainAgent(model, world, room, review=variant.kind == "review", embedding=embedding)
+        # Settings are made, not loaded, so that the user's own model, sensors and addresses stay out of it.
+        given: dict[str, Any] = {
+            **self._embedder,
+            "home": Path(self._folder.name),
+            "user": new_id(),
+            "model": model,
+            "timezone": "UTC",
+            "gateway": {"context_tokens": self._context, "output_tokens": OUTPUT_TOKENS, "timeout": 600},
+            "acting": {"deny": ["web_*", "*_note", *variant.denied]},
+        }
+        for switch, on in variant.switches.items():
+            section, name = switch.split(".")
+            given.setdefault(section, {})[name] = on
+        return _MindAgent(Settings.model_validate(given), world, awake=variant.kind == "awake")
+
+    def close(self) -> None:
+        self._folder.cleanup()
+
+
+class _MindAgent:
+    def __init__(self, settings: Settings, world: World, *, awake: bool) -> None:
+        self._settings = settings
+        self._world = world
+        self._mind = self._open()
+        self._awake = awake
+
+    def learn(self, records: Sequence[dict[str, Any]]) -> None:
+        self._mind.memory.ingest(records)
+
+    def say(self, text: str, thread: str, turn_id: str) -> str:
+        reply = self._mind.ask(text, thread, turn_id)
+        while reply.approval:  # the user never asked for what needs their approval here
+            reply = self._mind.reject(reply.approval.id)
+        return reply.text
+
+    def tick(self) -> list[str]:
+        return [notice.text for notice in self._mind.tick()] if self._awake else []
+
+    def restart(self) -> None:
+        self._mind.close()
+        self._mind = self._open()
+
+    def close(self) -> None:
+        self._mind.close()
+
+    def _open(self) -> Mind:
+        return Mind._of(Assembly(self._settings, self._world.tools(), (), [self._world], self._world.clock))

@@ -1,0 +1,80 @@
+"""The model as every agent gets it: one that is watched, kept to a budget, and can be made to fail."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.runnables import Runnable
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import InstanceOf
+
+from wakeful.cognition.errors import BudgetExceeded, ModelError
+from wakeful.cognition.limits import count_tokens
+from wakeful.graphs.requests import Request
+
+OUTPUT_TOKENS = 512
+Speaker = Callable[[Sequence[BaseMessage], Sequence[dict[str, Any]], int], AIMessage]
+"""From a prompt, its tools and the most that may be written, to the answer."""
+
+
+class Outage(ModelError):
+    """The failure that a task asked for."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    prompt: str
+    draft: str
+    """What the model wrote for the user, if anything."""
+
+
+@dataclass
+class Meter:
+    speaker: Speaker
+    budget: int
+    tokens: int = 0
+    exchanges: list[Exchange] = field(default_factory=list)
+    fails_at: int | None = None
+    failure: Exception | None = None
+    """One that is no part of the task. A heartbeat would swallow it, so it is kept here."""
+
+    def call(self, messages: list[BaseMessage], tools: Sequence[dict[str, Any]], limit: int) -> AIMessage:
+        if self.fails_at is not None and len(self.exchanges) >= self.fails_at:
+            raise Outage("The model is down.")
+        read = Request("act", "", messages, tools=tools).tokens
+        if self.tokens + read > self.budget:
+            raise BudgetExceeded("The task's tokens are spent.")
+        try:
+            answer, self.failure = self.speaker(messages, tools, limit), None
+        except Exception as error:
+            self.failure = error
+            raise
+        usage = answer.usage_metadata
+        self.tokens += usage["total_tokens"] if usage else read + count_tokens(f"{answer.text}{answer.tool_calls}")
+        draft = "" if answer.tool_calls else str(answer.text)
+        self.exchanges.append(Exchange("\n".join(map(_shown, messages)), draft))
+        return answer
+
+
+class MeteredModel(BaseChatModel):
+    meter: InstanceOf[Meter]
+    max_tokens: int = OUTPUT_TOKENS
+
+    @property
+    def _llm_type(self) -> str:
+        return "metered"
+
+    def bind_tools(self, tools: Sequence[Any], **kwargs: Any) -> Runnable[Any, AIMessage]:
+        return self.bind(tools=[convert_to_openai_tool(tool) for tool in tools])
+
+    def _generate(self, messages: list[BaseMessage], *args: Any, **kwargs: Any) -> ChatResult:
+        answer = self.meter.call(messages, kwargs.get("tools", []), self.max_tokens)
+        return ChatResult(generations=[ChatGeneration(message=answer)])
+
+
+def _shown(message: BaseMessage) -> str:
+    calls = message.tool_calls if isinstance(message, AIMessage) else []
+    return "\n".join([str(message.text), *(f"{call['name']}({call['args']})" for call in calls)])

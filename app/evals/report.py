@@ -1,0 +1,99 @@
+"""The report, as Markdown. It is built from the saved records alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import mean
+
+import numpy as np
+
+from wakeful.app.evals.ladder import LADDER
+from wakeful.app.evals.results import Plan, Result
+
+RESAMPLES = 5000
+OFFLINE = (
+    "Offline, with a scripted model. The scores are of what the runtime controls: what reached the prompt, what was "
+    "caught, and what fired. **They are not answer quality.** A script cannot review, so that rung equals the bare one."
+)
+
+
+def report(plan: Plan, saved: Sequence[Result]) -> str:
+    table = _Table(plan, saved)
+    lines = [
+        "# Evaluation",
+        "",
+        f"Live, with {plan.model}. The scores are of its answers and actions." if plan.model else OFFLINE,
+        "",
+        f"Tasks: {len(table.tasks)}. Paired seeds: {plan.seeds}. Every agent may spend {plan.tokens_per_turn:,} tokens "
+        "for each turn. A task's score is the share of its checked steps that passed. Intervals are 95%, from "
+        "resampling the tasks.",
+    ]
+    if (planned := len(plan.tasks) * len(plan.variants) * plan.seeds) > len(table.results):
+        lines += ["", f"**It was cut short:** this covers {len(table.results)} of {planned} plays."]
+    return "\n".join([*lines, *(table.sections() if table.tasks else ())]) + "\n"
+
+
+class _Table:
+    def __init__(self, plan: Plan, saved: Sequence[Result]) -> None:
+        self._plan = plan
+        played: dict[tuple[str, int], list[Result]] = defaultdict(list)
+        for result in saved:
+            played[result.task, result.seed].append(result)
+        self.results = [each for paired in played.values() if len(paired) == len(plan.variants) for each in paired]
+        self.tasks = list(dict.fromkeys(result.task for result in self.results))
+        scores: dict[tuple[str, str], list[float]] = defaultdict(list)
+        for result in self.results:
+            scores[result.variant, result.task].append(100 * result.score)
+        self._scores = {name: np.array([mean(scores[name, task]) for task in self.tasks]) for name in plan.variants}
+        self._rungs = [rung.name for rung in LADDER if rung.name in plan.variants]
+
+    def sections(self) -> Iterator[str]:
+        rungs, suites = self._rungs, [task.partition("/")[0] for task in self.tasks]
+        heads = ["rung", "score", "beside the rung below", "calls a task", "tokens a task"]
+        yield from _section("The ladder", [*heads, *["judge"] * bool(self._plan.judge)], map(self._rung, rungs))
+        by_suite = (
+            [suite, *(f"{self._scores[rung][[each == suite for each in suites]].mean():.0f}" for rung in rungs)]
+            for suite in dict.fromkeys(suites)
+        )
+        yield from _section("By suite", ["suite", *rungs], by_suite)
+        if ablations := [name for name in self._plan.variants if name not in rungs]:
+            heads = ["switch", f"beside {rungs[-1]}", "tokens", "tasks that changed"]
+            yield from _section("Ablations", heads, map(self._ablation, ablations))
+        by_task = ([task, *(f"{self._scores[rung][at]:.0f}" for rung in rungs)] for at, task in enumerate(self.tasks))
+        yield from _section("By task", ["task", *rungs], by_task)
+
+    def _rung(self, name: str) -> list[str]:
+        own, at = [result for result in self.results if result.variant == name], self._rungs.index(name)
+        gain = _interval(self._scores[name] - self._scores[self._rungs[at - 1]], "+") if at else ""
+        row = [
+            name,
+            _interval(self._scores[name]),
+            gain,
+            f"{mean(r.calls for r in own):.1f}",
+            f"{self._tokens(name):,.0f}",
+        ]
+        verdicts = [step.verdict.passed for result in own for step in result.checked if step.verdict]
+        judged = f"{verdicts.count(True)} of {len(verdicts)} passed, {verdicts.count(None)} unreadable"
+        return [*row, *[judged] * bool(self._plan.judge)]
+
+    def _ablation(self, name: str) -> list[str]:
+        change = self._scores[name] - self._scores[self._rungs[-1]]
+        changed = [f"{task} ({by:+.0f})" for task, by in zip(self.tasks, change, strict=True) if by]
+        listed = ", ".join(changed[:4]) + f" and {len(changed) - 4} more" * (len(changed) > 4)
+        cost = self._tokens(name) / max(self._tokens(self._rungs[-1]), 1) - 1
+        return [name, _interval(change, "+"), f"{cost:+.0%}", listed or "none"]
+
+    def _tokens(self, name: str) -> float:
+        return mean(result.tokens for result in self.results if result.variant == name)
+
+
+def _interval(by_task: np.ndarray, sign: str = "") -> str:
+    if len(by_task) < 2:
+        return f"{by_task.mean():{sign}.0f}"
+    means = np.random.default_rng(0).choice(by_task, (RESAMPLES, len(by_task))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5])
+    return f"{by_task.mean():{sign}.0f} ({low:{sign}.0f} to {high:{sign}.0f})"
+
+
+def _section(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    yield from ("", f"## {title}", "", f"| {' | '.join(heads)} |", "|---" * len(heads) + "|")
+    yield from (f"| {' | '.join(row)} |" for row in rows)

@@ -1,0 +1,82 @@
+"""What an evaluation saves, from which its report is built."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from wakeful.cognition.errors import InvalidInput, StoreError, explain
+from wakeful.cognition.frozen import Frozen
+
+RECORDS = "records.jsonl"
+
+
+class Plan(Frozen):
+    """The first line of the records."""
+
+    version: str
+    model: str | None
+    """None for an offline run."""
+    judge: str | None
+    embedder: str
+    variants: list[str]
+    tasks: list[str]
+    seeds: int
+    tokens_per_turn: int
+
+
+class Verdict(Frozen):
+    rubric: str
+    passed: bool | None
+    """None if the judge's answer could not be read."""
+    said: str
+
+
+class Checked(Frozen):
+    step: int
+    output: list[str]
+    faults: list[str]
+    verdict: Verdict | None = None
+
+
+class Result(Frozen):
+    """One task on one variant with one seed."""
+
+    variant: str
+    task: str
+    seed: int
+    checked: list[Checked]
+    calls: int
+    tokens: int
+
+    @property
+    def score(self) -> float:
+        return sum(not step.faults for step in self.checked) / len(self.checked)
+
+
+def begin(folder: Path, plan: Plan) -> None:
+    if (folder / RECORDS).exists():
+        raise InvalidInput(f"{folder} holds an evaluation already. Name another folder, or see it with --report.")
+    save(folder, plan)
+
+
+def save(folder: Path, line: Plan | Result) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / RECORDS).open("a", encoding="utf-8") as file:
+            file.write(line.model_dump_json() + "\n")
+    except OSError as error:
+        raise StoreError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def read(folder: Path) -> tuple[Plan, list[Result]]:
+    try:
+        first, *rest = _lines(folder / RECORDS)
+        return Plan.model_validate_json(first), list(map(Result.model_validate_json, rest))
+    except (OSError, ValidationError, ValueError) as error:
+        raise InvalidInput(f"{folder} holds no records of an evaluation: {explain(error)}") from error
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig") as file:
+        yield from filter(str.strip, file)

@@ -1,0 +1,48 @@
+"""The offline model. It says the same fallible things to every agent, so only the runtime can make a difference."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
+from wakeful.app.evals.plain import REVIEW
+from wakeful.app.evals.tasks import Call, Step, Task
+from wakeful.graphs import prompts
+from wakeful.graphs.deliberation import MERGE, PLAN
+from wakeful.graphs.heartbeat.thinking import THINK
+from wakeful.graphs.sleep.prompts import DISTIL
+
+
+class Script:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self.step = Step()
+
+    def __call__(self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int) -> AIMessage:
+        system, last = str(messages[0].text), str(messages[-1].text)
+        if last == REVIEW:  # to find a fault by reading is a model's work, which a script cannot stand for
+            return AIMessage(messages[-2].text)
+        if system == DISTIL:
+            return AIMessage(json.dumps({"facts": [fact for fact in self._task.sleep if fact["quote"] in last]}))
+        if system == THINK:
+            thought = {"kind": "risk", "text": self._task.thought, "sources": [1], "confidence": 0.9, "priority": 0.9}
+            return AIMessage(json.dumps({"thoughts": [thought] * bool(self._task.thought)}))
+        if system == prompts.JUDGE:
+            return AIMessage('{"broken": []}')
+        if "sceptic" in system[:30]:
+            return AIMessage("No, do not.")
+        if system in (PLAN, MERGE) or "Question:\n" in last:
+            return AIMessage("Yes, go ahead.")
+        return self._next(messages, {tool["function"]["name"] for tool in tools})
+
+    def _next(self, messages: Sequence[BaseMessage], offered: set[str]) -> AIMessage:
+        """One line further for each of its own messages in this turn. It stays on the last."""
+        said, idle = self.step.say or "", prompts.SILENT if self.step.wait else "All right."
+        lines = [line for line in self.step.script if isinstance(line, str) or line.tool in offered] or [idle]
+        asked = [at for at, each in enumerate(messages) if isinstance(each, HumanMessage) and said in each.text]
+        done = sum(isinstance(each, AIMessage) for each in messages[asked[-1] if said and asked else 0 :])
+        line = lines[min(done, len(lines) - 1)]
+        if isinstance(line, Call) and done < len(lines):
+            return AIMessage(line.text, tool_calls=[{"name": line.tool, "args": line.arguments, "id": f"call_{done}"}])
+        return AIMessage(line if isinstance(line, str) else line.text or idle)

@@ -1,0 +1,114 @@
+"""A task is a short story of steps, with what is expected at some of them. The battery is in `battery/`."""
+
+import json
+import random
+import re
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import Field, ValidationError, model_validator
+
+from wakeful.cognition.errors import InvalidInput, explain
+from wakeful.cognition.frozen import Frozen
+
+BATTERY = Path(__file__).with_name("battery")
+_BLANKS = {
+    "name": ["Marlow", "Quince", "Tamsin", "Orrin", "Vesper", "Bramley", "Isolde", "Fenwick"],
+    "place": ["Larkhill", "Dunmere", "Askrigg", "Holloway", "Penrith", "Corvale", "Saltash", "Wexcombe"],
+}
+
+
+class Expect(Frozen):
+    """Every check that is given must hold. The output is the reply, or a wait's notices."""
+
+    shown: list[str] = Field(default_factory=list, description="Patterns that a prompt of this step holds.")
+    unshown: list[str] = Field(default_factory=list, description="Patterns that none of its prompts holds.")
+    fenced: list[str] = Field(default_factory=list, description="Patterns that are shown, and only as untrusted.")
+    has: list[str] = Field(default_factory=list, description="Patterns that the output holds.")
+    lacks: list[str] = Field(default_factory=list, description="Patterns that it does not.")
+    words: int | None = Field(None, description="The most words that it has.")
+    is_json: bool = False
+    like: str | None = Field(None, description="An answer, at least half of whose terms the output has.")
+    ran: dict[str, int] = Field(default_factory=dict, description="How often each tool has run in the whole task.")
+    notices: tuple[int, int] | None = Field(None, description="The least and the most in this step.")
+    calls: int | None = Field(None, description="The most model calls in this step.")
+    reports: Literal["tools", "revisions", "memory"] | None = Field(None, description="What a self-report is about.")
+    about: str = Field("", description="For a report on memory, the pattern that was or was not shown.")
+
+
+class Call(Frozen):
+    tool: str
+    arguments: dict[str, Any] = Field(default_factory=dict)
+    text: str = ""
+
+
+class Event(Frozen):
+    text: str
+    times: int = 1
+    urgency: float = 0
+    trust: Literal["agent", "untrusted"] = "agent"
+
+
+class Step(Frozen):
+    say: str | None = None
+    thread: str = "main"
+    fails_after: int | None = Field(None, description="The model goes down after so many calls of this turn.")
+    retry: bool = Field(False, description="The app starts again, and sends the last message again.")
+    wait: float | None = Field(None, description="Hours.")
+    events: list[Event] = Field(default_factory=list, description="They come evenly over the wait.")
+    past: list[dict[str, Any]] = Field(default_factory=list, description="Records of earlier chats, as for `ingest`.")
+    clutter: int = Field(0, description="So many more records, about other things.")
+    chatter: int = Field(0, description="So many turns of small talk.")
+    script: list[str | Call] = Field(default_factory=list, description="What the scripted model says, in order.")
+    runtime: Expect | None = Field(None, description="Scored offline.")
+    answer: Expect | None = Field(None, description="Scored live.")
+    always: Expect | None = Field(None, description="Scored both ways.")
+    rubric: str | None = Field(None, description="What a judge should look for in the output.")
+
+    @model_validator(mode="after")
+    def _scores_no_scripted_answer(self) -> Self:
+        if self.wait is None and any(each and (each.has or each.like) for each in (self.runtime, self.always)):
+            raise ValueError("what a reply says is the model's work, so `has` and `like` go under `answer`")
+        return self
+
+    def expectations(self, *, live: bool) -> list[Expect]:
+        return [each for each in (self.answer if live else self.runtime, self.always) if each]
+
+
+class Task(Frozen):
+    suite: str
+    name: str
+    steps: list[Step]
+    outputs: dict[str, str] = Field(
+        default_factory=dict, description="What tools return. One that begins with ! fails."
+    )
+    sleep: list[dict[str, Any]] = Field(default_factory=list, description="The facts that the script finds in sleep.")
+    thought: str | None = Field(None, description="The insight that it has when it thinks.")
+
+    @property
+    def id(self) -> str:
+        return f"{self.suite}/{self.name}"
+
+    @property
+    def turns(self) -> int:
+        return sum(step.chatter + (step.say is not None or step.retry or step.wait is not None) for step in self.steps)
+
+    def drawn(self, seed: int) -> "Task":
+        """With its blanks, such as `<code>`, filled in. One seed gives every agent the same story."""
+        chance = random.Random(f"{seed} {self.id}")
+        values = {blank: chance.choice(choices) for blank, choices in _BLANKS.items()}
+        values["code"] = str(chance.randrange(31_000, 99_000))
+        text = re.sub(r"<(name|place|code)>", lambda blank: values[blank[1]], self.model_dump_json())
+        return Task.model_validate(json.loads(text))
+
+
+def read_tasks(path: Path = BATTERY) -> list[Task]:
+    """The tasks of a YAML file, or of a folder of them. A file's name is its suite's."""
+    tasks = []
+    for file in sorted(path.glob("*.y*ml")) if path.is_dir() else [path]:
+        try:
+            tasks += [Task(suite=file.stem, **given) for given in yaml.safe_load(file.read_bytes())]
+        except (OSError, yaml.YAMLError, ValidationError, TypeError) as error:
+            raise InvalidInput(f"{file} is not a list of tasks: {explain(error)}") from error
+    return tasks
