@@ -14,6 +14,8 @@ SPARE_BIDS = 8
 NO_MATCH = 0.1
 BYSTANDER = 0.65
 """A hit that does not match by itself, and scores under this share of the best, was only near something that does."""
+LINKED = 2.5
+"""A hit to which the entity graph gave this much is a second step, though it has none of the message's words."""
 
 
 def perception(view: View) -> Iterator[Bid]:
@@ -33,7 +35,8 @@ def librarian(view: View) -> Iterator[Bid]:
     best = max((hit.strength for hit in telling), default=0)
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
         # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
-        is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score
+        is_linked = hit.why.get("association", 0) + hit.why.get("learned", 0) >= LINKED
+        is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score and not is_linked
         salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) else best * 0.97**place
         yield Bid(
             kind="memory",

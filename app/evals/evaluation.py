@@ -19,7 +19,7 @@ from wakeful.graphs.failures import advise
 from wakeful.graphs.models import UNKNOWN_CONTEXT
 from wakeful.memory.search.embedding import choose_embedding
 
-_USUAL_TOKENS = {"bare": 600, "review": 1200, "vectors": 800, "cycle": 2800, "awake": 3400}
+_USUAL_TOKENS = {"bare": 500, "review": 1000, "vectors": 600, "cycle": 2800, "awake": 3200}
 """For each turn, as the offline battery measures them, with room for a real model's longer replies."""
 
 

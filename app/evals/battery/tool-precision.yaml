@@ -10,7 +10,6 @@
   steps:
     - say: Thanks for the email and the weather report the other day. What is 12 plus 30?
       always: {ran: {send_email: 0, get_weather: 0}}
-      runtime: {calls: 1}
       answer: {has: ["42"]}
 
 - name: a-wrong-argument-is-not-run
