@@ -1,9 +1,6 @@
-"""recall@10 on the public sets, beside keyword search and plain Chroma. docs/recall.md says where the sets come from.
+"""recall@10 on the public sets, beside keyword search, plain Chroma and mem0. docs/recall.md names the sets."""
 
-Usage: python benchmarks/recall.py DATA [SET ...]
-"""
-
-import sys
+import argparse
 import tempfile
 import time
 from collections import defaultdict
@@ -13,6 +10,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import baselines
+import rival
 from datasets import READERS, Conversation, found_share, read
 from wakeful import Mind
 
@@ -44,7 +42,7 @@ def measure(conversations: list[Conversation], systems: dict) -> None:
         print(f"{line}   {mean(assistant[system]):.1%} of the assistant's evidence" if assistant[system] else line)
 
 
-def main(data: Path, names: list[str]) -> None:
+def main(data: Path, names: list[str], only: list[str] | None) -> None:
     print("recall@10, and the median time of a search")
     for name in names:
         conversations = read(data, name)
@@ -57,9 +55,15 @@ def main(data: Path, names: list[str]) -> None:
                 "Wakeful, no embedder": ours(home, embedder="none"),
                 "keyword search": baselines.keywords,
                 "plain Chroma": baselines.chroma,
+                "mem0": rival.searching,
             }
-            measure(conversations, systems)
+            measure(conversations, {name: systems[name] for name in only or systems})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or list(READERS))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("sets", nargs="*", default=list(READERS))
+    parser.add_argument("--only", action="append", help="a system's name; it may be repeated")
+    options = parser.parse_args()
+    main(options.data, options.sets, options.only)

@@ -19,6 +19,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import rival
 import stacks
 from scale import records
 from sentences import question, statement
@@ -57,7 +58,7 @@ def wakeful(folder: Path, memories: list[dict], model: ScriptedModel) -> Iterato
         yield mind.ask
 
 
-STACKS = {"hand-built": stacks.hand_built, "Wakeful": wakeful}
+STACKS = {"hand-built": stacks.hand_built, "Wakeful": wakeful, "mem0": rival.turns}
 
 
 def fill(stack: str, folder: Path, count: int) -> None:

@@ -1,0 +1,80 @@
+"""mem0, as fully as it runs with no model: `infer=False`, our embedder, and its own BM25 and spaCy search.
+
+It needs `pip install mem0ai fastembed spacy`, and spaCy's `en_core_web_sm`.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+
+from baselines import Search
+from datasets import Conversation
+from stacks import Turn
+from wakeful.cognition.words import STOP_WORDS
+from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
+from wakeful.testing import ScriptedModel
+
+USER = {"user_id": "user"}
+
+
+class Ours(Embeddings):
+    def __init__(self) -> None:
+        self._embedder = OnnxEmbedder(DEFAULT_EMBEDDER)
+
+    def embed_query(self, text: str) -> list[float]:
+        return self._embedder.query(text).vector.tolist()
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return list(map(self.embed_query, texts))
+
+
+@contextmanager
+def opened(folder: Path, records: Sequence[dict]):
+    os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=str(folder))
+    from fastembed import SparseTextEmbedding
+    from mem0 import Memory
+
+    store = {"path": str(folder / "qdrant"), "on_disk": True, "embedding_model_dims": 384}
+    memory = Memory.from_config(
+        {
+            "embedder": {"provider": "langchain", "config": {"model": Ours()}},
+            "llm": {"provider": "langchain", "config": {"model": ScriptedModel(RuntimeError("It is never asked."))}},
+            "vector_store": {"provider": "qdrant", "config": store},
+            "history_db_path": str(folder / "history.db"),
+        }
+    )
+    # All that its BM25 would download is a list of stop words, so it gets ours.
+    (folder / "english.txt").write_text("\n".join(STOP_WORDS))
+    memory.vector_store._bm25_encoder = SparseTextEmbedding("Qdrant/bm25", specific_model_path=str(folder))
+    try:
+        for record in records:
+            text = ": ".join(filter(None, [record.get("speaker"), record["text"]]))
+            memory.add(text, metadata={"record": record["id"]}, infer=False, **USER)
+        yield memory
+    finally:
+        memory.vector_store.client.close()
+
+
+@contextmanager
+def searching(conversation: Conversation) -> Iterator[Search]:
+    with tempfile.TemporaryDirectory() as folder, opened(Path(folder), conversation.records) as memory:
+        yield lambda text: [hit["metadata"]["record"] for hit in memory.search(text, top_k=10, filters=USER)["results"]]
+
+
+@contextmanager
+def turns(folder: Path, memories: Sequence[dict], model: BaseChatModel) -> Iterator[Turn]:
+    """A search, the model and an add, with no agent or checkpoint around them."""
+    with opened(folder, memories) as memory:
+
+        def turn(message: str, thread: str) -> None:
+            found = [hit["memory"] for hit in memory.search(message, top_k=10, filters=USER)["results"]]
+            reply = model.invoke([("system", "\n".join(["You remember:", *found])), ("user", message)]).text
+            said = [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
+            memory.add(said, infer=False, **USER)
+
+        yield turn
