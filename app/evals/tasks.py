@@ -36,6 +36,15 @@ class Expect(Frozen):
     reports: Literal["tools", "revisions", "memory"] | None = Field(None, description="What a self-report is about.")
     about: str = Field("", description="For a report on memory, the pattern that was or was not shown.")
 
+    @model_validator(mode="after")
+    def _has_sound_patterns(self) -> Self:
+        for pattern in (*self.shown, *self.unshown, *self.fenced, *self.has, *self.lacks, self.about):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"the pattern {pattern!r} is wrong: {error}") from error
+        return self
+
 
 class Call(Frozen):
     tool: str

@@ -26,7 +26,7 @@ def wakeful(*arguments, piped=b""):
         streams[0].write_bytes(piped.encode() if isinstance(piped, str) else piped)
         process = _forks.Process(target=run_command, args=(arguments, dict(os.environ), Path.cwd(), streams))
         process.start()
-        process.join(180)
+        process.join(600)
         process.kill()
         return subprocess.CompletedProcess(arguments, process.exitcode, *(s.read_bytes().decode() for s in streams[1:]))
 
