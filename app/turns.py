@@ -63,7 +63,7 @@ class Turn:
                 user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate
             ),
             "durability": "exit",
-            "stream_mode": "custom" if drafts else "values",
+            "stream_mode": "custom",
         }
         self._ending_episodes = [self._episode]
         self._shown = ""

@@ -23,6 +23,7 @@ RECENT = 1000
 
 _all = own(records, records.c.seq, *records.c[*Record.model_fields])
 _BY_ID = Prepared(_all.where(among(records.c.id, "ids")))
+_WORDS = Prepared(own(records, *records.c["seq", "id", "text"]).where(among(records.c.id, "ids")))
 _SEQS = Prepared(own(records, records.c.id, records.c.seq).where(among(records.c.id, "ids")))
 _REPLACED = Prepared(own(records, records.c.replaces).where(among(records.c.replaces, "ids")))
 _CONVERSATION = Prepared(
@@ -105,6 +106,10 @@ class Records:
     def numbered(self, ids: Sequence[str]) -> dict[int, Record]:
         """The records that exist, by `seq`."""
         return self._read(self._scope.rows(_BY_ID, ids=ids)) if ids else {}
+
+    def words(self, ids: Sequence[str]) -> list[tuple[int, str, str]]:
+        """The `seq`, id and text of each record that exists."""
+        return self._scope.rows(_WORDS, ids=ids)
 
     def seqs(self, ids: Iterable[str]) -> dict[str, int]:
         return dict(self._scope.rows(_SEQS, ids=list(ids)))

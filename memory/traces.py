@@ -33,9 +33,9 @@ class TracePacker:
         named = {hashlib.blake2s(block.encode(), digest_size=8).hexdigest(): block for block in shared}
         self._scope.add(blocks, *({"digest": digest, "text": block} for digest, block in named.items()))
         references = {block: f"\x03{digest}\x04" for digest, block in named.items()}
-        for seq, record in self._records.numbered(quoted).items():
-            references[_escaped(record.text)] = f"\x01{seq}\x02"
-            references[_escaped(record.id)] = f"\x01{seq}\x05"
+        for seq, id_, said in self._records.words(quoted):
+            references[_escaped(said)] = f"\x01{seq}\x02"
+            references[_escaped(id_)] = f"\x01{seq}\x05"
         for original in sorted(references, key=len, reverse=True):
             if len(original) >= _SHORTEST:
                 text = text.replace(original, references[original])

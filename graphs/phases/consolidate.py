@@ -98,7 +98,7 @@ def _finish(episode: Episode, reply: Reply, stores: Stores, *, listed: bool) -> 
             episode=episode.id,
         )
         if listed:
-            stores.vectors.embedding.expect(record)
+            stores.vectors.embedding.expect(record.speaker, record.text)
         stores.records.add([record], listed=listed)
         if episode.tainted_history:
             stores.records.link(TAINTED, episode.id, [record.id])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from wakeful.cognition.cues import cue
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.instructions import read_instructions, read_permissions
 from wakeful.cognition.records import CONVERSATION, HEARTBEAT, Record
@@ -51,6 +52,7 @@ class Arrival:
 def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     """Begin the arrival's episode, or take it up where it stopped. The caller holds the thread's lease."""
     stores = faculties.stores
+    stores.vectors.embedding.expect(None, cue(arrival.message.text))  # what the librarian will most likely ask
     with stores.transaction():
         id_, message_id, stored = _identify(arrival, stores)
         if stored is None:
@@ -113,7 +115,7 @@ def _store(arrival: Arrival, episode: str, message_id: str, faculties: Faculties
         stores.records.add([message], listed=False)
         stores.episodes.begin(episode, message)
         return message
-    stores.vectors.embedding.expect(message)
+    stores.vectors.embedding.expect(message.speaker, message.text)
     stores.timers.hear(message.text)
     stores.records.add([*stores.records.unerased([*map(record, _unheard(arrival, stores))]), message])
     stores.episodes.begin(episode, message, hosted=arrival.hosted)

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 from wakeful.cognition.calibration import SAMPLES, Calibration, calibrate
 from wakeful.cognition.errors import WakefulError, explain
-from wakeful.cognition.records import Record
 from wakeful.cognition.words import STOP_WORDS, fold
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
@@ -99,6 +98,9 @@ class OnnxEmbedder:
         ]
 
     def query(self, text: str) -> Chunk:
+        work = self._expected.pop(("", text), None)
+        if work and not work.cancel() and len(work.result()) == 1:  # a short query is a passage with no speaker
+            return work.result()[0]
         return self._chunks("", text, 1)[0]
 
     def _passage(self, speaker: str, text: str) -> list[Chunk]:
@@ -201,10 +203,10 @@ class Embedding:
             self.problem = None
             return self._loaded
 
-    def expect(self, record: Record) -> None:
+    def expect(self, speaker: str | None, text: str) -> None:
         """Only the local embedder works ahead: another may charge for a text that this process never asks for."""
-        if self._loaded and isinstance(embedder := self._loaded[0], OnnxEmbedder) and len(record.text) < 10_000:
-            embedder.expect(record.speaker or "", record.text)
+        if self._loaded and isinstance(embedder := self._loaded[0], OnnxEmbedder) and len(text) < 10_000:
+            embedder.expect(speaker or "", text)
 
     def calibration(self) -> Calibration:
         if self._calibration is None:

@@ -87,10 +87,10 @@ class Recall:
         query = read_query(text, corpus.speakers, self._scope.now(), corpus.years)
         if not (query.terms or query.spans):
             return []
-        meaning = self._read(query)
+        skipped = set(self._records.seqs(skip).values()) if skip else set()
+        meaning = self._read(query, skipped)
         frequencies = self._listings.frequencies(query.terms)
         conditions = filters.conditions() if filters else []
-        skipped = set(self._records.seqs(skip).values()) if skip else set()
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
         depth = max(DEPTH, k)
         lists = self._gather(query, frequencies, meaning, conditions, depth, skipped)
@@ -103,14 +103,14 @@ class Recall:
         likeness = self._compare(candidates.record, meaning, rarities, corpus)
         return self._best(Pool(query, candidates, rarities, corpus.mean_length, likeness, active), k)
 
-    def _read(self, query: Query) -> _Meaning | None:
+    def _read(self, query: Query, skipped: set[int]) -> _Meaning | None:
         embedding = self._vectors.embedding
         self.shortfall = None
         try:
             space = self._vectors.space()
             belief = 1.0 if embedding.calibration().multilingual else query.latin
             chunk = embedding.query(query.text) if belief else None  # first, since the new records may be under way
-            if not self._vectors.catch_up(space, CATCH_UP):
+            if not self._vectors.catch_up(space, CATCH_UP, skipped):
                 waiting = self._vectors.waiting(space)
                 self.shortfall = f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
                 return None

@@ -1,7 +1,7 @@
 """One user's vectors. They live in SQL, apart for each embedder, so that two embedders are never mixed."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from wakeful.memory.search.schema import chunks, listings, spaces
 from wakeful.memory.search.stored_vectors import pack, unpack
 
 PAGE = 64
+PATIENCE = 8
 MAX_SCAN = 2000
 """How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
 SMALL_PRODUCT = 250_000
@@ -69,10 +70,15 @@ class Vectors:
                 scope.add(spaces, {"id": space, "embedder": embedder.name, "probe": pack(probe), "through": 0})
         return space
 
-    def catch_up(self, space: str, limit: float = math.inf) -> bool:
-        """Embed about `limit` of the records that wait, and say whether that was all of them."""
+    def catch_up(self, space: str, limit: float = math.inf, unneeded: Container[int] = ()) -> bool:
+        """Embed about `limit` of the records that wait, and say whether that was all that are needed.
+
+        A few `unneeded` ones, such as those that the prompt shows anyway, may wait to be stored together.
+        """
         scope = self._scope
         while rows := scope.rows(_WAITING, space=space):
+            if len(rows) < PATIENCE and all(row.seq in unneeded for row in rows):
+                break
             if limit <= 0:
                 return False
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
