@@ -44,7 +44,8 @@ from wakeful.memory.schema import records
 from wakeful.memory.search.schema import corpora
 
 T = TypeVar("T")
-SCHEMA = "wakeful"
+SCHEMA = "wakeful_store"
+"""Not plain "wakeful": Postgres puts a schema first on the path of a role of its name, for every other program too."""
 """Ours alone, so that a graph server's checkpoint and Alembic tables can lie in the same database."""
 BUSY_SECONDS = 60
 ANSWER_SECONDS = 90

@@ -23,7 +23,7 @@ from wakeful.memory.keeping import files, sqlite_files
 STORE = "mind.db"
 FORMAT = 1
 ON_POSTGRES = (
-    "The store is in Postgres. Back it up with `pg_dump --schema=wakeful` and restore it with `pg_restore`, "
+    "The store is in Postgres. Back it up with `pg_dump --schema=wakeful_store` and restore it with `pg_restore`, "
     "or use `wakeful db dump --all-users` and `load`."
 )
 _MANIFEST = "backup.json"

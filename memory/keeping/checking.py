@@ -64,7 +64,7 @@ def _in_files(db: Database, path: Path) -> Iterator[Problem]:
 
 def _on_server(db: Database) -> Iterator[Problem]:
     if (verdict := db.integrity()) != "ok":
-        yield Problem(part="store", detail=verdict, advice="Run REINDEX SCHEMA wakeful in Postgres.")
+        yield Problem(part="store", detail=verdict, advice="Run REINDEX SCHEMA wakeful_store in Postgres.")
 
 
 def _faults(scope: Scope) -> Iterator[tuple[Part, str, Select[*tuple[Any, ...]]]]:

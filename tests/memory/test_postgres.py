@@ -45,7 +45,7 @@ def test_the_other_spellings_of_the_address_work(open_mind, url, scheme):
 def test_every_column_is_wide_and_sorts_as_in_sqlite(url):
     kinds = """
         SELECT DISTINCT data_type, collation_name FROM information_schema.columns
-        WHERE table_schema = 'wakeful' AND table_name <> 'alembic_version'
+        WHERE table_schema = 'wakeful_store' AND table_name <> 'alembic_version'
     """
     plain = {
         "bigint",
@@ -110,12 +110,12 @@ def test_a_role_that_owns_only_our_schema_works_beside_a_graph_servers_tables(
     with PostgresSaver.from_conn_string(url) as theirs:
         theirs.setup()
     sql(url, "CREATE TABLE public.alembic_version AS SELECT 'theirs' AS version_num")
-    sql(url, f"CREATE SCHEMA wakeful AUTHORIZATION {role}")
+    sql(url, f"CREATE SCHEMA wakeful_store AUTHORIZATION {role}")
     ours = make_url(url).set(username=role, password="p@ss/word").render_as_string(False)
     model.script(call("send", to="bo"))
     with open_mind(database_url=ours, tools=[make_sender(approval=True)]) as mind:
         assert mind.ask("Greet Bo").outcome == "awaiting_approval"
-    counts = "SELECT (SELECT count(*) FROM wakeful.checkpoints), (SELECT count(*) FROM public.checkpoints)"
+    counts = "SELECT (SELECT count(*) FROM wakeful_store.checkpoints), (SELECT count(*) FROM public.checkpoints)"
     assert (sql(url, counts), sql(url, "TABLE public.alembic_version")) == ([(1, 0)], [("theirs",)])
     sql(url, f"DROP OWNED BY {role}; DROP ROLE {role}")
 
@@ -232,8 +232,10 @@ def test_the_commands_work_or_say_what_to_use(mind, url, new_database, tmp_path)
     assert mind.db.backup_if_due() is None
 
     sql(rebuilt := new_database(ENGLISH), printed := wakeful("db", "schema"))
-    indexes = "SELECT indexdef FROM pg_indexes WHERE schemaname = 'wakeful' AND tablename !~ '^checkpoint' ORDER BY 1"
-    assert (sql(rebuilt, indexes), "CREATE TABLE wakeful.records" in printed) == (sql(url, indexes), True)
+    indexes = (
+        "SELECT indexdef FROM pg_indexes WHERE schemaname = 'wakeful_store' AND tablename !~ '^checkpoint' ORDER BY 1"
+    )
+    assert (sql(rebuilt, indexes), "CREATE TABLE wakeful_store.records" in printed) == (sql(url, indexes), True)
 
     sql(url, "DELETE FROM keywords")
     assert "missing from the keyword index" in wakeful("db", "check")

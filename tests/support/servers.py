@@ -75,8 +75,10 @@ def contents(home):
         return {}
     found = {}
     with psycopg.connect(STORES[home]) as connection:
-        for (name,) in connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'wakeful'").fetchall():
-            with connection.cursor().copy(f"COPY wakeful.{name} TO STDOUT (FORMAT binary)") as rows:
+        for (name,) in connection.execute(
+            "SELECT tablename FROM pg_tables WHERE schemaname = 'wakeful_store'"
+        ).fetchall():
+            with connection.cursor().copy(f"COPY wakeful_store.{name} TO STDOUT (FORMAT binary)") as rows:
                 found[name] = b"".join(map(bytes, rows))
     return found
 
