@@ -11,16 +11,14 @@ from wakeful.app.config import CONFIG, acting_in
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.limits import accept_name
 from wakeful.cognition.trace import Role
-from wakeful.graphs import watchers
 from wakeful.graphs.cycle import build_cycle
 from wakeful.graphs.faculties import Faculties, Watcher
 from wakeful.graphs.gateway import Gateway, ModelChoice
-from wakeful.graphs.historian import chronicler, critic, historian, skills
 from wakeful.graphs.models import Endpoint, Route
 from wakeful.graphs.offline import OfflineResponder
 from wakeful.graphs.responders import ModelResponder
 from wakeful.graphs.sleep.graph import build_sleep
-from wakeful.graphs.specialists import librarian, perception
+from wakeful.graphs.specialists import distilled, ongoing, recalling
 from wakeful.graphs.view import Specialist
 from wakeful.memory.addresses import PostgresAddress
 from wakeful.memory.checkpoints import Checkpoints
@@ -153,17 +151,17 @@ def _builtin_tools(settings: Settings) -> list[Tool]:
 
 def _builtin_specialists(settings: Settings) -> list[Specialist]:
     switches: dict[Specialist, bool] = {
-        perception: True,
-        librarian: settings.recall.enabled,
-        historian: settings.facts.enabled,
-        skills: settings.skills.enabled,
-        chronicler: settings.sleep.enabled,
-        critic: True,
-        watchers.observer: True,
-        watchers.goals: settings.goals.enabled,
-        watchers.timekeeper: True,
-        watchers.introspector: settings.self_state.enabled,
-        watchers.wanderer: settings.thoughts.wander,
+        recalling.perception: True,
+        recalling.librarian: settings.recall.enabled,
+        distilled.historian: settings.facts.enabled,
+        distilled.skills: settings.skills.enabled,
+        distilled.chronicler: settings.sleep.enabled,
+        distilled.critic: True,
+        ongoing.observer: True,
+        ongoing.goals: settings.goals.enabled,
+        ongoing.timekeeper: True,
+        ongoing.introspector: settings.self_state.enabled,
+        ongoing.wanderer: settings.thoughts.wander,
     }
     return [specialist for specialist, enabled in switches.items() if enabled]
 

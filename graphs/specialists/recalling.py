@@ -1,4 +1,4 @@
-"""The built-in specialists. Each is a small function from a view to bids, and calls no model."""
+"""The specialists that bid the message, and the records that it brings to mind."""
 
 from collections.abc import Iterator
 
