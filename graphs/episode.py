@@ -12,6 +12,7 @@ from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.records import HEARTBEAT, Record
 from wakeful.cognition.rules import Verdict, failures
 from wakeful.cognition.trace import ToolEvent, Trace
+from wakeful.graphs import background
 
 _CONTEXT = ("memory", "fact", "skill", "summary", "conflict", "timers", "alarm")
 
@@ -74,12 +75,16 @@ class Episode(BaseModel):
 
     @property
     def errand(self) -> str | None:
-        """What a background episode is about: "events", a goal's id, or "errand". None in a turn with the user."""
-        return self.thread.split(":")[1] if self.message.source == HEARTBEAT else None
+        """What a background episode is about. None in a turn with the user."""
+        return background.errand_of(self.thread) if self.message.source == HEARTBEAT else None
 
     @property
     def goal(self) -> str | None:
-        return None if self.errand in ("events", "errand") else self.errand
+        return None if self.errand in (background.EVENTS, background.OTHER) else self.errand
+
+    @property
+    def is_about_events(self) -> bool:
+        return self.errand == background.EVENTS
 
     @property
     def briefing(self) -> str:

@@ -59,7 +59,7 @@ class View:
     @cached_property
     def cue(self) -> str:
         """The part of the message that is worth searching for."""
-        if self.errand == "events":
+        if self._episode.is_about_events:
             return " ".join(record.text[:300] for record, _ in self.stores.events.waiting(3))
         earlier = [r.text for r in self.stores.records.get(self._episode.history[-2:]) if r.speaker == USER]
         return cue(self.message.text, earlier[-1] if earlier else "")
@@ -91,7 +91,7 @@ class View:
 
     @property
     def _events_in_hand(self) -> list[str]:
-        return [record.id for record, _ in self.stores.events.waiting(100)] if self.errand == "events" else []
+        return [record.id for record, _ in self.stores.events.waiting(100)] if self._episode.is_about_events else []
 
     @property
     def conflicts(self) -> list[Conflict]:

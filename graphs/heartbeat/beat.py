@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 
-from wakeful.cognition.errors import BudgetExceeded, ModelError, StoreError, explain
+from wakeful.cognition.errors import BudgetExceeded, ModelError
 from wakeful.cognition.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
-from wakeful.cognition.records import HEARTBEAT, Observation
+from wakeful.cognition.records import HEARTBEAT
 from wakeful.cognition.replies import Reply
 from wakeful.cognition.timers import Notice
+from wakeful.graphs import background
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import errands
+from wakeful.graphs.heartbeat.polling import poll
 from wakeful.graphs.heartbeat.thinking import has_material, speak_up, think
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.leases import Lease
@@ -22,7 +23,7 @@ from wakeful.tools.sensors import Sensor
 from wakeful.tools.steps import Steps, Wait
 
 ERRANDS_PER_BEAT = 4
-EVENTS = "Look at the events in your workspace."
+LOOK_AT_EVENTS = "Look at the events in your workspace."
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,13 @@ def beat(faculties: Faculties, body: Body) -> Steps[list[Notice]]:
     last = stores.outbox.last_seq()
     awake = faculties.settings.heartbeat.enabled and not stores.state.is_marked("paused")
     may_work = awake and _tend(faculties)
-    has_work = may_work and (errands(faculties, autonomous=True) or has_material(faculties))
-    has_news = awake and (body.sensors or stores.events.waiting(1))
     lease = Lease(stores.scope.user, "heartbeat", new_id())
-    if (has_work or has_news or (body.notices.urls and stores.outbox.to_send())) and stores.leases.take(lease):
+    if _needs_the_lease(faculties, body, awake=awake, may_work=may_work) and stores.leases.take(lease):
         try:
             with stores.leases.renewing(lease):
                 yield from deliver(stores, body.notices)
                 if awake:
-                    yield from _poll(body.sensors, faculties)
+                    yield from poll(body.sensors, faculties)
                     yield from _work(faculties, body, may_work=may_work)
                     yield from deliver(stores, body.notices)
         finally:
@@ -69,30 +68,18 @@ def _tend(faculties: Faculties) -> bool:
     return not is_low_on_budget(faculties) and now >= (stores.state.time("resting-until") or now)
 
 
-def _poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
-    stores, now = faculties.stores, faculties.stores.scope.now()
-    for sensor in sensors if faculties.settings.sensors.enabled else ():
-        if pause := timedelta(minutes=getattr(sensor, "minutes", None) or 0):
-            if (polled := stores.state.time(f"polled:{sensor.name}")) and now - polled < pause:
-                continue
-            stores.state.set_time(f"polled:{sensor.name}", now)
-        try:
-            observed = yield from Wait(partial(_observations, sensor), timeout=faculties.settings.acting.timeout)
-            stores.events.add(sensor.name, observed)
-            problem = None
-        except StoreError:
-            raise
-        except Exception as error:  # noqa: BLE001 (a boundary: the user is told, once)
-            problem = f"The sensor {sensor.name} is failing: {explain(error)}"
-        alarm(f"sensor:{sensor.name}", problem, faculties, thread=None)
-
-
-def _observations(sensor: Sensor) -> list[Observation]:
-    return [Observation.model_validate(each) for each in sensor.poll()]
+def _needs_the_lease(faculties: Faculties, body: Body, *, awake: bool, may_work: bool) -> bool:
+    """A glance, cheapest first. What to do is chosen under the lease, since another process may be doing it now."""
+    stores = faculties.stores
+    if awake and (body.sensors or stores.events.waiting(1)):
+        return True
+    if body.notices.urls and stores.outbox.to_send():
+        return True
+    return may_work and (any(errands(faculties, autonomous=True)) or has_material(faculties))
 
 
 def _work(faculties: Faculties, body: Body, *, may_work: bool) -> Steps[None]:
-    if not faculties.responder.is_model:
+    if not faculties.responder.is_model:  # or an episode that can say nothing would dismiss them
         pass_on_urgent(faculties)
     if may_work:
         yield from _work_or_back_off(faculties, body)
@@ -104,7 +91,7 @@ def _work_or_back_off(faculties: Faculties, body: Body) -> Steps[None]:
     stores, state = faculties.stores, faculties.stores.state
     spent = stores.budget.spent()
     try:
-        yield from _errands(faculties, body)
+        yield from _run_errands(faculties, body)
         yield from think(faculties)
         speak_up(faculties)
     except ModelError as error:
@@ -124,12 +111,12 @@ def _work_or_back_off(faculties: Faculties, body: Body) -> Steps[None]:
             alarm("model", None, faculties)
 
 
-def _errands(faculties: Faculties, body: Body) -> Steps[None]:
+def _run_errands(faculties: Faculties, body: Body) -> Steps[None]:
     stores, autonomous = faculties.stores, not is_confused(faculties)
     for turn in range(ERRANDS_PER_BEAT):
         now = stores.scope.now()
         has_events = bool(stores.events.waiting(1))
-        found = errands(faculties, autonomous=autonomous)
+        found = list(errands(faculties, autonomous=autonomous))
         if not (has_events or found) or _must_wait(faculties):
             return
         served = {drive: time for drive in APPETITES if (time := stores.state.time(f"served:{drive}"))}
@@ -139,7 +126,7 @@ def _errands(faculties: Faculties, body: Body) -> Steps[None]:
             stores.state.set_time(f"served:{errand.drive}", now)
             yield from _run(errand, faculties, body)
         else:
-            yield from _episode(EVENTS, f"background:events:{new_id()}", None, faculties, body)
+            yield from _episode(LOOK_AT_EVENTS, background.thread_for(background.EVENTS), None, faculties, body)
 
 
 def _must_wait(faculties: Faculties) -> bool:
@@ -177,12 +164,12 @@ def _run(errand: Errand, faculties: Faculties, body: Body) -> Steps[None]:
             stores.state.set_time("reviewed", now)
         else:
             stores.state.mark(f"raised:{errand.key}", True)
-        yield from _episode(errand.text, f"background:{errand.goal or 'errand'}:{new_id()}", None, faculties, body)
+        yield from _episode(errand.text, background.thread_for(errand.goal or background.OTHER), None, faculties, body)
 
 
 def _episode(text: str, thread: str, episode: str | None, faculties: Faculties, body: Body) -> Steps[Reply]:
     reply = yield from body.episode(text, thread, episode)
-    if reply.approval and thread.startswith("background:events:"):  # they have been seen, though it is not over
+    if reply.approval and background.errand_of(thread) == background.EVENTS:  # seen, though it is not over
         faculties.stores.events.dismiss_before(faculties.stores.episodes.message(reply.episode).id)
     for approval in faculties.stores.approvals.pending(reply.episode):
         text = f"{approval.tool} waits for your approval, as {approval.id}: see `wakeful approvals`."

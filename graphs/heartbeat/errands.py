@@ -1,11 +1,12 @@
 """The concrete work that each drive has, if any."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from wakeful.cognition.errors import NotFound
-from wakeful.cognition.goals import Errand
+from wakeful.cognition.goals import Errand, Goal
 from wakeful.cognition.limits import clip
+from wakeful.graphs import background
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.memory.replay import LANES
@@ -16,20 +17,20 @@ FOLLOW_UP = timedelta(days=1)
 REVIEW = timedelta(days=7)
 
 
-def errands(faculties: Faculties, *, autonomous: bool) -> list[Errand]:
-    found = list(_sleep(faculties))
+def errands(faculties: Faculties, *, autonomous: bool) -> Iterator[Errand]:
+    """Found one by one, so that asking whether there is any stops at the first."""
+    yield from _sleep(faculties)
     if faculties.responder.is_model:
-        found += _commitments(faculties)
+        yield from _commitments(faculties)
         if autonomous:
-            found += [*_goals(faculties), *_conflicts(faculties), *_questions(faculties)]
-    return found
+            yield from _goals(faculties)
+            yield from _conflicts(faculties)
+            yield from _questions(faculties)
 
 
 def is_idle(faculties: Faculties) -> bool:
-    last = faculties.stores.episodes.last_turn()
-    return not last or faculties.stores.scope.now() - last.time >= timedelta(
-        minutes=faculties.settings.heartbeat.idle_minutes
-    )
+    last, away = faculties.stores.episodes.last_turn(), timedelta(minutes=faculties.settings.heartbeat.idle_minutes)
+    return not last or faculties.stores.scope.now() - last.time >= away
 
 
 def _commitments(faculties: Faculties) -> Iterator[Errand]:
@@ -46,34 +47,27 @@ def _commitments(faculties: Faculties) -> Iterator[Errand]:
 
 def _goals(faculties: Faculties) -> Iterator[Errand]:
     stores, now = faculties.stores, faculties.stores.scope.now()
-    active = (
-        [goal for goal in stores.goals.open() if goal.status == "active"] if faculties.settings.goals.enabled else []
-    )
-    in_hand = (
-        {
-            stored.thread.split(":")[1]
-            for stored in stores.episodes.unfinished()
-            if stored.thread.startswith("background:")
-        }
-        if active
-        else ()
-    )
+    if not faculties.settings.goals.enabled:
+        return
+    if not (active := [goal for goal in stores.goals.open() if goal.status == "active"]):
+        return
+    in_hand = {background.errand_of(stored.thread) for stored in stores.episodes.unfinished()}
     for goal in active:
         if goal.due <= now and goal.id not in in_hand:
-            yield Errand(
-                "pursue goals",
-                goal.id,
-                f"Work on this goal: {goal.text}",
-                goal.due,
-                goal.priority,
-                not goal.worked,
-                goal.id,
-            )
+            text = f"Work on this goal: {goal.text}"
+            yield Errand("pursue goals", goal.id, text, goal.due, goal.priority, fresh=not goal.worked, goal=goal.id)
+    yield from _review(active, faculties)
+
+
+def _review(active: Sequence[Goal], faculties: Faculties) -> Iterator[Errand]:
+    """Once several goals have been worked on, each week in which any of them has."""
+    stores, now = faculties.stores, faculties.stores.scope.now()
     worked = [goal.worked for goal in active if goal.worked]
-    reviewed = stores.state.time("reviewed")
-    if len(worked) > 1 and not reviewed:
+    if len(worked) < 2:
+        return
+    if not (reviewed := stores.state.time("reviewed")):
         stores.state.set_time("reviewed", now)
-    elif len(worked) > 1 and reviewed and now - reviewed >= REVIEW and max(worked) > reviewed:
+    elif now - reviewed >= REVIEW and max(worked) > reviewed:
         listing = "\n".join(f"{goal.id}: {goal.text}" for goal in active)
         yield Errand("pursue goals", "review", f"Review your goals with review_goals.\n{listing}", reviewed + REVIEW, 0)
 

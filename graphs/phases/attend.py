@@ -37,7 +37,7 @@ def attend(episode: Episode, faculties: Faculties) -> None:
     room = settings.attention.tokens
     if faculties.responder.is_model:
         room = min(room, faculties.gateway.context("act") // 5)
-    bids = _for_events(episode.bids) if episode.errand == "events" else episode.bids
+    bids = _for_events(episode.bids) if episode.is_about_events else episode.bids
     entries = auction(
         bids,
         held=[seat.bid for seat in seats],

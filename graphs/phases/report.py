@@ -13,7 +13,7 @@ _PROGRESS = ("note_progress", "set_task", "add_task")
 def report(episode: Episode, reply: Reply, faculties: Faculties) -> None:
     stores = faculties.stores
     stores.events.dismiss(s for entry in episode.trace.winners if entry.bid.kind == "event" for s in entry.bid.sources)
-    if episode.errand == "events":
+    if episode.is_about_events:
         stores.events.dismiss_before(episode.message.id)
     if reply.text and reply.outcome != "refused" and not stores.outbox.has_said(reply.text, timedelta(days=1)):
         stores.outbox.post(

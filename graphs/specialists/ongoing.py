@@ -10,6 +10,7 @@ from wakeful.cognition.limits import clip
 from wakeful.cognition.records import URGENT
 from wakeful.cognition.self_state import CONFUSED, LOW_BUDGET
 from wakeful.cognition.words import terms
+from wakeful.graphs import background
 from wakeful.graphs.view import View
 
 EVENTS = 40
@@ -20,7 +21,7 @@ _ABOUT_GOALS = re.compile(r"\b(?:goals?|working on|progress|tasks?|projects?)\b"
 
 def observer(view: View) -> Iterator[Bid]:
     """Events. An episode that is about something else hears only the urgent ones, on any pass."""
-    everything = view.errand == "events" and view.first_pass
+    everything = view.errand == background.EVENTS and view.first_pass
     waiting = view.stores.events.waiting(1000, 0 if everything else URGENT)
     distinct = {record.text: (record, urgency) for record, urgency in reversed(waiting)}
     for record, urgency in sorted(distinct.values(), key=lambda event: (event[1], event[0].time), reverse=True)[
