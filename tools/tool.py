@@ -46,13 +46,16 @@ class Situation:
     deliberate: Callable[[str], Steps[str]] | None = None
 
 
+Perform = Callable[[ToolCall, Situation], ToolResult | Steps[ToolResult]]
+
+
 @dataclass(frozen=True)
 class Tool:
     schema: dict[str, Any]
     """In OpenAI's form, which every LangChain model accepts."""
     objection: Callable[[dict[str, Any]], str | None]
     """What is wrong with some arguments, if anything."""
-    perform: Callable[[ToolCall, Situation], ToolResult | Steps[ToolResult]]
+    perform: Perform
     traits: Traits
     expect: Expect = None
 

@@ -16,7 +16,8 @@ from langgraph.types import Command
 from wakeful.app.adapters import faculties_of
 from wakeful.app.middleware.arriving import hosted_arrival
 from wakeful.app.middleware.prompting import HostResponder, Send
-from wakeful.app.middleware.tooling import HostTools, collect_results, refusal_outside_a_turn, run_for_host
+from wakeful.app.middleware.running import HostCall, collect_results, refusal_outside_a_turn
+from wakeful.app.middleware.tooling import HostTools, handing_over
 from wakeful.app.mind import Mind
 from wakeful.cognition.errors import InvalidInput
 from wakeful.graphs.cycle import walk
@@ -103,7 +104,7 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
             arrival = hosted_arrival(request.messages, cycle.get("asked"), this)
             faculties, first = this.faculties_of(cycle["user"]) if "user" in cycle else this.faculties, "appraise"
             cycle |= yield from begin(arrival, faculties, cycle.get("holder") or new_id())
-        cycle = yield from walk(cycle, this, first, until=tools.needs_the_host)
+        cycle = yield from walk(cycle, this, first, until=handing_over(tools))
         if cycle["episode"] is None:
             response = responder.reply(*cycle.pop("messages"))
         else:
@@ -120,12 +121,14 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         if not (cycle := _in_flight(request.state)):
             faculties = self._run(request.runtime, HostTools(given)).faculties_for(tools_user.get())
             return refusal_outside_a_turn(request.tool_call, faculties.toolbox) or (yield from work)
-        tools = HostTools(given, work.within(partial(tools_user.set, cycle["user"])))
+        call = HostCall(request, work.within(partial(tools_user.set, cycle["user"])))
+        tools = HostTools(given, call.perform)
         faculties = self._run(request.runtime, tools).faculties_of(cycle["user"])
+        tools.expect([request.tool_call["name"]])
         leases, lease = faculties.stores.leases, (yield from hold(_lease(cycle), faculties.stores))
         try:
             with leases.renewing(lease):
-                return (yield from run_for_host(request, Episode.of(cycle["episode"]), tools, faculties))
+                return (yield from call.run(Episode.of(cycle["episode"]), faculties))
         finally:
             leases.linger(lease)
 

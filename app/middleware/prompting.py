@@ -55,7 +55,7 @@ class HostResponder:
             said = AIMessage(text := "\n".join(filter(None, [text, *given])))
         if text or calls:
             episode.append(for_sending_back(said, calls))
-        self._tools.expect(calls)
+        self._tools.expect(call.name for call in calls)
         self._last = response, text
         return Response(text, calls)
 
