@@ -8,6 +8,7 @@ from langchain_core.messages import HumanMessage
 from wakeful.app.mind import Mind
 from wakeful.cognition.errors import WakefulError
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.self_state import LOW_BUDGET
 from wakeful.cognition.trace import Trace
 from wakeful.graphs.requests import Request
 from wakeful.memory.search.embedders import EmbedderUnavailable
@@ -50,7 +51,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         ),
         Finding(
             part="budget",
-            status="ok" if budget.share_left() > 0.2 else "warning",
+            status="ok" if budget.share_left() > LOW_BUDGET else "warning",
             detail=f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens spent",
         ),
     ]

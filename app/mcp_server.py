@@ -1,16 +1,12 @@
 """A mind as an MCP server. Its callers are agents, so what they tell it has `agent` trust."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from wakeful import __version__
 from wakeful.app.mind import Mind
-from wakeful.app.toolkit import READ_ONLY, Toolkit
+from wakeful.app.toolkit import READ_ONLY, Toolkit, explaining
 from wakeful.cognition.errors import WakefulError
 
 INSTRUCTIONS = (
@@ -23,16 +19,5 @@ def create_server(mind: Mind) -> MCPServer:
     server = MCPServer("wakeful", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     for function in Toolkit(lambda: mind, source="mcp").functions():
         hints = ToolAnnotations(read_only_hint=function.__name__ in READ_ONLY, open_world_hint=False)
-        server.add_tool(_explaining(function), annotations=hints, structured_output=False)
+        server.add_tool(explaining(function, (WakefulError,), ToolError), annotations=hints, structured_output=False)
     return server
-
-
-def _explaining(function: Callable[..., str]) -> Callable[..., str]:
-    @wraps(function)
-    def call(**arguments: Any) -> str:
-        try:
-            return function(**arguments)
-        except WakefulError as error:
-            raise ToolError(str(error)) from error
-
-    return call

@@ -1,7 +1,5 @@
 """Memory for any LangChain chain or agent: a retriever, and tools."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
@@ -15,7 +13,7 @@ from pydantic import InstanceOf
 
 from wakeful.app.adapters import faculties_of
 from wakeful.app.mind import Mind
-from wakeful.app.toolkit import READ_ONLY, Toolkit
+from wakeful.app.toolkit import READ_ONLY, Toolkit, explaining
 from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.graphs.runs import Run
 
@@ -46,7 +44,9 @@ def memory_tools(mind: Mind) -> list[BaseTool]:
     """Recall, facts and reminders as plain tools. What the model tells them has `agent` trust."""
     return [
         StructuredTool.from_function(
-            _explaining(function), handle_tool_error=True, metadata={"read_only": function.__name__ in READ_ONLY}
+            explaining(function, (InvalidInput, NotFound), ToolException),
+            handle_tool_error=True,
+            metadata={"read_only": function.__name__ in READ_ONLY},
         )
         for function in Toolkit(lambda: _callers(mind), source="langchain").functions()
     ]
@@ -60,14 +60,3 @@ def _callers(mind: Mind) -> Mind:
         return mind
     user = Run(config, runtime, faculties_of(mind)).user if runtime else None
     return mind if user is None else mind.for_user(user)
-
-
-def _explaining(function: Callable[..., str]) -> Callable[..., str]:
-    @wraps(function)
-    def call(**arguments: Any) -> str:
-        try:
-            return function(**arguments)
-        except (InvalidInput, NotFound) as error:
-            raise ToolException(str(error)) from error
-
-    return call

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 from wakeful.app.mind import Mind
-from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.errors import InvalidInput, WakefulError
 from wakeful.cognition.fences import fence, quoted
 from wakeful.cognition.ledger import Fact
 from wakeful.cognition.limits import accept_count, accept_text
@@ -77,10 +78,27 @@ class Toolkit:
         return f"Cancelled. {book.cancel(reminder)}"
 
 
+def explaining(
+    function: Callable[..., str], errors: tuple[type[WakefulError], ...], as_error: type[Exception]
+) -> Callable[..., str]:
+    """The function, raising these `errors` as the one whose message the agent's framework shows to its model."""
+
+    @wraps(function)
+    def call(**arguments: Any) -> str:
+        try:
+            return function(**arguments)
+        except errors as error:
+            raise as_error(str(error)) from error
+
+    return call
+
+
 def _listed(facts: Sequence[Fact]) -> str:
     lines = []
     for (subject, attribute), found in groupby(facts[-MAX_FACTS:], lambda fact: (fact.subject, fact.attribute)):
         values = list(found)
         told = "; ".join(f"{f.value} ({period(f)}, {'disputed' if f.disputed else f'{f.trust} trust'})" for f in values)
         lines.append(fence(f"{subject}, {attribute}: {told}", weakest(fact.trust for fact in values)))
-    return "\n".join([*lines, *(["There are more. Name a subject."] * (len(facts) > MAX_FACTS))])
+    if len(facts) > MAX_FACTS:
+        lines.append("There are more. Name a subject.")
+    return "\n".join(lines)

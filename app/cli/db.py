@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.filesize import decimal
 
-from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
     from wakeful.app.mind import Mind
@@ -163,13 +163,10 @@ def migrate(context: typer.Context) -> None:
 @app.command()
 def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     """Embed every user's records again, drop other embedders' vectors, and rebuild the vector index."""
-    from rich.progress import MofNCompleteColumn, Progress
-
     from wakeful.memory.search.reindexing import reindex as embed_again
 
-    home, errors = open_mind(context)._assembly.home, console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+    home = open_mind(context)._assembly.home
+    with progress_bar(counted=True) as bar:
         task = bar.add_task("Embedding", total=None)
         done = embed_again(home, lambda embedded, total: bar.update(task, completed=embedded, total=total))
     if as_json:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import AsJson, note, one_line, open_mind, print_json, print_table, say
 
 SHOWN = 40
 
@@ -41,7 +41,7 @@ def erase(
             return
         if not as_json:
             items = preview.preview
-            print_table(["kind", "id", "text"], ([i.kind, i.id, _line(i.text)] for i in items[:SHOWN]), "No match.")
+            print_table(["kind", "id", "text"], ([i.kind, i.id, one_line(i.text)] for i in items[:SHOWN]), "No match.")
             if len(items) > SHOWN:
                 say(f"… and {len(items) - SHOWN:,} more. --dry-run --json lists them all.", "dim")
         if dry_run:
@@ -57,8 +57,3 @@ def _confirm(question: str) -> None:
         note(f"{question} Nothing was erased: pass --yes to go ahead.", "yellow")
         raise typer.Exit(1)
     typer.confirm(question, abort=True, err=True)
-
-
-def _line(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= 100 else f"{line[:99]}…"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import console, note, plain, say
+from wakeful.app.cli.terminal import console, note, plain, progress_bar, say
 
 if TYPE_CHECKING:
     from wakeful.app.evals.evaluation import Evaluation
@@ -86,13 +86,11 @@ def _confirm(evaluation: "Evaluation", cap: int, price: float | None, *, yes: bo
 
 
 def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, purse: "Purse") -> None:
-    from rich.progress import Progress
-
     from wakeful.app.evals.live import CapReached
 
-    out, stopped = console(stderr=True), None
+    stopped = None
     try:
-        with Progress(console=out, transient=True, disable=not out.is_terminal) as progress:
+        with progress_bar() as progress:
             bar = progress.add_task("Playing", total=evaluation.plays)
             evaluation.run(settings, folder, lambda: progress.advance(bar))
     except (CapReached, KeyboardInterrupt) as error:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, console, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
     from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport
@@ -63,7 +63,7 @@ def import_(
     }
     logging.getLogger("pypdf").addHandler(logging.NullHandler())  # what matters of its complaints is in the report
     try:
-        with _progress_bar() as progress:
+        with _showing_progress() as progress:
             report = imports.add(*paths or (), dry_run=dry_run, progress=progress, **options)
     except KeyboardInterrupt:
         note("Stopped." if dry_run else "Stopped. What was stored is kept: run the same command to go on.", "yellow")
@@ -78,11 +78,8 @@ def import_(
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[["ImportProgress"], None]]:
-    from rich.progress import Progress
-
-    errors = console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+def _showing_progress() -> Iterator[Callable[["ImportProgress"], None]]:
+    with progress_bar() as bar:
         tasks = {"storing": bar.add_task("Reading", total=None)}
 
         def show(progress: "ImportProgress") -> None:

@@ -14,6 +14,8 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from wakeful.app.mind import Mind
     from wakeful.cognition.errors import WakefulError
 
@@ -61,6 +63,12 @@ def plain(text: object, style: str = "") -> Text:
     return Text(_CONTROL.sub("\ufffd", str(text).replace("\r\n", "\n")), style=style)
 
 
+def one_line(text: str) -> str:
+    """Short enough for a cell of a table."""
+    line = " ".join(text.split())
+    return line if len(line) <= 100 else f"{line[:99]}…"
+
+
 def say(text: object = "", style: str = "") -> None:
     console().print(plain(text, style), soft_wrap=True)
 
@@ -100,6 +108,16 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
         out.width = 10_000
         for line in out.render_lines(table, pad=False):
             print("".join(segment.text for segment in line).rstrip())
+
+
+def progress_bar(*, counted: bool = False) -> "Progress":
+    """On standard error, if that is a terminal. It is wiped at the end."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    errors, count = console(stderr=True), [MofNCompleteColumn()] if counted else []
+    return Progress(
+        *Progress.get_default_columns(), *count, console=errors, transient=True, disable=not errors.is_terminal
+    )
 
 
 def read_piped() -> str:

@@ -1,13 +1,13 @@
 """Prints a trace for a person to read."""
 
-from wakeful.app.cli.terminal import plain, print_table, say
+from wakeful.app.cli.terminal import one_line, plain, print_table, say
 from wakeful.cognition.rules import failures
 from wakeful.cognition.trace import Trace
 
 
 def print_trace(trace: Trace) -> None:
     say(f"Episode {trace.episode} · thread {trace.thread} · {trace.time:%Y-%m-%d %H:%M}", "bold")
-    say(f"Message: {_brief(trace.message)}")
+    say(f"Message: {one_line(trace.message)}")
     say(f"Path: {' → '.join(trace.path)}")
     for number, auction in enumerate(trace.passes, 1):
         if auction.entries or auction.failures:
@@ -17,7 +17,7 @@ def print_trace(trace: Trace) -> None:
                     plain("won", "green") if entry.won else plain("lost", "dim"),
                     f"{entry.score:.2f}",
                     entry.bid.specialist,
-                    _brief(entry.bid.text),
+                    one_line(entry.bid.text),
                     entry.reason,
                 ]
                 for entry in auction.entries
@@ -28,11 +28,11 @@ def print_trace(trace: Trace) -> None:
     if trace.tools:
         say("\nTool calls", "bold")
     for event in trace.tools:
-        say(f"{_brief(str(event.call))} → {event.result.status}: {_brief(event.result.text)}")
+        say(f"{one_line(str(event.call))} → {event.result.status}: {one_line(event.result.text)}")
     for number, draft in enumerate(trace.drafts, 1):
         failed = failures(draft.verdicts)
         say(f"\nDraft {number}: {len(draft.verdicts) - len(failed)} of {len(draft.verdicts)} checks passed", "bold")
-        say(_brief(draft.text))
+        say(one_line(draft.text))
         for verdict in failed:
             say(f"✗ {verdict.text.rstrip('.')}: {verdict.problem}", "red")
     state = trace.self_state
@@ -41,8 +41,3 @@ def print_trace(trace: Trace) -> None:
         result = call.error or f"{call.input_tokens:,} tokens in, {call.output_tokens:,} out"
         say(f"Model call ({call.role}, {call.model}): {result}")
     say(f"Stop reason: {trace.stop_reason}; revisions: {trace.revisions}; tokens: {trace.tokens:,}")
-
-
-def _brief(text: str) -> str:
-    line = " ".join(text[:400].split())
-    return line if len(line) <= 100 else line[:99] + "…"
