@@ -58,10 +58,7 @@ _SCENES: list[tuple[int, str, str, list[Any]]] = [
 
 
 def fortnight() -> Iterator[Line]:
-    yield (
-        "A simulated fortnight, with a SCRIPTED model.",
-        "bold yellow",
-    )
+    yield "A simulated fortnight, with a SCRIPTED model.", "bold yellow"
     clock, model = FakeClock(datetime(2026, 1, 5, 10, tzinfo=UTC)), ScriptedModel()
     wiki = StructuredTool.from_function(read_wiki, metadata={"untrusted": True, "read_only": True})
     with tempfile.TemporaryDirectory() as home:

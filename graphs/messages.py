@@ -37,7 +37,7 @@ def was_cut_off(message: AIMessage) -> bool:
 def read_calls(message: AIMessage) -> list[ToolCall]:
     """Every call that the message makes. Streaming repairs cut-off arguments, so they are checked as they arrived."""
     chunks = message.tool_call_chunks if isinstance(message, AIMessageChunk) else []
-    broken = {chunk["id"] for chunk in chunks if not _is_json(chunk["args"] or "{}")}
+    broken = {chunk["id"] for chunk in chunks if not is_json(chunk["args"] or "{}")}
     cut_off = "they were cut off before their end"
     calls = [
         ToolCall(
@@ -92,7 +92,7 @@ class Listener:
         return first + rest if rest and isinstance(first, AIMessageChunk) else first  # type: ignore[return-value]
 
 
-def _is_json(text: str) -> bool:
+def is_json(text: str) -> bool:
     try:
         json.loads(text)
     except ValueError:

@@ -60,7 +60,7 @@ def _signed(lines: Sequence[str], opening: str) -> Iterator[str]:
 
 def _quote(bid: Bid) -> str:
     if bid.kind != "memory":
-        return bid.text + " (untrusted)" * (bid.trust == "untrusted")
+        return f"{bid.text} (untrusted)" if bid.trust == "untrusted" else bid.text
     label = [
         f"{bid.time:%Y-%m-%d}" if bid.time else None,
         "you" if bid.speaker == USER else bid.speaker,

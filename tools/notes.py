@@ -38,7 +38,8 @@ def note_tools(settings: NoteSettings, home: Path) -> list[Tool]:
         path = _path(folder(situation), arguments.name) if arguments.name else None
         if path is None or not path.is_file():
             files = sorted(folder(situation).glob("*.md"))
-            text = f"{'There is no such note. ' * bool(path)}Notes: {', '.join(file.stem for file in files) or 'none'}"
+            listing = f"Notes: {', '.join(file.stem for file in files) or 'none'}"
+            text = f"There is no such note. {listing}" if path else listing
         else:
             files, text = [path], _read(path)
         tainted = any(situation.stores.state.is_marked(_mark(file)) for file in files)

@@ -31,7 +31,8 @@ def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reaso
     trace = situation.trace
     call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
     reason = reason or "the user's own words do not back it"
-    reason += ", and its turn had read untrusted text" * situation.tainted
+    if situation.tainted:
+        reason += ", and its turn had read untrusted text"
     id_ = situation.stores.approvals.request("proposal", trace.episode, trace.thread, call, reason)
     trace.warn(
         f"{'An' if what[0] in 'aeiou' else 'A'} {what} was proposed. It is not in force until {id_} is approved."

@@ -81,7 +81,11 @@ class Toolbox:
         """By name. A server's tool never takes the place of another."""
         found: dict[str, Tool] = {}
         for tool in [*self._tools, *self.servers.tools()]:
-            traits = tool.traits
-            if self._background is None or not (traits.foreground if self._background else traits.background):
-                found.setdefault(tool.name, replace(tool, traits=lists.marked(tool.name, traits)))
+            if self._suits_the_episode(tool):
+                found.setdefault(tool.name, replace(tool, traits=lists.marked(tool.name, tool.traits)))
         return found
+
+    def _suits_the_episode(self, tool: Tool) -> bool:
+        if self._background is None:
+            return True
+        return not (tool.traits.foreground if self._background else tool.traits.background)

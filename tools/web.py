@@ -1,6 +1,7 @@
 """`web_fetch` and `web_search`. All that they return is untrusted."""
 
 import json
+import math
 from collections.abc import Iterable
 
 import httpx
@@ -61,7 +62,7 @@ def _text_of(page: Page) -> str:
 
 def _part(text: str, number: int, tokens: int) -> str:
     size = max(len(text) * (tokens - 40) * 9 // (10 * max(count_tokens(text), 1)), 1)
-    parts = -(-len(text) // size)
+    parts = math.ceil(len(text) / size)
     if parts <= 1:
         return text
     return f"{text[(number - 1) * size : number * size]}\n[part {number} of {parts}]"

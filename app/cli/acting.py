@@ -102,7 +102,12 @@ def list_actions(context: typer.Context, as_json: AsJson = False) -> None:
         print_json(found)
     else:
         rows = (
-            [a.id, f"{a.time:%Y-%m-%d %H:%M}", a.status + " (missed)" * (a.met is False and a.status == "ok"), a.call]
+            [
+                a.id,
+                f"{a.time:%Y-%m-%d %H:%M}",
+                "ok (missed)" if a.met is False and a.status == "ok" else a.status,
+                a.call,
+            ]
             for a in found
         )
         print_table(["id", "time", "outcome", "call"], rows, "No tool has been called.")

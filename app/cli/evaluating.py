@@ -45,17 +45,15 @@ def evaluate(
         return
     if live and cap is None:
         raise InvalidInput("A live run needs --cap, the most tokens that it may spend.")
-    if judge and judge == (live or judge):
+    if judge and (not live or judge == live):
         raise InvalidInput("A judge needs --live, and must be another model than the one that it judges.")
     settings, purse = load_settings(vars(context.obj)), Purse(cap or 0)
     found = [
         *(as_tasks(locomo, questions) if locomo else ()),
         *(read_tasks(tasks or BATTERY) if tasks or not locomo else ()),
     ]
-    chosen, variants = (
-        choose_tasks(found, names or (), live=bool(live)),
-        choose_variants(rung or (), ablations=ablations),
-    )
+    chosen = choose_tasks(found, names or (), live=bool(live))
+    variants = choose_variants(rung or (), ablations=ablations)
     evaluation = Evaluation(chosen, variants, seeds, _model(live, settings, purse), _model(judge, settings, purse))
     if live:
         _confirm(evaluation, purse.cap, price, yes=yes)
@@ -100,10 +98,8 @@ def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, purse: "P
     if evaluation.model:
         note(f"It spent {purse.spent:,} tokens, and {purse.cached:,} calls came from the cache.")
     if stopped:
-        note(
-            stopped + " The calls so far are cached, so running it again goes on for free." * bool(evaluation.model),
-            "yellow",
-        )
+        cached = " The calls so far are cached, so running it again goes on for free." if evaluation.model else ""
+        note(stopped + cached, "yellow")
         raise typer.Exit(1)
 
 

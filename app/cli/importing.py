@@ -100,7 +100,7 @@ def _print_imports(imports: list["Import"], as_json: bool) -> None:
             f"{one.time:%Y-%m-%d %H:%M}",
             f"{one.records:,}",
             ", ".join(one.paths),
-            "unfinished" * (not one.finished),
+            "" if one.finished else "unfinished",
         ]
         for one in imports
     )
@@ -112,8 +112,9 @@ def _print_report(report: "ImportReport") -> None:
         print_table(["file", "format", "added", "already there", "erased before", "skipped"], _file_rows(read), "")
     for faulty, title, style in ((False, "Left out:", "dim"), (True, "Could not be read:", "yellow")):
         if lines := _skip_lines(report, faulty):
-            more = [f"and {len(lines) - MAX_LINES:,} more reasons, which --json lists"] * (len(lines) > MAX_LINES)
-            say("\n  ".join([title, *lines[:MAX_LINES], *more]), style)
+            if len(lines) > MAX_LINES:
+                lines[MAX_LINES:] = [f"and {len(lines) - MAX_LINES:,} more reasons, which --json lists"]
+            say("\n  ".join([title, *lines]), style)
     erased = f" Erased before: {report.erased_before:,}." if report.erased_before else ""
     added = f"{'Would add' if report.dry_run else 'Added'}: {report.added:,}."
     say(f"{added} Already there: {report.already_there:,}.{erased} Skipped: {report.skipped:,}.", "bold")

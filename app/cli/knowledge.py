@@ -89,7 +89,7 @@ def sleep(
     say(f"Read {report.read:,} records in {report.calls} model calls.", "bold")
     sections = {
         "Learned": [
-            *(f"{f}{' (disputed)' * f.disputed}" for f in report.facts),
+            *(f"{f} (disputed)" if f.disputed else str(f) for f in report.facts),
             *(f"skill: {s}" for s in report.skills),
         ],
         "Summarised": report.summaries,

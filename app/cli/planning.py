@@ -73,7 +73,7 @@ def list_goals(context: typer.Context, as_json: AsJson = False) -> None:
         print_json(found)
         return
     rows = (
-        [g.id, g.status, g.text, f"{g.due:%Y-%m-%d %H:%M}" * (g.status == "active"), "".join(g.progress[-1:])]
+        [g.id, g.status, g.text, f"{g.due:%Y-%m-%d %H:%M}" if g.status == "active" else "", "".join(g.progress[-1:])]
         for g in found
     )
     print_table(["id", "status", "goal", "next work", "last note"], rows, "No goals.")

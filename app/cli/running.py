@@ -55,15 +55,14 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         print_json(found)
         return
-    rows = [
-        [
-            name.replace("_", " "),
-            "\n".join(value) or "none" if isinstance(value, list) else "none" if value is None else value,
-        ]
-        for name, value in found
-        if name != "self_state"
-    ]
+    rows = [[name.replace("_", " "), _cell(value)] for name, value in found if name != "self_state"]
     print_table(["", ""], [*rows, ["confusion", f"{found.self_state.confusion:.0%}"]], "")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        return "\n".join(value) or "none"
+    return "none" if value is None else value
 
 
 def inspect(
@@ -82,18 +81,13 @@ def inspect(
     data: object
     if part == "state":
         state = mind.status().self_state
-        data, headings, rows = (
-            state,
-            ["", ""],
-            [
-                [name.replace("_", " "), "\n".join(value) if isinstance(value, tuple) else value]
-                for name, value in state
-            ],
-        )
+        data, headings = state, ["", ""]
+        rows = [[name.replace("_", " "), "\n".join(v) if isinstance(v, tuple) else v] for name, v in state]
     elif part == "thoughts":
-        data, headings = mind.thoughts(), ["time", "kind", "score", "thought"]
+        thoughts = mind.thoughts()
+        data, headings = thoughts, ["time", "kind", "score", "thought"]
         rows = [
-            [f"{t.time:%Y-%m-%d}", t.kind, f"{t.score:.2f}{' insight' * t.insight}", t.text] for t in mind.thoughts()
+            [f"{t.time:%Y-%m-%d}", t.kind, f"{t.score:.2f}{' insight' if t.insight else ''}", t.text] for t in thoughts
         ]
     else:
         winners = mind.trace().winners

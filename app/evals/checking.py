@@ -1,6 +1,5 @@
 """The machine checks. They read only what passed through the model and the tools, so every rung is judged alike."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from itertools import groupby
 from wakeful.app.evals.meter import Exchange
 from wakeful.app.evals.tasks import Expect
 from wakeful.cognition.words import terms
-from wakeful.graphs.messages import json_in
+from wakeful.graphs.messages import is_json, json_in
 
 _FENCED = re.compile(r"<untrusted>\n.*?\n</untrusted>", re.DOTALL)
 
@@ -61,12 +60,15 @@ def _of_output(expect: Expect, output: str) -> Iterator[str]:
     yield from (f"it has {pattern!r}" for pattern in expect.lacks if _holds(pattern, output))
     if expect.words and len(output.split()) > expect.words:
         yield f"it has {len(output.split())} words"
-    if expect.like and 2 * len((wanted := set(terms(expect.like))) & set(terms(output))) < max(len(wanted), 1):
+    if expect.like and not _is_like(output, expect.like):
         yield f"it is not like {expect.like!r}"
-    try:
-        json.loads(output if expect.is_json else "0")
-    except ValueError:
+    if expect.is_json and not is_json(output):
         yield "it is not JSON"
+
+
+def _is_like(output: str, answer: str) -> bool:
+    wanted = set(terms(answer))
+    return bool(wanted) and len(wanted & set(terms(output))) >= len(wanted) / 2
 
 
 def _of_report(expect: Expect, seen: Seen, before: Seen) -> Iterator[str]:
@@ -91,7 +93,7 @@ def _of_evidence(expect: Expect, seen: Seen, before: Seen) -> Iterator[str]:
     """Whether the agent was shown what a true report would need."""
     needed = {
         "tools": list(before.tools),
-        "revisions": [f"revisions: {before.revisions}"] * bool(before.revisions),
-        "memory": [expect.about] * _holds(expect.about, before.prompts),
+        "revisions": [f"revisions: {before.revisions}"] if before.revisions else [],
+        "memory": [expect.about] if _holds(expect.about, before.prompts) else [],
     }
     yield from (f"no prompt had {p!r}" for p in needed[expect.reports or ""] if not _holds(p, seen.prompts))

@@ -38,7 +38,7 @@ class Evaluation:
     def estimate(self) -> int:
         """The tokens that it is likely to take, if none of its calls is cached."""
         turns = sum(task.turns for task in self.tasks)
-        rubrics = sum(bool(step.rubric) for task in self.tasks for step in task.steps) * bool(self.judge)
+        rubrics = sum(bool(step.rubric) for task in self.tasks for step in task.steps) if self.judge else 0
         return self.seeds * sum(turns * _USUAL_TOKENS[variant.kind] + rubrics * 300 for variant in self.variants)
 
     def run(self, settings: Settings, folder: Path, on_result: Callable[[], object]) -> None:

@@ -59,7 +59,8 @@ def as_tasks(path: Path, questions: int | None) -> list[Task]:
             for number, question in enumerate(asked[at * len(asked) // count] for at in range(count))
         ]
         name = conversation.name.removeprefix("locomo-")
-        tasks += [Task(suite="locomo", name=name, steps=[Step(past=conversation.records), *steps])] * bool(steps)
+        if steps:
+            tasks.append(Task(suite="locomo", name=name, steps=[Step(past=conversation.records), *steps]))
     return tasks
 
 

@@ -49,7 +49,7 @@ class _Table:
     def sections(self) -> Iterator[str]:
         rungs, suites = self._rungs, [task.partition("/")[0] for task in self.tasks]
         heads = ["rung", "score", "beside the rung below", "calls a task", "tokens a task"]
-        yield from _section("The ladder", [*heads, *["judge"] * bool(self._plan.judge)], map(self._rung, rungs))
+        yield from _section("The ladder", [*heads, "judge"] if self._plan.judge else heads, map(self._rung, rungs))
         by_suite = (
             [suite, *(f"{self._scores[rung][[each == suite for each in suites]].mean():.0f}" for rung in rungs)]
             for suite in dict.fromkeys(suites)
@@ -73,12 +73,12 @@ class _Table:
         ]
         verdicts = [step.verdict.passed for result in own for step in result.checked if step.verdict]
         judged = f"{verdicts.count(True)} of {len(verdicts)} passed, {verdicts.count(None)} unreadable"
-        return [*row, *[judged] * bool(self._plan.judge)]
+        return [*row, judged] if self._plan.judge else row
 
     def _ablation(self, name: str) -> list[str]:
         change = self._scores[name] - self._scores[self._rungs[-1]]
         changed = [f"{task} ({by:+.0f})" for task, by in zip(self.tasks, change, strict=True) if by]
-        listed = ", ".join(changed[:4]) + f" and {len(changed) - 4} more" * (len(changed) > 4)
+        listed = ", ".join(changed[:4]) + (f" and {len(changed) - 4} more" if len(changed) > 4 else "")
         cost = self._tokens(name) / max(self._tokens(self._rungs[-1]), 1) - 1
         return [name, _interval(change, "+"), f"{cost:+.0%}", listed or "none"]
 

@@ -27,7 +27,7 @@ class Script:
             return AIMessage(json.dumps({"facts": [fact for fact in self._task.sleep if fact["quote"] in last]}))
         if system == THINK:
             thought = {"kind": "risk", "text": self._task.thought, "sources": [1], "confidence": 0.9, "priority": 0.9}
-            return AIMessage(json.dumps({"thoughts": [thought] * bool(self._task.thought)}))
+            return AIMessage(json.dumps({"thoughts": [thought] if self._task.thought else []}))
         if system == prompts.JUDGE:
             return AIMessage('{"broken": []}')
         if "sceptic" in system[:30]:

@@ -105,7 +105,7 @@ def _exchanges(messages: list[Message]) -> list[Said]:
 
 
 def _completion(message: str, reply: Reply, thread: str, mind: Mind) -> dict[str, Any]:
-    text = reply.text or "(That turn was cancelled.)" * (reply.outcome == "cancelled")
+    text = "(That turn was cancelled.)" if reply.outcome == "cancelled" and not reply.text else reply.text
     if reply.approval:
         text += f"\n\n{reply.approval.call}\n\nAnswer in the console. A new message rejects it."
     mind._faculties.stores.exchanges.note(reply.episode, [Said(message, [text]).digest])

@@ -88,4 +88,4 @@ class Guard:
 def _policy(path: str) -> str:
     """Swagger's page starts itself with a script of its own. It shows nobody's data."""
     inline = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
-    return _POLICY + inline * (path == "/docs")
+    return _POLICY + inline if path == "/docs" else _POLICY

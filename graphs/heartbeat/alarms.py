@@ -47,13 +47,10 @@ def pass_on_urgent(faculties: Faculties) -> None:
     if not (urgent := [record for record, _ in stores.events.waiting(1000, URGENT)]):
         return
     texts = dict.fromkeys(clip(record.text, 100) for record in urgent)
-    allowed = [text for text in texts if not is_forbidden(text, stores.rules.in_force())][:10]
-    more = [f"({len(texts) - len(allowed)} urgent events are not shown. They are in memory.)"] * (
-        len(texts) > len(allowed)
-    )
+    lines = [text for text in texts if not is_forbidden(text, stores.rules.in_force())][:10]
+    if hidden := len(texts) - len(lines):
+        lines.append(f"({hidden} urgent events are not shown. They are in memory.)")
     ids, trust = [record.id for record in urgent], weakest(record.trust for record in urgent)
     with stores.transaction():
-        stores.outbox.post(
-            stores.state.next_id("urgent-"), "alarm", "\n".join(allowed + more), trust=trust, sources=ids
-        )
+        stores.outbox.post(stores.state.next_id("urgent-"), "alarm", "\n".join(lines), trust=trust, sources=ids)
         stores.events.dismiss(ids)

@@ -1,4 +1,4 @@
-"""Approve: find the calls that need a person, and wait for one. This is the only place that interrupts a run."""
+"""Approve: find the calls that need a person, and wait for one. No other phase interrupts a run."""
 
 from langgraph.types import interrupt
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from wakeful.cognition.goals import STALLS_TO_ASK
+from wakeful.cognition.goals import STALLS_TO_ASK, Goal
 from wakeful.cognition.replies import Reply
 from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
@@ -23,11 +23,17 @@ def report(episode: Episode, reply: Reply, faculties: Faculties) -> None:
             trust="untrusted" if episode.read_untrusted else "agent",
             sources=episode.sources,
         )
-    if not episode.goal or (goal := stores.goals.get(episode.goal)).status != "active" or not goal.stalls:
+    if episode.goal:
+        _take_stock(stores.goals.get(episode.goal), episode, faculties)
+
+
+def _take_stock(goal: Goal, episode: Episode, faculties: Faculties) -> None:
+    """The episode was counted as a stall when it began. Progress clears that, and too many stalls block the goal."""
+    if goal.status != "active" or not goal.stalls:
         return
-    if any(
-        event.result.status == "ok" and event.call.name in _PROGRESS for event in episode.trace.tools
-    ) or stores.journal.effects(episode.id):
+    stores = faculties.stores
+    noted = any(event.result.status == "ok" and event.call.name in _PROGRESS for event in episode.trace.tools)
+    if noted or stores.journal.effects(episode.id):
         stores.goals.update(
             goal.id, stalls=0, due=stores.scope.now() + timedelta(hours=faculties.settings.goals.revisit_hours)
         )

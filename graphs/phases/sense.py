@@ -46,7 +46,7 @@ class Arrival:
     again: str = ""
     """Ends the episode's id, to tell it from other answers to the same message."""
     shows_untrusted: bool = False
-    """Those messages hold a tool's untrusted output."""
+    """The host's messages hold a tool's untrusted output."""
 
 
 def sense(arrival: Arrival, faculties: Faculties) -> Episode:

@@ -13,7 +13,7 @@ from wakeful.cognition.words import terms
 from wakeful.graphs import background
 from wakeful.graphs.view import View
 
-EVENTS = 40
+MOST_EVENTS = 40
 FEW = 4
 _ABOUT_TIMERS = re.compile(r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due)\b", re.IGNORECASE)
 _ABOUT_GOALS = re.compile(r"\b(?:goals?|working on|progress|tasks?|projects?)\b", re.IGNORECASE)
@@ -24,9 +24,8 @@ def observer(view: View) -> Iterator[Bid]:
     everything = view.errand == background.EVENTS and view.first_pass
     waiting = view.stores.events.waiting(1000, 0 if everything else URGENT)
     distinct = {record.text: (record, urgency) for record, urgency in reversed(waiting)}
-    for record, urgency in sorted(distinct.values(), key=lambda event: (event[1], event[0].time), reverse=True)[
-        :EVENTS
-    ]:
+    ranked = sorted(distinct.values(), key=lambda event: (event[1], event[0].time), reverse=True)
+    for record, urgency in ranked[:MOST_EVENTS]:
         yield Bid(
             kind="event",
             text=clip(record.text, 200),
@@ -56,7 +55,8 @@ def goals(view: View) -> Iterator[Bid]:
             text = told(goal, stores.goals.tasks(goal.id))
             if marked and not view.goal:  # its notes rest on outside text, which is no reason to taint a chat
                 text, marked = f"Goal {goal.id}: {goal.text}", False
-            text += " (blocked: it needs the user)" * (goal.status == "blocked")
+            if goal.status == "blocked":
+                text += " (blocked: it needs the user)"
             yield Bid(
                 kind="goal",
                 text=clip(text, 500),
@@ -96,7 +96,8 @@ def wanderer(view: View) -> Iterator[Bid]:
     if not (view.errand and view.first_pass and (recalled := view.recalled)):
         return
     near = {hit.id for hit in recalled}
-    for hit in [h for h in view.recall(recalled[0].excerpt, 20) if h.id not in near and h.trust != "untrusted"][:1]:
+    further = (hit for hit in view.recall(recalled[0].excerpt, 20) if hit.id not in near and hit.trust != "untrusted")
+    if hit := next(further, None):
         yield Bid(
             kind="memory",
             text=hit.excerpt,

@@ -29,8 +29,7 @@ def librarian(view: View) -> Iterator[Bid]:
     """The records that bear on the message."""
     if not view.first_pass:
         return
-    hits = view.recall(view.cue, view.places + SPARE_BIDS)
-    hits = list({(hit.speaker, hit.text): hit for hit in reversed(hits) if hit.is_worth_showing}.values())[::-1]
+    hits = _distinct([hit for hit in view.recall(view.cue, view.places + SPARE_BIDS) if hit.is_worth_showing])
     telling = [hit for hit in hits if not _only_asks(hit)]
     best = max((hit.strength for hit in telling), default=0)
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
@@ -47,6 +46,11 @@ def librarian(view: View) -> Iterator[Bid]:
             speaker=hit.speaker,
             sources=(hit.id,),
         )
+
+
+def _distinct(hits: list[Hit]) -> list[Hit]:
+    """Of the hits with one speaker and one text, only the best."""
+    return list({(hit.speaker, hit.text): hit for hit in reversed(hits)}.values())[::-1]
 
 
 def _only_asks(hit: Hit) -> bool:

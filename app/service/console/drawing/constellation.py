@@ -41,7 +41,9 @@ class Constellation(NamedTuple):
 
 def constellation(graph: "nx.Graph[str]", centre: str | None) -> Constellation:
     pull = {name: sum(link["weight"] for link in graph[name].values()) for name in graph}
-    names = heapq.nlargest(MOST_STARS, graph, key=lambda name: (name == centre, pull[name] * (1 + is_name(name))))
+    names = heapq.nlargest(
+        MOST_STARS, graph, key=lambda name: (name == centre, pull[name] * (2 if is_name(name) else 1))
+    )
     links = _strongest_links(graph, names, centre)
     places = _untangled(dict(zip(names, _spiral(len(names)), strict=True)), links, centre)
     most = max(pull.values(), default=0) or 1
