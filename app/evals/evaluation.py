@@ -1,7 +1,7 @@
 """Runs tasks on variants with paired seeds, and saves each result as it comes."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -50,15 +50,10 @@ class Evaluation:
         results.begin(folder, self._plan(embedding.name))
         with closing(Stage(embedder, embedding, self.model.route.context if self.model else UNKNOWN_CONTEXT)) as stage:
             for seed, task, variant in product(range(self.seeds), self.tasks, self.variants):
-                model, judge = (partial(each.answer, seed) if each else None for each in (self.model, self.judge))
-                try:
+                model = partial(self.model.answer, seed) if self.model else None
+                judge = _blamed_on(self.judge)(partial(self.judge.answer, seed)) if self.judge else None
+                with _blamed_on(self.model):
                     results.save(folder, Play(task, seed, variant, stage, model).run(judge))
-                except WakefulError:
-                    raise
-                except Exception as error:  # a boundary: every provider has errors of its own
-                    if not self.model:
-                        raise
-                    raise ModelError(advise(self.model.route, error)) from error
                 on_result()
 
     def _plan(self, embedder: str) -> results.Plan:
@@ -72,6 +67,19 @@ class Evaluation:
             seeds=self.seeds,
             tokens_per_turn=TOKENS_PER_TURN,
         )
+
+
+@contextmanager
+def _blamed_on(model: LiveModel | None) -> Iterator[None]:
+    """Turn a provider's error into one that names this model, and leaves its key out."""
+    try:
+        yield
+    except WakefulError:
+        raise
+    except Exception as error:  # a boundary: every provider has errors of its own
+        if not model:
+            raise
+        raise ModelError(advise(model.route, error)) from error
 
 
 def choose_variants(names: Sequence[str], *, ablations: bool) -> list[Variant]:

@@ -115,6 +115,12 @@ def test_a_model_that_fails_stops_the_run_and_is_no_low_score(live, server):
     assert (done.returncode, "Check the key" in done.stderr, done.stdout) == (1, True, "")
 
 
+def test_a_judge_that_fails_is_named_and_not_the_model_that_it_judges(live, server):
+    server.steps = [Say("Oslo."), Fail(404)]
+    done = live("--tasks", "own.yaml", "--rung", "bare", "--judge", "large", "--yes")
+    assert (done.returncode, "The model large failed" in done.stderr) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
