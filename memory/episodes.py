@@ -1,6 +1,5 @@
 """Episodes: their ids, their progress while unfinished, their replies and their traces."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import Record
 from wakeful.cognition.replies import Reply
 from wakeful.cognition.trace import Trace
+from wakeful.memory.digests import digest
 from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import episodes
@@ -178,4 +178,4 @@ def reply_id(episode: str) -> str:
 
 def _question(message: Record) -> str | None:
     asked = question(message.text)
-    return asked and hashlib.blake2s(asked.encode(), digest_size=8).hexdigest()
+    return asked and digest(asked, 8)

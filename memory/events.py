@@ -1,11 +1,11 @@
 """Events that wait for attention, and what each sensor has seen."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 
 from sqlalchemy import bindparam, func
 
 from wakeful.cognition.records import EVENT, Observation, Record
+from wakeful.memory.digests import digest
 from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
 from wakeful.memory.schema import events, records, seen
@@ -39,7 +39,7 @@ class Events:
                 trust=observed.trust,
             )
             with scope.db.transaction():
-                if observed.id and not scope.add(seen, {"sensor": source, "item": _digest(observed.id)}):
+                if observed.id and not scope.add(seen, {"sensor": source, "item": _item(observed.id)}):
                     continue
                 self._records.add([record])
                 scope.add(events, {"record": self._records.seqs([record.id])[record.id], "urgency": observed.urgency})
@@ -68,8 +68,8 @@ class Events:
     def _unseen(self, source: str, observations: Sequence[Observation]) -> list[Observation]:
         query = self._scope.select(seen, seen.c.item).where(seen.c.sensor == source)
         known = set(self._scope.db.values(query)) if any(each.id for each in observations) else set()
-        return [each for each in observations if not each.id or _digest(each.id) not in known]
+        return [each for each in observations if not each.id or _item(each.id) not in known]
 
 
-def _digest(id_: str) -> str:
-    return hashlib.blake2s(id_.encode(errors="replace"), digest_size=10).hexdigest()
+def _item(id_: str) -> str:
+    return digest(id_, 10)

@@ -1,8 +1,9 @@
 """The folders in a home that each user has a share of."""
 
-import hashlib
 import re
 from pathlib import Path
+
+from wakeful.memory.digests import digest
 
 NOTES = "notes"
 WORK = "work"
@@ -11,8 +12,7 @@ WORK = "work"
 def users_folder(parent: Path, user: str, *, make: bool = True) -> Path:
     """A folder for one user. A name that is not plain gets a digest, so that no two users share one on any disk."""
     if not re.fullmatch(r"[a-z0-9_]{1,40}", user):
-        digest = hashlib.blake2s(user.encode(), digest_size=8).hexdigest()
-        user = f"{re.sub(r'[^a-z0-9]', '', user.lower())[:20]}-{digest}"
+        user = f"{re.sub(r'[^a-z0-9]', '', user.lower())[:20]}-{digest(user, 8)}"
     if make:
         (parent / user).mkdir(parents=True, exist_ok=True)
     return parent / user

@@ -1,6 +1,5 @@
 """All the SQL that only Postgres understands."""
 
-import hashlib
 import json
 import time
 import zlib
@@ -39,6 +38,7 @@ from sqlalchemy.dialects.postgresql import insert as insert
 from sqlalchemy.exc import DisconnectionError
 
 from wakeful.cognition.errors import StoreError
+from wakeful.memory.digests import digest
 from wakeful.memory.prepared import LIMIT, USER, Prepared
 from wakeful.memory.schema import records
 from wakeful.memory.search.schema import corpora
@@ -330,5 +330,5 @@ def _quoted(lexeme: str) -> str:
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:
     """Terms carry their user, so that a search never reads through other users' postings."""
-    prefix = hashlib.blake2s(user.encode(), digest_size=4).hexdigest()
+    prefix = digest(user, 4)
     return [prefix + term[:64] for term in terms]

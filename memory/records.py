@@ -1,6 +1,5 @@
 """The append-only store of what was said."""
 
-import hashlib
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -9,6 +8,7 @@ from sqlalchemy import bindparam, func
 
 from wakeful.cognition.records import CONVERSATION, NOTICE, Record
 from wakeful.cognition.words import terms
+from wakeful.memory.digests import digest
 from wakeful.memory.prepared import LIMIT, Prepared, among, own
 from wakeful.memory.schema import provenance, records, tombstones
 from wakeful.memory.scope import Scope
@@ -37,7 +37,7 @@ _FIRST_STORED = Prepared(own(records, records.c.stored).order_by(records.c.time)
 
 def tombstone(id_: str) -> str:
     """What is kept of an erased record. An id may itself say something, such as a file's name."""
-    return hashlib.blake2s(id_.encode(), digest_size=12).hexdigest()
+    return digest(id_, 12)
 
 
 class Records:
@@ -66,7 +66,7 @@ class Records:
         """Those of the ids that belonged to records that have been erased."""
         digests = {tombstone(id_): id_ for id_ in ids}
         query = self._scope.select(tombstones, tombstones.c.digest).where(tombstones.c.digest.in_(digests))
-        return {digests[digest] for digest in self._scope.db.values(query)}
+        return {digests[found] for found in self._scope.db.values(query)}
 
     def unerased(self, arrivals: Sequence[Record]) -> list[Record]:
         erased = self.erased(record.id for record in arrivals) if arrivals else ()

@@ -1,6 +1,5 @@
 """All the SQL that only SQLite understands."""
 
-import hashlib
 import sqlite3
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,6 +26,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert as insert
 
 from wakeful.cognition.errors import StoreError
+from wakeful.memory.digests import digest
 from wakeful.memory.prepared import LIMIT, Prepared
 from wakeful.memory.schema import records
 
@@ -161,5 +161,5 @@ def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:
     """Terms carry their user, so that a search never reads through other users' postings."""
-    prefix = hashlib.blake2s(user.encode(), digest_size=3).hexdigest()
+    prefix = digest(user, 3)
     return [prefix + term for term in terms]

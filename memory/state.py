@@ -1,6 +1,5 @@
 """The small values that carry over from one episode to the next."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -10,6 +9,7 @@ from sqlalchemy import bindparam
 
 from wakeful.cognition.attention import Habit, habituate
 from wakeful.cognition.self_state import SelfState
+from wakeful.memory.digests import digest
 from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.schema import state
 from wakeful.memory.scope import Scope
@@ -98,4 +98,4 @@ class State:
 
 def _key(text: str) -> str:
     text = re.sub(r"https?://\S+", "", text)  # the same item often comes again under a new link
-    return hashlib.blake2s(text.encode(errors="replace"), digest_size=8).hexdigest()
+    return digest(text, 8)

@@ -1,6 +1,5 @@
 """The stored form of a trace: its JSON, with records and shared blocks replaced by references, compressed."""
 
-import hashlib
 import json
 import re
 import zlib
@@ -10,6 +9,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from wakeful.cognition.trace import Trace
+from wakeful.memory.digests import digest
 from wakeful.memory.records import Records
 from wakeful.memory.schema import blocks, records
 from wakeful.memory.scope import Scope
@@ -30,9 +30,9 @@ class TracePacker:
         text = trace.model_dump_json()
         calls = [call for call in trace.calls if call.prompt]  # an erasure leaves calls without one
         shared = {_escaped(call.prompt[0].text) for call in calls} | {to_json(call.tools).decode() for call in calls}
-        named = {hashlib.blake2s(block.encode(), digest_size=8).hexdigest(): block for block in shared}
-        self._scope.add(blocks, *({"digest": digest, "text": block} for digest, block in named.items()))
-        references = {block: f"\x03{digest}\x04" for digest, block in named.items()}
+        named = {digest(block, 8): block for block in shared}
+        self._scope.add(blocks, *({"digest": name, "text": block} for name, block in named.items()))
+        references = {block: f"\x03{name}\x04" for name, block in named.items()}
         for seq, id_, said in self._records.words(quoted):
             references[_escaped(said)] = f"\x01{seq}\x02"
             references[_escaped(id_)] = f"\x01{seq}\x05"

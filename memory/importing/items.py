@@ -1,6 +1,5 @@
 """What every format yields: items to store, and skips that say why not."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import TypeVar
 from wakeful.cognition.errors import explain
 from wakeful.cognition.limits import storable
 from wakeful.cognition.trust import Trust
+from wakeful.memory.digests import digest
 from wakeful.memory.importing.report import Skip
 
 Entry = TypeVar("Entry")
@@ -94,8 +94,7 @@ def identify(kind: str, *parts: object) -> str:
 
 
 def _digest(size: int, *parts: object) -> str:
-    spelled = "\0".join(map(str, parts)).encode(errors="replace")
-    return hashlib.blake2s(spelled, digest_size=size).hexdigest()
+    return digest("\0".join(map(str, parts)), size)
 
 
 class Repeats:
