@@ -1,11 +1,11 @@
 """The auction that decides what reaches the workspace."""
 
-import math
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from pydantic import Field
 
+from wakeful.cognition.decay import remaining
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import count_tokens
 from wakeful.cognition.trust import Trust
@@ -62,7 +62,7 @@ class Habit(Frozen):
     time: datetime
 
     def at(self, now: datetime) -> float:
-        return self.level * math.pow(0.5, max((now - self.time) / HABIT_HALF_LIFE, 0))
+        return self.level * remaining(now - self.time, HABIT_HALF_LIFE)
 
 
 def habituate(habit: Habit | None, now: datetime) -> Habit:

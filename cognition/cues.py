@@ -2,29 +2,27 @@
 
 import re
 
-from wakeful.cognition.words import is_question, sentences, terms, words
+from wakeful.cognition.words import caseless, is_question, sentences, terms, words
 
-_COURTESY = re.compile(
+_COURTESY = caseless(
     r"\b(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening|day)|i (?:\w+ )?(?:hope|trust)|^hop(?:e|ing)|"
     r"sorry|apolog\w+|pardon|excuse me|forgive|(?:a|no|to|any|much|the) (?:bother|trouble|disturb|impose)|"
     r"thanks?|grateful|appreciate|kindly|please|wondering|how are you|how have you been|much to ask|"
     r"you(?:'re| are| must be) (?:\w+ ){0,2}busy|how(?:'s| is) (?:it going|your)|(?:a|your) (?:nice|good|lovely) \w+\?|"
     r"(?:a|quick|one|small) (?:question|favou?r)|(?:don't|do not|wouldn't|would you) mind|be so kind|"
-    r"(?:a|spare) (?:moment|minute|second))(?!\w)",
-    re.IGNORECASE,
+    r"(?:a|spare) (?:moment|minute|second))(?!\w)"
 )
-_LEAD_IN = re.compile(
+_LEAD_IN = caseless(
     r"(?:^|^.*\b(?:you|please|kindly|possibly|just|to|mind|as) )(?:tell|remind|let)(?:t?ing)? me(?: know)?[\s,:]+"
     r"(?:again[\s,:]+)?(?=\w)|^.*\b(?:(?:like|love|want|wanted|need) to (?:know|ask)|wondering|"
-    r"you (?:happen to )?(?:know|remember|recall)|(?:could|can|may) i ask(?: you)?)[\s,:]+(?=\w)",
-    re.IGNORECASE,
+    r"you (?:happen to )?(?:know|remember|recall)|(?:could|can|may) i ask(?: you)?)[\s,:]+(?=\w)"
 )
-_ASKS_OUTRIGHT = re.compile(r"(?:what|when|where|which|who|why|how|did)\b", re.IGNORECASE)
+_ASKS_OUTRIGHT = caseless(r"(?:what|when|where|which|who|why|how|did)\b")
 _CLAUSE = re.compile(r"\s*(?:[,;:—–]|\s-\s)\s+(?:(?:but|and|so)\s+)?|\s+but\s+|—")
-_POINTS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|his|their|it|its|that one|those)\b", re.IGNORECASE)
+_POINTS_BACK = caseless(r"\b(?:he|she|they|him|her|them|his|their|it|its|that one|those)\b")
 _NAME = re.compile(r"(?<=[a-z,] )(?!I\b|\w+day\b)[A-Z]\w+")
-_TO_THE_ASSISTANT = re.compile(r"\byour?\b", re.IGNORECASE)
-_OF_THE_USER = re.compile(r"\b(?:my|our)\b", re.IGNORECASE)
+_TO_THE_ASSISTANT = caseless(r"\byour?\b")
+_OF_THE_USER = caseless(r"\b(?:my|our)\b")
 _MAX_CHARACTERS = 4000
 
 

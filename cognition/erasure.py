@@ -1,14 +1,14 @@
 """What an erasure looks for, and the receipt that it gives."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from dataclasses import dataclass
 
 from wakeful.cognition.entities import entities, is_name
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.limits import accept_text
-from wakeful.cognition.words import CJK, fold, terms
+from wakeful.cognition.words import CJK, flat, plural, strings, terms
 
 ERASED = "[erased]"
 _SPELLED = f"[^\\W_{CJK}]"  # a letter or digit of a script that puts spaces between its words
@@ -84,20 +84,3 @@ def repeats(text: str, asked: str, source: str, telling: Set[str]) -> bool:
         return False
     names = {term for term, written in entities(source).items() if is_name(written) or not written.isalpha()}
     return bool(repeated & names or known.intersection(terms(asked))) or 3 * len(repeated) >= len(own)
-
-
-def flat(text: str) -> str:
-    return " ".join(fold(text).split())
-
-
-def strings(value: object) -> Iterator[str]:
-    """Every text and number in a JSON value. Keys are left out, since they are our words or a tool's."""
-    if isinstance(value, dict | list | tuple):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from strings(inner)
-    elif isinstance(value, str | int | float) and not isinstance(value, bool):
-        yield str(value)
-
-
-def plural(kind: str, count: int) -> str:
-    return kind if count == 1 else re.sub("(?<![aeiou])y$", "ie", kind) + "s"

@@ -9,17 +9,17 @@ from pydantic import ConfigDict, Field, field_validator
 
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.ledger import Change, Claim, timeline, value_key
+from wakeful.cognition.limits import YEARS
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, RANK, USER, weakest
-from wakeful.cognition.words import fold, sentences, terms
+from wakeful.cognition.words import caseless, fold, sentences, terms
 
 MAX_LEAD = timedelta(days=366)
 """How far ahead of its record a fact may begin. Beyond that, the model has most likely used today's date."""
-_DENIAL = re.compile(r"\b(?:no|not|never|stopped|quit|ended|cancell?ed|any ?more)\b|n['’]t\b|[不没]", re.IGNORECASE)
-_CORRECTION = re.compile(r"\b(?:actually|instead|only|switched|changed|moved|rather|correction)\b|^no\b", re.IGNORECASE)
-_REQUEST = re.compile(
-    r"(?:please )?(?:summari[sz]e|read|fetch|open|check|look|find|search|show|tell|explain|get|go|see|can|could)\b",
-    re.IGNORECASE,
+_DENIAL = caseless(r"\b(?:no|not|never|stopped|quit|ended|cancell?ed|any ?more)\b|n['’]t\b|[不没]")
+_CORRECTION = caseless(r"\b(?:actually|instead|only|switched|changed|moved|rather|correction)\b|^no\b")
+_REQUEST = caseless(
+    r"(?:please )?(?:summari[sz]e|read|fetch|open|check|look|find|search|show|tell|explain|get|go|see|can|could)\b"
 )
 
 
@@ -150,7 +150,7 @@ def _spaced(text: str) -> str:
 
 def _since(day: date | None, said: datetime) -> datetime:
     # On the day itself the hour matters: it puts a correction after what it corrects.
-    if day is None or day == said.date() or not 1000 <= day.year <= 9000:
+    if day is None or day == said.date() or day.year not in YEARS:
         return said
     start = datetime.combine(day, time(), said.tzinfo)
     return start if start - said <= MAX_LEAD else said

@@ -9,9 +9,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from wakeful.cognition.decay import remaining
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.trust import RANK, USER, Trust
-from wakeful.cognition.words import fold
+from wakeful.cognition.words import flat, fold
 
 Change = Literal["set", "add", "end", "negate"]
 """The only value; one of many; no longer so; and no longer so, which then stands as a fact of its own."""
@@ -140,7 +141,7 @@ def subject_key(subject: str, user: str) -> str:
 
 
 def value_key(value: str | None) -> str:
-    return " ".join(fold(value or "").split()).removesuffix(".")
+    return flat(value or "").removesuffix(".")
 
 
 def _in_time(claim: Claim) -> tuple[datetime, int, int, bool, str, str]:
@@ -180,5 +181,5 @@ def _dispute(claim: Claim, against: Trust, unsettled: list[Stretch], stretches: 
 
 
 def _confidence(claim: Claim, now: datetime, half_life: timedelta) -> float:
-    fading = math.pow(0.5, max((now - claim.said) / half_life, 0)) if claim.inferred else 1
+    fading = remaining(now - claim.said, half_life) if claim.inferred else 1
     return _CONFIDENCE[claim.trust] * fading

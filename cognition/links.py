@@ -9,6 +9,7 @@ from datetime import timedelta
 from itertools import product
 
 from wakeful.cognition.cues import cue
+from wakeful.cognition.decay import remaining
 from wakeful.cognition.entities import entities
 from wakeful.cognition.records import Record
 from wakeful.cognition.words import only_asks, terms
@@ -49,7 +50,7 @@ def weakened(learned: float) -> float:
 
 
 def faded(learned: float, elapsed: timedelta) -> float:
-    return float(learned * 0.5 ** (elapsed / HALF_LIFE))
+    return learned * remaining(elapsed, HALF_LIFE)
 
 
 def used_together(message: Record, reply: str, sources: Sequence[Record]) -> list[Pair]:

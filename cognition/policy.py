@@ -1,7 +1,7 @@
 """The one policy: which tools are offered, and which calls need a person's approval."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -9,9 +9,10 @@ from pydantic import Field
 
 from wakeful.cognition.calls import ToolCall
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.words import caseless, strings
 
-_ADDRESS = re.compile(r"(?:https?://|\b(?=[\w-]+(?:\.[\w-]+)+))[^\s<>\"'`\]]+", re.IGNORECASE)
-_URL = re.compile(r"https?://", re.IGNORECASE)
+_ADDRESS = caseless(r"(?:https?://|\b(?=[\w-]+(?:\.[\w-]+)+))[^\s<>\"'`\]]+")
+_URL = caseless(r"https?://")
 
 
 class ActingSettings(Frozen):
@@ -79,15 +80,7 @@ def addresses(text: str) -> set[str]:
 
 def addresses_in(call: ToolCall) -> set[str]:
     """What a call would fetch. An address runs to the end of its argument, since data may be put after a space."""
-    return {_plain(text[url.start() :]) for text in _strings(call.arguments) if (url := _URL.search(text))}
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
+    return {_plain(text[url.start() :]) for text in strings(call.arguments) if (url := _URL.search(text))}
 
 
 def _plain(address: str) -> str:

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.words import sentences, terms
+from wakeful.cognition.words import caseless, sentences, terms
 
-_AGAINST = re.compile(r"^\W*no\b|\b(?:not|never|against|avoid)\b|n['’]t\b", re.IGNORECASE)
-_FOR = re.compile(r"^\W*yes\b", re.IGNORECASE)
-_LABEL = re.compile(
-    r"^[#>\s-]*(?:\d[.)] )?(?:(?:my |final |short )?(?:answer|position|verdict)(?::|\s*$))?", re.IGNORECASE
-)
+_AGAINST = caseless(r"^\W*no\b|\b(?:not|never|against|avoid)\b|n['’]t\b")
+_FOR = caseless(r"^\W*yes\b")
+_LABEL = caseless(r"^[#>\s-]*(?:\d[.)] )?(?:(?:my |final |short )?(?:answer|position|verdict)(?::|\s*$))?")
 _FILLER = set(
     terms("yes answer say think believe clearly definitely certainly best choose pick use go recommend option")
 )

@@ -7,13 +7,11 @@ from datetime import datetime
 
 from wakeful.cognition.dates import Span, read_spans, without_dates
 from wakeful.cognition.trust import ASSISTANT, USER
-from wakeful.cognition.words import STOP_WORDS, fold, search_terms, terms
+from wakeful.cognition.words import STOP_WORDS, caseless, fold, search_terms, terms
 
 MAX_CHARACTERS = 2000
-_ASKS_WHEN = re.compile(
-    r"\bwhen\b|\bhow long\b|\b(?:what|which) (?:date|day|month|year|time)\b|什么时候|哪天|何时", re.I
-)
-_ASKS_OVERVIEW = re.compile(r"\b(?:summar|overview|recap|sum up)|总结|概括", re.I)
+_ASKS_WHEN = caseless(r"\bwhen\b|\bhow long\b|\b(?:what|which) (?:date|day|month|year|time)\b|什么时候|哪天|何时")
+_ASKS_OVERVIEW = caseless(r"\b(?:summar|overview|recap|sum up)|总结|概括")
 
 
 @dataclass(frozen=True)

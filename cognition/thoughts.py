@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from wakeful.cognition.decay import remaining
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.records import Record
 from wakeful.cognition.words import overlap
@@ -49,7 +50,7 @@ def packet(records: Sequence[Record], goals: Sequence[str], used: Collection[str
 
     def worth(record: Record) -> float:
         text = record.text[:1000]
-        recency = math.pow(0.5, max((now - record.time) / timedelta(days=2), 0))
+        recency = remaining(now - record.time, timedelta(days=2))
         relevance = max((overlap(text, goal) for goal in goals), default=0)
         surprise = 1 - max((overlap(text, other.text[:1000]) for other in records if other is not record), default=0)
         return recency + 2 * relevance + 0.5 * (record.id in used) + surprise

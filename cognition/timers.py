@@ -9,13 +9,14 @@ from cronsim import CronSim, CronSimError
 
 from wakeful.cognition.errors import InvalidInput
 from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.limits import YEARS
 from wakeful.cognition.trust import Trust
-from wakeful.cognition.words import is_question, sentences, terms
+from wakeful.cognition.words import caseless, is_question, sentences, terms
 
 LATE_AFTER = timedelta(minutes=5)
 SHORTEST_INTERVAL = timedelta(minutes=1)
 LONGEST_INTERVAL = timedelta(days=3660)
-_NOT_SO = re.compile(r"\b(?:not|no|never|failed|will|if|hope|when|once|should)\b|n['’]t\b", re.IGNORECASE)
+_NOT_SO = caseless(r"\b(?:not|no|never|failed|will|if|hope|when|once|should)\b|n['’]t\b")
 _CLAUSE = re.compile(r"[,:;(]| with(?:out)? ")
 
 
@@ -33,7 +34,7 @@ class Schedule:
             raise InvalidInput("Give a cron expression or a time, not both.")
         if self.every is not None and self.every < SHORTEST_INTERVAL:
             raise InvalidInput("A timer may repeat once a minute at most.")
-        if (self.every and self.every > LONGEST_INTERVAL) or (self.at and not 1000 <= self.at.year <= 9000):
+        if (self.every and self.every > LONGEST_INTERVAL) or (self.at and self.at.year not in YEARS):
             raise InvalidInput("That time is too far off.")
         if self.at and self.at.astimezone(UTC) <= now:
             raise InvalidInput(

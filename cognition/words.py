@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 import Stemmer
@@ -59,6 +60,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 
+def flat(text: str) -> str:
+    """The folded text on one line, with single spaces."""
+    return " ".join(fold(text).split())
+
+
 def words(text: str) -> list[str]:
     """Folded words. Scripts that are written without spaces come as overlapping pairs of characters."""
     found: list[str] = []
@@ -110,3 +116,16 @@ def overlap(one: str, other: str) -> float:
     """The share of their terms that two texts have in common."""
     a, b = set(terms(one)), set(terms(other))
     return len(a & b) / len(a | b) if a or b else 0.0
+
+
+def strings(value: object) -> Iterator[str]:
+    """Every text and number in a JSON value. Keys are left out, since they are our words or a tool's."""
+    if isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings(inner)
+    elif isinstance(value, str | int | float) and not isinstance(value, bool):
+        yield str(value)
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else re.sub("(?<![aeiou])y$", "ie", noun) + "s"

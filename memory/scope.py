@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy import Column, ColumnElement, Delete, Select, Table, Update, bindparam, select
 
 from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.limits import YEARS
 from wakeful.memory.database import Database
 from wakeful.memory.prepared import Prepared
 
@@ -62,7 +63,7 @@ class Scope:
             return None
         try:
             time = datetime.fromisoformat(str(when).strip())
-            if not 1000 <= time.year <= 9000:
+            if time.year not in YEARS:
                 raise ValueError(when)
         except ValueError as error:
             raise InvalidInput(f"{what}: cannot read {when!r}. Write 2026-03-01 or 2026-03-01T09:30.") from error

@@ -5,9 +5,10 @@ import math
 from collections.abc import Collection
 from typing import Any
 
-from wakeful.cognition.erasure import ERASED, EVERYTHING, flat, strings
+from wakeful.cognition.erasure import ERASED, EVERYTHING
 from wakeful.cognition.records import CONVERSATION, NOTICE
 from wakeful.cognition.trace import Pass, Trace
+from wakeful.cognition.words import flat, strings
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.erasure.sweep import HEAD, Sweep
 from wakeful.memory.keeping.stored_traces import blocks_named

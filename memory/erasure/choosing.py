@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wakeful.cognition.erasure import EVERYTHING, plural
+from wakeful.cognition.erasure import EVERYTHING
 from wakeful.cognition.errors import NotFound
 from wakeful.cognition.records import CONVERSATION, Record
 from wakeful.cognition.trust import ASSISTANT, USER
-from wakeful.cognition.words import is_noise, terms
+from wakeful.cognition.words import is_noise, plural, terms
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.schema import episodes, records

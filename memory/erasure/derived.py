@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Table
 
-from wakeful.cognition.erasure import ERASED, strings
-from wakeful.cognition.words import terms
+from wakeful.cognition.erasure import ERASED
+from wakeful.cognition.words import strings, terms
 from wakeful.memory import schema
 from wakeful.memory.erasure.choosing import choose
 from wakeful.memory.erasure.sweep import Sweep

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Row, Table
 
-from wakeful.cognition.erasure import NO_PHRASE, Erased, Phrase, flat, repeats
+from wakeful.cognition.erasure import NO_PHRASE, Erased, Phrase, repeats
 from wakeful.cognition.records import Record
-from wakeful.cognition.words import terms
+from wakeful.cognition.words import flat, terms
 from wakeful.memory.schema import provenance
 from wakeful.memory.scope import Scope, batches
 

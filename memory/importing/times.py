@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any
 
+from wakeful.cognition.limits import YEARS
 from wakeful.memory.importing.items import Unreadable
 from wakeful.memory.importing.options import DateOrder
 
@@ -45,7 +46,7 @@ def read_time(written: str, order: DateOrder) -> datetime:
         time = _read(text, order)
     except (ValueError, OverflowError):
         time = None
-    if time is None or not 1000 <= time.year <= 9000:
+    if time is None or time.year not in YEARS:
         how = f" in the order {order}" if _NUMERIC_DATE.search(text) else ""
         raise Unreadable(f'"{text[:60]}" is not a date with day, month and year{how}')
     return time

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from email.message import MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 
+from wakeful.cognition.limits import YEARS
 from wakeful.memory.importing.files import MAX_WHOLE_BYTES, File
 from wakeful.memory.importing.formats.quoting import html_as_text, own_and_forwarded
 from wakeful.memory.importing.items import Found, Item, Unreadable, each, identify, left_out
@@ -116,7 +117,7 @@ def _time(*candidates: str) -> datetime | None:
     """The first that can be read. One with no zone is in the user's, but "-0000" is how mail spells UTC."""
     for written in filter(None, candidates):
         with suppress(ValueError, OverflowError):
-            if 1000 <= (time := parsedate_to_datetime(written)).year <= 9000:
+            if (time := parsedate_to_datetime(written)).year in YEARS:
                 return time.replace(tzinfo=UTC) if "-0000" in written else time
         with suppress(Unreadable):
             return read_time(written, "ymd")
