@@ -77,18 +77,16 @@ def saying(record: Record, quote: str) -> str:
 def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, tainted: bool) -> Claim:
     """The claim that a statement makes, with its record's trust. `known` are the claims on the same topic."""
     trust = weakest([record.trust, "agent"]) if statement.inferred else record.trust
-    holding = [s.first for s in timeline(known) if not (s.until or s.disputes) and s.first.change in ("set", "add")]
+    holding = _holding(known)
     value, change = statement.value, _change(statement, record, known)
     if change == "negate" and holding:
-        ended = [
-            old.value or "" for old in holding if contains(old.value or "", value) or contains(value, old.value or "")
-        ]
+        ended = [old for old in holding if contains(old, value) or contains(value, old)]
         if not ended:
-            raise Unsupported(f"that value does not hold. These do: {'; '.join(old.value or '' for old in holding)}")
+            raise Unsupported(f"that value does not hold. These do: {'; '.join(holding)}")
         value = value if value_key(value) in map(value_key, ended) else ended[0]
     if tainted and record.trust != "untrusted":
         _require_plain_statement(statement, record, known)
-        if change != "add" and any(change == "negate" or value_key(old.value) != value_key(value) for old in holding):
+        if change != "add" and any(change == "negate" or value_key(old) != value_key(value) for old in holding):
             raise NeedsApproval("it would close a fact, and this turn has read untrusted text")
     elif not (statement.inferred or _bears_on(statement, record, known)):
         raise Unsupported("the quote says nothing of that. If it only implies it, mark the fact as inferred")
@@ -103,6 +101,12 @@ def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, ta
         said=record.time,
         inferred=statement.inferred,
     )
+
+
+def _holding(known: Sequence[Claim]) -> list[str]:
+    """The values that nothing has closed or overruled."""
+    standing = [stretch.first for stretch in timeline(known) if not (stretch.until or stretch.disputes)]
+    return [claim.value or "" for claim in standing if claim.change in ("set", "add")]
 
 
 def _change(statement: Statement, record: Record, known: Sequence[Claim]) -> Change:

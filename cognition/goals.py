@@ -102,6 +102,7 @@ def choose(errands: Sequence[Errand], served: Mapping[Drive, datetime], now: dat
 
 
 def back_off(failures: int, first: timedelta) -> timedelta:
+    """Four times as long after each failure, up to a day."""
     return min(first * (1 << 2 * min(failures - 1, 8)), timedelta(days=1))
 
 

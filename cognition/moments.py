@@ -19,6 +19,7 @@ _HOURS = {
     "tonight": 20,
     "midnight": 0,
 }
+_DEFAULT_HOUR = time(9)
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 _WEEKDAY = "|".join(WEEKDAYS)
@@ -101,12 +102,13 @@ def _once(said: str, now: datetime) -> datetime:
         if _days(said, now.date()):
             raise InvalidInput(f"{said!r} names two days. {_HELP}")
         return datetime.combine((now + length).date(), hour, now.tzinfo) if hour else now + length
-    days = _days(said, now.date()) or [now.date(), now.date() + timedelta(days=1)]
-    moments = [datetime.combine(day, hour or time(9), now.tzinfo) for day in days]
-    if "night" in said and hour and hour < time(6) and _days(said, now.date()):  # a night runs into the next day
+    named = _days(said, now.date())
+    days = named or [now.date(), now.date() + timedelta(days=1)]
+    moments = [datetime.combine(day, hour or _DEFAULT_HOUR, now.tzinfo) for day in days]
+    if named and "night" in said and hour and hour < time(6):  # a night runs into the next day
         return moments[0] + timedelta(days=1)
     due = next((moment for moment in moments if moment.astimezone(UTC) > now), moments[0])
-    if {WEEKDAYS[due.weekday()]} != (set(re.findall(_WEEKDAY, said)) or {WEEKDAYS[due.weekday()]}):
+    if any(weekday != WEEKDAYS[due.weekday()] for weekday in re.findall(_WEEKDAY, said)):
         raise InvalidInput(f"{said!r} names two days: {due:%Y-%m-%d} is a {due:%A}.")
     return due
 
@@ -148,7 +150,7 @@ def _time_of_day(said: str) -> time | None:
 
 
 def _recurring(said: str, now: datetime) -> Schedule:
-    hour = _time_of_day(said)
+    hour = _time_of_day(said) or _DEFAULT_HOUR
     interval = re.search(rf"every ({DURATION})", said)
     if interval or re.search("hourly|every (?:hour|minute)", said):
         every = read_duration(interval[1] if interval else "1 minute" if "minute" in said else "1 hour")
@@ -160,4 +162,4 @@ def _recurring(said: str, now: datetime) -> Schedule:
     named = [str((WEEKDAYS.index(day) + 1) % 7) for day in re.findall(_WEEKDAY, said)]
     weekly = [str(now.isoweekday() % 7)] if re.search(r"weekly|every week\b", said) else []
     days = "1-5" if "weekday" in said else ",".join(named or weekly) or "*"
-    return Schedule(cron=f"{(hour or time(9)).minute} {(hour or time(9)).hour} * * {days}")
+    return Schedule(cron=f"{hour.minute} {hour.hour} * * {days}")

@@ -47,6 +47,8 @@ _ASKS_ABOUT_THE_PAST = caseless(
     r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b"
 )
 _DOES = {"saved": {"write_note"}, "cancelled": {"cancel_timer"}, "scheduled": {"set_timer"}, "sent": set()}
+_OUR_TOOLS = {tool for tools in _DOES.values() for tool in tools}
+"""What any other tool does is unknown, so it may have done what is claimed."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,10 @@ def promises(draft: str) -> list[tuple[str, str]]:
     found = []
     for sentence in sentences(_NOT_ITS_VOICE.sub("", draft.replace("’", "'").replace("*", ""))):
         if len(sentence) < 600 and not _NOT_A_CLAIM.search(sentence):
-            kinds = (
-                ["reminds"] if _REMINDS.search(sentence) else [k for k, form in _DEEDS.items() if form.search(sentence)]
-            )
-            found += [(kind, sentence) for kind in kinds]
+            if _REMINDS.search(sentence):
+                found.append(("reminds", sentence))
+            else:
+                found += [(kind, sentence) for kind, form in _DEEDS.items() if form.search(sentence)]
     return found
 
 
@@ -80,8 +82,7 @@ def check_promises(claims: Sequence[tuple[str, str]], message: str, deeds: Deeds
             problem = "it promises a reminder, and no timer is set for that. Set one, or say that you have not"
         else:
             tools = [*deeds.done, *(deeds.done_before if _ASKS_ABOUT_THE_PAST.search(message) else ())]
-            ours = {name for names in _DOES.values() for name in names}
-            kept = any(tool in _DOES[kind] or tool not in ours for tool in tools)
+            kept = any(tool in _DOES[kind] or tool not in _OUR_TOOLS for tool in tools)
             problem = f"it says that something was {kind}, and no tool call did that. Do it, or say that you have not"
         verdicts.append(Verdict(rule="promise", text="Claim only what was done", problem=None if kept else problem))
     return verdicts
@@ -100,4 +101,4 @@ def _has_timer(sentence: str, message: str, deeds: Deeds) -> bool:
     about = set(terms(f"{sentence} {message[:2000]}")) - set(terms(" ".join(WEEKDAYS)))
     if any((days and not (timer.cron or timer.every)) or about & set(terms(timer.text)) for timer in on_the_day):
         return True
-    return any(tool not in ("write_note", "set_timer", "cancel_timer") for tool in deeds.done)  # an app's own calendar
+    return any(tool not in _OUR_TOOLS for tool in deeds.done)  # an app's own calendar

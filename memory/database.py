@@ -25,6 +25,14 @@ if TYPE_CHECKING:
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
+class _Current(threading.local):
+    """The calling thread's open transaction."""
+
+    def __init__(self) -> None:
+        self.connection: Connection | None = None
+        self.afterwards: list[Callable[[], None]] = []
+
+
 class Database:
     """Statements run in the calling thread's open transaction, or else each in its own.
 
@@ -38,7 +46,7 @@ class Database:
         """The older revision that this opening found, if it did."""
         self.dialect, self._engine = _open(place)
         self._user = ""
-        self._current = threading.local()
+        self._current = _Current()
         self._closed = threading.Event()
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
@@ -63,7 +71,7 @@ class Database:
             raise StoreError("This mind is closed. Open a new one.")
 
     def is_in_transaction(self) -> bool:
-        return getattr(self._current, "connection", None) is not None
+        return self._current.connection is not None
 
     @contextmanager
     def transaction(self, *, durable: bool = True, alone: bool = False) -> Iterator[Connection]:
@@ -72,7 +80,7 @@ class Database:
         One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
         One that writes for several users must run `alone`.
         """
-        if current := getattr(self._current, "connection", None):
+        if current := self._current.connection:
             yield current
             return
         with self.connection() as connection:
@@ -125,7 +133,7 @@ class Database:
             return connection.execute(statement, parameters).all()
 
     def read(self, prepared: Prepared, **values: object) -> list[Any]:
-        current = getattr(self._current, "connection", None)
+        current = self._current.connection
         self.require_open()
         try:
             driver = current.connection if current else self._engine.raw_connection()
@@ -188,7 +196,7 @@ class Database:
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
-        if current := getattr(self._current, "connection", None):
+        if current := self._current.connection:
             yield current
             return
         self.require_open()

@@ -86,9 +86,8 @@ class Facts:
 
     def _holding(self, facts: builtins.list[Fact], as_of: When | None) -> builtins.list[Fact]:
         time = self._scope.accept_time(as_of, "as_of") or self._scope.now()
-        if as_of is not None and len(str(as_of)) == len(
-            "2026-01-01"
-        ):  # a date means its end, so that day's changes count
+        is_bare_date = as_of is not None and len(str(as_of)) == len("2026-01-01")
+        if is_bare_date:  # it means its end, so that day's changes count
             time = datetime.combine(time, datetime.max.time(), time.tzinfo)
         return [fact for fact in facts if fact.holds(time) and not fact.archived]
 

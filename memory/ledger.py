@@ -46,10 +46,9 @@ class Ledger:
         scope, topic = self._scope, self.topic(claim.subject, claim.attribute)
         with scope.db.transaction():
             for row in self._rows(claims.c.topic == topic, records.c.id == claim.source):
-                is_undated_retry = row.since < row.said and claim.since == claim.said and row.said == claim.said
-                if value_key(row.value) == value_key(claim.value) and not (
-                    is_undated_retry and self._is_past(topic, claim)
-                ):
+                is_repeat = value_key(row.value) == value_key(claim.value)
+                is_undated_retry = row.since < row.said == claim.said == claim.since
+                if is_repeat and not (is_undated_retry and self._is_past(topic, claim)):
                     return False
             record = self._records.seqs([claim.source])[claim.source]
             place = {"user": scope.user, "topic": topic, "record": record, "ordered": ordered, "undone": False}

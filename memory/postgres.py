@@ -45,8 +45,10 @@ from wakeful.memory.search.schema import corpora
 
 T = TypeVar("T")
 SCHEMA = "wakeful_store"
-"""Not plain "wakeful": Postgres puts a schema first on the path of a role of its name, for every other program too."""
-"""Ours alone, so that a graph server's checkpoint and Alembic tables can lie in the same database."""
+"""Ours alone, so that a graph server's checkpoint and Alembic tables can lie in the same database.
+
+Not plain "wakeful": Postgres puts a schema first on the path of a role of its name, for every other program too.
+"""
 BUSY_SECONDS = 60
 ANSWER_SECONDS = 90
 """How long a statement may take, unless it is part of work on the whole store."""

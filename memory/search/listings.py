@@ -138,12 +138,12 @@ class Listings:
         row = next(iter(scope.rows(_CORPUS)), None)
         if not row or not row.records:
             return None
-        newest = scope.local(row[3]).year
+        oldest, newest = (scope.local(time).year for time in row[-2:])
         return Corpus(
             records=row.records,
             mean_length=max(row.terms / row.records, 1),
             speakers=scope.values(_SPEAKERS),
-            years=range(max(scope.local(row[2]).year, newest - 30), newest + 1),
+            years=range(max(oldest, newest - 30), newest + 1),
         )
 
     def frequencies(self, wanted: Iterable[str]) -> dict[str, int]:
