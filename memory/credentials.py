@@ -100,7 +100,8 @@ class Credentials:
 
     def _password(self) -> str | None:
         query = self._scope.select(credentials, credentials.c.digest).where(credentials.c.id == _PASSWORD)
-        return next(iter(self._scope.db.values(query)), None)
+        stored: str | None = self._scope.db.value(query)
+        return stored
 
     def _end_sessions(self) -> None:
         self._scope.delete_each(credentials.c.kind, LIFETIMES)

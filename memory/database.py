@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock
-from sqlalchemy import Connection, Engine, Executable, Row
+from sqlalchemy import Column, Connection, Engine, Executable, Row, Select
 from sqlalchemy.exc import DBAPIError, PendingRollbackError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
@@ -127,6 +127,13 @@ class Database:
             connection.execute(statement, execution_options={"yield_per": 16}) as rows,
         ):
             yield from rows
+
+    def paged(self, query: Select[*tuple[Any, ...]], seq: Column[int], size: int) -> Iterator[Row[*tuple[Any, ...]]]:
+        """Rows in the order of their `seq`. Unlike `stream` it holds no cursor, so the reader may write meanwhile."""
+        after = 0
+        while page := self.rows(query.where(seq > after).order_by(seq).limit(size)):
+            yield from page
+            after = page[-1].seq
 
     def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
         with self.connection() as connection:

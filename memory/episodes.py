@@ -113,7 +113,7 @@ class Episodes:
 
     def recently_used(self) -> set[str]:
         """The ids of the records that the last replies rested on."""
-        query = self._scope.select(episodes, episodes.c.reply).order_by(episodes.c.seq.desc()).limit(20)
+        query = self._scope.select(episodes, episodes.c.reply).order_by(_latest).limit(20)
         return {source for kept in self._scope.db.values(query) if kept for source in kept["sources"][:3]}
 
     def save_progress(self, id_: str, progress: str) -> None:
@@ -155,7 +155,7 @@ class Episodes:
             query = query.where(episodes.c.id == id_)
         elif thread is not None:
             query = query.where(episodes.c.thread == thread, episodes.c.id != other_than)
-        if packed := self._scope.db.value(query.order_by(episodes.c.seq.desc()).limit(1)):
+        if packed := self._scope.db.value(query.order_by(_latest).limit(1)):
             return self._packer.unpack(packed)
         if self._was_pruned(id_):
             whose = f"The trace of episode {id_}" if id_ else "The last trace"

@@ -106,14 +106,8 @@ class Journal:
 
     def _action(self, row: Row[*tuple[Any, ...]]) -> Action:
         abandoned = row.status == "running" and (row.deadline < time.time() or has_died(row.process))
-        return Action(
-            **{
-                name: getattr(row, name)
-                for name in ("id", "episode", "tool", "arguments", "expected", "probability", "met")
-            },
-            time=self._scope.local(row.claimed),
-            status="unknown" if abandoned else row.status,
-        )
+        status = "unknown" if abandoned else row.status
+        return self._scope.typed(Action, row, time=self._scope.local(row.claimed), status=status)
 
 
 def _prediction(row: Any) -> Prediction:

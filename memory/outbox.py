@@ -45,7 +45,7 @@ class Outbox:
             self._records.link("notice", id_, sources)
             if thread:
                 said = {"text": str(notice), "speaker": ASSISTANT, "trust": weakest([trust, "agent"]), "source": NOTICE}
-                self._records.add([Record(id=f"notice:{id_}", thread=thread, time=now, **said)], listed=False)
+                self._records.add([Record(id=notice_record(id_), thread=thread, time=now, **said)], listed=False)
         return notice
 
     def latest(self, limit: int, *conditions: Any) -> list[Notice]:
@@ -107,3 +107,8 @@ class Notices:
 
     def __iter__(self) -> Iterator[Notice]:
         return iter(self.list())
+
+
+def notice_record(notice: str) -> str:
+    """The id of the record that carries a notice in its thread."""
+    return f"notice:{notice}"

@@ -57,17 +57,7 @@ class SkillBook:
     def read(self, *conditions: Any) -> list[Skill]:
         rows = self._scope.db.rows(self._scope.select(skills).where(*conditions).order_by(skills.c.key))
         sources = self._records.sources("skill", (row.key for row in rows))
-        return [
-            Skill(
-                name=row.name,
-                when=row.when,
-                steps=row.steps,
-                trust=row.trust,
-                time=self._scope.local(row.time),
-                sources=sources[row.key],
-            )
-            for row in rows
-        ]
+        return [self._scope.typed(Skill, row, sources=sources[row.key]) for row in rows]
 
 
 class Skills:

@@ -56,5 +56,14 @@ def laid_open(packed: bytes) -> tuple[set[int], Any]:
     return {int(seq) for seq, _ in _RECORD.findall(text)}, json.loads(_BLOCK.sub("[]", _RECORD.sub(" ", text)))
 
 
+def blocks_named(packed: bytes, digests: set[str]) -> set[str]:
+    """Those of the shared blocks that a trace may need."""
+    try:
+        text = zlib.decompress(packed)
+    except zlib.error:
+        return set()
+    return {name for name in digests if name.encode() in text}
+
+
 def _escaped(text: str) -> str:
     return to_json(text).decode()[1:-1]

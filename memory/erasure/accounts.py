@@ -11,9 +11,8 @@ from wakeful.cognition.trace import Pass, Trace
 from wakeful.cognition.words import flat, strings
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.erasure.sweep import HEAD, Sweep
-from wakeful.memory.keeping.stored_traces import blocks_named
 from wakeful.memory.schema import approvals, blocks, episodes, journal
-from wakeful.memory.traces import TracePacker, laid_open
+from wakeful.memory.traces import TracePacker, blocks_named, laid_open
 
 WARNING = "Something that this episode was shown has been erased, and with it the prompts, drafts and tool calls."
 _CANCELLED = {"outcome": "cancelled", "sources": []}

@@ -8,8 +8,10 @@ from sqlalchemy import Table
 from wakeful.cognition.erasure import ERASED
 from wakeful.cognition.words import strings, terms
 from wakeful.memory import schema
+from wakeful.memory.episodes import reply_id
 from wakeful.memory.erasure.choosing import choose
 from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.outbox import notice_record
 from wakeful.memory.schema import claims, goals, influences, notices, records, state, tasks
 from wakeful.memory.scope import batches
 
@@ -101,7 +103,7 @@ def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection
         if row.text != ERASED and (
             sweep.phrase.is_in(row.text)
             or (row.id in resting.get("notice", ()) and kind != "said")  # what was said goes only if its reply does
-            or not ids.isdisjoint((f"notice:{row.id}", f"{about}:reply"))
+            or not ids.isdisjoint((notice_record(row.id), reply_id(about)))
             or row.id.partition("@")[0] in gone["timer"]
             or about.partition(":")[0] in gone["goal"]
         ):
@@ -110,7 +112,7 @@ def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection
             sweep.change(notices, row.id, text=ERASED, seen=True, next_try=None)
     sweep.unlink("notice", blanked)
     for some in batches(blanked):
-        choose(sweep, records.c.id.in_([f"notice:{id_}" for id_ in some]))
+        choose(sweep, records.c.id.in_([notice_record(id_) for id_ in some]))
 
 
 def _strike_names(sweep: Sweep) -> None:

@@ -103,7 +103,7 @@ class Erasure:
     def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:
         going = [sweep.records[seq] for seq in sorted(sweep.records)]
         preview = [Erased(kind="record", id=record.id, text=record.text) for record in going] + sweep.taken
-        backups = sorted(path for path in (self._home.path / "backups").glob("*") if path.is_file())
+        backups = sorted(path for path in self._home.backups.folder.glob("*") if path.is_file())
         return Receipt(
             dry_run=dry_run,
             records=[record.id for record in going],

@@ -68,13 +68,9 @@ class Sweep:
     def rows(self, table: Table, *columns: str) -> Iterator[Row[*tuple[Any, ...]]]:
         """All the user's rows of a table. One that has a `seq` is read a page at a time."""
         query = self.scope.select(table, *(table.c[name] for name in columns))
-        if "seq" not in table.c:
-            yield from self.scope.db.rows(query.order_by(*table.primary_key))
-            return
-        after = 0
-        while page := self.scope.db.rows(query.where(table.c.seq > after).order_by(table.c.seq).limit(1000)):
-            yield from page
-            after = page[-1].seq
+        if "seq" in table.c:
+            return self.scope.db.paged(query, table.c.seq, 1000)
+        return iter(self.scope.db.rows(query.order_by(*table.primary_key)))
 
     def change(self, table: Table, id_: str, **values: object) -> None:
         self.scope.db.write(self.scope.update(table).where(table.c.id == id_).values(values))

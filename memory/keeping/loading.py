@@ -17,7 +17,8 @@ from wakeful.memory.keeping.stored_traces import StoredTraces
 from wakeful.memory.records import tombstone
 from wakeful.memory.schema import episodes, records, spending, state, tombstones
 from wakeful.memory.scope import Scope
-from wakeful.memory.search.schema import corpora, listings, spaces, terms
+from wakeful.memory.search.listings import add_terms
+from wakeful.memory.search.schema import listings, spaces
 from wakeful.memory.state import State
 
 _NOT_DATA = (state, spending, spaces, tombstones)
@@ -102,7 +103,7 @@ class _Load:
         else:
             self._insert(batch)
         if table is listings:
-            self._index(scope, {row["record"]: row["terms"].split() for row in rows})
+            add_terms(scope, self._connection, {row["record"]: row["terms"].split() for row in rows})
 
     def _insert(self, batch: Batch) -> None:
         insert = batch.table.insert()
@@ -115,12 +116,6 @@ class _Load:
                     self._connection.execute(insert, row)
                 except IntegrityError as error:
                     raise self._reader.refusal(number, f"it repeats an earlier row of {batch.table.name}") from error
-
-    def _index(self, scope: Scope, found: dict[int, list[str]]) -> None:
-        scope.db.dialect.index_terms(self._connection, scope.user, found)
-        holders = Counter(term for its_terms in found.values() for term in set(its_terms))
-        scope.put(terms, *({"term": term, "records": count} for term, count in holders.items()), summing=True)
-        scope.put(corpora, {"records": len(found), "terms": sum(map(len, found.values()))}, summing=True)
 
 
 def _make_room(scope: Scope) -> None:

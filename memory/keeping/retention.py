@@ -7,10 +7,11 @@ from typing import Any
 from sqlalchemy import Row
 
 from wakeful.memory.episodes import PRUNED_THROUGH
-from wakeful.memory.keeping.stored_traces import StoredTraces, blocks_named
+from wakeful.memory.keeping.stored_traces import StoredTraces
 from wakeful.memory.schema import blocks, episodes
-from wakeful.memory.scope import Scope
+from wakeful.memory.scope import Scope, batches
 from wakeful.memory.state import State
+from wakeful.memory.traces import blocks_named
 
 PAGE = 200
 
@@ -19,8 +20,7 @@ def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
     """Returns how many traces went, and how many blocks that no trace needs. With none, nothing is written."""
     old = list(_older_than(scope, timedelta(days=days))) if days else []
     state = State(scope)
-    for at in range(0, len(old), PAGE):
-        page = old[at : at + PAGE]
+    for page in batches(old, PAGE):
         with scope.db.transaction():
             scope.db.write(scope.update(episodes).where(episodes.c.seq.in_(page)).values(trace=None))
             state.set_bookmark(PRUNED_THROUGH, max(page[-1], state.bookmark(PRUNED_THROUGH)))
@@ -52,7 +52,4 @@ def _unused_blocks(scope: Scope) -> set[str]:
 
 def _traced(scope: Scope) -> Iterator[Row[*tuple[Any, ...]]]:
     query = scope.select(episodes, *episodes.c["seq", "finished", "trace"]).where(episodes.c.trace.is_not(None))
-    last = 0
-    while rows := scope.db.rows(query.where(episodes.c.seq > last).order_by(episodes.c.seq).limit(PAGE)):
-        yield from rows
-        last = rows[-1].seq
+    return scope.db.paged(query, episodes.c.seq, PAGE)

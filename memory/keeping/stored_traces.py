@@ -26,12 +26,3 @@ class StoredTraces(TracePacker):
         """The ids of the records that a trace holds by reference."""
         seqs, _ = laid_open(packed)
         return sorted(self._scope.db.values(self._scope.select(records, records.c.id).where(records.c.seq.in_(seqs))))
-
-
-def blocks_named(packed: bytes, digests: set[str]) -> set[str]:
-    """Those of the shared blocks that a trace may need."""
-    try:
-        text = zlib.decompress(packed)
-    except zlib.error:
-        return set()
-    return {digest for digest in digests if digest.encode() in text}

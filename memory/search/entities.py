@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from wakeful.cognition.activation import Mention
 from wakeful.cognition.entities import is_name
-from wakeful.cognition.errors import InvalidInput, NotFound
+from wakeful.cognition.errors import NotFound
 from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.limits import accept_name
+from wakeful.cognition.limits import accept_count, accept_name
 from wakeful.cognition.links import Pair, pair, together, weight
 from wakeful.cognition.words import terms
 from wakeful.memory.search.associations import Associations
@@ -77,8 +77,7 @@ class Entities:
 
     def _around(self, name: str, limit: int) -> tuple[dict[str, Neighbour], list[Mention]]:
         """The neighbours by their terms, and the records that hold every word of the name."""
-        if not isinstance(limit, int) or not 1 <= limit <= MAX_NEIGHBOURS:
-            raise InvalidInput(f"The limit must be a whole number from 1 to {MAX_NEIGHBOURS}.")
+        accept_count(limit, "limit", MAX_NEIGHBOURS)
         own = terms(accept_name(name, "entity's name"))
         if not (found := self._holding(own, MAX_RECORDS)):
             raise NotFound(f"No record mentions {name}.")

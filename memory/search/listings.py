@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import accumulate
+from itertools import accumulate, chain
 
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from wakeful.cognition import words
 from wakeful.cognition.dates import mentions_time
 from wakeful.cognition.pool import Candidates
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
+from wakeful.memory.dialect import Terms
 from wakeful.memory.prepared import USER as OWNER
 from wakeful.memory.prepared import Prepared, among, own
 from wakeful.memory.schema import records
@@ -87,8 +88,7 @@ class Listings:
         if not places:
             return
         found = {seq: _terms(arrivals[seq]) for seq in places}
-        frequencies = Counter(term for its_terms in found.values() for term in set(its_terms))
-        known = {term for term, count in self.frequencies(frequencies).items() if count}
+        known = {term for term, count in self.frequencies(chain(*found.values())).items() if count}
         rows = []
         for seq, (sitting, position) in places.items():
             text = arrivals[seq].text
@@ -106,9 +106,7 @@ class Listings:
             known.update(found[seq])
         with scope.db.transaction() as connection:
             scope.add(listings, *rows)
-            scope.db.dialect.index_terms(connection, scope.user, found)
-            scope.put(terms, *({"term": term, "records": count} for term, count in frequencies.items()), summing=True)
-            scope.put(corpora, {"records": len(rows), "terms": sum(map(len, found.values()))}, summing=True)
+            add_terms(scope, connection, found)
             names = {seq: _name(arrivals[seq]) for seq in places}
             scope.add(speakers, *({"name": name} for name in set(names.values()) if name))
             self._associations.add(arrivals, names)
@@ -119,13 +117,11 @@ class Listings:
             rows = scope.db.rows(scope.select(listings).where(listings.c.record.in_(some)))
             if not (found := {row.record: row.terms.split() for row in rows}):
                 continue
-            frequencies = Counter(term for its_terms in found.values() for term in set(its_terms))
             with scope.db.transaction() as connection:
                 scope.db.dialect.unindex_terms(connection, scope.user, found)
                 scope.delete_each(listings.c.record, found)
-                scope.put(terms, *({"term": term, "records": -n} for term, n in frequencies.items()), summing=True)
-                scope.delete_each(terms.c.term, frequencies, terms.c.records <= 0)
-                scope.put(corpora, {"records": -len(found), "terms": -sum(map(len, found.values()))}, summing=True)
+                _count(scope, found, -1)
+                scope.delete_each(terms.c.term, set(chain(*found.values())), terms.c.records <= 0)
 
     def recount_speakers(self) -> None:
         """Drop the names that no record has any more."""
@@ -207,6 +203,18 @@ class Listings:
         rows = self._scope.rows(_LAST_WITHOUT_THREAD if thread is None else _LAST_IN_THREAD, thread=thread)
         row = next(iter(rows), None)
         return _Place(row.sitting, row.position, row.time, (row.speaker, row.trust, row.text)) if row else None
+
+
+def add_terms(scope: Scope, connection: Connection, found: Terms) -> None:
+    """Put records in the keyword index, and in the counts that ranking reads."""
+    scope.db.dialect.index_terms(connection, scope.user, found)
+    _count(scope, found, 1)
+
+
+def _count(scope: Scope, found: Terms, sign: int) -> None:
+    holders = Counter(term for its_terms in found.values() for term in set(its_terms))
+    scope.put(terms, *({"term": term, "records": sign * count} for term, count in holders.items()), summing=True)
+    scope.put(corpora, {"records": sign * len(found), "terms": sign * sum(map(len, found.values()))}, summing=True)
 
 
 def _name(record: Record) -> str | None:
