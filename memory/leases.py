@@ -84,8 +84,9 @@ class Leases:
         with self._lock:
             is_idle = not self._working[lease] and bool(self._held.pop(lease, 0.0))
         if is_idle:
-            with self._db.transaction(durable=False):
-                self._db.write(leases.update().filter_by(**vars(lease)).values(expires=time.time() + LINGER))
+            db = self._db.of(lease.user)
+            with db.transaction(durable=False):
+                db.write(leases.update().filter_by(**vars(lease)).values(expires=db.clock() + LINGER))
 
     def revoke(self, lease: Lease) -> None:
         """Free the lease of that name, whoever holds it."""
