@@ -1,6 +1,7 @@
 """Reads when a reminder is due, from plain English or ISO 8601. What is unclear is refused, never guessed."""
 
 import re
+from calendar import isleap
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -120,7 +121,10 @@ def _days(said: str, today: date) -> list[date]:
             return [date.fromisoformat(written[0])]
         month = next(number for number, name in enumerate(MONTHS, 1) if name[:3] in written[0])
         day, *year = map(int, re.findall(r"\d+", written[0]))
-        return [date(each, month, day) for each in year or (today.year, today.year + 1)]
+        years = year or [today.year, today.year + 1]
+        if (month, day) == (2, 29):
+            years = [*filter(isleap, years)] or years
+        return [date(each, month, day) for each in years]
     for words, away in [("after tomorrow", 2), ("tomorrow", 1), ("yesterday", -1), ("today|tonight", 0)]:
         if re.search(words, said):
             return [today + timedelta(days=away)]

@@ -127,3 +127,8 @@ def test_a_claim_is_noticed(sentence, kind):
 @pytest.mark.parametrize("text", ["**Answer:**\nNo. It is risky.", "###\n1. No.", "Position: No."])
 def test_a_position_is_found_behind_its_heading(text):
     assert stated_position(text) == "No."
+
+
+@pytest.mark.parametrize("now", [SATURDAY, SATURDAY.replace(year=2028, month=2, day=1)])
+def test_the_coming_leap_day_needs_no_year(now):
+    assert f"{read_schedule('on 29 February', now).first(now):%Y-%m-%d}" == "2028-02-29"
