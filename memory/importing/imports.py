@@ -20,6 +20,7 @@ from wakeful.memory.importing.options import DateOrder, Format, Options
 from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
 from wakeful.memory.importing.walking import Passed, Walk
 from wakeful.memory.importing.whose import Whose
+from wakeful.memory.keeping.files import absolute
 from wakeful.memory.schema import imports, records
 from wakeful.memory.scope import new_id
 from wakeful.memory.search.embedders import EmbedderUnavailable
@@ -138,7 +139,7 @@ def _accept(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
     if not paths or not all(isinstance(path, str | os.PathLike) and str(path) for path in paths):
         raise InvalidInput("Name one or more files, folders or ZIPs to import, each as an argument of its own.")
     # Not resolved, because the name of a link may be what tells its format.
-    found = list(dict.fromkeys(Path(os.path.normpath(Path(path).expanduser().absolute())) for path in paths))
+    found = list(dict.fromkeys(Path(os.path.normpath(absolute(path))) for path in paths))
     if not any(map(os.path.lexists, found)):
         raise InvalidInput(f"There is no file or folder {storable(str(paths[0]))}.")
     return found

@@ -18,6 +18,10 @@ PARTIAL = ".partial"
 def accept_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or not str(path).strip() or "\0" in str(path):
         raise InvalidInput(f"Expected the path of a file, not {path!r}.")
+    return absolute(path)
+
+
+def absolute(path: PathLike) -> Path:
     return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's own raises on an unknown ~name)
 
 

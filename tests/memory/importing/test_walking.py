@@ -22,6 +22,10 @@ def test_a_missing_path_among_others_is_reported(mind):
     assert (report.added, report.files[0].skipped[0].reason) == (1, "there is no such file or folder")
 
 
+def test_a_name_that_begins_with_a_tilde_need_not_be_a_home(mind):
+    assert mind.imports.add(write("~kiln-notes.md", "Kiln is hot")).added == 1
+
+
 def test_an_archive_writes_nothing_whatever_its_names_are(bring, tmp_path):
     names = "../../out.md", f"{tmp_path}/abs.md", "dir\\win.md", "__MACOSX/._out.md"
     brought = bring("in/deep/a.zip", zipped(dict.fromkeys(names, "Kiln")))
