@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 
 from datasets import Conversation
 from wakeful.cognition.words import STOP_WORDS, words
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
+from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.search.onnx_embedder import OnnxEmbedder
 
 Search = Callable[[str], list[str]]
 """From a question to the ids of its first ten hits."""

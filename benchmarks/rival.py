@@ -16,7 +16,8 @@ from baselines import Search
 from datasets import Conversation
 from stacks import Turn
 from wakeful.cognition.words import STOP_WORDS
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER, OnnxEmbedder
+from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.search.onnx_embedder import OnnxEmbedder
 from wakeful.testing import ScriptedModel
 
 USER = {"user_id": "user"}

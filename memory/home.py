@@ -40,7 +40,7 @@ from wakeful.memory.scope import Clock, Scope
 from wakeful.memory.search.associations import Associations, AssociationSettings
 from wakeful.memory.search.chroma import Chroma
 from wakeful.memory.search.chroma_server import ChromaServer
-from wakeful.memory.search.embedders import Embedding
+from wakeful.memory.search.embedding import Embedding
 from wakeful.memory.search.index import Index, LocalIndex
 from wakeful.memory.search.listings import Listings
 from wakeful.memory.search.recall import Recall

@@ -16,7 +16,7 @@ from wakeful.app.mind import Mind
 from wakeful.app.settings import Settings
 from wakeful.graphs.mechanisms import Mechanisms
 from wakeful.memory.scope import new_id
-from wakeful.memory.search.embedders import Embedding
+from wakeful.memory.search.embedding import Embedding
 
 SWITCHES = {
     f"{section}.{name}": value

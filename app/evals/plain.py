@@ -12,7 +12,8 @@ from wakeful.app.evals.world import World
 from wakeful.cognition.errors import explain
 from wakeful.graphs.messages import for_sending_back, read_calls, visible
 from wakeful.graphs.requests import Request
-from wakeful.memory.search.embedders import Embedding, Vector
+from wakeful.memory.search.embedders import Vector
+from wakeful.memory.search.embedding import Embedding
 
 REVIEW = "Review your reply against all that I have asked of you. Then write the final reply, and nothing else."
 ROUNDS = 8

@@ -12,7 +12,8 @@ from wakeful.cognition.pool import Likeness
 from wakeful.memory.prepared import USER, Prepared, among, own
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, new_id
-from wakeful.memory.search.embedders import Chunk, Embedding, Vector, unit
+from wakeful.memory.search.embedders import Chunk, Vector, unit
+from wakeful.memory.search.embedding import Embedding
 from wakeful.memory.search.index import Index
 from wakeful.memory.search.schema import chunks, listings, spaces
 from wakeful.memory.search.stored_vectors import pack, unpack
