@@ -64,7 +64,7 @@ def running(*names):
 
 
 def sql(url, statement, *values):
-    with psycopg.connect(url, autocommit=True, options="-c search_path=wakeful") as connection:
+    with psycopg.connect(url, autocommit=True, options="-c search_path=wakeful_store") as connection:
         cursor = connection.execute(statement, values or None)
         return cursor.fetchall() if cursor.description else None
 
