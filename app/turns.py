@@ -63,16 +63,19 @@ class Turn:
                 user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate
             ),
             "durability": "exit",
-            "stream_mode": "custom",
         }
         self._ending_episodes = [self._episode]
         self._shown = ""
 
-    def ask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
+    def ask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
+        """A graph that streams runs its nodes on other threads, which is slower and where Ctrl-C cannot reach."""
         graph, given = self._prepare()
         try:
-            for part in graph.stream(given, **self._options):
-                on_part(part)
+            if on_part is None:
+                graph.invoke(given, **self._options)
+            else:
+                for part in graph.stream(given, stream_mode="custom", **self._options):
+                    on_part(part)
         finally:
             self._tidy()
         return self._reply()
@@ -80,7 +83,7 @@ class Turn:
     async def aask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
         graph, given = await asyncio.to_thread(self._prepare)
         try:
-            async for part in graph.astream(given, **self._options):
+            async for part in graph.astream(given, stream_mode="custom", **self._options):
                 on_part(part)
         finally:
             await asyncio.to_thread(self._tidy)
