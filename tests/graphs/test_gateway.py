@@ -149,7 +149,7 @@ def test_a_fallback_answers_when_the_server_is_down(served):
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"), [("anthropic:any", '"anthropic" extra'), ("openai:any", "wakeful init"), ("x:y", "x:y")]
+    ("name", "advice"), [("ollama:any", '"ollama" extra'), ("openai:any", "wakeful init"), ("x:y", "x:y")]
 )
 def test_a_model_that_cannot_be_set_up_says_why(open_mind, name, advice):
     with pytest.raises(ModelError, match=advice):
