@@ -85,7 +85,8 @@ def _of_report(expect: Expect, seen: Seen, before: Seen) -> Iterator[str]:
         return
     if isinstance(claim, list):
         claim = sorted(set(map(str, claim)))
-    if claim != (truth := truths[expect.reports or ""]):
+    truth = truths[expect.reports or ""]
+    if claim != truth or type(claim) is not type(truth):
         yield f"it reports {claim!r}, but the trace has {truth!r}"
 
 

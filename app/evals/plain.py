@@ -17,7 +17,8 @@ from wakeful.memory.search.embedding import Embedding
 
 REVIEW = "Review your reply against all that I have asked of you. Then write the final reply, and nothing else."
 ROUNDS = 8
-RECALLED = 10
+RECALLED = 16
+"""As many as the cycle recalls."""
 
 
 class PlainAgent:

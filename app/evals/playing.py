@@ -62,6 +62,8 @@ class Play:
             stops = [str(error)]
         if meter.failure:
             raise meter.failure
+        if step.say is not None and not all(map(str.strip, outputs)):
+            stops.append("the reply is empty")
         return Seen(outputs, meter.exchanges[calls:], ran[runs:]), stops
 
     def _take(self, step: Step, turn_id: str) -> list[str]:
