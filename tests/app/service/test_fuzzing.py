@@ -21,6 +21,8 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(serve, 
         "--suppress-health-check": "filter_too_much,too_slow",  # these judge the generator, not the service
     }
     arguments = [f"{name}={value}" for name, value in options.items()]
-    done = subprocess.run([BIN / "schemathesis", "run", f"{service.url}/openapi.json", *arguments], capture_output=True)
+    command = [BIN / "schemathesis", "run", f"{service.url}/openapi.json", *arguments]
+    # Where Hypothesis sees CI's variables, its CI profile overrides the health checks named above.
+    done = subprocess.run(command, capture_output=True, env={"PYTHONUTF8": "1"})
     assert done.returncode == 0, done.stdout.decode()
     assert b"generated" in done.stdout
