@@ -6,15 +6,19 @@ Embedding 100,000 memories takes minutes. With a folder, the homes are kept ther
 """
 
 import multiprocessing
+import os
 import random
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -26,28 +30,26 @@ from sentences import question, statement
 from wakeful import Mind
 from wakeful.testing import ScriptedModel
 
-TURNS = 200
-WARM_UP = 10
+ROUNDS = 30
 THREAD_LENGTH = 10
 
 
 class Cost(NamedTuple):
+    """In milliseconds."""
+
     wall: float
     cpu: float
     """Of all threads."""
-    peak_mb: float
 
-
-def measure(work: Callable[[int], object], count: int) -> Cost:
-    """Medians, in milliseconds."""
-    walls, cpus = [], []
-    for number in range(WARM_UP + count):
+    @classmethod
+    def of(cls, work: Callable[[], object]) -> "Cost":
         wall, cpu = time.perf_counter(), time.process_time()
-        work(number)
-        walls.append(time.perf_counter() - wall)
-        cpus.append(time.process_time() - cpu)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return Cost(median(walls[WARM_UP:]) * 1000, median(cpus[WARM_UP:]) * 1000, peak)
+        work()
+        return cls((time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000)
+
+    @classmethod
+    def median(cls, costs: Iterable["Cost"]) -> "Cost":
+        return cls(*map(median, zip(*costs, strict=True)))
 
 
 @contextmanager
@@ -66,58 +68,86 @@ def fill(stack: str, folder: Path, count: int) -> None:
         (folder / "filled").touch()
 
 
-def take_turns(stack: str, folder: Path) -> Cost:
-    chance, run = random.Random(), time.time_ns()
+def converse(stack: str, home: Path, pipe: Connection) -> None:
+    """Time a thread of turns for each name that comes down the pipe, and at the end send the peak memory."""
+    chance = random.Random(time.time_ns())
     model = ScriptedModel(lambda prompt: f"{statement(chance)} {statement(chance)}")
-    with STACKS[stack](folder, [], model) as turn:
-
-        def one(number: int) -> None:
-            turn(question(chance) if number % 2 else statement(chance), f"{run}-{number // THREAD_LENGTH}")
+    with STACKS[stack](home, [], model) as turn:
+        while thread := pipe.recv():
+            messages = [(question if number % 2 else statement)(chance) for number in range(THREAD_LENGTH)]
+            costs = [Cost.of(partial(turn, message, thread)) for message in messages]
             model.prompts.clear()
-
-        return measure(one, TURNS)
-
-
-def idle_heartbeat(folder: Path) -> Cost:
-    with Mind(folder, model=ScriptedModel(), timezone="UTC") as mind:
-        mind.ask("I have just been here")
-        return measure(lambda _: mind.tick(), TURNS)
+            time.sleep(0.05)  # so that what a stack has left running is not in the next one's way
+            pipe.send(costs)
+    pipe.send(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
-def apart(work: Callable[..., Cost | None], *arguments: object) -> Cost:
+def apart(work: Callable[..., None], *arguments: object) -> BaseProcess:
     """In a process of its own, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
+    process = multiprocessing.get_context("spawn").Process(target=work, args=arguments, daemon=True)
+    process.start()
+    return process
 
 
-def turns(stack: str, folder: Path, count: int) -> Cost:
+@contextmanager
+def filled(stack: str, folder: Path, count: int) -> Iterator[Path]:
+    """A copy of the stack's home, so that every run starts from the same number of memories."""
     home = folder / f"{stack}-{count}"
     if not (home / "filled").exists():
         home.mkdir(parents=True, exist_ok=True)
-        apart(fill, stack, home, count)
-    cost = apart(take_turns, stack, home)
-    print(f"{stack}, {count:,} memories: {cost.wall:.1f} ms a turn, {cost.cpu:.1f} of CPU, {cost.peak_mb:.0f} MB")
-    return cost
+        apart(fill, stack, home, count).join()
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        shutil.copytree(home, scratch, dirs_exist_ok=True)
+        os.sync()
+        yield Path(scratch)
 
 
-def start(*command: str) -> float:
-    return measure(lambda _: subprocess.run(command, check=True, capture_output=True), 10).wall
+def race(folder: Path, *entrants: tuple[str, int]) -> list[float]:
+    """The median turn of each stack and size. They go in rotation, since a machine's speed drifts by the minute."""
+    with ExitStack() as homes:
+        pipes = {}
+        for stack, count in entrants:
+            pipes[stack, count], theirs = multiprocessing.Pipe()
+            apart(converse, stack, homes.enter_context(filled(stack, folder, count)), theirs)
+            theirs.close()
+        costs: dict[tuple[str, int], list[Cost]] = {entrant: [] for entrant in entrants}
+        for number in range(1 + ROUNDS):
+            for entrant, pipe in pipes.items():
+                pipe.send(f"thread-{number}")
+                costs[entrant] += pipe.recv()
+        medians = {entrant: Cost.median(found[THREAD_LENGTH:]) for entrant, found in costs.items()}  # past a warm-up
+        for (stack, count), pipe in pipes.items():
+            pipe.send(None)
+            wall, cpu = medians[stack, count]
+            print(f"{stack}, {count:,} memories: {wall:.1f} ms a turn, {cpu:.1f} of CPU, {pipe.recv():.0f} MB")
+    return [cost.wall for cost in medians.values()]
+
+
+def idle_heartbeat(folder: Path) -> float:
+    with filled("Wakeful", folder, 3000) as home, Mind(home, model=ScriptedModel(), timezone="UTC") as mind:
+        mind.ask("I have just been here")
+        return median(Cost.of(mind.tick).wall for _ in range(200))
+
+
+def starts(*commands: Sequence[str]) -> list[float]:
+    runs = [partial(subprocess.run, command, check=True, capture_output=True) for command in commands]
+    rounds = [[Cost.of(run).wall for run in runs] for _ in range(15)]
+    return list(map(median, zip(*rounds, strict=True)))
 
 
 def main(folder: Path) -> None:
-    costs = {stack: turns(stack, folder, 3000) for stack in STACKS}
-    ours = costs["Wakeful"].wall
-    print(f"  a turn takes {ours / costs['hand-built'].wall:.2f} times the hand-built one")
-    idle = apart(idle_heartbeat, folder / "Wakeful-3000").wall
+    theirs, ours, _ = race(folder, *((stack, 3000) for stack in STACKS))
+    print(f"  a turn takes {ours / theirs:.2f} times the hand-built one")
+    idle = idle_heartbeat(folder)
     print(f"an idle heartbeat: {idle:.2f} ms, {idle / ours:.1%} of a turn")
-    langgraph = start(sys.executable, "-c", "import langgraph.graph")
-    for name, command in {
+    commands = {
         "import wakeful": (sys.executable, "-c", "import wakeful"),
         "wakeful --help": (str(Path(sys.executable).with_name("wakeful")), "--help"),
-    }.items():
-        took = start(*command)
+    }
+    langgraph, *times = starts((sys.executable, "-c", "import langgraph.graph"), *commands.values())
+    for name, took in zip(commands, times, strict=True):
         print(f"{name}: {took:.0f} ms, {took / langgraph:.1%} of importing langgraph.graph ({langgraph:.0f} ms)")
-    small, large = (turns("Wakeful", folder, count).wall for count in (10_000, 100_000))
+    small, large = race(folder, ("Wakeful", 10_000), ("Wakeful", 100_000))
     print(f"  ten times the memories take {large / small:.2f} times as long")
 
 
