@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from langgraph.graph.state import CompiledStateGraph
 
@@ -72,17 +73,18 @@ class Assembly:
         chroma_url = settings.chroma_url.get_secret_value() if settings.chroma_url else None
         self.home = Home(settings.home, embedding, clock, settings.zone, _postgres(settings), chroma_url)
         self.watchers: list[Watcher] = []
+        self._in_use: WeakValueDictionary[str, Faculties] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
 
     def faculties(self, user: str | None) -> Faculties:
+        """While a view of the user is alive, each node of its turns gets the same ones."""
+        user = accept_name(self.settings.user if user is None else user, "user")
+        return self._in_use.get(user) or self._in_use.setdefault(user, self._assemble(user))
+
+    def _assemble(self, user: str) -> Faculties:
         settings = self.settings
-        stores = Stores(
-            self.home,
-            accept_name(settings.user if user is None else user, "user"),
-            settings,
-            judging=settings.rules.judge and self.gateway.serves("judge"),
-        )
+        stores = Stores(self.home, user, settings, judging=settings.rules.judge and self.gateway.serves("judge"))
         responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
         return Faculties(stores, self.gateway, responder, self._toolbox, self._specialists, settings, self.watchers)
 

@@ -12,7 +12,7 @@ from wakeful.app.assembly import Assembly
 from wakeful.cognition.errors import ThreadBusy
 from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.replies import Reply, Revised, Token
-from wakeful.graphs.nodes import BACKGROUND, HOLDER
+from wakeful.graphs.runs import CALLER, Caller
 from wakeful.graphs.state import Context
 from wakeful.memory.checkpoints import checkpoint_thread
 from wakeful.memory.home import Stores
@@ -51,13 +51,10 @@ class Turn:
         self._answered = answered
         self._before = before
         self._lease = thread_lease(stores.scope.user, thread, new_id())
+        self._caller = Caller(self._lease.holder, background)
         self._options: dict[str, Any] = {
             "config": {
-                "configurable": {
-                    "thread_id": checkpoint_thread(stores.scope.user, self._episode),
-                    HOLDER: self._lease.holder,
-                    BACKGROUND: ... if background else None,
-                }
+                "configurable": {"thread_id": checkpoint_thread(stores.scope.user, self._episode), CALLER: self._caller}
             },
             "context": Context(
                 user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate
@@ -80,11 +77,14 @@ class Turn:
             self._tidy()
         return self._reply()
 
-    async def aask(self, on_part: Callable[[Any], None] = lambda part: None) -> Reply:
+    async def aask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
         graph, given = await asyncio.to_thread(self._prepare)
         try:
-            async for part in graph.astream(given, stream_mode="custom", **self._options):
-                on_part(part)
+            if on_part is None:
+                await graph.ainvoke(given, **self._options)
+            else:
+                async for part in graph.astream(given, stream_mode="custom", **self._options):
+                    on_part(part)
         finally:
             await asyncio.to_thread(self._tidy)
         return await asyncio.to_thread(self._reply)
@@ -145,7 +145,7 @@ class Turn:
 
     def _reply(self) -> Reply:
         stores = self._stores
-        if reply := stores.episodes.reply(self._episode):
+        if reply := self._caller.replies.get(self._episode) or stores.episodes.reply(self._episode):
             return reply
         for approval in stores.approvals.pending_calls(self._episode):
             text = f"I need your approval to run {approval.tool}: {approval.reason}."

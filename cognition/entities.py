@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from wakeful.cognition.words import CJK, STOP_WORDS, fold, stem, terms, vocabulary
@@ -23,7 +24,7 @@ _EVERYDAY = vocabulary("""
     work wow write wrote yeah year yes yesterday yet
 """)
 _EVERYDAY_STEMS = frozenset(map(stem, _EVERYDAY))
-_WORD = re.compile(rf"(?P<opening>(?:^|[.!?:\n])[\W_]{{0,8}})?(?:(?P<run>[{CJK}]+)|(?P<word>[^\W_{CJK}]+))")
+_WORD = re.compile(rf"(?P<opening>[.!?:\n][\W_]{{0,8}})?(?:(?P<run>[{CJK}]+)|(?P<word>[^\W_{CJK}]+))")
 _INFLECTED = re.compile(r"\w{3}(?:ed|ly)$|\w{4}ing$")
 _PARTICLES = re.compile(
     "什么|哪些|哪个|哪里|怎么|如何|为什么|多少|时候|我们|你们|他们|这个|那个|一个|已经|可以|负责|"
@@ -43,8 +44,8 @@ def entities(text: str) -> dict[str, str]:
 def with_terms(written: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for word in written:
-        if len(its_terms := terms(word)) == 1:
-            found.setdefault(its_terms[0], word)
+        if term := _term(word):
+            found.setdefault(term, word)
     return found
 
 
@@ -52,21 +53,28 @@ def is_name(word: str) -> bool:
     return word != word.lower()
 
 
+@lru_cache(maxsize=20_000)
+def _term(word: str) -> str | None:
+    return found[0] if len(found := terms(word)) == 1 else None
+
+
 def _candidates(text: str) -> Iterator[str]:
-    for match in _WORD.finditer(text):
-        if match["run"]:
-            yield from _pairs(match["run"])
-            continue
-        word, folded = match["word"], fold(match["word"])
-        if len(word) < 2 or folded in STOP_WORDS or (word.isdecimal() and len(word) < 3):
-            continue
-        everyday = stem(folded) in _EVERYDAY_STEMS
-        if not is_name(word):
-            everyday = everyday or bool(_INFLECTED.search(folded))
-        elif match["opening"] is None:  # only at the start of a sentence does a capital prove nothing
-            everyday = False
-        if not everyday:
+    for opening, run, word in _WORD.findall(f"\n{text}"):
+        if run:
+            yield from _pairs(run)
+        elif _stands_out(word, bool(opening)):
             yield word
+
+
+@lru_cache(maxsize=20_000)
+def _stands_out(word: str, opens_sentence: bool) -> bool:
+    folded = fold(word)
+    if len(word) < 2 or folded in STOP_WORDS or (word.isdecimal() and len(word) < 3):
+        return False
+    everyday = stem(folded) in _EVERYDAY_STEMS
+    if is_name(word):
+        return not (everyday and opens_sentence)  # only there does a capital prove nothing
+    return not (everyday or _INFLECTED.search(folded))
 
 
 def _pairs(run: str) -> Iterator[str]:

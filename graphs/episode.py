@@ -118,8 +118,9 @@ class Episode(BaseModel):
         """A marked reply in the history taints too. It does not mark the next reply, so taint comes to an end."""
         return self.read_untrusted or self.tainted_history
 
-    def as_state(self) -> dict[str, Any]:
-        state = _State(self.model_dump(mode="json"))
+    def as_state(self, *, written_out: bool = True) -> dict[str, Any]:
+        """Unless it is `written_out` it looks empty, and is good only for the next node in this process."""
+        state = _State(self.model_dump(mode="json") if written_out else {})
         state.episode = self
         return state
 

@@ -1,6 +1,7 @@
 """Runs a phase of the cycle as a graph node, under the thread's lease."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
@@ -12,17 +13,13 @@ from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.phases.consolidate import break_off
 from wakeful.graphs.phases.sense import Arrival, Said, look_around, sense
-from wakeful.graphs.runs import Run, Update, hold
+from wakeful.graphs.runs import Caller, Run, Update, hold
 from wakeful.graphs.state import State
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.leases import Lease, thread_lease
 from wakeful.memory.scope import new_id
 from wakeful.tools.steps import Steps, settle
 
-HOLDER = "wakeful_holder"
-"""The key under which a caller names the run's lease, so that it can release it whatever happens."""
-BACKGROUND = "wakeful_background"
-"""The key under which a heartbeat says that the run is its own, with a value that no client's JSON can hold."""
 EARLIER_MESSAGES = 500
 
 Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
@@ -31,10 +28,11 @@ Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
 def sensing(state: State, run: Run) -> Steps[Update]:
     if state.get("round_trip"):
         return (yield from phase_steps("sense", look_around, state, run))
-    return (yield from begin(arrival_of(state["messages"], run), run.faculties, run.configured(HOLDER) or new_id()))
+    holder = run.caller.holder if run.caller else new_id()
+    return (yield from begin(arrival_of(state["messages"], run), run.faculties, holder, run.caller))
 
 
-def begin(arrival: Arrival, faculties: Faculties, holder: str) -> Steps[Update]:
+def begin(arrival: Arrival, faculties: Faculties, holder: str, caller: Caller | None = None) -> Steps[Update]:
     lease = yield from _hold(arrival.thread, holder, faculties)
     try:
         episode = sense(arrival, faculties)
@@ -43,7 +41,7 @@ def begin(arrival: Arrival, faculties: Faculties, holder: str) -> Steps[Update]:
         raise
     episode.trace.path.append("sense")
     faculties.announce("sense", episode)
-    return {"episode": episode.as_state(), "holder": holder, "user": faculties.stores.scope.user}
+    return {"episode": _passed_on(episode, caller), "holder": holder, "user": faculties.stores.scope.user}
 
 
 def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update]:
@@ -54,7 +52,7 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
     faculties = faculties.for_episode(background=bool(episode.errand))
     if episode.finished and name != "consolidate":
         return {}
-    lease = yield from _hold(episode.thread, run.configured(HOLDER) or state["holder"], faculties)
+    lease = yield from _hold(episode.thread, run.caller.holder if run.caller else state["holder"], faculties)
     episode.trace.path.append(name)
     faculties.announce(name, episode)
     try:
@@ -70,12 +68,19 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
         faculties.announce("end", episode)
         raise
     if reply is None:
-        return {"episode": episode.as_state(), "round_trip": name == "execute"}
+        return {"episode": _passed_on(episode, run.caller), "round_trip": name == "execute"}
     stores.leases.release(lease)
     faculties.announce("end", episode)
+    if run.caller:
+        run.caller.replies[episode.id] = reply
     account = reply.model_dump(mode="json", include={"episode", "outcome", "violations", "warnings"})
     message = AIMessage(reply.text, id=reply_id(reply.episode), response_metadata={"wakeful": account})
     return {"episode": None, "messages": [message]}
+
+
+def _passed_on(episode: Episode, caller: Caller | None) -> dict[str, Any]:
+    """A host may save and resume any step. A `Mind` resumes only where calls wait for approval."""
+    return episode.as_state(written_out=bool(episode.pending) or not caller)
 
 
 def _hold(thread: str, holder: str, faculties: Faculties) -> Steps[Lease]:
@@ -95,7 +100,7 @@ def arrival_of(messages: Sequence[BaseMessage], run: Run) -> Arrival:
         earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if _is_conversation(m)],
         instructions=within_limit("\n\n".join(told), "system message"),
         episode=accept_name(episode, "episode") if episode else None,
-        background=run.configured(BACKGROUND) is Ellipsis,
+        background=bool(run.caller and run.caller.background),
         deliberate=bool(run.told("deliberate")),
     )
 

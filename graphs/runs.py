@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -13,6 +13,7 @@ from langgraph.runtime import Runtime, get_runtime
 from langgraph_sdk.auth.types import StudioUser
 
 from wakeful.cognition.errors import InvalidInput, ThreadBusy
+from wakeful.cognition.replies import Reply
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.gateway import Audience
 from wakeful.memory.home import Stores
@@ -23,12 +24,26 @@ PATIENCE = 600
 """Seconds that a run waits for its lease."""
 ANY_USER = "wakeful:any-user"
 """The permission of a developer on their own machine, who may name the user in the context as Studio does."""
+CALLER = "wakeful_caller"
+"""The key in a run's config that holds its `Caller`."""
 
 tools_user: ContextVar[str | None] = ContextVar("wakeful_tools_user", default=None)
 """Inside a tool that the middleware runs, whose turn it is. A resumed run may have come with no context."""
 
 Update = dict[str, Any]
 FacultiesFor = Callable[[str | None], Faculties]
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A `Mind` that runs the cycle itself, with its own checkpointer. No client's JSON can pass for one."""
+
+    holder: str
+    """It names the run's lease, so that it can release it whatever happens."""
+    background: bool
+    """The run is a heartbeat's."""
+    replies: dict[str, Reply] = field(default_factory=dict)
+    """By episode, since a graph that a tool runs inherits the config."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,10 @@ class Run:
 
     def configured(self, name: str) -> Any:
         return self.config.get("configurable", {}).get(name)
+
+    @property
+    def caller(self) -> Caller | None:
+        return caller if isinstance(caller := self.configured(CALLER), Caller) else None
 
     @property
     def user(self) -> str | None:

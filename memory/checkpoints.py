@@ -1,4 +1,4 @@
-"""What the checkpointers of both databases add to LangGraph's: they skip finished turns, and serve async runs."""
+"""What both checkpointers add to LangGraph's: they skip what is never resumed, and serve async runs."""
 
 import asyncio
 import json
@@ -19,8 +19,8 @@ def checkpoint_thread(user: str, episode: str) -> str:
 
 class Checkpoints(BaseCheckpointSaver[str]):
     def put(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
-        """A finished turn is whole in the store, so its checkpoint would only be deleted again."""
-        if checkpoint["channel_values"].get("episode") is None:
+        """Only a turn with calls in hand is ever resumed. Any other is taken up from the store."""
+        if not checkpoint["channel_values"].get("episode"):
             return config
         return super().put(config, checkpoint, *args, **kwargs)
 

@@ -175,6 +175,6 @@ class Stores:
     def is_busy(self, thread: str) -> bool:
         return self.leases.is_held(thread_lease(self.scope.user, thread, ""))
 
-    def transaction(self) -> AbstractContextManager[object]:
+    def transaction(self, *, durable: bool = True) -> AbstractContextManager[object]:
         """Commit what several stores write, all or nothing."""
-        return self.scope.db.transaction()
+        return self.scope.db.transaction(durable=durable)

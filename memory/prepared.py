@@ -5,7 +5,7 @@ costs ten times what the database spends on it, so those of every turn and heart
 """
 
 from collections import namedtuple
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import NullType
 
 Convert = Callable[[Any], Any]
+Read = Callable[[list[Any]], list[Any]]
 USER = bindparam("user", type_=Text)
 LIMIT = bindparam("limit", type_=Integer)
 
@@ -70,7 +71,7 @@ class Prepared:
         cursor.execute(compiled.sql, compiled.bind(values))
         if compiled.read is None:
             compiled.read = self._reader(dialect, cursor.description)
-        return list(map(compiled.read, cursor.fetchall()))
+        return compiled.read(rows) if (rows := cursor.fetchall()) else []
 
     def write(self, cursor: Any, dialect: Dialect, values: Sequence[Mapping[str, Any]]) -> int:
         compiled = self._for(dialect)
@@ -85,22 +86,22 @@ class Prepared:
             self._compiled[dialect.name] = _Compiled.of(self.statement, dialect)
         return self._compiled[dialect.name]
 
-    def _reader(self, dialect: Dialect, description: Sequence[Any]) -> Convert:
+    def _reader(self, dialect: Dialect, description: Sequence[Any]) -> Read:
         columns = self.statement.exported_columns  # type: ignore[attr-defined]
-        make: Convert = namedtuple("Row", [found[0] for found in description], rename=True)._make  # type: ignore[attr-defined]
+        row: Any = namedtuple("Row", [found[0] for found in description], rename=True)  # type: ignore[misc]
         converters = [
             (at, convert)
             for at, (column, found) in enumerate(zip(columns, description, strict=True))
             if (convert := column.type.dialect_impl(dialect).result_processor(dialect, found[1]))
         ]
 
-        def read(row: Sequence[Any]) -> Any:
-            values = list(row)
+        def read(rows: list[Any]) -> list[Any]:
+            columns: list[Iterable[Any]] = list(zip(*rows, strict=True))
             for at, convert in converters:
-                values[at] = convert(values[at])
-            return make(values)
+                columns[at] = map(convert, columns[at])
+            return list(map(row, *columns))
 
-        return read if converters else make
+        return read
 
 
 @dataclass
@@ -110,7 +111,7 @@ class _Compiled:
     """That of the parameters, for a driver that takes them by position."""
     constants: dict[str, Any]
     converters: dict[str, Convert | None]
-    read: Convert | None = None
+    read: Read | None = None
 
     @classmethod
     def of(cls, statement: ClauseElement, dialect: Dialect) -> "_Compiled":

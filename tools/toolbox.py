@@ -47,13 +47,11 @@ class Toolbox:
         return view
 
     def offered(self) -> dict[str, Tool]:
-        if not self.settings.enabled:
-            return {}
         lists = self._lists()
-        return {name: tool for name, tool in self._all(lists).items() if lists.permit(name)}
+        return {tool.name: _marked(tool, lists) for tool in self._permitted(lists)}
 
     def schemas(self) -> list[dict[str, Any]]:
-        return [tool.schema for tool in self.offered().values()]
+        return [tool.schema for tool in self._permitted(self._lists())]
 
     def objection(self, call: ToolCall) -> str | None:
         """Why a call cannot be run as it stands."""
@@ -64,28 +62,35 @@ class Toolbox:
         return problem and f"The arguments are wrong: {problem}. Nothing was run. Correct them and call again."
 
     def describe(self) -> list[ToolInfo]:
-        offered = self.offered()
+        offered, lists = self.offered(), self._lists()
         return [
             ToolInfo(
-                name=name,
+                name=tool.name,
                 description=tool.schema["function"].get("description", ""),
-                allowed=name in offered,
+                allowed=tool.name in offered,
                 read_only=tool.traits.read_only,
                 untrusted=tool.traits.untrusted,
                 approval=tool.traits.approval,
             )
-            for name, tool in self._all(self._lists()).items()
+            for tool in (_marked(tool, lists) for tool in self._all())
         ]
 
-    def _all(self, lists: Lists) -> dict[str, Tool]:
-        """By name. A server's tool never takes the place of another."""
+    def _permitted(self, lists: Lists) -> list[Tool]:
+        return [tool for tool in self._all() if lists.permit(tool.name)] if self.settings.enabled else []
+
+    def _all(self) -> list[Tool]:
+        """A server's tool never takes the place of another."""
         found: dict[str, Tool] = {}
         for tool in [*self._tools, *self.servers.tools()]:
             if self._suits_the_episode(tool):
-                found.setdefault(tool.name, replace(tool, traits=lists.marked(tool.name, tool.traits)))
-        return found
+                found.setdefault(tool.name, tool)
+        return list(found.values())
 
     def _suits_the_episode(self, tool: Tool) -> bool:
         if self._background is None:
             return True
         return not (tool.traits.foreground if self._background else tool.traits.background)
+
+
+def _marked(tool: Tool, lists: Lists) -> Tool:
+    return replace(tool, traits=lists.marked(tool.name, tool.traits))

@@ -53,7 +53,8 @@ def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     """Begin the arrival's episode, or take it up where it stopped. The caller holds the thread's lease."""
     stores = faculties.stores
     stores.vectors.embedding.expect(None, cue(arrival.message.text))  # what the librarian will most likely ask
-    with stores.transaction():
+    # Whatever comes next, be it a model call, a reply or an error, first waits for the disk, which takes this along.
+    with stores.transaction(durable=False):
         id_, message_id, stored = _identify(arrival, stores)
         if stored is None:
             for unfinished in stores.episodes.unfinished(arrival.thread):

@@ -88,7 +88,7 @@ class Recall:
         if not (query.terms or query.spans):
             return []
         skipped = set(self._records.seqs(skip).values()) if skip else set()
-        meaning = self._read(query, skipped)
+        meaning, self.shortfall = self._read(query, skipped)
         frequencies = self._listings.frequencies(query.terms)
         conditions = filters.conditions() if filters else []
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
@@ -103,21 +103,19 @@ class Recall:
         likeness = self._compare(candidates.record, meaning, rarities, corpus)
         return self._best(Pool(query, candidates, rarities, corpus.mean_length, likeness, active), k)
 
-    def _read(self, query: Query, skipped: set[int]) -> _Meaning | None:
+    def _read(self, query: Query, skipped: set[int]) -> tuple[_Meaning | None, str | None]:
+        """The query's meaning, or why there is none."""
         embedding = self._vectors.embedding
-        self.shortfall = None
         try:
             space = self._vectors.space()
             belief = 1.0 if embedding.calibration().multilingual else query.latin
             chunk = embedding.query(query.text) if belief else None  # first, since the new records may be under way
             if not self._vectors.catch_up(space, CATCH_UP, skipped):
                 waiting = self._vectors.waiting(space)
-                self.shortfall = f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
-                return None
-            return _Meaning(space, chunk, belief) if chunk else None
+                return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
+            return _Meaning(space, chunk, belief) if chunk else None, None
         except EmbedderUnavailable as error:
-            self.shortfall = f"Recall runs on keywords only: {error}."
-            return None
+            return None, f"Recall runs on keywords only: {error}."
 
     def _gather(
         self,
