@@ -148,12 +148,14 @@ class Listings:
         return found | dict(self._scope.rows(_FREQUENCIES, terms=list(found)))
 
     def search(
-        self, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int
+        self, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int, corpus: Corpus
     ) -> list[int]:
         """The records that best match the terms, by BM25. `conditions` are on the records table."""
         dialect = self._scope.db.dialect
         present = sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__)
-        affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(map(frequencies.__getitem__, present)))
+        most = max(corpus.records // 2, limit)  # BM25 gives nothing for a term that most records hold
+        telling = [frequencies[term] for term in present if frequencies[term] <= most]
+        affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(telling))
         rare, common = present[:affordable], present[affordable:]
         found = self._holding(dialect.BEST, rare, conditions, limit) if rare else []
         if common and len(found) < limit:  # the latest that hold the common terms make up the number

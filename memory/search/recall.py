@@ -93,8 +93,8 @@ class Recall:
         conditions = filters.conditions() if filters else []
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
         depth = max(DEPTH, k)
-        lists = self._gather(query, frequencies, meaning, conditions, depth, skipped)
-        active, linked = self._associate(frequencies, rarities, lists[0][:ANCHORS], conditions)
+        lists = self._gather(query, frequencies, meaning, conditions, depth, skipped, corpus)
+        active, linked = self._associate(frequencies, rarities, lists[0][:ANCHORS], conditions, corpus)
         found = self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(linked, *lists)
         if query.spans:
             found.update(self._listings.latest([*conditions, _within(query)], depth))
@@ -125,17 +125,18 @@ class Recall:
         conditions: Conditions,
         depth: int,
         skipped: set[int],
+        corpus: Corpus,
     ) -> list[list[int]]:
         """The best by keywords and by meaning, and the same again inside the dates that the query names."""
         lists = []
         for search in [conditions, [*conditions, _within(query)]] if query.spans else [conditions]:
-            lists.append(self._listings.search(frequencies, search, depth + len(skipped)))
+            lists.append(self._listings.search(frequencies, search, depth + len(skipped), corpus))
             if meaning:
                 lists.append(self._vectors.nearest(meaning.space, meaning.chunk.vector, search, depth + len(skipped)))
         return [[seq for seq in seqs if seq not in skipped][:depth] for seqs in lists]
 
     def _associate(
-        self, frequencies: Mapping[str, int], rarities: Mapping[str, float], best: Sequence[int], conditions: Conditions
+        self, frequencies: Mapping[str, int], rarities: Mapping[str, float], best: Sequence[int], conditions: Conditions, corpus: Corpus
     ) -> tuple[list[Activation], list[int]]:
         """The entities that the query leads to in the graph, and the records that hold them."""
         known = {term: rarities[term] for term, count in frequencies.items() if count}
@@ -146,7 +147,7 @@ class Recall:
         counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
         active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
         reached = {one.entity: counts[one.entity] for one in active}
-        return active, self._listings.search(reached, conditions, DEPTH // 2)
+        return active, self._listings.search(reached, conditions, DEPTH // 2, corpus)
 
     def _compare(
         self, seqs: Sequence[int], meaning: _Meaning | None, rarities: Mapping[str, float], corpus: Corpus
