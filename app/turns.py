@@ -61,21 +61,22 @@ class Turn:
             ),
             "durability": "exit",
         }
-        self._ending_episodes = [self._episode]
+        self._unfinished: list[str] = []
         self._shown = ""
 
     def ask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
         """A graph that streams runs its nodes on other threads, which is slower and where Ctrl-C cannot reach."""
-        graph, given = self._prepare()
-        try:
-            if on_part is None:
-                graph.invoke(given, **self._options)
-            else:
-                for part in graph.stream(given, stream_mode="custom", **self._options):
-                    on_part(part)
-        finally:
-            self._tidy()
-        return self._reply()
+        with self._stores.scope.db.keeping_a_connection():
+            graph, given = self._prepare()
+            try:
+                if on_part is None:
+                    graph.invoke(given, **self._options)
+                else:
+                    for part in graph.stream(given, stream_mode="custom", **self._options):
+                        on_part(part)
+            finally:
+                self._tidy()
+            return self._reply()
 
     async def aask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
         graph, given = await asyncio.to_thread(self._prepare)
@@ -133,7 +134,7 @@ class Turn:
     def _prepare(self) -> tuple[Any, Any]:
         """The graph and its input. With no checkpoint to resume, the message takes the turn up from the store."""
         graph, _ = self._assembly.runnable()
-        self._ending_episodes += [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
+        self._unfinished = [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
         paused_at = graph.get_state(self._options["config"]).interrupts if self._answered else ()
         if any(interrupt.value["id"] == self._answered for interrupt in paused_at):
             return graph, Command(resume="The answer is stored.")
@@ -141,7 +142,8 @@ class Turn:
 
     def _tidy(self) -> None:
         self._stores.leases.release(self._lease)
-        prune_checkpoints(self._assembly, self._stores, self._ending_episodes)
+        if self._unfinished or self._episode not in self._caller.replies:  # or else it ran straight through
+            prune_checkpoints(self._assembly, self._stores, [self._episode, *self._unfinished])
 
     def _reply(self) -> Reply:
         stores = self._stores

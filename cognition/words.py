@@ -38,8 +38,9 @@ _CJK_WORD = re.compile(f"[{CJK}]{{2,}}")
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e|a\.m|p\.m)\.)(?<!^\d\.)"
-    r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+|(?<=[。！？])|\n+",
+    r"(?:(?=\s)|(?<=[。！？]))"  # this only saves trying all the rest at every letter
+    r"(?:(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e|a\.m|p\.m)\.)(?<!^\d\.)"
+    r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+|(?<=[。！？])|\n+)",
     re.MULTILINE,
 )
 _ASKING = re.compile(

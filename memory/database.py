@@ -26,10 +26,11 @@ Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
 class _Current(threading.local):
-    """The calling thread's open transaction."""
+    """The calling thread's open transaction, and the connection that it keeps between transactions."""
 
     def __init__(self) -> None:
         self.connection: Connection | None = None
+        self.spare: Connection | None = None
         self.afterwards: list[Callable[[], None]] = []
 
 
@@ -120,6 +121,18 @@ class Database:
         """Take a connection to read with before waiting for a lock, whose holder might otherwise find none left."""
         return nullcontext() if self.path or self.is_in_transaction() else self.snapshot()
 
+    @contextmanager
+    def keeping_a_connection(self) -> Iterator[None]:
+        """Spare what runs inside a trip to the pool for each statement. Postgres has too few connections for that."""
+        if not self.path or self._current.spare or self.is_in_transaction():
+            yield
+            return
+        with self.connection() as self._current.spare:
+            try:
+                yield
+            finally:
+                self._current.spare = None
+
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
         """Rows, with only a few in memory at a time."""
         with (
@@ -140,7 +153,7 @@ class Database:
             return connection.execute(statement, parameters).all()
 
     def read(self, prepared: Prepared, **values: object) -> list[Any]:
-        current = self._current.connection
+        current = self._current.connection or self._current.spare
         self.require_open()
         try:
             driver = current.connection if current else self._engine.raw_connection()
@@ -208,10 +221,19 @@ class Database:
             return
         self.require_open()
         try:
-            with self._engine.connect() as connection:
+            with self._lend_spare(self._current.spare) if self._current.spare else self._engine.connect() as connection:
                 yield connection
         except (DBAPIError, PendingRollbackError, PoolTimeout, self.dialect.Error) as error:
             raise self._unusable(getattr(error, "orig", error)) from error
+
+    @contextmanager
+    def _lend_spare(self, spare: Connection) -> Iterator[Connection]:
+        self._current.spare = None
+        try:
+            yield spare
+        finally:
+            spare.rollback()
+            self._current.spare = spare
 
     def _unusable(self, error: Exception) -> StoreError:
         if self.path:

@@ -116,7 +116,6 @@ def _store(arrival: Arrival, episode: str, message_id: str, faculties: Faculties
         stores.records.add([message], listed=False)
         stores.episodes.begin(episode, message)
         return message
-    stores.vectors.embedding.expect(message.speaker, message.text)
     stores.timers.hear(message.text)
     stores.records.add([*stores.records.unerased([*map(record, _unheard(arrival, stores))]), message])
     stores.episodes.begin(episode, message, hosted=arrival.hosted)

@@ -148,7 +148,7 @@ class Listings:
         return found | dict(self._scope.rows(_FREQUENCIES, terms=list(found)))
 
     def search(
-        self, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int, corpus: Corpus
+        self, corpus: Corpus, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int
     ) -> list[int]:
         """The records that best match the terms, by BM25. `conditions` are on the records table."""
         dialect = self._scope.db.dialect

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from http import HTTPStatus
 from pathlib import Path
 
 import numpy as np
 
 from wakeful.cognition.words import STOP_WORDS, fold
+from wakeful.memory.search.ahead import Ahead
 from wakeful.memory.search.embedders import MAX_CHUNKS, Chunk, Vector, unit
 
 CHUNK_TOKENS = 128
@@ -34,26 +35,23 @@ class OnnxEmbedder:
         model = _find(name, ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"])
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [found.name for found in self._session.get_inputs()]
-        self._ahead = ThreadPoolExecutor(1, "wakeful-embedding")
-        self._expected: dict[tuple[str, str], Future[list[Chunk]]] = {}
+        self._worker = ThreadPoolExecutor(1, "wakeful-embedding")
+        self._expected: dict[tuple[str, str], Ahead[list[Chunk]]] = {}
 
     def expect(self, speaker: str, text: str) -> None:
         """Begin on a passage that is about to be asked for, on another core."""
         if len(self._expected) >= MAX_EXPECTED:  # of users who have left, whose passages can be embedded again
             self._expected.clear()
-        self._expected[speaker, text] = self._ahead.submit(self._passage, speaker, text)
+        self._expected[speaker, text] = Ahead(partial(self._passage, speaker, text), self._worker)
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:
         # One text at a time: padded batches are slower on a CPU, and would make a vector depend on its batch.
         begun = [self._expected.pop(said, None) for said in texts]
-        return [
-            self._passage(*said) if work is None or work.cancel() else work.result()
-            for said, work in zip(texts, begun, strict=True)
-        ]
+        return [work.result() if work else self._passage(*said) for said, work in zip(texts, begun, strict=True)]
 
     def query(self, text: str) -> Chunk:
         work = self._expected.pop(("", text), None)
-        if work and not work.cancel() and len(work.result()) == 1:  # a short query is a passage with no speaker
+        if work and not work.abandon() and len(work.result()) == 1:  # a short query is a passage with no speaker
             return work.result()[0]
         return self._chunks("", text, 1)[0]
 

@@ -1,8 +1,10 @@
 """Gathers the candidates for a query, has them ranked, and returns the best as hits."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property, partial
 from itertools import chain
 
 import numpy as np
@@ -21,6 +23,7 @@ from wakeful.cognition.words import terms
 from wakeful.memory.records import Records
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope
+from wakeful.memory.search.ahead import Ahead
 from wakeful.memory.search.associations import Associations
 from wakeful.memory.search.embedders import Chunk, EmbedderUnavailable
 from wakeful.memory.search.listings import Corpus, Listings
@@ -34,6 +37,7 @@ CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
 
 Conditions = Sequence[ColumnElement[bool]]
+_worker = ThreadPoolExecutor(1, "wakeful-keywords")
 
 
 class RecallSettings(Frozen):
@@ -68,6 +72,28 @@ class _Meaning:
     belief: float
 
 
+@dataclass(frozen=True)
+class _Hunt:
+    """One search for candidates."""
+
+    query: Query
+    corpus: Corpus
+    frequencies: Mapping[str, int]
+    conditions: Conditions
+    depth: int
+    skipped: set[int]
+
+    @cached_property
+    def rarities(self) -> dict[str, float]:
+        return {term: rarity(count, self.corpus.records) for term, count in self.frequencies.items()}
+
+    def gather(self, best: Callable[[Conditions, int], list[int]]) -> list[list[int]]:
+        """What one way of searching finds, and the same again inside the dates that the query names."""
+        searches = [self.conditions, [*self.conditions, _within(self.query)]] if self.query.spans else [self.conditions]
+        lists = (best(search, self.depth + len(self.skipped)) for search in searches)
+        return [[seq for seq in seqs if seq not in self.skipped][: self.depth] for seqs in lists]
+
+
 class Recall:
     def __init__(
         self, scope: Scope, records: Records, listings: Listings, vectors: Vectors, associations: Associations
@@ -88,20 +114,22 @@ class Recall:
         if not (query.terms or query.spans):
             return []
         skipped = set(self._records.seqs(skip).values()) if skip else set()
-        meaning, self.shortfall = self._read(query, skipped)
         frequencies = self._listings.frequencies(query.terms)
         conditions = filters.conditions() if filters else []
-        rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
-        depth = max(DEPTH, k)
-        lists = self._gather(query, frequencies, meaning, conditions, depth, skipped, corpus)
-        active, linked = self._associate(frequencies, rarities, lists[0][:ANCHORS], conditions, corpus)
+        hunt = _Hunt(query, corpus, frequencies, conditions, max(DEPTH, k), skipped)
+        # Another thread would not see what this one's open transaction has written.
+        by_words = Ahead(lambda: self._by_words(hunt), None if self._scope.db.is_in_transaction() else _worker)
+        meaning, self.shortfall = self._read(query, skipped)
+        near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
+        matching, active, linked = by_words.result()
+        lists = [*matching, *near]
         found = self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(linked, *lists)
         if query.spans:
-            found.update(self._listings.latest([*conditions, _within(query)], depth))
+            found.update(self._listings.latest([*conditions, _within(query)], hunt.depth))
         if not (candidates := self._listings.describe(found - skipped, conditions)):
             return []
-        likeness = self._compare(candidates.record, meaning, rarities, corpus)
-        return self._best(Pool(query, candidates, rarities, corpus.mean_length, likeness, active), k)
+        likeness = self._compare(candidates.record, meaning, hunt.rarities, corpus)
+        return self._best(Pool(query, candidates, hunt.rarities, corpus.mean_length, likeness, active), k)
 
     def _read(self, query: Query, skipped: set[int]) -> tuple[_Meaning | None, str | None]:
         """The query's meaning, or why there is none."""
@@ -117,37 +145,18 @@ class Recall:
         except EmbedderUnavailable as error:
             return None, f"Recall runs on keywords only: {error}."
 
-    def _gather(
-        self,
-        query: Query,
-        frequencies: Mapping[str, int],
-        meaning: _Meaning | None,
-        conditions: Conditions,
-        depth: int,
-        skipped: set[int],
-        corpus: Corpus,
-    ) -> list[list[int]]:
-        """The best by keywords and by meaning, and the same again inside the dates that the query names."""
-        lists = []
-        for search in [conditions, [*conditions, _within(query)]] if query.spans else [conditions]:
-            lists.append(self._listings.search(frequencies, search, depth + len(skipped), corpus))
-            if meaning:
-                lists.append(self._vectors.nearest(meaning.space, meaning.chunk.vector, search, depth + len(skipped)))
-        return [[seq for seq in seqs if seq not in skipped][:depth] for seqs in lists]
-
-    def _associate(
-        self, frequencies: Mapping[str, int], rarities: Mapping[str, float], best: Sequence[int], conditions: Conditions, corpus: Corpus
-    ) -> tuple[list[Activation], list[int]]:
-        """The entities that the query leads to in the graph, and the records that hold them."""
-        known = {term: rarities[term] for term, count in frequencies.items() if count}
+    def _by_words(self, hunt: _Hunt) -> tuple[list[list[int]], list[Activation], list[int]]:
+        """The best by keywords, the entities that they lead to in the graph, and the records that hold those."""
+        search = partial(self._listings.search, hunt.corpus)
+        lists = hunt.gather(partial(search, hunt.frequencies))
+        known = {term: hunt.rarities[term] for term, count in hunt.frequencies.items() if count}
         if not (self._associations.settings.enabled and known):
-            return [], []
-        whole = sum(rarities.values())
-        anchors, learned = self._associations.mentions(best), self._associations.learned(known)
+            return lists, [], []
+        whole = sum(hunt.rarities.values())
+        anchors, learned = self._associations.mentions(lists[0][:ANCHORS]), self._associations.learned(known)
         counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
         active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
-        reached = {one.entity: counts[one.entity] for one in active}
-        return active, self._listings.search(reached, conditions, DEPTH // 2, corpus)
+        return lists, active, search({one.entity: counts[one.entity] for one in active}, hunt.conditions, DEPTH // 2)
 
     def _compare(
         self, seqs: Sequence[int], meaning: _Meaning | None, rarities: Mapping[str, float], corpus: Corpus

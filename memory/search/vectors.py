@@ -82,6 +82,8 @@ class Vectors:
                 break
             if limit <= 0:
                 return False
+            if (is_last_page := len(rows) < PAGE) and rows[-1].seq in unneeded:
+                rows.pop()  # most likely the message in hand, which nobody has begun to embed
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
             with scope.db.transaction(durable=False):  # what is lost is embedded again
                 done = scope.value(_THROUGH, space=space)  # another process may have been quicker
@@ -89,7 +91,7 @@ class Vectors:
                     new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
                     scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
                     scope.db.change(_ADVANCE, {"space": space, "through": rows[-1].seq})
-            if len(rows) < PAGE:
+            if is_last_page:
                 break
             limit -= PAGE
         return True
