@@ -24,7 +24,6 @@ class Candidates(NamedTuple):
     """What ranking needs to know of some records, a column for each thing."""
 
     record: Sequence[int]
-    id: Sequence[str]
     speaker: Sequence[str | None]
     thread: Sequence[str | None]
     trust: Sequence[Trust]

@@ -38,6 +38,11 @@ def own(table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     return select(*columns or [table]).select_from(table).where(table.c.user == USER)
 
 
+def surely_own(table: Table) -> ColumnElement[bool]:
+    """Checks the user of rows that are found by their keys, without luring the planner to an index of the user's."""
+    return table.c.user + "" == USER
+
+
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """`column IN (...)` for a list that is passed as one value, so that the SQL is the same for any length."""
     return _Among(column, bindparam(name, type_=JSON().with_variant(ARRAY(column.type), "postgresql")))

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import bindparam, func, select
 
 from wakeful.cognition.records import CONVERSATION, NOTICE, Record
 from wakeful.cognition.words import terms
 from wakeful.memory.digests import digest
-from wakeful.memory.prepared import LIMIT, Prepared, among, own
+from wakeful.memory.prepared import LIMIT, Prepared, among, own, surely_own
 from wakeful.memory.schema import provenance, records, tombstones
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.listings import Listings
@@ -23,6 +23,7 @@ RECENT = 1000
 
 _all = own(records, records.c.seq, *records.c[*Record.model_fields])
 _BY_ID = Prepared(_all.where(among(records.c.id, "ids")))
+_BY_SEQ = Prepared(select(*_all.selected_columns).where(among(records.c.seq, "seqs"), surely_own(records)))
 _WORDS = Prepared(own(records, *records.c["seq", "id", "text"]).where(among(records.c.id, "ids")))
 _SEQS = Prepared(own(records, records.c.id, records.c.seq).where(among(records.c.id, "ids")))
 _REPLACED = Prepared(own(records, records.c.replaces).where(among(records.c.replaces, "ids")))
@@ -56,7 +57,7 @@ class Records:
                     seen.add(record.id)
                     new.append(record)
             stored = scope.now()
-            scope.add(records, *({**dict(record), "stored": stored, "batch": batch} for record in new))
+            scope.add(records, *({**vars(record), "stored": stored, "batch": batch} for record in new))
             if listed and new:
                 seqs = self.seqs(record.id for record in new)
                 self._listings.add({seqs[record.id]: record for record in new})
@@ -106,6 +107,9 @@ class Records:
     def numbered(self, ids: Sequence[str]) -> dict[int, Record]:
         """The records that exist, by `seq`."""
         return self._read(self._scope.rows(_BY_ID, ids=ids)) if ids else {}
+
+    def at(self, seqs: Sequence[int]) -> dict[int, Record]:
+        return self._read(self._scope.rows(_BY_SEQ, seqs=seqs))
 
     def words(self, ids: Sequence[str]) -> list[tuple[int, str, str]]:
         """The `seq`, id and text of each record that exists."""

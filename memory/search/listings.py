@@ -14,8 +14,7 @@ from wakeful.cognition.pool import Candidates
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
 from wakeful.memory.dialect import Terms
-from wakeful.memory.prepared import USER as OWNER
-from wakeful.memory.prepared import Prepared, among, own
+from wakeful.memory.prepared import Prepared, among, own, surely_own
 from wakeful.memory.schema import records
 from wakeful.memory.scope import Scope, batches
 from wakeful.memory.search.associations import Associations
@@ -43,8 +42,7 @@ _NEIGHBOURS = Prepared(
 _candidates = (
     select(*((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields))
     .join_from(listings, records, records.c.seq == listings.c.record)
-    # With the + "", the user is checked but does not lure the planner away from the keys.
-    .where(among(listings.c.record, "seqs"), listings.c.user + "" == OWNER)
+    .where(among(listings.c.record, "seqs"), surely_own(listings))
     .order_by(listings.c.record)
 )
 _CANDIDATES = Prepared(_candidates)

@@ -59,20 +59,20 @@ class OnnxEmbedder:
         return self._chunks(f"{speaker}: " if speaker else "", text, MAX_CHUNKS)
 
     def _chunks(self, label: str, text: str, most: int) -> list[Chunk]:
-        lead = self._tokenizer.encode(label, add_special_tokens=False).ids[:16]
+        lead = self._tokenizer.encode(label, add_special_tokens=False).ids[:16] if label else []
         room = CHUNK_TOKENS - len(lead) - 2
         encoding = self._tokenizer.encode(text[: most * room * 12], add_special_tokens=False)
         ids, offsets, owners = encoding.ids[: most * room], encoding.offsets, encoding.word_ids
         whole: dict[int | None, str] = {}
         for owner, (start, end) in zip(owners, offsets, strict=True):
             whole[owner] = whole.get(owner, "") + text[start:end].strip()
-        words = [fold(whole[owner]).strip(".,;:!?\"'()") for owner in owners]
+        words = [_meaningful(whole[owner]) for owner in owners]
         size = math.ceil(len(ids) / math.ceil(len(ids) / room)) if ids else 1
         chunks = []
         for first in range(0, max(len(ids), 1), size):
             part = ids[first : first + size]
             states = self._run([self._opening, *lead, *part, self._closing])
-            content = [at for at in range(len(part)) if _carries_meaning(words[first + at])]
+            content = [at for at in range(len(part)) if words[first + at]]
             chunks.append(
                 Chunk(
                     start=offsets[first][0] if ids else 0,
@@ -98,8 +98,11 @@ def local_embedder(name: str) -> OnnxEmbedder:
 _published = lru_cache(maxsize=2)(OnnxEmbedder)
 
 
-def _carries_meaning(word: str) -> bool:
-    return word not in STOP_WORDS and any(map(str.isalnum, word))
+@lru_cache(maxsize=20_000)
+def _meaningful(written: str) -> str:
+    """The folded word, or nothing if it carries no meaning."""
+    word = fold(written).strip(".,;:!?\"'()")
+    return word if word not in STOP_WORDS and any(map(str.isalnum, word)) else ""
 
 
 def _find(name: str, files: Sequence[str]) -> str:

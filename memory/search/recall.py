@@ -172,21 +172,21 @@ class Recall:
         return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.belief)
 
     def _best(self, pool: Pool, k: int) -> list[Hit]:
-        given, ids = ranking.contributions(pool), pool.candidates.id
+        given, seqs = ranking.contributions(pool), pool.candidates.record
         totals, strengths, best = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
         best = best[~ranking.bystanders(pool, given)[best]][:k]
-        found = {record.id: record for record in self._records.get(ids[at] for at in best)}
+        found = self._records.at([seqs[at] for at in best])
         parts = np.array(list(given.values()), dtype=np.float64).T[best].round(4).tolist()
         return [
             Hit(
-                **dict(record),
+                **vars(record),
                 score=float(totals[at]),
                 why={name: part for name, part in zip(given, its_parts, strict=True) if part},
                 strength=round(float(strengths[at]), 3),
                 excerpt=excerpt(record.text, pool.rarity, int(pool.likeness.closest[at])),
             )
             for at, its_parts in zip(best, parts, strict=True)
-            if (record := found.get(ids[at]))
+            if (record := found.get(seqs[at]))
         ]
 
 

@@ -67,10 +67,11 @@ def witness(db: Database, space: str, record: int) -> str:
 
 
 def closest(ids: list[str], cosines: Vector, most: int) -> dict[str, float]:
-    return {ids[at]: float(cosines[at]) for at in np.argsort(-cosines, kind="stable")[:most]}
+    best = np.argsort(-cosines, kind="stable")[:most]
+    return {ids[at]: cosine for at, cosine in zip(best.tolist(), cosines[best].tolist(), strict=True)}
 
 
 def records_of(found: Mapping[str, float], most: int) -> list[int]:
     """The records that the closest of these vectors belong to, closest first."""
-    ranked = sorted(found, key=lambda id_: -found[id_])[:most]
+    ranked = sorted(found, key=found.__getitem__, reverse=True)[:most]
     return list(dict.fromkeys(int(id_.partition(":")[0]) for id_ in ranked))
