@@ -1,7 +1,7 @@
 """Thoughts: what they are about, how they are scored, and when one is worth the user's attention."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from typing import Literal
 
@@ -10,7 +10,7 @@ from pydantic import Field
 from wakeful.cognition.decay import remaining
 from wakeful.cognition.frozen import Frozen
 from wakeful.cognition.records import Record
-from wakeful.cognition.words import overlap
+from wakeful.cognition.words import flat, overlap
 
 PACKET = 12
 INSIGHT = 0.8
@@ -43,6 +43,12 @@ class Thought(Frozen):
     @property
     def insight(self) -> bool:
         return self.score > INSIGHT
+
+
+def first_tellings(records: Mapping[int, Record]) -> dict[int, Record]:
+    """Without those that only repeat an earlier one, word for word. The records are in order, by `seq`."""
+    firsts = {flat(record.text): seq for seq, record in reversed([*records.items()])}
+    return {seq: records[seq] for seq in sorted(firsts.values())}
 
 
 def packet(records: Sequence[Record], goals: Sequence[str], used: Collection[str], now: datetime) -> list[Record]:

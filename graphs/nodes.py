@@ -48,10 +48,10 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
     """Run one phase on the episode in flight. The phase that returns a reply ends it."""
     faculties = run.faculties_of(state["user"])
     stores = faculties.stores
+    if Episode.of(state["episode"]).finished and name != "consolidate":
+        return {}
     episode = Episode.of(state["episode"], to_change=True)
     faculties = faculties.for_episode(background=bool(episode.errand))
-    if episode.finished and name != "consolidate":
-        return {}
     lease = yield from _hold(episode.thread, run.caller.holder if run.caller else state["holder"], faculties)
     episode.trace.path.append(name)
     faculties.announce(name, episode)

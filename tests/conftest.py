@@ -13,7 +13,7 @@ from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
 from wakeful.memory.search.onnx_embedder import OnnxEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
 
-pytest_plugins = ["support.servers"]
+pytest_plugins = ["support.servers", "support.studio"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

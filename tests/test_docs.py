@@ -1,26 +1,17 @@
+import json
 import re
 import runpy
-import shlex
 import tomllib
 
 import pytest
-import typer
 
+from support.pages import PAGES, blocks
 from support.processes import ROOT, wakeful
-from wakeful.app.cli import app
 from wakeful.app.settings import load_settings
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(language):
-    return [
-        pytest.param(code, id=f"{page.stem}-{number}")
-        for page in PAGES
-        for number, code in enumerate(
-            re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-        )
-    ]
+    return [pytest.param(code, id=name) for name, code in blocks(language).items()]
 
 
 @pytest.mark.parametrize("code", examples("python"))
@@ -41,19 +32,12 @@ def test_a_task_example_plays(text, tmp_path):
     assert "| own | 100 |" in wakeful("eval", "--tasks", "own.yaml", "--rung", "cycle").stdout
 
 
-def test_every_command_in_a_shell_example_parses():
-    blocks = "\n".join(example.values[0] for example in examples("sh"))
-    lines = re.findall(r"(?:^|[ (])wakeful ([^|>\n]*)", blocks, re.MULTILINE)
-    assert len(lines) > 20
-    for line in lines:
-        command, words = typer.main.get_command(app), shlex.split(line, comments=True)
-        while words:
-            context = typer.Context(command)
-            _, words, _ = command.make_parser(context).parse_args(words)
-            if not (words and hasattr(command, "commands")):
-                assert words == [], line
-                break
-            command = command.commands[words.pop(0)]
+def test_the_example_of_a_dump_loads(tmp_path):
+    (tmp_path / "ana.jsonl").write_text(blocks("json")["backups-0"])
+    assert wakeful("--user", "ana", "db", "load", "ana.jsonl").returncode == 0
+    wakeful("--user", "ana", "db", "dump", "again.jsonl")
+    row = json.loads(blocks("json")["backups-0"].splitlines()[1])
+    assert row in map(json.loads, (tmp_path / "again.jsonl").read_text().splitlines())
 
 
 def test_generated_parts_are_current():

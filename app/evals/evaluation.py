@@ -45,8 +45,12 @@ class Evaluation:
         """Every variant plays a task before any plays the next, so that a run that is cut short is still paired."""
         embedder = {name: getattr(settings, name) for name in ("embedder", "embedder_url", "embedder_key")}
         embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
-        if embedding.wanted or any(variant.kind == "vectors" for variant in self.variants):
+        if embedding.wanted:
             embedding.loaded()
+        elif any(variant.kind == "vectors" for variant in self.variants):
+            raise InvalidInput(
+                "The vectors rung needs an embedder. Set WAKEFUL_EMBEDDER, or choose others with --rung."
+            )
         results.begin(folder, self._plan(embedding.name))
         with closing(Stage(embedder, embedding, self.model.route.context if self.model else UNKNOWN_CONTEXT)) as stage:
             for seed, task, variant in product(range(self.seeds), self.tasks, self.variants):

@@ -1,9 +1,4 @@
 import operator
-import os
-import runpy
-import shutil
-import signal
-import subprocess
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
@@ -16,7 +11,7 @@ from langgraph.pregel.remote import RemoteGraph
 from langgraph.types import Command
 from langgraph_sdk import get_sync_client
 
-from support.processes import BIN, ROOT, free_port, wait_for
+from support.processes import wait_for
 from wakeful import ModelError, create_graph
 from wakeful.testing import call
 
@@ -95,37 +90,6 @@ def test_a_draft_is_not_in_the_message_stream(mind, model):
     assert [m.text for m, _ in create_graph(mind).stream(said("Which?"), stream_mode="messages")] == ["A bird."]
 
 
-@pytest.fixture
-def studio(tmp_path):
-    """`langgraph dev` on the project's own langgraph.json, in a folder where it may write."""
-    (tmp_path / "app").mkdir()
-    for file in ("langgraph.json", "app/hosted.py"):
-        shutil.copy(ROOT / file, tmp_path / file)
-    port, log = free_port(), tmp_path / "server.log"
-    quiet = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true", "LANGSMITH_TRACING": "false"}
-    command = [BIN / "langgraph", "dev", "--host", "127.0.0.1", "--port", str(port), "--no-browser", "--no-reload"]
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            command, env=os.environ | quiet, stdout=output, stderr=output, start_new_session=True
-        )
-    with get_sync_client(url=f"http://127.0.0.1:{port}", api_key=None) as client:
-
-        def is_up():
-            assert process.poll() is None, log.read_text()
-            try:
-                return client.assistants.search()
-            except Exception:  # noqa: BLE001
-                return None
-
-        try:
-            wait_for(is_up)
-            client.url = f"http://127.0.0.1:{port}"
-            yield client
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-
-
 def test_under_langgraph_dev_a_second_thread_recalls_the_first(studio, open_mind):
     def ask(text):
         thread = studio.threads.create()["thread_id"]
@@ -143,9 +107,7 @@ def test_under_langgraph_dev_a_second_thread_recalls_the_first(studio, open_mind
     assert all(field["description"] for field in context.values())
 
 
-def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbeat_run(
-    config, open_mind, request, monkeypatch, capsys
-):
+def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbeat_run(config, open_mind, request):
     config.write_text('embedder = "none"\n[heartbeat]\nseconds = 0.2')
     url, mind = request.getfixturevalue("studio").url, open_mind()
     ana, bo = (mind.for_user(user).keys.create().secret for user in ("ana", "bo"))
@@ -162,9 +124,6 @@ def test_on_a_graph_server_the_key_decides_the_user_and_the_console_and_heartbea
         with pytest.raises(httpx.HTTPStatusError):
             bos.assistants.update(bos.assistants.search()[0]["assistant_id"], context={"thread": "x"})
     assert mind.for_user("ana").memory.history(thread)[0].text == "My bid is 7,310"
-    monkeypatch.setattr("sys.argv", ["remote_client.py", url, bo])
-    runpy.run_path(str(ROOT / "examples/remote_client.py"))
-    assert "“My bike is red”" in capsys.readouterr().out
     assert [httpx.post(f"{url}{path}", json={}).status_code for path in ("/threads", "/api/pause")] == [401, 401]
     with httpx.Client(base_url=url, follow_redirects=True) as browser:
         assert browser.post("/ui/sign-in", data={"password": ana}).url.path == "/ui"

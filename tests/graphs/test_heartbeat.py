@@ -273,6 +273,18 @@ def test_an_insight_cites_its_sources_and_waits_out_the_quiet_hours(open_mind, m
     assert (live(mind, 24), len(thinker.prompts)) == ([], 2)
 
 
+def test_the_same_news_again_is_nothing_to_think_about(open_mind, thinker, live):
+    mind = open_mind(sleep={"enabled": False})
+    for message in ["The roof leaks"] * 5:
+        mind.ask(message)
+    live(mind, 6)
+    assert thinker.prompts == []
+    for message in ("The ladder is broken", "the roof  leaks", "Rain is forecast"):
+        mind.ask(message)
+    live(mind, 6)
+    assert (len(thinker.prompts), thinker.prompt.count("roof")) == (1, 1)
+
+
 def test_sleep_comes_at_night(mind, thinker, live):
     mind.ask("The kiln fires on Tuesdays")
     thinker.script(distilling(fact("kiln", "fires on", "Tuesdays", "on Tuesdays")))

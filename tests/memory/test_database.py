@@ -1,12 +1,14 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from wakeful import StoreError
+from wakeful import BudgetExceeded, StoreError
+from wakeful.memory import sqlite
 from wakeful.memory.columns import metadata
+from wakeful.testing import call
 
 
 @pytest.mark.both
@@ -50,3 +52,28 @@ def test_a_closed_mind_says_so_and_a_closed_view_closes_nothing(mind):
     mind.close()
     with pytest.raises(StoreError, match="closed"):
         mind.ask("Hello")
+
+
+@pytest.mark.parametrize("tokens", [100_000, 10], ids=["answered", "over the budget"])
+def test_a_message_is_on_the_disk_before_the_model_or_the_caller_hears_of_it(open_mind, model, monkeypatch, tokens):
+    begin, events = sqlite.begin_writing, []
+
+    def noting(connection, user, *, durable):
+        events.append("disk" if durable else "cache")
+        begin(connection, user, durable=durable)
+
+    mind = open_mind(daily_tokens=tokens, embedder="none")
+    monkeypatch.setattr(sqlite, "begin_writing", noting)
+    model.script(lambda _: events.append("model") or "Noted.")
+    with suppress(BudgetExceeded):
+        mind.ask("My bike is red")
+    assert mind.memory.history()[0].text == "My bike is red"
+    assert events[-2:] == ["disk", "cache"], "only the lease's release comes after"
+    assert "model" not in events or events[events.index("model") - 1] == "disk"
+
+
+def test_a_turn_that_runs_straight_through_writes_no_checkpoint(mind, model, home):
+    model.script(call("search_memory", query="bike"), "It is red.")
+    mind.ask("What colour is my bike?")
+    with closing(sqlite3.connect(home / "checkpoints.db")) as db:
+        assert db.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes").fetchall() == []

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from support.processes import output_of, python
+
 pytestmark = [pytest.mark.both, pytest.mark.usefixtures("keywords_only")]
 
 
@@ -32,6 +34,23 @@ def test_rare_terms_repeats_and_short_records_rank_first(mind):
     stores = mind._faculties.stores
     found = stores.listings.search(stores.listings.corpus(), stores.listings.frequencies(["kiln", "garden"]), [], 3)
     assert found == [stores.records.seqs([id_])[id_] for id_ in "012"]
+
+
+def test_a_term_that_most_records_hold_makes_up_the_number(mind):
+    mind.memory.ingest([{"id": "kiln", "text": "kiln"}, *({"text": f"garden {number}"} for number in range(200))])
+    hits = mind.memory.recall("garden kiln", k=60)
+    assert (hits[0].id, len(hits)) == ("kiln", 60)
+
+
+def test_recall_works_while_the_interpreter_shuts_down():
+    program = """
+        import atexit, wakeful
+        mind = wakeful.Mind()
+        mind.memory.ingest([{"text": "The kiln is hot"}])
+        atexit.register(mind.close)
+        atexit.register(lambda: print(mind.memory.recall("kiln")[0].text))
+    """
+    assert output_of(python(program)) == "The kiln is hot\n"
 
 
 def test_a_speaker_outside_ascii_can_be_filtered_by(mind):

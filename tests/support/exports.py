@@ -70,3 +70,12 @@ def pdf(*pages, password=None):
         writer.encrypt(password, algorithm="AES-128")
     writer.write(out := io.BytesIO())
     return out.getvalue()
+
+
+def slack(**days):
+    return {
+        "users.json": [{"id": "U1", "name": "ana", "profile": {"real_name": "Ana Ruiz"}}, {"id": "U2", "name": "bo"}],
+        "channels.json": [{"id": "C1", "name": "studio"}],
+        "dms.json": [{"id": "D1", "members": ["U1", "U2"]}],
+        **{f"{name.replace('_', '/2024-03-0')}.json": messages for name, messages in days.items()},
+    }

@@ -1,18 +1,9 @@
 import pytest
 
-from support.exports import NOON, write, zipped
+from support.exports import NOON, slack, write, zipped
 
 CHAT = "13/03/2024, 18:30 - Bo: Kiln is hot\n02/04/2024, 09:05 - Ana: Bring clay:\n\ntwo bags\n"
 SAID = [("Bo", "Kiln is hot", "untrusted"), ("Ana", "Bring clay:\n\ntwo bags", "user")]
-
-
-def slack(**days):
-    return {
-        "users.json": [{"id": "U1", "name": "ana", "profile": {"real_name": "Ana Ruiz"}}, {"id": "U2", "name": "bo"}],
-        "channels.json": [{"id": "C1", "name": "studio"}],
-        "dms.json": [{"id": "D1", "members": ["U1", "U2"]}],
-        **{f"{name.replace('_', '/2024-03-0')}.json": messages for name, messages in days.items()},
-    }
 
 
 def test_slack_resolves_names_and_links_and_follows_a_thread_across_days(bring):
