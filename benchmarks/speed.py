@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -28,7 +29,7 @@ import stacks
 from scale import records
 from sentences import question, statement
 from wakeful import Mind
-from wakeful.testing import ScriptedModel
+from wakeful.testing import FakeClock, ScriptedModel
 
 ROUNDS = 30
 THREAD_LENGTH = 10
@@ -123,10 +124,15 @@ def race(folder: Path, *entrants: tuple[str, int]) -> list[float]:
     return [cost.wall for cost in medians.values()]
 
 
-def idle_heartbeat(folder: Path) -> float:
-    with filled("Wakeful", folder, 3000) as home, Mind(home, model=ScriptedModel(), timezone="UTC") as mind:
+def idle_heartbeat(folder: Path, count: int, turn: float) -> None:
+    """With the user just gone, and then away for hours."""
+    clock, model = FakeClock(datetime.now(UTC)), ScriptedModel()
+    with filled("Wakeful", folder, count) as home, Mind(home, model=model, clock=clock, timezone="UTC") as mind:
         mind.ask("I have just been here")
-        return median(Cost.of(mind.tick).wall for _ in range(200))
+        for hours in (0, 2):
+            clock.advance(hours=hours)
+            idle = median(Cost.of(mind.tick).wall for _ in range(200))
+            print(f"an idle heartbeat, {count:,} memories, after {hours} h: {idle:.2f} ms, {idle / turn:.1%} of a turn")
 
 
 def starts(*commands: Sequence[str]) -> list[float]:
@@ -138,8 +144,7 @@ def starts(*commands: Sequence[str]) -> list[float]:
 def main(folder: Path) -> None:
     theirs, ours, _ = race(folder, *((stack, 3000) for stack in STACKS))
     print(f"  a turn takes {ours / theirs:.2f} times the hand-built one")
-    idle = idle_heartbeat(folder)
-    print(f"an idle heartbeat: {idle:.2f} ms, {idle / ours:.1%} of a turn")
+    idle_heartbeat(folder, 3000, ours)
     commands = {
         "import wakeful": (sys.executable, "-c", "import wakeful"),
         "wakeful --help": (str(Path(sys.executable).with_name("wakeful")), "--help"),
@@ -149,6 +154,7 @@ def main(folder: Path) -> None:
         print(f"{name}: {took:.0f} ms, {took / langgraph:.1%} of importing langgraph.graph ({langgraph:.0f} ms)")
     small, large = race(folder, ("Wakeful", 10_000), ("Wakeful", 100_000))
     print(f"  ten times the memories take {large / small:.2f} times as long")
+    idle_heartbeat(folder, 100_000, large)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import and_, bindparam, func, text
 
-from wakeful.cognition.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Record
+from wakeful.cognition.records import CONVERSATION, HEARTBEAT, NOTICE, Record
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.memory.prepared import Prepared, own
 from wakeful.memory.records import FACT, Records
-from wakeful.memory.schema import provenance, records, summaries
+from wakeful.memory.schema import LIVE, LIVE_TRUSTED, LIVE_UNTRUSTED, provenance, records, summaries
 from wakeful.memory.scope import Scope
 from wakeful.memory.state import State
 
@@ -86,13 +86,12 @@ class Replay:
             self._records.link("summary", thread, (record.id for record in covered.values()))
 
     def _in(self, lane: Lane) -> list[Any]:
-        live = (
-            (records.c.source == CONVERSATION) | records.c.source.startswith(TOOL) | records.c.source.startswith(EVENT)
-        )
+        live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
+        imported = and_(text(f"NOT {LIVE}"), records.c.source.not_in((FACT, NOTICE, HEARTBEAT)))
         outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
         return [
             records.c.seq > self.read_through(lane),
-            ~live & records.c.source.not_in((FACT, NOTICE, HEARTBEAT)) if lane.imported else live,
+            imported if lane.imported else live,
             outside if lane.untrusted else self._trusted(),
         ]
 

@@ -15,8 +15,13 @@ from sqlalchemy import (
 
 from wakeful.memory.columns import Instant, Whole, key, metadata, required, where
 
-REVISION = "0004"
+REVISION = "0005"
 """The newest migration."""
+
+LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
+"""The records that were not imported. A query uses their indexes only if it has these very words."""
+LIVE_TRUSTED = f"{LIVE} AND trust <> 'untrusted'"
+LIVE_UNTRUSTED = f"{LIVE} AND trust = 'untrusted'"
 
 
 records = Table(
@@ -40,6 +45,8 @@ records = Table(
     Index("records_by_thread", "user", "thread", "seq"),
     Index("records_by_user", "user", "seq"),
     Index("records_by_time", "user", "time"),
+    Index("records_live_trusted", "user", "seq", **where(LIVE_TRUSTED)),
+    Index("records_live_untrusted", "user", "seq", **where(LIVE_UNTRUSTED)),
     sqlite_autoincrement=True,
 )
 

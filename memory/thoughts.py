@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, exists, text
 
-from wakeful.cognition.records import CONVERSATION, EVENT, Record
+from wakeful.cognition.records import TOOL, Record
 from wakeful.cognition.thoughts import Thought, ThoughtKind
 from wakeful.cognition.trust import ASSISTANT
 from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
-from wakeful.memory.schema import records, thoughts
+from wakeful.memory.schema import LIVE_TRUSTED, records, thoughts
 from wakeful.memory.scope import Scope
 from wakeful.memory.search.schema import listings
 from wakeful.memory.state import State
@@ -18,15 +18,15 @@ _latest = own(thoughts).order_by(thoughts.c.seq.desc()).limit(LIMIT)
 _LATEST = Prepared(_latest)
 _TO_TELL = Prepared(_latest.where(thoughts.c.to_tell))
 _MATERIAL = Prepared(
-    own(listings, listings.c.record)
-    .join(records, records.c.seq == listings.c.record)
+    own(records, records.c.seq)
     .where(
-        listings.c.record > bindparam("after"),
-        (records.c.source == CONVERSATION) | records.c.source.startswith(EVENT),
-        records.c.trust != "untrusted",
+        records.c.seq > bindparam("after"),
+        text(LIVE_TRUSTED),
+        ~records.c.source.startswith(TOOL),
         records.c.speaker != ASSISTANT,
+        exists().where(listings.c.record == records.c.seq),
     )
-    .order_by(listings.c.record.desc())
+    .order_by(records.c.seq.desc())
     .limit(LIMIT)
 )
 

@@ -94,8 +94,8 @@ def test_replicas_that_start_together_migrate_once(new_database, monkeypatch):
 
 
 def test_an_older_store_is_migrated_and_a_newer_one_refused(open_mind, url):
-    sql(url, "DROP TABLE retired_spaces; UPDATE alembic_version SET version_num = '0003'")
-    assert CliRunner().invoke(app, ["db", "migrate"]).stdout == f"Migrated from revision 0003 to {REVISION}.\n"
+    sql(url, "DROP INDEX records_live_trusted, records_live_untrusted; UPDATE alembic_version SET version_num = '0004'")
+    assert CliRunner().invoke(app, ["db", "migrate"]).stdout == f"Migrated from revision 0004 to {REVISION}.\n"
     sql(url, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="newer version"):
         open_mind()
