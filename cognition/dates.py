@@ -104,6 +104,17 @@ def _season(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
         yield _months(today.replace(year=year, month=_SEASONS[parts["season"]], day=1), 0, 3)
 
 
+def _near_season(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
+    """In October "last summer" may be this year's or the one before, so it stands for both."""
+    first = today.replace(month=_SEASONS[parts["season"]], day=1)
+    seasons = [_months(first, -12 * back, 3) for back in range(3)]
+    if parts["which"] == "this":  # a winter is that of the old year until the middle of the new
+        yield seasons[1 if first.month == 12 and today.month <= 6 else 0]
+    else:
+        ended = [season for season in seasons if season.end <= today]
+        yield from ended[: 2 if ended[0].start.year == today.year else 1]
+
+
 def _named_day(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
     yield _days(today, _DAYS_AWAY[parts["name"]])
 
@@ -148,7 +159,7 @@ _FORMS: list[tuple[re.Pattern[str], Reader]] = [
             _calendar,
         ),
         (rf"\b(?P<season>{'|'.join(_SEASONS)}),? (?:of )?{_YEAR}\b", _season),
-        (rf"\b(?P<which>this|last) (?P<season>{'|'.join(_SEASONS)})\b", _season),
+        (rf"\b(?P<which>this|last) (?P<season>{'|'.join(_SEASONS)})\b", _near_season),
         (rf"{_HAN_YEAR}(?P<month>{_HAN_NUMBER})\s*月\s*(?P<day>{_HAN_NUMBER})\s*[日号]", _calendar),
         (rf"{_HAN_YEAR}(?P<month>{_HAN_NUMBER})\s*月份?(?P<part>[上中下]旬|[初中底末])?", _calendar),
         (rf"(?:\b(?:in|of|during|since|from|throughout)\s+|(?=\d{{4}}年)){_YEAR}\b", _calendar),

@@ -44,6 +44,12 @@ class Schedule:
             raise InvalidInput("Say when: give a time, an interval or a cron expression that comes to pass.")
         return due.astimezone(UTC).astimezone(now.tzinfo)
 
+    def origin(self, first: datetime) -> datetime:
+        """What the intervals count from. If the clocks skip the first time, only that one is an hour late."""
+        asked = self.at.astimezone(first.tzinfo) if self.at else first
+        is_skipped = asked.time() != first.time()
+        return asked - self.every if is_skipped and self.every and not self.every % timedelta(days=1) else first
+
     def after(self, due: datetime, now: datetime) -> datetime | None:
         """The next time past `now`, however many were missed since `due`."""
         if self.every:

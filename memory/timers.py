@@ -63,7 +63,7 @@ class TimerBook:
         }
         with scope.db.transaction():
             id_ = self._state.next_id("r")
-            scope.add(timers, {"id": id_, "start": due, "thread": thread, "trust": trust, **row})
+            scope.add(timers, {"id": id_, "start": schedule.origin(due), "thread": thread, "trust": trust, **row})
             self._records.link("timer", id_, sources)
             return self.get(id_)
 

@@ -38,3 +38,21 @@ WEDNESDAY = datetime(2026, 3, 18, 15, tzinfo=UTC)
 def test_a_query_names_its_spans(text, spans):
     found = read_spans(text, WEDNESDAY, range(2025, 2027))
     assert " ".join(f"{span.start:%Y-%m-%d}/{span.end:%Y-%m-%d}" for span in found) == spans
+
+
+@pytest.mark.parametrize(
+    ("text", "month", "starts"),
+    [
+        ("last summer", 3, "2025-06"),
+        ("last summer", 7, "2025-06"),
+        ("last summer", 10, "2026-06 2025-06"),
+        ("this summer", 10, "2026-06"),
+        ("last winter", 1, "2024-12"),
+        ("last winter", 10, "2025-12"),
+        ("this winter", 1, "2025-12"),
+        ("this winter", 12, "2026-12"),
+    ],
+)
+def test_a_season_is_counted_from_today(text, month, starts):
+    found = read_spans(text, WEDNESDAY.replace(month=month), range(2025, 2027))
+    assert " ".join(f"{span.start:%Y-%m}" for span in found) == starts

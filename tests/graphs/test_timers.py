@@ -91,7 +91,11 @@ def test_after_downtime_each_timer_fires_once_and_is_marked_late(open_mind, cloc
     assert [timer.due.hour for timer in mind.timers.list()] == [14]
 
 
-@pytest.mark.parametrize("day", [datetime(2027, 3, 26, 12, tzinfo=UTC), datetime(2027, 10, 29, 12, tzinfo=UTC)])
+@pytest.mark.parametrize(
+    "day",
+    [datetime(2027, month, day, 12, tzinfo=UTC) for month, day in [(3, 26), (3, 27), (10, 29), (10, 30)]],
+    ids=str,
+)
 @pytest.mark.parametrize("schedule", [{"cron": "30 2 * * *"}, {"at": "at 02:30", "every": "1 day"}])
 def test_a_daily_timer_fires_once_on_the_days_when_the_clocks_change(open_mind, clock, day, schedule):
     clock.now = day
