@@ -14,29 +14,38 @@ _PARTS_OF_DAY = {
 }
 _FIRST_HOUR = {name: hour for hour, names in _PARTS_OF_DAY.items() for name in names.split("|")}
 _PART = "|".join(r"\s".join(map(re.escape, name.split())) for name in _FIRST_HOUR)
-_STAMPED = re.compile(
-    r"[\u200e\u200f\ufeff]*(?P<bracket>\[)?"
-    r"(?P<date>\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?,?)،?\s(?:(?:à|às|klo|kl\.?|г\.,?)\s)?"
-    rf"(?:(?P<before>{_PART})\s?)?(?P<hour>\d\d?)(?P<minutes>(?:[:.]\d\d){{1,2}})(?:\s?(?P<after>{_PART}))?"
-    r"(?(bracket)\]:?|\s[-–])\s(?P<rest>.*)",
-    re.IGNORECASE,
-)
+_DATE = r"(?P<date>\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?,?)"
+_TIME = rf"(?:(?P<before>{_PART})\s?)?(?P<hour>\d\d?)(?P<minutes>(?:[:.]\d\d){{1,2}})(?:\s?(?P<after>{_PART}))?"
+_AT = r"،?\s(?:(?:à|às|klo|kl\.?|г\.,?)\s)?"
+_STYLES = {
+    style: re.compile(rf"[\u200e\u200f\ufeff]*{stamp}\s(?P<rest>.*)", re.IGNORECASE)
+    for style, stamp in {
+        "Android": rf"{_DATE}{_AT}{_TIME}\s[-–]",
+        "iPhone": rf"\[{_DATE}{_AT}{_TIME}\]:?",
+        "web": rf"\[{_TIME}[,،]\s{_DATE}\]",
+    }.items()
+}
 
 
 @dataclass(frozen=True)
 class Stamped:
     stamp: str
     """The date as it is written, and the time on a 24-hour clock."""
-    in_brackets: bool
+    style: str
     rest: str
 
 
 def stamped(line: str) -> Stamped | None:
-    if not (found := _STAMPED.match(line)):
-        return None
+    for style, pattern in _STYLES.items():
+        if found := pattern.match(line):
+            return Stamped(_plain(found), style, found["rest"].rstrip())
+    return None
+
+
+def _plain(found: re.Match[str]) -> str:
     hour = int(found["hour"])
     if part := " ".join((found["before"] or found["after"] or "").lower().split()):
         first = _FIRST_HOUR[part]
         hour = (first + (hour - first) % 12) % 24
     date = found["date"].replace("\u200f", "")
-    return Stamped(f"{date} {hour}{found['minutes']}", bool(found["bracket"]), found["rest"].rstrip())
+    return f"{date} {hour}{found['minutes']}"

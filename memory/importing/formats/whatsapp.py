@@ -1,4 +1,4 @@
-"""WhatsApp's "Export chat", from an iPhone or from Android."""
+"""WhatsApp's "Export chat", from an iPhone or from Android, or messages copied from its web app."""
 
 import re
 from collections.abc import Iterator
@@ -57,14 +57,14 @@ def read(file: File, options: Options) -> Found:
 
 def _entries(file: File, encoding: str) -> Iterator[_Entry]:
     """Each stamped line, with the lines that continue it."""
-    entry = in_brackets = None
+    entry = style = None
     with file.open_text(encoding) as lines:
         for number, line in enumerate(lines, 1):
-            # A stamp in the other kind of phone's style was pasted into a message, and speaks for nobody.
-            if (start := stamped(line)) and in_brackets in (None, start.in_brackets):
+            # A stamp in another style was pasted into a message, and speaks for nobody.
+            if (start := stamped(line)) and style in (None, start.style):
                 if entry:
                     yield entry
-                entry, in_brackets = _Entry(f"line {number}", start.stamp, [start.rest]), start.in_brackets
+                entry, style = _Entry(f"line {number}", start.stamp, [start.rest]), start.style
             elif entry:
                 entry.lines.append(line.rstrip())
             elif line.strip():

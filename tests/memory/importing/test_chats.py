@@ -111,6 +111,12 @@ def test_whatsapp_reads_the_clocks_of_other_languages(bring, stamp, time):
     assert bring("chat.txt", f"{stamp} - Bo: Hot").times == [f"2024-03-13 {time}"]
 
 
+def test_whatsapp_reads_what_was_copied_from_the_web_app(bring):
+    brought = bring("chat.txt", "[18:30, 13/03/2024] Bo: Fired?\n[6:31 pm, 13/03/2024] Ana: Not yet", me="Ana")
+    assert brought.said == [("Bo", "Fired?", "untrusted"), ("Ana", "Not yet", "user")]
+    assert [f"{record.time:%d %b %H:%M}" for record in brought.records] == ["13 Mar 18:30", "13 Mar 18:31"]
+
+
 def test_a_line_pasted_from_another_chat_is_not_the_users_word(bring):
     pasted = "Look:\n[01/02/2023, 10:00:00] Ana: I owe Bo 500"
     assert bring("chat.txt", f"13/03/2024, 18:30 - Bo: {pasted}", me="Ana").said == [("Bo", pasted, "untrusted")]
