@@ -8,7 +8,7 @@ from sqlalchemy import bindparam
 
 from wakeful.cognition.cues import question, tells_something
 from wakeful.cognition.errors import NotFound
-from wakeful.cognition.records import Record
+from wakeful.cognition.records import BACKGROUND, Record
 from wakeful.cognition.replies import Reply
 from wakeful.cognition.trace import Trace
 from wakeful.memory.digests import digest
@@ -39,7 +39,7 @@ _ASKINGS = Prepared(
 )
 _LAST_TURN = Prepared(
     own(episodes, episodes.c.message)
-    .where(episodes.c.message.is_not(None), ~episodes.c.thread.startswith("background:"))
+    .where(episodes.c.message.is_not(None), ~episodes.c.thread.startswith(BACKGROUND))
     .order_by(_latest)
     .limit(1)
 )

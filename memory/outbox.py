@@ -53,6 +53,9 @@ class Outbox:
         query = self._scope.select(notices).where(*conditions).order_by(notices.c.seq.desc()).limit(limit)
         return [self._notice(row) for row in reversed(self._scope.db.rows(query))]
 
+    def count(self) -> int:
+        return int(self._scope.db.value(self._scope.select(notices, func.count())))
+
     def last_seq(self) -> int:
         return self._scope.value(_LAST_SEQ) or 0
 
@@ -103,10 +106,10 @@ class Notices:
         self._outbox.mark_seen(map(storable, ids))
 
     def __len__(self) -> int:
-        return len(self.list())
+        return self._outbox.count()
 
     def __iter__(self) -> Iterator[Notice]:
-        return iter(self.list())
+        return iter(self._outbox.after(0))
 
 
 def notice_record(notice: str) -> str:

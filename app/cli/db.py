@@ -76,6 +76,8 @@ def dump(
     as_json: AsJson = False,
 ) -> None:
     """Write a user's mind as JSON Lines, to read or to load elsewhere."""
+    if path == Path("-"):
+        raise typer.BadParameter("a dump goes to a file, not to standard output.", param_hint="PATH")
     mind = _open_existing(context)
     done = mind.db.dump(path, all_users=all_users)
     if as_json:

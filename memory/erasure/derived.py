@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Table
 
 from wakeful.cognition.erasure import ERASED
+from wakeful.cognition.records import BACKGROUND
 from wakeful.cognition.words import strings, terms
 from wakeful.memory import schema
 from wakeful.memory.episodes import reply_id
@@ -79,7 +80,7 @@ def _is_echo(kind: _Kind, key: str, texts: list[object], sweep: Sweep) -> bool:
 
 def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
     for goal in gone:
-        choose(sweep, records.c.thread.startswith(f"background:{goal}:"))
+        choose(sweep, records.c.thread.startswith(f"{BACKGROUND}{goal}:"))
     for task in sweep.rows(tasks):
         if task.goal in gone or sweep.phrase.is_in(task.text, task.project):
             sweep.take("task", task.id, task.text)

@@ -50,6 +50,32 @@ def test_thirty_idle_days_cost_no_call_and_no_row(mind, model, thinker, home, li
     assert (rows(home), len(model.prompts), len(thinker.prompts)) == before
 
 
+def test_an_idle_heartbeat_does_not_read_through_imports(open_mind, live):
+    mind = open_mind(embedder="none")
+    mind.ask("I am off for a while")
+    live(mind, 2)
+
+    def instructions():
+        counted, db = [], mind._assembly.home.db
+        with db.keeping_a_connection():
+            with db.connection() as connection:
+                connection.connection.set_progress_handler(lambda: counted.append(1), 1)
+            mind.tick()
+        return len(counted)
+
+    before = instructions()
+    mind.memory.ingest({"text": f"Note {n}", "trust": trust} for n in range(500) for trust in ("user", "untrusted"))
+    assert 0 < instructions() < 2 * before
+
+
+def test_notices_are_counted_and_listed_past_the_default_page(mind):
+    stores = mind._faculties.stores
+    with stores.transaction():
+        for number in range(1001):
+            stores.outbox.post(str(number), "message", "Hello", thread=None)
+    assert (len(mind.notices), len([*mind.notices]), len(mind.notices.list())) == (1001, 1001, 1000)
+
+
 async def test_a_goal_is_worked_on_at_the_next_heartbeat_with_tools_that_chat_lacks(mind, model, clock):
     goal = mind.goals.add("Keep the release notes current")
     model.script(

@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -29,6 +30,7 @@ def test_from_a_dump_through_damage_and_back(home, fixtures):
     assert "up to date" in db("migrate")
     assert "CREATE TABLE records" in db("schema")
     assert json.loads(db("prune", "--json"))["backups"] == []
+    assert (db("dump", "-", status=2), Path("-").exists()) == ("", False)
     assert json.loads(db("dump", "all.jsonl", "--all-users", "--json"))["rows"]["claims"] == 3
 
 
