@@ -12,7 +12,7 @@ from wakeful.app.assembly import Assembly
 from wakeful.cognition.errors import ThreadBusy
 from wakeful.cognition.limits import accept_name, accept_text
 from wakeful.cognition.replies import Reply, Revised, Token
-from wakeful.graphs.runs import CALLER, Caller
+from wakeful.graphs.runs import OWN_TURN, OwnTurn
 from wakeful.graphs.state import Context
 from wakeful.memory.checkpoints import checkpoint_thread
 from wakeful.memory.home import Stores
@@ -51,17 +51,15 @@ class Turn:
         self._answered = answered
         self._before = before
         self._lease = thread_lease(stores.scope.user, thread, new_id())
-        self._caller = Caller(self._lease.holder, background)
+        user = stores.scope.user
+        context = Context(user=user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate)
+        self._own = OwnTurn(assembly.faculties, context, self._lease.holder, background)
         self._options: dict[str, Any] = {
-            "config": {
-                "configurable": {"thread_id": checkpoint_thread(stores.scope.user, self._episode), CALLER: self._caller}
-            },
-            "context": Context(
-                user=stores.scope.user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate
-            ),
+            "config": {"configurable": {"thread_id": checkpoint_thread(user, self._episode), OWN_TURN: self._own}},
+            "context": Context(user=user),  # all that a graph which a tool runs should inherit
             "durability": "exit",
         }
-        self._unfinished: list[str] = []
+        self._ending_episodes = [self._episode]
         self._shown = ""
 
     def ask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
@@ -134,7 +132,7 @@ class Turn:
     def _prepare(self) -> tuple[Any, Any]:
         """The graph and its input. With no checkpoint to resume, the message takes the turn up from the store."""
         graph, _ = self._assembly.runnable()
-        self._unfinished = [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
+        self._ending_episodes += [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
         paused_at = graph.get_state(self._options["config"]).interrupts if self._answered else ()
         if any(interrupt.value["id"] == self._answered for interrupt in paused_at):
             return graph, Command(resume="The answer is stored.")
@@ -142,12 +140,11 @@ class Turn:
 
     def _tidy(self) -> None:
         self._stores.leases.release(self._lease)
-        if self._unfinished or self._episode not in self._caller.replies:  # or else it ran straight through
-            prune_checkpoints(self._assembly, self._stores, [self._episode, *self._unfinished])
+        prune_checkpoints(self._assembly, self._stores, self._ending_episodes)
 
     def _reply(self) -> Reply:
         stores = self._stores
-        if reply := self._caller.replies.get(self._episode) or stores.episodes.reply(self._episode):
+        if reply := self._own.reply or stores.episodes.reply(self._episode):
             return reply
         for approval in stores.approvals.pending_calls(self._episode):
             text = f"I need your approval to run {approval.tool}: {approval.reason}."

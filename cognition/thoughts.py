@@ -45,14 +45,16 @@ class Thought(Frozen):
         return self.score > INSIGHT
 
 
-def first_tellings(records: Mapping[int, Record]) -> dict[int, Record]:
-    """Without those that only repeat an earlier one, word for word. The records are in order, by `seq`."""
-    firsts = {flat(record.text): seq for seq, record in reversed([*records.items()])}
-    return {seq: records[seq] for seq in sorted(firsts.values())}
+def news(records: Mapping[int, Record], after: int) -> int:
+    """How many things the records past a `seq` say that none before says word for word."""
+    known = {flat(record.text) for seq, record in records.items() if seq <= after}
+    return len({flat(record.text) for record in records.values()} - known)
 
 
 def packet(records: Sequence[Record], goals: Sequence[str], used: Collection[str], now: datetime) -> list[Record]:
     """The records most worth a thought, oldest first: recent, near a goal, used in replies, and unlike the rest."""
+    last_tellings = {flat(record.text): record.id for record in records}.values()
+    records = [record for record in records if record.id in last_tellings]
 
     def worth(record: Record) -> float:
         text = record.text[:1000]

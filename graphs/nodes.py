@@ -13,7 +13,7 @@ from wakeful.graphs.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.phases.consolidate import break_off
 from wakeful.graphs.phases.sense import Arrival, Said, look_around, sense
-from wakeful.graphs.runs import Caller, Run, Update, hold
+from wakeful.graphs.runs import OwnTurn, Run, Update, hold
 from wakeful.graphs.state import State
 from wakeful.memory.episodes import reply_id
 from wakeful.memory.leases import Lease, thread_lease
@@ -28,11 +28,11 @@ Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
 def sensing(state: State, run: Run) -> Steps[Update]:
     if state.get("round_trip"):
         return (yield from phase_steps("sense", look_around, state, run))
-    holder = run.caller.holder if run.caller else new_id()
-    return (yield from begin(arrival_of(state["messages"], run), run.faculties, holder, run.caller))
+    holder = run.own.holder if run.own else new_id()
+    return (yield from begin(arrival_of(state["messages"], run), run.faculties, holder, run.own))
 
 
-def begin(arrival: Arrival, faculties: Faculties, holder: str, caller: Caller | None = None) -> Steps[Update]:
+def begin(arrival: Arrival, faculties: Faculties, holder: str, own: OwnTurn | None = None) -> Steps[Update]:
     lease = yield from _hold(arrival.thread, holder, faculties)
     try:
         episode = sense(arrival, faculties)
@@ -41,7 +41,7 @@ def begin(arrival: Arrival, faculties: Faculties, holder: str, caller: Caller | 
         raise
     episode.trace.path.append("sense")
     faculties.announce("sense", episode)
-    return {"episode": _passed_on(episode, caller), "holder": holder, "user": faculties.stores.scope.user}
+    return {"episode": _passed_on(episode, own), "holder": holder, "user": faculties.stores.scope.user}
 
 
 def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update]:
@@ -52,7 +52,7 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
         return {}
     episode = Episode.of(state["episode"], to_change=True)
     faculties = faculties.for_episode(background=bool(episode.errand))
-    lease = yield from _hold(episode.thread, run.caller.holder if run.caller else state["holder"], faculties)
+    lease = yield from _hold(episode.thread, run.own.holder if run.own else state["holder"], faculties)
     episode.trace.path.append(name)
     faculties.announce(name, episode)
     try:
@@ -68,19 +68,19 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
         faculties.announce("end", episode)
         raise
     if reply is None:
-        return {"episode": _passed_on(episode, run.caller), "round_trip": name == "execute"}
+        return {"episode": _passed_on(episode, run.own), "round_trip": name == "execute"}
     stores.leases.release(lease)
     faculties.announce("end", episode)
-    if run.caller:
-        run.caller.replies[episode.id] = reply
+    if run.own:
+        run.own.reply = reply
     account = reply.model_dump(mode="json", include={"episode", "outcome", "violations", "warnings"})
     message = AIMessage(reply.text, id=reply_id(reply.episode), response_metadata={"wakeful": account})
     return {"episode": None, "messages": [message]}
 
 
-def _passed_on(episode: Episode, caller: Caller | None) -> dict[str, Any]:
+def _passed_on(episode: Episode, own: OwnTurn | None) -> dict[str, Any]:
     """A host may save and resume any step. A `Mind` resumes only where calls wait for approval."""
-    return episode.as_state(written_out=bool(episode.pending) or not caller)
+    return episode.as_state(written_out=bool(episode.pending) or not own)
 
 
 def _hold(thread: str, holder: str, faculties: Faculties) -> Steps[Lease]:
@@ -100,7 +100,7 @@ def arrival_of(messages: Sequence[BaseMessage], run: Run) -> Arrival:
         earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if _is_conversation(m)],
         instructions=within_limit("\n\n".join(told), "system message"),
         episode=accept_name(episode, "episode") if episode else None,
-        background=bool(run.caller and run.caller.background),
+        background=bool(run.own and run.own.background),
         deliberate=bool(run.told("deliberate")),
     )
 

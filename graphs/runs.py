@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -16,6 +16,7 @@ from wakeful.cognition.errors import InvalidInput, ThreadBusy
 from wakeful.cognition.replies import Reply
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.gateway import Audience
+from wakeful.graphs.state import Context
 from wakeful.memory.home import Stores
 from wakeful.memory.leases import Lease
 from wakeful.tools.steps import Steps, arun, pause, run, settle
@@ -24,8 +25,8 @@ PATIENCE = 600
 """Seconds that a run waits for its lease."""
 ANY_USER = "wakeful:any-user"
 """The permission of a developer on their own machine, who may name the user in the context as Studio does."""
-CALLER = "wakeful_caller"
-"""The key in a run's config that holds its `Caller`."""
+OWN_TURN = "wakeful_own_turn"
+"""The key in a run's config that holds its `OwnTurn`."""
 
 tools_user: ContextVar[str | None] = ContextVar("wakeful_tools_user", default=None)
 """Inside a tool that the middleware runs, whose turn it is. A resumed run may have come with no context."""
@@ -34,16 +35,18 @@ Update = dict[str, Any]
 FacultiesFor = Callable[[str | None], Faculties]
 
 
-@dataclass(frozen=True)
-class Caller:
-    """A `Mind` that runs the cycle itself, with its own checkpointer. No client's JSON can pass for one."""
+@dataclass
+class OwnTurn:
+    """A turn that a `Mind` runs itself, with its own checkpointer. No client's JSON can pass for one."""
 
+    faculties_for: FacultiesFor
+    """That of the `Mind`'s graph. Another graph, which a tool may run, inherits the config but not the turn."""
+    context: Context
     holder: str
-    """It names the run's lease, so that it can release it whatever happens."""
+    """The `Mind` names the run's lease, so that it can release it whatever happens."""
     background: bool
-    """The run is a heartbeat's."""
-    replies: dict[str, Reply] = field(default_factory=dict)
-    """By episode, since a graph that a tool runs inherits the config."""
+    reply: Reply | None = None
+    """Left here as the run ends."""
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,15 @@ class Run:
 
     def told(self, name: str) -> Any:
         """A field of the context, which a parent graph may pass as a dict, as its own object or not at all."""
-        return _field(self.runtime.context, name)
+        return _field(self.own.context if self.own else self.runtime.context, name)
 
     def configured(self, name: str) -> Any:
         return self.config.get("configurable", {}).get(name)
 
     @property
-    def caller(self) -> Caller | None:
-        return caller if isinstance(caller := self.configured(CALLER), Caller) else None
+    def own(self) -> OwnTurn | None:
+        turn = self.configured(OWN_TURN)
+        return turn if isinstance(turn, OwnTurn) and turn.faculties_for == self.faculties_for else None
 
     @property
     def user(self) -> str | None:

@@ -73,10 +73,11 @@ class View:
         """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""
         if query not in self._found or self._found[query][0] < k:
             skip = [*self.in_prompt, *self._events_in_hand, *self.stores.episodes.askings(self.message)]
-            hits = self.stores.ledger.marked(self.stores.recall.search(query, k, skip=skip))
+            found = self.stores.recall.search(query, k, skip=skip)
+            hits = self.stores.ledger.marked(found.hits)
             self._found[query] = k, [h.model_copy(update={"excerpt": h.shown}) if h.superseded else h for h in hits]
             if self.stores.vectors.embedding.wanted:
-                self._episode.trace.warn(self.stores.recall.shortfall)
+                self._episode.trace.warn(found.shortfall)
         return self._found[query][1][:k]
 
     @property

@@ -19,7 +19,7 @@ def checkpoint_thread(user: str, episode: str) -> str:
 
 class Checkpoints(BaseCheckpointSaver[str]):
     def put(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
-        """Only a turn with calls in hand is ever resumed. Any other is taken up from the store."""
+        """Only a turn with calls in hand is ever resumed. The episode of any other is left empty in the state."""
         if not checkpoint["channel_values"].get("episode"):
             return config
         return super().put(config, checkpoint, *args, **kwargs)

@@ -127,11 +127,16 @@ class Database:
         if not self.path or self._current.spare or self.is_in_transaction():
             yield
             return
-        with self.connection() as self._current.spare:
-            try:
-                yield
-            finally:
-                self._current.spare = None
+        with self._reporting():
+            spare = self._engine.connect()
+        try:
+            self._current.spare = spare
+            yield
+        finally:
+            self._current.spare = None
+            if self._closed.is_set():  # its pool is gone, and would never close it
+                spare.invalidate()
+            spare.close()
 
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
         """Rows, with only a few in memory at a time."""
@@ -219,21 +224,27 @@ class Database:
         if current := self._current.connection:
             yield current
             return
+        spare = self._current.spare
+        with self._reporting(), self._lend(spare) if spare else self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
         self.require_open()
         try:
-            with self._lend_spare(self._current.spare) if self._current.spare else self._engine.connect() as connection:
-                yield connection
+            yield
         except (DBAPIError, PendingRollbackError, PoolTimeout, self.dialect.Error) as error:
             raise self._unusable(getattr(error, "orig", error)) from error
 
     @contextmanager
-    def _lend_spare(self, spare: Connection) -> Iterator[Connection]:
+    def _lend(self, spare: Connection) -> Iterator[Connection]:
         self._current.spare = None
         try:
             yield spare
         finally:
-            spare.rollback()
-            self._current.spare = spare
+            if not spare.closed:  # after a Ctrl-C, this may run long after the turn
+                spare.rollback()
+                self._current.spare = spare
 
     def _unusable(self, error: Exception) -> StoreError:
         if self.path:

@@ -68,6 +68,7 @@ class Memory:
         self._records = records
         self._vectors = vectors
         self._recall = recall
+        self._shortfall: str | None = None
         self._ledger = ledger
         self._erasure = erasure
 
@@ -109,7 +110,8 @@ class Memory:
             thread=thread and storable(thread),
             trust=trusts,
         )
-        return self._ledger.marked(self._recall.search(storable(query), k, filters))
+        hits, self._shortfall = self._recall.search(storable(query), k, filters)
+        return self._ledger.marked(hits)
 
     def history(self, thread: str = "main", limit: int = 50) -> list[Record]:
         """The last messages and replies of a thread, oldest first."""
@@ -150,7 +152,7 @@ class Memory:
     @property
     def warning(self) -> str | None:
         """Why the last recall ran on keywords only, if it did."""
-        return self._recall.shortfall
+        return self._shortfall
 
     def _accept(self, number: int, given: Mapping[str, Any], now: datetime) -> Record:
         try:

@@ -43,7 +43,11 @@ LATEST = Prepared(_holding.order_by(_keywords.c.rowid.desc()))
 def connect(path: Path) -> sqlite3.Connection:
     """A connection outside the engine, for LangGraph's checkpointer."""
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
-    _configure(connection)
+    try:
+        _configure(connection)
+    except Error:
+        connection.close()
+        raise
     return connection
 
 

@@ -6,15 +6,19 @@ from pathlib import Path
 from filelock import FileLock
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from wakeful.cognition.errors import StoreError
 from wakeful.memory import sqlite
 from wakeful.memory.checkpoints import Checkpoints
 
 
 class SqliteCheckpoints(Checkpoints, SqliteSaver):
     def __init__(self, path: Path) -> None:
-        with FileLock(path.with_suffix(".lock")):
-            SqliteSaver.__init__(self, sqlite.connect(path))
-            self.setup()
+        try:
+            with FileLock(path.with_suffix(".lock")):
+                SqliteSaver.__init__(self, sqlite.connect(path))
+                self.setup()
+        except sqlite.Error as error:
+            raise StoreError(f"Cannot use {path}: {error}. It may be deleted: no memory or turn is lost.") from error
 
     def scrub(self, user: str) -> None:
         with self.cursor() as cursor:

@@ -24,7 +24,7 @@ class Search(Frozen):
 @builtin(Search, read_only=True)
 def search_memory(arguments: Search, situation: Situation) -> ToolResult:
     """Search all that was ever said."""
-    hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=[situation.message.id])
+    hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=[situation.message.id]).hits
     hits = situation.stores.ledger.marked([hit for hit in hits if hit.is_worth_showing])
     return ToolResult(
         text="\n".join(quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits) or "Nothing was found.",

@@ -12,7 +12,7 @@ from wakeful.cognition.fences import quoted
 from wakeful.cognition.limits import clip, storable
 from wakeful.cognition.records import Record
 from wakeful.cognition.rules import is_forbidden
-from wakeful.cognition.thoughts import INSIGHT, ThoughtKind, first_tellings, packet, score
+from wakeful.cognition.thoughts import INSIGHT, ThoughtKind, news, packet, score
 from wakeful.cognition.trace import Trace
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.heartbeat.errands import is_idle
@@ -50,8 +50,7 @@ def has_material(faculties: Faculties) -> bool:
         return False
     if (last := stores.state.time("thought")) and stores.scope.now() - last < timedelta(hours=settings.every_hours):
         return False
-    told = first_tellings(stores.thoughts.material(0, POOL + settings.material))
-    return sum(seq > through for seq in told) >= settings.material
+    return news(stores.thoughts.material(0, POOL + settings.material), through) >= settings.material
 
 
 def think(faculties: Faculties) -> Steps[None]:
@@ -60,7 +59,7 @@ def think(faculties: Faculties) -> Steps[None]:
     stores, now = faculties.stores, faculties.stores.scope.now()
     pool = stores.thoughts.material(0, POOL)
     goals = [goal.text for goal in stores.goals.open()]
-    chosen = packet(list(first_tellings(pool).values()), goals, stores.episodes.recently_used(), now)
+    chosen = packet(list(pool.values()), goals, stores.episodes.recently_used(), now)
     lines = [f"{n}{quoted(clip(r.text, 150), r.trust, r.time, r.speaker)[1:]}" for n, r in enumerate(chosen, 1)]
     id_ = new_id()
     trace = Trace(episode=id_, thread=f"thought:{id_}", time=now, message="", stop_reason="answered")

@@ -1,7 +1,7 @@
 """Work that is begun on another core before it is needed."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from contextlib import suppress
 from typing import Generic, TypeVar
 
@@ -11,16 +11,12 @@ T = TypeVar("T")
 class Ahead(Generic[T]):
     """If the worker has not come to it by the time it is needed, the caller does it. So nobody waits in a queue."""
 
-    def __init__(self, work: Callable[[], T], worker: ThreadPoolExecutor | None) -> None:
+    def __init__(self, work: Callable[[], T], worker: Executor | None) -> None:
         self._work = work
-        self._future: Future[T] = Future()
+        self._future: Future[T] | None = None
         if worker:
-            with suppress(RuntimeError):  # the interpreter is shutting down
+            with suppress(RuntimeError):  # the worker, or the interpreter, is shutting down
                 self._future = worker.submit(work)
 
-    def abandon(self) -> bool:
-        """Drop the work unless it has begun, and say whether it was dropped."""
-        return self._future.cancel()
-
     def result(self) -> T:
-        return self._work() if self.abandon() else self._future.result()
+        return self._work() if self._future is None or self._future.cancel() else self._future.result()

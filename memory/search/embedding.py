@@ -59,7 +59,8 @@ class Embedding:
 
     def expect(self, speaker: str | None, text: str) -> None:
         """Only the local embedder works ahead: another may charge for a text that this process never asks for."""
-        if self._loaded and isinstance(embedder := self._loaded[0], OnnxEmbedder) and len(text) < 10_000:
+        longest = 10_000 if speaker else 500  # with no speaker it is a query, of which only one chunk is read
+        if self._loaded and isinstance(embedder := self._loaded[0], OnnxEmbedder) and len(text) < longest:
             embedder.expect(speaker or "", text)
 
     def calibration(self) -> Calibration:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
@@ -152,7 +152,7 @@ class Listings:
         dialect = self._scope.db.dialect
         present = sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__)
         most = max(corpus.records // 2, limit)  # BM25 gives nothing for a term that most records hold
-        telling = [frequencies[term] for term in present if frequencies[term] <= most]
+        telling = takewhile(lambda count: count <= most, map(frequencies.__getitem__, present))
         affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(telling))
         rare, common = present[:affordable], present[affordable:]
         found = self._holding(dialect.BEST, rare, conditions, limit) if rare else []

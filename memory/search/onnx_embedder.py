@@ -51,8 +51,8 @@ class OnnxEmbedder:
 
     def query(self, text: str) -> Chunk:
         work = self._expected.pop(("", text), None)
-        if work and not work.abandon() and len(work.result()) == 1:  # a short query is a passage with no speaker
-            return work.result()[0]
+        if work and len(chunks := work.result()) == 1:  # a short query is a passage with no speaker
+            return chunks[0]
         return self._chunks("", text, 1)[0]
 
     def _passage(self, speaker: str, text: str) -> list[Chunk]:

@@ -1,11 +1,12 @@
 """Gathers the candidates for a query, has them ranked, and returns the best as hits."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -37,7 +38,6 @@ CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
 
 Conditions = Sequence[ColumnElement[bool]]
-_worker = ThreadPoolExecutor(1, "wakeful-keywords")
 
 
 class RecallSettings(Frozen):
@@ -61,6 +61,12 @@ class Filters:
             None if self.trust is None else records.c.trust.in_(self.trust),
         ]
         return [condition for condition in wanted if condition is not None]
+
+
+class Found(NamedTuple):
+    hits: list[Hit]
+    shortfall: str | None = None
+    """Why the search ran on keywords only, if it did."""
 
 
 @dataclass(frozen=True)
@@ -96,30 +102,35 @@ class _Hunt:
 
 class Recall:
     def __init__(
-        self, scope: Scope, records: Records, listings: Listings, vectors: Vectors, associations: Associations
+        self,
+        scope: Scope,
+        records: Records,
+        listings: Listings,
+        vectors: Vectors,
+        associations: Associations,
+        worker: Executor,
     ) -> None:
         self._associations = associations
         self._scope = scope
         self._records = records
         self._listings = listings
         self._vectors = vectors
-        self.shortfall: str | None = None
-        """Why the last search ran on keywords only, if it did."""
+        self._worker = worker
 
-    def search(self, text: str, k: int, filters: Filters | None = None, skip: Collection[str] = ()) -> list[Hit]:
+    def search(self, text: str, k: int, filters: Filters | None = None, skip: Collection[str] = ()) -> Found:
         """The best `k` records, leaving out those whose ids are in `skip`."""
         if not (corpus := self._listings.corpus()):
-            return []
+            return Found([])
         query = read_query(text, corpus.speakers, self._scope.now(), corpus.years)
         if not (query.terms or query.spans):
-            return []
+            return Found([])
         skipped = set(self._records.seqs(skip).values()) if skip else set()
         frequencies = self._listings.frequencies(query.terms)
         conditions = filters.conditions() if filters else []
         hunt = _Hunt(query, corpus, frequencies, conditions, max(DEPTH, k), skipped)
         # Another thread would not see what this one's open transaction has written.
-        by_words = Ahead(lambda: self._by_words(hunt), None if self._scope.db.is_in_transaction() else _worker)
-        meaning, self.shortfall = self._read(query, skipped)
+        by_words = Ahead(lambda: self._by_words(hunt), None if self._scope.db.is_in_transaction() else self._worker)
+        meaning, shortfall = self._read(query, skipped)
         near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
         matching, active, linked = by_words.result()
         lists = [*matching, *near]
@@ -127,9 +138,10 @@ class Recall:
         if query.spans:
             found.update(self._listings.latest([*conditions, _within(query)], hunt.depth))
         if not (candidates := self._listings.describe(found - skipped, conditions)):
-            return []
+            return Found([], shortfall)
         likeness = self._compare(candidates.record, meaning, hunt.rarities, corpus)
-        return self._best(Pool(query, candidates, hunt.rarities, corpus.mean_length, likeness, active), k)
+        pool = Pool(query, candidates, hunt.rarities, corpus.mean_length, likeness, active)
+        return Found(self._best(pool, k), shortfall)
 
     def _read(self, query: Query, skipped: set[int]) -> tuple[_Meaning | None, str | None]:
         """The query's meaning, or why there is none."""

@@ -82,7 +82,8 @@ class Vectors:
                 break
             if limit <= 0:
                 return False
-            if (is_last_page := len(rows) < PAGE) and rows[-1].seq in unneeded:
+            is_last_page = len(rows) < PAGE
+            if is_last_page and len(rows) > 1 and rows[-1].seq in unneeded:
                 rows.pop()  # most likely the message in hand, which nobody has begun to embed
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
             with scope.db.transaction(durable=False):  # what is lost is embedded again

@@ -309,6 +309,7 @@ def test_the_same_news_again_is_nothing_to_think_about(open_mind, thinker, live)
         mind.ask(message)
     live(mind, 6)
     assert (len(thinker.prompts), thinker.prompt.count("roof")) == (1, 1)
+    assert thinker.prompt.index("ladder") < thinker.prompt.index("roof"), "the last telling stands"
 
 
 def test_sleep_comes_at_night(mind, thinker, live):

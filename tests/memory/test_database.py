@@ -8,7 +8,6 @@ from alembic.migration import MigrationContext
 from wakeful import BudgetExceeded, StoreError
 from wakeful.memory import sqlite
 from wakeful.memory.columns import metadata
-from wakeful.testing import call
 
 
 @pytest.mark.both
@@ -72,8 +71,18 @@ def test_a_message_is_on_the_disk_before_the_model_or_the_caller_hears_of_it(ope
     assert "model" not in events or events[events.index("model") - 1] == "disk"
 
 
-def test_a_turn_that_runs_straight_through_writes_no_checkpoint(mind, model, home):
-    model.script(call("search_memory", query="bike"), "It is red.")
-    mind.ask("What colour is my bike?")
-    with closing(sqlite3.connect(home / "checkpoints.db")) as db:
-        assert db.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes").fetchall() == []
+def test_damaged_checkpoints_are_named_and_not_the_store(mind, home):
+    (home / "checkpoints.db").write_text("not a database" * 100)
+    with pytest.raises(StoreError, match=r"checkpoints\.db: file is not a database"):
+        mind.ask("My bike is red")
+    (home / "checkpoints.db").unlink()
+    assert mind.ask("My bike is red").outcome == "answered"
+
+
+def test_a_connection_that_ctrl_c_left_lent_is_not_kept_after_the_turn(mind):
+    db = mind._assembly.home.db
+    with db.keeping_a_connection():
+        lent = db.connection()
+        lent.__enter__()
+    lent.__exit__(None, None, None)
+    assert mind.ask("My bike is red").outcome == "answered"
