@@ -52,6 +52,7 @@ _PIECE = (
 )
 PHRASE = rf"(?:{_PIECE})(?!\w)(?:,? (?:{_PIECE})(?!\w))*"
 """A pattern for a whole phrase of time, to be matched without regard to case."""
+ZONED = re.compile(rf"(?i:{_CLOCK}) (?:UTC|GMT|[A-Z]{{1,2}}[SD]?T|CEST)\b")
 _HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
 
 
@@ -67,6 +68,8 @@ def read_schedule(text: str, now: datetime) -> Schedule:
         with suppress(ValueError):
             exact = datetime.fromisoformat(said.upper())
             return Schedule(at=exact if exact.tzinfo else exact.replace(tzinfo=now.tzinfo))
+    if ZONED.search(text):
+        raise InvalidInput(f"{text!r} names a zone. Give the time in your own, {now.tzinfo}, or as 2027-03-01T09:30Z.")
     if not re.fullmatch(PHRASE, said):
         raise InvalidInput(f"Cannot read {text!r} as a time. {_HELP}")
     try:

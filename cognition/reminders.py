@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from wakeful.cognition.moments import DURATION, HOUR, PHRASE, REPEATS, TIME_WORD
+from wakeful.cognition.moments import DURATION, HOUR, PHRASE, REPEATS, TIME_WORD, ZONED
 from wakeful.cognition.words import caseless
 
 SNOOZE = "10 minutes"
@@ -12,7 +12,10 @@ _POLITE = r"(?:(?:hey|hi|ok|please|(?:can|could|would|will) you)[, ]+)*"
 
 
 _ASK = rf"{_POLITE}(?:remind me|set a reminder(?: for)?)"
-_WHAT = r"(?:(?:to|that|about|of)\b:? ?|: ?)"
+_WHAT = r"(?:(?P<link>to|that|about|of)\b:? ?|: ?)"
+_LEADS_ON = "before|after|from|until|till|for"
+_PART_OF_DAY = caseless("morning|afternoon|evening|night")
+_CLASH = caseless(r"morning.*(?:\d ?p\.?m|\b(?:1[3-9]|2\d):)|(?:afternoon|evening).*\d ?a\.?m")
 _TIME_FIRST = (
     caseless(rf"{_ASK} (?P<when>{PHRASE})(?:,? ?{_WHAT}(?P<text>.+))?"),
     caseless(rf"{_POLITE}(?P<when>{PHRASE}),? {_ASK} {_WHAT}(?P<text>.+)"),
@@ -61,16 +64,35 @@ def read_wish(message: str) -> Wish | None:
 
 def _reminder(said: str) -> Wish | None:
     if found := _TIME_FIRST[0].fullmatch(said) or _TIME_FIRST[1].fullmatch(said):
-        text, when = found["text"] or "You asked to be reminded", found["when"]
-        # The text's end may hold what the time still lacks: its hour, or that it repeats.
-        lacking = [REPEATS, *([] if re.search(rf"(?i){HOUR}|^in ", when) else [HOUR])]
-        if rest := re.search(rf"(?i),? ({'|'.join(lacking)})$", text):
-            text, when = text[: rest.start()], f"{when} {rest[1]}"
-        return Wish("set", text.strip(), when)
+        return _time_first(found["when"], found["text"] or "You asked to be reminded", _states(found))
     if found := _TIME_LAST.fullmatch(said):
+        text, start = found["text"], found.start("text")
+        if "set a reminder" in said.lower():  # there, "for" leads to the reminder's own time
+            text = text.removesuffix(" for")
         # If the text speaks of a time too, the last phrase is only part of the time, and must not be taken for all.
-        stray = re.search(rf"(?i)\b(?:{TIME_WORD})\b|\b(?:and|or|before|after|from|until|till)$", found["text"])
-        return Wish("set", found["text"], said[found.start("text") + stray.start() :] if stray else found["when"])
+        if stray := re.search(rf"(?i)\b(?:{TIME_WORD})\b|\b(?:and|or|{_LEADS_ON})$", text):
+            return Wish("set", text, said[start + stray.start() :])
+        return Wish("set", said[start:] if _states(found) else text, found["when"])
+    if zoned := re.match(rf"(?i){_ASK} ", said) and ZONED.search(said):
+        return Wish("set", when=zoned[0])
     if found := _OTHER.fullmatch(said):
         return Wish("set", found["text"] or "", found["when"] or found["vague"] or "")
     return None
+
+
+def _time_first(when: str, text: str, is_statement: bool) -> Wish:
+    """The text's end may hold what the time still lacks: its hour, or that it repeats."""
+    if rest := re.search(rf"(?i),? ({REPEATS})$", text):
+        return Wish("set", text[: rest.start()].strip(), f"{when} {rest[1]}")
+    rest = None if re.search(rf"(?i){HOUR}|^in ", when) else re.search(rf"(?i),? ({HOUR})$", text)
+    if rest is None or re.search(rf"(?i)\b(?:{_LEADS_ON})$", text[: rest.start()]):
+        return Wish("set", text.strip(), when)
+    whole = f"{when} {rest[1]}"
+    if _CLASH.search(whole) or (is_statement and _PART_OF_DAY.search(when)):  # the hour is the event's
+        return Wish("set", text.strip(), when)
+    return Wish("set", text[: rest.start()].strip(), f"{when} … {rest[1]}" if is_statement else whole)
+
+
+def _states(found: re.Match[str]) -> bool:
+    """Whether it is "remind me that", whose time may be that of the thing itself."""
+    return (found["link"] or "").lower() == "that"
