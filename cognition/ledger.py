@@ -42,6 +42,8 @@ class Claim(Frozen):
     """Among claims with one `since`, the later said has the higher. It is 0 where nothing says which is later."""
     inferred: bool = False
     archived: bool = False
+    is_exact: bool = False
+    """It was set from code or a command, so its case and accents are meant, as in a password."""
     id: int = 0
 
 
@@ -152,14 +154,20 @@ def _denies(claim: Claim) -> bool:
     return claim.change in ("end", "negate")
 
 
+def _has_same_value(new: Claim, old: Claim) -> bool:
+    if new.is_exact and new.change == "set" and not _denies(old) and RANK[new.trust] >= RANK[old.trust]:
+        return (new.value or "").split() == (old.value or "").split()
+    return value_key(new.value) == value_key(old.value)
+
+
 def _restates(new: Claim, old: Claim) -> bool:
-    return value_key(new.value) == value_key(old.value) and _denies(new) == _denies(old) and new.change != "end"
+    return _has_same_value(new, old) and _denies(new) == _denies(old) and new.change != "end"
 
 
 def _contradicts(new: Claim, old: Claim) -> bool:
     if new.value is None:  # ending every value on the day that a new one begins spares the new one
         return (old.since, old.order) != (new.since, new.order) or old.trust != new.trust
-    if value_key(new.value) == value_key(old.value):
+    if _has_same_value(new, old):
         return _denies(new) != _denies(old)
     # Where a better source gave the one value, a lesser may not put another beside it.
     intrudes = new.change == "add" and old.change == "set" and RANK[old.trust] > RANK[new.trust]

@@ -15,7 +15,7 @@ from wakeful.cognition.words import sentences, words
 from wakeful.memory.conflicts import Conflicts
 from wakeful.memory.labels import Labels
 from wakeful.memory.prepared import Prepared, among, own
-from wakeful.memory.records import Records
+from wakeful.memory.records import FACT, Records
 from wakeful.memory.schema import claims, records
 from wakeful.memory.scope import Scope
 
@@ -25,7 +25,9 @@ Timelines = dict[str, list[Fact]]
 
 _named = own(records, records.c.seq).where(among(records.c.id, "ids"))
 _TOPICS_OF = Prepared(select(claims.c.topic).where(claims.c.record.in_(_named)))
-_all = own(claims, *claims.c, records.c.id.label("source")).join(records, records.c.seq == claims.c.record)
+_all = own(claims, *claims.c, records.c.id.label("source"), (records.c.source == FACT).label("is_exact")).join(
+    records, records.c.seq == claims.c.record
+)
 _standing = _all.where(~claims.c.undone).order_by(claims.c.topic, claims.c.seq)
 _OF_TOPICS = Prepared(_standing.where(among(claims.c.topic, "topics")))
 
@@ -52,7 +54,7 @@ class Ledger:
                     return False
             record = self._records.seqs([claim.source])[claim.source]
             place = {"user": scope.user, "topic": topic, "record": record, "ordered": ordered, "undone": False}
-            insert = claims.insert().values(claim.model_dump(exclude={"id", "source", "order"}) | place)
+            insert = claims.insert().values(claim.model_dump(exclude={"id", "source", "order", "is_exact"}) | place)
             seq = scope.db.value(insert.returning(claims.c.seq))
             self._records.link("claim", str(seq), [claim.source])
             self._labels.add(topic, _label(claim))

@@ -88,3 +88,12 @@ def test_ending_all_values_on_the_day_that_a_new_one_begins_keeps_the_new_one(mi
     mind.facts.set("stand-up", "room", "A", since="2025-01-01")
     mind.facts.end("stand-up", "room", since="2025-03-01")
     assert values(mind.facts.set("stand-up", "room", "B", since="2025-03-01")) == ["B"]
+
+
+def test_a_value_can_be_corrected_in_its_case_or_accents_alone(mind):
+    for value in ("tulipAbc", "TulipABC", "TulipABC", "TúlipABC"):
+        mind.facts.set("wifi", "password", value)
+    history = mind.facts.history("wifi", "password")
+    assert [(fact.value, len(fact.sources)) for fact in history] == [("tulipAbc", 1), ("TulipABC", 2), ("TúlipABC", 1)]
+    assert mind.facts.get("wifi", "password") == history[-1:]
+    assert mind.facts.end("wifi", "password", "tulipabc") == []
