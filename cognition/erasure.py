@@ -12,6 +12,7 @@ from wakeful.cognition.words import CJK, flat, plural, strings, terms
 
 ERASED = "[erased]"
 _SPELLED = f"[^\\W_{CJK}]"  # a letter or digit of a script that puts spaces between its words
+_LONG_NUMBER = re.compile(r"(\d(?:[ -]?\d){6,})")
 
 
 class Erased(Frozen):
@@ -45,7 +46,7 @@ class Receipt(Frozen):
 
 @dataclass(frozen=True)
 class Phrase:
-    """Words to erase, in any case, with or without accents, and however they are spaced."""
+    """Words to erase, in any case, with or without accents. A long number may be in any groups."""
 
     whole: re.Pattern[str]
     anywhere: re.Pattern[str]
@@ -56,7 +57,10 @@ class Phrase:
         folded = flat(accept_text(text, "text to erase"))
         if not folded:
             raise InvalidInput("The text to erase is empty.")
-        anywhere = re.escape(folded)
+        parts = _LONG_NUMBER.split(folded)  # the numbers are at the odd places
+        anywhere = "".join(
+            "[ -]?".join(filter(str.isdecimal, part)) if at % 2 else re.escape(part) for at, part in enumerate(parts)
+        )
         before = f"(?<!{_SPELLED})" if re.match(_SPELLED, folded[0]) and not within_words else ""
         after = f"(?!{_SPELLED})" if re.match(_SPELLED, folded[-1]) and not within_words else ""
         return cls(re.compile(before + anywhere + after), re.compile(anywhere), text)

@@ -375,3 +375,9 @@ def test_the_command_shows_what_would_go_and_asks_first(plain, home):
         terminal.answer("Erase 2 records, 1 trace of user default? This cannot be undone.", "y\n")
         terminal.expect("Not reached")
     assert holding(home, "heron") == []
+
+
+@pytest.mark.parametrize("text", ["4111111111111234", "is 41111111-11111234"])
+def test_a_long_number_is_found_however_it_is_grouped(mind, text):
+    mind.memory.ingest([{"id": "card", "text": "My card is 4111 1111 1111 1234"}, {"text": "The score was 1 2"}])
+    assert [mind.memory.erase(text=each).records for each in ("12", text)] == [[], ["card"]]
