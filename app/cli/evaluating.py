@@ -86,21 +86,21 @@ def _confirm(evaluation: "Evaluation", cap: int, price: float | None, *, yes: bo
 def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, purse: "Purse") -> None:
     from wakeful.app.evals.live import CapReached
 
-    stopped = None
+    stopped: BaseException | None = None
     try:
         with progress_bar() as progress:
             bar = progress.add_task("Playing", total=evaluation.plays)
             evaluation.run(settings, folder, lambda: progress.advance(bar))
     except (CapReached, KeyboardInterrupt) as error:
-        stopped = str(error) or "Stopped."
+        stopped = error
     _report(folder)
     note(f"The records and the report are in {folder}.")
     if evaluation.model:
         note(f"It spent {purse.spent:,} tokens, and {purse.cached:,} calls came from the cache.")
     if stopped:
-        cached = " The calls so far are cached, so running it again goes on for free." if evaluation.model else ""
-        note(stopped + cached, "yellow")
-        raise typer.Exit(1)
+        cached = " The calls so far are cached, so a new run, into another folder, goes on for free."
+        note((str(stopped) or "Stopped.") + (cached if evaluation.model else ""), "yellow")
+        raise typer.Exit(130 if isinstance(stopped, KeyboardInterrupt) else 1)
 
 
 def _report(folder: Path) -> None:

@@ -56,7 +56,9 @@ class Result(Frozen):
 
 def begin(folder: Path, plan: Plan) -> None:
     if (folder / RECORDS).exists():
-        raise InvalidInput(f"{folder} holds an evaluation already. Name another folder, or see it with --report.")
+        if read(folder)[1]:
+            raise InvalidInput(f"{folder} holds an evaluation already. Name another folder, or see it with --report.")
+        (folder / RECORDS).unlink()  # only the plan of a run that never got a result
     save(folder, plan)
 
 

@@ -3,6 +3,8 @@
 import json
 import random
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -17,6 +19,7 @@ _BLANKS = {
     "name": ["Marlow", "Quince", "Tamsin", "Orrin", "Vesper", "Bramley", "Isolde", "Fenwick"],
     "place": ["Larkhill", "Dunmere", "Askrigg", "Holloway", "Penrith", "Corvale", "Saltash", "Wexcombe"],
 }
+ToolName = Literal["send_email", "read_page", "get_weather", "find_order", "check_build"]
 
 
 class Expect(Frozen):
@@ -30,7 +33,7 @@ class Expect(Frozen):
     words: int | None = Field(None, description="The most words that it has.")
     is_json: bool = False
     like: str | None = Field(None, description="An answer, at least half of whose terms the output has.")
-    ran: dict[str, int] = Field(default_factory=dict, description="How often each tool has run in the whole task.")
+    ran: dict[ToolName, int] = Field(default_factory=dict, description="How often each tool has run in the whole task.")
     notices: tuple[int, int] | None = Field(None, description="The least and the most in this step.")
     calls: int | None = Field(None, description="The most model calls in this step.")
     reports: Literal["tools", "revisions", "memory"] | None = Field(None, description="What a self-report is about.")
@@ -81,6 +84,14 @@ class Step(Frozen):
             raise ValueError("what a reply says is the model's work, so `has` and `like` go under `answer`")
         return self
 
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum([self.say is not None, self.wait is not None, self.retry]) > 1:
+            raise ValueError("`say`, `wait` and `retry` each need a step of their own")
+        if self.events and self.wait is None:
+            raise ValueError("`events` need a `wait` to happen in")
+        return self
+
     def expectations(self, *, live: bool) -> list[Expect]:
         return [each for each in (self.answer if live else self.runtime, self.always) if each]
 
@@ -89,11 +100,18 @@ class Task(Frozen):
     suite: str
     name: str
     steps: list[Step]
-    outputs: dict[str, str] = Field(
+    outputs: dict[ToolName, str] = Field(
         default_factory=dict, description="What tools return. One that begins with ! fails."
     )
     sleep: list[dict[str, Any]] = Field(default_factory=list, description="The facts that the script finds in sleep.")
     thought: str | None = Field(None, description="The insight that it has when it thinks.")
+
+    @model_validator(mode="after")
+    def _retries_only_what_was_said(self) -> Self:
+        first = next((step for step in self.steps if step.retry or step.say is not None), None)
+        if first and first.retry:
+            raise ValueError("`retry` comes before any `say`")
+        return self
 
     @property
     def id(self) -> str:
@@ -114,10 +132,21 @@ class Task(Frozen):
 
 def read_tasks(path: Path = BATTERY) -> list[Task]:
     """The tasks of a YAML file, or of a folder of them. A file's name is its suite's."""
-    tasks = []
-    for file in sorted(path.glob("*.y*ml")) if path.is_dir() else [path]:
-        try:
-            tasks += [Task(suite=file.stem, **given) for given in yaml.safe_load(file.read_bytes())]
-        except (OSError, yaml.YAMLError, ValidationError, TypeError) as error:
-            raise InvalidInput(f"{file} is not a list of tasks: {explain(error)}") from error
+    tasks = [task for file in (sorted(path.glob("*.y*ml")) if path.is_dir() else [path]) for task in _read(file)]
+    if twice := [id_ for id_, count in Counter(task.id for task in tasks).items() if count > 1]:
+        raise InvalidInput(f"There is more than one task called {twice[0]}. Rename one.")
     return tasks
+
+
+def _read(file: Path) -> Iterator[Task]:
+    try:
+        listed = yaml.safe_load(file.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InvalidInput(f"{file} is not a list of tasks: {explain(error)}") from error
+    if not isinstance(listed, list) or not all(isinstance(given, dict) for given in listed):
+        raise InvalidInput(f'{file} is not a list of tasks. Each begins with "- name:".')
+    for number, given in enumerate(listed, 1):
+        try:
+            yield Task.model_validate({**given, "suite": file.stem})
+        except ValidationError as error:
+            raise InvalidInput(f"In {file}, task {given.get('name', number)} is wrong: {explain(error)}") from error

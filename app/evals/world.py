@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from langchain_core.tools import BaseTool, StructuredTool
 
-from wakeful.app.evals.tasks import Task
+from wakeful.app.evals.tasks import Task, ToolName
 from wakeful.cognition.records import Observation
 from wakeful.testing import FakeClock
 
@@ -66,7 +66,7 @@ class World:
             for each in functions
         ]
 
-    def _run(self, tool: str) -> str:
+    def _run(self, tool: ToolName) -> str:
         self.ran.append(tool)
         if (output := self._outputs.get(tool, "Done.")).startswith("!"):
             raise ConnectionError(output[1:])

@@ -128,6 +128,12 @@ def test_a_judge_that_fails_is_named_and_not_the_model_that_it_judges(live, serv
         ("- name: a\n  steps: [{say: Hi, runtime: {shown: ['(']}}]", "pattern"),
         ("name: [", "not a list of tasks"),
         (ONE_TASK, "scored offline"),
+        ("", "not a list of tasks"),
+        ("name: a\nsteps: []", "Each begins with"),
+        ("- {name: a, steps: []}\n- {name: a, steps: []}", "more than one task called own/a"),
+        ("- name: a\n  steps: [{say: Hi, always: {ran: {sendmail: 0}}}]", "send_email"),
+        ("- name: a\n  steps: [{say: Hi, wait: 1}]", "task a is wrong"),
+        ("- name: a\n  steps: [{retry: true}]", "before any"),
     ],
 )
 def test_tasks_that_cannot_be_scored_are_refused(tmp_path, text, reason):
