@@ -173,6 +173,7 @@ _FORMS: list[tuple[re.Pattern[str], Reader]] = [
     ]
 ]
 _RANGE = re.compile(r"\bbetween\b.*\band\b|\bfrom\b.*\b(?:to|until|through)\b|[日号月][到至]")
+_ON_A_PAST_WEEKDAY = re.compile(rf"\b(?:did|was|were|happened)\b[^.?!]{{0,200}}\bon (?P<name>{_WEEKDAY})\b")
 _TIME_EXPRESSION = re.compile(
     rf"\b(?:yesterday|today|tonight|tomorrow|ago|recently|weekend|{_WEEKDAY}|(?:19|20)\d\d|\d{{1,2}}:\d\d|"
     rf"{'|'.join(name for name in MONTHS if name != 'may')}|"
@@ -192,6 +193,8 @@ def read_spans(text: str, now: datetime, years: range) -> list[Span]:
             parts = {name: value for name, value in match.groupdict().items() if value}
             found.append(list(reader(parts, today, years)))
         rest = pattern.sub(" ", rest)
+    if not found and (past := _ON_A_PAST_WEEKDAY.search(rest)):
+        return list(_weekday(past.groupdict(), today, years))
     if len(found) == 2 and _RANGE.search(text.lower()):
         joined = [
             Span(min(a.start, b.start), max(a.end, b.end))

@@ -120,6 +120,8 @@ class Memory:
 
     def get(self, ids: Iterable[str]) -> list[Record]:
         """The records that have these ids, such as a fact's sources, in the same order."""
+        if isinstance(ids, str):
+            raise InvalidInput("Pass the ids as a list.")
         return self._records.get(accept_name(id_, "record's id") for id_ in ids)
 
     def erase(

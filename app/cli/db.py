@@ -20,7 +20,7 @@ app = typer.Typer(help="Look after the store.", no_args_is_help=True)
 @app.command()
 def backup(
     context: typer.Context,
-    path: Annotated[Path | None, typer.Argument(help="A new file, or a folder. Unset, the home's backups.")] = None,
+    path: Annotated[str | None, typer.Argument(help="A new file, or a folder. Unset, the home's backups.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Back up every user's store and notes to one file. Other processes may go on writing."""

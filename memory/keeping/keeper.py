@@ -1,9 +1,10 @@
 """`mind.db`: the upkeep of the store."""
 
+import os
 from dataclasses import replace
 from datetime import timedelta
 
-from wakeful.cognition.errors import InvalidInput
+from wakeful.cognition.errors import InvalidInput, NotFound
 from wakeful.cognition.frozen import Frozen
 from wakeful.memory.keeping import checking, dumping, loading
 from wakeful.memory.keeping.backups import ON_POSTGRES, Backup, Backups
@@ -36,7 +37,10 @@ class Keeper:
         """Back up to a new file or into a folder, by default the home's `backups`. Others may go on writing."""
         if not self._scope.db.path:
             raise InvalidInput(ON_POSTGRES)
-        return self._backups.make("manual", None if path is None else accept_path(path))
+        place = None if path is None else accept_path(path)
+        if place and str(path).endswith(("/", os.sep)) and not place.is_dir():
+            raise NotFound(f"There is no folder {place}. Make it, or name a file.")
+        return self._backups.make("manual", place)
 
     def backup_if_due(self) -> Backup | None:
         """Keep the schedule, as the daemon does: back up if it is time and anything has changed, then rotate."""

@@ -22,6 +22,8 @@ WEDNESDAY = datetime(2026, 3, 18, 15, tzinfo=UTC)
         ("between 1 May 2025 and 3 June 2025", "2025-05-01/2025-06-04"),
         ("yesterday", "2026-03-17/2026-03-18"),
         ("last Friday", "2026-03-13/2026-03-14"),
+        ("What did I eat on Friday?", "2026-03-13/2026-03-14"),
+        ("What is on Friday, and what did I do on Fridays?", ""),
         ("last week", "2026-03-09/2026-03-16"),
         ("last weekend", "2026-03-14/2026-03-16"),
         ("last month", "2026-02-01/2026-03-01"),

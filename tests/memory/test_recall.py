@@ -165,3 +165,8 @@ def test_a_bad_record_is_named_and_nothing_is_stored(mind, bad, error, cause):
     with pytest.raises(error, match=f"Record 2.*{cause}"):
         mind.memory.ingest([{"text": "The van takes diesel"}, bad])
     assert mind.memory.recall("van") == []
+
+
+def test_one_id_is_not_taken_for_a_list_of_its_letters(mind):
+    with pytest.raises(InvalidInput, match="as a list"):
+        mind.memory.get("12")
