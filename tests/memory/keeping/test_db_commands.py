@@ -22,7 +22,8 @@ def test_from_a_dump_through_damage_and_back(home, fixtures):
     assert db("load", fixtures / "format-1.jsonl").startswith("Loaded default. Records: ")
     assert "left alone: default" in db("load", fixtures / "format-1.jsonl")
     assert "No backups yet" in db("backups")
-    assert (db("backup", "nightly/", status=1), Path("nightly").exists()) == ("", False)
+    with pytest.raises(NotFound, match="no folder"):
+        db("backup", "nightly/")
     assert db("backup").startswith(f"Backed up to {home / 'backups'}")
     (home / "mind.db").write_text("not a database" * 100)
     assert "wakeful db restore" in db("check", status=1)
