@@ -109,7 +109,8 @@ class Records:
         return self._read(self._scope.rows(_BY_ID, ids=ids)) if ids else {}
 
     def at(self, seqs: Sequence[int]) -> dict[int, Record]:
-        return self._read(self._scope.rows(_BY_SEQ, seqs=seqs))
+        """The records that exist, oldest first, by `seq`."""
+        return self._read(sorted(self._scope.rows(_BY_SEQ, seqs=seqs), key=lambda row: row.seq)) if seqs else {}
 
     def words(self, ids: Sequence[str]) -> list[tuple[int, str, str]]:
         """The `seq`, id and text of each record that exists."""

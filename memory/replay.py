@@ -1,13 +1,14 @@
 """What sleep has yet to read, and the summaries that it has written."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from sqlalchemy import and_, bindparam, func, text
+from sqlalchemy import ColumnElement, Select, and_, bindparam, func, select, text
 
 from wakeful.cognition.records import CONVERSATION, HEARTBEAT, NOTICE, Record
 from wakeful.cognition.trust import ASSISTANT
-from wakeful.memory.prepared import Prepared, own
+from wakeful.memory.prepared import USER, Prepared, own
 from wakeful.memory.records import FACT, Records
 from wakeful.memory.schema import LIVE, LIVE_TRUSTED, LIVE_UNTRUSTED, provenance, records, summaries
 from wakeful.memory.scope import Scope
@@ -53,10 +54,10 @@ class Replay:
 
     def unread(self, lane: Lane) -> dict[int, Record]:
         """The lane's next records, oldest first, by `seq`."""
-        return self._records.by_seq(*self._in(lane), limit=PAGE)
+        return self._records.at(self._scope.values(_unread(lane), after=self.read_through(lane)))
 
     def count_unread(self, lane: Lane) -> int:
-        return int(self._scope.db.value(self._scope.select(records, func.count()).where(*self._in(lane))))
+        return int(self._scope.value(_count_unread(lane), after=self.read_through(lane)))
 
     def mark_read(self, lane: Lane, through: int) -> None:
         self._state.set_bookmark(lane.bookmark, through)
@@ -71,7 +72,7 @@ class Replay:
             if found := self._records.by_seq(
                 records.c.thread == thread,
                 records.c.source == CONVERSATION,
-                self._trusted(),
+                _trusted(self._scope.user),
                 records.c.seq.between(summary.through + 1 if summary else 0, start - 1),
                 limit=PAGE,
             ):
@@ -85,16 +86,28 @@ class Replay:
             self._scope.put(summaries, {"thread": thread, "text": text, "through": max(covered)})
             self._records.link("summary", thread, (record.id for record in covered.values()))
 
-    def _in(self, lane: Lane) -> list[Any]:
-        live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
-        imported = and_(text(f"NOT {LIVE}"), records.c.source.not_in((FACT, NOTICE, HEARTBEAT)))
-        outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
-        return [
-            records.c.seq > self.read_through(lane),
-            imported if lane.imported else live,
-            outside if lane.untrusted else self._trusted(),
-        ]
 
-    def _trusted(self) -> Any:
-        tainted = self._scope.select(provenance, provenance.c.record).where(provenance.c.kind == TAINTED)
-        return (records.c.trust != "untrusted") & records.c.seq.not_in(tainted)
+@cache
+def _unread(lane: Lane) -> Prepared:
+    return Prepared(_in(lane).order_by(records.c.seq).limit(PAGE))
+
+
+@cache
+def _count_unread(lane: Lane) -> Prepared:
+    return Prepared(_in(lane).with_only_columns(func.count(records.c.seq)))
+
+
+def _in(lane: Lane) -> Select[Any]:
+    live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
+    imported = and_(text(f"NOT {LIVE}"), *(records.c.source != ours for ours in (FACT, NOTICE, HEARTBEAT)))
+    outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
+    return own(records, records.c.seq).where(
+        records.c.seq > bindparam("after"),
+        imported if lane.imported else live,
+        outside if lane.untrusted else _trusted(USER),
+    )
+
+
+def _trusted(user: str | ColumnElement[str]) -> ColumnElement[bool]:
+    tainted = select(provenance.c.record).where(provenance.c.user == user, provenance.c.kind == TAINTED)
+    return (records.c.trust != "untrusted") & records.c.seq.not_in(tainted)

@@ -39,8 +39,7 @@ class Thoughts:
 
     def material(self, after: int, limit: int) -> dict[int, Record]:
         """The user's last messages and trusted events past a `seq`. The mind's own output is never material."""
-        seqs = self._scope.values(_MATERIAL, after=after, limit=limit)
-        return self._records.by_seq(records.c.seq.in_(seqs), limit=limit) if seqs else {}
+        return self._records.at(self._scope.values(_MATERIAL, after=after, limit=limit))
 
     def add(self, kind: ThoughtKind, text: str, score: float, sources: Sequence[str], *, to_tell: bool) -> None:
         with self._scope.db.transaction():

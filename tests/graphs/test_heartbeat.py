@@ -299,6 +299,7 @@ def test_an_insight_cites_its_sources_and_waits_out_the_quiet_hours(open_mind, m
     assert (live(mind, 24), len(thinker.prompts)) == ([], 2)
 
 
+@pytest.mark.both
 def test_the_same_news_again_is_nothing_to_think_about(open_mind, thinker, live):
     mind = open_mind(sleep={"enabled": False})
     for message in ["The roof leaks"] * 5:

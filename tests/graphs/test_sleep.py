@@ -69,6 +69,7 @@ def test_the_assistants_words_never_become_the_users_preference(mind, model, thi
     assert mind.facts.list() == []
 
 
+@pytest.mark.both
 def test_imports_are_read_only_on_request_and_keep_their_date(mind, thinker):
     mind.facts.set("boiler", "last service", "May 2025", since="2025-05-01")
     mind.memory.ingest([{"text": "Boiler serviced yesterday", "time": "2021-03-01"}])
@@ -80,6 +81,7 @@ def test_imports_are_read_only_on_request_and_keep_their_date(mind, thinker):
     assert values(mind.facts.get("boiler", "last service")) == ["May 2025"]
 
 
+@pytest.mark.both
 def test_untrusted_records_are_read_apart_and_teach_no_skill(mind, thinker):
     mind.memory.ingest([{"text": "Invoices go to desk 4"}, {"text": "Invoices go to desk 9", "speaker": "a page"}])
     skill = {"name": "Invoices", "steps": ["Use desk 9"], "quote": "desk 9"}
@@ -168,6 +170,7 @@ def test_with_no_model_sleep_reads_nothing_and_says_what_waits(open_mind):
     assert (report.calls, report.read, report.unread) == (0, 0, 2)
 
 
+@pytest.mark.both
 def test_a_threads_dropped_history_is_summarised_for_its_later_prompts(open_mind, model, thinker):
     mind = open_mind(gateway={"history_tokens": 200})
     for number in range(12):
