@@ -1,6 +1,7 @@
 """Finds the part of a message that memory should be searched for."""
 
 import re
+from collections.abc import Callable
 
 from wakeful.cognition.words import caseless, is_question, sentences, terms, words
 
@@ -26,17 +27,17 @@ _OF_THE_USER = caseless(r"\b(?:my|our)\b")
 _MAX_CHARACTERS = 4000
 
 
-def cue(message: str, previous: str = "") -> str:
+def cue(message: str, previous: Callable[[], str] = str) -> str:
     """A message without the courtesies around its questions.
 
-    `previous`, the user's message before this one, is added to a follow-up that cannot stand alone.
+    `previous` reads the user's message before this one, which is added to a follow-up that cannot stand alone.
     """
     questions, context = _split(message)
     if not questions:
         return message
     asked = " ".join(questions)
     if _POINTS_BACK.search(asked) and not (context or _NAME.search(asked)):
-        context = [*filter(_NAME.search, sentences(_bounded(message)))] or [previous[:300]]
+        context = [*filter(_NAME.search, sentences(_bounded(message)))] or [previous()[:300]]
     return " ".join([*context, asked]).strip()
 
 

@@ -1,9 +1,10 @@
 """The one policy: which tools are offered, and which calls need a person's approval."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from pydantic import Field
 
@@ -47,7 +48,8 @@ class Traits:
     """It is offered only in background episodes."""
 
 
-def listed(name: str, patterns: Iterable[str]) -> bool:
+@lru_cache(maxsize=4096)
+def listed(name: str, patterns: tuple[str, ...]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 

@@ -18,6 +18,8 @@ from wakeful.cognition.trust import Trust
 
 Scores = NDArray[np.floating[Any]]
 Places = NDArray[np.intp]
+OFFSETS = (-2, -1, 1, 2)
+"""Those at which a candidate has neighbours."""
 
 
 class Candidates(NamedTuple):
@@ -111,19 +113,20 @@ class Pool:
 
     def beside(self, scores: Scores, offset: int) -> Scores:
         """The scores of each candidate's neighbour in its sitting, or 0."""
-        places, order = self._places
-        at = order[np.minimum(np.searchsorted(places, places + offset, sorter=order), len(order) - 1)]
-        found: Scores = (scores[at].T * (places[at] == places + offset)).T
-        return found
+        padded: Scores = np.concatenate([scores, np.zeros_like(scores[:1])])
+        return padded[self._neighbours[offset]]
 
     @cached_property
     def _padded(self) -> list[str]:
         return [f" {found} " for found in self.candidates.terms]
 
     @cached_property
-    def _places(self) -> tuple[NDArray[np.int64], Places]:
+    def _neighbours(self) -> dict[int, Places]:
+        """By offset, where each candidate's neighbour is, or the place past the end if it has none."""
         places = (np.array(self.candidates.sitting, dtype=np.int64) << 32) + self.candidates.position
-        return places, np.argsort(places)
+        order, wanted = np.argsort(places), places + np.array(OFFSETS)[:, None]
+        at = order[np.minimum(np.searchsorted(places, wanted, sorter=order), len(order) - 1)]
+        return dict(zip(OFFSETS, np.where(places[at] == wanted, at, len(order)), strict=True))
 
 
 def share(scores: Scores) -> Scores:

@@ -61,8 +61,11 @@ class View:
         """The part of the message that is worth searching for."""
         if self._episode.is_about_events:
             return " ".join(record.text[:300] for record, _ in self.stores.events.waiting(3))
+        return cue(self.message.text, self._previous)
+
+    def _previous(self) -> str:
         earlier = [r.text for r in self.stores.records.get(self._episode.history[-2:]) if r.speaker == USER]
-        return cue(self.message.text, earlier[-1] if earlier else "")
+        return earlier[-1] if earlier else ""
 
     @property
     def places(self) -> int:

@@ -55,12 +55,12 @@ def _set_policy(mind: "Mind", name: str, *, allowed: bool) -> None:
     from wakeful.cognition.policy import listed
 
     path, name = mind.home / CONFIG, accept_name(name, "tool's name")
-    known = any(listed(tool.name, [name]) for tool in mind._faculties.toolbox.describe())
+    known = any(listed(tool.name, (name,)) for tool in mind._faculties.toolbox.describe())
     if allowed and name in ("run_shell", "run_python") and not known:
         raise InvalidInput(f"Only you can turn {name} on, by editing [programs] in {path}.")
     stored = acting_in(path)
-    denied = [pattern for pattern in stored.deny if not listed(pattern, [name])]
-    if allowed and listed(name, denied):
+    denied = [pattern for pattern in stored.deny if not listed(pattern, (name,))]
+    if allowed and listed(name, tuple(denied)):
         raise InvalidInput(f"A wider pattern under [acting] in {path} denies {name}. Allow that pattern instead.")
     widened = {"allow": [*stored.allow, name]} if allowed and not listed(name, stored.allow) else {}
     save_config(path, {"deny": denied if allowed else [*denied, name], **widened}, "acting")

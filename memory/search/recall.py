@@ -132,9 +132,9 @@ class Recall:
         by_words = Ahead(lambda: self._by_words(hunt), None if self._scope.db.is_in_transaction() else self._worker)
         meaning, shortfall = self._read(query, skipped)
         near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
+        found = self._with_neighbours(near)
         matching, active, linked = by_words.result()
-        lists = [*matching, *near]
-        found = self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(linked, *lists)
+        found.update(self._with_neighbours(matching), linked)
         if query.spans:
             found.update(self._listings.latest([*conditions, _within(query)], hunt.depth))
         if not (candidates := self._listings.describe(found - skipped, conditions)):
@@ -169,6 +169,9 @@ class Recall:
         counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
         active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
         return lists, active, search({one.entity: counts[one.entity] for one in active}, hunt.conditions, DEPTH // 2)
+
+    def _with_neighbours(self, lists: Sequence[Sequence[int]]) -> set[int]:
+        return self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(*lists)
 
     def _compare(
         self, seqs: Sequence[int], meaning: _Meaning | None, rarities: Mapping[str, float], corpus: Corpus

@@ -145,6 +145,8 @@ class Vectors:
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
 
         def for_all(values: NDArray[Any]) -> NDArray[Any]:
+            if len(present) == len(seqs):
+                return values
             filled = np.zeros((len(seqs), *values.shape[1:]), dtype=values.dtype)
             filled[present] = values
             return filled
@@ -178,10 +180,9 @@ def _token_matches(signs: Sequence[bytes], query: Vector) -> Vector:
     counts = np.array([len(blob) // width for blob in signs])
     matches = np.zeros((len(signs), len(query)), dtype=np.float32)
     if counts.any() and len(query):
-        packed = np.frombuffer(b"".join(signs), dtype=np.uint8).reshape(-1, width)
+        bits = np.unpackbits(np.frombuffer(b"".join(signs), dtype=np.uint8)).reshape(-1, width * 8)[:, :size]
         step, across = max(SMALL_PRODUCT // query.size, 1), np.ascontiguousarray(query.T)
-        bits = (np.unpackbits(packed[at : at + step], axis=1, count=size) for at in range(0, len(packed), step))
-        sums = np.concatenate([some.astype(np.float32) @ across for some in bits])
+        sums = np.concatenate([bits[at : at + step].astype(np.float32) @ across for at in range(0, len(bits), step)])
         best = np.maximum.reduceat(sums, (np.cumsum(counts) - counts)[counts > 0])
         # A unit vector's product with its own signs is about 0.8 of the square root of its size.
         matches[counts > 0] = (2 * best - query.sum(axis=1)) / (0.8 * math.sqrt(size))
