@@ -8,7 +8,7 @@ from wakeful.cognition.records import EVENT, Observation, Record
 from wakeful.memory.digests import digest
 from wakeful.memory.prepared import LIMIT, Prepared, own
 from wakeful.memory.records import Records
-from wakeful.memory.schema import events, records, seen
+from wakeful.memory.schema import events, seen
 from wakeful.memory.scope import Scope, new_id
 from wakeful.memory.timers import TimerBook
 
@@ -51,7 +51,7 @@ class Events:
     def waiting(self, limit: int, urgency: float = 0) -> list[tuple[Record, float]]:
         """The most urgent, and then newest, of the events that have had no attention."""
         rows = self._scope.rows(_WAITING, urgency=urgency, limit=limit)
-        found = self._records.by_seq(records.c.seq.in_([row.record for row in rows])) if rows else {}
+        found = self._records.at([row.record for row in rows])
         return [(found[row.record], row.urgency) for row in rows]
 
     def count(self) -> int:

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from wakeful.cognition.trace import Trace
 from wakeful.memory.digests import digest
 from wakeful.memory.records import Records
-from wakeful.memory.schema import blocks, records
+from wakeful.memory.schema import blocks
 from wakeful.memory.scope import Scope
 
 # JSON never holds a raw control character, so these marks cannot be confused with content.
@@ -43,7 +43,7 @@ class TracePacker:
 
     def unpack(self, packed: bytes) -> Trace:
         text = zlib.decompress(packed).decode()
-        quoted = self._records.by_seq(records.c.seq.in_({int(seq) for seq, _ in _RECORD.findall(text)}))
+        quoted = self._records.at([int(seq) for seq, _ in _RECORD.findall(text)])
         query = self._scope.select(blocks).where(blocks.c.digest.in_(set(_BLOCK.findall(text))))
         shared = {row.digest: row.text for row in self._scope.db.rows(query)}
         text = _RECORD.sub(lambda mark: _escaped(getattr(quoted[int(mark[1])], _FIELDS[mark[2]])), text)
