@@ -18,8 +18,9 @@ from wakeful.cognition.trust import Trust
 
 Scores = NDArray[np.floating[Any]]
 Places = NDArray[np.intp]
-OFFSETS = (-2, -1, 1, 2)
-"""Those at which a candidate has neighbours."""
+REACH = 2
+"""How many records on each side are a record's neighbours."""
+_OFFSETS = [offset for offset in range(-REACH, REACH + 1) if offset]
 
 
 class Candidates(NamedTuple):
@@ -124,9 +125,9 @@ class Pool:
     def _neighbours(self) -> dict[int, Places]:
         """By offset, where each candidate's neighbour is, or the place past the end if it has none."""
         places = (np.array(self.candidates.sitting, dtype=np.int64) << 32) + self.candidates.position
-        order, wanted = np.argsort(places), places + np.array(OFFSETS)[:, None]
+        order, wanted = np.argsort(places), places + np.array(_OFFSETS)[:, None]
         at = order[np.minimum(np.searchsorted(places, wanted, sorter=order), len(order) - 1)]
-        return dict(zip(OFFSETS, np.where(places[at] == wanted, at, len(order)), strict=True))
+        return dict(zip(_OFFSETS, np.where(places[at] == wanted, at, len(order)), strict=True))
 
 
 def share(scores: Scores) -> Scores:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from wakeful.cognition import words
 from wakeful.cognition.dates import mentions_time
-from wakeful.cognition.pool import Candidates
+from wakeful.cognition.pool import REACH, Candidates
 from wakeful.cognition.records import Record
 from wakeful.cognition.trust import ASSISTANT, USER
 from wakeful.memory.dialect import Terms
@@ -23,8 +23,6 @@ from wakeful.memory.search.schema import corpora, listings, speakers, terms
 SITTING_GAP = timedelta(hours=6)
 MAX_POSTINGS = 8_000
 """A search takes the rarest terms first and stops here, so that its cost does not grow with the store."""
-REACH = 2
-"""How many records on each side are a record's neighbours."""
 
 _span = (own(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
 _CORPUS = Prepared(own(corpora, *corpora.c["records", "terms"], *_span))
