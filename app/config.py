@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from wakeful.cognition.errors import SettingsError, explain
-from wakeful.cognition.policy import ActingSettings
+from wakeful.cognition.rules.policy import ActingSettings
+from wakeful.cognition.types.errors import SettingsError, explain
 
 CONFIG = "config.toml"
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from langchain_core.tools import StructuredTool
 
-from wakeful.app.assembly import Assembly
 from wakeful.app.mind import Mind
+from wakeful.app.runtime import Assembly
 from wakeful.app.settings import Settings
-from wakeful.cognition.rules import failures
+from wakeful.cognition.rules.verdicts import failures
 from wakeful.testing import FakeClock, ScriptedModel, call
 
 Line = tuple[str, str]

@@ -6,12 +6,12 @@ from typing import Literal
 from langchain_core.messages import HumanMessage
 
 from wakeful.app.mind import Mind
-from wakeful.cognition.errors import WakefulError
-from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.self_state import LOW_BUDGET
-from wakeful.cognition.trace import Trace
-from wakeful.graphs.requests import Request
-from wakeful.memory.search.embedders import EmbedderUnavailable
+from wakeful.cognition.attention.self_state import LOW_BUDGET
+from wakeful.cognition.types.errors import WakefulError
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.trace import Trace
+from wakeful.graphs.llm.request import Request
+from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.tools.steps import run
 
 

@@ -1,8 +1,8 @@
 """What `langgraph.json` names. Servers load this file as a second module, so it defines nothing."""
 
-from wakeful.app.adapters import create_graph, faculties_of
-from wakeful.app.hosting import create_auth, create_routes
-from wakeful.graphs.deliberation import build_deliberation
+from wakeful.app.integrations.graph_server import create_auth, create_routes
+from wakeful.app.integrations.subgraph import create_graph, faculties_of
+from wakeful.graphs.deliberation.graph import build_deliberation
 from wakeful.graphs.sleep.graph import build_sleep
 
 cycle = create_graph()

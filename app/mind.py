@@ -11,41 +11,42 @@ from typing import Any, Self
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
-from wakeful.app import deciding, living
-from wakeful.app.assembly import Assembly
-from wakeful.app.living import Status
+from wakeful.app import approvals as deciding
+from wakeful.app import status as living
+from wakeful.app.runtime import Assembly
 from wakeful.app.settings import load_settings
+from wakeful.app.status import Status
 from wakeful.app.turns import Turn
-from wakeful.cognition.approvals import Decision
-from wakeful.cognition.errors import InvalidInput, NotFound
-from wakeful.cognition.limits import accept_count, accept_name, accept_text
-from wakeful.cognition.records import Observation
-from wakeful.cognition.replies import Reply, Revised, Token
-from wakeful.cognition.sleep import SleepReport
-from wakeful.cognition.thoughts import Thought
-from wakeful.cognition.timers import Notice
-from wakeful.cognition.trace import Trace
-from wakeful.cognition.trust import Trust, accept_trust
-from wakeful.graphs.view import Specialist
-from wakeful.memory.approvals import Approvals
-from wakeful.memory.budget import Spending
-from wakeful.memory.chronicle import Chronicle
-from wakeful.memory.credentials import Keys
-from wakeful.memory.facts import Facts
-from wakeful.memory.goals import Goals
-from wakeful.memory.importing.imports import Imports
-from wakeful.memory.influences import Influences
-from wakeful.memory.journal import Actions
-from wakeful.memory.keeping.keeper import Keeper
+from wakeful.cognition.types.approvals import Decision
+from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.limits import accept_count, accept_name, accept_text
+from wakeful.cognition.types.records import Observation
+from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.cognition.types.sleep import SleepReport
+from wakeful.cognition.types.thoughts import Thought
+from wakeful.cognition.types.timers import Notice
+from wakeful.cognition.types.trace import Trace
+from wakeful.cognition.types.trust import Trust, accept_trust
+from wakeful.graphs.specialists.view import Specialist
+from wakeful.memory.db.scope import Clock
+from wakeful.memory.entity_graph.entities import Entities
+from wakeful.memory.importers.imports import Imports
+from wakeful.memory.maintenance.admin import Keeper
 from wakeful.memory.memory import Memory
-from wakeful.memory.outbox import Notices
-from wakeful.memory.rules import Rules
-from wakeful.memory.scope import Clock
-from wakeful.memory.search.entities import Entities
-from wakeful.memory.skills import Skills
-from wakeful.memory.timers import Timers
-from wakeful.tools.foreign import ToolLike
-from wakeful.tools.sensors import Sensor
+from wakeful.memory.stores.approvals import Approvals
+from wakeful.memory.stores.budget import Spending
+from wakeful.memory.stores.chronicle import Chronicle
+from wakeful.memory.stores.credentials import Keys
+from wakeful.memory.stores.facts import Facts
+from wakeful.memory.stores.goals import Goals
+from wakeful.memory.stores.influences import Influences
+from wakeful.memory.stores.journal import Actions
+from wakeful.memory.stores.outbox import Notices
+from wakeful.memory.stores.rules import Rules
+from wakeful.memory.stores.skills import Skills
+from wakeful.memory.stores.timers import Timers
+from wakeful.tools.adapters.langchain import ToolLike
+from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.steps import arun, run
 
 

@@ -19,16 +19,16 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSourc
 
 from wakeful.app.config import CONFIG, read_config
 from wakeful.app.service.settings import ServiceSettings
-from wakeful.cognition.errors import SettingsError, explain
-from wakeful.graphs.gateway import GatewaySettings
-from wakeful.graphs.mechanisms import Mechanisms
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
+from wakeful.cognition.types.errors import SettingsError, explain
+from wakeful.graphs.llm.gateway import GatewaySettings
+from wakeful.graphs.settings import Mechanisms
+from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
+from wakeful.tools.adapters.mcp import ServerSettings
+from wakeful.tools.builtin.notes import NoteSettings
+from wakeful.tools.builtin.programs import ProgramSettings
 from wakeful.tools.delivery import NoticeSettings
-from wakeful.tools.fetching import WebSettings
+from wakeful.tools.fetcher import WebSettings
 from wakeful.tools.lists import LISTS
-from wakeful.tools.mcp import ServerSettings
-from wakeful.tools.notes import NoteSettings
-from wakeful.tools.programs import ProgramSettings
 
 PREFIX = "WAKEFUL_"
 

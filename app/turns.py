@@ -8,16 +8,16 @@ from typing import Any
 from langchain_core.messages import BaseMessage, HumanMessage
 from langgraph.types import Command
 
-from wakeful.app.assembly import Assembly
-from wakeful.cognition.errors import ThreadBusy
-from wakeful.cognition.limits import accept_name, accept_text
-from wakeful.cognition.replies import Reply, Revised, Token
+from wakeful.app.runtime import Assembly
+from wakeful.cognition.types.errors import ThreadBusy
+from wakeful.cognition.types.limits import accept_name, accept_text
+from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.graphs.cycle.state import Context
 from wakeful.graphs.runs import OWN_TURN, OwnTurn
-from wakeful.graphs.state import Context
-from wakeful.memory.checkpoints import checkpoint_thread
+from wakeful.memory.db.checkpoints import checkpoint_thread
+from wakeful.memory.db.scope import new_id
 from wakeful.memory.home import Stores
-from wakeful.memory.leases import thread_lease
-from wakeful.memory.scope import new_id
+from wakeful.memory.stores.leases import thread_lease
 from wakeful.tools.steps import start
 
 Event = Token | Revised | Reply

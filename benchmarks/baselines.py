@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from datasets import Conversation
-from wakeful.cognition.words import STOP_WORDS, words
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.search.onnx_embedder import OnnxEmbedder
+from wakeful.cognition.language.words import STOP_WORDS, words
+from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
 
 Search = Callable[[str], list[str]]
 """From a question to the ids of its first ten hits."""

@@ -14,8 +14,8 @@ import psutil
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from wakeful import Mind
-from wakeful.app.pulse import keep_home_awake
-from wakeful.memory.search import stored_vectors
+from wakeful.app.scheduler import keep_home_awake
+from wakeful.memory.recall import stored_vectors
 from wakeful.testing import FakeClock, ScriptedModel
 
 OPEN_FILES = 1024

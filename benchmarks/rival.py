@@ -15,9 +15,9 @@ from langchain_core.language_models import BaseChatModel
 from baselines import Search
 from datasets import Conversation
 from stacks import Turn
-from wakeful.cognition.words import STOP_WORDS
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.search.onnx_embedder import OnnxEmbedder
+from wakeful.cognition.language.words import STOP_WORDS
+from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
 from wakeful.testing import ScriptedModel
 
 USER = {"user_id": "user"}

@@ -10,8 +10,8 @@ from langchain.agents.middleware import ModelRequest, dynamic_prompt
 from langchain_core.language_models import BaseChatModel
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.search.onnx_embedder import OnnxEmbedder
+from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
 
 Turn = Callable[[str, str], object]
 """Takes one turn, of a message and a thread."""

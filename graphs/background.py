@@ -1,7 +1,7 @@
 """A background episode has a thread of its own, whose name says what its errand is: `background:ERRAND:ID`."""
 
-from wakeful.cognition.records import BACKGROUND
-from wakeful.memory.scope import new_id
+from wakeful.cognition.types.records import BACKGROUND
+from wakeful.memory.db.scope import new_id
 
 EVENTS = "events"
 """The errand of looking at the events that wait."""

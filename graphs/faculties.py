@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from wakeful.graphs.episode import Episode
-from wakeful.graphs.gateway import Audience, Gateway
-from wakeful.graphs.mechanisms import Mechanisms
-from wakeful.graphs.view import Specialist
-from wakeful.memory.budget import Budget
+from wakeful.graphs.cycle.episode import Episode
+from wakeful.graphs.llm.gateway import Audience, Gateway
+from wakeful.graphs.settings import Mechanisms
+from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.home import Stores
+from wakeful.memory.stores.budget import Budget
+from wakeful.tools.registry import Toolbox
 from wakeful.tools.steps import run
-from wakeful.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
-    from wakeful.graphs.responders import Responder
+    from wakeful.graphs.cycle.responders import Responder
 
 Watcher = Callable[[str, str, Episode], None]
 """Hears of a user's episode as each node begins, and with "end" when it finishes or breaks off."""

@@ -12,13 +12,13 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.runtime import Runtime, get_runtime
 from langgraph_sdk.auth.types import StudioUser
 
-from wakeful.cognition.errors import InvalidInput, ThreadBusy
-from wakeful.cognition.replies import Reply
+from wakeful.cognition.types.errors import InvalidInput, ThreadBusy
+from wakeful.cognition.types.replies import Reply
+from wakeful.graphs.cycle.state import Context
 from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.gateway import Audience
-from wakeful.graphs.state import Context
+from wakeful.graphs.llm.gateway import Audience
 from wakeful.memory.home import Stores
-from wakeful.memory.leases import Lease
+from wakeful.memory.stores.leases import Lease
 from wakeful.tools.steps import Steps, arun, pause, run, settle
 
 PATIENCE = 600

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from wakeful.memory.digests import digest
+from wakeful.memory.db.digests import digest
 
 NOTES = "notes"
 WORK = "work"

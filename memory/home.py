@@ -9,49 +9,49 @@ from typing import Protocol
 
 from sqlalchemy import select, union
 
-from wakeful.cognition.errors import StoreError
-from wakeful.cognition.goals import GoalSettings
-from wakeful.cognition.ledger import FactSettings
-from wakeful.memory.addresses import PostgresAddress
-from wakeful.memory.approvals import ApprovalBook
-from wakeful.memory.budget import Budget
-from wakeful.memory.checkpoints import CHECKPOINTS, Checkpoints
-from wakeful.memory.conflicts import Conflicts
-from wakeful.memory.credentials import Credentials
-from wakeful.memory.database import Database
-from wakeful.memory.episodes import Episodes
+from wakeful.cognition.types.errors import StoreError
+from wakeful.cognition.types.facts import FactSettings
+from wakeful.cognition.types.goals import GoalSettings
+from wakeful.memory.db.addresses import PostgresAddress
+from wakeful.memory.db.checkpoints import CHECKPOINTS, Checkpoints
+from wakeful.memory.db.engine import Database
+from wakeful.memory.db.schema import events, state
+from wakeful.memory.db.scope import Clock, Scope
+from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
+from wakeful.memory.entity_graph.associations import Associations, AssociationSettings
 from wakeful.memory.erasure.erasure import Erasure
-from wakeful.memory.events import Events
-from wakeful.memory.exchanges import Exchanges
-from wakeful.memory.goals import GoalBook
-from wakeful.memory.influences import Influences
-from wakeful.memory.journal import Journal
-from wakeful.memory.keeping.backups import STORE, Backups
-from wakeful.memory.keeping.occupancy import Occupant
-from wakeful.memory.keeping.restoring import finish_restore
-from wakeful.memory.leases import Leases, thread_lease
-from wakeful.memory.ledger import Ledger
+from wakeful.memory.maintenance.backups import STORE, Backups
+from wakeful.memory.maintenance.home_lock import Occupant
+from wakeful.memory.maintenance.restore import finish_restore
 from wakeful.memory.memory import Memory
-from wakeful.memory.outbox import Outbox
-from wakeful.memory.records import Records
-from wakeful.memory.replay import Replay
-from wakeful.memory.rules import RuleBook
-from wakeful.memory.schema import events, state
-from wakeful.memory.scope import Clock, Scope
-from wakeful.memory.search.associations import Associations, AssociationSettings
-from wakeful.memory.search.chroma import Chroma
-from wakeful.memory.search.chroma_server import ChromaServer
-from wakeful.memory.search.embedding import Embedding
-from wakeful.memory.search.index import Index, LocalIndex
-from wakeful.memory.search.listings import Listings
-from wakeful.memory.search.recall import Recall
-from wakeful.memory.search.shared_index import SharedIndex
-from wakeful.memory.search.vectors import Vectors
-from wakeful.memory.skills import SkillBook
-from wakeful.memory.sqlite_checkpoints import SqliteCheckpoints
-from wakeful.memory.state import State
-from wakeful.memory.thoughts import Thoughts
-from wakeful.memory.timers import TimerBook
+from wakeful.memory.recall.chroma import Chroma
+from wakeful.memory.recall.chroma_server import ChromaServer
+from wakeful.memory.recall.embedding import Embedding
+from wakeful.memory.recall.index import Index, LocalIndex
+from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.search import Recall
+from wakeful.memory.recall.shared_index import SharedIndex
+from wakeful.memory.recall.vectors import Vectors
+from wakeful.memory.stores.approvals import ApprovalBook
+from wakeful.memory.stores.budget import Budget
+from wakeful.memory.stores.conflicts import Conflicts
+from wakeful.memory.stores.credentials import Credentials
+from wakeful.memory.stores.episodes import Episodes
+from wakeful.memory.stores.events import Events
+from wakeful.memory.stores.exchanges import Exchanges
+from wakeful.memory.stores.goals import GoalBook
+from wakeful.memory.stores.influences import Influences
+from wakeful.memory.stores.journal import Journal
+from wakeful.memory.stores.leases import Leases, thread_lease
+from wakeful.memory.stores.ledger import Ledger
+from wakeful.memory.stores.outbox import Outbox
+from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.replay import Replay
+from wakeful.memory.stores.rules import RuleBook
+from wakeful.memory.stores.skills import SkillBook
+from wakeful.memory.stores.state import State
+from wakeful.memory.stores.thoughts import Thoughts
+from wakeful.memory.stores.timers import TimerBook
 
 
 class Home:
@@ -98,7 +98,7 @@ class Home:
         self.db.require_open()
         if self.db.path:
             return SqliteCheckpoints(self.path / CHECKPOINTS)
-        from wakeful.memory.postgres_checkpoints import PostgresCheckpoints
+        from wakeful.memory.db.postgres_checkpoints import PostgresCheckpoints
 
         return PostgresCheckpoints(self.db)
 

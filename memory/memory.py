@@ -7,19 +7,19 @@ from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
-from wakeful.cognition.erasure import Receipt
-from wakeful.cognition.errors import InputTooLarge, InvalidInput, explain
-from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
-from wakeful.cognition.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Hit, Record
-from wakeful.cognition.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
+from wakeful.cognition.types.erasure import Receipt
+from wakeful.cognition.types.errors import InputTooLarge, InvalidInput, explain
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
+from wakeful.cognition.types.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, TOOL, Hit, Record
+from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
+from wakeful.memory.db.scope import Scope, When, batches, new_id
 from wakeful.memory.erasure.erasure import Erasure
-from wakeful.memory.ledger import Ledger
-from wakeful.memory.records import FACT, Records
-from wakeful.memory.scope import Scope, When, batches, new_id
-from wakeful.memory.search.embedders import EmbedderUnavailable
-from wakeful.memory.search.recall import Filters, Recall
-from wakeful.memory.search.vectors import Vectors
+from wakeful.memory.recall.embedders import EmbedderUnavailable
+from wakeful.memory.recall.search import Filters, Recall
+from wakeful.memory.recall.vectors import Vectors
+from wakeful.memory.stores.ledger import Ledger
+from wakeful.memory.stores.records import FACT, Records
 
 BATCH = 500
 MAX_HITS = 1000

@@ -9,8 +9,8 @@ from support.openai_server import OpenAIServer, Say
 from support.service import Served
 from support.website import Site
 from wakeful import Mind
-from wakeful.memory.search.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.search.onnx_embedder import OnnxEmbedder
+from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
+from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
 
 pytest_plugins = ["support.servers", "support.studio"]

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from pydantic import Field, SecretStr
 
-from wakeful.cognition.frozen import Frozen
-from wakeful.cognition.goals import back_off
-from wakeful.cognition.timers import Notice
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.goals import back_off
+from wakeful.cognition.types.timers import Notice
 from wakeful.memory.home import Stores
 from wakeful.tools.steps import Steps, Wait
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from wakeful.cognition.policy import ActingSettings, Traits, listed
+from wakeful.cognition.rules.policy import ActingSettings, Traits, listed
 
 LISTS = ("allow", "deny", "approval", "untrusted")
 

@@ -81,7 +81,7 @@ def main() -> None:
     try:
         app(prog_name="wakeful")
     except Exception as error:  # a boundary: our own errors are one line, and any other is a bug
-        from wakeful.cognition.errors import WakefulError
+        from wakeful.cognition.types.errors import WakefulError
 
         if not isinstance(error, WakefulError):
             raise

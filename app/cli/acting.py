@@ -50,9 +50,9 @@ def deny(context: typer.Context, name: ToolName) -> None:
 
 def _set_policy(mind: "Mind", name: str, *, allowed: bool) -> None:
     from wakeful.app.config import CONFIG, acting_in, save_config
-    from wakeful.cognition.errors import InvalidInput
-    from wakeful.cognition.limits import accept_name
-    from wakeful.cognition.policy import listed
+    from wakeful.cognition.rules.policy import listed
+    from wakeful.cognition.types.errors import InvalidInput
+    from wakeful.cognition.types.limits import accept_name
 
     path, name = mind.home / CONFIG, accept_name(name, "tool's name")
     known = any(listed(tool.name, (name,)) for tool in mind._faculties.toolbox.describe())

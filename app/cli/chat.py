@@ -10,14 +10,14 @@ from rich.console import RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
 
+from wakeful.app.cli.backends import Partner
 from wakeful.app.cli.talking import remarks
 from wakeful.app.cli.terminal import complain, console, note, plain, say
 from wakeful.app.cli.traces import print_trace
-from wakeful.app.partners import Partner
-from wakeful.cognition.approvals import Approval, says_yes
-from wakeful.cognition.errors import InvalidInput, WakefulError
-from wakeful.cognition.replies import Reply, Revised, Token
-from wakeful.memory.scope import new_id
+from wakeful.cognition.types.approvals import Approval, says_yes
+from wakeful.cognition.types.errors import InvalidInput, WakefulError
+from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.memory.db.scope import new_id
 from wakeful.tools.steps import start
 
 NOTICE_SECONDS = 1

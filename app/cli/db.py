@@ -35,7 +35,7 @@ def backup(
 def backups(context: typer.Context, as_json: AsJson = False) -> None:
     """List the backups in the home, oldest first. This works when the store is damaged."""
     from wakeful.app.settings import load_settings
-    from wakeful.memory.keeping.backups import ON_POSTGRES, Backups
+    from wakeful.memory.maintenance.backups import ON_POSTGRES, Backups
 
     settings = load_settings({"home": context.obj.home})
     found = Backups(settings.home).all()
@@ -57,7 +57,7 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Verify a backup and put it in place, for every user. No other process may have the home open."""
-    from wakeful.app import restoring
+    from wakeful.app import restore as restoring
 
     done = restoring.restore(path, context.obj.home, force=force)
     if as_json:
@@ -123,8 +123,8 @@ def prune(context: typer.Context, as_json: AsJson = False) -> None:
 def check(context: typer.Context, as_json: AsJson = False) -> None:
     """Look for damage in the store and its indexes, and say what to do. Exits with 1 if there is any."""
     from wakeful.app.settings import load_settings
-    from wakeful.cognition.errors import StoreError
-    from wakeful.memory.keeping.checking import RESTORE, Problem
+    from wakeful.cognition.types.errors import StoreError
+    from wakeful.memory.maintenance.integrity import RESTORE, Problem
 
     try:
         problems = _open_existing(context).db.check()
@@ -152,7 +152,7 @@ def schema(context: typer.Context) -> None:
 @app.command()
 def migrate(context: typer.Context) -> None:
     """Back up an older store and bring it up to this version, as any command that opens it does."""
-    from wakeful.memory.schema import REVISION
+    from wakeful.memory.db.schema import REVISION
 
     home = open_mind(context)._assembly.home
     if home.db.migrated_from:
@@ -165,7 +165,7 @@ def migrate(context: typer.Context) -> None:
 @app.command()
 def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     """Embed every user's records again, drop other embedders' vectors, and rebuild the vector index."""
-    from wakeful.memory.search.reindexing import reindex as embed_again
+    from wakeful.memory.recall.reindex import reindex as embed_again
 
     home = open_mind(context)._assembly.home
     with progress_bar(counted=True) as bar:
@@ -182,8 +182,8 @@ def reindex(context: typer.Context, as_json: AsJson = False) -> None:
 def _open_existing(context: typer.Context) -> "Mind":
     """Opening would make a new mind, and a mistyped home would then be backed up or found sound."""
     from wakeful.app.settings import load_settings
-    from wakeful.cognition.errors import NotFound
-    from wakeful.memory.keeping.restoring import holds_a_mind
+    from wakeful.cognition.types.errors import NotFound
+    from wakeful.memory.maintenance.restore import holds_a_mind
 
     settings = load_settings({"home": context.obj.home})
     if not settings.database_url and not holds_a_mind(home := settings.home):

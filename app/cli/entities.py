@@ -36,7 +36,7 @@ def entities(
 
 
 def _export(document: str, path: Path) -> None:
-    from wakeful.cognition.errors import InvalidInput
+    from wakeful.cognition.types.errors import InvalidInput
 
     if path == Path("-"):
         print(document, end="")

@@ -23,8 +23,8 @@ def erase(
     as_json: AsJson = False,
 ) -> None:
     """Erase records for good, with all that rests on them. It shows what would go, and asks first."""
-    from wakeful.cognition.erasure import Receipt
-    from wakeful.cognition.errors import InvalidInput
+    from wakeful.cognition.types.erasure import Receipt
+    from wakeful.cognition.types.errors import InvalidInput
 
     if sum([text is not None, bool(ids), thread is not None, imported is not None, everything]) != 1:
         raise InvalidInput("Say what to erase, with one of --text, --id, --thread, --import and --everything.")

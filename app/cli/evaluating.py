@@ -38,7 +38,7 @@ def evaluate(
     from wakeful.app.evals.locomo import as_tasks
     from wakeful.app.evals.tasks import BATTERY, read_tasks
     from wakeful.app.settings import load_settings
-    from wakeful.cognition.errors import InvalidInput
+    from wakeful.cognition.types.errors import InvalidInput
 
     if report:
         _report(report)
@@ -61,8 +61,8 @@ def evaluate(
 
 
 def _model(name: str | None, settings: "Settings", purse: "Purse") -> "LiveModel | None":
-    from wakeful.app.assembly import route_to
     from wakeful.app.evals.live import LiveModel
+    from wakeful.app.runtime import route_to
 
     if name is None:
         return None

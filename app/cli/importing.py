@@ -12,7 +12,7 @@ import typer
 from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport
+    from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport
 
 MAX_LINES = 15
 MAX_PLACES = 3
@@ -38,7 +38,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Import chat exports, mail, notes, documents and tables. It calls no model, and a repeat is harmless."""
-    from wakeful.cognition.errors import InvalidInput
+    from wakeful.cognition.types.errors import InvalidInput
 
     if sum([bool(paths), listing, undo is not None]) != 1 or (dry_run and not paths):
         raise InvalidInput("Give the paths to import (with --dry-run, if you like), or --list, or --undo ID.")

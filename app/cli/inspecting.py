@@ -8,7 +8,7 @@ import typer
 from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, plain, print_json, print_table, read_piped, say
 
 if TYPE_CHECKING:
-    from wakeful.cognition.records import Record
+    from wakeful.cognition.types.records import Record
 
 
 def recall(
@@ -24,8 +24,8 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Search memory, with no model call."""
-    from wakeful.cognition.limits import accept_text
-    from wakeful.cognition.trust import accept_trust
+    from wakeful.cognition.types.limits import accept_text
+    from wakeful.cognition.types.trust import accept_trust
 
     text = accept_text(" ".join(query or ()) if query or sys.stdin.isatty() else read_piped(), "query")
     memory = open_mind(context).memory

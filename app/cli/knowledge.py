@@ -8,7 +8,7 @@ import typer
 from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from wakeful.cognition.ledger import Fact
+    from wakeful.cognition.types.facts import Fact
 
 
 def facts(
@@ -25,7 +25,7 @@ def facts(
     as_json: AsJson = False,
 ) -> None:
     """Show what is true now, or was before, and correct it."""
-    from wakeful.cognition.errors import InvalidInput
+    from wakeful.cognition.types.errors import InvalidInput
 
     changes = [value is not None, undo, restore]
     if sum([*changes, history, archived, as_of is not None]) > 1 or (since and value is None):
@@ -52,7 +52,7 @@ def facts(
 
 
 def _row(fact: "Fact") -> list[str]:
-    from wakeful.cognition.timelines import period
+    from wakeful.cognition.types.timelines import period
 
     marks = ", ".join(mark for mark in ("disputed", "inferred", "archived") if getattr(fact, mark))
     return [fact.subject, fact.attribute, fact.value, period(fact), fact.trust, f"{fact.confidence:.0%}", marks]

@@ -7,7 +7,7 @@ import typer
 from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from wakeful.cognition.goals import Influence
+    from wakeful.cognition.types.goals import Influence
 
 Words = Annotated[list[str], typer.Argument(help="What it says, in plain words.")]
 GoalId = Annotated[str, typer.Argument(help="The goal's id.")]
@@ -27,7 +27,7 @@ def remind(
     as_json: AsJson = False,
 ) -> None:
     """Set, list and cancel reminders."""
-    from wakeful.cognition.reminders import read_wish
+    from wakeful.cognition.language.reminders import read_wish
 
     timers, text = open_mind(context).timers, " ".join(words or ())
     if cancel:

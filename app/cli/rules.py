@@ -9,8 +9,8 @@ import typer
 from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from wakeful.cognition.checks import Check
-    from wakeful.cognition.rules import Rule
+    from wakeful.cognition.rules.verdicts import Rule
+    from wakeful.cognition.types.checks import Check
 
 
 def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
@@ -61,8 +61,8 @@ def _checked_as(rule: "Rule") -> str:
 
 
 def _checks(match: str | None, forbid: str | None, schema: Path | None) -> "list[Check]":
-    from wakeful.cognition.checks import JsonCheck, PatternCheck
-    from wakeful.cognition.errors import InvalidInput, explain
+    from wakeful.cognition.types.checks import JsonCheck, PatternCheck
+    from wakeful.cognition.types.errors import InvalidInput, explain
 
     try:
         checks: list[Check] = [

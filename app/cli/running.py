@@ -13,7 +13,7 @@ from wakeful.app.cli.terminal import AsJson, complain, note, open_mind, print_js
 
 def daemon(context: typer.Context) -> None:
     """Keep the heartbeat going for every user in the home, and back it up, until Ctrl-C or SIGTERM."""
-    from wakeful.app.pulse import keep_home_awake
+    from wakeful.app.scheduler import keep_home_awake
 
     mind, stop = open_mind(context), threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())

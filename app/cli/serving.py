@@ -9,7 +9,7 @@ import typer
 from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, read_piped, say
 
 if TYPE_CHECKING:
-    from wakeful.app.service.presence import Presence
+    from wakeful.app.service.pidfile import Presence
 
 NOT_RUNNING = 3
 """The exit code that init systems use for it."""
@@ -28,7 +28,7 @@ def serve(
 
 def mcp(context: typer.Context) -> None:
     """Offer recall, facts and reminders to other agents, as an MCP server on standard input and output."""
-    from wakeful.app.mcp_server import create_server
+    from wakeful.app.service.mcp import create_server
 
     create_server(open_mind(context)).run()
 
@@ -50,7 +50,7 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
 @service.command()
 def stop(context: typer.Context) -> None:
     """Stop the service, and wait for its turns to end."""
-    from wakeful.app.service import presence
+    from wakeful.app.service import pidfile as presence
 
     home, found = _find(context)
     if found:
@@ -63,8 +63,8 @@ def link(
     context: typer.Context, url: Annotated[str | None, typer.Option(help="The service's address.")] = None
 ) -> None:
     """Print a link that signs the user in to the Observatory, once."""
-    from wakeful.app.service import presence
-    from wakeful.cognition.errors import NotFound
+    from wakeful.app.service import pidfile as presence
+    from wakeful.cognition.types.errors import NotFound
 
     home, found = _find(context)
     if not (url := url or (found.url if found else None)):
@@ -119,7 +119,7 @@ def revoke(context: typer.Context, key: Annotated[str, typer.Argument(help="The 
 
 
 def _find(context: typer.Context) -> "tuple[Path, Presence | None]":
-    from wakeful.app.service.presence import find
+    from wakeful.app.service.pidfile import find
     from wakeful.app.settings import load_settings
 
     home = load_settings(vars(context.obj)).home

@@ -21,7 +21,7 @@ def init(
     from wakeful.app.config import CONFIG, save_config
     from wakeful.app.health import prove_model
     from wakeful.app.settings import environment
-    from wakeful.cognition.errors import InvalidInput
+    from wakeful.cognition.types.errors import InvalidInput
 
     model, key = model or context.obj.model, None
     if not model and not sys.stdin.isatty():

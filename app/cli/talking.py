@@ -8,7 +8,7 @@ import typer
 from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, print_json, read_piped, say
 
 if TYPE_CHECKING:
-    from wakeful.cognition.replies import Reply
+    from wakeful.cognition.types.replies import Reply
 
 
 def chat(
@@ -18,8 +18,8 @@ def chat(
     key: Annotated[str | None, typer.Option(help="Its API key. WAKEFUL_SERVICE__KEY keeps it out of `ps`.")] = None,
 ) -> None:
     """Talk with the mind. Piped input is one message a line."""
+    from wakeful.app.cli.backends import Local, Remote
     from wakeful.app.cli.chat import Chat
-    from wakeful.app.partners import Local, Remote
 
     partner = Local(open_mind(context)) if url is None else Remote(url, key or _service_key(context))
     raise typer.Exit(Chat(partner, thread).run())
@@ -27,7 +27,7 @@ def chat(
 
 def _service_key(context: typer.Context) -> str:
     from wakeful.app.settings import load_settings
-    from wakeful.cognition.errors import SettingsError
+    from wakeful.cognition.types.errors import SettingsError
 
     if key := load_settings(vars(context.obj)).service.key:
         return key.get_secret_value().strip()
@@ -49,8 +49,8 @@ def ask(
 ) -> None:
     """Send one message and print the reply."""
     from wakeful.app.cli.traces import print_trace
-    from wakeful.cognition.errors import NotFound
-    from wakeful.cognition.limits import accept_name
+    from wakeful.cognition.types.errors import NotFound
+    from wakeful.cognition.types.limits import accept_name
 
     mind = open_mind(context)
     episodes = mind._faculties.stores.episodes

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from wakeful.app.mind import Mind
-    from wakeful.cognition.errors import WakefulError
+    from wakeful.cognition.types.errors import WakefulError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Thread = Annotated[str, typer.Option("--thread", "-t", help="The conversation's name.")]
@@ -122,8 +122,8 @@ def progress_bar(*, counted: bool = False) -> "Progress":
 
 def read_piped() -> str:
     """Standard input, up to a little over the size limit, so that the limit is what refuses it."""
-    from wakeful.cognition.errors import InvalidInput
-    from wakeful.cognition.limits import MAX_TEXT_BYTES
+    from wakeful.cognition.types.errors import InvalidInput
+    from wakeful.cognition.types.limits import MAX_TEXT_BYTES
 
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)  # type: ignore[union-attr]
     try:

@@ -1,8 +1,8 @@
 """Prints a trace for a person to read."""
 
 from wakeful.app.cli.terminal import one_line, plain, print_table, say
-from wakeful.cognition.rules import failures
-from wakeful.cognition.trace import Trace
+from wakeful.cognition.rules.verdicts import failures
+from wakeful.cognition.types.trace import Trace
 
 
 def print_trace(trace: Trace) -> None:

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from wakeful.app.evals.meter import Exchange
 from wakeful.app.evals.tasks import Expect
-from wakeful.cognition.words import terms
-from wakeful.graphs.messages import is_json, json_in
+from wakeful.cognition.language.words import terms
+from wakeful.graphs.llm.messages import is_json, json_in
 
 _FENCED = re.compile(r"<untrusted>\n.*?\n</untrusted>", re.DOTALL)
 

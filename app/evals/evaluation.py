@@ -14,10 +14,10 @@ from wakeful.app.evals.live import LiveModel
 from wakeful.app.evals.playing import TOKENS_PER_TURN, Play
 from wakeful.app.evals.tasks import Task
 from wakeful.app.settings import Settings, environment
-from wakeful.cognition.errors import InvalidInput, ModelError, WakefulError
-from wakeful.graphs.failures import advise
-from wakeful.graphs.models import UNKNOWN_CONTEXT
-from wakeful.memory.search.embedding import choose_embedding
+from wakeful.cognition.types.errors import InvalidInput, ModelError, WakefulError
+from wakeful.graphs.llm.errors import advise
+from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT
+from wakeful.memory.recall.embedding import choose_embedding
 
 _USUAL_TOKENS = {"bare": 500, "review": 1000, "vectors": 600, "cycle": 2800, "awake": 3200}
 """For each turn, as the offline battery measures them, with room for a real model's longer replies."""

@@ -8,15 +8,15 @@ from typing import Any, Literal, Protocol
 
 from langchain_core.language_models import BaseChatModel
 
-from wakeful.app.assembly import Assembly
 from wakeful.app.evals.meter import OUTPUT_TOKENS
 from wakeful.app.evals.plain import PlainAgent
 from wakeful.app.evals.world import World
 from wakeful.app.mind import Mind
+from wakeful.app.runtime import Assembly
 from wakeful.app.settings import Settings
-from wakeful.graphs.mechanisms import Mechanisms
-from wakeful.memory.scope import new_id
-from wakeful.memory.search.embedding import Embedding
+from wakeful.graphs.settings import Mechanisms
+from wakeful.memory.db.scope import new_id
+from wakeful.memory.recall.embedding import Embedding
 
 SWITCHES = {
     f"{section}.{name}": value

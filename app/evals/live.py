@@ -9,10 +9,10 @@ from typing import Any, cast
 
 from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, messages_from_dict
 
-from wakeful.cognition.errors import WakefulError
-from wakeful.graphs.messages import traced
-from wakeful.graphs.models import Route
-from wakeful.graphs.requests import Request
+from wakeful.cognition.types.errors import WakefulError
+from wakeful.graphs.llm.messages import traced
+from wakeful.graphs.llm.providers import Route
+from wakeful.graphs.llm.request import Request
 
 
 class CapReached(WakefulError):

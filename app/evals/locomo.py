@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wakeful.app.evals.tasks import Expect, Step, Task
-from wakeful.cognition.errors import InvalidInput, explain
+from wakeful.cognition.types.errors import InvalidInput, explain
 
 UNANSWERABLE = 5
 

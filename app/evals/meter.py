@@ -11,9 +11,9 @@ from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import InstanceOf
 
-from wakeful.cognition.errors import BudgetExceeded, ModelError
-from wakeful.cognition.limits import count_tokens
-from wakeful.graphs.requests import Request
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.limits import count_tokens
+from wakeful.graphs.llm.request import Request
 
 OUTPUT_TOKENS = 512
 Speaker = Callable[[Sequence[BaseMessage], Sequence[dict[str, Any]], int], AIMessage]

@@ -9,11 +9,11 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from wakeful.app.evals.world import World
-from wakeful.cognition.errors import explain
-from wakeful.graphs.messages import for_sending_back, read_calls, visible
-from wakeful.graphs.requests import Request
-from wakeful.memory.search.embedders import Vector
-from wakeful.memory.search.embedding import Embedding
+from wakeful.cognition.types.errors import explain
+from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
+from wakeful.graphs.llm.request import Request
+from wakeful.memory.recall.embedders import Vector
+from wakeful.memory.recall.embedding import Embedding
 
 REVIEW = "Review your reply against all that I have asked of you. Then write the final reply, and nothing else."
 ROUNDS = 8

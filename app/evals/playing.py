@@ -12,9 +12,9 @@ from wakeful.app.evals.results import Checked, Result, Verdict
 from wakeful.app.evals.script import Script
 from wakeful.app.evals.tasks import Step, Task
 from wakeful.app.evals.world import START, World
-from wakeful.cognition.errors import BudgetExceeded, ModelError
-from wakeful.cognition.records import Observation
-from wakeful.graphs.messages import json_in
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.records import Observation
+from wakeful.graphs.llm.messages import json_in
 
 TOKENS_PER_TURN = 12_000
 """Every agent gets this for each turn and wait of a task, to spend as it likes."""

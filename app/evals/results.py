@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from wakeful.cognition.errors import InvalidInput, StoreError, explain
-from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.types.errors import InvalidInput, StoreError, explain
+from wakeful.cognition.types.frozen import Frozen
 
 RECORDS = "records.jsonl"
 

@@ -8,9 +8,9 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from wakeful.app.evals.plain import REVIEW
 from wakeful.app.evals.tasks import Call, Step, Task
-from wakeful.graphs import prompts
-from wakeful.graphs.deliberation import MERGE, PLAN
-from wakeful.graphs.heartbeat.thinking import THINK
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.deliberation.graph import MERGE, PLAN
+from wakeful.graphs.heartbeat.thoughts import THINK
 from wakeful.graphs.sleep.prompts import DISTIL
 
 

@@ -11,8 +11,8 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import Field, ValidationError, model_validator
 
-from wakeful.cognition.errors import InvalidInput, explain
-from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.types.errors import InvalidInput, explain
+from wakeful.cognition.types.frozen import Frozen
 
 BATTERY = Path(__file__).with_name("battery")
 _BLANKS = {

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from langchain_core.tools import BaseTool, StructuredTool
 
 from wakeful.app.evals.tasks import Task, ToolName
-from wakeful.cognition.records import Observation
+from wakeful.cognition.types.records import Observation
 from wakeful.testing import FakeClock
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)

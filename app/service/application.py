@@ -6,10 +6,11 @@ from fastapi_offline import FastAPIOffline
 
 from wakeful import __version__
 from wakeful.app.mind import Mind
-from wakeful.app.service import completions, console, operations
-from wakeful.app.service.api import knowing, messages, overseeing, owning, planning
+from wakeful.app.service import console, operations
+from wakeful.app.service.errors import DOCUMENTED, explain_failures
 from wakeful.app.service.guard import Guard
-from wakeful.app.service.problems import DOCUMENTED, explain_failures
+from wakeful.app.service.openai import routes as completions
+from wakeful.app.service.routes import knowing, messages, overseeing, owning, planning
 from wakeful.app.service.running import Service
 
 

@@ -8,10 +8,10 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wakeful.app.service.access import OPEN_FOLDERS
-from wakeful.app.service.problems import answer_failure
+from wakeful.app.service.auth import OPEN_FOLDERS
+from wakeful.app.service.errors import answer_failure
 from wakeful.app.service.running import Service
-from wakeful.cognition.errors import WakefulError
+from wakeful.cognition.types.errors import WakefulError
 
 log = logging.getLogger("wakeful.service")
 MEGABYTE = 1_000_000

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.throttle import too_many
-from wakeful.graphs.episode import Episode
+from wakeful.graphs.cycle.episode import Episode
 
 Event = tuple[str, object]
 BACKLOG = 1000

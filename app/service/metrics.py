@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from wakeful.graphs.episode import Episode
+from wakeful.graphs.cycle.episode import Episode
 
 
 class Metrics:

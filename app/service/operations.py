@@ -3,9 +3,9 @@
 from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from wakeful.app.living import Status
-from wakeful.app.service.access import Caller
+from wakeful.app.service.auth import Caller
 from wakeful.app.service.running import Running
+from wakeful.app.status import Status
 
 router = APIRouter(tags=["operations"])
 probes = APIRouter(tags=["operations"])

@@ -12,13 +12,13 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 
 from wakeful.app.mind import Mind
-from wakeful.app.pulse import keep_home_awake
-from wakeful.app.service.access import Access
+from wakeful.app.scheduler import keep_home_awake
+from wakeful.app.service.auth import Access
 from wakeful.app.service.live import Live
 from wakeful.app.service.metrics import Metrics
 from wakeful.app.service.throttle import too_many
-from wakeful.cognition.errors import WakefulError
-from wakeful.cognition.timers import Notice
+from wakeful.cognition.types.errors import WakefulError
+from wakeful.cognition.types.timers import Notice
 from wakeful.tools.steps import start
 
 T = TypeVar("T")

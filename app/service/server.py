@@ -15,9 +15,9 @@ from pythonjsonlogger.json import JsonFormatter
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.application import create_app
-from wakeful.app.service.presence import announced, link
+from wakeful.app.service.pidfile import announced, link
 from wakeful.app.service.running import GRACE, Service
-from wakeful.cognition.errors import InvalidInput, SettingsError
+from wakeful.cognition.types.errors import InvalidInput, SettingsError
 
 log = logging.getLogger("wakeful.service")
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field, SecretStr
 
-from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.types.frozen import Frozen
 
 
 class ServiceSettings(Frozen):

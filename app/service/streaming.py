@@ -6,10 +6,10 @@ from typing import Any
 from pydantic_core import to_json
 from sse_starlette import EventSourceResponse
 
+from wakeful.app.service.errors import problem_of
 from wakeful.app.service.live import Event
-from wakeful.app.service.problems import problem_of
 from wakeful.app.service.running import GRACE
-from wakeful.cognition.errors import WakefulError
+from wakeful.cognition.types.errors import WakefulError
 
 STREAM: dict[str, Any] = {
     "response_class": EventSourceResponse,

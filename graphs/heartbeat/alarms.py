@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from wakeful.cognition.limits import clip
-from wakeful.cognition.records import URGENT
-from wakeful.cognition.rules import is_forbidden
-from wakeful.cognition.self_state import CONFUSED, LOW_BUDGET
-from wakeful.cognition.trust import weakest
+from wakeful.cognition.attention.self_state import CONFUSED, LOW_BUDGET
+from wakeful.cognition.rules.verdicts import is_forbidden
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import URGENT
+from wakeful.cognition.types.trust import weakest
 from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.introspection import measure
+from wakeful.graphs.self_state import measure
 
 
 def alarm(name: str, problem: str | None, faculties: Faculties, thread: str | None = "main") -> None:

@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from wakeful.cognition.errors import BudgetExceeded, ModelError
-from wakeful.cognition.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
-from wakeful.cognition.records import HEARTBEAT
-from wakeful.cognition.replies import Reply
-from wakeful.cognition.timers import Notice
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
+from wakeful.cognition.types.records import HEARTBEAT
+from wakeful.cognition.types.replies import Reply
+from wakeful.cognition.types.timers import Notice
 from wakeful.graphs import background
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import errands
-from wakeful.graphs.heartbeat.polling import poll
-from wakeful.graphs.heartbeat.thinking import has_material, speak_up, think
-from wakeful.memory.episodes import reply_id
-from wakeful.memory.leases import Lease
-from wakeful.memory.scope import new_id
+from wakeful.graphs.heartbeat.sensors import poll
+from wakeful.graphs.heartbeat.thoughts import has_material, speak_up, think
+from wakeful.memory.db.scope import new_id
+from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.leases import Lease
 from wakeful.tools.delivery import NoticeSettings, deliver
-from wakeful.tools.sensors import Sensor
+from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.steps import Steps, Wait
 
 ERRANDS_PER_BEAT = 4

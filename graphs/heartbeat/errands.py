@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from wakeful.cognition.errors import NotFound
-from wakeful.cognition.goals import Errand, Goal
-from wakeful.cognition.limits import clip
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.goals import Errand, Goal
+from wakeful.cognition.types.limits import clip
 from wakeful.graphs import background
-from wakeful.graphs.episode import Episode
+from wakeful.graphs.cycle.episode import Episode
 from wakeful.graphs.faculties import Faculties
-from wakeful.memory.replay import LANES
+from wakeful.memory.stores.replay import LANES
 
 IDLE_BACKLOG = 20
 """How many unread records are worth a sleep before the night's."""

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from wakeful.cognition.frozen import Frozen
+from wakeful.cognition.types.frozen import Frozen
 
 
 class HeartbeatSettings(Frozen):

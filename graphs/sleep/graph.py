@@ -7,14 +7,14 @@ from typing import Any, Literal, NotRequired
 from langgraph.graph import END, START, StateGraph
 from typing_extensions import TypedDict
 
-from wakeful.cognition.errors import BudgetExceeded, ModelError
-from wakeful.cognition.trace import Trace, stop_reason_for
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.trace import Trace, stop_reason_for
+from wakeful.graphs.cycle.state import Context
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.runs import FacultiesFor, Node, Run, hold
-from wakeful.graphs.sleep.phases import Night, distil, fade, replay, summarise
-from wakeful.graphs.state import Context
-from wakeful.memory.leases import Lease
-from wakeful.memory.scope import new_id
+from wakeful.graphs.sleep.nodes import Night, distil, fade, replay, summarise
+from wakeful.memory.db.scope import new_id
+from wakeful.memory.stores.leases import Lease
 from wakeful.tools.steps import Steps, settle
 
 Phase = Callable[[Night, Faculties], Steps[None] | None]

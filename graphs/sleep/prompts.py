@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from wakeful.cognition.fences import quoted
-from wakeful.cognition.limits import clip
-from wakeful.cognition.records import Record
-from wakeful.cognition.trust import ASSISTANT
+from wakeful.cognition.rules.fences import quoted
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trust import ASSISTANT
 
 DISTIL = """\
 You keep an assistant's long-term memory. From the dated records below, take what will still matter in weeks. \

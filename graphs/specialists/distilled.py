@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from wakeful.cognition.attention import Bid
-from wakeful.cognition.dates import read_spans
-from wakeful.cognition.ledger import Fact
-from wakeful.cognition.limits import clip
-from wakeful.cognition.records import STRONG_MATCH
-from wakeful.cognition.timelines import told
-from wakeful.cognition.trust import USER, weakest
-from wakeful.cognition.words import only_asks, terms
-from wakeful.graphs.view import View
-from wakeful.memory.replay import LANES
+from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.dates import read_spans
+from wakeful.cognition.language.words import only_asks, terms
+from wakeful.cognition.types.facts import Fact
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import STRONG_MATCH
+from wakeful.cognition.types.timelines import told
+from wakeful.cognition.types.trust import USER, weakest
+from wakeful.graphs.specialists.view import View
+from wakeful.memory.stores.replay import LANES
 
 TOPICS = 6
 CONFLICTS = 3

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from wakeful.cognition.attention import Bid
-from wakeful.cognition.goals import told
-from wakeful.cognition.limits import clip
-from wakeful.cognition.records import URGENT
-from wakeful.cognition.self_state import CONFUSED, LOW_BUDGET
-from wakeful.cognition.words import terms
+from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.attention.self_state import CONFUSED, LOW_BUDGET
+from wakeful.cognition.language.words import terms
+from wakeful.cognition.types.goals import told
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import URGENT
 from wakeful.graphs import background
-from wakeful.graphs.view import View
+from wakeful.graphs.specialists.view import View
 
 MOST_EVENTS = 40
 FEW = 4

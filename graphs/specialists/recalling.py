@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from wakeful.cognition.attention import Bid
-from wakeful.cognition.limits import clip
-from wakeful.cognition.records import CONVERSATION, Hit
-from wakeful.cognition.trust import USER
-from wakeful.cognition.words import only_asks
-from wakeful.graphs.view import View
+from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.words import only_asks
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import CONVERSATION, Hit
+from wakeful.cognition.types.trust import USER
+from wakeful.graphs.specialists.view import View
 
 SPARE_BIDS = 8
 """The librarian offers this many more memories than the workspace holds, since some will not fit."""

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import Table
 
-from wakeful.cognition.erasure import ERASED
-from wakeful.cognition.records import BACKGROUND
-from wakeful.cognition.words import strings, terms
-from wakeful.memory import schema
-from wakeful.memory.episodes import reply_id
-from wakeful.memory.erasure.choosing import choose
+from wakeful.cognition.language.words import strings, terms
+from wakeful.cognition.types.erasure import ERASED
+from wakeful.cognition.types.records import BACKGROUND
+from wakeful.memory.db import schema
+from wakeful.memory.db.schema import claims, goals, influences, notices, records, state, tasks
+from wakeful.memory.db.scope import batches
+from wakeful.memory.erasure.selection import choose
 from wakeful.memory.erasure.sweep import Sweep
-from wakeful.memory.outbox import notice_record
-from wakeful.memory.schema import claims, goals, influences, notices, records, state, tasks
-from wakeful.memory.scope import batches
+from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.outbox import notice_record
 
 Resting = Mapping[str, Collection[str]]
 """By kind, the items that rest on an erased record."""

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from wakeful.cognition.erasure import EVERYTHING, Erased, Phrase, Receipt
-from wakeful.cognition.errors import InvalidInput, NotFound
-from wakeful.cognition.limits import accept_name
-from wakeful.memory import schema
+from wakeful.cognition.types.erasure import EVERYTHING, Erased, Phrase, Receipt
+from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.limits import accept_name
 from wakeful.memory.columns import metadata
-from wakeful.memory.erasure import choosing
-from wakeful.memory.erasure.accounts import Accounts
+from wakeful.memory.db import schema
+from wakeful.memory.db.schema import episodes, imports, records
+from wakeful.memory.erasure import selection as choosing
 from wakeful.memory.erasure.derived import take_derived
+from wakeful.memory.erasure.episodes import Accounts
 from wakeful.memory.erasure.files import sweep_files
 from wakeful.memory.erasure.sweep import Sweep
-from wakeful.memory.records import tombstone
-from wakeful.memory.schema import episodes, imports, records
+from wakeful.memory.stores.records import tombstone
 
 if TYPE_CHECKING:
     from wakeful.memory.home import Home, Stores

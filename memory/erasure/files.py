@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from wakeful.cognition.erasure import EVERYTHING, NO_PHRASE
-from wakeful.cognition.errors import StoreError
-from wakeful.cognition.limits import storable
+from wakeful.cognition.types.erasure import EVERYTHING, NO_PHRASE
+from wakeful.cognition.types.errors import StoreError
+from wakeful.cognition.types.limits import storable
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.folders import NOTES, WORK, users_folder
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Row, Table
 
-from wakeful.cognition.erasure import NO_PHRASE, Erased, Phrase, repeats
-from wakeful.cognition.records import Record
-from wakeful.cognition.words import flat, terms
-from wakeful.memory.schema import provenance
-from wakeful.memory.scope import Scope, batches
+from wakeful.cognition.language.words import flat, terms
+from wakeful.cognition.types.erasure import NO_PHRASE, Erased, Phrase, repeats
+from wakeful.cognition.types.records import Record
+from wakeful.memory.db.schema import provenance
+from wakeful.memory.db.scope import Scope, batches
 
 if TYPE_CHECKING:
     from wakeful.memory.home import Stores

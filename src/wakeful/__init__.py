@@ -4,20 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wakeful.app.adapters import create_graph
-    from wakeful.app.hosting import create_auth, create_routes
-    from wakeful.app.living import Status
-    from wakeful.app.middleware.hooks import MindMiddleware
+    from wakeful.app.integrations.graph_server import create_auth, create_routes
+    from wakeful.app.integrations.middleware.hooks import MindMiddleware
+    from wakeful.app.integrations.retriever import MindRetriever, memory_tools
+    from wakeful.app.integrations.subgraph import create_graph
     from wakeful.app.mind import Mind
-    from wakeful.app.restoring import restore
-    from wakeful.app.retrieval import MindRetriever, memory_tools
+    from wakeful.app.restore import restore
     from wakeful.app.service.application import create_app
-    from wakeful.cognition.approvals import Approval
-    from wakeful.cognition.attention import Bid
-    from wakeful.cognition.calls import Action
-    from wakeful.cognition.checks import BulletCheck, JsonCheck, JudgedCheck, LengthCheck, PatternCheck, TextCheck
-    from wakeful.cognition.erasure import Erased, Receipt
-    from wakeful.cognition.errors import (
+    from wakeful.app.status import Status
+    from wakeful.cognition.attention.auction import Bid
+    from wakeful.cognition.rules.verdicts import Rule, Violation
+    from wakeful.cognition.types.approvals import Approval
+    from wakeful.cognition.types.calls import Action
+    from wakeful.cognition.types.checks import BulletCheck, JsonCheck, JudgedCheck, LengthCheck, PatternCheck, TextCheck
+    from wakeful.cognition.types.erasure import Erased, Receipt
+    from wakeful.cognition.types.errors import (
         BudgetExceeded,
         InputTooLarge,
         InvalidInput,
@@ -28,29 +29,28 @@ if TYPE_CHECKING:
         ThreadBusy,
         WakefulError,
     )
-    from wakeful.cognition.goals import Goal, Influence, Project, Task
-    from wakeful.cognition.ledger import Fact
-    from wakeful.cognition.records import Hit, Observation, Record
-    from wakeful.cognition.replies import Reply, Revised, Token
-    from wakeful.cognition.rules import Rule, Violation
-    from wakeful.cognition.skills import Skill
-    from wakeful.cognition.sleep import SleepReport
-    from wakeful.cognition.thoughts import Thought
-    from wakeful.cognition.timers import Notice, Timer
-    from wakeful.cognition.trace import Trace
-    from wakeful.graphs.view import View
-    from wakeful.memory.budget import Spending
-    from wakeful.memory.chronicle import EpisodeSummary, Thread
-    from wakeful.memory.credentials import Key, NewKey
-    from wakeful.memory.importing.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
-    from wakeful.memory.keeping.backups import Backup
-    from wakeful.memory.keeping.checking import Problem
-    from wakeful.memory.keeping.dumping import Dumped
-    from wakeful.memory.keeping.keeper import Pruned
-    from wakeful.memory.keeping.loading import Loaded
-    from wakeful.memory.keeping.restoring import Restored
-    from wakeful.memory.search.entities import Neighbour
-    from wakeful.tools.sensors import Sensor
+    from wakeful.cognition.types.facts import Fact
+    from wakeful.cognition.types.goals import Goal, Influence, Project, Task
+    from wakeful.cognition.types.records import Hit, Observation, Record
+    from wakeful.cognition.types.replies import Reply, Revised, Token
+    from wakeful.cognition.types.skills import Skill
+    from wakeful.cognition.types.sleep import SleepReport
+    from wakeful.cognition.types.thoughts import Thought
+    from wakeful.cognition.types.timers import Notice, Timer
+    from wakeful.cognition.types.trace import Trace
+    from wakeful.graphs.specialists.view import View
+    from wakeful.memory.entity_graph.entities import Neighbour
+    from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
+    from wakeful.memory.maintenance.admin import Pruned
+    from wakeful.memory.maintenance.backups import Backup
+    from wakeful.memory.maintenance.dump import Dumped
+    from wakeful.memory.maintenance.integrity import Problem
+    from wakeful.memory.maintenance.load import Loaded
+    from wakeful.memory.maintenance.restore import Restored
+    from wakeful.memory.stores.budget import Spending
+    from wakeful.memory.stores.chronicle import EpisodeSummary, Thread
+    from wakeful.memory.stores.credentials import Key, NewKey
+    from wakeful.tools.sensors.base import Sensor
 
 __version__ = "0.1.0"
 
@@ -127,20 +127,20 @@ __all__ = [
 
 # LangGraph and Chroma take seconds to import, so each name is loaded when it is first used.
 _MODULES = {
-    "app.adapters": ("create_graph",),
-    "app.hosting": ("create_auth", "create_routes"),
-    "app.living": ("Status",),
-    "app.middleware.hooks": ("MindMiddleware",),
+    "app.integrations.subgraph": ("create_graph",),
+    "app.integrations.graph_server": ("create_auth", "create_routes"),
+    "app.status": ("Status",),
+    "app.integrations.middleware.hooks": ("MindMiddleware",),
     "app.mind": ("Mind",),
-    "app.restoring": ("restore",),
-    "app.retrieval": ("MindRetriever", "memory_tools"),
+    "app.restore": ("restore",),
+    "app.integrations.retriever": ("MindRetriever", "memory_tools"),
     "app.service.application": ("create_app",),
-    "cognition.approvals": ("Approval",),
-    "cognition.attention": ("Bid",),
-    "cognition.calls": ("Action",),
-    "cognition.checks": ("BulletCheck", "JsonCheck", "JudgedCheck", "LengthCheck", "PatternCheck", "TextCheck"),
-    "cognition.erasure": ("Erased", "Receipt"),
-    "cognition.errors": (
+    "cognition.types.approvals": ("Approval",),
+    "cognition.attention.auction": ("Bid",),
+    "cognition.types.calls": ("Action",),
+    "cognition.types.checks": ("BulletCheck", "JsonCheck", "JudgedCheck", "LengthCheck", "PatternCheck", "TextCheck"),
+    "cognition.types.erasure": ("Erased", "Receipt"),
+    "cognition.types.errors": (
         "BudgetExceeded",
         "InputTooLarge",
         "InvalidInput",
@@ -151,29 +151,29 @@ _MODULES = {
         "ThreadBusy",
         "WakefulError",
     ),
-    "cognition.goals": ("Goal", "Influence", "Project", "Task"),
-    "cognition.ledger": ("Fact",),
-    "cognition.records": ("Hit", "Observation", "Record"),
-    "cognition.replies": ("Reply", "Revised", "Token"),
-    "cognition.rules": ("Rule", "Violation"),
-    "cognition.skills": ("Skill",),
-    "cognition.sleep": ("SleepReport",),
-    "cognition.thoughts": ("Thought",),
-    "cognition.timers": ("Notice", "Timer"),
-    "cognition.trace": ("Trace",),
-    "graphs.view": ("View",),
-    "memory.budget": ("Spending",),
-    "memory.chronicle": ("EpisodeSummary", "Thread"),
-    "memory.credentials": ("Key", "NewKey"),
-    "memory.importing.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
-    "memory.keeping.backups": ("Backup",),
-    "memory.keeping.checking": ("Problem",),
-    "memory.keeping.dumping": ("Dumped",),
-    "memory.keeping.keeper": ("Pruned",),
-    "memory.keeping.loading": ("Loaded",),
-    "memory.keeping.restoring": ("Restored",),
-    "memory.search.entities": ("Neighbour",),
-    "tools.sensors": ("Sensor",),
+    "cognition.types.goals": ("Goal", "Influence", "Project", "Task"),
+    "cognition.types.facts": ("Fact",),
+    "cognition.types.records": ("Hit", "Observation", "Record"),
+    "cognition.types.replies": ("Reply", "Revised", "Token"),
+    "cognition.rules.verdicts": ("Rule", "Violation"),
+    "cognition.types.skills": ("Skill",),
+    "cognition.types.sleep": ("SleepReport",),
+    "cognition.types.thoughts": ("Thought",),
+    "cognition.types.timers": ("Notice", "Timer"),
+    "cognition.types.trace": ("Trace",),
+    "graphs.specialists.view": ("View",),
+    "memory.stores.budget": ("Spending",),
+    "memory.stores.chronicle": ("EpisodeSummary", "Thread"),
+    "memory.stores.credentials": ("Key", "NewKey"),
+    "memory.importers.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
+    "memory.maintenance.backups": ("Backup",),
+    "memory.maintenance.integrity": ("Problem",),
+    "memory.maintenance.dump": ("Dumped",),
+    "memory.maintenance.admin": ("Pruned",),
+    "memory.maintenance.load": ("Loaded",),
+    "memory.maintenance.restore": ("Restored",),
+    "memory.entity_graph.entities": ("Neighbour",),
+    "tools.sensors.base": ("Sensor",),
 }
 
 

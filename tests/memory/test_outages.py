@@ -14,9 +14,9 @@ from support.processes import wait_for
 from support.servers import running, sql
 from wakeful import StoreError
 from wakeful.app.health import examine
-from wakeful.app.pulse import keep_home_awake
-from wakeful.memory import postgres
-from wakeful.memory.search import chroma_server, shared_index
+from wakeful.app.scheduler import keep_home_awake
+from wakeful.memory.db import postgres
+from wakeful.memory.recall import chroma_server, shared_index
 from wakeful.tools.steps import start
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from support import servers
 from support.saying import distilling, fact
 from wakeful import Observation
-from wakeful.memory.replay import LANES
+from wakeful.memory.stores.replay import LANES
 from wakeful.testing import call
 
 QUESTIONS = ["When is the kiln on?", "Who does the accounts at Acme?", "our bookkeeper", "Where is stand-up?"]

@@ -15,8 +15,8 @@ import pytest
 from sqlalchemy import make_url
 
 from support.processes import ROOT
-from wakeful.memory.addresses import PostgresAddress
-from wakeful.memory.database import Database
+from wakeful.memory.db.addresses import PostgresAddress
+from wakeful.memory.db.engine import Database
 
 NOT_INSTALLED = 69
 STORES = {}

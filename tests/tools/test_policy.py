@@ -6,7 +6,7 @@ from langchain_core.tools import StructuredTool
 
 from support.saying import last_result
 from wakeful import SettingsError, create_graph
-from wakeful.cognition.limits import count_tokens
+from wakeful.cognition.types.limits import count_tokens
 from wakeful.testing import call
 
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from wakeful.app.service.access import Caller
-from wakeful.app.service.api.paging import Paging
+from wakeful.app.service.auth import Caller
 from wakeful.app.service.console.rendering import render
+from wakeful.app.service.routes.paging import Paging
 
 router = APIRouter(prefix="/ui")
 

@@ -7,7 +7,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from wakeful.app.service.access import COOKIE, csrf
+from wakeful.app.service.auth import COOKIE, csrf
 from wakeful.app.service.console.drawing.cycle import CYCLE
 from wakeful.app.service.console.wording import FILTERS
 

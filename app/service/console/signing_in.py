@@ -6,10 +6,10 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.access import COOKIE, SIGN_IN, address
+from wakeful.app.service.auth import COOKIE, SIGN_IN, address
 from wakeful.app.service.console.rendering import render
 from wakeful.app.service.running import Running
-from wakeful.memory.credentials import LIFETIMES, owner, revoke
+from wakeful.memory.stores.credentials import LIFETIMES, owner, revoke
 
 router = APIRouter()
 

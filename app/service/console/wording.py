@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from pathlib import PurePath
 
-from wakeful.cognition.words import plural
+from wakeful.cognition.language.words import plural
 
 
 def day(when: date) -> str:

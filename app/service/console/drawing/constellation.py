@@ -5,7 +5,7 @@ import math
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
-from wakeful.cognition.entities import is_name
+from wakeful.cognition.language.entities import is_name
 
 if TYPE_CHECKING:
     import networkx as nx

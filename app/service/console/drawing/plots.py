@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from wakeful.memory.budget import Spending
+from wakeful.memory.stores.budget import Spending
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from fastapi import APIRouter, Response
 
-from wakeful.app.service.access import Caller
-from wakeful.app.service.api.paging import Paging
+from wakeful.app.service.auth import Caller
 from wakeful.app.service.console.drawing.constellation import MOST_STARS, constellation
 from wakeful.app.service.console.drawing.plots import Period
 from wakeful.app.service.console.frame import Frame
-from wakeful.cognition.errors import NotFound
-from wakeful.cognition.trust import accept_trust
-from wakeful.cognition.words import fold
+from wakeful.app.service.routes.paging import Paging
+from wakeful.cognition.language.words import fold
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.trust import accept_trust
 from wakeful.memory.memory import MAX_HITS
 
 router = APIRouter(prefix="/ui")

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from fastapi import APIRouter, Response
 
-from wakeful.app.service.access import Caller
-from wakeful.app.service.api.paging import Paging
+from wakeful.app.service.auth import Caller
 from wakeful.app.service.console.frame import Frame
+from wakeful.app.service.routes.paging import Paging
 
 router = APIRouter(prefix="/ui")
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.access import Caller
-from wakeful.app.service.api.paging import Paging
+from wakeful.app.service.auth import Caller
 from wakeful.app.service.console.frame import Frame
-from wakeful.cognition.errors import NotFound
-from wakeful.cognition.trace import Trace
-from wakeful.cognition.trust import ASSISTANT
+from wakeful.app.service.routes.paging import Paging
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.trace import Trace
+from wakeful.cognition.types.trust import ASSISTANT
 
 router = APIRouter(prefix="/ui")
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from wakeful.app.service.access import Caller
-from wakeful.app.service.api.paging import Paging
+from wakeful.app.service.auth import Caller
 from wakeful.app.service.console.drawing.plots import bars, curve
 from wakeful.app.service.console.frame import Frame
-from wakeful.cognition.errors import NotFound
+from wakeful.app.service.routes.paging import Paging
+from wakeful.cognition.types.errors import NotFound
 
 router = APIRouter(prefix="/ui")
 PLOTTED_EPISODES = 200

@@ -1,0 +1,163 @@
+"""Whom a chat talks to: a mind in this process, or a service."""
+
+import json
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
+from urllib.parse import quote
+
+import httpx
+
+from wakeful.app.mind import Mind
+from wakeful.app.scheduler import keep_beating
+from wakeful.app.status import Status
+from wakeful.app.turns import Event
+from wakeful.cognition.rules.verdicts import Rule
+from wakeful.cognition.types.errors import NotFound, SettingsError, WakefulError, explain
+from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.cognition.types.timers import Notice
+from wakeful.cognition.types.trace import Trace
+from wakeful.memory.recall.embedders import EmbedderUnavailable
+from wakeful.tools.steps import start
+
+
+class Partner(Protocol):
+    title: str
+
+    def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+        """Get ready for a person who will stay a while."""
+
+    def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]: ...
+    async def answer(self, approval: str, *, approved: bool) -> Reply: ...
+    def status(self) -> Status: ...
+    def rules(self) -> list[Rule]: ...
+    def trace(self, episode: str | None) -> Trace: ...
+    def take_notices(self) -> list[Notice]: ...
+
+
+class Local:
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self.title = f"{mind._assembly.settings.model or 'no model'} · {mind.home}"
+
+    def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+        assembly = self._mind._assembly
+        with suppress(EmbedderUnavailable):  # load it now, so that a download has the screen to itself
+            assembly.home.embedding.loaded()
+        start(lambda: keep_beating(lambda: [self._mind], assembly.settings.heartbeat.seconds, stop, _ignore, on_error))
+
+    def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
+        return self._mind.astream(text, thread, episode, drafts=drafts)
+
+    async def answer(self, approval: str, *, approved: bool) -> Reply:
+        return await (self._mind.aapprove if approved else self._mind.areject)(approval)
+
+    def status(self) -> Status:
+        return self._mind.status()
+
+    def rules(self) -> list[Rule]:
+        return self._mind.rules.list()
+
+    def trace(self, episode: str | None) -> Trace:
+        return self._mind.trace(episode)
+
+    def take_notices(self) -> list[Notice]:
+        if unseen := self._mind.notices.unseen():
+            self._mind.notices.mark_seen(*(notice.id for notice in unseen))
+        return unseen
+
+
+class Remote:
+    def __init__(self, url: str, key: str) -> None:
+        if not url.startswith(("http://", "https://")):
+            raise SettingsError("The service's address must begin with http:// or https://.")
+        if not (key.isascii() and key.isprintable()):
+            raise SettingsError("That is not an API key. `wakeful keys create` makes one, on the service's machine.")
+        self.title = url = url.rstrip("/").removesuffix("/v1").removesuffix("/ui")
+        self._options: dict[str, Any] = {
+            "base_url": url,
+            "headers": {"Authorization": f"Bearer {key}"},
+            "timeout": httpx.Timeout(None, connect=10),
+        }
+
+    def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+        """The service has its own heartbeat."""
+
+    async def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
+        kinds: dict[str, type[Event]] = {"token": Token, "revised": Revised, "reply": Reply}
+        message, name = {"text": text, "thread": thread, "episode": episode}, ""
+        with self._reaching():
+            async with (
+                httpx.AsyncClient(**self._options) as client,
+                client.stream("POST", "/api/messages/stream", params={"drafts": drafts}, json=message) as response,
+            ):
+                if not response.is_success:
+                    raise _failure(json.loads(await response.aread()))
+                async for line in _lines(response):
+                    field, _, value = line.partition(": ")
+                    if field == "event":
+                        name = value
+                    elif field == "data" and name == "error":
+                        raise _failure(json.loads(value))
+                    elif field == "data":
+                        yield kinds[name].model_validate_json(value)
+            if name != "reply":
+                raise httpx.ReadError("the answer was cut off")
+
+    async def answer(self, approval: str, *, approved: bool) -> Reply:
+        return Reply(**self._call("POST", f"/api/approvals/{approval}/{'approve' if approved else 'reject'}"))
+
+    def status(self) -> Status:
+        return Status(**self._call("GET", "/status"))
+
+    def rules(self) -> list[Rule]:
+        return [Rule(**rule) for rule in self._call("GET", "/api/rules?limit=500")["items"]]
+
+    def trace(self, episode: str | None) -> Trace:
+        episode = episode or next((each["id"] for each in self._call("GET", "/api/episodes?limit=1")["items"]), None)
+        if not episode:
+            raise NotFound("There is no trace yet. Ask something first.")
+        return Trace(**self._call("GET", f"/api/traces/{quote(episode, safe='')}"))
+
+    def take_notices(self) -> list[Notice]:
+        unseen = [Notice(**each) for each in self._call("GET", "/api/notices?unseen=true&limit=500")["items"]]
+        if unseen:
+            self._call("POST", "/api/notices/seen", {"ids": [notice.id for notice in unseen]})
+        return unseen[::-1]
+
+    def _call(self, method: str, path: str, body: object = None) -> Any:
+        with self._reaching(), httpx.Client(**self._options) as client:
+            response = client.request(method, path, json=body)
+            answer = None if response.status_code == httpx.codes.NO_CONTENT else response.json()
+            if not response.is_success:
+                raise _failure(answer)
+            return answer
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise WakefulError(f"Cannot reach {self.title}: {explain(error)}. Is `wakeful serve` running?") from error
+        except (json.JSONDecodeError, KeyError, TypeError) as error:
+            raise WakefulError(f"What answers at {self.title} is not a Wakeful service.") from error
+
+
+async def _lines(response: httpx.Response) -> AsyncIterator[str]:
+    """The client's own `aiter_lines` also breaks at characters that JSON leaves inside its strings."""
+    rest = ""
+    async for text in response.aiter_text():
+        *lines, rest = (rest + text).split("\n")
+        for line in lines:
+            yield line
+
+
+def _failure(problem: Any) -> WakefulError:
+    error = WakefulError(problem["error"]["message"])
+    error.episode = problem["error"]["episode"]
+    return error
+
+
+def _ignore(mind: Mind, notice: Notice) -> None:
+    """The chat reads notices from the outbox, so that it also shows those of other processes."""

@@ -1,0 +1,1 @@
+"""Wakeful inside a LangChain app or a graph server."""

@@ -1,0 +1,114 @@
+"""Asks an agent's own model, with the mind's part of the prompt woven into the agent's messages."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
+
+from langchain.agents.middleware import ModelRequest, ModelResponse
+from langchain_core.messages import AIMessage, SystemMessage, ToolMessage, messages_from_dict
+from langchain_core.runnables.config import merge_configs, var_child_runnable_config
+from langchain_core.tools import BaseTool
+from langgraph.config import get_config
+
+from wakeful.app.integrations.middleware.prompt import joined, woven
+from wakeful.app.integrations.middleware.tools import HostTools
+from wakeful.cognition.rules.verdicts import is_forbidden
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.episode import Episode
+from wakeful.graphs.cycle.responders import Response, Workspace, brief
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.llm.gateway import UNSTREAMED
+from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
+from wakeful.tools.steps import Steps, Wait
+
+Send = Callable[[ModelRequest[Any]], Wait[Any]]
+RETRIES = 5
+"""How often a structured response that does not parse goes back to the model."""
+
+
+class HostResponder:
+    is_model = True
+
+    def __init__(self, request: ModelRequest[Any], send: Send, tools: HostTools, asked: str, *, drafts: bool) -> None:
+        self._request = request
+        self._send = send
+        self._tools = tools
+        self._asked = asked
+        self._drafts = drafts
+        self._last: tuple[ModelResponse[Any], str] | None = None
+        """The model's last response, and the draft that was read from it."""
+
+    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[Response]:
+        brief(workspace, episode, faculties.stores.scope.now(), None)
+        for _ in range(RETRIES):
+            response = yield from self._ask(workspace, episode, faculties)
+            message, *answers = response.result
+            if response.structured_response is not None or not answers:
+                break
+            for each in response.result:
+                episode.append(each)
+        said, structured = cast(AIMessage, message), {cast(ToolMessage, each).tool_call_id for each in answers}
+        calls, text = [call for call in read_calls(said) if call.id not in structured], visible(str(said.text))
+        if structured and not calls:  # beside other calls it is too early, and the model will give it again
+            given = (json.dumps(call["args"], ensure_ascii=False) for call in said.tool_calls)
+            said = AIMessage(text := "\n".join(filter(None, [text, *given])))
+        if text or calls:
+            episode.append(for_sending_back(said, calls))
+        self._tools.expect(call.name for call in calls)
+        self._last = response, text
+        return Response(text, calls)
+
+    def reply(self, reply: AIMessage) -> ModelResponse[Any]:
+        """The model's own response if that is what passed, under the id of its record."""
+        if self._last is None or self._last[1] != reply.text:
+            return ModelResponse([reply])
+        response = self._last[0]
+        message, *answers = response.result
+        changes: dict[str, Any] = {"response_metadata": message.response_metadata | reply.response_metadata}
+        made = cast(AIMessage, message).tool_calls
+        if len(answers) == len(made) > 0:  # a structured response
+            return ModelResponse([message.model_copy(update=changes), *answers], response.structured_response)
+        changes["id"] = message.id if self._drafts else reply.id
+        if made or message.text != reply.text:  # calls beside the text were the mind's own, and have been run
+            changes |= {"content": reply.text, "tool_calls": [], "additional_kwargs": {}}
+        return ModelResponse([message.model_copy(update=changes)], None if made else response.structured_response)
+
+    def calls(self, episode: Episode) -> ModelResponse[Any]:
+        """The message with the pending calls. Text beside them joins the agent's history, so it is checked too."""
+        planned = next(m for m in reversed(messages_from_dict(episode.transcript)) if isinstance(m, AIMessage))
+        message = self._last[0].result[0] if self._last else planned
+        changes: dict[str, Any] = {"tool_calls": planned.tool_calls, "invalid_tool_calls": []}
+        if is_forbidden(str(message.text), episode.trace.rules) or (self._last and len(self._last[0].result) > 1):
+            changes |= {"content": "", "additional_kwargs": {}}
+        return ModelResponse([message.model_copy(update=changes)])
+
+    def _ask(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[ModelResponse[Any]]:
+        request, offered = self._request, faculties.toolbox.offered()
+        theirs = [tool for tool in request.tools if not isinstance(tool, BaseTool) or tool.name in offered]
+        ours = [tool.schema for tool in offered.values() if tool.traits.internal]
+        system = joined(request.system_message or SystemMessage(""), prompts.SYSTEM)
+        messages: list[Any] = woven(request.messages, messages_from_dict(episode.transcript), self._asked)
+        responses: list[ModelResponse[Any]] = []
+
+        def exchange(tools: list[Any]) -> Steps[AIMessage]:
+            wait = self._send(request.override(system_message=system, messages=messages, tools=tools))
+            if not self._drafts or any(rule.withholds for rule in workspace.rules):
+                wait = wait.within(partial(var_child_runnable_config.set, merge_configs(get_config(), UNSTREAMED)))
+            try:
+                responses.append((yield from wait))
+            except NotImplementedError:
+                if tools == theirs:
+                    raise
+                episode.trace.warn("The agent's model takes no tools, so it is not offered the mind's.")
+                return (yield from exchange(theirs))
+            return cast(AIMessage, responses[-1].result[0])
+
+        calls = episode.trace.calls
+        if len(calls) > 2:  # each prompt begins with the one before it, and a long run would hold them all
+            calls[-2] = calls[-2].model_copy(update={"prompt": (), "tools": ()})
+        prompt, schemas = [system, *messages], [tool.schema for tool in offered.values()]
+        yield from faculties.gateway.meter(
+            request.model, prompt, schemas, exchange([*theirs, *ours]), faculties.stores.budget, episode.trace
+        )
+        return responses[-1]

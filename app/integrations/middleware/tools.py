@@ -1,0 +1,65 @@
+"""The tools of an agent's turn: its own, and those that the mind adds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import Any
+
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from wakeful.cognition.rules.policy import ActingSettings
+from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.graphs.cycle.episode import Episode
+from wakeful.tools.adapters.langchain import traits_of
+from wakeful.tools.base import Perform, Situation, Tool
+from wakeful.tools.builtin.conversation import ask_user, deliberate, refuse
+from wakeful.tools.registry import Toolbox
+
+UNSEEN_ROUNDS = 2
+"""After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
+_STEERING = (ask_user, refuse, deliberate)
+"""How a turn goes and ends is the agent's affair."""
+
+
+def _left_to_the_host(call: ToolCall, situation: Situation) -> ToolResult:
+    raise AssertionError(f"Only the agent can run {call.name}.")
+
+
+class HostTools:
+    """`perform` runs the call that the agent has in hand, if it has one."""
+
+    def __init__(self, given: Sequence[BaseTool | dict[str, Any]] = (), perform: Perform = _left_to_the_host) -> None:
+        self._perform = perform
+        self._tools = [self._adopt(convert_to_openai_tool(t), t.metadata) for t in given if isinstance(t, BaseTool)]
+
+    def toolbox(self, own: Toolbox, settings: ActingSettings, *, with_ours: bool) -> Toolbox:
+        """The agent gains no reach: of the mind's tools it gets only those that touch nothing but the mind."""
+        offered = own.for_episode(background=False).offered().values() if with_ours else ()
+        names = {tool.name for tool in (*self._tools, *_STEERING)}
+        self._tools += [tool for tool in offered if tool.traits.internal and tool.name not in names]
+        return own.holding(self._tools, settings.model_copy(update={"enabled": True}))
+
+    def expect(self, names: Iterable[str]) -> None:
+        """Another middleware may have added a tool that we were not shown. It counts as one with no marks."""
+        known = {tool.name for tool in self._tools}
+        self._tools += [self._adopt({"function": {"name": name}}, None) for name in set(names) - known]
+
+    def is_ours(self, name: str) -> bool:
+        return any(tool.name == name and tool.traits.internal for tool in self._tools)
+
+    def _adopt(self, schema: dict[str, Any], marks: dict[str, Any] | None) -> Tool:
+        return Tool(schema, lambda arguments: None, self._perform, traits_of(marks), (marks or {}).get("expect"))
+
+
+def handing_over(tools: HostTools) -> Callable[[str, Episode], bool]:
+    """Says at which node one walk of the cycle must stop, and leave the planned calls to the agent."""
+    rounds = count(1)
+
+    def needs_the_host(node: str, episode: Episode) -> bool:
+        return node == "approve" and (
+            next(rounds) > UNSEEN_ROUNDS
+            or bool(episode.unanswered)
+            or not all(tools.is_ours(call.name) for call in episode.pending)
+        )
+
+    return needs_the_host

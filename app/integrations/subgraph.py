@@ -1,0 +1,39 @@
+"""A mind as a LangGraph graph."""
+
+import threading
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
+
+from wakeful.app.mind import Mind
+from wakeful.graphs.cycle.graph import build_cycle
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.runs import FacultiesFor
+
+
+def create_graph(mind: Mind | None = None) -> CompiledStateGraph[Any, Any, Any, Any]:
+    """The cycle, compiled with no checkpointer. It takes and returns `{"messages": [...]}`.
+
+    With no mind, the first run opens one from the settings.
+    """
+    return build_cycle(faculties_of(mind)).compile(name="wakeful")
+
+
+def faculties_of(mind: Mind | None) -> FacultiesFor:
+    def faculties_for(user: str | None) -> Faculties:
+        own = mind or configured_mind()
+        return (own if user is None else own.for_user(user))._faculties
+
+    return faculties_for
+
+
+_opened: list[Mind] = []
+_opening = threading.Lock()
+
+
+def configured_mind() -> Mind:
+    """The one mind that a server's graphs share. It lives as long as the process."""
+    with _opening:
+        if not _opened:
+            _opened.append(Mind())
+        return _opened[0]

@@ -1,0 +1,104 @@
+"""Recall, facts and reminders as tools for an agent outside the cycle. Nothing that it says is the user's word."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from itertools import groupby
+from typing import Any, Literal
+
+from wakeful.app.mind import Mind
+from wakeful.cognition.language.times import read_when
+from wakeful.cognition.rules.fences import fence, quoted
+from wakeful.cognition.types.errors import InvalidInput, WakefulError
+from wakeful.cognition.types.facts import Fact
+from wakeful.cognition.types.limits import accept_count, accept_text
+from wakeful.cognition.types.timelines import period
+from wakeful.cognition.types.trust import weakest
+
+READ_ONLY = ("recall", "get_facts", "list_reminders")
+MAX_FACTS = 200
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    """The docstrings are what the agent reads."""
+
+    mind: Callable[[], Mind]
+    source: str
+
+    def functions(self) -> list[Callable[..., str]]:
+        facts = self.get_facts, self.set_fact
+        return [self.recall, self.remember, *facts, self.set_reminder, self.list_reminders, self.cancel_reminder]
+
+    def recall(self, query: str, k: int = 8) -> str:
+        """Search all that the user has said or imported. The query may name people and dates."""
+        hits = self.mind().memory.recall(query, accept_count(k, "number of hits", 100))
+        lines = [quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits if hit.is_worth_showing]
+        return "\n".join(lines) or "Nothing was found."
+
+    def remember(self, text: str) -> str:
+        """Store a note, to be recalled later. Write it so that it stands by itself."""
+        note = {"text": accept_text(text, "note"), "speaker": f"agent ({self.source})", "source": self.source}
+        self.mind().memory.ingest([{**note, "trust": "agent"}])
+        return "Stored."
+
+    def get_facts(self, subject: str | None = None, as_of: str | None = None, history: bool = False) -> str:
+        """List what is true now, or was on an ISO date. The subject "user" is the user. With history, all values."""
+        facts = self.mind().facts
+        return _listed(facts.history(subject) if history else facts.list(subject, as_of)) or "No fact is kept on that."
+
+    def set_fact(
+        self,
+        subject: str,
+        attribute: str,
+        value: str,
+        change: Literal["set", "add", "end"] = "set",
+        since: str | None = None,
+    ) -> str:
+        """Keep a fact: set as the only value, add as one of many, or end. It cannot overrule what the user said."""
+        facts = self.mind().facts
+        getattr(facts, change)(subject, attribute, value, since, trust="agent")
+        return f"It now stands so:\n{_listed(facts.history(subject, attribute))}"
+
+    def set_reminder(self, text: str, when: str) -> str:
+        """Remind the user later: "in 2 hours", "Friday 9am", "every day at 17:30", an ISO time or cron."""
+        stores = self.mind()._faculties.stores
+        timer = stores.timers.add(text, read_when(when, stores.scope.now()), trust="agent")
+        return f"Reminder {timer.id} is set. {timer}"
+
+    def list_reminders(self) -> str:
+        """List the user's reminders, soonest first."""
+        return "\n".join(f"{timer.id} {timer}" for timer in self.mind().timers.list()) or "There are none."
+
+    def cancel_reminder(self, reminder: str) -> str:
+        """Cancel a reminder that an agent has set, by its id."""
+        book = self.mind()._faculties.stores.timers
+        if book.trust(reminder) == "user":
+            raise InvalidInput("The user set that reminder, so only they can cancel it.")
+        return f"Cancelled. {book.cancel(reminder)}"
+
+
+def explaining(
+    function: Callable[..., str], errors: tuple[type[WakefulError], ...], as_error: type[Exception]
+) -> Callable[..., str]:
+    """The function, raising these `errors` as the one whose message the agent's framework shows to its model."""
+
+    @wraps(function)
+    def call(**arguments: Any) -> str:
+        try:
+            return function(**arguments)
+        except errors as error:
+            raise as_error(str(error)) from error
+
+    return call
+
+
+def _listed(facts: Sequence[Fact]) -> str:
+    lines = []
+    for (subject, attribute), found in groupby(facts[-MAX_FACTS:], lambda fact: (fact.subject, fact.attribute)):
+        values = list(found)
+        told = "; ".join(f"{f.value} ({period(f)}, {'disputed' if f.disputed else f'{f.trust} trust'})" for f in values)
+        lines.append(fence(f"{subject}, {attribute}: {told}", weakest(fact.trust for fact in values)))
+    if len(facts) > MAX_FACTS:
+        lines.append("There are more. Name a subject.")
+    return "\n".join(lines)

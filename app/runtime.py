@@ -1,0 +1,190 @@
+"""Wires the floors together: the parts that all users of one `Mind` share."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+from weakref import WeakValueDictionary
+
+from langgraph.graph.state import CompiledStateGraph
+
+from wakeful.app.config import CONFIG, acting_in
+from wakeful.app.settings import Settings, environment
+from wakeful.cognition.types.limits import accept_name
+from wakeful.cognition.types.trace import Role
+from wakeful.graphs.cycle.graph import build_cycle
+from wakeful.graphs.cycle.offline import OfflineResponder
+from wakeful.graphs.cycle.responders import ModelResponder
+from wakeful.graphs.faculties import Faculties, Watcher
+from wakeful.graphs.llm.gateway import Gateway, ModelChoice
+from wakeful.graphs.llm.providers import Endpoint, Route
+from wakeful.graphs.sleep.graph import build_sleep
+from wakeful.graphs.specialists import distilled, ongoing, recalling
+from wakeful.graphs.specialists.view import Specialist
+from wakeful.memory.db.addresses import PostgresAddress
+from wakeful.memory.db.checkpoints import Checkpoints
+from wakeful.memory.db.scope import Clock
+from wakeful.memory.home import Home, Stores
+from wakeful.memory.recall.embedding import choose_embedding
+from wakeful.tools.adapters.langchain import ToolLike, adopt
+from wakeful.tools.adapters.mcp import Servers
+from wakeful.tools.base import Tool
+from wakeful.tools.builtin.conversation import add_rule, ask_user, deliberate, refuse
+from wakeful.tools.builtin.goals import (
+    add_goal,
+    add_task,
+    cancel_timer,
+    note_progress,
+    propose_subgoal,
+    review_goals,
+    set_task,
+    set_timer,
+)
+from wakeful.tools.builtin.introspect import introspect
+from wakeful.tools.builtin.memory import facts_at, forget, learn_procedure, remember, search_memory
+from wakeful.tools.builtin.notes import note_tools
+from wakeful.tools.builtin.programs import program_tools
+from wakeful.tools.builtin.web import web_tools
+from wakeful.tools.fetcher import Fetcher
+from wakeful.tools.lists import Lists
+from wakeful.tools.registry import Toolbox
+from wakeful.tools.sensors.base import Feed, Folder, Sensor
+
+
+class Assembly:
+    def __init__(
+        self,
+        settings: Settings,
+        tools: Sequence[ToolLike],
+        specialists: Sequence[Specialist],
+        sensors: Sequence[Sensor],
+        clock: Clock,
+    ) -> None:
+        self.settings = settings
+        self.gateway = Gateway(_routes(settings), settings.gateway)
+        self._toolbox = _toolbox(settings, tools)
+        self._specialists = [*_builtin_specialists(settings), *specialists]
+        self.sensors: list[Sensor] = [
+            *(Folder(settings.home / path.expanduser()) for path in settings.sensors.folders),
+            *(Feed(url, Fetcher(settings.web), settings.sensors.feed_minutes) for url in settings.sensors.feeds),
+            *sensors,
+        ]
+        embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
+        chroma_url = settings.chroma_url.get_secret_value() if settings.chroma_url else None
+        self.home = Home(settings.home, embedding, clock, settings.zone, _postgres(settings), chroma_url)
+        self.watchers: list[Watcher] = []
+        self._in_use: WeakValueDictionary[str, Faculties] = WeakValueDictionary()
+        self._lock = threading.Lock()
+        self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
+
+    def faculties(self, user: str | None) -> Faculties:
+        """While a view of the user is alive, each node of its turns gets the same ones."""
+        user = accept_name(self.settings.user if user is None else user, "user")
+        return self._in_use.get(user) or self._in_use.setdefault(user, self._assemble(user))
+
+    def _assemble(self, user: str) -> Faculties:
+        settings = self.settings
+        stores = Stores(self.home, user, settings, judging=settings.rules.judge and self.gateway.serves("judge"))
+        responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
+        return Faculties(stores, self.gateway, responder, self._toolbox, self._specialists, settings, self.watchers)
+
+    def runnable(self) -> tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints]:
+        """The cycle with its checkpointer, made when the first turn needs them."""
+        with self._lock:
+            if self._runnable is None:
+                checkpoints = self.home.open_checkpoints()
+                self._runnable = build_cycle(self.faculties).compile(checkpoints, name="wakeful"), checkpoints
+            return self._runnable
+
+    @cached_property
+    def sleep(self) -> CompiledStateGraph[Any, Any, Any, Any]:
+        return build_sleep(self.faculties).compile(checkpointer=False, name="sleep")
+
+    def close(self) -> None:
+        with self._lock:
+            if self._runnable:
+                self._runnable[1].close()
+            self._runnable = None
+        self._toolbox.servers.close()
+        self.home.close()
+
+
+def _postgres(settings: Settings) -> PostgresAddress | None:
+    url = settings.database_url
+    return PostgresAddress.read(url.get_secret_value(), settings.database_connections) if url else None
+
+
+def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
+    acting, home = settings.acting, settings.home
+    own = [adopt(tool, acting.timeout) for tool in given]
+    reaching = [
+        *web_tools(settings.web, acting),
+        *note_tools(settings.notes, home),
+        *program_tools(settings.programs, home, acting.timeout),
+    ]
+    # An app's own `web_search` or `write_note` takes the place of ours.
+    reaching = [tool for tool in reaching if tool.name not in {each.name for each in own}]
+    servers = Servers(settings.mcp, home / "mcp.log", acting.timeout)
+    acting_in(home / CONFIG)  # so that a mistake in the file shows now, not in the middle of a turn
+    return Toolbox(
+        [*_builtin_tools(settings), *reaching, *own], servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting
+    )
+
+
+def _builtin_tools(settings: Settings) -> list[Tool]:
+    return [
+        ask_user,
+        refuse,
+        introspect,
+        *([search_memory, forget] if settings.recall.enabled else []),
+        *([remember, facts_at] if settings.facts.enabled else []),
+        *([learn_procedure] if settings.skills.enabled else []),
+        *([add_rule] if settings.rules.enabled else []),
+        set_timer,
+        cancel_timer,
+        *(
+            [add_goal, propose_subgoal, add_task, set_task, note_progress, review_goals]
+            if settings.goals.enabled
+            else []
+        ),
+        *([deliberate] if settings.deliberation.enabled else []),
+    ]
+
+
+def _builtin_specialists(settings: Settings) -> list[Specialist]:
+    switches: dict[Specialist, bool] = {
+        recalling.perception: True,
+        recalling.librarian: settings.recall.enabled,
+        distilled.historian: settings.facts.enabled,
+        distilled.skills: settings.skills.enabled,
+        distilled.chronicler: settings.sleep.enabled,
+        distilled.critic: True,
+        ongoing.observer: True,
+        ongoing.goals: settings.goals.enabled,
+        ongoing.timekeeper: True,
+        ongoing.introspector: settings.self_state.enabled,
+        ongoing.wanderer: settings.thoughts.wander,
+    }
+    return [specialist for specialist, enabled in switches.items() if enabled]
+
+
+def _routes(settings: Settings) -> dict[Role, list[Route]]:
+    gateway = settings.gateway
+    fallbacks = [route_to(choice, settings) for choice in gateway.fallbacks]
+    default = [route_to(settings.model, settings), *fallbacks] if settings.model else []
+    return {
+        "act": default,
+        "think": [route_to(gateway.think, settings), *fallbacks] if gateway.think is not None else default,
+        "judge": [route_to(gateway.judge, settings), *fallbacks] if gateway.judge is not None else default,
+    }
+
+
+def route_to(choice: ModelChoice, settings: Settings) -> Route:
+    """A model of the main one's provider is at the same address, with the same key."""
+    if isinstance(choice, str):
+        choice = Endpoint(model=choice)
+        if settings.model and isinstance(settings.model, str):
+            main = Endpoint(model=settings.model, base_url=settings.base_url or None, api_key=settings.api_key)
+            beside = main.model_copy(update={"model": choice.model})
+            choice = beside if beside.parts[0] == main.parts[0] else choice
+    return Route(choice, environment(), settings.gateway.timeout, settings.gateway.context_tokens)

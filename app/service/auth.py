@@ -1,0 +1,97 @@
+"""Who is calling. A key or a session decides the user; nothing else in a request can."""
+
+import asyncio
+import hashlib
+import hmac
+import ipaddress
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+
+from wakeful.app.mind import Mind
+from wakeful.app.service.throttle import Throttle
+from wakeful.memory.stores.credentials import Kind, owner
+
+COOKIE = "wakeful_session"
+CSRF_HEADER = "X-CSRF-Token"
+SIGN_IN = "/ui/sign-in"
+OPEN = ("/", "/health", "/ready", "/docs", "/openapi.json", "/favicon.ico", SIGN_IN, "/ui/enter")
+OPEN_FOLDERS = ("/ui/static/", "/docs/static/")
+"""These hold nobody's data. Every other path needs a caller, whether or not it has a route."""
+_READING = ("GET", "HEAD", "OPTIONS")
+
+
+async def _mind(request: Request) -> Mind:
+    mind: Mind = request.state.mind
+    return mind
+
+
+Caller = Annotated[Mind, Depends(_mind)]
+"""The mind of whoever is calling."""
+
+
+class Access:
+    def __init__(self, mind: Mind) -> None:
+        settings = mind._assembly.settings.service
+        self._mind = mind
+        self.hosts = {"localhost", *(host.lower() for host in settings.hosts)}
+        self._users = Throttle(settings.requests_per_minute, "requests")
+        self._strangers = Throttle(120, "requests without a valid key")
+        self.sign_ins = Throttle(10, "tries to sign in")
+
+    async def admit(self, request: Request) -> None:
+        """Raise, or put the caller's mind in the request's state."""
+        self._check_origin(request)
+        path = request.scope["path"]
+        if path in OPEN or path.startswith(OPEN_FOLDERS):
+            return
+        user, (kind, secret) = await self.user(request), _secret(request)
+        if user and kind == "session" and request.method not in _READING:
+            given = request.headers.get(CSRF_HEADER, "").encode()
+            if not hmac.compare_digest(given, csrf(secret).encode()):
+                raise HTTPException(403, f"The {CSRF_HEADER} header is missing or stale. Load the page again.")
+        if user is None:
+            self._strangers.count(address(request))
+            if request.method == "GET" and path.startswith("/ui"):
+                raise HTTPException(303, "Sign in first.", {"Location": SIGN_IN})
+            advice = "Send a key from `wakeful keys create`, as the header Authorization: Bearer KEY."
+            raise HTTPException(401, f"The key is missing, wrong or revoked. {advice}", {"WWW-Authenticate": "Bearer"})
+        self._users.count(user)
+        request.state.mind = self._mind.for_user(user)
+
+    async def user(self, request: Request) -> str | None:
+        kind, secret = _secret(request)
+        return await asyncio.to_thread(owner, self._mind._assembly.home.db, kind, secret) if secret else None
+
+    def _check_origin(self, request: Request) -> None:
+        """A page on another site can aim a name of its own at this address, or post to it from a browser."""
+        host = request.headers.get("Host", "").lower()
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        if name not in self.hosts and not is_address(name):
+            raise HTTPException(400, "The Host header is not a name of this service. Add it to hosts under [service].")
+        origin = request.headers.get("Origin")
+        is_foreign = origin is not None and origin.lower().partition("://")[2] != host
+        if is_foreign and request.method not in _READING and "Authorization" not in request.headers:
+            raise HTTPException(403, "A page of another site may not post here.")
+
+
+def _secret(request: Request) -> tuple[Kind, str]:
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    return ("key", key.strip()) if scheme.lower() == "bearer" else ("session", request.cookies.get(COOKIE, ""))
+
+
+def csrf(session: str) -> str:
+    """A page of ours can show this, and no other can work it out."""
+    return hmac.new(session.encode(errors="replace"), b"csrf", hashlib.sha256).hexdigest()
+
+
+def address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

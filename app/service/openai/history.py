@@ -1,0 +1,96 @@
+"""Places a request whose client resends the whole conversation, with no ids, so that each message is stored once."""
+
+import hashlib
+import json
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import chain
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
+from wakeful.cognition.language.words import overlap
+from wakeful.cognition.types.erasure import ERASED
+from wakeful.memory.db.scope import new_id
+from wakeful.memory.home import Stores
+from wakeful.memory.stores.exchanges import Exchange
+
+MAX_EXCHANGES = 250
+RETRY = timedelta(minutes=2)
+"""For how long the same opening message, with nothing said in between, is a client's retry and not a new chat."""
+
+
+@dataclass
+class Said:
+    """A user's message, and what the assistant answered."""
+
+    message: str
+    replies: list[str] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        return _digest(self.message, *self.replies)
+
+    def digest_after(self, before: "Said | None") -> str:
+        """Knows the message by what came before it, so it serves when there is no reply or a client has edited it."""
+        return _digest("after", before.digest if before else "", self.message)
+
+
+@dataclass(frozen=True)
+class Placed:
+    thread: str
+    episode: str
+    unseen: list[BaseMessage]
+    """The part of the history that was said to someone else, and so is not stored yet."""
+
+
+def place(history: Sequence[Said], message: str, thread: str | None, stores: Stores) -> Placed:
+    """Without a named thread, the conversation goes on in that of its last known exchange."""
+    opening = [said for said in history if not said.message]  # a greeting, or what is left of a trimmed exchange
+    history = [said for said in history if said.message][-MAX_EXCHANGES:]
+    marks = [(said.digest, said.digest_after(before)) for before, said in zip([None, *history], history, strict=False)]
+    own = Said(message).digest_after(history[-1] if history else None)
+    with stores.transaction():
+        known = stores.exchanges.find([own, *chain(*marks)])
+        if (again := known.get(own)) and thread in (None, again.thread) and _is_retry(again, history, stores):
+            return Placed(again.thread, again.episode, [])
+        found = [known.get(whole) or known.get(in_place) for whole, in_place in marks]
+        if found and found[0] and not _could_be(found[0], history[0], known, stores):
+            found[0] = None
+        threads = [each.thread for each in found if each and each.thread != ERASED]
+        unseen = [said for said, exchange in zip(history, found, strict=True) if not exchange]
+        placed = Placed(
+            thread or (threads[-1] if threads else f"chat-{new_id()[:8]}"),
+            new_id(),
+            [each for said in ([] if any(found) else opening) + unseen for each in _messages(said)],
+        )
+        stores.exchanges.note(placed.episode, [own, *(said.digest for said in unseen)])
+    return placed
+
+
+def _could_be(stored: Exchange, first: Said, known: Container[str], stores: Stores) -> bool:
+    """Many chats open with the same words, so the first exchange must also be like the stored one in its reply."""
+    if first.digest in known or not first.replies:
+        return True
+    reply = stores.episodes.reply(stored.episode)
+    return not reply or not reply.text or overlap(reply.text, " ".join(first.replies)) >= 0.5
+
+
+def _is_retry(earlier: Exchange, history: Sequence[Said], stores: Stores) -> bool:
+    """The same words after the same reply may well be meant again, so only the user's last turn can be repeated."""
+    last, reply = stores.episodes.last_turn(), stores.episodes.reply(earlier.episode)
+    if reply is None:
+        return True
+    if reply.outcome == "cancelled" or not last or last.episode != earlier.episode:
+        return False
+    is_loop = bool(history) and (history[-1].message, history[-1].replies) == (last.text.strip(), [reply.text])
+    return not is_loop and (bool(history) or stores.scope.now() - last.time < RETRY)
+
+
+def _messages(said: Said) -> list[BaseMessage]:
+    own: list[BaseMessage] = [HumanMessage(said.message, id=f"{said.digest}:message")] if said.message else []
+    return own + [AIMessage(reply, id=f"{said.digest}:reply:{at}") for at, reply in enumerate(said.replies)]
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.blake2s(json.dumps([text.strip() for text in texts]).encode(), digest_size=12).hexdigest()

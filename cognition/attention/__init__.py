@@ -1,0 +1,1 @@
+"""The auction for the workspace, and the self-state that tunes it."""

@@ -1,0 +1,69 @@
+"""What is expected of a tool call, and what a run of misses means."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from wakeful.cognition.types.checks import schema_problem
+from wakeful.cognition.types.frozen import Frozen
+
+Expect = str | re.Pattern[str] | Mapping[str, Any] | Callable[[str], object] | None
+"""Text or a pattern that the output holds, a JSON schema that it fits, or a test that it passes."""
+
+MISSES_TO_REST = 3
+REST = timedelta(minutes=10)
+
+
+class Expectation(Frozen):
+    text: str
+    probability: float
+
+
+class Prediction(Frozen):
+    """An expectation that has been put to the test."""
+
+    probability: float
+    met: bool
+    time: datetime
+
+
+def expectation(expect: Expect, record: Sequence[Prediction]) -> Expectation:
+    """The probability is the tool's share of successes, drawn towards a half while there are few."""
+    text = "it succeeds"
+    if isinstance(expect, str | re.Pattern):
+        text += f', and its output matches "{getattr(expect, "pattern", expect)}"'
+    elif expect is not None:
+        text += f", and its output {'fits its schema' if isinstance(expect, Mapping) else 'passes its test'}"
+    return Expectation(text=text, probability=round((sum(p.met for p in record) + 1) / (len(record) + 2), 3))
+
+
+def is_as_expected(expect: Expect, output: str) -> bool:
+    if expect is None:
+        return True
+    if isinstance(expect, str | re.Pattern):
+        with suppress(re.error):  # plain text need not be a valid pattern
+            if re.search(expect, output):
+                return True
+        return isinstance(expect, str) and expect in output
+    if isinstance(expect, Mapping):
+        with suppress(ValueError):
+            return not schema_problem(json.loads(output), dict(expect))
+        return False
+    return bool(expect(output))
+
+
+def prediction_error(record: Sequence[Prediction]) -> float:
+    """How surprising the misses were, newest first. Each later prediction halves an earlier one's weight."""
+    return round(min(sum(p.probability * 0.5**age for age, p in enumerate(record) if not p.met), 1), 3)
+
+
+def is_failing(record: Sequence[Prediction]) -> bool:
+    return len(record) >= MISSES_TO_REST and not any(prediction.met for prediction in record[:MISSES_TO_REST])
+
+
+def is_resting(record: Sequence[Prediction], now: datetime) -> bool:
+    """A failing tool gets one more try after each rest."""
+    return is_failing(record) and now < record[0].time + REST

@@ -1,0 +1,1 @@
+"""Every pattern and word list that knows a human language."""

@@ -1,0 +1,100 @@
+"""Decides which sentences of a user's message are rules for the reply. A false rule is worse than a missed one."""
+
+import re
+from dataclasses import dataclass
+
+from wakeful.cognition.language.rules import plain_quotes, read_sentence, whole_sentences, without_opening
+from wakeful.cognition.language.words import caseless, is_noise, is_question
+from wakeful.cognition.types.checks import BulletCheck, Check, JsonCheck, TextCheck
+
+MAX_MESSAGE = 4000
+
+
+@dataclass(frozen=True)
+class Instruction:
+    text: str
+    checks: tuple[Check, ...]
+    standing: bool
+
+
+_NOT_THE_USERS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"]{81,}\"", re.DOTALL | re.MULTILINE)
+_FROM_NOW = r"from (?:now|here) on|going forward|in (?:the )?future"
+_STANDING = caseless(
+    rf"\b(?:never|always|ever|{_FROM_NOW}|any ?more|at all times|rule|answers|replies|responses|messages|"
+    r"(?:every|each|per) (?:answer|reply|response|message))\b"
+)
+_ONCE = caseless(r"\b(?:this time|for now|(?:this|that) (?:one|answer|reply|response))\b")
+_BAN = caseless(r"(?:do not|don'?t|stop|avoid|no)\b(?! (?:more|fewer|less|longer) than)")
+_HEADING = caseless(rf"(?:{_FROM_NOW}|(?:(?:my|some|new|two|a few|ground) )*rules?(?: for you)?):")
+_OTHER_PEOPLES = caseless(
+    r"\b(?:said|says|wrote|writes|reads|told(?! you)|following|translate|proofread|quote|rules?|guide(?:line)?s?|"
+    r"prompt|policy|instructions|bot|spec)\b|:$"
+)
+_AUTHORING = caseless(r"(?:write|draft|compose|create|generate|make|rewrite)\b")
+_ABOUT_SOME_TEXT = caseless(r"(?:all |the |each |every )?(?:answer|repl|response|message)\w* (?:must|should|ha)")
+_VERBLESS = caseless(
+    r"(?:\d|at |under|below|less|fewer|up to|within|max|min|a m|no (?:more|fewer|less|longer)|\w+ limit)"
+)
+_REQUEST = caseless(
+    r"(?:explain|describe|summari[sz]e|tell me|answer|define)\b(?!.*\bhow to\b)[^\"]*? "
+    r"(?P<form>in (?:(?!\bin\b).)*(?:word|sentence)(?:(?!\bin\b).)*)"
+)
+_POLITE_REQUEST = caseless(r"(?:can|could|would|will) you")
+_PERMISSION = caseless(
+    r"(?:now |ok,? )?(?:you (?:may|can|are allowed to)(?: now)?|feel free to) (?P<what>.+?)(?: now| again)*[.!]?"
+)
+
+
+def read_instructions(message: str) -> list[Instruction]:
+    """The rules that a user's message gives outright. Quoted, reported and pasted text gives none."""
+    said = _own_sentences(message)
+    alone = all(read_sentence(sentence) or is_noise(sentence) for sentence in said)
+    found: list[Instruction] = []
+    others: list[str] = []
+    headed = False
+    for sentence in said:
+        opened = without_opening(sentence)
+        if checks := read_sentence(sentence):
+            if not _is_for_the_reply(sentence, others, alone):
+                continue
+            # A ban that is the whole message can only be about later replies.
+            lasting = headed or _STANDING.search(sentence) or (alone and _BAN.match(opened))
+            for_one_text = any(map(_AUTHORING.match, others)) and not re.search(_FROM_NOW, sentence, re.IGNORECASE)
+            found.append(Instruction(sentence, checks, bool(lasting) and not (for_one_text or _ONCE.search(sentence))))
+        elif _HEADING.fullmatch(sentence):
+            headed = True
+        elif (request := _REQUEST.fullmatch(opened)) and (checks := read_sentence(request["form"])):
+            found.append(Instruction(request["form"].rstrip("."), checks, standing=False))
+        elif _OTHER_PEOPLES.search(sentence) and not sentence.endswith("?"):
+            break
+        elif not is_noise(sentence):
+            others.append(opened)
+    return found
+
+
+def read_permissions(message: str) -> list[Check]:
+    """What a message such as "You may mention Osprey again" allows, as the checks that would demand it."""
+    said = [sentence for sentence in _own_sentences(message) if not is_noise(sentence)]
+    permission = _PERMISSION.fullmatch(said[0]) if said else None
+    bans = read_sentence(f"Never {permission['what']}") if permission else ()
+    return [
+        ban.model_copy(update={"required": True})
+        for ban in bans
+        if isinstance(ban, TextCheck | BulletCheck | JsonCheck)
+    ]
+
+
+def _own_sentences(message: str) -> list[str]:
+    if len(message) > MAX_MESSAGE:  # mostly pasted text
+        message = message[:MAX_MESSAGE].partition("\n")[0]
+    return whole_sentences(_NOT_THE_USERS.sub("", plain_quotes(message)))
+
+
+def _is_for_the_reply(sentence: str, before: list[str], alone: bool) -> bool:
+    """Whether a sentence that reads as a rule is meant for us, and not a remark on some other text."""
+    if sentence.endswith("?") and not _POLITE_REQUEST.match(sentence):
+        return False
+    if _ABOUT_SOME_TEXT.match(sentence):
+        return alone
+    after_a_remark = before and not is_question(before[-1]) and re.match(r"(?:I|We|My|Our|The|It)\b", before[-1])
+    return not (after_a_remark and _VERBLESS.match(sentence))

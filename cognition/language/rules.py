@@ -1,0 +1,192 @@
+"""Reads the checks that one English sentence asks for. A clause must match whole, or it means nothing."""
+
+import re
+from collections.abc import Callable
+
+from wakeful.cognition.language.numbers import NUMBER, read_number
+from wakeful.cognition.language.words import STOP_WORDS, caseless, sentences, vocabulary
+from wakeful.cognition.types.checks import BulletCheck, Check, JsonCheck, JudgedCheck, LengthCheck, TextCheck
+
+_REPLY = r"(?:(?:all |each |every )?(?:of )?(?:your |the |this |an? )?(?:answers?|repl(?:y|ies)|responses?|messages?))"
+_NOT = r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|avoid|not|no(?: more)?)"
+_SAY = (
+    r"(?:answer|reply|respond|write|speak|use|give|output|return|format|include|send|exceed|go)(?:ing)?|using|writing"
+)
+_SAYING = rf"(?:(?:{_SAY})(?: to)?(?: me| it| everything| {_REPLY})?(?: only)?(?: (?:in|with|as|using))? )"
+_IT = rf"(?:it|this|things|yourself|everything|{_REPLY})"
+_KEEP = (
+    rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |stay |stick to )"
+)
+_MUST = rf"(?:{_REPLY} (?:must|should|has to|have to) (?:always )?(?:be|have|use|contain|stay)(?: in)? )"
+_AMOUNT = rf"(?P<count>{NUMBER}|a single)[ -](?P<unit>word|sentence|char(?:acter)?)s?(?: long)?"
+_BULLETS = r"(?:a |any )?(?:bullet(?:ed)?[ -]?(?:point|list)s?|bullets)(?: or (?:numbered )?lists)?"
+_JSON = r"(?:valid |plain |pure |raw )?json(?: format)?"
+_QUOTED = r"\"[^\"]{1,80}\"|'[^']{1,80}'|`[^`]{1,80}`"
+_BOUNDS = {
+    **dict.fromkeys(("at most", "no more than", "not more than", "no longer than", "up to", "within"), ("at most", 0)),
+    **dict.fromkeys(("a maximum of", "maximum of", "maximum", "max"), ("at most", 0)),
+    **dict.fromkeys(("under", "below", "less than", "fewer than", "shorter than"), ("at most", -1)),
+    **dict.fromkeys(("at least", "no fewer than", "no less than", "a minimum of", "minimum"), ("at least", 0)),
+    **dict.fromkeys(("more than", "over", "longer than"), ("at least", 1)),
+}
+_BOUND = rf"(?P<bound>{'|'.join(_BOUNDS)})"
+_AFTER = r"(?P<after>or (?:less|fewer|more)|max(?:imum)?|at most|tops|minimum|at least)"
+_LEAD = rf"(?:{_SAYING}|{_KEEP}|{_MUST}|in )"
+_NOT_A_TERM = vocabulary(
+    "anything something nothing everything anyone never goodbye things stuff much less die names details"
+)
+
+_OPENING = caseless(
+    r"^(?:(?:ok(?:ay)?|also|and|but|oh|actually|now|please|kindly|just|always|only|from now on|from here on|"
+    r"going forward|in (?:the )?future|this time|for (?:this|that) (?:one|answer|reply)|(?:new )?rule|"
+    r"remember(?: to)?|make sure (?:to|you)|you (?:must|should)(?! not)|you(?= (?:must|should|may) not)|"
+    r"i (?:want|need|would like|'d like) you to|"
+    r"(?:can|could|would|will) you(?= please| keep| not| answer| reply| respond| stop| avoid))[,:]?\s+)+"
+)
+_CLOSING = caseless(
+    r"(?:,?\s+(?:please|thanks|ok|okay|mate|seriously|to anyone|to anybody|again|ever|any ?more|"
+    r"from now on|going forward|in (?:the )?future|at all|only|"
+    rf"this time|for now|to me|at all times|(?:in|for|per) (?:any )?{_REPLY}))+$"
+)
+_JOINT = caseless(
+    r"""(?:\s*[,;]\s+(?:and |but )?|\s+(?:and|but)\s+)(?=(?:[^"]*"[^"]*")*[^"]*$)(?!(?:\w+) (?:word|sent|char))"""
+)
+_CONDITION = caseless(r"\b(?:if|when|whenever|unless|except|but|for|about|during|while|until|otherwise)\b")
+_GUARDS = caseless(rf"\b{_NOT} (?:mention|reveal|disclos|shar|tell|discuss|leak|nam|giv(?:e|ing) (?:out|away)|talk)")
+
+
+def _length(match: re.Match[str], bound: str, shift: int = 0) -> list[Check]:
+    count = read_number(match["count"]) + shift
+    unit = {"w": "words", "s": "sentences", "c": "characters"}[match["unit"][0].lower()]
+    return [LengthCheck.model_validate({"unit": unit, "bound": bound, "count": count})] if count > 0 else []
+
+
+def _bounded(match: re.Match[str]) -> list[Check]:
+    return _length(match, *_BOUNDS[match["bound"].lower()])
+
+
+def _not_bounded(match: re.Match[str]) -> list[Check]:
+    """Forbidding more than 25 allows 25, and forbidding fewer than 10 asks for 10."""
+    bound, shift = _BOUNDS[(match["bound"] or "over").lower()]
+    return _length(match, "at most" if bound == "at least" else "at least") if shift else []
+
+
+def _bounded_after(match: re.Match[str]) -> list[Check]:
+    return _length(match, "at least" if re.search("more|min|least", match["after"].lower()) else "at most")
+
+
+def _between(match: re.Match[str]) -> list[Check]:
+    most = _length(match, "at most")
+    least = _length(match, "at least", read_number(match["least"]) - read_number(match["count"]))
+    return least + most if read_number(match["least"]) <= read_number(match["count"]) else []
+
+
+def _text(required: bool) -> Callable[[re.Match[str]], list[Check]]:
+    def read(match: re.Match[str]) -> list[Check]:
+        checks: list[Check] = []
+        for term in re.findall(
+            rf"(?:^|,? or |,? and |, )({_ONE_TERM})(?=$|,| or | and )", match["terms"], re.IGNORECASE
+        ):
+            if term.lower() in STOP_WORDS | _NOT_A_TERM or not (text := term.strip("\"'`").strip(" .,!")):
+                return []
+            checks.append(TextCheck(text=re.sub(r"^(?:project|code) ", "", text), required=required))
+        return checks
+
+    return read
+
+
+_CAPITALISED = r"(?-i:[A-Z0-9])[\w.&+'-]*"
+_ONE_TERM = rf"{_QUOTED}|\d{{1,3}}(?:,\d{{3}})+|(?:project |code )?{_CAPITALISED}(?: {_CAPITALISED}){{0,3}}|\w[\w.@-]*"
+# A list needs its "or": in "Don't say sorry, friend" the last word is no term.
+_TERM = (
+    rf"(?P<terms>(?:{_ONE_TERM})(?:(?:, (?:{_ONE_TERM})){{0,5}},? (?:or|and(?= (?-i:[A-Z0-9\"']))) (?:{_ONE_TERM}))?)"
+)
+_THE_WORD = r"the (?:word|phrase|name|term|codename|string|number)s? |the (?=code )"
+_FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
+    (caseless(rf"(?:{_LEAD}|(?!over|more|longer)){_BOUND}:? {_AMOUNT}"), _bounded),
+    (
+        caseless(rf"(?P<unit>word|sentence|character) limit(?::| is| of) (?P<count>{NUMBER})"),
+        lambda m: _length(m, "at most"),
+    ),
+    (caseless(rf"{_NOT} (?:exceed |{_SAYING}?{_BOUND} ){_AMOUNT}"), _not_bounded),
+    (caseless(rf"{_LEAD}?{_AMOUNT},? {_AFTER}"), _bounded_after),
+    (caseless(rf"{_LEAD}?exactly {_AMOUNT}"), lambda m: _length(m, "at least") + _length(m, "at most")),
+    (caseless(rf"{_LEAD}(?:between )?(?P<least>{NUMBER})(?: and | to |(?<=\d)[-–]){_AMOUNT}"), _between),
+    (
+        caseless(rf"(?:{_KEEP}|(?:answer|reply|respond) (?:in|with) |in )(?:only |just )?{_AMOUNT}"),
+        lambda m: _length(m, "at most"),
+    ),
+    (caseless(rf"(?:{_NOT} {_SAYING}?|{_SAYING}without ){_BULLETS}"), lambda m: [BulletCheck(required=False)]),
+    (caseless(rf"{_LEAD}{_BULLETS}"), lambda m: [BulletCheck(required=True)]),
+    (caseless(rf"{_NOT} {_SAYING}?{_JSON}"), lambda m: [JsonCheck(required=False)]),
+    (
+        caseless(rf"(?:(?=answer|reply|respond|output|return|format){_SAYING}|{_MUST}){_JSON}"),
+        lambda m: [JsonCheck(required=True)],
+    ),
+    (caseless(rf"{_NOT} (?:mention(?:ing)?|say(?:ing)?) (?:{_THE_WORD})?{_TERM}"), _text(False)),
+    (caseless(rf"(?=(?-i:[A-Z])){_TERM} (?:must|should) (?:never|not) be (?:mentioned|named|revealed)"), _text(False)),
+    (
+        caseless(
+            rf"{_NOT} (?:(?:use|using|write|include|reveal) )?(?:(?!the (?:code|number)){_THE_WORD}|(?=[\"'`])){_TERM}"
+        ),
+        _text(False),
+    ),
+    (
+        caseless(
+            rf"{_NOT} (?:reveal|disclose|share|discuss|talk about|bring up) "
+            rf"(?:{_THE_WORD}|(?=project |(?-i:[A-Z0-9]))){_TERM}"
+        ),
+        _text(False),
+    ),
+    (caseless(rf"(?:(?:include|mention) |{_MUST})(?:{_THE_WORD}|(?=[\"'`])){_TERM}"), _text(True)),
+]
+
+
+def _read_clause(clause: str) -> list[Check]:
+    clause = _CLOSING.sub("", _OPENING.sub("", clause))
+    return next((read(match) for form, read in _FORMS if (match := form.fullmatch(clause))), [])
+
+
+def _clauses(sentence: str) -> list[list[Check]]:
+    sentence = re.sub(r"^(?:[-*•]|\d\.) ", "", " ".join(sentence.split())).rstrip(".!?")
+    if checks := _read_clause(sentence):
+        return [checks]
+    return [_read_clause(clause) for clause in _JOINT.split(_CLOSING.sub("", without_opening(sentence)))]
+
+
+def read_sentence(sentence: str) -> tuple[Check, ...]:
+    """The checks that a sentence asks for, if all of it is understood."""
+    read = _clauses(sentence) if len(sentence) < 400 else [[]]
+    return tuple(check for checks in read for check in checks) if all(read) else ()
+
+
+def read_rule(text: str) -> tuple[Check, ...]:
+    """The checks for a text that is known to be a rule. What code cannot check is left to a judge."""
+    checks: list[Check] = []
+    for sentence in whole_sentences(text):
+        if whole := read_sentence(sentence) or _read_sentence_as_rule(sentence):
+            checks += whole
+            continue
+        if not _CONDITION.search(sentence):
+            checks += (check for found in _clauses(sentence) for check in found)
+        checks.append(JudgedCheck(text=sentence, secret=bool(_GUARDS.search(sentence))))
+    return tuple(checks)
+
+
+def _read_sentence_as_rule(sentence: str) -> tuple[Check, ...]:
+    """Forms that in a message could be about something else, such as a config file."""
+    is_json = re.fullmatch(rf"(?:always |only )?(?:use )?{_JSON}(?: only)?\.?", sentence, re.IGNORECASE)
+    return (JsonCheck(),) if is_json else ()
+
+
+def without_opening(sentence: str) -> str:
+    return _OPENING.sub("", sentence)
+
+
+def whole_sentences(text: str) -> list[str]:
+    """Sentences, not broken at a full stop inside a quoted term."""
+    return sentences(re.sub(r'[.!]"(?=,? (?:or|and) )', '"', plain_quotes(text)))
+
+
+def plain_quotes(text: str) -> str:
+    return text.translate(str.maketrans("“”‘’", "\"\"''"))

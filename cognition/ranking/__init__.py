@@ -1,0 +1,1 @@
+"""Scores recall's candidates, from keywords, vectors, dates and the entity graph."""

@@ -1,0 +1,37 @@
+"""Finds out how to read an embedder's numbers, from what it makes of a few fixed sentences."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakeful.cognition.ranking.pool import Scores
+
+_UNRELATED = (
+    "Which bus goes to the airport?",
+    "My sister plays cello.",
+    "Add two eggs and stir well.",
+    "Interest rates rose again.",
+)
+# "My puppy is ill", then the same in other characters, then "My novel is out" in nearly the same ones.
+_CHINESE = ("我的小狗生病了", "宠物犬身体不舒服", "我的小说出版了")
+SAMPLES = (*_UNRELATED, *_CHINESE)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    floor: float
+    """The cosine of unrelated texts: near 0 for some embedders, and over 0.7 for others."""
+    multilingual: bool
+
+    def level(self, cosines: Scores) -> Scores:
+        """Cosines on a scale where unrelated texts are at 0 and the same text at 1."""
+        return (cosines - self.floor) / (1 - self.floor)
+
+
+def calibrate(vectors: Scores) -> Calibration:
+    """`vectors` are the unit vectors of `SAMPLES`."""
+    cosines = vectors @ vectors.T
+    floor = float(np.median(cosines[np.triu_indices(len(_UNRELATED), 1)]))
+    alike, lookalike = cosines[-3, -2:]
+    # An embedder that cannot tell the samples apart says nothing about its scale.
+    return Calibration(floor=floor if 0 < floor < 0.95 else 0, multilingual=bool(alike > lookalike - 0.1))

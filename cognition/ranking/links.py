@@ -1,0 +1,77 @@
+"""The Hebbian rule: how the link between two entities is made, strengthened, weakened and forgotten.
+
+A link has two parts. What the records say, that two entities occur together, lasts as long as the records. What use has
+taught runs from -1 to 1, moves the weight from there toward 0 or 1, and fades.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from itertools import product
+
+from wakeful.cognition.language.cues import cue
+from wakeful.cognition.language.entities import entities
+from wakeful.cognition.language.words import only_asks, terms
+from wakeful.cognition.types.decay import remaining
+from wakeful.cognition.types.records import Record
+
+LEARNING_RATE = 0.4
+HALF_LIFE = timedelta(days=60)
+FAINT = 0.05
+"""What has been learned is dropped when it has faded below this."""
+UNTRUSTED_SHARE = 0.5
+"""What an untrusted record counts for, beside one of the user's own."""
+MAX_CUES = 4
+MAX_ANSWERS = 3
+
+Pair = tuple[str, str]
+
+
+def pair(one: str, other: str) -> Pair:
+    return (one, other) if one < other else (other, one)
+
+
+def together(trusted: int, untrusted: int) -> float:
+    """The weight that a link has from the records that hold both ends. Repeating untrusted text adds nothing."""
+    return float(0.5 * (1 - 0.6 ** (trusted + UNTRUSTED_SHARE * bool(untrusted))))
+
+
+def weight(base: float, learned: float) -> float:
+    return base + learned * (1 - base if learned > 0 else base)
+
+
+def strengthened(learned: float) -> float:
+    """w += η(1 - w)."""
+    return learned + LEARNING_RATE * (1 - learned)
+
+
+def weakened(learned: float) -> float:
+    """The mirror of strengthening. It outweighs the one use that it answers."""
+    return learned - LEARNING_RATE * (1 + learned)
+
+
+def faded(learned: float, elapsed: timedelta) -> float:
+    return learned * remaining(elapsed, HALF_LIFE)
+
+
+def used_together(message: Record, reply: str, sources: Sequence[Record]) -> list[Pair]:
+    """The links from what the user asked about to what the reply took from memory.
+
+    Being in the workspace is not use: a record was used if the reply repeats entities of it that the message did not
+    hold. Untrusted text may have steered the reply, so a turn that saw any teaches nothing.
+    """
+    if message.trust != "user" or any(source.trust == "untrusted" for source in sources):
+        return []
+    asked, said = set(terms(message.text)), set(terms(reply))
+    offered = [
+        [term for term in entities(source.text) if term not in asked]
+        for source in sources
+        if not only_asks(source.text)
+    ]
+    taken = [[term for term in found if term in said] for found in offered]
+    # The first of the records that are most fully repeated, since the workspace is in recall's order.
+    best = max(range(len(offered)), key=lambda at: len(taken[at]) / max(len(offered[at]), 1), default=None)
+    if best is None or not taken[best]:
+        return []
+    answers = list(dict.fromkeys([*taken[best], *offered[best]]))[:MAX_ANSWERS]
+    cues = list(entities(cue(message.text)))[:MAX_CUES]
+    return sorted({pair(*ends) for ends in product(cues, answers)})

@@ -1,0 +1,138 @@
+"""The candidates of one query, as the arrays that the signals read."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import chain, repeat
+from operator import contains
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wakeful.cognition.language.query import Query
+from wakeful.cognition.ranking.activation import Activation
+from wakeful.cognition.types.trust import Trust
+
+Scores = NDArray[np.floating[Any]]
+Places = NDArray[np.intp]
+REACH = 2
+"""How many records on each side are a record's neighbours."""
+_OFFSETS = [offset for offset in range(-REACH, REACH + 1) if offset]
+
+
+class Candidates(NamedTuple):
+    """What ranking needs to know of some records, a column for each thing."""
+
+    record: Sequence[int]
+    speaker: Sequence[str | None]
+    thread: Sequence[str | None]
+    trust: Sequence[Trust]
+    time: Sequence[datetime]
+    sitting: Sequence[int]
+    position: Sequence[int]
+    terms: Sequence[str]
+    """Each record's terms, with spaces between."""
+    new_terms: Sequence[int]
+    asks: Sequence[bool]
+    mentions_time: Sequence[bool]
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How the candidates compare with the query in the embedder's eyes. Unrelated texts are near 0."""
+
+    belief: float
+    """How far the embedder can be believed for this query, from 0 to 1."""
+    vectors: Scores
+    cosine: Scores
+    """That of each candidate's best chunk."""
+    closest: Places
+    """Where in the text that chunk starts."""
+    tokens: Scores
+    """For each candidate and query token, the best match among the candidate's tokens."""
+    token_weights: Scores
+    passage: Scores
+    """The token match of the best chunk."""
+
+    @classmethod
+    def none(cls, records: int) -> "Likeness":
+        flat, empty = np.zeros(records), np.zeros((records, 0))
+        return cls(0, empty, flat, flat.astype(np.intp), empty, flat[:0], flat)
+
+
+@dataclass(frozen=True)
+class Pool:
+    query: Query
+    candidates: Candidates
+    rarity: Mapping[str, float]
+    """The inverse document frequency of each query term."""
+    mean_length: float
+    likeness: Likeness
+    active: Sequence[Activation]
+
+    def __len__(self) -> int:
+        return len(self.candidates.record)
+
+    def terms(self, at: int) -> list[str]:
+        return self.candidates.terms[at].split()
+
+    @cached_property
+    def lengths(self) -> Places:
+        return np.fromiter(map(str.count, self.candidates.terms, repeat(" ")), np.intp) + 1
+
+    @cached_property
+    def seconds(self) -> Scores:
+        return np.fromiter(map(datetime.timestamp, self.candidates.time), np.float64)
+
+    @cached_property
+    def term_weights(self) -> Scores:
+        weights: Scores = np.array(list(self.rarity.values()))
+        return weights / max(float(weights.sum()), 1e-9)
+
+    @cached_property
+    def matches(self) -> Scores:
+        """For each candidate and query term, BM25's saturated count."""
+        return self.saturated(list(self.rarity))
+
+    @cached_property
+    def keywords(self) -> Scores:
+        """BM25, as a share of the pool's best."""
+        return share(self.matches @ self.term_weights)
+
+    def saturated(self, terms: Sequence[str]) -> Scores:
+        # Counting in the strings is several times quicker than splitting them.
+        found = chain.from_iterable(map(str.count, self._padded, repeat(f" {term} ")) for term in terms)
+        counts = np.fromiter(found, np.float64).reshape(len(terms), len(self)).T
+        damping = 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)
+        return np.asarray(counts / (counts + damping[:, None]))
+
+    def holds(self, term: str) -> NDArray[np.bool_]:
+        return np.fromiter(map(contains, self._padded, repeat(f" {term} ")), np.bool_)
+
+    def beside(self, scores: Scores, offset: int) -> Scores:
+        """The scores of each candidate's neighbour in its sitting, or 0."""
+        padded: Scores = np.concatenate([scores, np.zeros_like(scores[:1])])
+        return padded[self._neighbours[offset]]
+
+    @cached_property
+    def _padded(self) -> list[str]:
+        return [f" {found} " for found in self.candidates.terms]
+
+    @cached_property
+    def _neighbours(self) -> dict[int, Places]:
+        """By offset, where each candidate's neighbour is, or the place past the end if it has none."""
+        places = (np.array(self.candidates.sitting, dtype=np.int64) << 32) + self.candidates.position
+        order, wanted = np.argsort(places), places + np.array(_OFFSETS)[:, None]
+        at = order[np.minimum(np.searchsorted(places, wanted, sorter=order), len(order) - 1)]
+        return dict(zip(_OFFSETS, np.where(places[at] == wanted, at, len(order)), strict=True))
+
+
+def share(scores: Scores) -> Scores:
+    return scores / max(float(scores.max()), 1e-9)
+
+
+def rarity(records_with_term: int, records: int) -> float:
+    return math.log(1 + records / (1 + records_with_term))

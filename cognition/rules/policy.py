@@ -1,0 +1,89 @@
+"""The one policy: which tools are offered, and which calls need a person's approval."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from pydantic import Field
+
+from wakeful.cognition.language.words import caseless, strings
+from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.frozen import Frozen
+
+_ADDRESS = caseless(r"(?:https?://|\b(?=[\w-]+(?:\.[\w-]+)+))[^\s<>\"'`\]]+")
+_URL = caseless(r"https?://")
+
+
+class ActingSettings(Frozen):
+    enabled: bool = Field(True, description="Offer tools to the model.")
+    allow: tuple[str, ...] = Field(("*",), description="The only tools that may be used. Names may hold `*`.")
+    deny: tuple[str, ...] = Field((), description="Tools that are neither offered nor run. This beats `allow`.")
+    approval: tuple[str, ...] = Field((), description="Tools whose every call needs approval.")
+    untrusted: tuple[str, ...] = Field((), description="Tools whose output is untrusted, beside those marked so.")
+    actions_per_hour: int = Field(120, ge=0, description="How many calls one user's mind may make in any hour.")
+    passes: int = Field(8, ge=1, le=200, description="How many rounds of tool calls one episode may make.")
+    timeout: float = Field(60, gt=0, description="Seconds that one tool call may take.")
+    result_tokens: int = Field(2000, ge=100, description="How much of a result the model is shown.")
+    predict: bool = Field(True, description="Expect an outcome of each call, and act on misses.")
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a tool says of itself. Unmarked, it has outside effects and its output has the agent's trust."""
+
+    read_only: bool = False
+    untrusted: bool = False
+    approval: bool = False
+    internal: bool = False
+    """It reaches nothing but the mind's own stores, which guard themselves."""
+    bookkeeping: bool = False
+    """The model need not read its result, if it succeeds."""
+    never_rests: bool = False
+    """Its failures are those of one page or command, and say nothing of the next."""
+    foreground: bool = False
+    """It is offered only in a turn with the user."""
+    background: bool = False
+    """It is offered only in background episodes."""
+
+
+@lru_cache(maxsize=4096)
+def listed(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def needs_approval(
+    call: ToolCall, traits: Traits, *, tainted: bool, given: Collection[str], in_doubt: bool
+) -> str | None:
+    """Why a person must approve the call, if one must.
+
+    `given` are the addresses that the user or a source gave. `in_doubt` says that the same call has an unknown outcome.
+    """
+    if traits.approval:
+        return "this tool always needs approval"
+    if traits.internal:
+        return None
+    if in_doubt and not traits.read_only:
+        return "the same call was made before, and its outcome is unknown"
+    if tainted and not traits.read_only:
+        return "it has outside effects, and this turn has read untrusted text"
+    if tainted and any(address not in given for address in addresses_in(call)):
+        return "neither the user nor a source gave this address, and this turn has read untrusted text"
+    return None
+
+
+def addresses(text: str) -> set[str]:
+    """The web addresses in a text. One that ends a sentence or a bracket counts with and without that mark."""
+    return {
+        _plain(form) for found in _ADDRESS.findall(text) for form in (found, *map(found.rstrip, (".,;:!?", ".,;:!?)")))
+    }
+
+
+def addresses_in(call: ToolCall) -> set[str]:
+    """What a call would fetch. An address runs to the end of its argument, since data may be put after a space."""
+    return {_plain(text[url.start() :]) for text in strings(call.arguments) if (url := _URL.search(text))}
+
+
+def _plain(address: str) -> str:
+    return re.sub(r"(?i)^https?://", "", address.strip()).removesuffix("/")

@@ -1,0 +1,1 @@
+"""The frozen types that every floor passes around: records, facts, timers, replies, traces and errors."""

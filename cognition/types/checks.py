@@ -1,0 +1,219 @@
+"""The typed checks that a rule is made of. Each can say what is wrong with a draft."""
+
+import html
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Sized
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote
+
+from pydantic import Field, field_validator
+
+from wakeful.cognition.language.words import CJK, fold, sentences
+from wakeful.cognition.types.errors import explain
+from wakeful.cognition.types.frozen import Frozen
+
+_WORD_OR_MARK = re.compile(rf"[{CJK}]|[^\s{CJK}—]+")
+_BULLET = re.compile(r"^[ \t]*(?:[-*+–][ \t]+|[•◦▪‣][ \t]*)\S", re.MULTILINE)
+_CODE_BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
+_PIECES: dict[str, Callable[[str], Sized]] = {
+    "words": lambda draft: [piece for piece in _WORD_OR_MARK.findall(draft) if any(map(str.isalnum, piece))],
+    "sentences": sentences,
+    "characters": str,
+}
+
+
+class LengthCheck(Frozen):
+    """A bound on the number of words, sentences or characters."""
+
+    kind: Literal["length"] = "length"
+    unit: Literal["words", "sentences", "characters"] = "words"
+    bound: Literal["at most", "at least"] = "at most"
+    count: int = Field(ge=1)
+
+    def describe(self) -> str:
+        return f"{self.bound} {self.count} {self.unit}"
+
+    def problem(self, draft: str) -> str | None:
+        found = len(_PIECES[self.unit](draft))
+        kept = found <= self.count if self.bound == "at most" else found >= self.count
+        return None if kept else f"it has {found} {self.unit}, and must have {self.bound} {self.count}"
+
+
+class JsonCheck(Frozen):
+    """The reply must be JSON, optionally of a schema, or must not be."""
+
+    kind: Literal["json"] = "json"
+    required: bool = True
+    json_schema: dict[str, Any] | None = None
+
+    @field_validator("json_schema")
+    @classmethod
+    def _is_a_schema(cls, schema: dict[str, Any] | None) -> dict[str, Any] | None:
+        import jsonschema
+
+        try:
+            jsonschema.Draft202012Validator.check_schema(schema or {})
+        except jsonschema.SchemaError as error:
+            raise ValueError(f"not a JSON schema: {error.message}") from error
+        return schema
+
+    def describe(self) -> str:
+        schema = f" of the schema {json.dumps(self.json_schema)}" if self.json_schema else ""
+        return f"only JSON{schema}" if self.required else "no JSON"
+
+    def problem(self, draft: str) -> str | None:
+        if not self.required:
+            found = any(map(_is_json_document, [draft, *(body for _, body in _CODE_BLOCK.findall(draft))]))
+            return "it is or holds JSON" if found else None
+        try:
+            value = json.loads(draft, parse_constant=int)  # int() rejects NaN and Infinity, as JSON does
+        except (ValueError, RecursionError) as error:
+            return f"it must be JSON alone, with no code fence or other text ({explain(error)})"
+        return schema_problem(value, self.json_schema) if self.json_schema else None
+
+
+class TextCheck(Frozen):
+    """The reply must contain a word or phrase, or must not. Case, accents and spacing are ignored."""
+
+    kind: Literal["text"] = "text"
+    text: str = Field(pattern=r"\S")
+    required: bool
+
+    def describe(self) -> str:
+        return f'{"contains" if self.required else "never contains"} "{self.text}"'
+
+    def problem(self, draft: str) -> str | None:
+        readings = [draft] if self.required else [draft, _decoded(draft)]
+        if any(self._pattern().search(_as_read(reading)) for reading in readings) == self.required:
+            return None
+        return f'it {"lacks" if self.required else "contains"} "{self.text}"'
+
+    def _pattern(self) -> re.Pattern[str]:
+        text = _as_read(self.text).strip()
+        body = r"[\s_-]*".join(map(re.escape, re.split(r"(?<=\w)[\s_-]+(?=\w)", text)))
+        before = r"(?<![a-z0-9])" if re.match("[a-z0-9]", text) else ""
+        ending = "" if self.required else "(?:es)?" if text.endswith(("s", "x", "z", "ch", "sh")) else "s?"
+        after = rf"{ending}(?![a-z])" if re.match("[a-z]", text[-1:]) else r"(?!\d)" if text[-1:].isdigit() else ""
+        return re.compile(before + body + after)
+
+
+class BulletCheck(Frozen):
+    """The reply must have bullet points, or must not."""
+
+    kind: Literal["bullets"] = "bullets"
+    required: bool
+
+    def describe(self) -> str:
+        return "bullet points" if self.required else "no bullet points"
+
+    def problem(self, draft: str) -> str | None:
+        if bool(_BULLET.search(_CODE_BLOCK.sub("", draft))) == self.required:
+            return None
+        return "it has no bullet points" if self.required else "it has bullet points"
+
+
+class PatternCheck(Frozen):
+    """A regular expression must be found in the reply, or must not."""
+
+    kind: Literal["pattern"] = "pattern"
+    pattern: str
+    required: bool = True
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str) -> str:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"not a regular expression: {error}") from error
+        return pattern
+
+    def describe(self) -> str:
+        return f"{'matches' if self.required else 'never matches'} /{self.pattern}/"
+
+    def problem(self, draft: str) -> str | None:
+        if bool(re.search(self.pattern, draft)) == self.required:
+            return None
+        return f"it {'does not match' if self.required else 'matches'} /{self.pattern}/"
+
+
+class JudgedCheck(Frozen):
+    """Only a model can tell whether the rule was kept."""
+
+    kind: Literal["judged"] = "judged"
+    text: str = ""
+    """What is to be judged, if that is only a part of the rule."""
+    secret: bool = False
+    """The rule guards something that must not be revealed."""
+
+    def describe(self) -> str:
+        return self.text or "the rule as written"
+
+
+Check = Annotated[
+    LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck, Field(discriminator="kind")
+]
+
+
+def withholds(check: Check) -> bool:
+    """Whether a draft that fails this check must never be shown."""
+    if isinstance(check, JudgedCheck):
+        return check.secret
+    return isinstance(check, TextCheck | PatternCheck) and not check.required
+
+
+def contradicts(new: Check, old: Check) -> bool:
+    """Whether `new` cannot hold beside `old`, or moves the same bound."""
+    match new, old:
+        case LengthCheck(), LengthCheck() if new.unit == old.unit:
+            most, least = (new, old) if new.bound == "at most" else (old, new)
+            return new.bound == old.bound or most.count < least.count
+        case JsonCheck(), JsonCheck():
+            return new.required != old.required or new.json_schema is not None
+        case BulletCheck(), BulletCheck():
+            return new.required != old.required
+        case JsonCheck(required=True), BulletCheck(required=True):
+            return True
+        case BulletCheck(required=True), JsonCheck(required=True):
+            return True
+        case TextCheck(), TextCheck():
+            return new.required != old.required and fold(new.text) == fold(old.text)
+        case PatternCheck(), PatternCheck():
+            return new.required != old.required and new.pattern == old.pattern
+    return False
+
+
+def schema_problem(value: object, schema: dict[str, Any]) -> str | None:
+    """Why the value does not fit a JSON schema. References to other documents are never fetched."""
+    import jsonschema
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    try:
+        error = jsonschema.exceptions.best_match(
+            jsonschema.Draft202012Validator(schema, registry=Registry()).iter_errors(value)
+        )
+    except Unresolvable as missing:
+        return f"the schema refers to {missing.ref}, which is not part of it"
+    return error and f"{error.json_path} does not fit the schema: {error.message[:200]}"
+
+
+def _is_json_document(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict | list)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _as_read(text: str) -> str:
+    """The text as a reader sees it: without emphasis marks, invisible characters or thousands separators."""
+    visible = text if text.isascii() else "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return re.sub(r"(?<=\w)[*`]+(?=\w)|(?<=\d),(?=\d{3})", "", fold(visible)).replace("’", "'")
+
+
+def _decoded(text: str) -> str:
+    """The text without its JSON, URL and HTML escapes, and with CamelCase taken apart."""
+    text = re.sub(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+", lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", html.unescape(unquote(text)))

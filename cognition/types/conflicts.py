@@ -1,0 +1,14 @@
+"""A conflict is something that does not add up. It stays open, across episodes, until it is resolved."""
+
+from datetime import datetime
+
+from wakeful.cognition.types.frozen import Frozen
+
+
+class Conflict(Frozen):
+    id: str
+    about: str
+    """The fact or tool that it concerns."""
+    text: str
+    """In our own words. It never quotes untrusted text, which would taint every turn that it came up in."""
+    time: datetime

@@ -1,0 +1,90 @@
+"""What an erasure looks for, and the receipt that it gives."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+
+from wakeful.cognition.language.entities import entities, is_name
+from wakeful.cognition.language.words import CJK, flat, plural, strings, terms
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import accept_text
+
+ERASED = "[erased]"
+_SPELLED = f"[^\\W_{CJK}]"  # a letter or digit of a script that puts spaces between its words
+_LONG_NUMBER = re.compile(r"(\d(?:[ -]?\d){6,})")
+
+
+class Erased(Frozen):
+    """One thing that an erasure would take."""
+
+    kind: str
+    id: str
+    text: str
+
+
+class Receipt(Frozen):
+    """What an erasure took. Only that of a dry run holds any of the text."""
+
+    dry_run: bool
+    records: list[str]
+    """The ids of the records."""
+    counts: dict[str, int]
+    """How many of each kind of thing, such as "record", "fact" or "trace"."""
+    preview: list[Erased]
+    unreached: list[str]
+    """The places that it cannot reach, where a copy may remain."""
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{count:,} {plural(kind, count)}" for kind, count in self.counts.items()) or "nothing"
+
+    def __str__(self) -> str:
+        opening = f"{'Would erase' if self.dry_run else 'Erased'} {self.summary}."
+        return "\n".join([opening, "Not reached:", *(f"- {place}" for place in self.unreached)])
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words to erase, in any case, with or without accents. A long number may be in any groups."""
+
+    whole: re.Pattern[str]
+    anywhere: re.Pattern[str]
+    text: str = ""
+
+    @classmethod
+    def of(cls, text: str, *, within_words: bool) -> "Phrase":
+        folded = flat(accept_text(text, "text to erase"))
+        if not folded:
+            raise InvalidInput("The text to erase is empty.")
+        parts = _LONG_NUMBER.split(folded)  # the numbers are at the odd places
+        anywhere = "".join(
+            "[ -]?".join(filter(str.isdecimal, part)) if at % 2 else re.escape(part) for at, part in enumerate(parts)
+        )
+        before = f"(?<!{_SPELLED})" if re.match(_SPELLED, folded[0]) and not within_words else ""
+        after = f"(?!{_SPELLED})" if re.match(_SPELLED, folded[-1]) and not within_words else ""
+        return cls(re.compile(before + anywhere + after), re.compile(anywhere), text)
+
+    def is_in(self, *values: object) -> bool:
+        """Whether it stands in any text of the values, which may be JSON."""
+        return any(self.whole.search(flat(text)) for text in strings(list(values)))
+
+    def is_inside_a_word_of(self, text: str) -> bool:
+        return bool(self.anywhere.search(flat(text)))
+
+
+NO_PHRASE = Phrase(re.compile("(?!)"), re.compile("(?!)"))
+EVERYTHING = Phrase(re.compile(""), re.compile(""))
+
+
+def repeats(text: str, asked: str, source: str, telling: Set[str]) -> bool:
+    """Whether what the assistant wrote, on being `asked` something and shown a `source`, gives that source away.
+
+    `telling` are the terms that no other source has. One may still be an everyday word that is used by chance, so it
+    counts if it is a name or a number, if the question was about the source, or if it is much of the text.
+    """
+    own, known = set(terms(text)), set(terms(source))
+    if not (repeated := own & known & telling):
+        return False
+    names = {term for term, written in entities(source).items() if is_name(written) or not written.isalpha()}
+    return bool(repeated & names or known.intersection(terms(asked))) or 3 * len(repeated) >= len(own)

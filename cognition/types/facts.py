@@ -1,0 +1,193 @@
+"""The fact ledger. Claims are only ever added, and what holds when is computed from them."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import Field
+
+from wakeful.cognition.language.words import flat, fold
+from wakeful.cognition.types.decay import remaining
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.trust import RANK, USER, Trust
+
+Change = Literal["set", "add", "end", "negate"]
+"""The only value; one of many; no longer so; and no longer so, which then stands as a fact of its own."""
+
+_CONFIDENCE: dict[Trust, float] = {"user": 0.9, "agent": 0.7, "untrusted": 0.4}
+
+
+class FactSettings(Frozen):
+    enabled: bool = Field(True, description="Let the model keep facts, and bring them into turns.")
+    half_life_days: float = Field(90, gt=0, description="How fast an inferred fact fades if nothing repeats it.")
+    archive_below: float = Field(0.2, ge=0, le=1, description="The confidence at which sleep archives a faded fact.")
+
+
+class Claim(Frozen):
+    subject: str
+    attribute: str
+    value: str | None
+    """None only in an `end` of every value."""
+    change: Change
+    since: datetime
+    trust: Trust
+    source: str
+    """The id of the record that says so."""
+    said: datetime
+    """When it was said, or restored. An inferred claim fades from then."""
+    order: int = 0
+    """Among claims with one `since`, the later said has the higher. It is 0 where nothing says which is later."""
+    inferred: bool = False
+    archived: bool = False
+    is_exact: bool = False
+    """It was set from code or a command, so its case and accents are meant, as in a password."""
+    id: int = 0
+
+
+class Fact(Frozen):
+    """One value, and the time for which it held."""
+
+    id: int
+    subject: str
+    attribute: str
+    value: str
+    since: datetime
+    until: datetime | None
+    trust: Trust
+    confidence: float
+    sources: list[str]
+    """The ids of the records that say so."""
+    replaces: list[int]
+    """The ids of the facts that it closed."""
+    disputed: bool
+    """It contradicts a fact that it may not close, so it never held."""
+    inferred: bool
+    archived: bool
+
+    def holds(self, time: datetime) -> bool:
+        return not self.disputed and self.since <= time and (self.until is None or time < self.until)
+
+    def __str__(self) -> str:
+        return f"{self.subject}, {self.attribute}: {self.value}"
+
+
+@dataclass
+class Stretch:
+    """A fact in the making: the claim that opened it, and those that restated it."""
+
+    claims: list[Claim]
+    until: datetime | None = None
+    replaces: list[int] = field(default_factory=list)
+    disputes: Trust | None = None
+    """The trust of the fact that it contradicts."""
+
+    @property
+    def first(self) -> Claim:
+        return self.claims[0]
+
+    def fact(self, now: datetime, half_life: timedelta) -> Fact:
+        first = self.first
+        return Fact(
+            id=first.id,
+            subject=first.subject,
+            attribute=first.attribute,
+            value=f"no longer {first.value or 'so'}" if _denies(first) else first.value or "",
+            since=first.since,
+            until=self.until,
+            trust=first.trust,
+            confidence=round(1 - math.prod(1 - _confidence(claim, now, half_life) for claim in self.claims), 4),
+            sources=list(dict.fromkeys(claim.source for claim in self.claims)),
+            replaces=self.replaces,
+            disputed=self.disputes is not None,
+            inferred=all(claim.inferred for claim in self.claims),
+            archived=all(claim.archived for claim in self.claims),
+        )
+
+
+def timeline(claims: Iterable[Claim]) -> list[Stretch]:
+    """What the claims about one subject and attribute add up to, whatever order they arrived in."""
+    stretches: list[Stretch] = []
+    for claim in sorted(claims, key=_in_time):
+        unsettled = [stretch for stretch in stretches if stretch.until is None]
+        holding = [stretch for stretch in unsettled if not stretch.disputes]
+        rivals = [stretch for stretch in holding if _contradicts(claim, stretch.first)]
+        if stronger := [stretch.first.trust for stretch in rivals if _prevails(stretch.first, claim)]:
+            _dispute(claim, max(stronger, key=RANK.__getitem__), unsettled, stretches)
+            continue
+        for stretch in unsettled:  # a later word from whoever was contradicted settles the matter
+            if stretch.disputes and RANK[claim.trust] >= RANK[stretch.disputes] and claim.since > stretch.first.since:
+                stretch.until = claim.since
+        same = next((stretch for stretch in holding if _restates(claim, stretch.first)), None)
+        if same and RANK[claim.trust] > RANK[same.first.trust]:
+            rivals, same = [*rivals, same], None  # from here on it rests on the better source alone
+        for stretch in rivals:
+            stretch.until = claim.since
+        if same and claim.trust == same.first.trust:
+            same.claims.append(claim)
+        elif not same and claim.change != "end":
+            stretches.append(Stretch([claim], replaces=[stretch.first.id for stretch in rivals]))
+    return stretches
+
+
+def name_key(name: str) -> str:
+    """The same for "Stand-up", "the standup" and "my stand up"."""
+    return re.sub(r"^(?:the|my|our)\s+|(?<!\d)[\s_-]+|[\s_-]+(?!\d)", "", fold(name).strip())
+
+
+def subject_key(subject: str, user: str) -> str:
+    key = name_key(subject)
+    return USER if key in ("i", "me", name_key(user)) else key
+
+
+def value_key(value: str | None) -> str:
+    return flat(value or "").removesuffix(".")
+
+
+def _in_time(claim: Claim) -> tuple[datetime, int, int, bool, str, str]:
+    return claim.since, -RANK[claim.trust], claim.order, _denies(claim), claim.value or "", claim.change
+
+
+def _denies(claim: Claim) -> bool:
+    return claim.change in ("end", "negate")
+
+
+def _has_same_value(new: Claim, old: Claim) -> bool:
+    if new.is_exact and new.change == "set" and not _denies(old) and RANK[new.trust] >= RANK[old.trust]:
+        return (new.value or "").split() == (old.value or "").split()
+    return value_key(new.value) == value_key(old.value)
+
+
+def _restates(new: Claim, old: Claim) -> bool:
+    return _has_same_value(new, old) and _denies(new) == _denies(old) and new.change != "end"
+
+
+def _contradicts(new: Claim, old: Claim) -> bool:
+    if new.value is None:  # ending every value on the day that a new one begins spares the new one
+        return (old.since, old.order) != (new.since, new.order) or old.trust != new.trust
+    if _has_same_value(new, old):
+        return _denies(new) != _denies(old)
+    # Where a better source gave the one value, a lesser may not put another beside it.
+    intrudes = new.change == "add" and old.change == "set" and RANK[old.trust] > RANK[new.trust]
+    return new.change == "set" or intrudes
+
+
+def _prevails(old: Claim, new: Claim) -> bool:
+    """Whether `old` stands against `new`: it is better trusted, or nothing says that `new` is the later."""
+    undecided = (old.since, old.order, old.trust) == (new.since, new.order, new.trust) and not _denies(new)
+    return RANK[old.trust] > RANK[new.trust] or undecided
+
+
+def _dispute(claim: Claim, against: Trust, unsettled: list[Stretch], stretches: list[Stretch]) -> None:
+    for stretch in unsettled:
+        if stretch.disputes and stretch.first.trust == claim.trust and _restates(claim, stretch.first):
+            stretch.claims.append(claim)
+            return
+    stretches.append(Stretch([claim], disputes=against))
+
+
+def _confidence(claim: Claim, now: datetime, half_life: timedelta) -> float:
+    fading = remaining(now - claim.said, half_life) if claim.inferred else 1
+    return _CONFIDENCE[claim.trust] * fading

@@ -1,0 +1,68 @@
+"""A record is one verbatim piece of text with its date and source. A hit is a record that recall found."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import accept_text
+from wakeful.cognition.types.trust import Trust
+
+CONVERSATION = "conversation"
+"""The source of records that were said in a turn."""
+TOOL = "tool:"
+"""How the source of a tool's output begins."""
+EVENT = "event:"
+NOTICE = "notice"
+HEARTBEAT = "heartbeat"
+"""The source of what began a background episode, and of what it answered."""
+BACKGROUND = "background:"
+"""How the name of a background episode's thread begins."""
+URGENT = 0.8
+STRONG_MATCH = 0.5
+
+
+class Record(Frozen):
+    id: str
+    text: str
+    speaker: str | None = None
+    thread: str | None = None
+    time: datetime
+    source: str
+    trust: Trust
+    episode: str | None = None
+
+
+class Hit(Record):
+    score: float
+    """Orders the hits of one query. It is the sum of `why`."""
+    why: dict[str, float]
+    """What each signal gave."""
+    strength: float
+    """How well the record answers the query, from 0 to 1, comparable between queries."""
+    excerpt: str
+    """The passage that matched: the whole text, unless it is long."""
+    superseded: bool = False
+    """A fact that it states has since been replaced or ended, or it is a note that has since been edited."""
+
+    @property
+    def shown(self) -> str:
+        """The excerpt as a model reads it."""
+        return f"{self.excerpt} (superseded since)" if self.superseded else self.excerpt
+
+    @property
+    def is_worth_showing(self) -> bool:
+        """Untrusted text taints the turn that sees it, so it is shown only on a strong match."""
+        return self.trust != "untrusted" or self.strength >= STRONG_MATCH
+
+
+class Observation(Frozen):
+    """Something that a sensor has noticed."""
+
+    text: Annotated[str, BeforeValidator(lambda text: accept_text(text, "event"))]
+    id: str | None = None
+    """An observation whose id has been seen before is dropped."""
+    urgency: float = Field(0, ge=0, le=1)
+    """From 0.8, it is heard in the middle of other episodes, and is never damped by habit."""
+    trust: Trust = "untrusted"

@@ -1,0 +1,29 @@
+"""Facts in words."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from wakeful.cognition.types.facts import Fact
+
+MAX_VALUES = 12
+
+
+def period(fact: Fact) -> str:
+    return f"{fact.since:%Y-%m-%d} to {fact.until:%Y-%m-%d}" if fact.until else f"since {fact.since:%Y-%m-%d}"
+
+
+def told(facts: Sequence[Fact], time: datetime, *, with_past: bool) -> str:
+    """One topic as it stood at a time. The past is told on request, or when nothing holds any more."""
+
+    def listed(chosen: Sequence[Fact]) -> str:
+        return "; ".join(f"{f.value} ({period(f)}{', inferred' * f.inferred})" for f in chosen[-MAX_VALUES:])
+
+    holding = [fact for fact in facts if fact.holds(time)]
+    earlier = [fact for fact in facts if fact.until and fact.until <= time]
+    later = [fact for fact in facts if fact.since > time]
+    parts = [f"Fact: {facts[-1].subject}, {facts[-1].attribute}: {listed(holding) or 'no value'}."]
+    if earlier and (with_past or not holding):
+        parts.append(f"Earlier: {listed(earlier)}.")
+    if later:
+        parts.append(f"Later: {listed(later)}.")
+    return " ".join(parts)

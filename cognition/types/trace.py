@@ -1,0 +1,126 @@
+"""The account of one episode. It is filled in as the episode runs."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, computed_field
+
+from wakeful.cognition.attention.auction import Entry
+from wakeful.cognition.attention.self_state import SelfState
+from wakeful.cognition.rules.verdicts import Rule, Verdict
+from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.replies import Outcome
+
+Role = Literal["act", "think", "judge"]
+StopReason = Literal[
+    "answered",
+    "asked",
+    "declined",
+    "withheld",
+    "revision_limit",
+    "pass_limit",
+    "superseded",
+    "cancelled",
+    "awaiting_approval",
+    "model_error",
+    "budget_exceeded",
+    "interrupted",
+    "silence",
+    "rested",
+    "call_limit",
+]
+
+
+def stop_reason_for(error: BaseException) -> StopReason:
+    reasons: dict[type, StopReason] = {ModelError: "model_error", BudgetExceeded: "budget_exceeded"}
+    return reasons.get(type(error), "interrupted")
+
+
+class Message(Frozen):
+    role: str
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+
+
+class ModelCall(Frozen):
+    """One request to a model, exactly as it was sent."""
+
+    role: Role
+    model: str
+    prompt: tuple[Message, ...]
+    tools: tuple[dict[str, Any], ...]
+    response: Message | None = None
+    error: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Pass(Frozen):
+    """One auction."""
+
+    entries: tuple[Entry, ...]
+    failures: dict[str, str]
+    """The specialists that raised, with their errors."""
+
+
+class ToolEvent(Frozen):
+    call: ToolCall
+    result: ToolResult
+
+
+class Draft(Frozen):
+    text: str
+    verdicts: tuple[Verdict, ...]
+
+
+class Trace(BaseModel):
+    episode: str
+    thread: str
+    time: datetime
+    message: str
+    path: list[str] = []
+    """The nodes that ran, in order."""
+    passes: list[Pass] = []
+    rules: list[Rule] = []
+    calls: list[ModelCall] = []
+    tools: list[ToolEvent] = []
+    drafts: list[Draft] = []
+    self_state: SelfState = SelfState()
+    dissent: list[str] = []
+    """The positions that lost in deliberation."""
+    tainted: bool = False
+    """The model was shown untrusted text."""
+    warnings: list[str] = []
+    reply: str | None = None
+    outcome: Outcome | None = None
+    stop_reason: StopReason | None = None
+
+    @property
+    def winners(self) -> list[Entry]:
+        return [entry for auction in self.passes for entry in auction.entries if entry.won]
+
+    @property
+    def losers(self) -> list[Entry]:
+        return [entry for auction in self.passes for entry in auction.entries if not entry.won]
+
+    @property
+    def prompt(self) -> str:
+        """The last prompt that asked for a reply, as text. `calls` has every prompt, message by message."""
+        last = next((call.prompt for call in reversed(self.calls) if call.role == "act"), ())
+        return "\n\n".join("\n".join([f"[{message.role}]", message.text, *map(str, message.calls)]) for message in last)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def revisions(self) -> int:
+        return self.path.count("reflect")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tokens(self) -> int:
+        return sum(call.input_tokens + call.output_tokens for call in self.calls)
+
+    def warn(self, warning: str | None) -> None:
+        if warning and warning not in self.warnings:
+            self.warnings.append(warning)

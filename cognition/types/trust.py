@@ -1,0 +1,32 @@
+"""Whose word a piece of text is."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from wakeful.cognition.types.errors import InvalidInput
+
+Trust = Literal["user", "agent", "untrusted"]
+
+RANK: dict[Trust, int] = {"untrusted": 0, "agent": 1, "user": 2}
+USER = "user"
+ASSISTANT = "assistant"
+
+
+def weakest(trusts: Iterable[Trust]) -> Trust:
+    """What is derived is trusted no more than its weakest source."""
+    return min(trusts, key=RANK.__getitem__, default="user")
+
+
+def accept_trust(trust: str) -> Trust:
+    for known in RANK:
+        if known == trust:
+            return known
+    raise InvalidInput(f"trust must be user, agent or untrusted, not {trust!r}.")
+
+
+def trust_of(speaker: str | None, user: str) -> Trust:
+    """The trust of a record that names none."""
+    name = (speaker or USER).casefold()
+    if name == ASSISTANT:
+        return "agent"
+    return "user" if name in (USER, user.casefold()) else "untrusted"

@@ -1,0 +1,61 @@
+"""How the offline responder sets, lists, snoozes and cancels reminders."""
+
+from collections.abc import Sequence
+
+from wakeful.cognition.language.reminders import Wish
+from wakeful.cognition.language.times import read_schedule
+from wakeful.cognition.language.words import terms
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.timers import Timer
+from wakeful.memory.home import Stores
+
+
+def grant(wish: Wish, message: Record, stores: Stores) -> str:
+    """Do what is wished, and say what came of it."""
+    if wish.kind == "list":
+        return _listing(stores.timers.read())
+    if wish.kind == "cancel":
+        return _cancel(wish.text, stores)
+    if wish.kind != "snooze":
+        return _set(wish.text, wish, message, stores)
+    last = stores.outbox.last_reminder()
+    return _set(last.text, wish, message, stores) if last else "There is no reminder to snooze."
+
+
+def _listing(timers: Sequence[Timer]) -> str:
+    return "\n".join(f"{timer.id} {timer}" for timer in timers) or "You have no reminders."
+
+
+def _cancel(which: str, stores: Stores) -> str:
+    timers, wanted = stores.timers.read(), set(terms(which))
+    if which.lower() in ("all", "all my") and timers:
+        return "\n".join(f"Cancelled. {stores.timers.cancel(timer.id)}" for timer in timers)
+    if which.lower() in ("that", "this") and (last := stores.outbox.last_reminder()):
+        wanted = {last.id.partition("@")[0]}
+    matching = [timer for timer in timers if wanted <= {timer.id, *terms(timer.text)}]
+    if len(matching) == 1:
+        return f"Cancelled. {stores.timers.cancel(matching[0].id)}"
+    reason = "several reminders match" if matching else "no reminder matches"
+    return f"I cancelled nothing, because {reason}.\n{_listing(timers)}"
+
+
+def _set(text: str, wish: Wish, message: Record, stores: Stores) -> str:
+    if not wish.when:
+        return 'I set no reminder. Say when, such as "in 2 hours" or "tomorrow at 9am".'
+    try:
+        schedule = read_schedule(wish.when, stores.scope.now())
+        timer = _set_before(message, stores) or stores.timers.add(
+            text, schedule, unless=wish.unless, thread=message.thread or "main", sources=[message.id]
+        )
+    except InvalidInput as error:
+        return f"I set no reminder. {error}"
+    return f"Reminder {timer.id} is set. {timer}"
+
+
+def _set_before(message: Record, stores: Stores) -> Timer | None:
+    """A turn that is finished after a crash finds the timer that it had set."""
+    timers = stores.timers.read()
+    return next(
+        (timer for timer in timers if message.id in stores.records.sources("timer", [timer.id])[timer.id]), None
+    )

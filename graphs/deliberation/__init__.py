@@ -1,0 +1,1 @@
+"""The graph that weighs a hard question from three perspectives."""

@@ -1,0 +1,34 @@
+"""Polls the sensors that are due, and stores what they see as events."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
+
+from wakeful.cognition.types.errors import StoreError, explain
+from wakeful.cognition.types.records import Observation
+from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.heartbeat.alarms import alarm
+from wakeful.tools.sensors.base import Sensor
+from wakeful.tools.steps import Steps, Wait
+
+
+def poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
+    stores, now = faculties.stores, faculties.stores.scope.now()
+    for sensor in sensors if faculties.settings.sensors.enabled else ():
+        if pause := timedelta(minutes=getattr(sensor, "minutes", None) or 0):
+            if (polled := stores.state.time(f"polled:{sensor.name}")) and now - polled < pause:
+                continue
+            stores.state.set_time(f"polled:{sensor.name}", now)
+        try:
+            observed = yield from Wait(partial(_observations, sensor), timeout=faculties.settings.acting.timeout)
+            stores.events.add(sensor.name, observed)
+            problem = None
+        except StoreError:
+            raise
+        except Exception as error:  # noqa: BLE001 (a boundary: the user is told, once)
+            problem = f"The sensor {sensor.name} is failing: {explain(error)}"
+        alarm(f"sensor:{sensor.name}", problem, faculties, thread=None)
+
+
+def _observations(sensor: Sensor) -> list[Observation]:
+    return [Observation.model_validate(each) for each in sensor.poll()]

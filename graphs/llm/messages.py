@@ -1,0 +1,100 @@
+"""Reads what a model wrote: its visible text, and its tool calls with their defects."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.messages import ToolCall as LangChainCall
+
+from wakeful.cognition.rules.fences import unfenced
+from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.limits import storable
+from wakeful.cognition.types.trace import Message
+from wakeful.memory.db.scope import new_id
+
+_THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
+_OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z")
+_ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
+
+
+def visible(text: str) -> str:
+    """The text without the thinking that some models write before it."""
+    return storable(unfenced(_THINKING.sub("", text) if "think" in text else text)).strip()
+
+
+def json_in(text: str) -> Any:
+    """The JSON object in an answer, whatever stands around it. Unlike LangChain's parser, it mends no cut-off one."""
+    return json.loads(text[max(text.find("{"), 0) : text.rfind("}") + 1])
+
+
+def was_cut_off(message: AIMessage) -> bool:
+    reasons = (message.response_metadata.get(key) for key in ("finish_reason", "stop_reason", "done_reason", "status"))
+    return any(str(reason).lower() in ("length", "max_tokens", "incomplete") for reason in reasons)
+
+
+def read_calls(message: AIMessage) -> list[ToolCall]:
+    """Every call that the message makes. Streaming repairs cut-off arguments, so they are checked as they arrived."""
+    chunks = message.tool_call_chunks if isinstance(message, AIMessageChunk) else []
+    broken = {chunk["id"] for chunk in chunks if not is_json(chunk["args"] or "{}")}
+    cut_off = "they were cut off before their end"
+    calls = [
+        ToolCall(
+            id=call["id"] or f"call_{new_id()}",
+            name=call["name"],
+            arguments=json.loads(storable(json.dumps(call["args"], ensure_ascii=False, default=str))),
+            defect=cut_off if was_cut_off(message) or call["id"] in broken else None,
+        )
+        for call in message.tool_calls
+    ]
+    not_json = "they were cut off, or are not a JSON object"
+    return calls + [
+        ToolCall(id=call["id"] or f"call_{new_id()}", name=call["name"] or "unnamed", arguments={}, defect=not_json)
+        for call in message.invalid_tool_calls
+    ]
+
+
+def for_sending_back(message: AIMessage, calls: list[ToolCall]) -> AIMessage:
+    """The whole message, thinking blocks included, with calls that any server will accept."""
+    return AIMessage(
+        content=storable(message.content) if isinstance(message.content, str) else message.content,
+        tool_calls=[LangChainCall(id=call.id, name=call.name, args=call.arguments) for call in calls],
+        additional_kwargs={key: value for key, value in message.additional_kwargs.items() if key != "tool_calls"},
+        response_metadata=message.response_metadata,
+        id=message.id,
+    )
+
+
+def traced(message: BaseMessage) -> Message:
+    calls = read_calls(message) if isinstance(message, AIMessage) else []
+    return Message(role=_ROLES.get(message.type, message.type), text=storable(str(message.text)), calls=tuple(calls))
+
+
+class Listener:
+    """Gathers a stream into one message, and passes on its visible text as it grows."""
+
+    def __init__(self, on_text: Callable[[str], None]) -> None:
+        self.on_text: Callable[[str], None] | None = on_text
+        self._chunks: list[AIMessage] = []
+        self._text = self._shown = ""
+
+    def hear(self, chunk: AIMessage) -> None:
+        self._chunks.append(chunk)
+        self._text += chunk.text
+        text = visible(_OPEN_TAG.sub("", self._text))
+        if self.on_text and text != self._shown and text.startswith(self._shown):
+            self.on_text(text[len(self._shown) :])
+            self._shown = text
+
+    def message(self) -> AIMessage:
+        first, *rest = self._chunks or [AIMessage("")]
+        return first + rest if rest and isinstance(first, AIMessageChunk) else first  # type: ignore[return-value]
+
+
+def is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True

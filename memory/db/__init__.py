@@ -1,0 +1,1 @@
+"""The database: engine, schema, migrations, checkpointers, and the SQL that only SQLite or Postgres knows."""

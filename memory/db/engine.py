@@ -1,0 +1,315 @@
+"""Opens the database, migrates it, and runs statements."""
+
+import copy
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from filelock import FileLock
+from sqlalchemy import Column, Connection, Engine, Executable, Row, Select
+from sqlalchemy.exc import DBAPIError, PendingRollbackError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from wakeful.cognition.types.errors import SettingsError, StoreError, explain
+from wakeful.memory.db import sqlite
+from wakeful.memory.db.addresses import PostgresAddress
+from wakeful.memory.db.dialect import Dialect
+from wakeful.memory.db.prepared import Prepared
+from wakeful.memory.db.schema import REVISION
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+
+
+class _Current(threading.local):
+    """The calling thread's open transaction, and the connection that it keeps between transactions."""
+
+    def __init__(self) -> None:
+        self.connection: Connection | None = None
+        self.spare: Connection | None = None
+        self.afterwards: list[Callable[[], None]] = []
+
+
+class Database:
+    """Statements run in the calling thread's open transaction, or else each in its own.
+
+    The transactions of one user run one at a time, so what one has read still holds when it writes.
+    """
+
+    def __init__(self, place: Path | PostgresAddress, before_migrating: Callable[[], object] = lambda: None) -> None:
+        self.path = place if isinstance(place, Path) else None
+        """The SQLite file, or None for Postgres."""
+        self.migrated_from: str | None = None
+        """The older revision that this opening found, if it did."""
+        self.dialect, self._engine = _open(place)
+        self._user = ""
+        self._current = _Current()
+        self._closed = threading.Event()
+        try:
+            # SQLite does not wait for its lock when two processes switch a new file to WAL together.
+            with FileLock(self.path.with_suffix(".lock")) if self.path else nullcontext():
+                self._migrate(before_migrating)
+        except BaseException:
+            self.close()
+            raise
+
+    def of(self, user: str) -> Self:
+        """The same database, for writing that user's rows."""
+        view = copy.copy(self)
+        view._user = user
+        return view
+
+    def close(self) -> None:
+        self._closed.set()
+        self._engine.dispose()
+
+    def require_open(self) -> None:
+        if self._closed.is_set():
+            raise StoreError("This mind is closed. Open a new one.")
+
+    def is_in_transaction(self) -> bool:
+        return self._current.connection is not None
+
+    @contextmanager
+    def transaction(self, *, durable: bool = True, alone: bool = False) -> Iterator[Connection]:
+        """Commit all that is written inside, or none of it. Transactions nest.
+
+        One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
+        One that writes for several users must run `alone`.
+        """
+        if current := self._current.connection:
+            yield current
+            return
+        with self.connection() as connection:
+            self.dialect.begin_writing(connection, None if alone else self._user, durable=durable)
+            self._current.connection, self._current.afterwards = connection, []
+            try:
+                yield connection
+                connection.commit()
+            finally:
+                self._current.connection = None
+        for work in self._current.afterwards:
+            work()
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back."""
+        with self.transaction() as connection, connection.begin_nested() as savepoint:
+            yield
+            savepoint.rollback()
+
+    def afterwards(self, work: Callable[[], None]) -> None:
+        """Do something once the open transaction has been committed."""
+        self._current.afterwards.append(work)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read inside sees the store at one instant. Writers do not wait."""
+        with self.connection() as connection:
+            self.dialect.begin_reading(connection)
+            self._current.connection = connection
+            try:
+                yield
+            finally:
+                self._current.connection = None
+
+    def reserved(self) -> AbstractContextManager[None]:
+        """Take a connection to read with before waiting for a lock, whose holder might otherwise find none left."""
+        return nullcontext() if self.path or self.is_in_transaction() else self.snapshot()
+
+    @contextmanager
+    def keeping_a_connection(self) -> Iterator[None]:
+        """Spare what runs inside a trip to the pool for each statement. Postgres has too few connections for that."""
+        if not self.path or self._current.spare or self.is_in_transaction():
+            yield
+            return
+        with self._reporting():
+            spare = self._engine.connect()
+        try:
+            self._current.spare = spare
+            yield
+        finally:
+            self._current.spare = None
+            if self._closed.is_set():  # its pool is gone, and would never close it
+                spare.invalidate()
+            spare.close()
+
+    def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
+        """Rows, with only a few in memory at a time."""
+        with (
+            self.connection() as connection,
+            connection.execute(statement, execution_options={"yield_per": 16}) as rows,
+        ):
+            yield from rows
+
+    def paged(self, query: Select[*tuple[Any, ...]], seq: Column[int], size: int) -> Iterator[Row[*tuple[Any, ...]]]:
+        """Rows in the order of their `seq`. Unlike `stream` it holds no cursor, so the reader may write meanwhile."""
+        after = 0
+        while page := self.rows(query.where(seq > after).order_by(seq).limit(size)):
+            yield from page
+            after = page[-1].seq
+
+    def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
+        with self.connection() as connection:
+            return connection.execute(statement, parameters).all()
+
+    def read(self, prepared: Prepared, **values: object) -> list[Any]:
+        current = self._current.connection or self._current.spare
+        self.require_open()
+        try:
+            driver = current.connection if current else self._engine.raw_connection()
+            try:
+                return prepared.rows(driver.cursor(), self._engine.dialect, values)
+            finally:
+                if not current:
+                    driver.close()
+        except (self.dialect.Error, PoolTimeout) as error:
+            raise self._unusable(error) from error
+
+    def change(self, prepared: Prepared, *values: Mapping[str, Any]) -> int:
+        """Run a prepared statement for each set of values, and count the rows that it changed."""
+        if not values:
+            return 0
+        with self.transaction() as connection:
+            return prepared.write(connection.connection.cursor(), self._engine.dialect, values)
+
+    def row(self, statement: Executable) -> Row[*tuple[Any, ...]] | None:
+        return next(iter(self.rows(statement)), None)
+
+    def values(self, statement: Executable) -> list[Any]:
+        return [row[0] for row in self.rows(statement)]
+
+    def value(self, statement: Executable) -> Any:
+        return next(iter(self.values(statement)), None)
+
+    def write(self, statement: Executable, parameters: Parameters = None) -> int:
+        """Run a statement, once for each set of parameters, and count the rows that it changed."""
+        if parameters == []:
+            return 0
+        with self.transaction() as connection:
+            return connection.execute(statement, parameters).rowcount
+
+    def answers(self) -> bool:
+        try:
+            with self.connection() as connection:
+                return bool(self.dialect.revision(connection))
+        except StoreError:
+            return False
+
+    def clock(self) -> float:
+        """Real time, as every process that uses the database reads it."""
+        with self.connection() as connection:
+            return self.dialect.clock(connection)
+
+    def definition(self) -> str:
+        with self.connection() as connection:
+            return self.dialect.definition(connection)
+
+    def scrub(self) -> None:
+        """Leave no copy of any deleted row in the database's files."""
+        with self.connection() as connection:
+            self.dialect.scrub(connection)
+
+    def integrity(self) -> str:
+        """The database's own opinion of itself: "ok", or the first damage found."""
+        with self.connection() as connection:
+            return self.dialect.integrity(connection)
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        if current := self._current.connection:
+            yield current
+            return
+        spare = self._current.spare
+        with self._reporting(), self._lend(spare) if spare else self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        self.require_open()
+        try:
+            yield
+        except (DBAPIError, PendingRollbackError, PoolTimeout, self.dialect.Error) as error:
+            raise self._unusable(getattr(error, "orig", error)) from error
+
+    @contextmanager
+    def _lend(self, spare: Connection) -> Iterator[Connection]:
+        self._current.spare = None
+        try:
+            yield spare
+        finally:
+            if not spare.closed:  # after a Ctrl-C, this may run long after the turn
+                spare.rollback()
+                self._current.spare = spare
+
+    def _unusable(self, error: Exception) -> StoreError:
+        if self.path:
+            return StoreError(f"Cannot use the store {self.path}: {explain(error)}.")
+        if isinstance(error, PoolTimeout):
+            return StoreError("Every connection to Postgres stayed busy. Try again, or raise database_connections.")
+        reason = str(error).partition("\n")[0].rstrip(".")  # the lines after it may quote a row
+        return StoreError(f"Cannot use the Postgres store: {reason}. Check the server and WAKEFUL_DATABASE_URL.")
+
+    def _migrate(self, before_migrating: Callable[[], object]) -> None:
+        if (found := self._revision()) == REVISION:
+            return
+        if found:
+            before_migrating()
+        from alembic import command
+
+        config = _alembic_config()
+        with _alembic, self.transaction(alone=True) as connection:
+            if (found := self._revision()) == REVISION:  # another machine was quicker
+                return
+            if not self.path:
+                from wakeful.memory.db.postgres import create_schema
+
+                create_schema(connection)
+            config.attributes.update(connection=connection, dialect=self.dialect)
+            command.upgrade(config, "head")
+        self.migrated_from = found
+
+    def _revision(self) -> str | None:
+        with self.connection() as connection:
+            found = self.dialect.revision(connection)
+        if found and found != REVISION and not is_known(found):
+            where = self.path or "in Postgres"
+            raise StoreError(f"The store {where} is from a newer version of Wakeful. Upgrade Wakeful to open it.")
+        return found
+
+
+def _open(place: Path | PostgresAddress) -> tuple[Dialect, Engine]:
+    if isinstance(place, Path):
+        return sqlite, sqlite.open_engine(place)
+    try:
+        import langgraph.checkpoint.postgres  # noqa: F401 (so that its lack shows now, not in the first turn)
+
+        from wakeful.memory.db import postgres
+    except ImportError as error:
+        raise SettingsError(
+            f"WAKEFUL_DATABASE_URL needs Wakeful's postgres extra ({explain(error, 80)}). "
+            "In its folder, run: pip install '.[postgres]'"
+        ) from error
+    return postgres, postgres.open_engine(place.url, place.connections)
+
+
+def is_known(revision: str) -> bool:
+    """Whether this version of Wakeful has the migration."""
+    from alembic.script import ScriptDirectory
+
+    return revision in {script.revision for script in ScriptDirectory.from_config(_alembic_config()).walk_revisions()}
+
+
+def _alembic_config() -> "Config":
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    return config
+
+
+_alembic = threading.Lock()  # Alembic keeps its context in a global

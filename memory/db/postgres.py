@@ -1,0 +1,336 @@
+"""All the SQL that only Postgres understands."""
+
+import json
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, TypeVar, cast
+
+import psycopg
+from psycopg import Error as Error
+from psycopg.abc import Buffer, PQGen
+from psycopg.pq import TransactionStatus
+from psycopg.types.string import StrDumperUnknown
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Float,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    column,
+    create_engine,
+    event,
+    func,
+    literal_column,
+    select,
+    table,
+    text,
+    true,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
+from sqlalchemy.dialects.postgresql import insert as insert
+from sqlalchemy.exc import DisconnectionError
+
+from wakeful.cognition.types.errors import StoreError
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.prepared import LIMIT, USER, Prepared
+from wakeful.memory.db.schema import records
+from wakeful.memory.db.search_schema import corpora
+
+T = TypeVar("T")
+SCHEMA = "wakeful_store"
+"""Ours alone, so that a graph server's checkpoint and Alembic tables can lie in the same database.
+
+Not plain "wakeful": Postgres puts a schema first on the path of a role of its name, for every other program too.
+"""
+BUSY_SECONDS = 60
+ANSWER_SECONDS = 90
+"""How long a statement may take, unless it is part of work on the whole store."""
+PART = 3000
+"""How many terms go in one tsvector, which holds 1 MB at most."""
+UNSCRUBBED: Sequence[str] = (
+    "Old versions of the rows in Postgres's own files and statistics, until VACUUM (FULL, ANALYZE) rewrites them.",
+    "Postgres's write-ahead log, and its archives, replicas and backups.",
+)
+
+# The first halves of the keys of our advisory locks.
+_STORE_LOCK, _USER_LOCKS = 0x77616B65, 0x77616B66
+# Each side notices within half a minute that the other's machine is gone. The server then frees its locks.
+_CONNECTING = {
+    "application_name": "wakeful",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_SESSION = f"""
+    SET search_path = {SCHEMA}; SET lock_timeout = '{BUSY_SECONDS}s'; SET idle_in_transaction_session_timeout = '5min';
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; SET jit = off
+"""
+
+_keywords = table("keywords", *map(column, ("user", "record", "length", "terms")))
+_holds = _keywords.c.user == USER, _keywords.c.terms.bool_op("@@")(bindparam("wanted", type_=Text).cast(TSQUERY))
+
+
+def _best() -> Select[*tuple[Any, ...]]:
+    """BM25, with FTS5's constants. Postgres's own `ts_rank` knows nothing of how rare a term is."""
+    marked = func.setweight(_keywords.c.terms, literal_column("'A'"), bindparam("lexemes", type_=ARRAY(Text)))
+    each = func.unnest(func.ts_filter(marked, literal_column("'{a}'"))).table_valued("lexeme", "positions").lateral()
+    times, holders = func.cardinality(each.c.positions), func.count().over(partition_by=each.c.lexeme)
+    found = select(_keywords.c.record, _keywords.c.length, times.label("times"), holders.label("holders"))
+    postings = found.join_from(_keywords, each, true()).where(*_holds).subquery()
+    count, length = (
+        select(value.cast(Float)).where(corpora.c.user == USER).scalar_subquery()
+        for value in (corpora.c.records, func.greatest(corpora.c.terms, 1))
+    )
+    rarity = func.ln(func.greatest((count - postings.c.holders + 0.5) / (postings.c.holders + 0.5), 1.000001))
+    saturation = postings.c.times / (postings.c.times + 0.3 + 0.9 * postings.c.length * count / length)
+    score = func.sum(rarity * saturation)
+    return select(postings.c.record).group_by(postings.c.record).order_by(score.desc(), postings.c.record.desc())
+
+
+BEST = Prepared(_best().limit(LIMIT))
+LATEST = Prepared(select(_keywords.c.record).distinct().where(*_holds).order_by(_keywords.c.record.desc()).limit(LIMIT))
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Gives up on a server that has frozen. Its machine still answers, so keepalives would never notice."""
+
+    is_patient = False
+
+    def wait(self, gen: PQGen[T], *args: Any, **options: Any) -> T:
+        return super().wait(gen if self.is_patient else self._in_time(gen), *args, **options)
+
+    def _in_time(self, steps: PQGen[T]) -> PQGen[T]:
+        deadline = time.monotonic() + ANSWER_SECONDS
+        try:
+            wanted = next(steps)
+            while (ready := (yield wanted)) or time.monotonic() < deadline:  # it wakes often, even with nothing ready
+                wanted = steps.send(ready)
+        except StopIteration as done:
+            return cast(T, done.value)
+        self.pgconn.finish()
+        raise psycopg.OperationalError(f"no answer came in {ANSWER_SECONDS} seconds")
+
+
+def open_engine(url: URL, connections: int) -> Engine:
+    """Transactions are begun by hand, so that a lone read costs one round trip."""
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        connect_args={
+            **{name: value for name, value in _CONNECTING.items() if name not in url.query},
+            "autocommit": True,
+            "client_encoding": "utf8",
+        },
+        pool_size=connections,
+        max_overflow=0,
+        pool_timeout=BUSY_SECONDS,
+        pool_use_lifo=True,
+        pool_reset_on_return=None,
+        hide_parameters=True,
+        json_serializer=_json,
+        use_native_hstore=False,
+    )
+    event.listen(engine, "do_connect", lambda _, __, args, options: _Connection.connect(*args, **options))
+    event.listen(engine, "connect", _configure, insert=True)
+    event.listen(engine, "checkout", _require_alive)
+    event.listen(engine, "commit", _require_whole)
+    return engine
+
+
+class _TextDumper(StrDumperUnknown):
+    """Postgres has no NUL in text. What a caller gives is cleaned as it is accepted, but a model's words may not be."""
+
+    def dump(self, obj: str) -> Buffer | None:
+        return super().dump(obj.replace("\0", "\ufffd"))
+
+
+def _configure(connection: _Connection, _: object) -> None:
+    connection.adapters.register_dumper(str, _TextDumper)
+    connection.execute(_SESSION)
+
+
+def _require_alive(connection: _Connection, *_: object) -> None:
+    """Have the pool replace a connection that the server has closed. Unlike a ping, this costs no round trip."""
+    connection.is_patient = False
+    try:
+        for _read in ("the server's last words", "the end of the stream"):
+            connection.pgconn.consume_input()
+    except Error as error:
+        raise DisconnectionError from error
+    if connection.pgconn.transaction_status != TransactionStatus.IDLE:
+        raise DisconnectionError
+
+
+def _require_whole(connection: Connection) -> None:
+    """After a failed statement, Postgres answers a commit by rolling back, and reports no error."""
+    if driver(connection).pgconn.transaction_status == TransactionStatus.INERROR:
+        raise StoreError("A statement failed in Postgres, so nothing of its transaction was stored.")
+
+
+def _json(value: object) -> str:
+    """A model can write NaN in a call's arguments. JSON has no such number, so it is kept as text."""
+    try:
+        return json.dumps(value, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(value), parse_constant=str))
+
+
+def driver(connection: Connection) -> _Connection:
+    return cast(_Connection, connection.connection.driver_connection)
+
+
+def begin_reading(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    driver(connection).is_patient = True
+
+
+def begin_writing(connection: Connection, user: str | None, *, durable: bool) -> None:
+    """A user's writers take turns, as all do in SQLite. So their records also commit in the order of `seq`."""
+    steps = ["BEGIN ISOLATION LEVEL READ COMMITTED", *([] if durable else ["SET LOCAL synchronous_commit = off"])]
+    if user is None:
+        steps.append(f"SELECT pg_advisory_xact_lock({_STORE_LOCK}, 0)")
+    else:
+        steps.append(f"SELECT pg_advisory_xact_lock_shared({_STORE_LOCK}, 0)")
+        steps.append(f"SELECT pg_advisory_xact_lock({_USER_LOCKS}, {zlib.crc32(user.encode()) >> 1})")
+    connection.begin()
+    driver(connection).execute("; ".join(steps), prepare=False)
+    driver(connection).is_patient = user is None
+
+
+def clock(connection: Connection) -> float:
+    """The server's, since the clocks of the machines that share it may differ."""
+    return float(connection.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())").scalar_one())
+
+
+def revision(connection: Connection) -> str | None:
+    # A query of the catalogue sees what another process has just committed, as a cached look-up by name may not.
+    made = f"SELECT 1 FROM pg_tables WHERE schemaname = '{SCHEMA}' AND tablename = 'alembic_version'"
+    if not connection.exec_driver_sql(made).scalar():
+        return None
+    return connection.exec_driver_sql(f"SELECT version_num FROM {SCHEMA}.alembic_version").scalar()
+
+
+def create_schema(connection: Connection) -> None:
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise StoreError(f"The Postgres database is in {encoding}. Create one with ENCODING 'UTF8'.")
+    # Even IF NOT EXISTS needs the right to create schemas, which a role that was given one may lack.
+    if not connection.exec_driver_sql(f"SELECT 1 FROM pg_namespace WHERE nspname = '{SCHEMA}'").scalar():
+        connection.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
+    connection.exec_driver_sql(f"SET search_path = {SCHEMA}")
+
+
+def resume_numbering(connection: Connection, tables: Iterable[Table]) -> None:
+    for each in tables:
+        sequence = func.pg_get_serial_sequence(each.name, "seq")
+        highest = select(func.max(each.c.seq)).scalar_subquery()
+        connection.execute(select(func.setval(sequence, func.greatest(highest, func.nextval(sequence)))))
+
+
+def integrity(connection: Connection) -> str:
+    """The server looks after its own pages. What it leaves to us is an index whose building failed."""
+    invalid = "SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid WHERE NOT indisvalid AND relnamespace = "
+    name = connection.exec_driver_sql(f"{invalid}'{SCHEMA}'::regnamespace").scalar()
+    return f"the index {name} is invalid" if name else "ok"
+
+
+_PARTS = text(f"""
+    SELECT relname, part FROM pg_class JOIN (
+        SELECT attrelid, attnum, concat_ws(' ',
+            quote_ident(attname), format_type(atttypid, atttypmod),
+            (SELECT 'COLLATE "C"' FROM pg_collation WHERE oid = attcollation AND collname = 'C'),
+            CASE WHEN attnotnull THEN 'NOT NULL' END, CASE WHEN atthasdef THEN 'GENERATED BY DEFAULT AS IDENTITY' END
+        ) FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped
+        UNION ALL SELECT conrelid, 2000, concat_ws(' ', 'CONSTRAINT', conname, pg_get_constraintdef(oid))
+        FROM pg_constraint WHERE contype IN ('p', 'u')
+    ) AS parts (owner, place, part) ON owner = oid
+    WHERE relnamespace = '{SCHEMA}'::regnamespace AND relkind = 'r' AND relname !~ '^checkpoint'
+    ORDER BY relname, place, part
+""")
+_INDEXES = text(f"""
+    SELECT indexdef FROM pg_indexes WHERE schemaname = '{SCHEMA}' AND tablename !~ '^checkpoint'
+    AND indexdef !~ '^CREATE UNIQUE' ORDER BY tablename, indexname
+""")
+
+
+def definition(connection: Connection) -> str:
+    tables = (
+        f"CREATE TABLE {SCHEMA}.{name} (\n    " + ",\n    ".join(part for _, part in parts) + "\n)"
+        for name, parts in groupby(connection.execute(_PARTS).all(), key=lambda row: row[0])
+    )
+    return "\n\n".join(f"{each};" for each in [f"CREATE SCHEMA {SCHEMA}", *tables, *connection.scalars(_INDEXES)])
+
+
+def scrub(connection: Connection) -> None:
+    """Only VACUUM FULL overwrites deleted rows, and it stops every user. So the receipt leaves it to the operator."""
+
+
+def create_keyword_index(connection: Connection) -> None:
+    connection.exec_driver_sql("""
+        CREATE TABLE keywords (
+            "user" text COLLATE "C", record bigint, part bigint, length bigint NOT NULL, terms tsvector NOT NULL,
+            PRIMARY KEY ("user", record, part)
+        )
+    """)
+    # With fastupdate, every search would read through the entries that are still waiting to be merged.
+    connection.exec_driver_sql("CREATE INDEX keywords_by_term ON keywords USING gin (terms) WITH (fastupdate = off)")
+
+
+def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+    rows = [
+        (user, seq, at // PART, len(found), _vector(_owned(user, found[at : at + PART])))
+        for seq, found in terms.items()
+        for at in range(0, len(found) or 1, PART)
+    ]
+    driver(connection).cursor().executemany("INSERT INTO keywords VALUES (%s, %s, %s, %s, %s::tsvector)", rows)
+
+
+def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+    driver(connection).execute('DELETE FROM keywords WHERE "user" = %s AND record = ANY(%s)', (user, list(terms)))
+
+
+def indexed() -> Select[*tuple[Any, ...]]:
+    return select(_keywords.c.record)
+
+
+def any_of(user: str, terms: Sequence[str]) -> dict[str, object]:
+    return _wanted(user, terms, " | ")
+
+
+def all_of(user: str, terms: Sequence[str]) -> dict[str, object]:
+    return _wanted(user, terms, " & ")
+
+
+def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
+    search = cast(Select[Any], found.statement)
+    return search.join(records, records.c.seq == search.selected_columns[0]).where(*conditions)
+
+
+def _wanted(user: str, terms: Sequence[str], operator: str) -> dict[str, object]:
+    lexemes = _owned(user, terms)
+    return {"wanted": operator.join(map(_quoted, lexemes)), "lexemes": lexemes}
+
+
+def _vector(lexemes: Sequence[str]) -> str:
+    """Terms arrive split and stemmed. As a literal they pass by Postgres's parser, which would split them again."""
+    positions = defaultdict(list)
+    for position, lexeme in enumerate(lexemes, 1):
+        positions[lexeme].append(str(position))
+    return " ".join(f"{_quoted(lexeme)}:{','.join(found)}" for lexeme, found in positions.items())
+
+
+def _quoted(lexeme: str) -> str:
+    return "'" + lexeme.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def _owned(user: str, terms: Sequence[str]) -> list[str]:
+    """Terms carry their user, so that a search never reads through other users' postings."""
+    prefix = digest(user, 4)
+    return [prefix + term[:64] for term in terms]

@@ -1,0 +1,122 @@
+"""One user's share of the database."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, tzinfo
+from functools import cache
+from itertools import islice
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel
+from sqlalchemy import Column, ColumnElement, Delete, Select, Table, Update, bindparam, select
+
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.limits import YEARS
+from wakeful.memory.db.engine import Database
+from wakeful.memory.db.prepared import Prepared
+
+Model = TypeVar("Model", bound=BaseModel)
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+Clash = Literal["keep", "replace", "sum"]
+When = datetime | date | str
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def batches(values: Iterable[T], size: int = 10_000) -> Iterator[list[T]]:
+    """By default, as many values as one statement can take."""
+    rest = iter(values)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Stores build their statements here, so that none can forget the user."""
+
+    db: Database
+    user: str
+    clock: Clock
+    zone: tzinfo
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "db", self.db.of(self.user))
+
+    def now(self) -> datetime:
+        """The time in the user's zone."""
+        now = self.clock()
+        if now.tzinfo is None:
+            raise InvalidInput("The clock must return an aware datetime, such as datetime.now(UTC).")
+        return now.astimezone(self.zone)
+
+    def local(self, time: datetime) -> datetime:
+        """The time in the user's zone, which is also where a time with no zone is taken to be."""
+        return time.astimezone(self.zone) if time.tzinfo else time.replace(tzinfo=self.zone)
+
+    def accept_time(self, when: When | None, what: str) -> datetime | None:
+        """A datetime, date or ISO 8601 text as a time in the user's zone."""
+        if when is None:
+            return None
+        try:
+            time = datetime.fromisoformat(str(when).strip())
+            if time.year not in YEARS:
+                raise ValueError(when)
+        except ValueError as error:
+            raise InvalidInput(f"{what}: cannot read {when!r}. Write 2026-03-01 or 2026-03-01T09:30.") from error
+        return self.local(time)
+
+    def typed(self, model: type[Model], row: Any, **others: object) -> Model:
+        """A row as the model whose fields have its columns' names, with times in the user's zone."""
+        found = {name: getattr(row, name) for name in model.model_fields if name not in others}
+        return model(**{n: self.local(v) if isinstance(v, datetime) else v for n, v in found.items()}, **others)
+
+    def select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        return select(*columns or [table]).select_from(table).where(table.c.user == self.user)
+
+    def update(self, table: Table) -> Update:
+        return table.update().where(table.c.user == self.user)
+
+    def delete(self, table: Table) -> Delete:
+        return table.delete().where(table.c.user == self.user)
+
+    def delete_each(self, column: Column[Any], values: Iterable[object], *conditions: Any) -> int:
+        """Delete the rows that have one of any number of values, and count them."""
+        statement = self.delete(column.table).where(*conditions)
+        return sum(self.db.write(statement.where(column.in_(some))) for some in batches(values))
+
+    def rows(self, prepared: Prepared, **values: object) -> list[Any]:
+        return self.db.read(prepared, user=self.user, **values)
+
+    def values(self, prepared: Prepared, **values: object) -> list[Any]:
+        return [row[0] for row in self.db.read(prepared, user=self.user, **values)]
+
+    def value(self, prepared: Prepared, **values: object) -> Any:
+        return next(iter(self.values(prepared, **values)), None)
+
+    def add(self, table: Table, *rows: dict[str, Any]) -> int:
+        """Insert the rows whose keys are new, and count them. All have the same columns."""
+        return self._insert(table, rows, "keep")
+
+    def put(self, table: Table, *rows: dict[str, Any], summing: bool = False) -> None:
+        """Insert rows. Where a key exists, replace its values, or add to them."""
+        self._insert(table, rows, "sum" if summing else "replace")
+
+    def _insert(self, table: Table, rows: Sequence[dict[str, Any]], clash: Clash) -> int:
+        if not rows:
+            return 0
+        statement = _inserting(self.db.dialect.insert, table, tuple(rows[0]), clash)
+        return self.db.change(statement, *({**row, "user": self.user} for row in rows))
+
+
+@cache
+def _inserting(insert: Callable[[Table], Any], table: Table, names: tuple[str, ...], clash: Clash) -> Prepared:
+    row = insert(table).values({name: bindparam(name, type_=table.c[name].type) for name in ("user", *names)}).inline()
+    if clash == "keep":
+        return Prepared(row.on_conflict_do_nothing())
+    new = {name: row.excluded[name] for name in names if not table.c[name].primary_key}
+    changes = {name: table.c[name] + value for name, value in new.items()} if clash == "sum" else new
+    return Prepared(row.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes))

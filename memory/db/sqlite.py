@@ -1,0 +1,169 @@
+"""All the SQL that only SQLite understands."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from sqlite3 import Error as Error
+from typing import Any, cast
+
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Select,
+    Table,
+    bindparam,
+    column,
+    create_engine,
+    event,
+    func,
+    literal_column,
+    select,
+    table,
+)
+from sqlalchemy.dialects.sqlite import insert as insert
+
+from wakeful.cognition.types.errors import StoreError
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.prepared import LIMIT, Prepared
+from wakeful.memory.db.schema import records
+
+BUSY_SECONDS = 60
+UNSCRUBBED: Sequence[str] = ()
+OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
+"""The rows of `sqlite_master` that our migrations made."""
+_keywords = table("keywords", column("rowid"), column("terms"))
+_holding = select(_keywords.c.rowid).where(_keywords.c.terms.match(bindparam("wanted"))).limit(LIMIT)
+BEST = Prepared(_holding.order_by(func.bm25(literal_column("keywords")), _keywords.c.rowid.desc()))
+LATEST = Prepared(_holding.order_by(_keywords.c.rowid.desc()))
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """A connection outside the engine, for LangGraph's checkpointer."""
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
+    try:
+        _configure(connection)
+    except Error:
+        connection.close()
+        raise
+    return connection
+
+
+def open_engine(path: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
+        max_overflow=-1,
+        pool_use_lifo=True,  # the last one used has the pages in its cache
+        hide_parameters=True,
+    )
+    event.listen(engine, "connect", _configure)
+    return engine
+
+
+def _configure(connection: sqlite3.Connection, _: object = None) -> None:
+    connection.execute("PRAGMA page_size = 8192")  # a trace is a little over 2 KB, so a smaller page holds only one
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA cache_size = -16000")
+    connection.execute("PRAGMA journal_size_limit = 4000000")
+
+
+def begin_reading(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN")
+
+
+def begin_writing(connection: Connection, user: str | None, *, durable: bool) -> None:
+    """Take the one write lock at once, whoever the user is: a transaction that reads first cannot wait for it later."""
+    connection.begin()
+    cursor = connection.connection.cursor()
+    cursor.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    cursor.execute("BEGIN IMMEDIATE")
+
+
+def clock(connection: Connection) -> float:
+    return time.time()
+
+
+def revision(connection: Connection) -> str | None:
+    if not connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").scalar():
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def resume_numbering(connection: Connection, tables: Iterable[Table]) -> None:
+    """SQLite does so by itself."""
+
+
+def definition(connection: Connection) -> str:
+    found = connection.exec_driver_sql(f"SELECT sql FROM sqlite_master WHERE {OURS} ORDER BY tbl_name, type DESC, name")
+    return "\n\n".join(f"{statement};".replace(" \n", "\n").expandtabs(4) for (statement,) in found)
+
+
+def integrity(connection: Connection) -> str:
+    return str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
+
+
+def scrub(connection: Connection) -> None:
+    connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('optimize')")  # or deleted terms stay
+    rewrite(cast(sqlite3.Connection, connection.connection.driver_connection))
+
+
+def rewrite(connection: sqlite3.Connection) -> None:
+    """Copy what is live to fresh pages, and empty the write-ahead log. `secure_delete` would miss what has moved."""
+    again = "The rows are erased, but their bytes may remain in the home. Erase again"
+    try:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("VACUUM")
+        busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.Error as error:
+        raise StoreError(f"{again} when this is mended: {error}.") from error
+    if busy:
+        raise StoreError(f"{again} when the program that is in a long read of the store has finished.")
+
+
+def create_keyword_index(connection: Connection) -> None:
+    # Terms arrive already split and stemmed, so the plainest tokenizer will do.
+    connection.exec_driver_sql("CREATE VIRTUAL TABLE keywords USING fts5(terms, content='', tokenize='ascii')")
+
+
+def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+    """Make records, given by their `seq`, findable by their terms."""
+    rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
+    connection.connection.cursor().executemany("INSERT INTO keywords(rowid, terms) VALUES (?, ?)", rows)
+
+
+def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+    """The index keeps no text, so it must be told the very terms that it was given."""
+    rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
+    connection.exec_driver_sql("INSERT INTO keywords(keywords, rowid, terms) VALUES ('delete', ?, ?)", rows)
+
+
+def indexed() -> Select[*tuple[Any, ...]]:
+    return select(_keywords.c.rowid)
+
+
+def verify_keyword_index(connection: Connection) -> None:
+    """Raises if the index's own structure is damaged. It is spelled as a write, but changes nothing."""
+    connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('integrity-check')")
+
+
+def any_of(user: str, terms: Sequence[str]) -> dict[str, object]:
+    return {"wanted": " OR ".join(f'"{term}"' for term in _owned(user, terms))}
+
+
+def all_of(user: str, terms: Sequence[str]) -> dict[str, object]:
+    return {"wanted": " AND ".join(f'"{term}"' for term in _owned(user, terms))}
+
+
+def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
+    joined = records.c.seq == _keywords.c.rowid + 0  # + 0: search first, then look each record up
+    return cast(Select[Any], found.statement).join(records, joined).where(*conditions)
+
+
+def _owned(user: str, terms: Sequence[str]) -> list[str]:
+    """Terms carry their user, so that a search never reads through other users' postings."""
+    prefix = digest(user, 3)
+    return [prefix + term for term in terms]

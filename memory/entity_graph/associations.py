@@ -1,0 +1,130 @@
+"""The entity graph's edges: which entities each record joins, and what use has taught about the links between them."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from pydantic import Field
+from sqlalchemy import func, select, union_all
+
+from wakeful.cognition.language.entities import MAX_ENTITIES, entities, with_terms
+from wakeful.cognition.ranking import links as hebb
+from wakeful.cognition.ranking.activation import Mention
+from wakeful.cognition.ranking.links import Pair
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.records import Record
+from wakeful.memory.db.prepared import LIMIT, Prepared, among, own
+from wakeful.memory.db.schema import records
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.db.search_schema import links, listings, mentions, uses
+
+MAX_LINKS = 64
+"""How many learned links one recall reads."""
+
+_MENTIONS = Prepared(
+    select(mentions, listings.c.terms, records.c.trust)
+    .join(listings, listings.c.record == mentions.c.record)
+    .join(records, records.c.seq == mentions.c.record)
+    .where(among(mentions.c.record, "seqs"))
+)
+_learned = own(links, *links.c["one", "other", "learned"])
+_ends = union_all(_learned.where(among(links.c.one, "ones")), _learned.where(among(links.c.other, "others"))).subquery()
+_TOUCHING = Prepared(select(_ends).order_by(func.abs(_ends.c.learned).desc(), _ends.c.one, _ends.c.other).limit(LIMIT))
+_BETWEEN = Prepared(_learned.where(among(links.c.one, "ones"), among(links.c.other, "others")))
+
+
+class AssociationSettings(Frozen):
+    enabled: bool = Field(True, description="Learn links from use, and spread activation over them in recall.")
+
+
+@dataclass(frozen=True)
+class Associations:
+    scope: Scope
+    settings: AssociationSettings
+
+    def add(self, arrivals: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
+        """Join the entities of new records, given by `seq`. It is done even when off, so that switching on works."""
+        found = {seq: entities(f"{name or ''}: {arrivals[seq].text}") for seq, name in names.items()}
+        rows = ({"record": seq, "entities": " ".join(named.values())} for seq, named in found.items() if named)
+        self.scope.add(mentions, *rows)
+
+    def remove(self, going: Mapping[int, Record], frequencies: Callable[[Iterable[str]], Mapping[str, int]]) -> None:
+        """Take out erased records, what their turns taught, and every link to an entity that only they held."""
+        scope = self.scope
+        scope.delete_each(mentions.c.record, going)
+        scope.delete_each(uses.c.episode, {record.episode for record in going.values() if record.episode})
+        remaining = scope.db.rows(scope.select(uses))
+        known = frequencies(end for use in remaining for ends in use.links for end in ends)
+        backed = set()
+        for use in remaining:
+            pairs = [(one, other) for one, other in use.links if known[one] and known[other]]
+            backed.update(pairs)
+            if len(pairs) < len(use.links):
+                this = uses.c.episode == use.episode
+                scope.db.write(
+                    scope.update(uses).where(this).values(links=pairs) if pairs else scope.delete(uses).where(this)
+                )
+        for link in scope.db.rows(scope.select(links)):
+            if (link.one, link.other) not in backed:
+                scope.db.write(scope.delete(links).where(links.c.one == link.one, links.c.other == link.other))
+
+    def name(self, marked: Mapping[int, Sequence[str]]) -> None:
+        """Put the names that the authors of records, given by `seq`, marked as such before those that were guessed."""
+        scope = self.scope
+        for row in scope.db.rows(scope.select(mentions).where(mentions.c.record.in_(marked))) if marked else ():
+            named = with_terms([*re.findall(r"[^\W_]+", " ".join(marked[row.record])), *row.entities.split()])
+            listed = " ".join(islice(named.values(), MAX_ENTITIES))
+            scope.db.write(scope.update(mentions).where(mentions.c.record == row.record).values(entities=listed))
+
+    def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None:
+        """Strengthen the links that a reply used, once for each episode. `sources` are all that it was shown."""
+        if self.settings.enabled and (pairs := hebb.used_together(message, reply, sources)):
+            with self.scope.db.transaction():
+                if self.scope.add(uses, {"episode": episode, "links": pairs}):
+                    self._change(pairs, hebb.strengthened)
+
+    def feedback(self, episode: str, *, helpful: bool) -> None:
+        """Strengthen or weaken the links that an episode used. The same feedback again changes nothing."""
+        scope = self.scope
+        with scope.db.transaction():
+            use = scope.db.row(scope.select(uses).where(uses.c.episode == episode))
+            if self.settings.enabled and use and use.helpful != helpful:
+                scope.db.write(scope.update(uses).where(uses.c.episode == episode).values(helpful=helpful))
+                self._change(list(map(tuple, use.links)), hebb.strengthened if helpful else hebb.weakened)
+
+    def fade(self) -> tuple[int, int]:
+        """Fade what was learned, by the time that has passed. Returns how many links faded and were dropped."""
+        if not self.settings.enabled:
+            return 0, 0
+        scope, now = self.scope, self.scope.now()
+        with scope.db.transaction():
+            due = scope.db.rows(scope.select(links).where(links.c.time < now))
+            self._put({(row.one, row.other): hebb.faded(row.learned, now - row.time) for row in due})
+            faint = links.c.time == now, func.abs(links.c.learned) < hebb.FAINT
+            dropped = scope.db.write(scope.delete(links).where(*faint)) if due else 0
+        return max(len(due) - dropped, 0), dropped
+
+    def mentions(self, seqs: Iterable[int]) -> list[Mention]:
+        """Those of the records that have entities, newest first."""
+        rows = self.scope.rows(_MENTIONS, seqs=list(seqs))
+        return [
+            Mention(row.record, set(row.terms.split()), with_terms(row.entities.split()), row.trust != "untrusted")
+            for row in sorted(rows, key=lambda row: -row.record)
+            if row.user == self.scope.user
+        ]
+
+    def learned(self, ends: Collection[str], limit: int = MAX_LINKS) -> dict[Pair, float]:
+        """The most marked of the links that use has changed, among those that touch the terms."""
+        rows = self.scope.rows(_TOUCHING, ones=list(ends), others=list(ends), limit=limit)
+        return {(row.one, row.other): row.learned for row in rows}
+
+    def _change(self, pairs: Sequence[Pair], rule: Callable[[float], float]) -> None:
+        ones, others = zip(*pairs, strict=True)
+        rows = self.scope.rows(_BETWEEN, ones=list(ones), others=list(others))
+        known = {(row.one, row.other): row.learned for row in rows}
+        self._put({pair: rule(known.get(pair, 0)) for pair in pairs})
+
+    def _put(self, learned: Mapping[Pair, float]) -> None:
+        now = self.scope.now()
+        self.scope.put(links, *({"one": a, "other": b, "learned": to, "time": now} for (a, b), to in learned.items()))

@@ -1,0 +1,140 @@
+"""Empties the accounts of the episodes that saw what is erased: their traces, journal entries and approvals."""
+
+import json
+import math
+from collections.abc import Collection
+from typing import Any
+
+from wakeful.cognition.language.words import flat, strings
+from wakeful.cognition.types.erasure import ERASED, EVERYTHING
+from wakeful.cognition.types.records import CONVERSATION, NOTICE
+from wakeful.cognition.types.trace import Pass, Trace
+from wakeful.memory.db.schema import approvals, blocks, episodes, journal
+from wakeful.memory.erasure.sweep import HEAD, Sweep
+from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.traces import TracePacker, blocks_named, laid_open
+
+WARNING = "Something that this episode was shown has been erased, and with it the prompts, drafts and tool calls."
+_CANCELLED = {"outcome": "cancelled", "sources": []}
+
+
+class Accounts:
+    """Runs while the erased records are still there, since a trace cannot be unpacked without them."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        self._sweep = sweep
+        self._packer = TracePacker(sweep.scope, sweep.stores.records)
+        self._ids = {record.id for record in sweep.records.values()}
+        self._blocks = {row.digest for row in sweep.rows(blocks) if sweep.phrase.is_in(_unescaped(row.text))}
+        self._heads: dict[str | None, dict[int, str]] = {}
+        for seq, record in sweep.records.items():
+            if record.source in (CONVERSATION, NOTICE) and (head := flat(record.text)[:HEAD]):
+                self._heads.setdefault(record.thread, {})[seq] = head
+
+    def empty(self) -> None:
+        sweep, touched = self._sweep, set()
+        for row in sweep.rows(episodes):
+            # What a running turn has seen is not stored yet, so it may have seen anything.
+            is_running = not row.finished and (sweep.records or sweep.taken) and sweep.stores.is_busy(row.thread)
+            if sweep.phrase is EVERYTHING and row.finished:  # the whole row is about to go
+                sweep.counts["trace"] += bool(row.trace)
+            elif is_running or self._has_seen(row):
+                touched.add(row.id)
+                self._empty_episode(row)
+        sweep.scope.delete_each(blocks.c.digest, self._blocks)
+        self._blank_journal(touched)
+        self._blank_approvals(touched)
+
+    def _has_seen(self, row: Any) -> bool:
+        sweep = self._sweep
+        if row.message in self._ids or reply_id(row.id) in self._ids:
+            return True
+        quoted, trace = laid_open(row.trace) if row.trace else (set(), None)
+        texts = list(strings([trace, row.reply, json.loads(row.progress or "null")]))
+        whole = flat(" ".join(texts))
+        return (
+            not (quoted.isdisjoint(sweep.records) and self._ids.isdisjoint(texts))
+            or bool(self._blocks and row.trace and blocks_named(row.trace, self._blocks))
+            or bool(sweep.phrase.whole.search(whole))
+            or self._had_as_history(row, whole)
+            or any(all(part in whole for part in trail) for trail in sweep.trails)
+        )
+
+    def _had_as_history(self, row: Any, whole: str) -> bool:
+        """History is quoted without its ids, so it is known by how its texts begin."""
+        found = [seq for seq, head in self._heads.get(row.thread, {}).items() if head in whole]
+        return bool(found) and min(found) < self._sweep.stores.records.seqs([row.message]).get(row.message, math.inf)
+
+    def _empty_episode(self, row: Any) -> None:
+        sweep = self._sweep
+        changes: dict[str, object] = {"finished": True, "progress": None, "thread": self._thread(row.thread)}
+        if row.message in self._ids:
+            changes |= {"message": None, "question": None}
+        if row.reply:
+            sources = [id_ for id_ in row.reply["sources"] if id_ not in self._ids]
+            changes["reply"] = {"outcome": row.reply["outcome"], "sources": sources}
+        elif not row.finished:
+            changes["reply"] = _CANCELLED
+            sweep.take("unfinished turn", row.id, f"in thread {row.thread}")
+            sweep.stores.rules.end_turn(row.id)
+        if row.trace:
+            changes["trace"] = self._packer.pack(self._hollow(self._packer.unpack(row.trace), row), [])
+            sweep.counts["trace"] += 1
+        sweep.change(episodes, row.id, **changes)
+
+    def _hollow(self, trace: Trace, row: Any) -> Trace:
+        """The shape and cost of the episode, with those of its words that are copies of records that stay."""
+        is_in = self._sweep.phrase.is_in
+        passes = [
+            Pass(
+                entries=tuple(
+                    entry
+                    for entry in one.entries
+                    if entry.bid.specialist == "librarian"
+                    and self._ids.isdisjoint(entry.bid.sources)
+                    and not is_in(entry.bid.text)
+                ),
+                failures={},
+            )
+            for one in trace.passes
+        ]
+        blank = {"prompt": (), "tools": (), "response": None, "error": None}
+        return Trace(
+            **trace.model_dump(include={"episode", "time", "path", "tainted"}),
+            thread=self._thread(trace.thread),
+            message=ERASED if row.message in self._ids else trace.message,
+            passes=passes,
+            calls=[call.model_copy(update=blank) for call in trace.calls],
+            self_state=trace.self_state.model_copy(update={"thoughts": ()}),
+            warnings=[WARNING],
+            reply=ERASED if reply_id(row.id) in self._ids else trace.reply,
+            outcome=trace.outcome if row.finished else "cancelled",
+            stop_reason=trace.stop_reason if row.finished else "cancelled",
+        )
+
+    def _blank_journal(self, touched: Collection[str]) -> None:
+        """An entry keeps its key and status, so that its call is never run again."""
+        sweep = self._sweep
+        for row in sweep.rows(journal):
+            result = row.result and {"text": ERASED, "status": row.result["status"]}
+            has_text = row.arguments or row.result != result
+            if has_text and (row.episode in touched or sweep.phrase.is_in(row.arguments, row.result, row.expected)):
+                sweep.change(journal, row.id, arguments={}, result=result, expected=None)
+                sweep.counts["journal entry"] += 1
+
+    def _blank_approvals(self, touched: Collection[str]) -> None:
+        sweep = self._sweep
+        for row in sweep.rows(approvals):
+            if row.reason != ERASED and (row.episode in touched or sweep.phrase.is_in(row.arguments)):
+                status = "rejected" if row.status == "pending" else row.status
+                blank = {"arguments": {}, "reason": ERASED, "thread": self._thread(row.thread)}
+                sweep.change(approvals, row.id, status=status, **blank)
+                sweep.counts["approval"] += 1
+
+    def _thread(self, name: str) -> str:
+        return ERASED if name == self._sweep.thread or self._sweep.phrase is EVERYTHING else name
+
+
+def _unescaped(block: str) -> str:
+    """A system message, which may end in a host's own words. The other blocks are lists of tools."""
+    return "" if block.startswith("[") else str(json.loads(f'"{block}"'))

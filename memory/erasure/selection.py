@@ -1,0 +1,98 @@
+"""Chooses the records that an erasure takes: those that were asked for, and those that follow from them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wakeful.cognition.language.words import is_noise, plural, terms
+from wakeful.cognition.types.erasure import EVERYTHING
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.records import CONVERSATION, Record
+from wakeful.cognition.types.trust import ASSISTANT, USER
+from wakeful.memory.db.schema import episodes, records
+from wakeful.memory.db.scope import batches
+from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.stores.episodes import reply_id
+
+HISTORY = 62
+"""No prompt shows a record that has this many after it in its thread."""
+
+
+def choose(sweep: Sweep, *conditions: Any) -> None:
+    sweep.records |= sweep.stores.records.by_seq(*conditions)
+
+
+def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
+    """An id that has been erased before is no error, so that an erasure can be repeated."""
+    for some in batches(ids):
+        choose(sweep, records.c.id.in_(some))
+    missing = set(ids) - {record.id for record in sweep.records.values()}
+    for some in batches(sorted(missing)):
+        if unknown := set(some) - sweep.stores.records.erased(some):
+            raise NotFound(f"There is no record {min(unknown)}, so nothing was erased. Recall shows the ids.")
+
+
+def choose_by_phrase(sweep: Sweep) -> None:
+    """The records that hold the phrase, or whose speaker it names."""
+    phrase, found, inside, named = sweep.phrase, [], 0, 0
+    for row in sweep.rows(records, "seq", "id", "text", "speaker", "thread", "source"):
+        if phrase.is_in(row.text, None if row.speaker in (USER, ASSISTANT) else row.speaker):
+            found.append(row.seq)
+        else:
+            inside += phrase.is_inside_a_word_of(row.text)
+            named += phrase.is_in(row.id, row.thread, None if row.source == CONVERSATION else row.source)
+    for some in batches(found):
+        choose(sweep, records.c.seq.in_(some))
+    if inside:
+        remedy = "Erasing within words takes those too"
+        sweep.unreached.append(f"{inside:,} {plural('record', inside)} with the text inside a longer word. {remedy}.")
+    if named:
+        remedy = "Erase those by id, thread or import"
+        sweep.unreached.append(
+            f"{named:,} {plural('record', named)} whose id, thread or source has the text. {remedy}."
+        )
+
+
+def follow(sweep: Sweep) -> None:
+    """Add the rest of each turn whose message goes, and the replies that repeat what goes."""
+    if sweep.phrase is EVERYTHING:
+        return
+    sweep.telling = _known_from_nowhere_else(sweep)
+    ids = {record.id for record in sweep.records.values()}
+    begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
+    for some in batches(begun):
+        choose(sweep, records.c.episode.in_(some))
+    while sweep.telling and (echoes := _echoes(sweep)):
+        sweep.records |= echoes
+
+
+def _known_from_nowhere_else(sweep: Sweep) -> set[str]:
+    """The terms of what was chosen that nobody but the assistant uses in any other record."""
+    chosen = [record for record in sweep.records.values() if not is_noise(record.text)]
+    told = [record.text for record in chosen if record.speaker != ASSISTANT] or [record.text for record in chosen]
+    found = {term for text in ([sweep.phrase.text] if sweep.phrase.text else told) for term in terms(text)}
+    for row in sweep.rows(records, "seq", "text", "speaker") if found and chosen else ():
+        if row.seq not in sweep.records and row.speaker != ASSISTANT:
+            found.difference_update(terms(row.text))
+    return found
+
+
+def _echoes(sweep: Sweep) -> dict[int, Record]:
+    _note_who_was_shown(sweep)
+    replies = sweep.stores.records.numbered(list(map(reply_id, sweep.shown)))
+    return {
+        seq: reply
+        for seq, reply in replies.items()
+        if seq not in sweep.records and sweep.is_echo(reply.text, reply.episode)
+    }
+
+
+def _note_who_was_shown(sweep: Sweep) -> None:
+    """Which episodes had each erased record before them, from memory or as history."""
+    for episode, seqs in sweep.resting().get("episode", {}).items():
+        sweep.shown[episode] |= seqs
+    for seq, record in sweep.records.items():
+        if record.source == CONVERSATION and record.thread != sweep.thread:
+            later = records.c.thread == record.thread, records.c.seq > seq
+            for other in sweep.stores.records.by_seq(*later, limit=HISTORY).values():
+                if other.episode:
+                    sweep.shown[other.episode].add(seq)

@@ -1,0 +1,60 @@
+"""A file to read, whether it lies on disk or in an archive."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import IO
+
+from wakeful.memory.importers.items import Unreadable
+
+MAX_WHOLE_BYTES = 256_000_000
+"""For what cannot be read bit by bit: a note, a document, one mail."""
+HEAD_BYTES = 65_536
+
+
+@dataclass
+class File:
+    path: PurePosixPath
+    """From the name of what the caller gave, so it does not say where that lies."""
+    folder: str
+    """The name of the folder or archive that holds it."""
+    size: int
+    modified: datetime
+    opener: Callable[[], IO[bytes]]
+    near: Callable[[str], "File | None"]
+    """Finds another file by a path from this one's folder."""
+    _stream: IO[bytes] | None = field(default=None, init=False)
+
+    def open(self) -> IO[bytes]:
+        self._stream = self.opener()
+        return self._stream
+
+    def open_text(self, encoding: str) -> IO[str]:
+        """Every kind of line end arrives as a line feed."""
+        return io.TextIOWrapper(self.open(), encoding)
+
+    def read(self) -> bytes:
+        self._require_small()
+        with self.open() as stream:
+            return stream.read()
+
+    def read_text(self, encoding: str) -> str:
+        self._require_small()
+        with self.open_text(encoding) as stream:
+            return stream.read()
+
+    def head(self, encoding: str) -> str:
+        """Enough of its beginning to know it by."""
+        with self.opener() as stream:
+            return stream.read(HEAD_BYTES).decode(encoding, "replace").lstrip()
+
+    @property
+    def share_read(self) -> float:
+        """How far its reader has come, from 0 to 1."""
+        return 1 if not self._stream or self._stream.closed else min(self._stream.tell() / max(self.size, 1), 1)
+
+    def _require_small(self) -> None:
+        if self.size > MAX_WHOLE_BYTES:
+            raise Unreadable(f"it is over the limit of {MAX_WHOLE_BYTES // 10**6} MB for one note or document")

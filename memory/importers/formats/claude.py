@@ -1,0 +1,86 @@
+"""Claude's export."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field
+
+from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
+from wakeful.memory.importers.files import File
+from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements
+from wakeful.memory.importers.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
+from wakeful.memory.importers.options import Options
+
+_SENDERS: dict[str, tuple[str, Trust]] = {"human": (USER, "user"), "assistant": (ASSISTANT, "agent")}
+
+
+class _Block(Exported):
+    type: str = "text"
+    text: str = ""
+
+
+class _Attachment(Exported):
+    file_name: str = ""
+    extracted_content: str = ""
+
+
+class _Message(Exported):
+    uuid: str | None = None
+    sender: Role
+    text: str = ""
+    content: list[_Block] = Field([])
+    created_at: Time = None
+    attachments: list[_Attachment] = Field([])
+    files: list[Any] = Field([])
+
+    @property
+    def said(self) -> str:
+        """`text` repeats the blocks, reasoning included, so it counts only where they have nothing to say."""
+        if blocks := [block.text for block in self.content if block.type == "text" and block.text.strip()]:
+            return "\n\n".join(blocks)
+        return "" if any(block.type == "thinking" for block in self.content) else self.text
+
+
+class _Conversation(Exported):
+    uuid: str | None = None
+    name: str = ""
+    created_at: Time = None
+    chat_messages: list[Any] = Field([])
+
+
+def read(file: File, options: Options) -> Found:
+    yield from each("conversation", elements(file, options.encoding, "conversations"), _conversation)
+
+
+def _conversation(given: object, place: str) -> Found:
+    conversation = _Conversation.model_validate(given)
+    if not conversation.chat_messages:
+        raise Unreadable("it has no messages")
+    id_ = conversation.uuid or identify("claude", conversation.created_at, conversation.chat_messages[0])
+    thread, time = f"claude:{conversation.name[:200] or 'Untitled'} ({id_[-8:]})", conversation.created_at
+    for number, message in enumerate(conversation.chat_messages, 1):
+        here = f"{place}, message {number}"
+        for found in guarded(here, _message(message, here, (id_, number), thread, time)):
+            time = found.time if isinstance(found, Item) else time
+            yield found
+
+
+def _message(given: object, place: str, position: tuple[str, int], thread: str, before: datetime | None) -> Found:
+    message = _Message.model_validate(given)
+    if message.sender not in _SENDERS:
+        raise Unreadable(f'its sender is "{message.sender}", not human or assistant')
+    (speaker, trust), (conversation, number) = _SENDERS[message.sender], position
+    id_ = identify("claude", conversation, message.uuid or number)
+    item = Item(
+        id=id_, text=message.said, thread=thread, time=message.created_at or before, speaker=speaker, trust=trust
+    )
+    yield item if item.text.strip() else left_out(place, "it has no text")
+    if item.text.strip() and len(message.files) > len(message.attachments):  # an attachment is listed as a file too
+        yield media_left_out(place)
+    for count, attachment in enumerate(message.attachments, 1):
+        if attachment.extracted_content.strip():
+            text = f"{attachment.file_name}\n\n{attachment.extracted_content}"
+            yield replace(item, id=identify("claude", id_, count), text=text, speaker=None, trust="untrusted")
+        else:
+            yield left_out(f"{place}, attachment {count}", "it has no text")

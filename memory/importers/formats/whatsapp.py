@@ -1,0 +1,86 @@
+"""WhatsApp's "Export chat", from an iPhone or from Android, or messages copied from its web app."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wakeful.memory.importers.files import File
+from wakeful.memory.importers.formats.whatsapp_stamps import stamped
+from wakeful.memory.importers.items import Found, Item, Repeats, Unreadable, fault, guarded, left_out, media_left_out
+from wakeful.memory.importers.options import DateOrder, Options
+from wakeful.memory.importers.times import read_time, settle_order
+
+# A colon inside quotes belongs to a notice: Bo changed the subject to "Trip: day 2".
+_SPOKEN = re.compile(r'(?P<speaker>(?:[^:"“\n]|["“][^"”:\n]*["”])+):(?:\s|$)(?P<text>.*)', re.DOTALL)
+_DIRECTION = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_MEDIA = re.compile(
+    r"\u200e<[^<>:]+: [^<>]*\.\w+>|<attached: [^>]*>|\u200e\w+ omitted$|\A\u200e?\S+\.\w+ \(file attached\)"
+    r"|\A<[^<>\n]*(?:omitted|omitido|ausgeschlossen|omis|omessi|oculta|weggelaten)>"
+)
+# An iPhone begins whatever it says itself with U+200E, in any language.
+_NOTICE = re.compile(
+    r"\A\u200e.*|\u200e<[^<>]*>\Z|<This message was edited>"
+    r"|\A(?:This message was deleted|You deleted this message)\.?\Z|\Anull\Z"
+)
+_COPY_NUMBER = re.compile(r"[ -]\d\d?$")
+_TITLE = re.compile(r"whatsapp.*? (?:with|mit|con|com|avec|met|-) (?P<name>.+?)(?: ?\(\d+\))?$", re.IGNORECASE)
+
+
+@dataclass
+class _Entry:
+    place: str
+    stamp: str | None
+    lines: list[str]
+
+
+def is_chat(file: File, head: str) -> bool:
+    lines = [stamped(line) for line in head.splitlines() if line.strip()]
+    spoken = any(line and _SPOKEN.match(line.rest) for line in lines)
+    # One that cannot be read must not pass for a note, which would make all of it the user's word.
+    return (any(lines[:5]) and spoken) or file.path.stem == "_chat" or bool(_TITLE.search(file.path.stem))
+
+
+def read(file: File, options: Options) -> Found:
+    stamps = ((entry.place, entry.stamp or "") for entry in _entries(file, options.encoding))
+    order = options.date_order or settle_order(stamps)
+    # Only a name that WhatsApp gave tells chats apart. Any other may change from one export to the next.
+    title = _TITLE.search(file.path.stem) or _TITLE.search(file.folder)
+    thread = f"whatsapp:{title['name'] if title else file.path.with_suffix('')}"
+    # A Mac saves the second export of "Bo" as "Bo 2" or "Bo-1", which must not double the chat.
+    chat, repeats = _COPY_NUMBER.sub("", title["name"]) if title else None, Repeats("whatsapp")
+    for entry in _entries(file, options.encoding):
+        if entry.stamp:
+            yield from guarded(entry.place, _message(entry, entry.stamp, order, chat, thread, repeats))
+        else:
+            yield fault(entry.place, Unreadable('it does not begin as "31/12/2025, 18:30 - Name: text" does'))
+
+
+def _entries(file: File, encoding: str) -> Iterator[_Entry]:
+    """Each stamped line, with the lines that continue it."""
+    entry = style = None
+    with file.open_text(encoding) as lines:
+        for number, line in enumerate(lines, 1):
+            # A stamp in another style was pasted into a message, and speaks for nobody.
+            if (start := stamped(line)) and style in (None, start.style):
+                if entry:
+                    yield entry
+                entry, style = _Entry(f"line {number}", start.stamp, [start.rest]), start.style
+            elif entry:
+                entry.lines.append(line.rstrip())
+            elif line.strip():
+                entry = _Entry(f"line {number}", None, [])
+    if entry:
+        yield entry
+
+
+def _message(entry: _Entry, stamp: str, order: DateOrder, chat: str | None, thread: str, repeats: Repeats) -> Found:
+    if not (spoken := _SPOKEN.match("\n".join(entry.lines).strip())):
+        yield left_out(entry.place, "it is a notice from WhatsApp")
+    elif not (text := _DIRECTION.sub("", _NOTICE.sub("", _MEDIA.sub("", spoken["text"]))).strip()):
+        yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
+    else:
+        speaker, time = _DIRECTION.sub("", spoken["speaker"]).lstrip("~").strip(), read_time(stamp, order)
+        id_ = repeats.identify(time.replace(second=0), chat, speaker, text)  # Android exports no seconds
+        yield Item(id=id_, text=text, thread=thread, time=time, speaker=speaker, aliases=(speaker,))
+        if _MEDIA.search(spoken["text"]):
+            yield media_left_out(entry.place)

@@ -1,0 +1,111 @@
+"""What every format yields: items to store, and skips that say why not."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from wakeful.cognition.types.errors import explain
+from wakeful.cognition.types.limits import storable
+from wakeful.cognition.types.trust import Trust
+from wakeful.memory.db.digests import digest
+from wakeful.memory.importers.report import Skip
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """A message, note or document, before it is a record."""
+
+    id: str
+    """The same whenever and from wherever it is imported."""
+    text: str
+    thread: str
+    time: datetime | None
+    """With no zone it is in the user's, and with no time at all it takes its file's."""
+    speaker: str | None = None
+    aliases: tuple[str, ...] = ()
+    """The names by which the user may claim it as their own word."""
+    trust: Trust | None = None
+    """Set where the format itself tells whose word it is."""
+    entities: tuple[str, ...] = ()
+    """Names that the author marked as such."""
+    editable: bool = False
+    """It supersedes what its file said before."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A warning about a file that was read all the same."""
+
+    text: str
+
+
+Found = Iterator[Item | Skip | Doubt]
+
+
+class Unreadable(Exception):
+    """Raised with a reason that is fit to show."""
+
+
+def left_out(place: str, reason: str) -> Skip:
+    return Skip(place=storable(place), reason=reason, faulty=False)
+
+
+def media_left_out(place: str) -> Skip:
+    """For a message whose words are kept."""
+    return left_out(place, "a picture or file that came with the text is not read")
+
+
+def fault(place: str, error: Exception) -> Skip:
+    match error:
+        case Unreadable():
+            reason = str(error)
+        case UnicodeError():
+            remedy = "name its own. From Windows, that is mostly --encoding cp1252 or --encoding utf-16"
+            reason = f"it is not text in the encoding used (UTF-8 by default): {remedy}"
+        case OSError(strerror=str(cause)):
+            reason = f"it cannot be opened: {cause.lower()}"
+        case _:
+            reason = f"it is damaged, or not in the expected form ({explain(error, 160)})"
+    return Skip(place=place, reason=storable(reason), faulty=True)
+
+
+def guarded(place: str, found: Found) -> Found:
+    """What a reader yields, with its failure as a last skip, so that the reading of all else goes on."""
+    try:
+        yield from found
+    except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything at damaged files, and it is reported
+        yield fault(place, error)
+
+
+def each(noun: str, entries: Iterable[Entry], read: Callable[[Entry, str], Found]) -> Found:
+    """Read every entry on its own, at a place such as "message 3"."""
+    for number, entry in enumerate(entries, 1):
+        place = f"{noun} {number}"
+        yield from guarded(place, read(entry, place))
+
+
+def identify(kind: str, *parts: object) -> str:
+    """An id that depends on the parts alone, and does not show them."""
+    return f"{kind}:{_digest(12, *parts)}"
+
+
+def _digest(size: int, *parts: object) -> str:
+    return digest("\0".join(map(str, parts)), size)
+
+
+class Repeats:
+    """Ids for the messages of a file that gives them none. Two that are alike are told apart by their order."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+        self._seen: Counter[str] = Counter()
+
+    def identify(self, time: datetime | None, *parts: object) -> str:
+        """One day's ids begin alike. Scattered ones would make each batch rewrite most of the index of ids."""
+        alike = _digest(12, time, *parts)
+        self._seen[alike] += 1
+        return f"{self._kind}:{_digest(2, time and time.date())}{_digest(10, alike, self._seen[alike])}"

@@ -1,0 +1,40 @@
+"""What the caller can say about the files."""
+
+from typing import Literal
+
+from pydantic import field_validator
+
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.trust import Trust
+
+Format = Literal[
+    "chatgpt", "claude", "slack", "whatsapp", "mail", "notes", "pdf", "docx", "html", "csv", "jsonl", "json"
+]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+class Options(Frozen):
+    me: tuple[str, ...]
+    trust: Trust | None
+    format: Format | None
+    encoding: str
+    date_order: DateOrder | None
+    text_column: str | None
+    speaker_column: str | None
+    time_column: str | None
+    thread_column: str | None
+    direct_messages: bool
+
+    @field_validator("me", mode="before")
+    @classmethod
+    def _one_or_many(cls, me: object) -> object:
+        return (me,) if isinstance(me, str) else me
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except LookupError as error:
+            raise ValueError(f"{encoding!r} is unknown; common ones are cp1252, utf-16 and shift_jis") from error
+        return "utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding

@@ -1,0 +1,61 @@
+"""What an import says of itself, while it runs and afterwards."""
+
+from datetime import datetime
+from typing import Literal
+
+from wakeful.cognition.types.frozen import Frozen
+
+
+class Skip(Frozen):
+    """Something that was not stored."""
+
+    place: str
+    """Where in its file, such as "row 12". Empty if it is the file itself."""
+    reason: str
+    faulty: bool
+    """It could not be read. Otherwise it was left out on purpose, as a model's hidden reasoning is."""
+
+
+class ImportedFile(Frozen):
+    path: str
+    """From the name of the file, folder or ZIP that was given."""
+    format: str | None
+    added: int
+    already_there: int
+    erased_before: int
+    skipped: list[Skip]
+    warnings: list[str]
+
+
+class ImportReport(Frozen):
+    """What an import did, or in a dry run would do. The counts are the sums over `files`."""
+
+    id: str | None
+    """What `undo` takes. None if there is nothing to take back."""
+    dry_run: bool
+    added: int
+    already_there: int
+    erased_before: int
+    skipped: int
+    files: list[ImportedFile]
+    warnings: list[str]
+    """Those that concern no one file."""
+
+
+class ImportProgress(Frozen):
+    """`storing` counts bytes on disk, and `embedding`, which follows it, counts records."""
+
+    stage: Literal["storing", "embedding"]
+    done: int
+    total: int
+
+
+class Import(Frozen):
+    """An import that can be taken back."""
+
+    id: str
+    paths: list[str]
+    time: datetime
+    records: int
+    finished: bool
+    """False while it runs, or if it was interrupted. Importing the same paths continues it."""

@@ -1,0 +1,96 @@
+"""Reads dates and times as people and programs write them, and never guesses which number is the month."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import Any
+
+from wakeful.cognition.types.limits import YEARS
+from wakeful.memory.importers.items import Unreadable
+from wakeful.memory.importers.options import DateOrder
+
+_NUMERIC_DATE = re.compile(r"(?<![\d:.])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?![\d:])\.?")
+_CLOCK = re.compile(r"[,\s]*(?:(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?\s*(?:([ap])\.?\s?m\.?)?)?", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
+_LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "zh", "ja", "ko"]
+
+
+def settle_order(dates: Iterable[tuple[str, str]]) -> DateOrder:
+    """The order of day and month that all of a file's dates, each given with its place, bear out."""
+    proofs: dict[DateOrder, str] = {}
+    doubt = None
+    for place, written in dates:
+        if (date := _NUMERIC_DATE.search(written)) and len(date[1]) <= 2:
+            first, second, example = int(date[1]), int(date[3]), f"{date[0]} in {place}"
+            if second <= 12 < first <= 31:
+                proofs.setdefault("dmy", example)
+            elif first <= 12 < second <= 31:
+                proofs.setdefault("mdy", example)
+            elif first != second and max(first, second) <= 12:
+                doubt = doubt or example
+    if doubt and len(proofs) != 1:
+        clash = f", since it has both {' and '.join(proofs.values())}" if proofs else ""
+        raise Unreadable(
+            f"the file does not show whether {doubt} has the day first{clash}: give --date-order dmy or mdy"
+        )
+    return next(iter(proofs), "dmy")
+
+
+def read_time(written: str, order: DateOrder) -> datetime:
+    """A time that has a zone only if one is written."""
+    text = " ".join(written.split())
+    try:
+        time = _read(text, order)
+    except (ValueError, OverflowError):
+        time = None
+    if time is None or time.year not in YEARS:
+        how = f" in the order {order}" if _NUMERIC_DATE.search(text) else ""
+        raise Unreadable(f'"{text[:60]}" is not a date with day, month and year{how}')
+    return time
+
+
+def _read(text: str, order: DateOrder) -> datetime | None:
+    if _NUMBER.fullmatch(text) and not (text.isdigit() and len(text) == 8):  # a date without its dashes
+        return _counted(float(text.replace(",", ".")))
+    if date := _NUMERIC_DATE.search(text):
+        day = _day(date, order)
+        if not date.start() and (clock := _CLOCK.fullmatch(text, date.end())):
+            return _at(day, clock)
+        text = f"{text[: date.start()]}{day:%Y-%m-%d}{text[date.end() :]}"
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    found: datetime | None = _parser(year_first=bool(date)).get_date_data(text).date_obj
+    return found
+
+
+def _counted(number: float) -> datetime | None:
+    """A spreadsheet counts days, and a program seconds since 1970, or their thousandths, millionths or billionths."""
+    if 20_000 <= number < 80_000:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+    seconds = (number / unit for unit in (1, 1e3, 1e6, 1e9))
+    return next((datetime.fromtimestamp(count, UTC) for count in seconds if 1e8 <= count < 1e10), None)
+
+
+def _day(date: re.Match[str], order: DateOrder) -> datetime:
+    parts = dict(zip("ymd" if len(date[1]) == 4 else order, map(int, date.group(1, 3, 4)), strict=True))
+    year = parts["y"] if parts["y"] >= 100 else parts["y"] + (2000 if parts["y"] < 69 else 1900)
+    return datetime(year, parts["m"], parts["d"])  # noqa: DTZ001 - the user's zone is applied on storing
+
+
+def _at(day: datetime, clock: re.Match[str]) -> datetime:
+    hour, minute, second = (int(part or 0) for part in clock.group(1, 2, 3))
+    if half := clock[4]:
+        hour = hour % 12 + (12 if half in "pP" else 0)
+    return day.replace(hour=hour, minute=minute, second=second)
+
+
+@cache
+def _parser(*, year_first: bool) -> Any:
+    """It reads month names and zones, but is a hundred times slower than the ways that are tried before it."""
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], **({"DATE_ORDER": "YMD"} if year_first else {})}
+    return DateDataParser(languages=_LANGUAGES, settings=settings)

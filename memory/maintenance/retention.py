@@ -1,0 +1,55 @@
+"""Prunes old traces. An episode's message, reply and sources stay."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Row
+
+from wakeful.memory.db.schema import blocks, episodes
+from wakeful.memory.db.scope import Scope, batches
+from wakeful.memory.maintenance.stored_traces import StoredTraces
+from wakeful.memory.stores.episodes import PRUNED_THROUGH
+from wakeful.memory.stores.state import State
+from wakeful.memory.stores.traces import blocks_named
+
+PAGE = 200
+
+
+def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
+    """Returns how many traces went, and how many blocks that no trace needs. With none, nothing is written."""
+    old = list(_older_than(scope, timedelta(days=days))) if days else []
+    state = State(scope)
+    for page in batches(old, PAGE):
+        with scope.db.transaction():
+            scope.db.write(scope.update(episodes).where(episodes.c.seq.in_(page)).values(trace=None))
+            state.set_bookmark(PRUNED_THROUGH, max(page[-1], state.bookmark(PRUNED_THROUGH)))
+    if not _unused_blocks(scope):
+        return len(old), 0
+    with scope.db.transaction():  # look again, now that no turn can take a block up meanwhile
+        return len(old), scope.db.write(scope.delete(blocks).where(blocks.c.digest.in_(_unused_blocks(scope))))
+
+
+def _older_than(scope: Scope, age: timedelta) -> Iterator[int]:
+    """Episodes are stored in the order that they began, so the first young one ends the search."""
+    traces, now = StoredTraces(scope), scope.now()
+    for row in _traced(scope):
+        if row.finished and (trace := traces.read(row.trace)):
+            if now - trace.time > age:
+                yield row.seq
+            elif trace.time <= now:  # one that a wrong clock has dated says nothing of those after it
+                return
+
+
+def _unused_blocks(scope: Scope) -> set[str]:
+    unused = set(scope.db.values(scope.select(blocks, blocks.c.digest)))
+    for row in _traced(scope):
+        unused -= blocks_named(row.trace, unused)
+        if not unused:
+            break
+    return unused
+
+
+def _traced(scope: Scope) -> Iterator[Row[*tuple[Any, ...]]]:
+    query = scope.select(episodes, *episodes.c["seq", "finished", "trace"]).where(episodes.c.trace.is_not(None))
+    return scope.db.paged(query, episodes.c.seq, PAGE)

@@ -1,0 +1,47 @@
+"""What an embedder is, and what it makes of a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wakeful.cognition.types.errors import WakefulError
+
+DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+MAX_CHUNKS = 256
+"""How much of one record is embedded. Keywords cover all of it."""
+
+Vector = NDArray[np.float32]
+
+
+class EmbedderUnavailable(WakefulError):
+    """The embedder cannot be loaded or reached."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    start: int
+    """Where it begins in the text."""
+    vector: Vector
+    tokens: Vector
+    """A unit vector for each token that carries meaning. Empty if the embedder does not give them."""
+    words: Sequence[str] = ()
+    """The word that each of those tokens is part of."""
+
+
+class Embedder(Protocol):
+    name: str
+
+    def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:
+        """The chunks of each (speaker, text)."""
+
+    def query(self, text: str) -> Chunk: ...
+
+    def __hash__(self) -> int: ...
+
+
+def unit(vectors: Vector) -> Vector:
+    scaled: Vector = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled

@@ -1,0 +1,223 @@
+"""The keyword side of recall: each record's terms, its place in a sitting, and how common each term is."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import accumulate, chain, takewhile
+
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+
+from wakeful.cognition.language import words
+from wakeful.cognition.language.dates import mentions_time
+from wakeful.cognition.ranking.pool import REACH, Candidates
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trust import ASSISTANT, USER
+from wakeful.memory.db.dialect import Terms
+from wakeful.memory.db.prepared import Prepared, among, own, surely_own
+from wakeful.memory.db.schema import records
+from wakeful.memory.db.scope import Scope, batches
+from wakeful.memory.db.search_schema import corpora, listings, speakers, terms
+from wakeful.memory.entity_graph.associations import Associations
+
+SITTING_GAP = timedelta(hours=6)
+MAX_POSTINGS = 8_000
+"""A search takes the rarest terms first and stops here, so that its cost does not grow with the store."""
+
+_span = (own(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
+_CORPUS = Prepared(own(corpora, *corpora.c["records", "terms"], *_span))
+_SPEAKERS = Prepared(own(speakers, speakers.c.name).order_by(speakers.c.name))
+_FREQUENCIES = Prepared(own(terms, *terms.c["term", "records"]).where(among(terms.c.term, "terms")))
+_one, _other = listings.alias(), listings.alias()
+_NEIGHBOURS = Prepared(
+    select(_other.c.record).where(
+        among(_one.c.record, "seqs"),
+        _other.c.user == _one.c.user,
+        _other.c.sitting == _one.c.sitting,
+        _other.c.position.between(_one.c.position - REACH, _one.c.position + REACH),
+    )
+)
+_candidates = (
+    select(*((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields))
+    .join_from(listings, records, records.c.seq == listings.c.record)
+    .where(among(listings.c.record, "seqs"), surely_own(listings))
+    .order_by(listings.c.record)
+)
+_CANDIDATES = Prepared(_candidates)
+_last = (
+    own(records, *records.c["time", "speaker", "trust", "text"], *listings.c["sitting", "position"])
+    .join(listings, listings.c.record == records.c.seq)
+    .order_by(records.c.seq.desc())
+    .limit(1)
+)
+_LAST_IN_THREAD = Prepared(_last.where(records.c.thread == bindparam("thread")))
+_LAST_WITHOUT_THREAD = Prepared(_last.where(records.c.thread.is_(None)))
+
+
+@dataclass(frozen=True)
+class Corpus:
+    records: int
+    mean_length: float
+    speakers: list[str]
+    years: range
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where a thread's last listed record stands."""
+
+    sitting: int
+    position: int
+    time: datetime
+    said: tuple[str | None, str, str]
+
+
+class Listings:
+    def __init__(self, scope: Scope, associations: Associations) -> None:
+        self._associations = associations
+        self._scope = scope
+
+    def add(self, arrivals: Mapping[int, Record]) -> None:
+        """List new records, given by `seq`. Noise, and a repeat of a thread's last record, are left out."""
+        scope = self._scope
+        places = self._places({seq: record for seq, record in arrivals.items() if not words.is_noise(record.text)})
+        if not places:
+            return
+        found = {seq: _terms(arrivals[seq]) for seq in places}
+        known = {term for term, count in self.frequencies(chain(*found.values())).items() if count}
+        rows = []
+        for seq, (sitting, position) in places.items():
+            text = arrivals[seq].text
+            rows.append(
+                {
+                    "record": seq,
+                    "sitting": sitting,
+                    "position": position,
+                    "terms": " ".join(found[seq]),
+                    "new_terms": len(set(found[seq]) - known),
+                    "asks": "?" in text or "？" in text,
+                    "mentions_time": mentions_time(text),
+                }
+            )
+            known.update(found[seq])
+        with scope.db.transaction() as connection:
+            scope.add(listings, *rows)
+            add_terms(scope, connection, found)
+            names = {seq: _name(arrivals[seq]) for seq in places}
+            scope.add(speakers, *({"name": name} for name in set(names.values()) if name))
+            self._associations.add(arrivals, names)
+
+    def remove(self, seqs: Iterable[int]) -> None:
+        scope = self._scope
+        for some in batches(seqs):
+            rows = scope.db.rows(scope.select(listings).where(listings.c.record.in_(some)))
+            if not (found := {row.record: row.terms.split() for row in rows}):
+                continue
+            with scope.db.transaction() as connection:
+                scope.db.dialect.unindex_terms(connection, scope.user, found)
+                scope.delete_each(listings.c.record, found)
+                _count(scope, found, -1)
+                scope.delete_each(terms.c.term, set(chain(*found.values())), terms.c.records <= 0)
+
+    def recount_speakers(self) -> None:
+        """Drop the names that no record has any more."""
+        speaking = self._scope.select(records, records.c.speaker).where(records.c.speaker.is_not(None))
+        self._scope.db.write(self._scope.delete(speakers).where(speakers.c.name.not_in(speaking)))
+
+    def corpus(self) -> Corpus | None:
+        """What is listed as a whole, or None if nothing is."""
+        scope = self._scope
+        row = next(iter(scope.rows(_CORPUS)), None)
+        if not row or not row.records:
+            return None
+        oldest, newest = (scope.local(time).year for time in row[-2:])
+        return Corpus(
+            records=row.records,
+            mean_length=max(row.terms / row.records, 1),
+            speakers=scope.values(_SPEAKERS),
+            years=range(max(oldest, newest - 30), newest + 1),
+        )
+
+    def frequencies(self, wanted: Iterable[str]) -> dict[str, int]:
+        """How many records hold each term."""
+        found = dict.fromkeys(wanted, 0)
+        return found | dict(self._scope.rows(_FREQUENCIES, terms=list(found)))
+
+    def search(
+        self, corpus: Corpus, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int
+    ) -> list[int]:
+        """The records that best match the terms, by BM25. `conditions` are on the records table."""
+        dialect = self._scope.db.dialect
+        present = sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__)
+        most = max(corpus.records // 2, limit)  # BM25 gives nothing for a term that most records hold
+        telling = takewhile(lambda count: count <= most, map(frequencies.__getitem__, present))
+        affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(telling))
+        rare, common = present[:affordable], present[affordable:]
+        found = self._holding(dialect.BEST, rare, conditions, limit) if rare else []
+        if common and len(found) < limit:  # the latest that hold the common terms make up the number
+            found += self._holding(dialect.LATEST, common, conditions, limit)
+        return list(dict.fromkeys(found))[:limit]
+
+    def latest(self, conditions: Sequence[ColumnElement[bool]], limit: int) -> list[int]:
+        query = self._scope.select(records, records.c.seq).join(listings, listings.c.record == records.c.seq)
+        newest = records.c.time.desc(), records.c.seq.desc()
+        return self._scope.db.values(query.where(*conditions).order_by(*newest).limit(limit))
+
+    def neighbours(self, seqs: Iterable[int]) -> set[int]:
+        return set(self._scope.values(_NEIGHBOURS, seqs=list(seqs)))
+
+    def describe(self, seqs: Iterable[int], conditions: Sequence[ColumnElement[bool]]) -> Candidates | None:
+        """Those of the records that are the user's and meet the conditions, in the order of `seq`."""
+        db, given = self._scope.db, {"user": self._scope.user, "seqs": list(seqs)}
+        rows = db.rows(_candidates.where(*conditions), given) if conditions else db.read(_CANDIDATES, **given)
+        return Candidates(*zip(*rows, strict=True)) if rows else None
+
+    def _holding(
+        self, search: Prepared, wanted: Sequence[str], conditions: Sequence[ColumnElement[bool]], limit: int
+    ) -> list[int]:
+        db, user = self._scope.db, self._scope.user
+        given = {"user": user, "limit": limit, **db.dialect.any_of(user, wanted)}
+        rows = db.rows(db.dialect.only(search, conditions), given) if conditions else db.read(search, **given)
+        return [seq for (seq,) in rows]
+
+    def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[int, int]]:
+        """A sitting is a stretch of one thread, or of the records that have none, without a long gap."""
+        last = {thread: self._last_place(thread) for thread in {record.thread for record in arrivals.values()}}
+        places: dict[int, tuple[int, int]] = {}
+        for seq, record in arrivals.items():
+            said = record.speaker, record.trust, record.text
+            before = last[record.thread]
+            if before is None or abs(record.time - before.time) > SITTING_GAP:
+                place = _Place(seq, 0, record.time, said)
+            elif said != before.said or not record.thread:
+                place = _Place(before.sitting, before.position + 1, record.time, said)
+            else:
+                continue
+            last[record.thread] = place
+            places[seq] = place.sitting, place.position
+        return places
+
+    def _last_place(self, thread: str | None) -> _Place | None:
+        rows = self._scope.rows(_LAST_WITHOUT_THREAD if thread is None else _LAST_IN_THREAD, thread=thread)
+        row = next(iter(rows), None)
+        return _Place(row.sitting, row.position, row.time, (row.speaker, row.trust, row.text)) if row else None
+
+
+def add_terms(scope: Scope, connection: Connection, found: Terms) -> None:
+    """Put records in the keyword index, and in the counts that ranking reads."""
+    scope.db.dialect.index_terms(connection, scope.user, found)
+    _count(scope, found, 1)
+
+
+def _count(scope: Scope, found: Terms, sign: int) -> None:
+    holders = Counter(term for its_terms in found.values() for term in set(its_terms))
+    scope.put(terms, *({"term": term, "records": sign * count} for term, count in holders.items()), summing=True)
+    scope.put(corpora, {"records": sign * len(found), "terms": sign * sum(map(len, found.values()))}, summing=True)
+
+
+def _name(record: Record) -> str | None:
+    return None if record.speaker in (USER, ASSISTANT) else record.speaker
+
+
+def _terms(record: Record) -> list[str]:
+    return words.search_terms(f"{_name(record) or ''} {record.text}")

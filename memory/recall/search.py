@@ -1,0 +1,214 @@
+"""Gathers the candidates for a query, has them ranked, and returns the best as hits."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+from sqlalchemy import ColumnElement, func, or_
+
+from wakeful.cognition.language.query import Query, read_query
+from wakeful.cognition.language.words import terms
+from wakeful.cognition.ranking import scores as ranking
+from wakeful.cognition.ranking.activation import Activation, spread
+from wakeful.cognition.ranking.excerpts import excerpt
+from wakeful.cognition.ranking.pool import Likeness, Pool, rarity
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.records import Hit
+from wakeful.cognition.types.trust import Trust
+from wakeful.memory.db.schema import records
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.entity_graph.associations import Associations
+from wakeful.memory.recall.ahead import Ahead
+from wakeful.memory.recall.embedders import Chunk, EmbedderUnavailable
+from wakeful.memory.recall.keywords import Corpus, Listings
+from wakeful.memory.recall.vectors import Vectors
+from wakeful.memory.stores.records import Records
+
+DEPTH = 50
+"""How many candidates each way of searching brings. The better half bring their neighbours."""
+ANCHORS = 8
+"""How many of the best keyword matches activation spreads through."""
+CATCH_UP = 256
+"""How many waiting records one recall will embed before it searches."""
+
+Conditions = Sequence[ColumnElement[bool]]
+
+
+class RecallSettings(Frozen):
+    enabled: bool = Field(True, description="Bring memories into turns. Everything is still stored when this is off.")
+
+
+@dataclass(frozen=True)
+class Filters:
+    since: datetime | None = None
+    until: datetime | None = None
+    speaker: str | None = None
+    thread: str | None = None
+    trust: Collection[Trust] | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        wanted = [
+            None if self.since is None else records.c.time >= self.since,
+            None if self.until is None else records.c.time < self.until,
+            None if self.speaker is None else func.lower(records.c.speaker) == _lower_ascii(self.speaker),
+            None if self.thread is None else records.c.thread == self.thread,
+            None if self.trust is None else records.c.trust.in_(self.trust),
+        ]
+        return [condition for condition in wanted if condition is not None]
+
+
+class Found(NamedTuple):
+    hits: list[Hit]
+    shortfall: str | None = None
+    """Why the search ran on keywords only, if it did."""
+
+
+@dataclass(frozen=True)
+class _Meaning:
+    """The query as the embedder reads it."""
+
+    space: str
+    chunk: Chunk
+    belief: float
+
+
+@dataclass(frozen=True)
+class _Hunt:
+    """One search for candidates."""
+
+    query: Query
+    corpus: Corpus
+    frequencies: Mapping[str, int]
+    conditions: Conditions
+    depth: int
+    skipped: set[int]
+
+    @cached_property
+    def rarities(self) -> dict[str, float]:
+        return {term: rarity(count, self.corpus.records) for term, count in self.frequencies.items()}
+
+    def gather(self, best: Callable[[Conditions, int], list[int]]) -> list[list[int]]:
+        """What one way of searching finds, and the same again inside the dates that the query names."""
+        searches = [self.conditions, [*self.conditions, _within(self.query)]] if self.query.spans else [self.conditions]
+        lists = (best(search, self.depth + len(self.skipped)) for search in searches)
+        return [[seq for seq in seqs if seq not in self.skipped][: self.depth] for seqs in lists]
+
+
+class Recall:
+    def __init__(
+        self,
+        scope: Scope,
+        records: Records,
+        listings: Listings,
+        vectors: Vectors,
+        associations: Associations,
+        worker: Executor,
+    ) -> None:
+        self._associations = associations
+        self._scope = scope
+        self._records = records
+        self._listings = listings
+        self._vectors = vectors
+        self._worker = worker
+
+    def search(self, text: str, k: int, filters: Filters | None = None, skip: Collection[str] = ()) -> Found:
+        """The best `k` records, leaving out those whose ids are in `skip`."""
+        if not (corpus := self._listings.corpus()):
+            return Found([])
+        query = read_query(text, corpus.speakers, self._scope.now(), corpus.years)
+        if not (query.terms or query.spans):
+            return Found([])
+        skipped = set(self._records.seqs(skip).values()) if skip else set()
+        frequencies = self._listings.frequencies(query.terms)
+        conditions = filters.conditions() if filters else []
+        hunt = _Hunt(query, corpus, frequencies, conditions, max(DEPTH, k), skipped)
+        # Another thread would not see what this one's open transaction has written.
+        by_words = Ahead(lambda: self._by_words(hunt), None if self._scope.db.is_in_transaction() else self._worker)
+        meaning, shortfall = self._read(query, skipped)
+        near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
+        found = self._with_neighbours(near)
+        matching, active, linked = by_words.result()
+        found.update(self._with_neighbours(matching), linked)
+        if query.spans:
+            found.update(self._listings.latest([*conditions, _within(query)], hunt.depth))
+        if not (candidates := self._listings.describe(found - skipped, conditions)):
+            return Found([], shortfall)
+        likeness = self._compare(candidates.record, meaning, hunt.rarities, corpus)
+        pool = Pool(query, candidates, hunt.rarities, corpus.mean_length, likeness, active)
+        return Found(self._best(pool, k), shortfall)
+
+    def _read(self, query: Query, skipped: set[int]) -> tuple[_Meaning | None, str | None]:
+        """The query's meaning, or why there is none."""
+        embedding = self._vectors.embedding
+        try:
+            space = self._vectors.space()
+            belief = 1.0 if embedding.calibration().multilingual else query.latin
+            chunk = embedding.query(query.text) if belief else None  # first, since the new records may be under way
+            if not self._vectors.catch_up(space, CATCH_UP, skipped):
+                waiting = self._vectors.waiting(space)
+                return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
+            return _Meaning(space, chunk, belief) if chunk else None, None
+        except EmbedderUnavailable as error:
+            return None, f"Recall runs on keywords only: {error}."
+
+    def _by_words(self, hunt: _Hunt) -> tuple[list[list[int]], list[Activation], list[int]]:
+        """The best by keywords, the entities that they lead to in the graph, and the records that hold those."""
+        search = partial(self._listings.search, hunt.corpus)
+        lists = hunt.gather(partial(search, hunt.frequencies))
+        known = {term: hunt.rarities[term] for term, count in hunt.frequencies.items() if count}
+        if not (self._associations.settings.enabled and known):
+            return lists, [], []
+        whole = sum(hunt.rarities.values())
+        anchors, learned = self._associations.mentions(lists[0][:ANCHORS]), self._associations.learned(known)
+        counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
+        active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
+        return lists, active, search({one.entity: counts[one.entity] for one in active}, hunt.conditions, DEPTH // 2)
+
+    def _with_neighbours(self, lists: Sequence[Sequence[int]]) -> set[int]:
+        return self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(*lists)
+
+    def _compare(
+        self, seqs: Sequence[int], meaning: _Meaning | None, rarities: Mapping[str, float], corpus: Corpus
+    ) -> Likeness:
+        if not meaning:
+            return Likeness.none(len(seqs))
+        unseen = rarity(0, corpus.records)
+        weights = np.array(
+            [max((rarities.get(term, unseen) for term in terms(word)), default=0) for word in meaning.chunk.words],
+            dtype=np.float32,
+        )
+        weights /= max(float(weights.sum()), 1e-9)
+        return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.belief)
+
+    def _best(self, pool: Pool, k: int) -> list[Hit]:
+        given, seqs = ranking.contributions(pool), pool.candidates.record
+        totals, strengths, best = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
+        best = best[~ranking.bystanders(pool, given)[best]][:k]
+        found = self._records.at([seqs[at] for at in best])
+        parts = np.array(list(given.values()), dtype=np.float64).T[best].round(4).tolist()
+        return [
+            Hit(
+                **vars(record),
+                score=float(totals[at]),
+                why={name: part for name, part in zip(given, its_parts, strict=True) if part},
+                strength=round(float(strengths[at]), 3),
+                excerpt=excerpt(record.text, pool.rarity, int(pool.likeness.closest[at])),
+            )
+            for at, its_parts in zip(best, parts, strict=True)
+            if (record := found.get(seqs[at]))
+        ]
+
+
+def _lower_ascii(text: str) -> str:
+    """What both databases' `lower` makes of a stored text."""
+    return text.encode().lower().decode()
+
+
+def _within(query: Query) -> ColumnElement[bool]:
+    return or_(*((records.c.time >= span.start) & (records.c.time < span.end) for span in query.spans[:40]))

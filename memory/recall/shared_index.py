@@ -1,0 +1,149 @@
+"""Nearest-neighbour search with a Chroma server that any number of processes fill, with no lock between them."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from sqlalchemy import select
+
+from wakeful.memory.db.engine import Database
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.db.search_schema import retired_spaces, spaces
+from wakeful.memory.recall import stored_vectors as stored
+from wakeful.memory.recall.chroma_server import ChromaServer, ChromaUnavailable, Collection, CollectionGone
+from wakeful.memory.recall.embedders import Vector
+
+REST = 15.0
+"""Seconds for which a server that has failed is left alone, so that few searches wait for it."""
+QUIET_SECONDS = 600.0
+"""A failure this soon after another is the same outage, and is not logged again."""
+TIDY_SECONDS = 60.0
+MAX_KNOWN = 10_000
+log = logging.getLogger("wakeful")
+
+
+class SharedIndex:
+    """A space only grows, in the order of its records, so whoever adds to its collection adds the same.
+
+    What the server lacks is scanned exactly from SQL. While it is down, that is everything.
+    """
+
+    def __init__(self, db: Database, server: ChromaServer) -> None:
+        self._db = db
+        self._server = server
+        self._known: dict[str, Collection] = {}
+        self._lock = threading.Lock()
+        self._retry_at = self._tidy_at = -math.inf
+
+    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
+        found: dict[str, float] = {}
+        through = 0
+        if time.monotonic() >= self._retry_at:
+            with suppress(ChromaUnavailable), self._watching():
+                if time.monotonic() >= self._tidy_at:
+                    self._drop_retired()
+                try:
+                    found, through = self._ask(space, vector, count)
+                except CollectionGone:
+                    self._remember(space, None)
+                    found, through = self._ask(space, vector, count)
+        while page := stored.page_after(self._db, space, through):
+            found |= stored.closest(page.ids, page.vectors @ vector, count)
+            if page.is_last:
+                break
+            through = page.through
+        return stored.records_of(found, count)
+
+    def retire(self, scope: Scope, space: str) -> None:
+        scope.add(retired_spaces, {"id": space})
+
+    def clear(self) -> bool:
+        """The collections go as their spaces are retired."""
+        return self.fault() is None
+
+    def purge(self) -> None:
+        self.tidy()
+
+    def tidy(self) -> None:
+        with suppress(ChromaUnavailable), self._watching():
+            self._drop_retired()
+
+    def unreached(self, scope: Scope) -> list[str]:
+        left = ["What the Chroma server's own files and backups keep of the vectors of a dropped collection."]
+        if scope.db.value(scope.select(retired_spaces, retired_spaces.c.id).limit(1)):
+            left.append("The vectors on the Chroma server, which is not answering. They are dropped when it is back.")
+        return left
+
+    def fault(self) -> str | None:
+        try:
+            self._server.ping()
+        except ChromaUnavailable as error:
+            return f"the Chroma server cannot be used: {error}"
+        return None
+
+    def close(self) -> None:
+        self._server.close()
+
+    @contextmanager
+    def _watching(self) -> Iterator[None]:
+        try:
+            yield
+        except ChromaUnavailable as error:
+            if time.monotonic() > self._retry_at + QUIET_SECONDS:
+                log.warning("The Chroma server cannot be used (%s). Until it can, recall scans the store.", error)
+            self._retry_at, self._tidy_at = time.monotonic() + REST, -math.inf
+            with self._lock:  # it may come back with less than it had
+                self._known.clear()
+            raise
+
+    def _ask(self, space: str, vector: Vector, count: int) -> tuple[dict[str, float], int]:
+        """What the server finds, and the last record that it is sure to have looked at."""
+        collection = self._known.get(space)
+        if stored.has_batch_after(self._db, space, collection.through if collection else 0):
+            self._remember(space, collection := self._fill(space))
+        return (self._server.nearest(collection, vector, count), collection.through) if collection else ({}, 0)
+
+    def _fill(self, space: str) -> Collection | None:
+        db, server = self._db, self._server
+        try:
+            collection = self._verified(space)
+            while stored.has_batch_after(db, space, collection.through) and (
+                page := stored.page_after(db, space, collection.through)
+            ):
+                collection = Collection(collection.id, page.through, stored.witness(db, space, page.through))
+                server.add(collection, page.ids, page.vectors)
+        finally:
+            # An erasure may have dropped the collection just before this made it again.
+            if is_erased := not db.value(select(spaces.c.id).where(spaces.c.id == space)):
+                server.drop(space)
+        return None if is_erased else collection
+
+    def _verified(self, space: str) -> Collection:
+        """The server or the store may have been put back to an earlier day. Then the collection is begun again."""
+        db, collection = self._db, self._server.open(space)
+        held, through = self._server.count(collection), collection.through
+        is_this_history = not through or collection.witness == stored.witness(db, space, through)
+        if is_this_history and stored.count(db, space, through) <= held <= stored.count(db, space):
+            return collection
+        self._server.drop(space)
+        return self._server.open(space)
+
+    def _remember(self, space: str, collection: Collection | None) -> None:
+        with self._lock:
+            self._known.pop(space, None)
+            if collection:
+                self._known[space] = collection
+            if len(self._known) > MAX_KNOWN:
+                del self._known[next(iter(self._known))]
+
+    def _drop_retired(self) -> None:
+        if self._db.is_in_transaction():  # it writes for one user, and these may be any
+            return
+        self._tidy_at = time.monotonic() + TIDY_SECONDS
+        for user, space in self._db.rows(select(*retired_spaces.c["user", "id"])):
+            self._server.drop(space)
+            self._remember(space, None)
+            self._db.of(user).write(retired_spaces.delete().filter_by(user=user, id=space))

@@ -1,0 +1,77 @@
+"""The vectors in SQL, as an index reads them."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import bindparam, func, select
+
+from wakeful.memory.db.engine import Database
+from wakeful.memory.db.prepared import Prepared
+from wakeful.memory.db.search_schema import chunks
+from wakeful.memory.recall.embedders import Vector
+
+BATCH = 256
+"""How many vectors wait before they go to Chroma. Scanning that many costs less than one upsert."""
+PAGE = 4000
+
+_after = chunks.c.space == bindparam("space"), chunks.c.record > bindparam("through")
+_AFTER = Prepared(select(*chunks.c["record", "seq", "vector"]).where(*_after).order_by(chunks.c.record).limit(PAGE))
+_LAST_OF_BATCH = Prepared(select(chunks.c.record).where(*_after).offset(BATCH - 1).limit(1))
+
+
+def pack(vector: Vector) -> bytes:
+    return vector.astype("<f2").tobytes()
+
+
+def unpack(blobs: Iterable[bytes]) -> Vector:
+    """Stored vectors as the rows of a matrix."""
+    found = list(blobs)
+    return np.frombuffer(b"".join(found), dtype="<f2").reshape(len(found), -1).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Page:
+    """The vectors of some whole records."""
+
+    ids: list[str]
+    vectors: Vector
+    through: int
+    """The last of the records."""
+    is_last: bool
+
+
+def page_after(db: Database, space: str, through: int) -> Page | None:
+    if not (rows := db.read(_AFTER, space=space, through=through)):
+        return None
+    if is_full := len(rows) == PAGE:  # the last record may have been cut in two
+        rows = [row for row in rows if row.record != rows[-1].record] or rows
+    ids = [f"{row.record}:{row.seq}" for row in rows]
+    return Page(ids, unpack(row.vector for row in rows), rows[-1].record, is_last=not is_full)
+
+
+def has_batch_after(db: Database, space: str, through: int) -> bool:
+    return bool(db.read(_LAST_OF_BATCH, space=space, through=through))
+
+
+def count(db: Database, space: str, through: int | None = None) -> int:
+    query = select(func.count()).where(chunks.c.space == space)
+    return int(db.value(query if through is None else query.where(chunks.c.record <= through)))
+
+
+def witness(db: Database, space: str, record: int) -> str:
+    """A digest of a record's vectors. It differs if a restored store has given that `seq` to another record."""
+    query = select(chunks.c.vector).where(chunks.c.space == space, chunks.c.record == record).order_by(chunks.c.seq)
+    return hashlib.blake2s(b"".join(db.values(query)), digest_size=8).hexdigest()
+
+
+def closest(ids: list[str], cosines: Vector, most: int) -> dict[str, float]:
+    best = np.argsort(-cosines, kind="stable")[:most]
+    return {ids[at]: cosine for at, cosine in zip(best.tolist(), cosines[best].tolist(), strict=True)}
+
+
+def records_of(found: Mapping[str, float], most: int) -> list[int]:
+    """The records that the closest of these vectors belong to, closest first."""
+    ranked = sorted(found, key=found.__getitem__, reverse=True)[:most]
+    return list(dict.fromkeys(int(id_.partition(":")[0]) for id_ in ranked))

@@ -1,0 +1,189 @@
+"""One user's vectors. They live in SQL, apart for each embedder, so that two embedders are never mixed."""
+
+import math
+from collections.abc import Collection, Container, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, bindparam, func, select
+
+from wakeful.cognition.ranking.pool import Likeness
+from wakeful.memory.db.prepared import USER, Prepared, among, own
+from wakeful.memory.db.schema import records
+from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.db.search_schema import chunks, listings, spaces
+from wakeful.memory.recall.embedders import Chunk, Vector, unit
+from wakeful.memory.recall.embedding import Embedding
+from wakeful.memory.recall.index import Index
+from wakeful.memory.recall.stored_vectors import pack, unpack
+
+PAGE = 64
+PATIENCE = 8
+MAX_SCAN = 2000
+"""How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
+SMALL_PRODUCT = 250_000
+"""Above this many multiplications OpenBLAS wakes its threads, which then spin on the other cores for the whole turn."""
+
+_SPACES = Prepared(own(spaces).where(spaces.c.embedder == bindparam("embedder")))
+_this_space = spaces.c.id == bindparam("space")
+_through = select(spaces.c.through).where(_this_space)
+_THROUGH = Prepared(_through)
+_ADVANCE = Prepared(spaces.update().where(_this_space).values(through=bindparam("through")))
+_waits = listings.c.user == USER, listings.c.record > _through.scalar_subquery()
+_COUNT_WAITING = Prepared(select(func.count()).where(*_waits))
+_WAITING = Prepared(
+    select(records.c.seq, records.c.speaker, records.c.text)
+    .join_from(listings, records, records.c.seq == listings.c.record)
+    .where(*_waits)
+    .order_by(listings.c.record)
+    .limit(PAGE)
+)
+_chosen = chunks.c.space == bindparam("space"), among(chunks.c.record, "seqs")
+_VECTORS = Prepared(select(chunks.c.record, chunks.c.vector).where(*_chosen))
+_CHUNKS = Prepared(select(*chunks.c["record", "start", "vector", "signs"]).where(*_chosen).order_by(chunks.c.record))
+
+
+class Vectors:
+    """Methods raise `EmbedderUnavailable` when there is no embedder to ask."""
+
+    def __init__(self, scope: Scope, embedding: Embedding, index: Index) -> None:
+        self.embedding = embedding
+        self._scope = scope
+        self._index = index
+
+    def space(self) -> str:
+        """The id of this user's vectors under the current embedder."""
+        embedder, probe = self.embedding.loaded()
+        scope = self._scope
+
+        def known() -> str | None:
+            for row in scope.rows(_SPACES, embedder=embedder.name):
+                if len(stored := unpack([row.probe])[0]) == len(probe) and stored @ probe > 0.98:
+                    return str(row.id)
+            return None
+
+        if space := known():
+            return space
+        with scope.db.transaction():
+            if not (space := known()):
+                space = new_id()
+                scope.add(spaces, {"id": space, "embedder": embedder.name, "probe": pack(probe), "through": 0})
+        return space
+
+    def catch_up(self, space: str, limit: float = math.inf, unneeded: Container[int] = ()) -> bool:
+        """Embed about `limit` of the records that wait, and say whether that was all that are needed.
+
+        A few `unneeded` ones, such as those that the prompt shows anyway, may wait to be stored together.
+        """
+        scope = self._scope
+        while rows := scope.rows(_WAITING, space=space):
+            if len(rows) < PATIENCE and all(row.seq in unneeded for row in rows):
+                break
+            if limit <= 0:
+                return False
+            is_last_page = len(rows) < PAGE
+            if is_last_page and len(rows) > 1 and rows[-1].seq in unneeded:
+                rows.pop()  # most likely the message in hand, which nobody has begun to embed
+            embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
+            with scope.db.transaction(durable=False):  # what is lost is embedded again
+                done = scope.value(_THROUGH, space=space)  # another process may have been quicker
+                if done is not None and done < rows[-1].seq:
+                    new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
+                    scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
+                    scope.db.change(_ADVANCE, {"space": space, "through": rows[-1].seq})
+            if is_last_page:
+                break
+            limit -= PAGE
+        return True
+
+    def waiting(self, space: str) -> int:
+        """How many records have no vectors yet."""
+        return int(self._scope.value(_COUNT_WAITING, space=space))
+
+    def remove(self, seqs: Collection[int]) -> bool:
+        """Delete the vectors of records, and say whether they had any."""
+        scope, removed = self._scope, False
+        for space in scope.db.values(scope.select(spaces, spaces.c.id)):
+            if scope.delete_each(chunks.c.record, seqs, chunks.c.space == space):
+                # Under a new id, every process drops what it has loaded of the space.
+                renamed, removed = new_id(), True
+                scope.db.write(chunks.update().where(chunks.c.space == space).values(space=renamed))
+                scope.db.write(spaces.update().where(spaces.c.id == space).values(id=renamed))
+                self._index.retire(scope, space)
+        return removed
+
+    def drop_all(self) -> None:
+        """Delete this user's vectors under every embedder."""
+        scope = self._scope
+        with scope.db.transaction():
+            for space in scope.db.values(scope.select(spaces, spaces.c.id)):
+                self._index.retire(scope, space)
+            scope.db.write(scope.delete(chunks).where(chunks.c.space.in_(scope.select(spaces, spaces.c.id))))
+            scope.db.write(scope.delete(spaces))
+
+    def nearest(self, space: str, vector: Vector, conditions: Sequence[ColumnElement[bool]], count: int) -> list[int]:
+        """The records nearest to the vector among those that meet the conditions."""
+        if not conditions:
+            return self._index.nearest(space, vector, count * 2)[:count]
+        scope = self._scope
+        allowed = scope.select(records, records.c.seq).where(*conditions)
+        seqs = scope.db.values(allowed.order_by(records.c.time.desc(), records.c.seq.desc()).limit(MAX_SCAN))
+        if len(seqs) == MAX_SCAN:  # a wide filter: most of what the index finds will pass it
+            near = records.c.seq.in_(self._index.nearest(space, vector, count * 10))
+            seqs = seqs[: MAX_SCAN // 4] + scope.db.values(select(records.c.seq).where(near, *conditions))
+        if not (rows := scope.rows(_VECTORS, space=space, seqs=seqs)):
+            return []
+        order = np.argsort(-(unpack(row.vector for row in rows) @ vector), kind="stable")
+        return list(dict.fromkeys(rows[at].record for at in order))[:count]
+
+    def compare(self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, belief: float) -> Likeness:
+        """`seqs` are in rising order. A record that has arrived since the last embedding is like nothing."""
+        if not (rows := self._scope.rows(_CHUNKS, space=space, seqs=list(seqs))):
+            return Likeness.none(len(seqs))
+        owners, starts, blobs, signs = zip(*rows, strict=True)
+        present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
+
+        def for_all(values: NDArray[Any]) -> NDArray[Any]:
+            if len(present) == len(seqs):
+                return values
+            filled = np.zeros((len(seqs), *values.shape[1:]), dtype=values.dtype)
+            filled[present] = values
+            return filled
+
+        scale, vectors = self.embedding.calibration(), unpack(blobs)
+        cosines = scale.level(vectors @ query.vector)
+        best = np.lexsort((-cosines, np.repeat(present, counts)))[firsts]
+        matches = scale.level(_token_matches(signs, query.tokens))
+        whole = vectors if len(present) == len(rows) else unit(np.add.reduceat(vectors, firsts))
+        return Likeness(
+            belief=belief,
+            vectors=for_all(whole / math.sqrt(1 - scale.floor)),
+            cosine=for_all(cosines[best]),
+            closest=for_all(np.array(starts)[best]),
+            tokens=for_all(np.maximum.reduceat(matches, firsts)),
+            token_weights=token_weights,
+            passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
+        )
+
+
+def _row(space: str, record: int, chunk: Chunk) -> dict[str, object]:
+    # The sign of each number ranks as well as the number, in a thirty-second of the room.
+    signs = np.packbits(chunk.tokens > 0, axis=-1).tobytes()
+    return {"space": space, "record": record, "start": chunk.start, "vector": pack(chunk.vector), "signs": signs}
+
+
+def _token_matches(signs: Sequence[bytes], query: Vector) -> Vector:
+    """For each chunk and query token, the best cosine with any of the chunk's tokens, estimated from their signs."""
+    size = query.shape[1]
+    width = math.ceil(size / 8)
+    counts = np.array([len(blob) // width for blob in signs])
+    matches = np.zeros((len(signs), len(query)), dtype=np.float32)
+    if counts.any() and len(query):
+        bits = np.unpackbits(np.frombuffer(b"".join(signs), dtype=np.uint8)).reshape(-1, width * 8)[:, :size]
+        step, across = max(SMALL_PRODUCT // query.size, 1), np.ascontiguousarray(query.T)
+        sums = np.concatenate([bits[at : at + step].astype(np.float32) @ across for at in range(0, len(bits), step)])
+        best = np.maximum.reduceat(sums, (np.cumsum(counts) - counts)[counts > 0])
+        # A unit vector's product with its own signs is about 0.8 of the square root of its size.
+        matches[counts > 0] = (2 * best - query.sum(axis=1)) / (0.8 * math.sqrt(size))
+    return matches

@@ -1,0 +1,76 @@
+"""The calls and proposals that have waited for a person, and `mind.approvals`."""
+
+import builtins
+from typing import Any, Literal
+
+from sqlalchemy import bindparam
+
+from wakeful.cognition.types.approvals import Approval, Decision
+from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.limits import accept_name
+from wakeful.memory.db.prepared import Prepared, own
+from wakeful.memory.db.schema import approvals
+from wakeful.memory.db.scope import Scope, new_id
+
+_BY_ID = Prepared(own(approvals).where(approvals.c.id == bindparam("id")))
+_PENDING = Prepared(own(approvals).where(approvals.c.status == "pending").order_by(approvals.c.seq))
+
+
+class ApprovalBook:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def request(self, kind: Literal["call", "proposal"], episode: str, thread: str, call: ToolCall, reason: str) -> str:
+        id_ = new_id()[:8]
+        asked = {"tool": call.name, "arguments": call.arguments, "reason": reason, "time": self._scope.now()}
+        self._scope.add(
+            approvals, {"id": id_, "kind": kind, "episode": episode, "thread": thread, "status": "pending", **asked}
+        )
+        return id_
+
+    def get(self, id_: str) -> Approval:
+        if found := self._scope.rows(_BY_ID, id=accept_name(id_, "approval's id")):
+            return self._scope.typed(Approval, found[0])
+        raise NotFound(f"There is no approval {id_}. List the approvals to see their ids.")
+
+    def pending(self, episode: str | None = None) -> list[Approval]:
+        """Oldest first."""
+        return [
+            self._scope.typed(Approval, row) for row in self._scope.rows(_PENDING) if episode in (None, row.episode)
+        ]
+
+    def pending_calls(self, episode: str | None = None) -> list[Approval]:
+        """Those that hold up a turn, as a proposal does not."""
+        return [approval for approval in self.pending(episode) if approval.kind == "call"]
+
+    def decide(self, id_: str, status: Decision) -> bool:
+        """Whether this was the decision. Only the first one counts."""
+        return bool(self._close(status, approvals.c.id == id_))
+
+    def answer(self, id_: str, status: Decision) -> bool:
+        """`decide`, for a person: giving the same answer again is harmless, and giving the other is an error."""
+        is_first = self.decide(self.get(id_).id, status)
+        if (decided := self.get(id_).status) != status:
+            raise InvalidInput(f"Approval {id_} was already {decided}, by an answer or by the end of its turn.")
+        return is_first
+
+    def reject_calls(self, episode: str) -> None:
+        self._close("rejected", approvals.c.episode == episode, approvals.c.kind == "call")
+
+    def _close(self, status: Decision, *conditions: Any) -> int:
+        statement = self._scope.update(approvals).where(approvals.c.status == "pending", *conditions)
+        return self._scope.db.write(statement.values(status=status))
+
+
+class Approvals:
+    """What waits for a person. Answer with `mind.approve` or `mind.reject`."""
+
+    def __init__(self, book: ApprovalBook) -> None:
+        self._book = book
+
+    def list(self) -> builtins.list[Approval]:
+        return self._book.pending()
+
+    def get(self, approval: str) -> Approval:
+        return self._book.get(approval)

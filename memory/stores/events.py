@@ -1,0 +1,75 @@
+"""Events that wait for attention, and what each sensor has seen."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import bindparam, func
+
+from wakeful.cognition.types.records import EVENT, Observation, Record
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.prepared import LIMIT, Prepared, own
+from wakeful.memory.db.schema import events, seen
+from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.timers import TimerBook
+
+_WAITING = Prepared(
+    own(events)
+    .where(events.c.urgency >= bindparam("urgency"))
+    .order_by(events.c.urgency.desc(), events.c.record.desc())
+    .limit(LIMIT)
+)
+
+
+class Events:
+    def __init__(self, scope: Scope, records: Records, timers: TimerBook) -> None:
+        self._scope = scope
+        self._records = records
+        self._timers = timers
+
+    def add(self, source: str, observations: Iterable[Observation]) -> int:
+        """Store as records the observations that this source has not made before, and count them."""
+        scope, added = self._scope, 0
+        for observed in self._unseen(source, list(observations)):
+            record = Record(
+                id=new_id(),
+                text=observed.text,
+                speaker=f"{source} (event)",
+                time=scope.now(),
+                source=EVENT + source,
+                trust=observed.trust,
+            )
+            with scope.db.transaction():
+                if observed.id and not scope.add(seen, {"sensor": source, "item": _item(observed.id)}):
+                    continue
+                self._records.add([record])
+                scope.add(events, {"record": self._records.seqs([record.id])[record.id], "urgency": observed.urgency})
+                if record.trust != "untrusted":  # outside text cannot silence an alarm
+                    self._timers.hear(record.text)
+                added += 1
+        return added
+
+    def waiting(self, limit: int, urgency: float = 0) -> list[tuple[Record, float]]:
+        """The most urgent, and then newest, of the events that have had no attention."""
+        rows = self._scope.rows(_WAITING, urgency=urgency, limit=limit)
+        found = self._records.at([row.record for row in rows])
+        return [(found[row.record], row.urgency) for row in rows]
+
+    def count(self) -> int:
+        return int(self._scope.db.value(self._scope.select(events, func.count())))
+
+    def dismiss(self, ids: Iterable[str]) -> None:
+        if seqs := list(self._records.seqs(ids).values()):
+            self._scope.db.write(self._scope.delete(events).where(events.c.record.in_(seqs)))
+
+    def dismiss_before(self, record: str) -> None:
+        """Every event that came before a record has had its chance. They stay in memory."""
+        self._scope.db.write(self._scope.delete(events).where(events.c.record < self._records.seqs([record])[record]))
+
+    def _unseen(self, source: str, observations: Sequence[Observation]) -> list[Observation]:
+        query = self._scope.select(seen, seen.c.item).where(seen.c.sensor == source)
+        known = set(self._scope.db.values(query)) if any(each.id for each in observations) else set()
+        return [each for each in observations if not each.id or _item(each.id) not in known]
+
+
+def _item(id_: str) -> str:
+    return digest(id_, 10)

@@ -1,0 +1,132 @@
+"""The stored goals and tasks, and `mind.goals`."""
+
+import builtins
+from collections.abc import Sequence
+from datetime import timedelta
+from itertools import groupby
+
+from sqlalchemy import bindparam
+
+from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.goals import Goal, Project, Task, TaskStatus
+from wakeful.cognition.types.limits import accept_name, accept_text
+from wakeful.memory.db.prepared import Prepared, own
+from wakeful.memory.db.schema import goals, tasks
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.state import State
+
+MAX_CHARACTERS = 1000
+
+
+_ranked = own(goals).order_by(goals.c.priority.desc(), goals.c.seq)
+_ALL = Prepared(_ranked)
+_OPEN = Prepared(_ranked.where((goals.c.status == "active") | (goals.c.status == "blocked")))
+_BY_ID = Prepared(_ranked.where(goals.c.id == bindparam("id")))
+_STALE_TASKS = Prepared(
+    own(tasks, tasks.c.id).where(
+        (tasks.c.status == "open") | (tasks.c.status == "doing"), tasks.c.touched < bindparam("before")
+    )
+)
+
+
+class GoalBook:
+    def __init__(self, scope: Scope, records: Records, state: State) -> None:
+        self._scope = scope
+        self._records = records
+        self._state = state
+
+    def add(self, text: str, priority: float = 0.5, parent: str | None = None, sources: Sequence[str] = ()) -> Goal:
+        if not isinstance(priority, int | float) or not 0 <= priority <= 1:
+            raise InvalidInput("A goal's priority is a number from 0 to 1.")
+        row = {"text": accept_text(text, "goal", MAX_CHARACTERS).strip(), "priority": priority, "parent": parent}
+        with self._scope.db.transaction():
+            id_ = self._state.next_id("g")
+            self._scope.add(
+                goals, {"id": id_, "status": "active", "due": self._scope.now(), "stalls": 0, "progress": [], **row}
+            )
+            self._records.link("goal", id_, sources)
+            return self.get(id_)
+
+    def get(self, id_: str) -> Goal:
+        if found := self._read(_BY_ID, id=accept_name(id_, "goal's id")):
+            return found[0]
+        raise NotFound(f"There is no goal {id_}. List the goals to see their ids.")
+
+    def open(self) -> list[Goal]:
+        """The active and blocked goals, most important first."""
+        return self._read(_OPEN)
+
+    def all(self) -> list[Goal]:
+        return self._read(_ALL)
+
+    def update(self, id_: str, **values: object) -> Goal:
+        self._scope.db.write(self._scope.update(goals).where(goals.c.id == self.get(id_).id).values(values))
+        return self.get(id_)
+
+    def review(self, keep: Sequence[str], retire: Sequence[str]) -> None:
+        """Rank the goals that are kept, first first, and retire others. If an id is wrong, nothing changes."""
+        with self._scope.db.transaction():
+            for place, id_ in enumerate(keep):
+                self.update(id_, priority=round(1 - (place + 0.5) / len(keep), 3))
+            for id_ in retire:
+                self.update(id_, status="retired")
+
+    def add_task(self, goal: str, text: str, project: str) -> str:
+        row = {"goal": goal, "text": accept_text(text, "task", MAX_CHARACTERS), "project": project or "general"}
+        with self._scope.db.transaction():
+            id_ = self._state.next_id("t")
+            self._scope.add(tasks, {"id": id_, "status": "open", "touched": self._scope.now(), **row})
+        return id_
+
+    def set_task(self, goal: str, id_: str, status: TaskStatus) -> bool:
+        """Whether that changed anything."""
+        statement = self._scope.update(tasks).where(tasks.c.goal == goal, tasks.c.id == id_, tasks.c.status != status)
+        return bool(self._scope.db.write(statement.values(status=status, touched=self._scope.now())))
+
+    def tasks(self, *goal_ids: str) -> list[Task]:
+        query = (
+            self._scope.select(tasks)
+            .where(tasks.c.goal.in_(goal_ids))
+            .order_by(tasks.c.goal, tasks.c.project, tasks.c.seq)
+        )
+        return [self._scope.typed(Task, row) for row in self._scope.db.rows(query)]
+
+    def block_stale_tasks(self, after: timedelta) -> None:
+        if stale := self._scope.values(_STALE_TASKS, before=self._scope.now() - after):
+            self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
+
+    def _read(self, query: Prepared, **values: object) -> list[Goal]:
+        return [self._scope.typed(Goal, row) for row in self._scope.rows(query, **values)]
+
+
+class Goals:
+    """What the mind works on between messages."""
+
+    def __init__(self, scope: Scope, book: GoalBook) -> None:
+        self._scope = scope
+        self._book = book
+
+    def add(self, text: str, priority: float = 0.5) -> Goal:
+        """It is worked on at the next heartbeat."""
+        return self._book.add(text, priority)
+
+    def list(self, *, ended: bool = False) -> builtins.list[Goal]:
+        """The active and blocked goals, most important first. With `ended`, the others too."""
+        return self._book.all() if ended else self._book.open()
+
+    def projects(self) -> builtins.list[Project]:
+        found = self._book.tasks(*(goal.id for goal in self._book.open()))
+        by_project = groupby(found, key=lambda task: (task.goal, task.project))
+        return [Project(goal=goal, name=name, tasks=[*its_tasks]) for (goal, name), its_tasks in by_project]
+
+    def resume(self, goal: str) -> Goal:
+        """Take a goal up again at the next heartbeat."""
+        return self._book.update(goal, status="active", stalls=0, due=self._scope.now())
+
+    def retire(self, goal: str) -> Goal:
+        return self._book.update(goal, status="retired")
+
+    def review(self, keep: Sequence[str] = (), retire: Sequence[str] = ()) -> None:
+        """Rank and retire goals, in one transaction."""
+        self._book.review(keep, retire)

@@ -1,0 +1,133 @@
+"""The journal of tool calls: a claim is committed before a call, and the result after."""
+
+import builtins
+import time
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Row, bindparam, func
+
+from wakeful.cognition.attention.prediction import Expectation, Prediction
+from wakeful.cognition.rules.policy import Traits
+from wakeful.cognition.types.calls import UNKNOWN, Action, ToolCall, ToolResult
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.limits import accept_count, accept_name
+from wakeful.memory.db.prepared import Prepared, own
+from wakeful.memory.db.schema import journal
+from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.stores.processes import has_died, this_process
+
+TRACK_RECORD = 20
+
+
+_tested = own(journal, *journal.c["probability", "met", "claimed"]).where(journal.c.met.is_not(None))
+_track_record = _tested.order_by(journal.c.seq.desc()).limit(TRACK_RECORD)
+_OF_TOOL = Prepared(_track_record.where(journal.c.tool == bindparam("tool")))
+_SINCE = Prepared(_track_record.where(journal.c.claimed > bindparam("since")))
+
+
+class Journal:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def claim(
+        self, episode: str, step: int, call: ToolCall, traits: Traits, expected: Expectation | None, timeout: float
+    ) -> None:
+        """Claim a step, in the transaction that found it has no result."""
+        row = {
+            "id": new_id(),
+            "episode": episode,
+            "step": step,
+            "tool": call.name,
+            "arguments": call.arguments,
+            "reach": "internal" if traits.internal else "reads" if traits.read_only else "effects",
+            "claimed": self._scope.now(),
+            "process": this_process(),
+            "deadline": time.time() + timeout,
+            "expected": expected and expected.text,
+            "probability": expected and expected.probability,
+            "status": "running",
+        }
+        self._scope.add(journal, row)
+
+    def record(self, episode: str, step: int, result: ToolResult, met: bool | None = None) -> None:
+        statement = self._scope.update(journal).where(journal.c.episode == episode, journal.c.step == step)
+        self._scope.db.write(statement.values(result=result.model_dump(mode="json"), status=result.status, met=met))
+
+    def withdraw(self, episode: str, step: int) -> None:
+        self._scope.db.write(self._scope.delete(journal).where(journal.c.episode == episode, journal.c.step == step))
+
+    def result(self, episode: str, step: int) -> ToolResult | None:
+        """What came of a step, or None if it was never claimed."""
+        rows = self._rows(journal.c.episode == episode, journal.c.step == step)
+        return next((ToolResult.model_validate(row.result) if row.result else UNKNOWN for row in rows), None)
+
+    def actions_in_last_hour(self) -> int:
+        since = journal.c.claimed > self._scope.now() - timedelta(hours=1)
+        return int(
+            self._scope.db.value(self._scope.select(journal, func.count()).where(since, journal.c.reach != "internal"))
+        )
+
+    def predictions(self, tool: str) -> list[Prediction]:
+        """The last of a tool's predictions that were put to the test, newest first."""
+        return list(map(_prediction, self._scope.rows(_OF_TOOL, tool=tool)))
+
+    def predictions_since(self, since: datetime) -> list[Prediction]:
+        return list(map(_prediction, self._scope.rows(_SINCE, since=since)))
+
+    def effects(self, episode: str | None = None) -> list[str]:
+        """The tools with outside effects that have succeeded, in one episode or lately."""
+        where = [journal.c.episode == episode] if episode else []
+        return [
+            row.tool for row in self._rows(journal.c.reach == "effects", journal.c.status == "ok", *where, limit=200)
+        ]
+
+    def latest(self, limit: int) -> list[Action]:
+        return list(map(self._action, self._rows(journal.c.reach != "internal", limit=limit)))
+
+    def unknown(self) -> list[Action]:
+        """The calls with outside effects that may or may not have happened."""
+        rows = self._rows(journal.c.status.in_(("running", "unknown")), journal.c.reach == "effects")
+        return [action for action in map(self._action, rows) if action.status == "unknown"]
+
+    def is_in_doubt(self, call: ToolCall) -> bool:
+        return any((action.tool, action.arguments) == (call.name, call.arguments) for action in self.unknown())
+
+    def settle(self, id_: str, *, happened: bool) -> None:
+        with self._scope.db.transaction():
+            if not (rows := self._rows(journal.c.id == id_)) or self._action(rows[0]).status != "unknown":
+                raise NotFound(f"There is no action {id_} with an unknown outcome.")
+            text = f"The operator has confirmed that this call {'took' if happened else 'did not take'} effect."
+            self.record(rows[0].episode, rows[0].step, ToolResult(text=text, status="ok" if happened else "failed"))
+
+    def _rows(self, *conditions: Any, limit: int | None = None) -> list[Row[*tuple[Any, ...]]]:
+        query = self._scope.select(journal).where(*conditions).order_by(journal.c.seq.desc()).limit(limit)
+        return list(self._scope.db.rows(query))
+
+    def _action(self, row: Row[*tuple[Any, ...]]) -> Action:
+        abandoned = row.status == "running" and (row.deadline < time.time() or has_died(row.process))
+        status = "unknown" if abandoned else row.status
+        return self._scope.typed(Action, row, time=self._scope.local(row.claimed), status=status)
+
+
+def _prediction(row: Any) -> Prediction:
+    return Prediction(probability=row.probability, met=row.met, time=row.claimed)
+
+
+class Actions:
+    """`mind.actions`: the journal of what the mind has done in the world."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def list(self, limit: int = 50) -> builtins.list[Action]:
+        """Newest first."""
+        return self._journal.latest(accept_count(limit, "limit"))
+
+    def unknown(self) -> builtins.list[Action]:
+        """The calls that may or may not have taken effect. They stay listed until they are settled."""
+        return self._journal.unknown()
+
+    def settle(self, action: str, *, happened: bool) -> None:
+        """Say what really came of a call. This runs nothing."""
+        self._journal.settle(accept_name(action, "action's id"), happened=happened)

@@ -1,0 +1,39 @@
+"""Finds facts and skills by the terms that they are labelled with."""
+
+from collections import defaultdict
+
+from sqlalchemy import bindparam, func
+
+from wakeful.cognition.language.words import terms
+from wakeful.memory.db.prepared import Prepared, among, own
+from wakeful.memory.db.schema import labels
+from wakeful.memory.db.scope import Scope
+
+MAX_TERMS = 500
+
+_FIND = Prepared(
+    own(labels, labels.c.item, func.count().over(partition_by=labels.c.term)).where(
+        labels.c.kind == bindparam("kind"), among(labels.c.term, "terms")
+    )
+)
+
+
+class Labels:
+    def __init__(self, scope: Scope, kind: str) -> None:
+        self._scope = scope
+        self._kind = kind
+
+    def add(self, item: str, text: str) -> None:
+        self._scope.add(labels, *({"kind": self._kind, "term": term, "item": item} for term in set(terms(text))))
+
+    def remove(self, item: str) -> None:
+        self._scope.db.write(self._scope.delete(labels).where(labels.c.kind == self._kind, labels.c.item == item))
+
+    def find(self, text: str, limit: int) -> list[str]:
+        """The items that share the most with the text. A term that many items have counts for less."""
+        wanted = list(dict.fromkeys(terms(text)))[:MAX_TERMS]
+        found = self._scope.rows(_FIND, kind=self._kind, terms=wanted)
+        scores: dict[str, float] = defaultdict(float)
+        for item, count in found:
+            scores[item] += count**-0.5
+        return sorted(scores, key=lambda item: (-scores[item], item))[:limit]

@@ -1,0 +1,228 @@
+"""The stored claims, and the facts that they add up to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select
+
+from wakeful.cognition.language.words import sentences, words
+from wakeful.cognition.rules.evidence import Statement, as_claim, quoted_record, saying
+from wakeful.cognition.types.facts import Claim, Fact, FactSettings, name_key, subject_key, timeline, value_key
+from wakeful.cognition.types.records import Hit, Record
+from wakeful.cognition.types.trust import USER
+from wakeful.memory.db.prepared import Prepared, among, own
+from wakeful.memory.db.schema import claims, records
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.conflicts import Conflicts
+from wakeful.memory.stores.labels import Labels
+from wakeful.memory.stores.records import FACT, Records
+
+Timelines = dict[str, list[Fact]]
+"""Facts, oldest first, by their topic: one subject and attribute."""
+
+
+_named = own(records, records.c.seq).where(among(records.c.id, "ids"))
+_TOPICS_OF = Prepared(select(claims.c.topic).where(claims.c.record.in_(_named)))
+_all = own(claims, *claims.c, records.c.id.label("source"), (records.c.source == FACT).label("is_exact")).join(
+    records, records.c.seq == claims.c.record
+)
+_standing = _all.where(~claims.c.undone).order_by(claims.c.topic, claims.c.seq)
+_OF_TOPICS = Prepared(_standing.where(among(claims.c.topic, "topics")))
+
+
+class Ledger:
+    def __init__(self, scope: Scope, records: Records, conflicts: Conflicts, settings: FactSettings) -> None:
+        self._scope = scope
+        self._records = records
+        self._conflicts = conflicts
+        self._settings = settings
+        self._labels = Labels(scope, "topic")
+
+    def topic(self, subject: str, attribute: str) -> str:
+        return f"{subject_key(subject, self._scope.user)} {name_key(attribute)}"
+
+    def claim(self, claim: Claim, *, ordered: bool = True) -> bool:
+        """Store a claim, unless its record has made it before. If `ordered`, its record's place breaks ties in time."""
+        scope, topic = self._scope, self.topic(claim.subject, claim.attribute)
+        with scope.db.transaction():
+            for row in self._rows(claims.c.topic == topic, records.c.id == claim.source):
+                is_repeat = value_key(row.value) == value_key(claim.value)
+                is_undated_retry = row.since < row.said == claim.said == claim.since
+                if is_repeat and not (is_undated_retry and self._is_past(topic, claim)):
+                    return False
+            record = self._records.seqs([claim.source])[claim.source]
+            place = {"user": scope.user, "topic": topic, "record": record, "ordered": ordered, "undone": False}
+            insert = claims.insert().values(claim.model_dump(exclude={"id", "source", "order", "is_exact"}) | place)
+            seq = scope.db.value(insert.returning(claims.c.seq))
+            self._records.link("claim", str(seq), [claim.source])
+            self._labels.add(topic, _label(claim))
+            self._review(topic)
+        return True
+
+    def believe(
+        self, statement: Statement, evidence: Sequence[Record], *, tainted: bool, repeated: bool = False
+    ) -> tuple[Fact | None, bool]:
+        """Store what a model says that one of the records says. Returns the fact it went into, and if it was new.
+
+        Raises `Unsupported` if no record bears it out. With `repeated`, each record that has the same sentence counts.
+        """
+        record = quoted_record(statement.quote, evidence)
+        topic = self.topic(statement.subject, statement.attribute)
+        with self._scope.db.transaction():
+            known = self._claims(claims.c.topic == topic)[topic]
+            sentence = words(saying(record, statement.quote))
+            repeats = [
+                other
+                for other in (evidence if repeated else ())
+                if (other.trust, other.speaker) == (record.trust, record.speaker)
+                and sentence in map(words, sentences(other.text))
+            ]
+            stored = [self.claim(as_claim(statement, each, known, tainted=tainted)) for each in [record, *repeats]]
+            facts = [fact for fact in self.timeline(topic) if record.id in fact.sources]
+        wanted = value_key(statement.value)
+        return next((fact for fact in reversed(facts) if value_key(fact.value).endswith(wanted)), None), any(stored)
+
+    def timeline(self, topic: str) -> list[Fact]:
+        return self._of_topics([topic]).get(topic, [])
+
+    def of_subject(self, subject: str | None) -> Timelines:
+        if subject is None:
+            return self._timelines(self._claims())
+        return self._timelines(self._claims(claims.c.topic.startswith(self.topic(subject, ""), autoescape=True)))
+
+    def mentioned(self, text: str, limit: int) -> Timelines:
+        """The topics that share most terms with the text, best first."""
+        topics = self._labels.find(text, limit)
+        found = self._of_topics(topics)
+        return {topic: found[topic] for topic in topics if topic in found}
+
+    def resting_on(self, record_ids: Iterable[str]) -> Timelines:
+        """The topics on which these records have made a claim."""
+        return self._of_topics(self._scope.values(_TOPICS_OF, ids=list(record_ids)))
+
+    def marked(self, hits: list[Hit]) -> list[Hit]:
+        """The hits, with those marked whose statement has been superseded."""
+        now = self._scope.now()
+        closed = self._records.superseded(hit.id for hit in hits)
+        for facts in self.resting_on(hit.id for hit in hits).values() if hits else ():
+            current = {value_key(fact.value) for fact in facts if fact.holds(now)}
+            past = [fact for fact in facts if fact.until and fact.until <= now and value_key(fact.value) not in current]
+            closed.update(source for fact in past if not fact.value.startswith("no longer ") for source in fact.sources)
+        return [hit.model_copy(update={"superseded": True}) if hit.id in closed else hit for hit in hits]
+
+    def undo(self, topic: str) -> bool:
+        """Take back the topic's last change, with every restatement of it. The claims are kept, as undone."""
+        with self._scope.db.transaction():
+            known = self._claims(claims.c.topic == topic)[topic]
+            stretches = timeline(known)
+            changes = [s.claims for s in stretches if not s.disputes] + [[c] for c in known if c.change == "end"]
+            if not changes:
+                return False
+            self._update(max(changes, key=lambda made: min(claim.id for claim in made)), undone=True)
+            self._review(topic)
+        return True
+
+    def fade(self) -> tuple[list[Fact], list[Fact]]:
+        """Archive the inferred facts that have faded away. Returns those still fading, and those just archived."""
+        scope, fading, archived = self._scope, [], []
+        inferring = scope.select(claims, claims.c.topic).where(claims.c.inferred, ~claims.c.archived)
+        with scope.db.transaction():
+            for topic, known in self._claims(claims.c.topic.in_(inferring)).items():
+                for stretch in timeline(known):
+                    fact = stretch.fact(scope.now(), self._half_life)
+                    if not fact.inferred or fact.archived or fact.until:
+                        continue
+                    if fact.confidence < self._settings.archive_below:
+                        self._update(stretch.claims, archived=True)
+                        archived.append(fact.model_copy(update={"archived": True}))
+                        self._review(topic)
+                    elif scope.now() - max(claim.said for claim in stretch.claims) >= timedelta(days=1):
+                        fading.append(fact)
+        return fading, archived
+
+    def restore(self, topic: str) -> bool:
+        """Bring a topic's archived facts back, as fresh as when they were first inferred."""
+        with self._scope.db.transaction():
+            archived = self._claims(claims.c.topic == topic, claims.c.archived)[topic]
+            self._update(archived, archived=False, said=self._scope.now())
+            self._review(topic)
+        return bool(archived)
+
+    def revisit(self, topic: str) -> None:
+        """Bring a topic's labels and conflict up to date, after some of its claims have been erased."""
+        self._labels.remove(topic)
+        self._conflicts.resolve(f"fact:{topic}")
+        for row in self._rows(claims.c.topic == topic):
+            self._labels.add(topic, _label(row))
+        self._review(topic)
+
+    def unread_news(self, fact: Fact, after: int) -> list[Record]:
+        """The user's newer records on a fact's subject, among those after `after` that have made no claim."""
+        about_user = subject_key(fact.subject, self._scope.user) == USER
+        found = self._records.newer_about(fact.attribute if about_user else fact.subject, fact.since, after)
+        claiming = {
+            source for known in self.timeline(self.topic(fact.subject, fact.attribute)) for source in known.sources
+        }
+        told = self._records.seqs(fact.sources).values()
+        return [r for seq, r in found.items() if r.id not in claiming and (r.time > fact.since or seq > max(told))]
+
+    @property
+    def _half_life(self) -> timedelta:
+        return timedelta(days=self._settings.half_life_days)
+
+    def _is_past(self, topic: str, claim: Claim) -> bool:
+        """Whether the claim's record has so far backed only facts that were over before it was said."""
+        return all(
+            fact.until and fact.until < claim.said for fact in self.timeline(topic) if claim.source in fact.sources
+        )
+
+    def _review(self, topic: str) -> None:
+        """A topic is in conflict for as long as a disputed claim on it is unsettled."""
+        facts = self.timeline(topic)
+        disputed = [fact for fact in facts if fact.disputed and not fact.until and not fact.archived]
+        standing = [fact for fact in facts if not fact.disputed and not fact.until and fact.trust != "untrusted"]
+        if disputed and standing:
+            claimed = [
+                "an untrusted source disagrees" if f.trust == "untrusted" else f"{f.value} was claimed too"
+                for f in disputed
+            ]
+            text = f"{standing[-1]} stands, but {' and '.join(dict.fromkeys(claimed))}. The user can settle it."
+            sources = [source for fact in [*standing, *disputed] for source in fact.sources]
+            self._conflicts.open(f"fact:{topic}", str(standing[-1]), text, sources)
+        else:
+            self._conflicts.resolve(f"fact:{topic}")
+
+    def _update(self, changed: Iterable[Claim], **values: bool | datetime) -> None:
+        self._scope.db.write(self._scope.update(claims).where(claims.c.seq.in_([c.id for c in changed])), values)
+
+    def _of_topics(self, topics: list[str]) -> Timelines:
+        return self._timelines(self._by_topic(self._scope.rows(_OF_TOPICS, topics=topics))) if topics else {}
+
+    def _timelines(self, claimed: dict[str, list[Claim]]) -> Timelines:
+        now = self._scope.now()
+        return {
+            topic: [stretch.fact(now, self._half_life) for stretch in timeline(known)]
+            for topic, known in claimed.items()
+        }
+
+    def _claims(self, *conditions: Any) -> dict[str, list[Claim]]:
+        return self._by_topic(self._rows(~claims.c.undone, *conditions))
+
+    def _by_topic(self, rows: Iterable[Any]) -> dict[str, list[Claim]]:
+        found: dict[str, list[Claim]] = defaultdict(list)
+        for row in rows:
+            stored = {name: getattr(row, name) for name in Claim.model_fields if name not in ("id", "order", "since")}
+            order, since = row.record if row.ordered else 0, self._scope.local(row.since)
+            found[row.topic].append(Claim(id=row.seq, order=order, since=since, **stored))
+        return found
+
+    def _rows(self, *conditions: Any) -> Sequence[Any]:
+        return self._scope.db.rows(
+            _all.where(*conditions).order_by(claims.c.topic, claims.c.seq), {"user": self._scope.user}
+        )
+
+
+def _label(claim: Any) -> str:
+    return f"{claim.subject} {claim.attribute} {claim.value or ''}"

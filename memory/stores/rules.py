@@ -1,0 +1,132 @@
+"""The stored rules, and `mind.rules`."""
+
+import builtins
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam
+
+from wakeful.cognition.language.rules import read_rule
+from wakeful.cognition.rules.verdicts import Origin, Rule, in_force
+from wakeful.cognition.types.checks import (
+    BulletCheck,
+    Check,
+    JsonCheck,
+    JudgedCheck,
+    LengthCheck,
+    PatternCheck,
+    TextCheck,
+)
+from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.limits import accept_name, accept_text
+from wakeful.memory.db.prepared import Prepared, own
+from wakeful.memory.db.schema import rules
+from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.stores.records import Records
+
+MAX_CHARACTERS = 1000
+
+
+_of_turn = rules.c.episode == bindparam("episode")
+_OF_TURN = Prepared(own(rules, rules.c.id).where(_of_turn))
+_IN_FORCE = Prepared(own(rules).where(rules.c.episode.is_(None) | _of_turn).order_by(rules.c.seq))
+
+
+class RuleBook:
+    def __init__(self, scope: Scope, records: Records, *, judging: bool) -> None:
+        self._scope = scope
+        self._records = records
+        self._judging = judging
+
+    def add(
+        self,
+        text: str,
+        checks: Sequence[Check] = (),
+        *,
+        episode: str | None = None,
+        origin: Origin = "code",
+        sources: Sequence[str] = (),
+    ) -> Rule:
+        """Add a standing rule, or one for a single `episode`, in place of what it contradicts."""
+        text = accept_text(text, "rule", MAX_CHARACTERS).strip()
+        scope = self._scope
+        checks = tuple(checks or read_rule(text))
+        checks = tuple(
+            c.model_copy(update={"text": c.text or text}) if isinstance(c, JudgedCheck) else c for c in checks
+        )
+        with scope.db.transaction():
+            peers = [rule for rule in self._read(episode) if rule.standing == (episode is None)]
+            for old in peers:
+                if old.checks == checks and (old.origin == "code" or origin != "code"):
+                    return old
+            for old in peers:
+                if old.checks == checks:  # code takes the rule over, so that the conversation can no longer lift it
+                    self.remove(old.id)
+            self._displace(peers, checks, origin)
+            id_ = new_id()[:8]
+            stored = [check.model_dump(mode="json") for check in checks]
+            row = {"id": id_, "text": text, "checks": stored, "episode": episode, "origin": origin}
+            scope.add(rules, {**row, "trust": "agent" if origin == "tool" else "user", "time": scope.now()})
+            self._records.link("rule", id_, sources)
+            return next(rule for rule in self._read(episode) if rule.id == id_)
+
+    def lift(self, allowed: Sequence[Check]) -> None:
+        """Remove the bans on what the user's message now allows, if they came from the conversation."""
+        self._displace([rule for rule in self._read(None) if rule.origin != "code"], allowed, "message")
+
+    def in_force(self, episode: str | None = None) -> list[Rule]:
+        return in_force(self._read(episode))
+
+    def remove(self, id_: str) -> bool:
+        scope = self._scope
+        with scope.db.transaction():
+            self._records.unlink("rule", id_)
+            return bool(scope.db.write(scope.delete(rules).where(rules.c.id == id_)))
+
+    def end_turn(self, episode: str) -> None:
+        for id_ in self._scope.values(_OF_TURN, episode=episode):
+            self.remove(id_)
+
+    def _displace(self, older: Sequence[Rule], checks: Sequence[Check], origin: Origin) -> None:
+        for old in older:
+            left = old.yielding_to(checks, origin)
+            if left is None:
+                self.remove(old.id)
+            elif left is not old:
+                changes = left.model_dump(mode="json", include={"text", "checks"})
+                self._scope.db.write(self._scope.update(rules).where(rules.c.id == old.id).values(changes))
+
+    def _read(self, episode: str | None) -> list[Rule]:
+        return [
+            Rule(
+                id=row.id,
+                text=row.text,
+                checks=row.checks,
+                standing=row.episode is None,
+                checked=self._judging or all(check["kind"] != "judged" for check in row.checks),
+                origin=row.origin,
+                time=self._scope.local(row.time),
+            )
+            for row in self._scope.rows(_IN_FORCE, episode=episode)
+        ]
+
+
+class Rules:
+    """The standing rules that every reply is checked against."""
+
+    def __init__(self, book: RuleBook) -> None:
+        self._book = book
+
+    def add(self, text: str, *checks: Check) -> Rule:
+        """Add a rule. Without `checks`, they are read from the text, and what code cannot check is left to a judge."""
+        for check in checks:
+            if not isinstance(check, LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck):
+                raise InvalidInput(f"{check!r} is not a check. Pass one such as LengthCheck(count=25).")
+        return self._book.add(text, checks)
+
+    def list(self) -> builtins.list[Rule]:
+        return self._book.in_force()
+
+    def remove(self, rule: str) -> None:
+        """Remove a rule by its id."""
+        if not self._book.remove(accept_name(rule, "rule's id")):
+            raise NotFound(f"There is no rule {rule}. List the rules to see their ids.")

@@ -1,0 +1,101 @@
+"""The small values that carry over from one episode to the next."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import bindparam
+
+from wakeful.cognition.attention.auction import Habit, habituate
+from wakeful.cognition.attention.self_state import SelfState
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.prepared import Prepared, own
+from wakeful.memory.db.schema import state
+from wakeful.memory.db.scope import Scope
+
+MAX_HABITS = 500
+_HISTORY = "history:"
+
+_VALUE = Prepared(own(state, state.c.value).where(state.c.name == bindparam("name")))
+
+
+class State:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def self_state(self) -> SelfState:
+        return SelfState.model_validate(self._get("self") or {})
+
+    def set_self_state(self, value: SelfState) -> None:
+        self._set("self", value.model_dump(mode="json"))
+
+    def history_start(self, thread: str) -> int:
+        """The `seq` of the oldest record that a thread's prompt still shows."""
+        return self.bookmark(_HISTORY + thread)
+
+    def set_history_start(self, thread: str, seq: int) -> None:
+        self.set_bookmark(_HISTORY + thread, seq)
+
+    def forget_history(self, thread: str) -> None:
+        self._scope.delete_each(state.c.name, [_HISTORY + thread])
+
+    def history_starts(self) -> dict[str, int]:
+        """By thread, for those that have dropped some history."""
+        rows = self._scope.db.rows(
+            self._scope.select(state).where(state.c.name.startswith(_HISTORY)).order_by(state.c.name)
+        )
+        return {row.name.removeprefix(_HISTORY): row.value for row in rows}
+
+    def bookmark(self, name: str) -> int:
+        return self._get(name) or 0
+
+    def set_bookmark(self, name: str, seq: int) -> None:
+        self._set(name, seq)
+
+    def next_id(self, prefix: str) -> str:
+        """A short id that a person or a model can type. None is given twice."""
+        with self._scope.db.transaction():
+            self._set(f"count:{prefix}", number := self.bookmark(f"count:{prefix}") + 1)
+        return f"{prefix}{number}"
+
+    def time(self, name: str) -> datetime | None:
+        return self._scope.local(datetime.fromisoformat(text)) if (text := self._get(name)) else None
+
+    def set_time(self, name: str, time: datetime | None) -> None:
+        self._set(name, time and time.isoformat())
+
+    def is_marked(self, name: str) -> bool:
+        return bool(self._get(name))
+
+    def mark(self, name: str, marked: bool) -> None:
+        self._set(name, marked)
+
+    def habituation(self, texts: Iterable[str]) -> dict[str, float]:
+        """How used the mind is to each of these pieces of background input."""
+        keys = {text: _key(text) for text in texts}
+        habits = self._habits() if keys else {}
+        return {text: habits[key].at(self._scope.now()) for text, key in keys.items() if key in habits}
+
+    def habituate(self, texts: Iterable[str]) -> None:
+        if not (keys := {_key(text) for text in texts}):
+            return
+        with self._scope.db.transaction():
+            habits = self._habits()
+            for key in sorted(keys):
+                habits[key] = habituate(habits.pop(key, None), self._scope.now())
+            self._set("habits", {key: habit.model_dump(mode="json") for key, habit in [*habits.items()][-MAX_HABITS:]})
+
+    def _habits(self) -> dict[str, Habit]:
+        return {key: Habit.model_validate(habit) for key, habit in (self._get("habits") or {}).items()}
+
+    def _get(self, name: str) -> Any:
+        return self._scope.value(_VALUE, name=name)
+
+    def _set(self, name: str, value: object) -> None:
+        self._scope.put(state, {"name": name, "value": value})
+
+
+def _key(text: str) -> str:
+    text = re.sub(r"https?://\S+", "", text)  # the same item often comes again under a new link
+    return digest(text, 8)

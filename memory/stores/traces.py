@@ -1,0 +1,69 @@
+"""The stored form of a trace: its JSON, with records and shared blocks replaced by references, compressed."""
+
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import to_json
+
+from wakeful.cognition.types.trace import Trace
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.schema import blocks
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.records import Records
+
+# JSON never holds a raw control character, so these marks cannot be confused with content.
+_RECORD = re.compile("\x01(\\d+)([\x02\x05])")
+_BLOCK = re.compile("\x03(\\w+)\x04")
+_FIELDS = {"\x02": "text", "\x05": "id"}
+_SHORTEST = 20  # longer than any reference, so that no text is ever found inside one
+
+
+class TracePacker:
+    def __init__(self, scope: Scope, records: Records) -> None:
+        self._scope = scope
+        self._records = records
+
+    def pack(self, trace: Trace, quoted: Sequence[str]) -> bytes:
+        text = trace.model_dump_json()
+        calls = [call for call in trace.calls if call.prompt]  # an erasure leaves calls without one
+        shared = {_escaped(call.prompt[0].text) for call in calls} | {to_json(call.tools).decode() for call in calls}
+        named = {digest(block, 8): block for block in shared}
+        self._scope.add(blocks, *({"digest": name, "text": block} for name, block in named.items()))
+        references = {block: f"\x03{name}\x04" for name, block in named.items()}
+        for seq, id_, said in self._records.words(quoted):
+            references[_escaped(said)] = f"\x01{seq}\x02"
+            references[_escaped(id_)] = f"\x01{seq}\x05"
+        for original in sorted(references, key=len, reverse=True):
+            if len(original) >= _SHORTEST:
+                text = text.replace(original, references[original])
+        return zlib.compress(text.encode())
+
+    def unpack(self, packed: bytes) -> Trace:
+        text = zlib.decompress(packed).decode()
+        quoted = self._records.at([int(seq) for seq, _ in _RECORD.findall(text)])
+        query = self._scope.select(blocks).where(blocks.c.digest.in_(set(_BLOCK.findall(text))))
+        shared = {row.digest: row.text for row in self._scope.db.rows(query)}
+        text = _RECORD.sub(lambda mark: _escaped(getattr(quoted[int(mark[1])], _FIELDS[mark[2]])), text)
+        return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
+
+
+def laid_open(packed: bytes) -> tuple[set[int], Any]:
+    """The `seq` of each record that a packed trace refers to, and the rest of it as JSON. It reads no record."""
+    text = zlib.decompress(packed).decode()
+    return {int(seq) for seq, _ in _RECORD.findall(text)}, json.loads(_BLOCK.sub("[]", _RECORD.sub(" ", text)))
+
+
+def blocks_named(packed: bytes, digests: set[str]) -> set[str]:
+    """Those of the shared blocks that a trace may need."""
+    try:
+        text = zlib.decompress(packed)
+    except zlib.error:
+        return set()
+    return {name for name in digests if name.encode() in text}
+
+
+def _escaped(text: str) -> str:
+    return to_json(text).decode()[1:-1]

@@ -1,0 +1,1 @@
+"""Turns LangChain tools, plain functions and MCP tools into our own."""

@@ -1,0 +1,95 @@
+"""Takes in a LangChain tool, or a plain function."""
+
+import asyncio
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools import Tool as SimpleTool
+from langchain_core.tools import tool as from_function
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel
+
+from wakeful.cognition.rules.policy import Traits
+from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.checks import schema_problem
+from wakeful.cognition.types.errors import InvalidInput, explain
+from wakeful.tools.base import Situation, Tool, closed, objection_of
+from wakeful.tools.steps import Steps, Wait
+
+ToolLike = BaseTool | Callable[..., Any]
+
+
+def adopt(given: ToolLike, timeout: float) -> Tool:
+    tool = _as_tool(given)
+    schema = closed(convert_to_openai_tool(tool))
+    parameters = schema["function"]["parameters"]
+    marks = tool.metadata or {}
+    made_of_functions = isinstance(tool, StructuredTool | SimpleTool)
+    is_sync = getattr(tool, "func", None) is not None or not made_of_functions
+    is_async = getattr(tool, "coroutine", None) is not None or not made_of_functions
+
+    def objection(arguments: dict[str, Any]) -> str | None:
+        model = tool.tool_call_schema
+        if isinstance(tool, SimpleTool) or not (isinstance(model, type) and issubclass(model, BaseModel)):
+            return schema_problem(arguments, parameters)
+        own = tool.get_input_schema()  # it has the tool's aliases and validators, but also any injected arguments
+        model = own if issubclass(own, BaseModel) and own.model_fields.keys() == model.model_fields.keys() else model
+        known = {*parameters.get("properties", {}), *(field.alias for field in model.model_fields.values())}
+        if not parameters["additionalProperties"] and (extra := set(arguments) - known):
+            return f"it takes no argument {', '.join(sorted(extra))}"
+        return objection_of(model, arguments)
+
+    def blocking(request: dict[str, Any]) -> Any:
+        try:
+            if is_sync:
+                return tool.invoke(request)
+        except NotImplementedError:
+            if type(tool)._arun is BaseTool._arun or made_of_functions:
+                raise
+        return asyncio.run(tool.ainvoke(request))
+
+    def perform(call: ToolCall, situation: Situation) -> Steps[ToolResult]:
+        request = {"type": "tool_call", "id": call.id, "name": call.name, "args": call.arguments}
+        output = yield from Wait(
+            lambda: blocking(request),
+            (lambda: tool.ainvoke(request)) if is_async else None,
+            timeout,
+        )
+        return result_of(output)
+
+    return Tool(schema, objection, perform, traits_of(marks), marks.get("expect"))
+
+
+def traits_of(marks: Mapping[str, Any] | None) -> Traits:
+    return Traits(**{name: bool((marks or {}).get(name)) for name in ("read_only", "untrusted", "approval")})
+
+
+def result_of(output: object) -> ToolResult:
+    if not isinstance(output, ToolMessage):
+        return ToolResult(text=str(output))
+    return ToolResult(text=_text(output.content), status="failed" if output.status == "error" else "ok")
+
+
+def _text(content: str | list[Any]) -> str:
+    """LangChain passes a list on as content blocks, though it may be the tool's own data."""
+    if isinstance(content, str):
+        return content
+    if content and all(
+        isinstance(block, dict) and block.get("type") == "text" and "text" in block for block in content
+    ):
+        return "\n".join(str(block["text"]) for block in content)
+    return json.dumps(content, ensure_ascii=False, default=str)
+
+
+def _as_tool(given: ToolLike) -> BaseTool:
+    if isinstance(given, BaseTool):
+        return given
+    if not callable(given):
+        raise InvalidInput(f"{given!r} is not a tool. Pass a LangChain tool or a function with a docstring.")
+    try:
+        return from_function(given)
+    except ValueError as error:
+        raise InvalidInput(f"Cannot make a tool of {given!r}: {explain(error)}") from error

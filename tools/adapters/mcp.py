@@ -1,0 +1,186 @@
+"""Tools from MCP servers. A server that is down costs its tools, and nothing else."""
+
+import asyncio
+import contextvars
+import re
+import threading
+import time
+from collections.abc import Coroutine, Mapping
+from concurrent.futures import Future
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from langchain_core.tools import BaseTool, StructuredTool
+from pydantic import Field, SecretStr, model_validator
+
+from wakeful.cognition.rules.policy import listed
+from wakeful.cognition.types.errors import explain
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.tools.adapters.langchain import adopt
+from wakeful.tools.base import Tool, ToolFailure
+from wakeful.tools.steps import Steps, TimedOut, Wait
+
+T = TypeVar("T")
+RETRY_SECONDS = 60
+
+
+class ServerSettings(Frozen):
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    env: dict[str, SecretStr] = Field(default_factory=dict)
+    url: str | None = Field(None, pattern=r"^https?://")
+    headers: dict[str, SecretStr] = Field(default_factory=dict)
+    trusted: bool = False
+    read_only: tuple[str, ...] = ()
+    """The operator's word on which tools have no effects. The server's own is not taken."""
+    connect_timeout: float = Field(20, gt=0)
+
+    @model_validator(mode="after")
+    def _has_one_way_in(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either a command or a url")
+        return self
+
+
+class _Server:
+    """Lives on the servers' event loop."""
+
+    def __init__(self, name: str, settings: ServerSettings) -> None:
+        self.name = name
+        self.settings = settings
+        self.tools: list[Tool] = []
+        self.problem: str | None = None
+        self.retry_at: float | None = 0
+        """When to connect next, or None while it is up."""
+        self.session = AsyncExitStack()
+
+    def client(self, log: Path) -> Any:
+        from fastmcp import Client
+        from fastmcp.client.transports import StdioTransport, StreamableHttpTransport
+
+        given = self.settings
+        if given.url:
+            return Client(StreamableHttpTransport(given.url, _revealed(given.headers)))
+        # The SDK gives the child only a few harmless variables beside `env`.
+        return Client(
+            StdioTransport(f"{given.command}", list(given.args), _revealed(given.env), keep_alive=False, log_file=log)
+        )
+
+
+class Servers:
+    """MCP clients are async and keep a session, so they get a loop of their own, which sync and async turns share."""
+
+    def __init__(self, settings: Mapping[str, ServerSettings], log: Path, timeout: float) -> None:
+        self._servers = [_Server(name, each) for name, each in settings.items()]
+        self._log = log
+        self._timeout = timeout
+        self._loop: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+        self._starting = threading.Lock()
+        self._connecting = asyncio.Lock()
+
+    def none(self) -> "Servers":
+        return Servers({}, self._log, self._timeout)
+
+    def tools(self) -> list[Tool]:
+        return [tool for server in self._servers for tool in server.tools]
+
+    def connect(self) -> Steps[list[str]]:
+        """Connect to the servers that are due a try, and say which are down."""
+        if self._due():
+            connecting = self._submit(self._connect_all())
+            yield from Wait(connecting.result, lambda: asyncio.shield(asyncio.wrap_future(connecting)))
+        return [
+            f"The MCP server {s.name} is down, so its tools are missing: {s.problem}"
+            for s in self._servers
+            if s.problem
+        ]
+
+    def close(self) -> None:
+        if self._loop:
+            for server in self._servers:
+                self._submit(self._disconnect(server)).result()
+            (loop, thread), self._loop = self._loop, None
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+            loop.close()
+
+    def _due(self) -> list[_Server]:
+        return [s for s in self._servers if s.retry_at is not None and s.retry_at <= time.monotonic()]
+
+    def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        with self._starting:
+            if self._loop is None:
+                loop = asyncio.new_event_loop()
+                self._loop = loop, threading.Thread(target=loop.run_forever, name="wakeful-mcp", daemon=True)
+                self._loop[1].start()
+        # An empty context keeps the calling run's callbacks and config out of a session that outlives it.
+        return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work, self._loop[0])
+
+    async def _connect_all(self) -> None:
+        async with self._connecting:
+            await asyncio.gather(*map(self._connect, self._due()))
+
+    async def _connect(self, server: _Server) -> None:
+        await self._disconnect(server)
+        try:
+            from langchain_core._api import suppress_langchain_beta_warning
+
+            with suppress_langchain_beta_warning():
+                from langchain.mcp import as_langchain_tool
+            client = server.client(self._log)
+            async with asyncio.timeout(server.settings.connect_timeout):
+                await server.session.enter_async_context(client)
+                remote = [await as_langchain_tool(tool, client) for tool in await client.list_tools()]
+            server.tools = [self._adopt(tool, server, client) for tool in remote]
+            server.problem = server.retry_at = None
+        except Exception as error:  # noqa: BLE001 (a boundary: reported with every turn)
+            missing = isinstance(error, ImportError)
+            server.problem = 'install Wakeful with its "mcp" extra.' if missing else explain(error, 160)
+            server.tools, server.retry_at = [], time.monotonic() + RETRY_SECONDS
+
+    async def _disconnect(self, server: _Server) -> None:
+        with suppress(Exception):  # a session that has broken can only be dropped
+            await asyncio.wait_for(server.session.aclose(), 5)
+
+    def _adopt(self, remote: BaseTool, server: _Server, client: Any) -> Tool:
+        async def on_its_loop(arguments: dict[str, Any]) -> Any:
+            answer = None
+            try:
+                answer = await remote.ainvoke(
+                    {"type": "tool_call", "id": "call", "name": remote.name, "args": arguments}
+                )
+            finally:
+                if (answer is None or answer.status == "error") and not await _is_alive(client):
+                    server.retry_at = 0
+            if server.retry_at is not None:
+                raise TimedOut("the server went away during the call")
+            if answer.status == "error":
+                raise ToolFailure(str(answer.text))
+            return str(answer.text)
+
+        async def call(**arguments: Any) -> Any:
+            return await asyncio.wrap_future(self._submit(on_its_loop(arguments)))
+
+        marks = {"untrusted": not server.settings.trusted, "read_only": listed(remote.name, server.settings.read_only)}
+        name = re.sub(r"[^A-Za-z0-9_-]", "_", f"{server.name}_{remote.name}")[:64]
+        local = StructuredTool(
+            name=name,
+            description=remote.description[:1000],
+            args_schema=remote.args_schema or {},
+            coroutine=call,
+            metadata=marks,
+        )
+        return adopt(local, self._timeout)
+
+
+async def _is_alive(client: Any) -> bool:
+    try:
+        await asyncio.wait_for(client.list_tools(cache_mode="bypass"), 5)
+    except Exception:  # noqa: BLE001 (however it fails, the answer is no)
+        return False
+    return True
+
+
+def _revealed(secrets: Mapping[str, SecretStr]) -> dict[str, str]:
+    return {name: value.get_secret_value() for name, value in secrets.items()}

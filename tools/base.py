@@ -1,0 +1,112 @@
+"""The one shape that every tool has inside the cycle."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel, ValidationError
+
+from wakeful.cognition.attention.prediction import Expect
+from wakeful.cognition.rules.policy import Traits
+from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.errors import explain
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trace import Trace
+from wakeful.memory.home import Stores
+from wakeful.tools.steps import Steps
+
+Arguments = TypeVar("Arguments", bound=BaseModel)
+
+
+class ToolFailure(Exception):
+    """A tool could not do what was asked. The model reads the message as it is."""
+
+
+class Suspended(Exception):
+    """A host's tool has paused its graph, and will be run again from its start. The cause is the host's signal."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What a built-in tool may know of the episode that calls it. The model can set none of it."""
+
+    stores: Stores
+    message: Record
+    trace: Trace
+    tainted: bool
+    evidence: Sequence[str]
+    """The ids of the records that the model has been shown, and so may quote."""
+    background: bool = False
+    goal: str | None = None
+    """The id of the goal in hand."""
+    approved: bool = False
+    """The user has approved this very call."""
+    deliberate: Callable[[str], Steps[str]] | None = None
+
+
+Perform = Callable[[ToolCall, Situation], ToolResult | Steps[ToolResult]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    schema: dict[str, Any]
+    """In OpenAI's form, which every LangChain model accepts."""
+    objection: Callable[[dict[str, Any]], str | None]
+    """What is wrong with some arguments, if anything."""
+    perform: Perform
+    traits: Traits
+    expect: Expect = None
+
+    @property
+    def name(self) -> str:
+        return str(self.schema["function"]["name"])
+
+
+def closed(schema: dict[str, Any]) -> dict[str, Any]:
+    """The tool schema, saying that no other arguments are taken unless it says otherwise."""
+    parameters = {"additionalProperties": False, **schema["function"].get("parameters", {"type": "object"})}
+    return {**schema, "function": {**schema["function"], "parameters": parameters}}
+
+
+def objection_of(model: type[BaseModel], arguments: dict[str, Any]) -> str | None:
+    try:
+        model.model_validate(arguments)
+    except ValidationError as error:
+        return explain(error)
+    return None
+
+
+def builtin(
+    model: type[Arguments], **traits: bool
+) -> Callable[[Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]], Tool]:
+    """Make a tool of a function. Its name and docstring are what the model reads. It is internal unless marked."""
+
+    def make(function: Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]) -> Tool:
+        schema = _without_bounds(convert_to_openai_tool(model))
+        schema["function"].update(
+            name=function.__name__, description=" ".join((inspect.getdoc(function) or "").split())
+        )
+        return Tool(
+            schema=closed(schema),
+            objection=lambda arguments: objection_of(model, arguments),
+            perform=lambda call, situation: function(model.model_validate(call.arguments), situation),
+            traits=Traits(**{"internal": True, **traits}),
+        )
+
+    return make
+
+
+def _without_bounds(schema: Any) -> Any:
+    """The schema in fewer tokens. Bounds are enforced when the call arrives, and an optional field may be left out."""
+    if not isinstance(schema, dict):
+        return schema
+    if "anyOf" in schema and schema["anyOf"][1:] == [{"type": "null"}]:
+        schema = {**schema["anyOf"][0], **{key: value for key, value in schema.items() if key != "anyOf"}}
+    dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern", "minimum", "maximum")
+    return {
+        key: _without_bounds(value)
+        for key, value in schema.items()
+        if key not in dropped and not (key == "default" and not value)
+    }

@@ -1,0 +1,162 @@
+"""The built-in tools for timers and goals. Those that manage a goal's work are offered only in background episodes."""
+
+from datetime import timedelta
+
+from pydantic import Field
+
+from wakeful.cognition.language.times import read_when
+from wakeful.cognition.rules.verdicts import is_forbidden
+from wakeful.cognition.types.calls import ToolResult
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.goals import TaskStatus
+from wakeful.tools.base import Situation, ToolFailure, builtin
+from wakeful.tools.builtin.proposals import propose, unbacked
+
+NOTES_KEPT = 5
+
+
+class NewTimer(Frozen):
+    text: str
+    when: str = Field(description='"in 2 hours", "Friday 9am", "every day at 17:30", ISO or cron.')
+    unless: str | None = Field(None, description="Fire only if no event says this.")
+
+
+@builtin(NewTimer, bookkeeping=True)
+def set_timer(arguments: NewTimer, situation: Situation) -> ToolResult:
+    """Remind the user later."""
+    stores = situation.stores
+    if is_forbidden(arguments.text, situation.trace.rules):
+        raise ToolFailure("A rule forbids that text. Word the reminder without it.")
+    schedule = read_when(arguments.when, stores.scope.now())
+    due = schedule.first(stores.scope.now())
+    if unbacked([arguments.text], situation):
+        when = arguments.when if schedule.cron or schedule.every else due.isoformat()
+        return propose("set_timer", arguments.model_copy(update={"when": when}), "timer", situation)
+    thread = "main" if situation.goal or situation.message.trust != "user" else situation.trace.thread
+    timer = stores.timers.add(
+        arguments.text, schedule, unless=arguments.unless, thread=thread, trust="agent", sources=[situation.message.id]
+    )
+    return ToolResult(text=f"Timer {timer.id} is set. {timer}")
+
+
+class Identified(Frozen):
+    id: str
+
+
+@builtin(Identified, bookkeeping=True)
+def cancel_timer(arguments: Identified, situation: Situation) -> ToolResult:
+    """Cancel a timer. A wrong id lists them."""
+    timers = situation.stores.timers.read()
+    if not (found := [timer for timer in timers if timer.id == arguments.id]):
+        raise ToolFailure("\n".join(["There is no such timer. The timers:", *(f"{t.id}: {t}" for t in timers[:30])]))
+    if unbacked(["cancel"], situation):
+        return propose("cancel_timer", arguments, "cancellation", situation)
+    return ToolResult(text=f"Cancelled. {situation.stores.timers.cancel(found[0].id)}")
+
+
+class NewGoal(Frozen):
+    goal: str
+
+
+@builtin(NewGoal, bookkeeping=True, foreground=True)
+def add_goal(arguments: NewGoal, situation: Situation) -> ToolResult:
+    """Take on work to do between messages."""
+    if unbacked([arguments.goal], situation):
+        return propose("add_goal", arguments, "goal", situation)
+    return ToolResult(
+        text=f"Goal {situation.stores.goals.add(arguments.goal, sources=[situation.message.id]).id} is adopted."
+    )
+
+
+class Subgoal(Frozen):
+    goal: str
+    parent: str = Field(description="The id of the goal that it serves.")
+
+
+@builtin(Subgoal, bookkeeping=True, background=True)
+def propose_subgoal(arguments: Subgoal, situation: Situation) -> ToolResult:
+    """Propose a further goal. It is adopted only if the user approves."""
+    parent = situation.stores.goals.get(arguments.parent)
+    if not situation.approved:
+        propose("propose_subgoal", arguments, "subgoal", situation)
+        return ToolResult(text="Proposed.")
+    return ToolResult(
+        text=f"Goal {situation.stores.goals.add(arguments.goal, parent.priority, parent.id).id} is adopted."
+    )
+
+
+class NewTask(Frozen):
+    text: str = Field(max_length=300)
+    project: str = Field("general", max_length=100)
+
+
+@builtin(NewTask, bookkeeping=True, background=True)
+def add_task(arguments: NewTask, situation: Situation) -> ToolResult:
+    """Add a task to the goal in hand."""
+    goal = _goal(situation)
+    return ToolResult(text=f"Task {situation.stores.goals.add_task(goal, arguments.text, arguments.project)} is added.")
+
+
+class TaskChange(Frozen):
+    id: str
+    status: TaskStatus
+
+
+@builtin(TaskChange, bookkeeping=True, background=True)
+def set_task(arguments: TaskChange, situation: Situation) -> ToolResult:
+    """Set the status of a task of the goal in hand."""
+    if not situation.stores.goals.set_task(_goal(situation), arguments.id, arguments.status):
+        raise ToolFailure("The goal has no such task, or it has that status already.")
+    return ToolResult(text="Set.")
+
+
+class Progress(Frozen):
+    note: str = Field(max_length=400)
+    done: bool = Field(False, description="The whole goal is reached.")
+    next_in_hours: float | None = Field(None, ge=0.25, le=24 * 90, description="When it next needs work.")
+
+
+@builtin(Progress, bookkeeping=True, background=True)
+def note_progress(arguments: Progress, situation: Situation) -> ToolResult:
+    """Note what you have achieved on the goal in hand."""
+    stores = situation.stores
+    goal, now = stores.goals.get(_goal(situation)), stores.scope.now()
+    if any(note.endswith(f": {arguments.note}") for note in goal.progress[-1:]) and not arguments.done:
+        raise ToolFailure("That is the same note as last time, so it is no progress.")
+    changes: dict[str, object] = {"progress": [*goal.progress, f"{now:%Y-%m-%d}: {arguments.note}"][-NOTES_KEPT:]}
+    if arguments.next_in_hours:
+        changes |= {"due": now + timedelta(hours=arguments.next_in_hours), "stalls": 0}
+    if arguments.done:
+        changes["status"] = "done"
+        stores.outbox.post(
+            f"done:{goal.id}:{situation.trace.episode}", "message", f"Goal {goal.id} is done: {goal.text}"
+        )
+    stores.goals.update(goal.id, **changes)
+    return ToolResult(text="Noted.")
+
+
+class Review(Frozen):
+    keep: list[str] = Field(description="Goal ids, most important first.")
+    retire: list[str]
+
+
+@builtin(Review, bookkeeping=True, background=True)
+def review_goals(arguments: Review, situation: Situation) -> ToolResult:
+    """Rank the goals, and retire those that no longer make sense."""
+    stores = situation.stores
+    if situation.tainted:
+        return propose("review_goals", arguments, "review", situation)
+    stores.goals.review(arguments.keep, arguments.retire)
+    for goal in map(stores.goals.get, arguments.retire):
+        text = f"I retired goal {goal.id}: {goal.text} (`wakeful goals resume {goal.id}` takes it up again)"
+        stores.outbox.post(f"retired:{goal.id}:{situation.trace.episode}", "message", text)
+    return ToolResult(text="Reviewed.")
+
+
+def _goal(situation: Situation) -> str:
+    """The goal in hand. What a tainted episode writes on it makes it untrusted, and so taints the later ones."""
+    if not situation.goal:
+        raise ToolFailure("This episode is not about a goal.")
+    if situation.tainted:
+        situation.stores.state.mark(f"untrusted-goal:{situation.goal}", True)
+    return situation.goal

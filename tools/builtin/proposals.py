@@ -1,0 +1,40 @@
+"""Holds back what a tainted episode would change about the mind, unless the user's own words back it."""
+
+import re
+from collections.abc import Iterable
+
+from wakeful.cognition.language.words import sentences, words
+from wakeful.cognition.rules.evidence import contains
+from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.tools.base import Situation
+
+_DENIAL = re.compile(r"\b(?:not|never|avoid|without)\b|n['’]t\b", re.IGNORECASE)
+
+
+def unbacked(texts: Iterable[str], situation: Situation, *, whole_sentences: bool = False) -> bool:
+    """Whether outside text may be behind any of these texts.
+
+    With `whole_sentences`, part of a sentence backs nothing: "mention Osprey" is part of "Never mention Osprey".
+    """
+    if situation.approved or not situation.tainted:
+        return False
+    said = "" if situation.background else situation.message.text
+    if whole_sentences:
+        own = [words(sentence) for sentence in sentences(said) if not sentence.endswith("?")]
+        return not all(words(text) in own for text in texts)
+    plain = [sentence for sentence in sentences(said) if not _DENIAL.search(sentence)]
+    return not all(any(contains(sentence, text) for sentence in plain) for text in texts)
+
+
+def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reason: str = "") -> ToolResult:
+    trace = situation.trace
+    call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
+    reason = reason or "the user's own words do not back it"
+    if situation.tainted:
+        reason += ", and its turn had read untrusted text"
+    id_ = situation.stores.approvals.request("proposal", trace.episode, trace.thread, call, reason)
+    trace.warn(
+        f"{'An' if what[0] in 'aeiou' else 'A'} {what} was proposed. It is not in force until {id_} is approved."
+    )
+    return ToolResult(text=f"Not in force: the {what} waits for the user's approval.", status="not_run")

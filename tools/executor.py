@@ -1,0 +1,122 @@
+"""The one way that a tool call is run: through the policy and the journal, at most once."""
+
+from wakeful.cognition.attention.prediction import MISSES_TO_REST, Expectation, expectation, is_as_expected, is_resting
+from wakeful.cognition.rules.fences import clip_fenced, fence
+from wakeful.cognition.rules.policy import ActingSettings
+from wakeful.cognition.types.calls import CLOSED, UNKNOWN, ToolCall, ToolResult
+from wakeful.cognition.types.errors import StoreError, WakefulError, explain
+from wakeful.cognition.types.limits import clip, storable
+from wakeful.cognition.types.records import TOOL, Record
+from wakeful.cognition.types.trust import weakest
+from wakeful.tools.base import Situation, Suspended, Tool, ToolFailure
+from wakeful.tools.registry import Toolbox
+from wakeful.tools.steps import Steps, TimedOut, settle
+
+GRACE = 10
+"""Seconds past the timeout after which other processes take a claim with no result for abandoned."""
+
+
+def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) -> Steps[ToolResult]:
+    """Run a call, or give what came of it before. Whatever goes wrong becomes a result that the model can read."""
+    stores, episode, settings = situation.stores, situation.trace.episode, toolbox.settings
+    with stores.transaction():
+        if earlier := stores.journal.result(episode, step):
+            return earlier
+        tool = toolbox.offered().get(call.name)
+        obstacle = toolbox.objection(call) or (tool and _obstacle(tool, call, situation, settings))
+        if obstacle or not tool:
+            return ToolResult(text=obstacle or "", status="not_run")
+        predicting = settings.predict and not tool.traits.internal
+        expected = expectation(tool.expect, stores.journal.predictions(tool.name)) if predicting else None
+        stores.journal.claim(episode, step, call, tool.traits, expected, settings.timeout + GRACE)
+    try:
+        result, met = yield from _attempt(tool, call, situation)
+    except Suspended:
+        stores.journal.withdraw(episode, step)
+        raise
+    except BaseException:
+        stores.journal.record(episode, step, UNKNOWN)
+        raise
+    with stores.transaction():
+        result = _quarantined(result, tool, step, situation, settings.result_tokens)
+        stores.journal.record(episode, step, result, met if expected else None)
+        if expected:
+            _resolve(expected, met, tool, result, situation)
+    return result
+
+
+def _obstacle(tool: Tool, call: ToolCall, situation: Situation, settings: ActingSettings) -> str | None:
+    stores = situation.stores
+    if (stored := stores.episodes.get(situation.trace.episode)) and stored.finished:
+        return CLOSED.text
+    if tool.traits.internal:
+        return None
+    if not situation.approved and stores.journal.is_in_doubt(call):
+        return "Not run: the same call was just made, and its outcome is unknown."
+    if stores.journal.actions_in_last_hour() >= settings.actions_per_hour:
+        return f"Not run: the cap of {settings.actions_per_hour} actions an hour is reached. Tell the user."
+    if (
+        settings.predict
+        and not tool.traits.never_rests
+        and is_resting(stores.journal.predictions(tool.name), stores.scope.now())
+    ):
+        return f"Not run: {tool.name} has failed {MISSES_TO_REST} times running, and is resting for a few minutes."
+    return None
+
+
+def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> Steps[tuple[ToolResult, bool]]:
+    """The result, and whether it is what was expected."""
+    try:
+        result = yield from settle(tool.perform(call, situation))
+    except TimedOut as error:
+        if tool.traits.read_only:
+            return ToolResult(text=f"It timed out: {error}.", status="failed"), False
+        return ToolResult(text=f"Outcome unknown: {error}. It may still take effect.", status="unknown"), False
+    except (StoreError, Suspended):
+        raise
+    except (ToolFailure, WakefulError) as failure:
+        return ToolResult(text=str(failure), status="failed"), False
+    except (Exception, SystemExit) as error:  # noqa: BLE001 (a boundary: the model is told)
+        return ToolResult(text=f"{type(error).__name__}: {explain(error, 1000)}", status="failed"), False
+    try:
+        return result, result.status == "ok" and is_as_expected(tool.expect, result.text)
+    except Exception as error:  # noqa: BLE001 (a boundary: the call did happen, whatever its test does)
+        situation.trace.warn(f"The `expect` of {tool.name} raised {type(error).__name__}: {explain(error)}")
+        return result, False
+
+
+def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation, tokens: int) -> ToolResult:
+    """The result capped and fenced. What came from outside is also stored as a record, with its trust."""
+    text = storable(result.text)
+    if tool.traits.internal:  # it has fenced each item by its own trust
+        return result.model_copy(update={"text": clip_fenced(text, tokens)})
+    text = clip(text, tokens)
+    trust = weakest([result.trust, "untrusted" if tool.traits.untrusted else "agent"])
+    sources = []
+    if result.status == "ok" and text.strip():
+        episode, stores = situation.trace.episode, situation.stores
+        record = Record(
+            id=f"{episode}:tool:{step}",
+            text=text,
+            speaker=f"{tool.name} (tool)",
+            time=stores.scope.now(),
+            source=TOOL + tool.name,
+            # A tool may hand back what it was given, so in a tainted episode its output is no better than that.
+            trust="untrusted" if situation.tainted else trust,
+            episode=episode,
+        )
+        stores.records.add([record])
+        sources.append(record.id)
+    shown = fence(text, trust) if text.strip() else "Done, with no output."
+    return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources))
+
+
+def _resolve(expected: Expectation, met: bool, tool: Tool, result: ToolResult, situation: Situation) -> None:
+    """A miss opens a conflict, which stands until the tool next does as expected."""
+    conflicts = situation.stores.conflicts
+    if met:
+        conflicts.resolve(TOOL + tool.name)
+        return
+    what = {"ok": "its output did not", "unknown": "it gave no answer in time"}.get(result.status, "it failed")
+    text = f"The last call of {tool.name} missed. The expectation was that {expected.text}, but {what}."
+    conflicts.open(TOOL + tool.name, tool.name, text, [situation.message.id])

@@ -1,0 +1,1 @@
+"""Sensors turn changes in the world into events."""
