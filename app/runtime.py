@@ -19,7 +19,7 @@ from wakeful.graphs.faculties import Faculties, Watcher
 from wakeful.graphs.llm.gateway import Gateway, ModelChoice
 from wakeful.graphs.llm.providers import Endpoint, Route
 from wakeful.graphs.sleep.graph import build_sleep
-from wakeful.graphs.specialists import distilled, ongoing, recalling
+from wakeful.graphs.specialists.registry import builtin_specialists
 from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.checkpoints import Checkpoints
@@ -28,27 +28,16 @@ from wakeful.memory.home import Home, Stores
 from wakeful.memory.recall.embedding import choose_embedding
 from wakeful.tools.adapters.langchain import ToolLike, adopt
 from wakeful.tools.adapters.mcp import Servers
-from wakeful.tools.base import Tool
-from wakeful.tools.builtin.conversation import add_rule, ask_user, deliberate, refuse
-from wakeful.tools.builtin.goals import (
-    add_goal,
-    add_task,
-    cancel_timer,
-    note_progress,
-    propose_subgoal,
-    review_goals,
-    set_task,
-    set_timer,
-)
-from wakeful.tools.builtin.introspect import introspect
-from wakeful.tools.builtin.memory import facts_at, forget, learn_procedure, remember, search_memory
+from wakeful.tools.builtin import builtin_tools
 from wakeful.tools.builtin.notes import note_tools
 from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.lists import Lists
 from wakeful.tools.registry import Toolbox
-from wakeful.tools.sensors.base import Feed, Folder, Sensor
+from wakeful.tools.sensors.base import Sensor
+from wakeful.tools.sensors.feed import Feed
+from wakeful.tools.sensors.folder import Folder
 
 
 class Assembly:
@@ -63,7 +52,7 @@ class Assembly:
         self.settings = settings
         self.gateway = Gateway(_routes(settings), settings.gateway)
         self._toolbox = _toolbox(settings, tools)
-        self._specialists = [*_builtin_specialists(settings), *specialists]
+        self._specialists = [*builtin_specialists(settings), *specialists]
         self.sensors: list[Sensor] = [
             *(Folder(settings.home / path.expanduser()) for path in settings.sensors.folders),
             *(Feed(url, Fetcher(settings.web), settings.sensors.feed_minutes) for url in settings.sensors.feeds),
@@ -126,46 +115,15 @@ def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
     reaching = [tool for tool in reaching if tool.name not in {each.name for each in own}]
     servers = Servers(settings.mcp, home / "mcp.log", acting.timeout)
     acting_in(home / CONFIG)  # so that a mistake in the file shows now, not in the middle of a turn
-    return Toolbox(
-        [*_builtin_tools(settings), *reaching, *own], servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting
+    internal = builtin_tools(
+        recall=settings.recall.enabled,
+        facts=settings.facts.enabled,
+        skills=settings.skills.enabled,
+        rules=settings.rules.enabled,
+        goals=settings.goals.enabled,
+        deliberation=settings.deliberation.enabled,
     )
-
-
-def _builtin_tools(settings: Settings) -> list[Tool]:
-    return [
-        ask_user,
-        refuse,
-        introspect,
-        *([search_memory, forget] if settings.recall.enabled else []),
-        *([remember, facts_at] if settings.facts.enabled else []),
-        *([learn_procedure] if settings.skills.enabled else []),
-        *([add_rule] if settings.rules.enabled else []),
-        set_timer,
-        cancel_timer,
-        *(
-            [add_goal, propose_subgoal, add_task, set_task, note_progress, review_goals]
-            if settings.goals.enabled
-            else []
-        ),
-        *([deliberate] if settings.deliberation.enabled else []),
-    ]
-
-
-def _builtin_specialists(settings: Settings) -> list[Specialist]:
-    switches: dict[Specialist, bool] = {
-        recalling.perception: True,
-        recalling.librarian: settings.recall.enabled,
-        distilled.historian: settings.facts.enabled,
-        distilled.skills: settings.skills.enabled,
-        distilled.chronicler: settings.sleep.enabled,
-        distilled.critic: True,
-        ongoing.observer: True,
-        ongoing.goals: settings.goals.enabled,
-        ongoing.timekeeper: True,
-        ongoing.introspector: settings.self_state.enabled,
-        ongoing.wanderer: settings.thoughts.wander,
-    }
-    return [specialist for specialist, enabled in switches.items() if enabled]
+    return Toolbox([*internal, *reaching, *own], servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting)
 
 
 def _routes(settings: Settings) -> dict[Role, list[Route]]:

@@ -1,9 +1,9 @@
-"""The specialists that bid the message, and the records that it brings to mind."""
+"""Specialists that bid from long-term memory: recalled records, the thread's summary, and skills."""
 
 from collections.abc import Iterator
 
 from wakeful.cognition.attention.auction import Bid
-from wakeful.cognition.language.words import only_asks
+from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import CONVERSATION, Hit
 from wakeful.cognition.types.trust import USER
@@ -16,13 +16,6 @@ BYSTANDER = 0.65
 """A hit that does not match by itself, and scores under this share of the best, was only near something that does."""
 LINKED = 2.5
 """A hit to which the entity graph gave this much is a second step, though it has none of the message's words."""
-
-
-def perception(view: View) -> Iterator[Bid]:
-    """What has just arrived."""
-    if view.first_pass:
-        message = view.message
-        yield Bid(kind="message", text=clip(message.text, 200), salience=1, trust=message.trust)
 
 
 def librarian(view: View) -> Iterator[Bid]:
@@ -56,3 +49,41 @@ def _distinct(hits: list[Hit]) -> list[Hit]:
 def _only_asks(hit: Hit) -> bool:
     """A question that the user once asked resembles this one, but seldom holds its answer."""
     return hit.source == CONVERSATION and hit.speaker == USER and only_asks(hit.excerpt)
+
+
+def wanderer(view: View) -> Iterator[Bid]:
+    """With nobody waiting, one memory that the best memory brings to mind, and the cue itself did not."""
+    if not (view.errand and view.first_pass and (recalled := view.recalled)):
+        return
+    near = {hit.id for hit in recalled}
+    further = (hit for hit in view.recall(recalled[0].excerpt, 20) if hit.id not in near and hit.trust != "untrusted")
+    if hit := next(further, None):
+        yield Bid(
+            kind="memory",
+            text=hit.excerpt,
+            salience=0.4,
+            trust=hit.trust,
+            time=hit.time,
+            speaker=hit.speaker,
+            sources=(hit.id,),
+            background=True,
+        )
+
+
+def chronicler(view: View) -> Iterator[Bid]:
+    """The summary of what has left this thread's history."""
+    if view.first_pass and (summary := view.stores.replay.summary(view.message.thread or "")):
+        yield Bid(kind="summary", text=f"Earlier in this conversation: {summary.text}", salience=0.8)
+
+
+def skills(view: View) -> Iterator[Bid]:
+    """The procedures whose name or occasion the message speaks of."""
+    if not view.first_pass:
+        return
+    asked = set(terms(view.cue))
+    for skill in view.stores.skills.mentioned(view.cue, 3):
+        share = max(len(asked & set(own)) / len(set(own)) for own in (terms(skill.name), terms(skill.when)) if own)
+        salience = round(0.6 + 0.4 * share if share > 0.3 else share / 2, 3)
+        yield Bid(
+            kind="skill", text=clip(str(skill), 700), salience=salience, trust=skill.trust, sources=tuple(skill.sources)
+        )

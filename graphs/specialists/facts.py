@@ -1,4 +1,4 @@
-"""The specialists that bid from what has been distilled: facts, conflicts, skills and summaries."""
+"""Specialists that bid facts from the ledger, and the conflicts between them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -95,22 +95,3 @@ def critic(view: View) -> Iterator[Bid]:
             conflict=0.5,
             background=not touched[conflict.id],
         )
-
-
-def skills(view: View) -> Iterator[Bid]:
-    """The procedures whose name or occasion the message speaks of."""
-    if not view.first_pass:
-        return
-    asked = set(terms(view.cue))
-    for skill in view.stores.skills.mentioned(view.cue, 3):
-        share = max(len(asked & set(own)) / len(set(own)) for own in (terms(skill.name), terms(skill.when)) if own)
-        salience = round(0.6 + 0.4 * share if share > 0.3 else share / 2, 3)
-        yield Bid(
-            kind="skill", text=clip(str(skill), 700), salience=salience, trust=skill.trust, sources=tuple(skill.sources)
-        )
-
-
-def chronicler(view: View) -> Iterator[Bid]:
-    """The summary of what has left this thread's history."""
-    if view.first_pass and (summary := view.stores.replay.summary(view.message.thread or "")):
-        yield Bid(kind="summary", text=f"Earlier in this conversation: {summary.text}", salience=0.8)
