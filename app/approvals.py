@@ -11,7 +11,6 @@ from wakeful.graphs.cycle.nodes.consolidate import close_unfinished
 from wakeful.graphs.faculties import Faculties
 from wakeful.memory.stores.leases import thread_lease
 from wakeful.tools.base import Situation
-from wakeful.tools.steps import run, settle
 
 
 def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Decision) -> Turn | Reply:
@@ -63,4 +62,4 @@ def _adopt(proposal: Approval, faculties: Faculties) -> str:
         evidence=[record.id for record in stores.memory.history(proposal.thread, 200)],
         approved=True,
     )
-    return run(settle(toolbox.offered()[proposal.tool].perform(proposal.call, situation))).text
+    return toolbox.offered()[proposal.tool].perform(proposal.call, situation).text

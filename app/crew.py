@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 
 class Crew:

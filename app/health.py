@@ -12,7 +12,6 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trace import Trace
 from wakeful.graphs.llm.request import Request
 from wakeful.memory.recall.embedders import EmbedderUnavailable
-from wakeful.tools.steps import run
 
 
 class Finding(Frozen):
@@ -26,7 +25,7 @@ def prove_model(mind: Mind) -> str:
     faculties = mind._faculties
     trace = Trace(episode="", thread="", time=faculties.stores.scope.now(), message="")
     request = Request("act", "Be brief.", [HumanMessage("Say hello.")], tools=faculties.toolbox.schemas())
-    run(faculties.gateway.call(request, faculties.stores.budget, trace))
+    faculties.gateway.call(request, faculties.stores.budget, trace)
     return " ".join([f"{trace.calls[-1].model} answered, in {trace.tokens:,} tokens.", *trace.warnings])
 
 
@@ -43,7 +42,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         _model(mind, call),
         *(
             Finding(part="tools", status="warning", detail=problem)
-            for problem in run(mind._faculties.toolbox.servers.connect())
+            for problem in mind._faculties.toolbox.servers.connect()
         ),
         *(
             Finding(part="journal", status="warning", detail=f"unknown outcome: {action.call}")

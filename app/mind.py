@@ -47,7 +47,7 @@ from wakeful.memory.stores.skills import Skills
 from wakeful.memory.stores.timers import Timers
 from wakeful.tools.adapters.langchain import ToolLike
 from wakeful.tools.sensors.base import Sensor
-from wakeful.tools.steps import arun, run
+from wakeful.tools.threads import in_thread
 
 
 class Mind:
@@ -207,10 +207,10 @@ class Mind:
 
     def tick(self) -> list[Notice]:
         """Take one heartbeat, and return its new notices. With nothing to do, it calls no model."""
-        return run(living.heartbeat(self._assembly, self._faculties))
+        return living.heartbeat(self._assembly, self._faculties)
 
     async def atick(self) -> list[Notice]:
-        return await arun(living.heartbeat(self._assembly, self._faculties))
+        return await in_thread(self.tick)
 
     def pause(self) -> None:
         """Stop background work, in every process and across restarts. Reminders still fire."""

@@ -9,7 +9,7 @@ from wakeful.app.crew import Crew
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import StoreError, WakefulError
 from wakeful.cognition.types.timers import Notice
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 GRACE = 5
 """Seconds that running ticks get to end. One that is cut short is finished by a later heartbeat."""

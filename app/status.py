@@ -13,7 +13,6 @@ from wakeful.graphs.heartbeat.beat import Body, beat
 from wakeful.graphs.self_state import measure
 from wakeful.tools.delivery import NoticeSettings
 from wakeful.tools.sensors.base import Sensor
-from wakeful.tools.steps import Steps, Wait
 
 
 class Status(Frozen):
@@ -30,17 +29,14 @@ class Status(Frozen):
     conflicts: list[str]
 
 
-def heartbeat(assembly: Assembly, faculties: Faculties) -> Steps[list[Notice]]:
+def heartbeat(assembly: Assembly, faculties: Faculties) -> list[Notice]:
     stores, context = faculties.stores, {"user": faculties.stores.scope.user}
 
-    def episode(text: str, thread: str, id_: str | None) -> Wait[Reply]:
-        turn = Turn(assembly, stores, text, thread, id_, background=id_ is None)
-        return Wait(turn.ask, turn.aask)
+    def episode(text: str, thread: str, id_: str | None) -> Reply:
+        return Turn(assembly, stores, text, thread, id_, background=id_ is None).ask()
 
-    def sleep() -> Wait[object]:
-        return Wait(
-            lambda: assembly.sleep.invoke({}, context=context), lambda: assembly.sleep.ainvoke({}, context=context)
-        )
+    def sleep() -> object:
+        return assembly.sleep.invoke({}, context=context)
 
     # Sensors and notification addresses are one person's, so no other user's mind gets them.
     is_owner = stores.scope.user == assembly.settings.user

@@ -18,7 +18,7 @@ from wakeful.memory.db.checkpoints import checkpoint_thread
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.leases import thread_lease
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 Event = Token | Revised | Reply
 

@@ -11,7 +11,6 @@ from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.budget import Budget
 from wakeful.tools.registry import Toolbox
-from wakeful.tools.steps import run
 
 if TYPE_CHECKING:
     from wakeful.graphs.cycle.responders import Responder
@@ -42,7 +41,7 @@ class Faculties:
 
     def can_run(self, tool: str) -> bool:
         """Whether a turn that waits on this tool could be carried on here."""
-        run(self.toolbox.servers.connect())
+        self.toolbox.servers.connect()
         return self.responder.is_model and any(known.name == tool for known in self.toolbox.describe())
 
     def budget(self, episode: Episode) -> Budget:

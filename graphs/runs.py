@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langgraph.runtime import Runtime, get_runtime
 from langgraph_sdk.auth.types import StudioUser
 
@@ -16,10 +16,9 @@ from wakeful.cognition.types.errors import InvalidInput, ThreadBusy
 from wakeful.cognition.types.replies import Reply
 from wakeful.graphs.cycle.state import Context
 from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.llm.gateway import Audience
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.leases import Lease
-from wakeful.tools.steps import Steps, arun, pause, run, settle
+from wakeful.tools.threads import in_thread, pause
 
 PATIENCE = 600
 """Seconds that a run waits for its lease."""
@@ -90,37 +89,25 @@ class Run:
         if not self.told("drafts"):
             return faculties
         write = self.runtime.stream_writer
-        return replace(
-            faculties, audience=Audience(lambda: write({"draft": None}), lambda text: write({"draft": text}))
-        )
+        return replace(faculties, audience=lambda text: write({"draft": text}))
 
 
-class Node(Runnable[Any, Update]):
-    """A node that is written once, as steps."""
+def Node(name: str, function: Callable[[Any, Run], Update], faculties_for: FacultiesFor) -> Runnable[Any, Update]:  # noqa: N802
+    def run(state: Any, config: RunnableConfig) -> Update:
+        return function(state, Run(config, get_runtime(), faculties_for))
 
-    def __init__(
-        self, name: str, steps: Callable[[Any, Run], Update | Steps[Update]], faculties_for: FacultiesFor
-    ) -> None:
-        self.name = name
-        self._steps = steps
-        self._faculties_for = faculties_for
+    async def arun(state: Any, config: RunnableConfig) -> Update:
+        return await in_thread(run, state, config)
 
-    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:  # noqa: A002
-        return run(self._begin(input, config))
-
-    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:  # noqa: A002
-        return await arun(self._begin(input, config))
-
-    def _begin(self, state: Any, config: RunnableConfig | None) -> Steps[Update]:
-        return (yield from settle(self._steps(state, Run(config or {}, get_runtime(), self._faculties_for))))
+    return RunnableLambda(run, arun, name)
 
 
-def hold(lease: Lease, stores: Stores) -> Steps[Lease]:
+def hold(lease: Lease, stores: Stores) -> Lease:
     started = time.monotonic()
     while not stores.leases.take(lease):
         if (waited := time.monotonic() - started) > PATIENCE:
             raise ThreadBusy(f"{lease.name} has been busy for {PATIENCE} s. Nothing was stored, so try again later.")
-        yield from pause(min(0.01 + waited / 10, 0.25))
+        pause(min(0.01 + waited / 10, 0.25))
     return lease
 
 

@@ -15,7 +15,6 @@ from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.home import Stores
-from wakeful.tools.steps import Steps
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
 
@@ -43,10 +42,10 @@ class Situation:
     """The id of the goal in hand."""
     approved: bool = False
     """The user has approved this very call."""
-    deliberate: Callable[[str], Steps[str]] | None = None
+    deliberate: Callable[[str], str] | None = None
 
 
-Perform = Callable[[ToolCall, Situation], ToolResult | Steps[ToolResult]]
+Perform = Callable[[ToolCall, Situation], ToolResult]
 
 
 @dataclass(frozen=True)
@@ -78,12 +77,10 @@ def objection_of(model: type[BaseModel], arguments: dict[str, Any]) -> str | Non
     return None
 
 
-def builtin(
-    model: type[Arguments], **traits: bool
-) -> Callable[[Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]], Tool]:
+def builtin(model: type[Arguments], **traits: bool) -> Callable[[Callable[[Arguments, Situation], ToolResult]], Tool]:
     """Make a tool of a function. Its name and docstring are what the model reads. It is internal unless marked."""
 
-    def make(function: Callable[[Arguments, Situation], ToolResult | Steps[ToolResult]]) -> Tool:
+    def make(function: Callable[[Arguments, Situation], ToolResult]) -> Tool:
         schema = _without_bounds(convert_to_openai_tool(model))
         schema["function"].update(
             name=function.__name__, description=" ".join((inspect.getdoc(function) or "").split())

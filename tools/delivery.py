@@ -9,7 +9,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.goals import back_off
 from wakeful.cognition.types.timers import Notice
 from wakeful.memory.home import Stores
-from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.threads import wait
 
 
 class NoticeSettings(Frozen):
@@ -17,7 +17,7 @@ class NoticeSettings(Frozen):
     tries: int = Field(5, ge=1, le=20, description="How often a notice is tried on each address.")
 
 
-def deliver(stores: Stores, settings: NoticeSettings) -> Steps[None]:
+def deliver(stores: Stores, settings: NoticeSettings) -> None:
     """Try each notice that is due. A try is counted before it is made, so a crash cannot make it endless."""
     targets = {
         hashlib.blake2s(url.encode(), digest_size=6).hexdigest(): url
@@ -27,7 +27,7 @@ def deliver(stores: Stores, settings: NoticeSettings) -> Steps[None]:
         again = stores.scope.now() + back_off(tries + 1, timedelta(minutes=1)) if tries + 1 < settings.tries else None
         stores.outbox.tried(notice.id, sent_to, tries + 1, again)
         for key in targets.keys() - sent_to:
-            if (yield from _send(targets[key], notice)):
+            if _send(targets[key], notice):
                 sent_to.append(key)
                 stores.outbox.tried(notice.id, sent_to, tries + 1, again if targets.keys() - sent_to else None)
         if targets.keys() - sent_to and not again and not notice.id.startswith("undelivered:"):
@@ -35,11 +35,11 @@ def deliver(stores: Stores, settings: NoticeSettings) -> Steps[None]:
             stores.outbox.post(f"undelivered:{stores.scope.now():%F}", "alarm", text, thread=None)
 
 
-def _send(url: str, notice: Notice) -> Wait[bool]:
+def _send(url: str, notice: Notice) -> bool:
     def send() -> bool:
         import apprise
 
         sender = apprise.Apprise(url)
         return bool(sender.notify(str(notice), "Wakeful", body_format=apprise.NotifyFormat.TEXT))
 
-    return Wait(send)
+    return wait(send)

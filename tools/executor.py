@@ -10,13 +10,13 @@ from wakeful.cognition.types.records import TOOL, Record
 from wakeful.cognition.types.trust import weakest
 from wakeful.tools.base import Situation, Suspended, Tool, ToolFailure
 from wakeful.tools.registry import Toolbox
-from wakeful.tools.steps import Steps, TimedOut, settle
+from wakeful.tools.threads import TimedOut
 
 GRACE = 10
 """Seconds past the timeout after which other processes take a claim with no result for abandoned."""
 
 
-def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) -> Steps[ToolResult]:
+def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) -> ToolResult:
     """Run a call, or give what came of it before. Whatever goes wrong becomes a result that the model can read."""
     stores, episode, settings = situation.stores, situation.trace.episode, toolbox.settings
     with stores.transaction():
@@ -30,7 +30,7 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         expected = expectation(tool.expect, stores.journal.predictions(tool.name)) if predicting else None
         stores.journal.claim(episode, step, call, tool.traits, expected, settings.timeout + GRACE)
     try:
-        result, met = yield from _attempt(tool, call, situation)
+        result, met = _attempt(tool, call, situation)
     except Suspended:
         stores.journal.withdraw(episode, step)
         raise
@@ -64,10 +64,10 @@ def _obstacle(tool: Tool, call: ToolCall, situation: Situation, settings: Acting
     return None
 
 
-def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> Steps[tuple[ToolResult, bool]]:
+def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> tuple[ToolResult, bool]:
     """The result, and whether it is what was expected."""
     try:
-        result = yield from settle(tool.perform(call, situation))
+        result = tool.perform(call, situation)
     except TimedOut as error:
         if tool.traits.read_only:
             return ToolResult(text=f"It timed out: {error}.", status="failed"), False

@@ -16,10 +16,9 @@ ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
 
 def list_tools(context: typer.Context, as_json: AsJson = False) -> None:
     """List the tools, and what the policy says of each."""
-    from wakeful.tools.steps import run
 
     toolbox = open_mind(context)._faculties.toolbox
-    for problem in run(toolbox.servers.connect()):
+    for problem in toolbox.servers.connect():
         note(problem, "yellow")
     found = toolbox.describe()
     if as_json:

@@ -19,7 +19,7 @@ from wakeful.cognition.types.replies import Reply, Revised, Token
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.recall.embedders import EmbedderUnavailable
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 
 class Partner(Protocol):

@@ -18,7 +18,7 @@ from wakeful.cognition.types.approvals import Approval, says_yes
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
 from wakeful.cognition.types.replies import Reply, Revised, Token
 from wakeful.memory.db.scope import new_id
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 NOTICE_SECONDS = 1
 PROMPT = "you> "

@@ -19,7 +19,7 @@ from wakeful.app.service.metrics import Metrics
 from wakeful.app.service.throttle import too_many
 from wakeful.cognition.types.errors import WakefulError
 from wakeful.cognition.types.timers import Notice
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 T = TypeVar("T")
 log = logging.getLogger("wakeful.service")

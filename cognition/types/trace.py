@@ -1,4 +1,4 @@
-"""The account of one episode. It is filled in as the episode runs."""
+"""A trace records all that happened in one episode: nodes, bids, prompts, tool calls and drafts."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -75,7 +75,18 @@ class Draft(Frozen):
     verdicts: tuple[Verdict, ...]
 
 
-class Trace(BaseModel):
+class Log(BaseModel):
+    """The part of a trace that the gateway and the tools append to, so that it is there even if the work fails."""
+
+    calls: list[ModelCall] = []
+    warnings: list[str] = []
+
+    def warn(self, warning: str | None) -> None:
+        if warning and warning not in self.warnings:
+            self.warnings.append(warning)
+
+
+class Trace(Log):
     episode: str
     thread: str
     time: datetime
@@ -84,7 +95,6 @@ class Trace(BaseModel):
     """The nodes that ran, in order."""
     passes: list[Pass] = []
     rules: list[Rule] = []
-    calls: list[ModelCall] = []
     tools: list[ToolEvent] = []
     drafts: list[Draft] = []
     self_state: SelfState = SelfState()
@@ -92,7 +102,6 @@ class Trace(BaseModel):
     """The positions that lost in deliberation."""
     tainted: bool = False
     """The model was shown untrusted text."""
-    warnings: list[str] = []
     reply: str | None = None
     outcome: Outcome | None = None
     stop_reason: StopReason | None = None
@@ -120,7 +129,3 @@ class Trace(BaseModel):
     @property
     def tokens(self) -> int:
         return sum(call.input_tokens + call.output_tokens for call in self.calls)
-
-    def warn(self, warning: str | None) -> None:
-        if warning and warning not in self.warnings:
-            self.warnings.append(warning)

@@ -16,7 +16,6 @@ from wakeful.graphs.cycle.nodes.execute import execute
 from wakeful.graphs.cycle.nodes.validate import reflect, refuse, validate
 from wakeful.graphs.cycle.state import Chat, Context, State
 from wakeful.graphs.runs import FacultiesFor, Node, Run, Update
-from wakeful.tools.steps import Steps
 
 
 def after_attend(state: State) -> Literal["act", "consolidate"]:
@@ -81,14 +80,14 @@ def build_cycle(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
     return graph
 
 
-def walk(state: Any, run: Run, node: str, until: Callable[[str, Episode], bool] = lambda *_: False) -> Steps[Update]:
+def walk(state: Any, run: Run, node: str, until: Callable[[str, Episode], bool] = lambda *_: False) -> Update:
     """Run the same nodes with no graph, for a host that has a graph of its own. Returns the state."""
     while node != END and not until(node, _episode(state)):
-        state = {**state, "round_trip": False, **(yield from _steps(node)(state, run))}
+        state = {**state, "round_trip": False, **(_steps(node)(state, run))}
         following = NEXT[node]
         node = following if isinstance(following, str) else following(state)
     return dict(state)
 
 
-def _steps(node: str) -> Callable[[State, Run], Steps[Update]]:
+def _steps(node: str) -> Callable[[State, Run], Update]:
     return sensing if node == "sense" else partial(phase_steps, node, PHASES[node])

@@ -18,22 +18,21 @@ from wakeful.graphs.runs import OwnTurn, Run, Update, hold
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease, thread_lease
-from wakeful.tools.steps import Steps, settle
 
 EARLIER_MESSAGES = 500
 
-Phase = Callable[[Episode, Faculties], Reply | Steps[None] | None]
+Phase = Callable[[Episode, Faculties], Reply | None]
 
 
-def sensing(state: State, run: Run) -> Steps[Update]:
+def sensing(state: State, run: Run) -> Update:
     if state.get("round_trip"):
-        return (yield from phase_steps("sense", look_around, state, run))
+        return phase_steps("sense", look_around, state, run)
     holder = run.own.holder if run.own else new_id()
-    return (yield from begin(arrival_of(state["messages"], run), run.faculties, holder, run.own))
+    return begin(arrival_of(state["messages"], run), run.faculties, holder, run.own)
 
 
-def begin(arrival: Arrival, faculties: Faculties, holder: str, own: OwnTurn | None = None) -> Steps[Update]:
-    lease = yield from _hold(arrival.thread, holder, faculties)
+def begin(arrival: Arrival, faculties: Faculties, holder: str, own: OwnTurn | None = None) -> Update:
+    lease = _hold(arrival.thread, holder, faculties)
     try:
         episode = sense(arrival, faculties)
     except BaseException:
@@ -44,7 +43,7 @@ def begin(arrival: Arrival, faculties: Faculties, holder: str, own: OwnTurn | No
     return {"episode": _passed_on(episode, own), "holder": holder, "user": faculties.stores.scope.user}
 
 
-def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update]:
+def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Update:
     """Run one phase on the episode in flight. The phase that returns a reply ends it."""
     faculties = run.faculties_of(state["user"])
     stores = faculties.stores
@@ -52,12 +51,12 @@ def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Steps[Update
         return {}
     episode = Episode.of(state["episode"], to_change=True)
     faculties = faculties.for_episode(background=bool(episode.errand))
-    lease = yield from _hold(episode.thread, run.own.holder if run.own else state["holder"], faculties)
+    lease = _hold(episode.thread, run.own.holder if run.own else state["holder"], faculties)
     episode.trace.path.append(name)
     faculties.announce(name, episode)
     try:
         with stores.leases.renewing(lease):
-            reply = yield from settle(phase(episode, faculties))
+            reply = phase(episode, faculties)
     except BaseException as error:
         if isinstance(error, WakefulError):
             error.episode = episode.id
@@ -83,7 +82,7 @@ def _passed_on(episode: Episode, own: OwnTurn | None) -> dict[str, Any]:
     return episode.as_state(written_out=bool(episode.pending) or not own)
 
 
-def _hold(thread: str, holder: str, faculties: Faculties) -> Steps[Lease]:
+def _hold(thread: str, holder: str, faculties: Faculties) -> Lease:
     return hold(thread_lease(faculties.stores.scope.user, thread, holder), faculties.stores)
 
 

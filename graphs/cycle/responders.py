@@ -20,7 +20,6 @@ from wakeful.graphs.cycle.history import shortened
 from wakeful.graphs.deliberation.graph import deliberate, with_dissent
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.llm.request import Request
-from wakeful.tools.steps import Steps
 
 
 @dataclass(frozen=True)
@@ -44,20 +43,20 @@ class Responder(Protocol):
     is_model: bool
     """A model reads the history and can revise a draft, and its replies are worth recalling."""
 
-    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response | Steps[Response]: ...
+    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response: ...
 
 
 class ModelResponder:
     is_model = True
 
-    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[Response]:
+    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response:
         stores, trace = faculties.stores, episode.trace
         history = stores.records.get(episode.history)
         is_opening = not episode.transcript
         brief(workspace, episode, stores.scope.now(), history[-1].time if history else None)
         if is_opening and episode.deliberate:
             talk = [f"{record.speaker}: {_as_message(record, 1000).text}" for record in history[-6:]]
-            text = yield from deliberate(workspace.message.text, "\n".join([*talk, episode.briefing]), trace, faculties)
+            text = deliberate(workspace.message.text, "\n".join([*talk, episode.briefing]), trace, faculties)
             episode.append(AIMessage(text))
             return Response(text)
         budget = faculties.gateway.history_tokens()
@@ -69,7 +68,7 @@ class ModelResponder:
             tools=faculties.toolbox.schemas(),
         )
         audience = None if any(rule.withholds for rule in workspace.rules) else faculties.audience
-        answer = yield from faculties.gateway.call(request, faculties.budget(episode), trace, audience)
+        answer = faculties.gateway.call(request, faculties.budget(episode), trace, audience)
         if answer.text or answer.calls:
             episode.append(answer.message)
         trace.self_state = trace.self_state.model_copy(update={"load": round(answer.load, 3)})

@@ -16,7 +16,7 @@ from wakeful.graphs.cycle.state import Context
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.runs import FacultiesFor, Node, Run, Update
-from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.threads import wait
 
 PERSPECTIVES = {
     "advocate": "Look for the option with the most to gain.",
@@ -69,11 +69,11 @@ def build_deliberation(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any,
     return graph
 
 
-def deliberate(question: str, briefing: str, trace: Trace, faculties: Faculties) -> Steps[str]:
+def deliberate(question: str, briefing: str, trace: Trace, faculties: Faculties) -> str:
     """Run the graph inside an episode, whose trace gets its calls, its dissent and its disagreement."""
     graph = build_deliberation(lambda user: faculties).compile(checkpointer=False)
     given, context = {"question": question, "briefing": briefing}, {"user": faculties.stores.scope.user}
-    found = yield from Wait(lambda: graph.invoke(given, context=context), lambda: graph.ainvoke(given, context=context))
+    found = wait(lambda: graph.invoke(given, context=context), lambda: graph.ainvoke(given, context=context))
     trace.calls += map(ModelCall.model_validate, found["calls"])
     trace.dissent = found["dissent"]
     uncertainty = max(trace.self_state.uncertainty, found["disagreement"])
@@ -88,28 +88,26 @@ def with_dissent(text: str, dissent: list[str]) -> str:
     return "\n\n".join([text, *(f"Dissent: {view}" for view in missing)])
 
 
-def _plan(state: State, run: Run) -> Steps[Update]:
+def _plan(state: State, run: Run) -> Update:
     accept_text(state.get("question"), "question")
-    plan, calls = yield from _ask(PLAN, state, [], run)
+    plan, calls = _ask(PLAN, state, [], run)
     return {"plan": plan, "calls": calls}
 
 
-def _fork(state: State, run: Run) -> Steps[Update]:
+def _fork(state: State, run: Run) -> Update:
     name = state["perspective"]
-    text, calls = yield from _ask(
-        FORK.format(name=name, brief=PERSPECTIVES[name]), state, [f"Plan:\n{state['plan']}"], run
-    )
+    text, calls = _ask(FORK.format(name=name, brief=PERSPECTIVES[name]), state, [f"Plan:\n{state['plan']}"], run)
     position = clip(stated_position(text), 60)
     return {"forks": [{"name": name, "position": position, "text": text}] if position else [], "calls": calls}
 
 
-def _critique(state: State, run: Run) -> Steps[Update]:
-    critique, calls = yield from _ask(CRITIQUE, state, _views(state), run)
+def _critique(state: State, run: Run) -> Update:
+    critique, calls = _ask(CRITIQUE, state, _views(state), run)
     return {"critique": critique, "calls": calls}
 
 
-def _merge(state: State, run: Run) -> Steps[Update]:
-    answer, calls = yield from _ask(MERGE, state, [*_views(state), f"Critique:\n{state['critique']}"], run)
+def _merge(state: State, run: Run) -> Update:
+    answer, calls = _ask(MERGE, state, [*_views(state), f"Critique:\n{state['critique']}"], run)
     if not answer:
         raise ModelError("The model gave an empty conclusion. Try again.")
     forks = state["forks"]
@@ -138,13 +136,11 @@ def _views(state: State) -> list[str]:
     return [f"The {fork['name']}:\n{fork['text']}" for fork in state["forks"]]
 
 
-def _ask(system: str, state: State, parts: list[str], run: Run) -> Steps[tuple[str, list[dict[str, Any]]]]:
+def _ask(system: str, state: State, parts: list[str], run: Run) -> tuple[str, list[dict[str, Any]]]:
     faculties = run.faculties
     if not faculties.gateway.serves("think"):
         raise ModelError("Deliberation needs a model. Run `wakeful init`.")
     trace = Trace(episode="", thread="", time=faculties.stores.scope.now(), message="")
     text = "\n\n".join(filter(None, [state.get("briefing"), f"Question:\n{state['question']}", *parts]))
-    answer = yield from faculties.gateway.call(
-        Request("think", system, [HumanMessage(text)]), faculties.stores.budget, trace
-    )
+    answer = faculties.gateway.call(Request("think", system, [HumanMessage(text)]), faculties.stores.budget, trace)
     return answer.text, [call.model_dump(mode="json") for call in trace.calls]

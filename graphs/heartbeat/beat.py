@@ -20,7 +20,6 @@ from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease
 from wakeful.tools.delivery import NoticeSettings, deliver
 from wakeful.tools.sensors.base import Sensor
-from wakeful.tools.steps import Steps, Wait
 
 ERRANDS_PER_BEAT = 4
 LOOK_AT_EVENTS = "Look at the events in your workspace."
@@ -30,14 +29,14 @@ LOOK_AT_EVENTS = "Look at the events in your workspace."
 class Body:
     """How a heartbeat reaches the graphs and the world."""
 
-    episode: Callable[[str, str, str | None], Wait[Reply]]
+    episode: Callable[[str, str, str | None], Reply]
     """Runs the cycle on a text and a thread: as a new background episode, or to finish the one that is named."""
-    sleep: Callable[[], Wait[object]]
+    sleep: Callable[[], object]
     sensors: Sequence[Sensor]
     notices: NoticeSettings
 
 
-def beat(faculties: Faculties, body: Body) -> Steps[list[Notice]]:
+def beat(faculties: Faculties, body: Body) -> list[Notice]:
     """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
     stores = faculties.stores
     fired = stores.timers.fire()
@@ -48,11 +47,11 @@ def beat(faculties: Faculties, body: Body) -> Steps[list[Notice]]:
     if _needs_the_lease(faculties, body, awake=awake, may_work=may_work) and stores.leases.take(lease):
         try:
             with stores.leases.renewing(lease):
-                yield from deliver(stores, body.notices)
+                deliver(stores, body.notices)
                 if awake:
-                    yield from poll(body.sensors, faculties)
-                    yield from _work(faculties, body, may_work=may_work)
-                    yield from deliver(stores, body.notices)
+                    poll(body.sensors, faculties)
+                    _work(faculties, body, may_work=may_work)
+                    deliver(stores, body.notices)
         finally:
             stores.leases.release(lease)
     # Reminders that another process fired meanwhile are that one's to return.
@@ -78,21 +77,21 @@ def _needs_the_lease(faculties: Faculties, body: Body, *, awake: bool, may_work:
     return may_work and (any(errands(faculties, autonomous=True)) or has_material(faculties))
 
 
-def _work(faculties: Faculties, body: Body, *, may_work: bool) -> Steps[None]:
+def _work(faculties: Faculties, body: Body, *, may_work: bool) -> None:
     if not faculties.responder.is_model:  # or an episode that can say nothing would dismiss them
         pass_on_urgent(faculties)
     if may_work:
-        yield from _work_or_back_off(faculties, body)
+        _work_or_back_off(faculties, body)
     pass_on_urgent(faculties)
 
 
-def _work_or_back_off(faculties: Faculties, body: Body) -> Steps[None]:
+def _work_or_back_off(faculties: Faculties, body: Body) -> None:
     """A failing model backs all background work off, and is reported once."""
     stores, state = faculties.stores, faculties.stores.state
     spent = stores.budget.spent()
     try:
-        yield from _run_errands(faculties, body)
-        yield from think(faculties)
+        _run_errands(faculties, body)
+        think(faculties)
         speak_up(faculties)
     except ModelError as error:
         state.set_bookmark("failures", failures := state.bookmark("failures") + 1)
@@ -111,7 +110,7 @@ def _work_or_back_off(faculties: Faculties, body: Body) -> Steps[None]:
             alarm("model", None, faculties)
 
 
-def _run_errands(faculties: Faculties, body: Body) -> Steps[None]:
+def _run_errands(faculties: Faculties, body: Body) -> None:
     stores, autonomous = faculties.stores, not is_confused(faculties)
     for turn in range(ERRANDS_PER_BEAT):
         now = stores.scope.now()
@@ -124,9 +123,9 @@ def _run_errands(faculties: Faculties, body: Body) -> Steps[None]:
         # Events go first, but not ahead of a new goal, nor of the episode that was already looking at them.
         if errand and (not has_events or errand.fresh or errand.drive == "keep commitments" or turn > 0):
             stores.state.set_time(f"served:{errand.drive}", now)
-            yield from _run(errand, faculties, body)
+            _run(errand, faculties, body)
         else:
-            yield from _episode(LOOK_AT_EVENTS, background.thread_for(background.EVENTS), None, faculties, body)
+            _episode(LOOK_AT_EVENTS, background.thread_for(background.EVENTS), None, faculties, body)
 
 
 def _must_wait(faculties: Faculties) -> bool:
@@ -140,14 +139,14 @@ def _must_wait(faculties: Faculties) -> bool:
     )
 
 
-def _run(errand: Errand, faculties: Faculties, body: Body) -> Steps[None]:
+def _run(errand: Errand, faculties: Faculties, body: Body) -> None:
     stores, now = faculties.stores, faculties.stores.scope.now()
     if errand.drive == "tidy memory":
-        yield from body.sleep()
+        body.sleep()
         stores.state.set_time("slept", now)
     elif errand.drive == "keep commitments":
         message = stores.episodes.message(errand.key)
-        reply = yield from _episode(message.text, message.thread or "", errand.key, faculties, body)
+        reply = _episode(message.text, message.thread or "", errand.key, faculties, body)
         if message.source != HEARTBEAT and reply.text and not reply.approval:  # the user has not seen it
             trust = stores.records.get([reply_id(errand.key)])[0].trust
             stores.outbox.post(f"reply:{errand.key}", "message", reply.text, late=True, thread=None, trust=trust)
@@ -164,11 +163,11 @@ def _run(errand: Errand, faculties: Faculties, body: Body) -> Steps[None]:
             stores.state.set_time("reviewed", now)
         else:
             stores.state.mark(f"raised:{errand.key}", True)
-        yield from _episode(errand.text, background.thread_for(errand.goal or background.OTHER), None, faculties, body)
+        _episode(errand.text, background.thread_for(errand.goal or background.OTHER), None, faculties, body)
 
 
-def _episode(text: str, thread: str, episode: str | None, faculties: Faculties, body: Body) -> Steps[Reply]:
-    reply = yield from body.episode(text, thread, episode)
+def _episode(text: str, thread: str, episode: str | None, faculties: Faculties, body: Body) -> Reply:
+    reply = body.episode(text, thread, episode)
     if reply.approval and background.errand_of(thread) == background.EVENTS:  # seen, though it is not over
         faculties.stores.events.dismiss_before(faculties.stores.episodes.message(reply.episode).id)
     for approval in faculties.stores.approvals.pending(reply.episode):

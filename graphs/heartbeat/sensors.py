@@ -9,10 +9,10 @@ from wakeful.cognition.types.records import Observation
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.heartbeat.alarms import alarm
 from wakeful.tools.sensors.base import Sensor
-from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.threads import wait
 
 
-def poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
+def poll(sensors: Sequence[Sensor], faculties: Faculties) -> None:
     stores, now = faculties.stores, faculties.stores.scope.now()
     for sensor in sensors if faculties.settings.sensors.enabled else ():
         if pause := timedelta(minutes=getattr(sensor, "minutes", None) or 0):
@@ -20,7 +20,7 @@ def poll(sensors: Sequence[Sensor], faculties: Faculties) -> Steps[None]:
                 continue
             stores.state.set_time(f"polled:{sensor.name}", now)
         try:
-            observed = yield from Wait(partial(_observations, sensor), timeout=faculties.settings.acting.timeout)
+            observed = wait(partial(_observations, sensor), timeout=faculties.settings.acting.timeout)
             stores.events.add(sensor.name, observed)
             problem = None
         except StoreError:

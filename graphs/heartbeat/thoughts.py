@@ -19,7 +19,6 @@ from wakeful.graphs.heartbeat.errands import is_idle
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
 from wakeful.memory.db.scope import new_id
-from wakeful.tools.steps import Steps
 
 POOL = 40
 THOUGHTS = 3
@@ -53,7 +52,7 @@ def has_material(faculties: Faculties) -> bool:
     return news(stores.thoughts.material(0, POOL + settings.material), through) >= settings.material
 
 
-def think(faculties: Faculties) -> Steps[None]:
+def think(faculties: Faculties) -> None:
     if not has_material(faculties):
         return
     stores, now = faculties.stores, faculties.stores.scope.now()
@@ -64,7 +63,7 @@ def think(faculties: Faculties) -> Steps[None]:
     id_ = new_id()
     trace = Trace(episode=id_, thread=f"thought:{id_}", time=now, message="", stop_reason="answered")
     request = Request("think", THINK, [HumanMessage("\n".join([f"Now: {now:%A %Y-%m-%d %H:%M}", *lines]))])
-    answer = yield from faculties.gateway.call(request, stores.budget.for_background(), trace)
+    answer = faculties.gateway.call(request, stores.budget.for_background(), trace)
     with stores.transaction():
         if not stores.records.still_hold(record.id for record in chosen):
             return

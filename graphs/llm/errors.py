@@ -6,7 +6,7 @@ from langchain_core.exceptions import ContextOverflowError, ModelConnectionError
 
 from wakeful.cognition.types.errors import explain
 from wakeful.graphs.llm.providers import Route
-from wakeful.tools.steps import TimedOut
+from wakeful.tools.threads import TimedOut
 
 _OVERFLOW = re.compile(
     r"context[ _](?:length|size|window)|too (?:long|large|many tokens)|maximum (?:number of tokens|context)", re.I
@@ -36,7 +36,7 @@ def rejects_tools(error: Exception) -> bool:
     return (refused and not _BAD_CALL.search(str(error))) or isinstance(error, NotImplementedError)
 
 
-def is_passing(error: Exception) -> bool:
+def is_transient(error: Exception) -> bool:
     """Whether the same request may well succeed in a moment. A timeout has taken long enough already."""
     return bool(getattr(error, "is_retryable", False)) and not isinstance(error, ModelTimeoutError)
 
@@ -47,7 +47,7 @@ def cost_nothing(error: BaseException) -> bool:
     return never_arrived or status(error) is not None or isinstance(error, NotImplementedError)
 
 
-def told(route: Route, error: BaseException) -> str:
+def describe(route: Route, error: BaseException) -> str:
     return explain(Exception(route.redacted(str(error)) or type(error).__name__), 200)
 
 
@@ -60,4 +60,4 @@ def advise(route: Route, error: Exception) -> str:
         remedy = "Check that the server is running, and WAKEFUL_BASE_URL"
     else:
         remedy = _REMEDIES.get(status(error) or 0, "Try again")
-    return f"The model {route.name} failed: {told(route, error).rstrip('.')}. {remedy}."
+    return f"The model {route.name} failed: {describe(route, error).rstrip('.')}. {remedy}."

@@ -1,7 +1,9 @@
-"""The one place where a model is called."""
+"""The gateway is the one place where a model is called. It handles fallbacks, retries and timeouts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -12,16 +14,18 @@ from pydantic import Field, InstanceOf
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import ModelError, WakefulError
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.limits import count_tokens
-from wakeful.cognition.types.trace import ModelCall, Role, Trace
-from wakeful.graphs.llm import errors as failures
-from wakeful.graphs.llm.messages import Listener, for_sending_back, read_calls, traced, visible, was_cut_off
+from wakeful.cognition.types.trace import Log, Role
+from wakeful.graphs.llm import errors
+from wakeful.graphs.llm.messages import Listener, for_sending_back, read_calls, visible, was_cut_off
+from wakeful.graphs.llm.meter import MeteredCall, metered
 from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Endpoint, Route
 from wakeful.graphs.llm.request import Request
 from wakeful.memory.stores.budget import Budget
-from wakeful.tools.steps import Steps, Wait, pause
+from wakeful.tools.threads import pause, wait
 
 ModelChoice = str | Endpoint | InstanceOf[BaseChatModel]
+Audience = Callable[[str | None], None]
+"""Gets each piece of a draft as it is written, and None whenever the model starts a new draft."""
 
 # A draft has not been validated, so LangGraph must not stream it to clients by itself.
 UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
@@ -49,14 +53,6 @@ class Answer:
     """The share of the model's context that the prompt took."""
 
 
-@dataclass(frozen=True)
-class Audience:
-    """Whoever watches a draft being written."""
-
-    start: Callable[[], None]
-    hear: Callable[[str], None]
-
-
 class Gateway:
     def __init__(self, routes: Mapping[Role, Sequence[Route]], settings: GatewaySettings) -> None:
         self._routes = routes
@@ -79,36 +75,30 @@ class Gateway:
         except (ModelError, IndexError):  # the call will report this or use a fallback, or the model is a host's
             return UNKNOWN_CONTEXT
 
-    def call(self, request: Request, budget: Budget, trace: Trace, audience: Audience | None = None) -> Steps[Answer]:
-        """The answer of the first of the role's models that gives one. Every try is paid for and traced."""
-        errors: list[ModelError] = []
+    def call(self, request: Request, budget: Budget, log: Log, audience: Audience | None = None) -> Answer:
+        """Ask the role's model, and then its fallbacks until one answers. Every try is paid for and logged."""
+        failures: list[ModelError] = []
         for route in self._routes[request.role]:
             try:
-                answer = yield from self._persist(route, request, budget, trace, audience)
+                answer = self._call_with_retries(route, request, budget, log, audience)
             except ModelError as error:
-                errors.append(error)
+                failures.append(error)
                 continue
-            if errors:
-                trace.warn(f"{errors[0]} {route.name} answered in its place.")
+            if failures:
+                log.warn(f"{failures[0]} {route.name} answered in its place.")
             return answer
-        raise ModelError(" ".join(map(str, errors))) from errors[0].__cause__
+        raise ModelError(" ".join(map(str, failures))) from failures[0].__cause__
 
     def meter(
-        self,
-        model: BaseChatModel,
-        messages: Sequence[BaseMessage],
-        tools: Sequence[dict[str, Any]],
-        exchange: Steps[AIMessage],
-        budget: Budget,
-        trace: Trace,
-    ) -> Steps[AIMessage]:
-        """Pay for and trace a call that a host makes itself, with its own model, limits and retries."""
-        route, request = Route(model, {}, self._settings.timeout, None), Request("act", "", messages, tools=tools)
-        return _metered(route, request, messages, self._settings.output_tokens, lambda _: exchange, budget, trace)
+        self, model: BaseChatModel, request: Request, budget: Budget, log: Log
+    ) -> AbstractContextManager[MeteredCall]:
+        """Pay for and log a call that a host makes itself, with its own model, limits and retries."""
+        route = Route(model, {}, self._settings.timeout, None)
+        return metered(route, request, request.turn, self._settings.output_tokens, budget, log)
 
-    def _persist(
-        self, route: Route, request: Request, budget: Budget, trace: Trace, audience: Audience | None
-    ) -> Steps[Answer]:
+    def _call_with_retries(
+        self, route: Route, request: Request, budget: Budget, log: Log, audience: Audience | None
+    ) -> Answer:
         """Call one model, and try again where a smaller prompt, no tools or a short wait may help."""
         context, tools = route.context, request.tools if route.takes_tools else ()
         retries, shrinks = 0, 0
@@ -116,99 +106,68 @@ class Gateway:
             output = min(self._settings.output_tokens, context // 4)
             fitted = replace(request, tools=tools).fitted(context - output)
             try:
-                message = yield from self._try(route, fitted, output, budget, trace, audience)
+                message = self._call_once(route, fitted, output, budget, log, audience)
                 break
             except WakefulError:
                 raise
             except Exception as error:  # a boundary: every provider has errors of its own
-                if failures.is_overflow(error) and shrinks < 2:
+                if errors.is_overflow(error) and shrinks < 2:
                     context, shrinks = min(context, fitted.tokens + output) * 2 // 3, shrinks + 1
-                elif tools and failures.rejects_tools(error) and not _in_tool_loop(request):
+                elif tools and errors.rejects_tools(error) and not _in_tool_loop(request):
                     tools = ()
-                elif failures.is_passing(error) and not route.retries_itself and retries < self._settings.retries:
-                    yield from pause(0.5 * 3**retries)
+                elif errors.is_transient(error) and not route.retries_itself and retries < self._settings.retries:
+                    pause(0.5 * 3**retries)
                     retries += 1
                 else:
-                    raise ModelError(failures.advise(route, error)) from error
+                    raise ModelError(errors.advise(route, error)) from error
         if request.tools and route.takes_tools and not tools:
             route.takes_tools = False
-            trace.warn(f"The model {route.name} does not take tools, so the chat goes on without them.")
+            log.warn(f"The model {route.name} does not take tools, so the chat goes on without them.")
         if fitted.clipped:
-            trace.warn("The turn was too long for the model's context, so it was shown only in part. All is stored.")
+            log.warn("The turn was too long for the model's context, so it was shown only in part. All is stored.")
         if was_cut_off(message) and not (message.tool_calls or message.invalid_tool_calls):
-            trace.warn("The model was cut off at its output limit. Raise output_tokens under [gateway].")
+            log.warn("The model was cut off at its output limit. Raise output_tokens under [gateway].")
         calls = read_calls(message)
         load = min(fitted.tokens / context, 1)
         return Answer(for_sending_back(message, calls), visible(str(message.text)), calls, load)
 
-    def _try(
-        self, route: Route, request: Request, output: int, budget: Budget, trace: Trace, audience: Audience | None
-    ) -> Steps[AIMessage]:
+    def _call_once(
+        self, route: Route, request: Request, output: int, budget: Budget, log: Log, audience: Audience | None
+    ) -> AIMessage:
         messages = request.messages(mark_cache=type(route.model).__name__ == "ChatAnthropic")
-
-        def exchange(allowed: int) -> Steps[AIMessage]:
-            model = route.limited(allowed)
-            bound = model.bind_tools(request.tools) if request.tools else model
-            return (yield from self._exchange(bound, messages, audience))
-
-        return (yield from _metered(route, request, messages, output, exchange, budget, trace))
-
-    def _exchange(
-        self, model: Runnable[Any, AIMessage], messages: list[BaseMessage], audience: Audience | None
-    ) -> Steps[AIMessage]:
-        timeout = self._settings.timeout
-        if audience is None:
-            return (
-                yield from Wait(
-                    lambda: model.invoke(messages, UNSTREAMED), lambda: model.ainvoke(messages, UNSTREAMED), timeout
+        with metered(route, request, messages, output, budget, log) as call:
+            limited, timeout = route.limited(call.output_limit), self._settings.timeout
+            model = limited.bind_tools(request.tools) if request.tools else limited
+            if audience:
+                call.response = _stream(model, messages, audience, timeout)
+            else:
+                call.response = wait(
+                    partial(model.invoke, messages, UNSTREAMED), partial(model.ainvoke, messages, UNSTREAMED), timeout
                 )
-            )
-        listener = Listener(audience.hear)
-
-        def listen() -> None:
-            for chunk in model.stream(messages, UNSTREAMED):
-                if not listener.on_text:
-                    return
-                listener.hear(chunk)
-
-        async def alisten() -> None:
-            async for chunk in model.astream(messages, UNSTREAMED):
-                listener.hear(chunk)
-
-        audience.start()
-        try:
-            yield from Wait(listen, alisten, timeout)
-        finally:
-            listener.on_text = None  # a stream that timed out must not go on talking
-        return listener.message()
+        return call.response
 
 
-def _metered(
-    route: Route,
-    request: Request,
-    messages: Sequence[BaseMessage],
-    output: int,
-    exchange: Callable[[int], Steps[AIMessage]],
-    budget: Budget,
-    trace: Trace,
-) -> Steps[AIMessage]:
-    """Reserve a call's cost, make it with the output that is allowed, settle, and trace it."""
-    prompt = tuple(map(traced, messages))
-    sent = ModelCall(role=request.role, model=route.name, prompt=prompt, tools=tuple(request.tools))
-    reservation = budget.reserve(request.tokens, output)
+def _stream(
+    model: Runnable[Any, AIMessage], messages: list[BaseMessage], audience: Audience, timeout: float
+) -> AIMessage:
+    listener = Listener(audience)
+
+    def listen() -> None:
+        for chunk in model.stream(messages, UNSTREAMED):
+            if not listener.on_text:
+                return
+            listener.hear(chunk)
+
+    async def alisten() -> None:
+        async for chunk in model.astream(messages, UNSTREAMED):
+            listener.hear(chunk)
+
+    audience(None)
     try:
-        message = yield from exchange(reservation.output)
-    except BaseException as error:
-        if failures.cost_nothing(error):  # otherwise the provider may have charged, so the reservation stands
-            budget.settle(reservation, 0)
-        trace.calls.append(sent.model_copy(update={"error": failures.told(route, error)}))
-        raise
-    response, usage = traced(message), message.usage_metadata
-    read = (usage and usage["input_tokens"]) or reservation.prompt
-    wrote = (usage and usage["output_tokens"]) or count_tokens(response.text + "".join(map(str, response.calls)))
-    budget.settle(reservation, read + wrote)
-    trace.calls.append(sent.model_copy(update={"response": response, "input_tokens": read, "output_tokens": wrote}))
-    return message
+        wait(listen, alisten, timeout)
+    finally:
+        listener.on_text = None  # a stream that timed out must not go on talking
+    return listener.message()
 
 
 def _in_tool_loop(request: Request) -> bool:

@@ -15,9 +15,8 @@ from wakeful.graphs.runs import FacultiesFor, Node, Run, hold
 from wakeful.graphs.sleep.nodes import Night, distil, fade, replay, summarise
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.leases import Lease
-from wakeful.tools.steps import Steps, settle
 
-Phase = Callable[[Night, Faculties], Steps[None] | None]
+Phase = Callable[[Night, Faculties], None]
 
 
 class Bedtime(TypedDict):
@@ -59,14 +58,14 @@ def _settle(state: State, run: Run) -> dict[str, Any]:
     return {"night": Night(trace=trace, imports=bool(state.get("imports"))).model_dump(mode="json")}
 
 
-def _steps(phase: Phase, state: State, run: Run) -> Steps[dict[str, Any]]:
+def _steps(phase: Phase, state: State, run: Run) -> dict[str, Any]:
     """Run a phase under the user's sleep lease, so that two sleeps never pay for the same records."""
     night, faculties, stores = Night.model_validate(state["night"]), run.faculties, run.faculties.stores
-    lease = yield from hold(Lease(stores.scope.user, "sleep", night.trace.episode), stores)
+    lease = hold(Lease(stores.scope.user, "sleep", night.trace.episode), stores)
     night.trace.path.append(phase.__name__)
     try:
         with stores.leases.renewing(lease):
-            yield from settle(phase(night, faculties))
+            phase(night, faculties)
     except BaseException as error:
         night.trace.stop_reason = stop_reason_for(error)
         if isinstance(error, ModelError | BudgetExceeded):

@@ -22,7 +22,6 @@ from wakeful.graphs.llm.request import Request
 from wakeful.graphs.sleep import prompts
 from wakeful.memory.maintenance.retention import prune_traces
 from wakeful.memory.stores.replay import LANES, Lane
-from wakeful.tools.steps import Steps
 
 BATCH_TOKENS = 3000
 SUMMARY_TOKENS = 250
@@ -76,7 +75,7 @@ def replay(night: Night, faculties: Faculties) -> None:
         night.thread, night.batch = dropped[0], _fitting(dropped[1], room)
 
 
-def distil(night: Night, faculties: Faculties) -> Steps[None]:
+def distil(night: Night, faculties: Faculties) -> None:
     """Ask for the batch's facts and skills, and keep those that a record bears out."""
     stores, report, lane = faculties.stores, night.report, night.lane or LANES[0]
     lines = _lines(night, faculties)
@@ -85,7 +84,7 @@ def distil(night: Night, faculties: Faculties) -> Steps[None]:
     for _ in range(TRIES):
         if report.calls >= faculties.settings.sleep.calls:
             return  # the batch stays unread, for a sleep that has the calls to try twice
-        text = yield from _ask(prompts.DISTIL, turn, night, faculties)
+        text = _ask(prompts.DISTIL, turn, night, faculties)
         try:
             findings = _Findings.model_validate(json_in(text))
             break
@@ -104,12 +103,12 @@ def distil(night: Night, faculties: Faculties) -> Steps[None]:
     report.read += len(night.batch)
 
 
-def summarise(night: Night, faculties: Faculties) -> Steps[None]:
+def summarise(night: Night, faculties: Faculties) -> None:
     """Fold the next of a thread's dropped history into its summary."""
     store, thread = faculties.stores.replay, night.thread or ""
     earlier = store.summary(thread)
     request = prompts.to_summarise(earlier.text if earlier else None, _lines(night, faculties))
-    if text := (yield from _ask(prompts.SUMMARISE, [HumanMessage(request)], night, faculties)):
+    if text := _ask(prompts.SUMMARISE, [HumanMessage(request)], night, faculties):
         store.summarise(thread, clip(text, SUMMARY_TOKENS), night.batch)
         night.report.summaries = list(dict.fromkeys([*night.report.summaries, thread]))
     else:
@@ -161,10 +160,10 @@ def _known(lines: Sequence[str], lane: Lane, faculties: Faculties) -> list[str]:
     return list(dict.fromkeys(f"{f.subject}, {f.attribute}" if lane.untrusted else clip(str(f), 50) for f in facts))
 
 
-def _ask(system: str, turn: Sequence[BaseMessage], night: Night, faculties: Faculties) -> Steps[str]:
+def _ask(system: str, turn: Sequence[BaseMessage], night: Night, faculties: Faculties) -> str:
     night.report.calls += 1
     request = Request(role="think", system=system, turn=turn)
-    answer = yield from faculties.gateway.call(request, faculties.stores.budget.for_background(), night.trace)
+    answer = faculties.gateway.call(request, faculties.stores.budget.for_background(), night.trace)
     return answer.text
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from support.processes import wait_for
 from wakeful.app import scheduler as pulse
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 

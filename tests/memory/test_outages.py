@@ -17,7 +17,7 @@ from wakeful.app.health import examine
 from wakeful.app.scheduler import keep_home_awake
 from wakeful.memory.db import postgres
 from wakeful.memory.recall import chroma_server, shared_index
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 
 @contextmanager

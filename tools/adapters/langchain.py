@@ -17,7 +17,7 @@ from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.checks import schema_problem
 from wakeful.cognition.types.errors import InvalidInput, explain
 from wakeful.tools.base import Situation, Tool, closed, objection_of
-from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.threads import wait
 
 ToolLike = BaseTool | Callable[..., Any]
 
@@ -51,9 +51,9 @@ def adopt(given: ToolLike, timeout: float) -> Tool:
                 raise
         return asyncio.run(tool.ainvoke(request))
 
-    def perform(call: ToolCall, situation: Situation) -> Steps[ToolResult]:
+    def perform(call: ToolCall, situation: Situation) -> ToolResult:
         request = {"type": "tool_call", "id": call.id, "name": call.name, "args": call.arguments}
-        output = yield from Wait(
+        output = wait(
             lambda: blocking(request),
             (lambda: tool.ainvoke(request)) if is_async else None,
             timeout,

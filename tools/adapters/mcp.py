@@ -19,7 +19,7 @@ from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.adapters.langchain import adopt
 from wakeful.tools.base import Tool, ToolFailure
-from wakeful.tools.steps import Steps, TimedOut, Wait
+from wakeful.tools.threads import TimedOut, wait
 
 T = TypeVar("T")
 RETRY_SECONDS = 60
@@ -85,11 +85,11 @@ class Servers:
     def tools(self) -> list[Tool]:
         return [tool for server in self._servers for tool in server.tools]
 
-    def connect(self) -> Steps[list[str]]:
+    def connect(self) -> list[str]:
         """Connect to the servers that are due a try, and say which are down."""
         if self._due():
             connecting = self._submit(self._connect_all())
-            yield from Wait(connecting.result, lambda: asyncio.shield(asyncio.wrap_future(connecting)))
+            wait(connecting.result, lambda: asyncio.shield(asyncio.wrap_future(connecting)))
         return [
             f"The MCP server {s.name} is down, so its tools are missing: {s.problem}"
             for s in self._servers

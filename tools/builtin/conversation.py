@@ -6,7 +6,6 @@ from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.base import Situation, ToolFailure, builtin
 from wakeful.tools.builtin.proposals import propose, unbacked
-from wakeful.tools.steps import Steps
 
 HELD = ToolResult(text="This reaches the user only if it is your last step. If more steps follow, call it again.")
 
@@ -32,11 +31,11 @@ def refuse(arguments: Refusal, situation: Situation) -> ToolResult:
 
 
 @builtin(Question, foreground=True)
-def deliberate(arguments: Question, situation: Situation) -> Steps[ToolResult]:
+def deliberate(arguments: Question, situation: Situation) -> ToolResult:
     """Weigh a hard decision from three perspectives. It is slow."""
     if situation.deliberate is None or any(call.role == "think" for call in situation.trace.calls):
         raise ToolFailure("You have deliberated already.")
-    return ToolResult(text=(yield from situation.deliberate(arguments.question)))
+    return ToolResult(text=situation.deliberate(arguments.question))
 
 
 class NewRule(Frozen):

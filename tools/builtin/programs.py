@@ -15,7 +15,7 @@ from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.folders import WORK, users_folder
 from wakeful.tools.base import Situation, Tool, builtin
-from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.threads import wait
 
 MAX_OUTPUT = 1_000_000
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "TMPDIR")
@@ -45,19 +45,19 @@ def program_tools(settings: ProgramSettings, home: Path, timeout: float) -> list
         return chosen
 
     @builtin(Command, internal=False, never_rests=True)
-    def run_shell(arguments: Command, situation: Situation) -> Steps[ToolResult]:
+    def run_shell(arguments: Command, situation: Situation) -> ToolResult:
         """Run a shell command in your working folder."""
         return _run(["/bin/sh", "-c", arguments.command], folder(situation), timeout)
 
     @builtin(Code, internal=False, never_rests=True)
-    def run_python(arguments: Code, situation: Situation) -> Steps[ToolResult]:
+    def run_python(arguments: Code, situation: Situation) -> ToolResult:
         """Run Python code, and see what it prints."""
         return _run([sys.executable, "-X", "utf8", "-u", "-c", arguments.code], folder(situation), timeout)
 
     return [tool for tool, wanted in [(run_shell, settings.shell), (run_python, settings.python)] if wanted]
 
 
-def _run(command: Sequence[str], folder: Path, timeout: float) -> Steps[ToolResult]:
+def _run(command: Sequence[str], folder: Path, timeout: float) -> ToolResult:
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {"HOME": str(folder)}
     process = subprocess.Popen(
         command,
@@ -88,7 +88,7 @@ def _run(command: Sequence[str], folder: Path, timeout: float) -> Steps[ToolResu
     timer = threading.Timer(timeout, on_timeout)
     timer.start()
     try:
-        output = yield from Wait(collect, timeout=timeout + 5)  # a child that left the group may hold the pipe open
+        output = wait(collect, timeout=timeout + 5)  # a child that left the group may hold the pipe open
     finally:
         timer.cancel()
         kill_group()

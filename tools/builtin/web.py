@@ -13,7 +13,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import clip, count_tokens
 from wakeful.tools.base import Situation, Tool, ToolFailure, builtin
 from wakeful.tools.fetcher import Fetcher, Page, WebSettings
-from wakeful.tools.steps import Steps, Wait
+from wakeful.tools.threads import wait
 
 RESULTS = 6
 
@@ -31,16 +31,16 @@ def web_tools(settings: WebSettings, acting: ActingSettings) -> list[Tool]:
     fetcher = Fetcher(settings)
 
     @builtin(Address, internal=False, never_rests=True, read_only=True, untrusted=True)
-    def web_fetch(arguments: Address, situation: Situation) -> Steps[ToolResult]:
+    def web_fetch(arguments: Address, situation: Situation) -> ToolResult:
         """Read the text of a web page."""
-        text = yield from Wait(lambda: _text_of(fetcher.get(arguments.url)), timeout=acting.timeout)
+        text = wait(lambda: _text_of(fetcher.get(arguments.url)), timeout=acting.timeout)
         return ToolResult(text=_part(text, arguments.part, acting.result_tokens))
 
     @builtin(Query, internal=False, read_only=True, untrusted=True)
-    def web_search(arguments: Query, situation: Situation) -> Steps[ToolResult]:
+    def web_search(arguments: Query, situation: Situation) -> ToolResult:
         """Search the web."""
         search = _searxng if settings.searxng_url else _ddgs
-        found = yield from Wait(lambda: list(search(arguments.query, settings))[:RESULTS], timeout=acting.timeout)
+        found = wait(lambda: list(search(arguments.query, settings))[:RESULTS], timeout=acting.timeout)
         entries = [f"{clip(title, 40)}\n{url}\n{clip(snippet, 100)}" for title, url, snippet in found]
         return ToolResult(text="\n\n".join(entries) or "Nothing was found.")
 

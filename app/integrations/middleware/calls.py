@@ -1,6 +1,6 @@
 """The calls that an agent runs itself, under the mind's policy and journal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from langchain_core.messages import BaseMessage, ToolMessage
@@ -21,26 +21,25 @@ from wakeful.memory.home import Stores
 from wakeful.tools.adapters.langchain import result_of
 from wakeful.tools.base import Situation, Suspended
 from wakeful.tools.registry import Toolbox
-from wakeful.tools.steps import Steps, Wait
 
 
 class HostCall:
     """The one call that the agent has in hand. `work` is the agent's own way to run it."""
 
-    def __init__(self, request: ToolCallRequest, work: Wait[Any]) -> None:
+    def __init__(self, request: ToolCallRequest, work: Callable[[], Any]) -> None:
         self._request = request
         self._work = work
         self._output: Any = None
         """What the agent's tool returned, as it gave it."""
 
-    def perform(self, call: ToolCall, situation: Situation) -> Steps[ToolResult]:
+    def perform(self, call: ToolCall, situation: Situation) -> ToolResult:
         try:
-            self._output = yield from self._work
+            self._output = self._work()
         except GraphBubbleUp as signal:
             raise Suspended from signal
         return result_of(next(iter(_messages(self._output)), ""))
 
-    def run(self, episode: Episode, faculties: Faculties) -> Steps[Any]:
+    def run(self, episode: Episode, faculties: Faculties) -> Any:
         """The tool's own output, fenced if it is untrusted, or else what the journal says."""
         made: Any = self._request.tool_call
         steps = {call.id: step for step, call in enumerate(episode.pending, len(episode.trace.tools))}
@@ -48,7 +47,7 @@ class HostCall:
             return _not_run(made, "Not run: the model did not make this call, so the policy has not seen it.")
         call = ToolCall(id=made["id"], name=made["name"], arguments=made["args"])  # a person may have edited it
         try:
-            result = yield from outcome_of(call, steps[call.id], episode, situation_of(episode, faculties), faculties)
+            result = outcome_of(call, steps[call.id], episode, situation_of(episode, faculties), faculties)
         except Suspended as suspended:
             raise suspended.__cause__ or suspended from None
         if self._output is None:

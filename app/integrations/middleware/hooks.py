@@ -15,7 +15,7 @@ from langgraph.types import Command
 
 from wakeful.app.integrations.middleware.calls import HostCall, collect_results, refusal_outside_a_turn
 from wakeful.app.integrations.middleware.messages import hosted_arrival
-from wakeful.app.integrations.middleware.model import HostResponder, Send
+from wakeful.app.integrations.middleware.model import HostResponder, Send, call_with
 from wakeful.app.integrations.middleware.tools import HostTools, handing_over
 from wakeful.app.integrations.subgraph import faculties_of
 from wakeful.app.mind import Mind
@@ -30,7 +30,7 @@ from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.runs import Run, hold, tools_user
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.leases import Lease, thread_lease
-from wakeful.tools.steps import Steps, Wait, arun, run
+from wakeful.tools.threads import in_thread, on_loop
 
 HOST_PASSES = 200
 """An agent has limits of its own, so ours stands back unless it was set."""
@@ -66,33 +66,33 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         return self.before_agent(state, runtime)
 
     def wrap_model_call(self, request: ModelRequest[Any], handler: Callable[..., Any]) -> Any:
-        return run(self._think(request, partial(_wait, handler)))
+        return self._think(request, handler)
 
     async def awrap_model_call(self, request: ModelRequest[Any], handler: Callable[..., Any]) -> Any:
-        return await arun(self._think(request, partial(_wait, handler)))
+        return await in_thread(self._think, request, partial(on_loop, handler))
 
     def after_model(self, state: MindState, runtime: Runtime[Any]) -> None:
-        run(self._approve(state, runtime))
+        self._approve(state, runtime)
 
     async def aafter_model(self, state: MindState, runtime: Runtime[Any]) -> None:
-        await arun(self._approve(state, runtime))
+        await in_thread(self._approve, state, runtime)
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
-        return run(self._execute(request, handler))
+        return self._execute(request, handler)
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
-        return await arun(self._execute(request, handler))
+        return await in_thread(self._execute, request, partial(on_loop, handler))
 
     def after_agent(self, state: MindState, runtime: Runtime[Any]) -> dict[str, Any] | None:
-        return run(self._close(state, runtime))
+        return self._close(state, runtime)
 
     async def aafter_agent(self, state: MindState, runtime: Runtime[Any]) -> dict[str, Any] | None:
-        return await arun(self._close(state, runtime))
+        return await in_thread(self._close, state, runtime)
 
-    def _think(self, request: ModelRequest[Any], send: Send) -> Steps[Any]:
+    def _think(self, request: ModelRequest[Any], send: Send) -> Any:
         """Run the cycle until it has a reply, or has calls that only the agent can run."""
         if tools_user.get():  # a subagent's task is not the user's word, and its turn is part of the tool's call
-            return (yield from send(request))
+            return send(request)
         cycle, tools = dict(cast(MindState, request.state).get("wakeful") or {}), HostTools(request.tools)
         responder = HostResponder(request, send, tools, cycle.get("asked", ""), drafts=self._drafts)
         this = self._run(request.runtime, tools, responder)
@@ -103,8 +103,8 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
             # Only now have the other middleware had their say, such as to redact the message.
             arrival = hosted_arrival(request.messages, cycle.get("asked"), this)
             faculties, first = this.faculties_of(cycle["user"]) if "user" in cycle else this.faculties, "appraise"
-            cycle |= yield from begin(arrival, faculties, cycle.get("holder") or new_id())
-        cycle = yield from walk(cycle, this, first, until=handing_over(tools))
+            cycle |= begin(arrival, faculties, cycle.get("holder") or new_id())
+        cycle = walk(cycle, this, first, until=handing_over(tools))
         if cycle["episode"] is None:
             response = responder.reply(*cycle.pop("messages"))
         else:
@@ -112,27 +112,27 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
             this.faculties_of(cycle["user"]).stores.leases.linger(_lease(cycle))
         return ExtendedModelResponse(response, Command(update={"wakeful": cycle}))
 
-    def _approve(self, state: MindState, runtime: Runtime[Any]) -> Steps[None]:
+    def _approve(self, state: MindState, runtime: Runtime[Any]) -> None:
         if (cycle := _in_flight(state)) and Episode.of(cycle["episode"]).unanswered:
-            yield from phase_steps("approve", _put_all, cast(State, cycle), self._run(runtime, HostTools()))
+            phase_steps("approve", _put_all, cast(State, cycle), self._run(runtime, HostTools()))
 
-    def _execute(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Steps[Any]:
-        work, given = _wait(handler, request), [request.tool] if request.tool else []
+    def _execute(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
+        work, given = partial(handler, request), [request.tool] if request.tool else []
         if not (cycle := _in_flight(request.state)):
             faculties = self._run(request.runtime, HostTools(given)).faculties_for(tools_user.get())
-            return refusal_outside_a_turn(request.tool_call, faculties.toolbox) or (yield from work)
-        call = HostCall(request, work.within(partial(tools_user.set, cycle["user"])))
+            return refusal_outside_a_turn(request.tool_call, faculties.toolbox) or work()
+        call = HostCall(request, partial(call_with, tools_user, cycle["user"], work))
         tools = HostTools(given, call.perform)
         faculties = self._run(request.runtime, tools).faculties_of(cycle["user"])
         tools.expect([request.tool_call["name"]])
-        leases, lease = faculties.stores.leases, (yield from hold(_lease(cycle), faculties.stores))
+        leases, lease = faculties.stores.leases, hold(_lease(cycle), faculties.stores)
         try:
             with leases.renewing(lease):
-                return (yield from call.run(Episode.of(cycle["episode"]), faculties))
+                return call.run(Episode.of(cycle["episode"]), faculties)
         finally:
             leases.linger(lease)
 
-    def _close(self, state: MindState, runtime: Runtime[Any]) -> Steps[dict[str, Any]]:
+    def _close(self, state: MindState, runtime: Runtime[Any]) -> dict[str, Any]:
         """The agent may end without asking the model again, as after a tool that returns directly."""
         if not (cycle := _in_flight(state)):
             return {}
@@ -141,7 +141,7 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         episode = Episode.of(collect_results(cycle, state["messages"], stores)["episode"], to_change=True)
         episode.draft, episode.revisions_left = "" if isinstance(last, HumanMessage) else str(last.text), 0
         said = episode.draft
-        (reply,) = (yield from walk({**cycle, "episode": episode.as_state()}, this, "validate"))["messages"]
+        (reply,) = (walk({**cycle, "episode": episode.as_state()}, this, "validate"))["messages"]
         withheld = [] if reply.text == said else [last.model_copy(update={"content": reply.text})]
         return {"wakeful": None, "messages": withheld}
 
@@ -174,8 +174,3 @@ def _put_all(episode: Episode, faculties: Faculties) -> None:
     """One hook holds every interrupt, so each is raised in the same order whenever the hook is run again."""
     for approval in episode.unanswered:
         put_to_person(approval, faculties)
-
-
-def _wait(handler: Callable[..., Any], request: object) -> Wait[Any]:
-    """The handler is sync in a sync run and async in an async one, so one of these two forms fits it."""
-    return Wait(lambda: handler(request), lambda: handler(request))

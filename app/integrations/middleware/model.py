@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable
+from contextvars import ContextVar, copy_context
 from functools import partial
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from langchain.agents.middleware import ModelRequest, ModelResponse
 from langchain_core.messages import AIMessage, SystemMessage, ToolMessage, messages_from_dict
@@ -20,9 +21,10 @@ from wakeful.graphs.cycle.responders import Response, Workspace, brief
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.llm.gateway import UNSTREAMED
 from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
-from wakeful.tools.steps import Steps, Wait
+from wakeful.graphs.llm.request import Request
 
-Send = Callable[[ModelRequest[Any]], Wait[Any]]
+Send = Callable[[ModelRequest[Any]], ModelResponse[Any]]
+T = TypeVar("T")
 RETRIES = 5
 """How often a structured response that does not parse goes back to the model."""
 
@@ -39,10 +41,10 @@ class HostResponder:
         self._last: tuple[ModelResponse[Any], str] | None = None
         """The model's last response, and the draft that was read from it."""
 
-    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[Response]:
+    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response:
         brief(workspace, episode, faculties.stores.scope.now(), None)
         for _ in range(RETRIES):
-            response = yield from self._ask(workspace, episode, faculties)
+            response = self._ask(workspace, episode, faculties)
             message, *answers = response.result
             if response.structured_response is not None or not answers:
                 break
@@ -83,32 +85,37 @@ class HostResponder:
             changes |= {"content": "", "additional_kwargs": {}}
         return ModelResponse([message.model_copy(update=changes)])
 
-    def _ask(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Steps[ModelResponse[Any]]:
+    def _ask(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> ModelResponse[Any]:
         request, offered = self._request, faculties.toolbox.offered()
         theirs = [tool for tool in request.tools if not isinstance(tool, BaseTool) or tool.name in offered]
         ours = [tool.schema for tool in offered.values() if tool.traits.internal]
         system = joined(request.system_message or SystemMessage(""), prompts.SYSTEM)
         messages: list[Any] = woven(request.messages, messages_from_dict(episode.transcript), self._asked)
-        responses: list[ModelResponse[Any]] = []
-
-        def exchange(tools: list[Any]) -> Steps[AIMessage]:
-            wait = self._send(request.override(system_message=system, messages=messages, tools=tools))
-            if not self._drafts or any(rule.withholds for rule in workspace.rules):
-                wait = wait.within(partial(var_child_runnable_config.set, merge_configs(get_config(), UNSTREAMED)))
-            try:
-                responses.append((yield from wait))
-            except NotImplementedError:
-                if tools == theirs:
-                    raise
-                episode.trace.warn("The agent's model takes no tools, so it is not offered the mind's.")
-                return (yield from exchange(theirs))
-            return cast(AIMessage, responses[-1].result[0])
-
         calls = episode.trace.calls
         if len(calls) > 2:  # each prompt begins with the one before it, and a long run would hold them all
             calls[-2] = calls[-2].model_copy(update={"prompt": (), "tools": ()})
-        prompt, schemas = [system, *messages], [tool.schema for tool in offered.values()]
-        yield from faculties.gateway.meter(
-            request.model, prompt, schemas, exchange([*theirs, *ours]), faculties.stores.budget, episode.trace
-        )
-        return responses[-1]
+        is_streamed = self._drafts and not any(rule.withholds for rule in workspace.rules)
+        config = get_config() if is_streamed else merge_configs(get_config(), UNSTREAMED)
+
+        def send(tools: list[Any]) -> ModelResponse[Any]:
+            ours = request.override(system_message=system, messages=messages, tools=tools)
+            return call_with(var_child_runnable_config, config, partial(self._send, ours))
+
+        whole = Request("act", "", [system, *messages], tools=[tool.schema for tool in offered.values()])
+        with faculties.gateway.meter(request.model, whole, faculties.stores.budget, episode.trace) as call:
+            try:
+                response = send([*theirs, *ours])
+            except NotImplementedError:
+                if not ours:
+                    raise
+                episode.trace.warn("The agent's model takes no tools, so it is not offered the mind's.")
+                response = send(theirs)
+            call.response = cast(AIMessage, response.result[0])
+        return response
+
+
+def call_with(variable: ContextVar[Any], value: object, function: Callable[[], T]) -> T:
+    """Call a function with a context variable set."""
+    context = copy_context()
+    context.run(variable.set, value)
+    return context.run(function)

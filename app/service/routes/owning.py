@@ -18,7 +18,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.importers.options import DateOrder, Format
 from wakeful.memory.importers.report import Import, ImportReport
-from wakeful.tools.steps import start
+from wakeful.tools.threads import start
 
 router = APIRouter(prefix="/api", tags=["import and erasure"])
 _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}

@@ -7,23 +7,22 @@ from wakeful.graphs.cycle.nodes.validate import refresh_rules
 from wakeful.graphs.cycle.responders import Response, Workspace
 from wakeful.graphs.faculties import Faculties
 from wakeful.tools.builtin.conversation import HELD, ask_user, refuse
-from wakeful.tools.steps import Steps, settle
 
 
-def act(episode: Episode, faculties: Faculties) -> Steps[None]:
+def act(episode: Episode, faculties: Faculties) -> None:
     stores = faculties.stores
     stored = stores.episodes.get(episode.id)
     if stored is None or stored.finished:  # it was cancelled
         episode.finished, episode.pending = True, []
         return
-    for problem in (yield from faculties.toolbox.servers.connect()) if faculties.responder.is_model else ():
+    for problem in faculties.toolbox.servers.connect() if faculties.responder.is_model else ():
         episode.trace.warn(problem)
     # A host may replay this node from an old checkpoint. Calls that were planned then are not planned again.
     planned = Episode.model_validate_json(stored.progress) if stored.progress and not episode.pending else None
     if planned and planned.rounds >= episode.rounds:
         episode.become(planned)
     if not episode.pending:
-        yield from _respond(episode, faculties)
+        _respond(episode, faculties)
     if episode.pending:
         with stores.transaction():
             if (stored := stores.episodes.get(episode.id)) and not stored.finished:
@@ -31,7 +30,7 @@ def act(episode: Episode, faculties: Faculties) -> Steps[None]:
                 stores.episodes.save_progress(episode.id, episode.model_dump_json())
 
 
-def _respond(episode: Episode, faculties: Faculties) -> Steps[None]:
+def _respond(episode: Episode, faculties: Faculties) -> None:
     trace = episode.trace
     trace.tainted = episode.tainted
     if not (episode.errand or episode.shown_passes):  # a core is free while the model writes
@@ -42,7 +41,7 @@ def _respond(episode: Episode, faculties: Faculties) -> Steps[None]:
         rules=refresh_rules(episode, faculties),
         self_state=trace.self_state if faculties.settings.self_state.enabled else None,
     )
-    response = yield from settle(faculties.responder.respond(workspace, episode, faculties))
+    response = faculties.responder.respond(workspace, episode, faculties)
     episode.shown_passes = len(trace.passes)
     _interpret(response, episode, faculties)
 

@@ -11,20 +11,19 @@ from wakeful.graphs.deliberation.graph import deliberate
 from wakeful.graphs.faculties import Faculties
 from wakeful.tools.base import Situation
 from wakeful.tools.executor import run_call
-from wakeful.tools.steps import Steps
 
 REJECTED = ToolResult(text="Not run: the user rejected this call. Do not try it again.", status="not_run")
 
 
-def execute(episode: Episode, faculties: Faculties) -> Steps[None]:
+def execute(episode: Episode, faculties: Faculties) -> None:
     """The draft that came with the calls stands only if they were all bookkeeping, and all succeeded."""
     toolbox = faculties.toolbox
-    for problem in (yield from toolbox.servers.connect()):  # this process may have taken the turn over
+    for problem in toolbox.servers.connect():  # this process may have taken the turn over
         episode.trace.warn(problem)
     situation = situation_of(episode, faculties)
     while episode.pending:
         call, step = episode.pending[0], len(episode.trace.tools)
-        result = yield from outcome_of(call, step, episode, situation, faculties)
+        result = outcome_of(call, step, episode, situation, faculties)
         episode.answer(episode.pending.pop(0), result)
         tool = toolbox.offered().get(call.name)
         if result.status != "ok" or not (tool and tool.traits.bookkeeping):
@@ -49,11 +48,9 @@ def situation_of(episode: Episode, faculties: Faculties) -> Situation:
     )
 
 
-def outcome_of(
-    call: ToolCall, step: int, episode: Episode, situation: Situation, faculties: Faculties
-) -> Steps[ToolResult]:
+def outcome_of(call: ToolCall, step: int, episode: Episode, situation: Situation, faculties: Faculties) -> ToolResult:
     if step in episode.approvals and faculties.stores.approvals.get(episode.approvals[step]).status != "approved":
         return REJECTED
     if step in episode.refused:
         return ToolResult(text=episode.refused[step], status="not_run")
-    return (yield from run_call(faculties.toolbox, call, step, replace(situation, approved=step in episode.approvals)))
+    return run_call(faculties.toolbox, call, step, replace(situation, approved=step in episode.approvals))

@@ -16,7 +16,6 @@ from wakeful.graphs.cycle.episode import Episode
 from wakeful.graphs.faculties import Faculties
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
-from wakeful.tools.steps import Steps
 
 WITHHELD = "I can't answer that without breaking one of my rules."
 OUT_OF_PASSES = "I stopped before finishing, because this took more steps than one turn may take."
@@ -29,7 +28,7 @@ def refresh_rules(episode: Episode, faculties: Faculties) -> list[Rule]:
     return episode.trace.rules
 
 
-def validate(episode: Episode, faculties: Faculties) -> Steps[None]:
+def validate(episode: Episode, faculties: Faculties) -> None:
     says_nothing = episode.errand and (episode.draft or "").strip(" .*`").upper() in ("", prompts.SILENT)
     if says_nothing or (episode.may_be_silent and not episode.draft):
         episode.draft, episode.intent = "", "silence"
@@ -37,7 +36,7 @@ def validate(episode: Episode, faculties: Faculties) -> Steps[None]:
     if not (episode.draft or episode.revisions_left):  # an earlier draft, with its faults, is better than none
         episode.draft = next((draft.text for draft in reversed(episode.trace.drafts) if draft.text), None)
     if episode.draft:
-        yield from _check(episode.draft, refresh_rules(episode, faculties), episode, faculties)
+        _check(episode.draft, refresh_rules(episode, faculties), episode, faculties)
     elif episode.revisions_left:
         empty = Verdict(rule="reply", text="A reply needs text", problem="it was empty")
         episode.trace.drafts.append(Draft(text="", verdicts=(empty,)))
@@ -53,11 +52,11 @@ def reflect(episode: Episode, faculties: Faculties) -> None:
     episode.revisions_left -= 1
 
 
-def refuse(episode: Episode, faculties: Faculties) -> Steps[None]:
+def refuse(episode: Episode, faculties: Faculties) -> None:
     """Word a refusal, which may not reveal forbidden content either."""
     rules = [rule for rule in refresh_rules(episode, faculties) if rule.withholds]
     if episode.intent == "declined":
-        verdicts = yield from _check(episode.draft or "", rules, episode, faculties)
+        verdicts = _check(episode.draft or "", rules, episode, faculties)
         if not any(verdict.withholds for verdict in failures(verdicts)):
             return
     if episode.intent != "pass_limit":
@@ -66,11 +65,11 @@ def refuse(episode: Episode, faculties: Faculties) -> Steps[None]:
     episode.draft = next((text for text in wordings if not is_forbidden(text, rules)), "")
 
 
-def _check(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> Steps[list[Verdict]]:
+def _check(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> list[Verdict]:
     verdicts = [*check_draft(draft, rules), *_check_promises(draft, episode, faculties)]
     judged = [rule for rule in rules if rule.judged]
     if judged and faculties.settings.rules.judge and faculties.gateway.serves("judge"):
-        verdicts += yield from _judge(draft, judged, episode, faculties)
+        verdicts += _judge(draft, judged, episode, faculties)
     episode.trace.drafts.append(Draft(text=draft, verdicts=tuple(verdicts)))
     return verdicts
 
@@ -84,10 +83,10 @@ class _Judgement(BaseModel):
     broken: list[_Breach]
 
 
-def _judge(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> Steps[list[Verdict]]:
+def _judge(draft: str, rules: Sequence[Rule], episode: Episode, faculties: Faculties) -> list[Verdict]:
     case = prompts.case(rules, clip(episode.message.text, 500), draft)
     request = Request(role="judge", system=prompts.JUDGE, turn=[HumanMessage(case)])
-    answer = yield from faculties.gateway.call(request, faculties.budget(episode), episode.trace)
+    answer = faculties.gateway.call(request, faculties.budget(episode), episode.trace)
     try:
         judgement = _Judgement.model_validate(json_in(answer.text))
     except ValueError:

@@ -1,0 +1,97 @@
+"""Lets ordinary functions serve async callers.
+
+An async caller runs the function with `in_thread`. Where the function has to `wait`, as for a model or a tool, the
+wait goes back to the caller's event loop, so that cancelling the caller stops it. A sync caller just blocks.
+"""
+
+import asyncio
+import contextvars
+import threading
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent import futures
+from functools import partial
+from typing import Any, TypeVar
+
+import anyio
+
+T = TypeVar("T")
+
+
+class TimedOut(Exception):
+    """A wait took longer than its timeout."""
+
+
+class _Worker(threading.local):
+    has_async_caller = False
+
+
+_worker = _Worker()
+
+
+async def in_thread(function: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
+    """Run a function on a worker thread. When cancelled, this returns only after the function has cleaned up."""
+    outcome: futures.Future[T] = futures.Future()
+
+    def work() -> None:
+        _worker.has_async_caller = True
+        _settle(outcome, partial(function, *arguments, **keywords))
+        _worker.has_async_caller = False
+
+    # The task group passes a cancel on to `on_loop`. The limiter is new, so slow calls never queue for a shared pool.
+    async with anyio.create_task_group() as group:
+        group.start_soon(partial(anyio.to_thread.run_sync, work, limiter=anyio.CapacityLimiter(1)))
+    return outcome.result()
+
+
+def on_loop(function: Callable[..., Coroutine[Any, Any, T]], *arguments: Any) -> T:
+    """From inside `in_thread`, run a coroutine function on the caller's event loop."""
+    anyio.from_thread.check_cancelled()
+    try:
+        return anyio.from_thread.run(function, *arguments)
+    except futures.CancelledError:
+        raise asyncio.CancelledError from None  # the first is an Exception, which would be taken for a failure
+
+
+def wait(
+    blocking: Callable[[], T], awaitable: Callable[[], Awaitable[T]] | None = None, timeout: float | None = None
+) -> T:
+    """The result of something slow. An async caller gets its `awaitable` form, if it has one."""
+    if _worker.has_async_caller:
+        in_async_form = awaitable or (lambda: asyncio.wrap_future(start(blocking)))
+        return on_loop(lambda: _within(timeout, in_async_form))
+    if timeout is None:
+        return blocking()
+    running = start(blocking)
+    if not futures.wait([running], timeout).done:
+        raise TimedOut(f"no answer within {timeout:g} s")
+    return running.result()
+
+
+def pause(seconds: float) -> None:
+    wait(partial(time.sleep, seconds), partial(asyncio.sleep, seconds))
+
+
+def start(work: Callable[[], T]) -> futures.Future[T]:
+    """Run on a daemon thread. Unlike an executor's thread, it does not keep the process alive if it hangs."""
+    outcome: futures.Future[T] = futures.Future()
+    outcome.set_running_or_notify_cancel()
+    threading.Thread(target=contextvars.copy_context().run, args=(_settle, outcome, work), daemon=True).start()
+    return outcome
+
+
+async def _within(timeout: float | None, awaitable: Callable[[], Awaitable[T]]) -> T:
+    try:
+        async with asyncio.timeout(timeout) as deadline:
+            return await awaitable()
+    except TimeoutError:
+        if deadline.expired():
+            raise TimedOut(f"no answer within {timeout:g} s") from None
+        raise
+
+
+def _settle(outcome: futures.Future[T], work: Callable[[], T]) -> None:
+    try:
+        outcome.set_result(work())
+    except BaseException as error:  # noqa: BLE001 (handed to whoever waits)
+        outcome.set_exception(error)
