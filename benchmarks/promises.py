@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from datasets import read
-from wakeful.cognition.rules.promises import promises
+from wakeful.cognition.language.promises import promises
 
 if __name__ == "__main__":
     chats = read(Path(sys.argv[1]), "beam")

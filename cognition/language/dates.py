@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
 
 from wakeful.cognition.language.numbers import NUMBER, read_number
 
@@ -42,6 +44,7 @@ _DAYS_AWAY = {
 }
 _UNITS = {"天": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # northern, by first month
+_LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "zh", "ja", "ko"]
 
 Parts = dict[str, str]
 Reader = Callable[[Parts, datetime, range], Iterator[Span]]
@@ -215,3 +218,23 @@ def without_dates(text: str) -> str:
 
 def mentions_time(text: str) -> bool:
     return bool(_TIME_EXPRESSION.search(text))
+
+
+def weekdays_named(text: str, now: datetime) -> set[int]:
+    """The days of the week that the text names, outright or as "tomorrow". Monday is 0."""
+    named = {day for day, name in enumerate(WEEKDAYS) if name in text.lower()}
+    return named | {(now.weekday() + 1) % 7} if "tomorrow" in text.lower() else named
+
+
+def read_written_date(text: str, *, year_first: bool) -> datetime | None:
+    """A full date with a month's or a zone's name, in any of thirteen languages."""
+    found: datetime | None = _date_parser(year_first=year_first).get_date_data(text).date_obj
+    return found
+
+
+@cache
+def _date_parser(*, year_first: bool) -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], **({"DATE_ORDER": "YMD"} if year_first else {})}
+    return DateDataParser(languages=_LANGUAGES, settings=settings)

@@ -47,6 +47,14 @@ class Wish:
     """As the user put it, which may turn out not to be readable."""
     unless: str | None = None
 
+    @property
+    def names_all(self) -> bool:
+        return self.text.lower() in ("all", "all my")
+
+    @property
+    def names_the_last(self) -> bool:
+        return self.text.lower() in ("that", "this")
+
 
 def read_wish(message: str) -> Wish | None:
     said = re.sub(r"(?i),? please$", "", re.sub(r"\s*\n\s*", " ", message[:2000]).strip().rstrip(".!?"))

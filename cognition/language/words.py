@@ -130,3 +130,7 @@ def strings(value: object) -> Iterator[str]:
 
 def plural(noun: str, count: int) -> str:
     return noun if count == 1 else re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+
+
+def plural_ending(noun: str) -> str:
+    return "es" if noun.endswith(("s", "x", "z", "ch", "sh")) else "s"

@@ -4,17 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wakeful.cognition.language.samples import CHINESE, UNRELATED
 from wakeful.cognition.ranking.pool import Scores
 
-_UNRELATED = (
-    "Which bus goes to the airport?",
-    "My sister plays cello.",
-    "Add two eggs and stir well.",
-    "Interest rates rose again.",
-)
-# "My puppy is ill", then the same in other characters, then "My novel is out" in nearly the same ones.
-_CHINESE = ("我的小狗生病了", "宠物犬身体不舒服", "我的小说出版了")
-SAMPLES = (*_UNRELATED, *_CHINESE)
+SAMPLES = (*UNRELATED, *CHINESE)
 
 
 @dataclass(frozen=True)
@@ -31,7 +24,7 @@ class Calibration:
 def calibrate(vectors: Scores) -> Calibration:
     """`vectors` are the unit vectors of `SAMPLES`."""
     cosines = vectors @ vectors.T
-    floor = float(np.median(cosines[np.triu_indices(len(_UNRELATED), 1)]))
+    floor = float(np.median(cosines[np.triu_indices(len(UNRELATED), 1)]))
     alike, lookalike = cosines[-3, -2:]
     # An embedder that cannot tell the samples apart says nothing about its scale.
     return Calibration(floor=floor if 0 < floor < 0.95 else 0, multilingual=bool(alike > lookalike - 0.1))

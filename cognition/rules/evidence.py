@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
-from wakeful.cognition.language.words import caseless, fold, sentences, terms
+from wakeful.cognition.language.statements import corrects, denies, is_request, states_nothing, without_leading_no
+from wakeful.cognition.language.words import fold, sentences, terms
 from wakeful.cognition.types.facts import Change, Claim, timeline, value_key
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import YEARS
@@ -16,11 +17,6 @@ from wakeful.cognition.types.trust import ASSISTANT, RANK, USER, weakest
 
 MAX_LEAD = timedelta(days=366)
 """How far ahead of its record a fact may begin. Beyond that, the model has most likely used today's date."""
-_DENIAL = caseless(r"\b(?:no|not|never|stopped|quit|ended|cancell?ed|any ?more)\b|n['’]t\b|[不没]")
-_CORRECTION = caseless(r"\b(?:actually|instead|only|switched|changed|moved|rather|correction)\b|^no\b")
-_REQUEST = caseless(
-    r"(?:please )?(?:summari[sz]e|read|fetch|open|check|look|find|search|show|tell|explain|get|go|see|can|could)\b"
-)
 
 
 class Unsupported(Exception):
@@ -63,7 +59,7 @@ def quoted_record(quote: str, records: Sequence[Record]) -> Record:
         raise Unsupported("no record holds that quote. Quote the source word for word")
     if not (own_words := [record for record in holding if record.speaker != ASSISTANT]):
         raise Unsupported("the assistant's own words are no evidence")
-    if not (stating := [record for record in own_words if not _asks(saying(record, quote))]):
+    if not (stating := [record for record in own_words if not states_nothing(saying(record, quote))]):
         raise Unsupported("the quote is from a question, which states nothing")
     return max(reversed(stating), key=lambda record: (RANK[record.trust], record.time))
 
@@ -71,7 +67,7 @@ def quoted_record(quote: str, records: Sequence[Record]) -> Record:
 def saying(record: Record, quote: str) -> str:
     """The sentence of the record that holds the quote, or the quote itself if it runs over several."""
     holding = [sentence for sentence in sentences(record.text) if contains(sentence, quote)]
-    return min(holding, key=_asks, default=quote)
+    return min(holding, key=states_nothing, default=quote)
 
 
 def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, tainted: bool) -> Claim:
@@ -112,7 +108,7 @@ def _holding(known: Sequence[Claim]) -> list[str]:
 def _change(statement: Statement, record: Record, known: Sequence[Claim]) -> Change:
     """An attribute that has taken many values takes another, unless the record reads as a correction."""
     takes_many = any(claim.change == "add" and RANK[claim.trust] >= RANK[record.trust] for claim in known)
-    if statement.change == "set" and takes_many and not _CORRECTION.search(saying(record, statement.quote)):
+    if statement.change == "set" and takes_many and not corrects(saying(record, statement.quote)):
         return "add"
     return "negate" if statement.change == "end" else statement.change
 
@@ -123,24 +119,20 @@ def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> b
     named = contains(record.text, statement.value) or not said.isdisjoint(
         terms(f"{statement.attribute} {statement.value}")
     )
-    return named or bool(known and _DENIAL.search(statement.quote))
+    return named or (bool(known) and denies(statement.quote))
 
 
 def _require_plain_statement(statement: Statement, record: Record, known: Sequence[Claim]) -> None:
     """Outside text may be steering the model, so every part of the claim must be the user's own."""
     sentence = saying(record, statement.quote)
-    if not contains(statement.quote, statement.value) or _REQUEST.match(sentence):
+    if not contains(statement.quote, statement.value) or is_request(sentence):
         raise Unsupported("this turn has read untrusted text, so the quote must be a statement that holds the value")
-    if bool(_DENIAL.search(re.sub(r"(?i)^no\b[,.]", "", sentence))) != (statement.change == "end"):
+    if denies(without_leading_no(sentence)) != (statement.change == "end"):
         raise Unsupported("this turn has read untrusted text, and the quote says the opposite")
     subject_is_said = statement.subject.lower() == USER or contains(record.text, statement.subject)
     attribute_is_plain = re.fullmatch(r"[^\W\d_]{1,15}(?: [^\W\d_]{1,15})?", statement.attribute)
     if not (known or (subject_is_said and (attribute_is_plain or contains(record.text, statement.attribute)))):
         raise Unsupported("this turn has read untrusted text, so name the subject and attribute in the user's words")
-
-
-def _asks(sentence: str) -> bool:
-    return sentence.endswith(("?", "？")) and not re.search(r"(?i)\b(?:remember|note|know) that\b", sentence)
 
 
 def contains(text: str, part: str) -> bool:

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from wakeful.cognition.language.statements import is_yes
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.frozen import Frozen
 
@@ -30,4 +31,4 @@ def says_yes(answer: object) -> bool:
     """Whether the value that an interrupt was resumed with approves. Whatever is unclear does not."""
     if isinstance(answer, dict):
         return says_yes(answer.get("approved", answer.get("type")))
-    return answer is True or (isinstance(answer, str) and answer.strip().lower() in ("y", "yes", "approve", "true"))
+    return answer is True or (isinstance(answer, str) and is_yes(answer))

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from pydantic import Field, field_validator
 
-from wakeful.cognition.language.words import CJK, fold, sentences
+from wakeful.cognition.language.words import CJK, fold, plural_ending, sentences
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.frozen import Frozen
 
@@ -94,7 +94,7 @@ class TextCheck(Frozen):
         text = _as_read(self.text).strip()
         body = r"[\s_-]*".join(map(re.escape, re.split(r"(?<=\w)[\s_-]+(?=\w)", text)))
         before = r"(?<![a-z0-9])" if re.match("[a-z0-9]", text) else ""
-        ending = "" if self.required else "(?:es)?" if text.endswith(("s", "x", "z", "ch", "sh")) else "s?"
+        ending = "" if self.required else f"(?:{plural_ending(text)})?"
         after = rf"{ending}(?![a-z])" if re.match("[a-z]", text[-1:]) else r"(?!\d)" if text[-1:].isdigit() else ""
         return re.compile(before + body + after)
 

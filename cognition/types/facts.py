@@ -1,7 +1,6 @@
 """The fact ledger. Claims are only ever added, and what holds when is computed from them."""
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -9,10 +8,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from wakeful.cognition.language.words import flat, fold
+from wakeful.cognition.language.words import flat
 from wakeful.cognition.types.decay import remaining
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.trust import RANK, USER, Trust
+from wakeful.cognition.types.trust import RANK, Trust
 
 Change = Literal["set", "add", "end", "negate"]
 """The only value; one of many; no longer so; and no longer so, which then stands as a fact of its own."""
@@ -130,16 +129,6 @@ def timeline(claims: Iterable[Claim]) -> list[Stretch]:
         elif not same and claim.change != "end":
             stretches.append(Stretch([claim], replaces=[stretch.first.id for stretch in rivals]))
     return stretches
-
-
-def name_key(name: str) -> str:
-    """The same for "Stand-up", "the standup" and "my stand up"."""
-    return re.sub(r"^(?:the|my|our)\s+|(?<!\d)[\s_-]+|[\s_-]+(?!\d)", "", fold(name).strip())
-
-
-def subject_key(subject: str, user: str) -> str:
-    key = name_key(subject)
-    return USER if key in ("i", "me", name_key(user)) else key
 
 
 def value_key(value: str | None) -> str:

@@ -1,13 +1,12 @@
 """Timers and when they are next due, and the notices that they become."""
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from cronsim import CronSim, CronSimError
 
-from wakeful.cognition.language.words import caseless, is_question, sentences, terms
+from wakeful.cognition.language.statements import reports
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import YEARS
@@ -16,8 +15,6 @@ from wakeful.cognition.types.trust import Trust
 LATE_AFTER = timedelta(minutes=5)
 SHORTEST_INTERVAL = timedelta(minutes=1)
 LONGEST_INTERVAL = timedelta(days=3660)
-_NOT_SO = caseless(r"\b(?:not|no|never|failed|will|if|hope|when|once|should)\b|n['’]t\b")
-_CLAUSE = re.compile(r"[,:;(]| with(?:out)? ")
 
 
 @dataclass(frozen=True)
@@ -80,13 +77,7 @@ class Timer(Frozen):
 
     def awaits(self, text: str) -> bool:
         """Whether the text says that the awaited thing has happened."""
-        awaited = set(terms(self.unless or ""))
-        stated = [said for said in sentences(text[:4000]) if not is_question(said)]
-        return any(
-            awaited <= set(terms(clause)) and _NOT_SO.findall(clause) == _NOT_SO.findall(self.unless or "")
-            for said in (stated if awaited else ())
-            for clause in [said, *_CLAUSE.split(said)]
-        )
+        return reports(text, self.unless or "")
 
     def __str__(self) -> str:
         when = f"{self.due:%a %Y-%m-%d %H:%M} ({self.due.tzinfo})" if self.due else "fired"

@@ -16,7 +16,7 @@ def grant(wish: Wish, message: Record, stores: Stores) -> str:
     if wish.kind == "list":
         return _listing(stores.timers.read())
     if wish.kind == "cancel":
-        return _cancel(wish.text, stores)
+        return _cancel(wish, stores)
     if wish.kind != "snooze":
         return _set(wish.text, wish, message, stores)
     last = stores.outbox.last_reminder()
@@ -27,11 +27,11 @@ def _listing(timers: Sequence[Timer]) -> str:
     return "\n".join(f"{timer.id} {timer}" for timer in timers) or "You have no reminders."
 
 
-def _cancel(which: str, stores: Stores) -> str:
-    timers, wanted = stores.timers.read(), set(terms(which))
-    if which.lower() in ("all", "all my") and timers:
+def _cancel(wish: Wish, stores: Stores) -> str:
+    timers, wanted = stores.timers.read(), set(terms(wish.text))
+    if wish.names_all and timers:
         return "\n".join(f"Cancelled. {stores.timers.cancel(timer.id)}" for timer in timers)
-    if which.lower() in ("that", "this") and (last := stores.outbox.last_reminder()):
+    if wish.names_the_last and (last := stores.outbox.last_reminder()):
         wanted = {last.id.partition("@")[0]}
     matching = [timer for timer in timers if wanted <= {timer.id, *terms(timer.text)}]
     if len(matching) == 1:

@@ -8,7 +8,8 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 from typing_extensions import TypedDict
 
-from wakeful.cognition.attention.positions import disagreement, group, stated_position
+from wakeful.cognition.attention.positions import disagreement, group
+from wakeful.cognition.language.positions import stated_position
 from wakeful.cognition.types.errors import ModelError
 from wakeful.cognition.types.limits import accept_text, clip
 from wakeful.cognition.types.trace import ModelCall, Trace

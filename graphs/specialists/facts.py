@@ -1,10 +1,10 @@
 """Specialists that bid facts from the ledger, and the conflicts between them."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.dates import read_spans
+from wakeful.cognition.language.topics import is_about_the_past
 from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import clip
@@ -16,11 +16,6 @@ from wakeful.memory.stores.replay import LANES
 
 TOPICS = 6
 CONFLICTS = 3
-_ABOUT_THE_PAST = re.compile(
-    r"\b(?:was|were|did|had|used? to|before|previous\w*|earlier|former\w*|original\w*|old|first|then|"
-    r"histor\w+|chang\w+|moved|ago)\b|以前|之前|原来|曾经",
-    re.IGNORECASE,
-)
 
 
 def historian(view: View) -> Iterator[Bid]:
@@ -31,7 +26,7 @@ def historian(view: View) -> Iterator[Bid]:
     recalled = {hit.id: hit.strength for hit in view.recalled}
     timelines = ledger.resting_on(recalled) | ledger.mentioned(view.cue, TOPICS * 2)
     matches = {topic: _match(facts, view.cue, recalled) for topic, facts in timelines.items()}
-    past = bool(_ABOUT_THE_PAST.search(view.cue) or read_spans(view.cue, now, range(now.year, now.year + 1)))
+    past = is_about_the_past(view.cue) or bool(read_spans(view.cue, now, range(now.year, now.year + 1)))
     for topic in sorted(matches, key=lambda topic: -matches[topic])[:TOPICS]:
         match = matches[topic]
         facts = [fact for fact in timelines[topic] if not fact.disputed and not fact.archived]

@@ -1,15 +1,13 @@
 """The specialist that bids goals and their tasks."""
 
-import re
 from collections.abc import Iterator
 
 from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.topics import is_about_goals
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.goals import told
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.specialists.view import View
-
-_ABOUT_GOALS = re.compile(r"\b(?:goals?|working on|progress|tasks?|projects?)\b", re.IGNORECASE)
 
 
 def goals(view: View) -> Iterator[Bid]:
@@ -19,7 +17,7 @@ def goals(view: View) -> Iterator[Bid]:
     stores, asked = view.stores, set(terms(view.cue))
     for goal in [stores.goals.get(view.goal)] if view.goal else stores.goals.open()[:10]:
         own = set(terms(goal.text))
-        if view.goal or _ABOUT_GOALS.search(view.cue) or len(own & asked) * 2 > len(own):
+        if view.goal or is_about_goals(view.cue) or len(own & asked) * 2 > len(own):
             marked = stores.state.is_marked(f"untrusted-goal:{goal.id}")
             text = told(goal, stores.goals.tasks(goal.id))
             if marked and not view.goal:  # its notes rest on outside text, which is no reason to taint a chat

@@ -1,15 +1,13 @@
 """The specialist that bids timers."""
 
-import re
 from collections.abc import Iterator
 from datetime import timedelta
 
 from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.topics import is_about_timers
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.specialists.view import View
-
-_ABOUT_TIMERS = re.compile(r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due)\b", re.IGNORECASE)
 
 
 def timekeeper(view: View) -> Iterator[Bid]:
@@ -20,7 +18,7 @@ def timekeeper(view: View) -> Iterator[Bid]:
     chosen = [
         timer
         for timer in view.stores.timers.read()
-        if _ABOUT_TIMERS.search(view.message.text[:2000])
+        if is_about_timers(view.message.text[:2000])
         or asked & set(terms(timer.text))
         or (timer.due and timer.due <= soon)
     ]

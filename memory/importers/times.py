@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache
-from typing import Any
 
+from wakeful.cognition.language.dates import read_written_date
 from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.importers.items import Unreadable
 from wakeful.memory.importers.options import DateOrder
@@ -15,7 +14,6 @@ _NUMERIC_DATE = re.compile(r"(?<![\d:.])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d
 _CLOCK = re.compile(r"[,\s]*(?:(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?\s*(?:([ap])\.?\s?m\.?)?)?", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
-_LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "zh", "ja", "ko"]
 
 
 def settle_order(dates: Iterable[tuple[str, str]]) -> DateOrder:
@@ -62,8 +60,7 @@ def _read(text: str, order: DateOrder) -> datetime | None:
         text = f"{text[: date.start()]}{day:%Y-%m-%d}{text[date.end() :]}"
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    found: datetime | None = _parser(year_first=bool(date)).get_date_data(text).date_obj
-    return found
+    return read_written_date(text, year_first=bool(date))  # last, since it is a hundred times slower
 
 
 def _counted(number: float) -> datetime | None:
@@ -85,12 +82,3 @@ def _at(day: datetime, clock: re.Match[str]) -> datetime:
     if half := clock[4]:
         hour = hour % 12 + (12 if half in "pP" else 0)
     return day.replace(hour=hour, minute=minute, second=second)
-
-
-@cache
-def _parser(*, year_first: bool) -> Any:
-    """It reads month names and zones, but is a hundred times slower than the ways that are tried before it."""
-    from dateparser.date import DateDataParser
-
-    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], **({"DATE_ORDER": "YMD"} if year_first else {})}
-    return DateDataParser(languages=_LANGUAGES, settings=settings)

@@ -7,9 +7,10 @@ from typing import Any
 
 from sqlalchemy import select
 
+from wakeful.cognition.language.entities import name_key, subject_key
 from wakeful.cognition.language.words import sentences, words
 from wakeful.cognition.rules.evidence import Statement, as_claim, quoted_record, saying
-from wakeful.cognition.types.facts import Claim, Fact, FactSettings, name_key, subject_key, timeline, value_key
+from wakeful.cognition.types.facts import Claim, Fact, FactSettings, timeline, value_key
 from wakeful.cognition.types.records import Hit, Record
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.prepared import Prepared, among, own

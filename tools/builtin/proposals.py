@@ -1,15 +1,13 @@
 """Holds back what a tainted episode would change about the mind, unless the user's own words back it."""
 
-import re
 from collections.abc import Iterable
 
+from wakeful.cognition.language.statements import forbids
 from wakeful.cognition.language.words import sentences, words
 from wakeful.cognition.rules.evidence import contains
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.base import Situation
-
-_DENIAL = re.compile(r"\b(?:not|never|avoid|without)\b|n['’]t\b", re.IGNORECASE)
 
 
 def unbacked(texts: Iterable[str], situation: Situation, *, whole_sentences: bool = False) -> bool:
@@ -23,7 +21,7 @@ def unbacked(texts: Iterable[str], situation: Situation, *, whole_sentences: boo
     if whole_sentences:
         own = [words(sentence) for sentence in sentences(said) if not sentence.endswith("?")]
         return not all(words(text) in own for text in texts)
-    plain = [sentence for sentence in sentences(said) if not _DENIAL.search(sentence)]
+    plain = [sentence for sentence in sentences(said) if not forbids(sentence)]
     return not all(any(contains(sentence, text) for sentence in plain) for text in texts)
 
 

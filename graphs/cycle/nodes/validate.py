@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from langchain_core.messages import HumanMessage
 from pydantic import BaseModel
 
-from wakeful.cognition.rules.promises import Deeds, check_promises, promises
+from wakeful.cognition.language.promises import promises
+from wakeful.cognition.rules.promises import Deeds, check_promises
 from wakeful.cognition.rules.verdicts import Rule, Verdict, check_draft, failures, is_forbidden
 from wakeful.cognition.types.checks import JudgedCheck
 from wakeful.cognition.types.errors import ModelError

@@ -10,16 +10,15 @@ from datetime import UTC, datetime
 from email.message import MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 
+from wakeful.cognition.language.mail import own_and_forwarded, read_subject
 from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.importers.files import MAX_WHOLE_BYTES, File
-from wakeful.memory.importers.formats.mail_quotes import html_as_text, own_and_forwarded
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, identify, left_out
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
 
 SEPARATOR = re.compile(r"From \S+ +(?P<date>\w{3},? .*\d:\d\d.*)")
 _ESCAPED = re.compile(r">+From ")
-_PREFIXES = re.compile(r"(?:(?:re|aw|sv|(?P<forward>fwd?|wg|tr))\s*:\s*)*", re.IGNORECASE)
 _BOM = codecs.BOM_UTF8.decode("latin-1")
 
 
@@ -56,8 +55,7 @@ def _message(delivered: str, source: bytes, place: str, options: Options) -> Fou
         return
     name, address = parseaddr(raw.get("from", ""))
     name, subject = _decoded(name), _decoded(raw.get("subject", ""))
-    topic = _PREFIXES.sub("", subject, count=1)
-    is_forward = bool((prefixes := _PREFIXES.match(subject)) and prefixes["forward"])
+    topic, is_forward = read_subject(subject)
     own, forwarded = own_and_forwarded(_text(message, options.encoding), is_forward=is_forward)
     id_ = identify("mail", raw.get("message-id", "").strip("<>") or (address, raw.get("date"), subject, own, forwarded))
     thread = f"mail:{topic or name or address}"
@@ -90,7 +88,7 @@ def _text(part: MIMEPart, encoding: str) -> str:
     if not _is_body(part) or not isinstance(content := part.get_payload(decode=True), bytes):
         return ""
     text = content.decode(_charset(part.get_content_charset(), encoding), "replace")
-    return (html_as_text(text) if part.get_content_subtype() == "html" else text).rstrip()
+    return (_html_as_text(text) if part.get_content_subtype() == "html" else text).rstrip()
 
 
 def _attachments(part: MIMEPart) -> Iterator[MIMEPart]:
@@ -122,3 +120,17 @@ def _time(*candidates: str) -> datetime | None:
         with suppress(Unreadable):
             return read_time(written, "ymd")
     return None
+
+
+def _html_as_text(html: str) -> str:
+    """The text of an HTML mail, with its quotes marked as they are in a plain one."""
+    import html_text
+
+    tree = html_text.parse_html(html)
+    for quote in tree.xpath("//blockquote[not(ancestor::blockquote)]"):
+        lines = html_text.extract_text(quote).splitlines()
+        quote.clear(keep_tail=True)
+        for line in filter(None, lines):
+            quote.append(paragraph := quote.makeelement("div"))
+            paragraph.text = f"> {line}"
+    return str(html_text.extract_text(tree))

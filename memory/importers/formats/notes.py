@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING
 
+from wakeful.cognition.language.columns import DATE_PROPERTIES
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Found, Item, Unreadable, identify, left_out
 from wakeful.memory.importers.options import DateOrder, Options
@@ -21,7 +22,6 @@ _CODE_OR_COMMENT = re.compile(
 )
 _MARKED = re.compile(r"(?<!!)\[\[(?:[^\[\]|#]*/)?(?P<link>[^\[\]|#/]+)[^\[\]]*\]\]|(?<!\S)#(?P<tag>\d*[^\W\d][\w/-]*)")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)([-_. ]?)(?P<m>\d\d)\2(?P<d>\d\d)|\d\d?([-.])\d\d?\5\d{4}")
-_DATE_PROPERTIES = ("date", "created", "created_at", "date created")
 _CLIPPED = "#clippings"
 """How Obsidian's Web Clipper tags the pages that it saves."""
 
@@ -34,7 +34,7 @@ def read(file: File, options: Options) -> Found:
     is_markdown = file.path.suffix.lower() != ".txt"
     if is_markdown:
         body = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", body)
-    dates = [date for name in _DATE_PROPERTIES for date in properties.pop(name, [])]
+    dates = [date for name in DATE_PROPERTIES for date in properties.pop(name, [])]
     title = " ".join(properties.pop("title", [])) or file.path.stem
     tags = [f"#{tag}" for listed in properties.pop("tags", []) for tag in re.findall(r"[^\s,#]+", listed)]
     stated = (f"{name}: {', '.join(values)}" for name, values in properties.items() if values)

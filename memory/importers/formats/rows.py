@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC
 from functools import lru_cache
 
+from wakeful.cognition.language.columns import COLUMN_NAMES
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Doubt, Found, Item, Repeats, Unreadable, guarded
@@ -15,12 +16,6 @@ from wakeful.memory.importers.times import read_time, settle_order
 Row = tuple[str, Mapping[str, str]]
 """A row's place, and its cells by their columns' names."""
 
-_USUAL_NAMES = {
-    "text": ("text", "message", "content", "body", "msg", "note", "notes", "comment", "entry", "messagecontent"),
-    "speaker": ("speaker", "author", "sender", "from", "role", "user", "username", "name", "who", "messagerole"),
-    "time": ("timestamp", "datetime", "createdat", "created", "sentat", "date", "time", "ts", "when"),
-    "thread": ("thread", "threadid", "conversation", "conversationid", "channel", "chat", "session", "sessionid"),
-}
 _TIME_OF_DAY = re.compile(r"\d\d?[:.]\d\d(?!\.\d{4})|\d\d? ?[AaPp]\.?[Mm]|$")
 _ROLES: dict[str, Trust] = {USER: "user", ASSISTANT: "agent"}
 
@@ -35,12 +30,12 @@ class Columns:
     """Which column holds what: the one that the options name, or else the first with a usual name."""
 
     def __init__(self, options: Options) -> None:
-        named = {role: getattr(options, f"{role}_column") for role in _USUAL_NAMES}
+        named = {role: getattr(options, f"{role}_column") for role in COLUMN_NAMES}
         self._named: dict[str, str] = {role: name for role, name in named.items() if name}
         taken = {role: _plain(name) for role, name in self._named.items()}
         self._wanted = {
             role: [taken[role]] if role in taken else [name for name in usual if name not in taken.values()]
-            for role, usual in _USUAL_NAMES.items()
+            for role, usual in COLUMN_NAMES.items()
         }
 
     def among(self, columns: Collection[str]) -> dict[str, list[str]]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wakeful.cognition.language.whatsapp import chat_name, has_media, own_words, stamped
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.whatsapp_stamps import stamped
 from wakeful.memory.importers.items import Found, Item, Repeats, Unreadable, fault, guarded, left_out, media_left_out
 from wakeful.memory.importers.options import DateOrder, Options
 from wakeful.memory.importers.times import read_time, settle_order
@@ -13,17 +13,7 @@ from wakeful.memory.importers.times import read_time, settle_order
 # A colon inside quotes belongs to a notice: Bo changed the subject to "Trip: day 2".
 _SPOKEN = re.compile(r'(?P<speaker>(?:[^:"“\n]|["“][^"”:\n]*["”])+):(?:\s|$)(?P<text>.*)', re.DOTALL)
 _DIRECTION = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_MEDIA = re.compile(
-    r"\u200e<[^<>:]+: [^<>]*\.\w+>|<attached: [^>]*>|\u200e\w+ omitted$|\A\u200e?\S+\.\w+ \(file attached\)"
-    r"|\A<[^<>\n]*(?:omitted|omitido|ausgeschlossen|omis|omessi|oculta|weggelaten)>"
-)
-# An iPhone begins whatever it says itself with U+200E, in any language.
-_NOTICE = re.compile(
-    r"\A\u200e.*|\u200e<[^<>]*>\Z|<This message was edited>"
-    r"|\A(?:This message was deleted|You deleted this message)\.?\Z|\Anull\Z"
-)
 _COPY_NUMBER = re.compile(r"[ -]\d\d?$")
-_TITLE = re.compile(r"whatsapp.*? (?:with|mit|con|com|avec|met|-) (?P<name>.+?)(?: ?\(\d+\))?$", re.IGNORECASE)
 
 
 @dataclass
@@ -37,17 +27,17 @@ def is_chat(file: File, head: str) -> bool:
     lines = [stamped(line) for line in head.splitlines() if line.strip()]
     spoken = any(line and _SPOKEN.match(line.rest) for line in lines)
     # One that cannot be read must not pass for a note, which would make all of it the user's word.
-    return (any(lines[:5]) and spoken) or file.path.stem == "_chat" or bool(_TITLE.search(file.path.stem))
+    return (any(lines[:5]) and spoken) or file.path.stem == "_chat" or bool(chat_name(file.path.stem))
 
 
 def read(file: File, options: Options) -> Found:
     stamps = ((entry.place, entry.stamp or "") for entry in _entries(file, options.encoding))
     order = options.date_order or settle_order(stamps)
     # Only a name that WhatsApp gave tells chats apart. Any other may change from one export to the next.
-    title = _TITLE.search(file.path.stem) or _TITLE.search(file.folder)
-    thread = f"whatsapp:{title['name'] if title else file.path.with_suffix('')}"
+    title = chat_name(file.path.stem) or chat_name(file.folder)
+    thread = f"whatsapp:{title or file.path.with_suffix('')}"
     # A Mac saves the second export of "Bo" as "Bo 2" or "Bo-1", which must not double the chat.
-    chat, repeats = _COPY_NUMBER.sub("", title["name"]) if title else None, Repeats("whatsapp")
+    chat, repeats = _COPY_NUMBER.sub("", title) if title else None, Repeats("whatsapp")
     for entry in _entries(file, options.encoding):
         if entry.stamp:
             yield from guarded(entry.place, _message(entry, entry.stamp, order, chat, thread, repeats))
@@ -76,11 +66,11 @@ def _entries(file: File, encoding: str) -> Iterator[_Entry]:
 def _message(entry: _Entry, stamp: str, order: DateOrder, chat: str | None, thread: str, repeats: Repeats) -> Found:
     if not (spoken := _SPOKEN.match("\n".join(entry.lines).strip())):
         yield left_out(entry.place, "it is a notice from WhatsApp")
-    elif not (text := _DIRECTION.sub("", _NOTICE.sub("", _MEDIA.sub("", spoken["text"]))).strip()):
+    elif not (text := _DIRECTION.sub("", own_words(spoken["text"])).strip()):
         yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
     else:
         speaker, time = _DIRECTION.sub("", spoken["speaker"]).lstrip("~").strip(), read_time(stamp, order)
         id_ = repeats.identify(time.replace(second=0), chat, speaker, text)  # Android exports no seconds
         yield Item(id=id_, text=text, thread=thread, time=time, speaker=speaker, aliases=(speaker,))
-        if _MEDIA.search(spoken["text"]):
+        if has_media(spoken["text"]):
             yield media_left_out(entry.place)

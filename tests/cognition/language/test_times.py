@@ -4,9 +4,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from wakeful import InvalidInput
-from wakeful.cognition.attention.positions import disagreement, group, stated_position
+from wakeful.cognition.attention.positions import disagreement, group
+from wakeful.cognition.language.positions import stated_position
+from wakeful.cognition.language.promises import promises
 from wakeful.cognition.language.times import read_schedule
-from wakeful.cognition.rules.promises import promises
 
 SATURDAY = datetime(2027, 3, 27, 18, tzinfo=ZoneInfo("Europe/Berlin"))  # the clocks go forward that night
 

@@ -1,4 +1,4 @@
-"""The date and time that begin a line of a WhatsApp chat, as phones in different languages write them."""
+"""Reads what WhatsApp itself writes in an export, in the phone's language: timestamps, notices and file names."""
 
 import re
 from dataclasses import dataclass
@@ -25,6 +25,16 @@ _STYLES = {
         "web": rf"\[{_TIME}[,،]\s{_DATE}\]",
     }.items()
 }
+_MEDIA = re.compile(
+    r"\u200e<[^<>:]+: [^<>]*\.\w+>|<attached: [^>]*>|\u200e\w+ omitted$|\A\u200e?\S+\.\w+ \(file attached\)"
+    r"|\A<[^<>\n]*(?:omitted|omitido|ausgeschlossen|omis|omessi|oculta|weggelaten)>"
+)
+# An iPhone begins whatever it says itself with U+200E, in any language.
+_NOTICE = re.compile(
+    r"\A\u200e.*|\u200e<[^<>]*>\Z|<This message was edited>"
+    r"|\A(?:This message was deleted|You deleted this message)\.?\Z|\Anull\Z"
+)
+_TITLE = re.compile(r"whatsapp.*? (?:with|mit|con|com|avec|met|-) (?P<name>.+?)(?: ?\(\d+\))?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,20 @@ def stamped(line: str) -> Stamped | None:
         if found := pattern.match(line):
             return Stamped(_plain(found), style, found["rest"].rstrip())
     return None
+
+
+def has_media(text: str) -> bool:
+    return bool(_MEDIA.search(text))
+
+
+def own_words(text: str) -> str:
+    """A message without WhatsApp's notices and its placeholders for media."""
+    return _NOTICE.sub("", _MEDIA.sub("", text))
+
+
+def chat_name(file_name: str) -> str | None:
+    """The "Bo" of "WhatsApp Chat with Bo"."""
+    return title["name"] if (title := _TITLE.search(file_name)) else None
 
 
 def _plain(found: re.Match[str]) -> str:

@@ -1,7 +1,8 @@
-"""Tells what the sender of a mail wrote from what they quoted or passed on."""
+"""Reads what mail programs write in several languages: "Re:" and "Fwd:", and the headers above quoted text."""
 
 import re
 
+_PREFIXES = re.compile(r"(?:(?:re|aw|sv|(?P<forward>fwd?|wg|tr))\s*:\s*)*", re.IGNORECASE)
 _FORWARD = re.compile(
     r"^[> ]*(?:-+ ?(?:Forwarded message|Weitergeleitete Nachricht|Message transféré|Mensaje reenviado) ?-+"
     r"|Begin forwarded message:)",
@@ -24,6 +25,12 @@ _UNMARKED = re.compile(r"^On .{0,99}\d.{0,200}\swrote:\n(?!\s*>)", re.MULTILINE)
 _QUOTED = re.compile(r"^ ?>(?!From ).*\n?", re.MULTILINE)
 
 
+def read_subject(subject: str) -> tuple[str, bool]:
+    """The subject without its prefixes, and whether one of them marks a forwarded mail."""
+    prefixes = _PREFIXES.match(subject)
+    return _PREFIXES.sub("", subject, count=1), bool(prefixes and prefixes["forward"])
+
+
 def own_and_forwarded(body: str, *, is_forward: bool) -> tuple[str, str]:
     """The sender's own words, and any that they pass on. What a reply quotes is in another mail, and is dropped."""
     body = "\n".join(line.rstrip() for line in body.split("\n"))
@@ -35,17 +42,3 @@ def own_and_forwarded(body: str, *, is_forward: bool) -> tuple[str, str]:
     passed_on = is_forward or (forward and forward.start() == end)
     own = _QUOTED.sub("", _ATTRIBUTION.sub("", body[:end]))
     return re.sub(r"\n{3,}", "\n\n", own).strip(), body[end:].strip() if passed_on else ""
-
-
-def html_as_text(html: str) -> str:
-    """The text of an HTML mail, with its quotes marked as they are in a plain one."""
-    import html_text
-
-    tree = html_text.parse_html(html)
-    for quote in tree.xpath("//blockquote[not(ancestor::blockquote)]"):
-        lines = html_text.extract_text(quote).splitlines()
-        quote.clear(keep_tail=True)
-        for line in filter(None, lines):
-            quote.append(paragraph := quote.makeelement("div"))
-            paragraph.text = f"> {line}"
-    return str(html_text.extract_text(tree))

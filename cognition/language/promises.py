@@ -1,0 +1,59 @@
+"""Finds the sentences in which a draft promises a reminder, or claims to have sent, booked, cancelled or saved."""
+
+import re
+
+from wakeful.cognition.language.dates import WEEKDAYS
+from wakeful.cognition.language.words import caseless, sentences
+
+_I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
+_IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
+_THING = r"^(?:done\W+|ok\W+)?(?:your |the )?(?:[\w-]+ ){0,2}"
+_REMINDS = caseless(
+    r"\bI(?:'ll| will|'m going to| am going to)(?: be sure to| make sure to)? "
+    r"(?:(?:remind|nudge|ping|notify|alert) you|(?:send|give) you a (?:reminder|nudge|ping|heads.up)|"
+    r"set (?:\w+ ){1,2}reminder|"
+    rf"let you know (?=on (?:{'|'.join(WEEKDAYS)})|tomorrow|at \d))|"
+    rf"{_I_HAVE}(?:set|scheduled|created|added)(?: up)? (?:\w+ ){{0,3}}(?:reminder|timer|alarm)\b|"
+    rf"{_THING}(?:reminder|alarm) (?:{_IS_NOW})?(?:set|scheduled)\b|\byou(?:'ll| will) (?:get|receive) a reminder"
+)
+_YOURS = (
+    r"^(?:done\W+)?(?:your|the) (?:e-?mail|message|invite|invoice|meeting|order|booking|reminder|timer)(?: \w+){0,3} "
+)
+_DEEDS = {
+    "sent": caseless(
+        rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|{_YOURS}{_IS_NOW}sent(?: to \w+)?\W*$|"
+        r"^(?:done\W+)?(?:e-?mail |message )?sent\W*$"
+    ),
+    "scheduled": caseless(rf"{_I_HAVE}(?:scheduled|booked|added .* to your calendar)\b"),
+    "cancelled": caseless(
+        rf"{_I_HAVE}(?:cancell?ed\b|(?:deleted|removed) .*\b(?:reminder|timer)\b)|{_YOURS}{_IS_NOW}cancell?ed\b|"
+        r"^(?:done\W+)?(?:reminder |timer )?cancell?ed\W*$"
+    ),
+    "saved": caseless(
+        rf"(?:{_I_HAVE}(?:saved|written)|^saved)\b.*\b(?:to|in|as) .*\b(?:notes?|file|disk|\w+\.(?:md|txt|csv))\b"
+    ),
+}
+_NOT_A_CLAIM = caseless(
+    r"(?<!, okay)(?<!, ok)\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|had|tell me|give me|let me know)\b|"
+    r"\bI \w+ no\b|\b(?:above|below|as follows)\b|:$"
+)
+_NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
+_ASKS_ABOUT_THE_PAST = caseless(
+    r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b"
+)
+
+
+def promises(draft: str) -> list[tuple[str, str]]:
+    """What the draft claims, each with its sentence. "I'll remember that" is none: every message is stored."""
+    found = []
+    for sentence in sentences(_NOT_ITS_VOICE.sub("", draft.replace("’", "'").replace("*", ""))):
+        if len(sentence) < 600 and not _NOT_A_CLAIM.search(sentence):
+            if _REMINDS.search(sentence):
+                found.append(("reminds", sentence))
+            else:
+                found += [(kind, sentence) for kind, form in _DEEDS.items() if form.search(sentence)]
+    return found
+
+
+def asks_what_was_done(message: str) -> bool:
+    return bool(_ASKS_ABOUT_THE_PAST.search(message))
