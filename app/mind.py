@@ -35,8 +35,8 @@ from wakeful.memory.maintenance.admin import Keeper
 from wakeful.memory.memory import Memory
 from wakeful.memory.stores.approvals import Approvals
 from wakeful.memory.stores.budget import Spending
-from wakeful.memory.stores.chronicle import Chronicle
 from wakeful.memory.stores.credentials import Keys
+from wakeful.memory.stores.episodes import EpisodeLog
 from wakeful.memory.stores.facts import Facts
 from wakeful.memory.stores.goals import Goals
 from wakeful.memory.stores.influences import Influences
@@ -146,8 +146,8 @@ class Mind:
         return Actions(self._faculties.stores.journal)
 
     @property
-    def episodes(self) -> Chronicle:
-        return Chronicle(self._faculties.stores.scope, self._faculties.stores.records)
+    def episodes(self) -> EpisodeLog:
+        return EpisodeLog(self._faculties.stores.scope, self._faculties.stores.records)
 
     @property
     def keys(self) -> Keys:

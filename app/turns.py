@@ -64,17 +64,16 @@ class Turn:
 
     def ask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
         """A graph that streams runs its nodes on other threads, which is slower and where Ctrl-C cannot reach."""
-        with self._stores.scope.db.keeping_a_connection():
-            graph, given = self._prepare()
-            try:
-                if on_part is None:
-                    graph.invoke(given, **self._options)
-                else:
-                    for part in graph.stream(given, stream_mode="custom", **self._options):
-                        on_part(part)
-            finally:
-                self._tidy()
-            return self._reply()
+        graph, given = self._prepare()
+        try:
+            if on_part is None:
+                graph.invoke(given, **self._options)
+            else:
+                for part in graph.stream(given, stream_mode="custom", **self._options):
+                    on_part(part)
+        finally:
+            self._tidy()
+        return self._reply()
 
     async def aask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
         graph, given = await asyncio.to_thread(self._prepare)

@@ -1,4 +1,4 @@
-"""What both checkpointers add to LangGraph's: they skip what is never resumed, and serve async runs."""
+"""The base of the SQLite and Postgres checkpointers. It adds erasure and async methods to LangGraph's."""
 
 import asyncio
 import json

@@ -5,17 +5,13 @@ from typing import Any, Protocol
 
 from sqlalchemy import ColumnElement, Connection, Select, Table
 
-from wakeful.memory.db.prepared import Prepared
-
 Terms = Mapping[int, Sequence[str]]
 """Those of records, by their `seq`."""
+Conditions = Sequence[ColumnElement[bool]]
+"""Filters on the records table."""
 
 
 class Dialect(Protocol):
-    BEST: Prepared
-    """The records that hold the wanted terms, best first by BM25. Whoever reads them checks their user."""
-    LATEST: Prepared
-    """The same, latest first, which can stop early."""
     UNSCRUBBED: Sequence[str]
     """Where copies of deleted rows outlast `scrub`."""
 
@@ -24,6 +20,9 @@ class Dialect(Protocol):
 
     @property
     def insert(self) -> Callable[[Table], Any]: ...
+
+    def among(self, column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
+        """`column IN (...)`, with the whole list bound as one value."""
 
     def begin_reading(self, connection: Connection) -> None:
         """Begin a transaction that sees one instant."""
@@ -56,10 +55,10 @@ class Dialect(Protocol):
     def indexed(self) -> Select[*tuple[Any, ...]]:
         """The `seq` of every record in the keyword index."""
 
-    def any_of(self, user: str, terms: Sequence[str]) -> dict[str, object]:
-        """The values with which `BEST` and `LATEST` find the records that hold any of the terms."""
+    def best_matches(self, user: str, terms: Sequence[str], conditions: Conditions) -> Select[*tuple[Any, ...]]:
+        """The `seq` of the records that hold any of the terms, best first by BM25. The caller checks their user."""
 
-    def all_of(self, user: str, terms: Sequence[str]) -> dict[str, object]: ...
-
-    def only(self, found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
-        """A keyword search, narrowed by conditions on the records table."""
+    def latest_matches(
+        self, user: str, terms: Sequence[str], conditions: Conditions = (), *, every: bool = False
+    ) -> Select[*tuple[Any, ...]]:
+        """The same, newest first, which can stop early. With `every`, a record must hold all the terms."""

@@ -16,7 +16,6 @@ from wakeful.cognition.types.errors import SettingsError, StoreError, explain
 from wakeful.memory.db import sqlite
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.dialect import Dialect
-from wakeful.memory.db.prepared import Prepared
 from wakeful.memory.db.schema import REVISION
 
 if TYPE_CHECKING:
@@ -26,11 +25,10 @@ Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
 class _Current(threading.local):
-    """The calling thread's open transaction, and the connection that it keeps between transactions."""
+    """The calling thread's open transaction."""
 
     def __init__(self) -> None:
         self.connection: Connection | None = None
-        self.spare: Connection | None = None
         self.afterwards: list[Callable[[], None]] = []
 
 
@@ -121,23 +119,6 @@ class Database:
         """Take a connection to read with before waiting for a lock, whose holder might otherwise find none left."""
         return nullcontext() if self.path or self.is_in_transaction() else self.snapshot()
 
-    @contextmanager
-    def keeping_a_connection(self) -> Iterator[None]:
-        """Spare what runs inside a trip to the pool for each statement. Postgres has too few connections for that."""
-        if not self.path or self._current.spare or self.is_in_transaction():
-            yield
-            return
-        with self._reporting():
-            spare = self._engine.connect()
-        try:
-            self._current.spare = spare
-            yield
-        finally:
-            self._current.spare = None
-            if self._closed.is_set():  # its pool is gone, and would never close it
-                spare.invalidate()
-            spare.close()
-
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
         """Rows, with only a few in memory at a time."""
         with (
@@ -153,29 +134,9 @@ class Database:
             yield from page
             after = page[-1].seq
 
-    def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row[*tuple[Any, ...]]]:
+    def rows(self, statement: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         with self.connection() as connection:
-            return connection.execute(statement, parameters).all()
-
-    def read(self, prepared: Prepared, **values: object) -> list[Any]:
-        current = self._current.connection or self._current.spare
-        self.require_open()
-        try:
-            driver = current.connection if current else self._engine.raw_connection()
-            try:
-                return prepared.rows(driver.cursor(), self._engine.dialect, values)
-            finally:
-                if not current:
-                    driver.close()
-        except (self.dialect.Error, PoolTimeout) as error:
-            raise self._unusable(error) from error
-
-    def change(self, prepared: Prepared, *values: Mapping[str, Any]) -> int:
-        """Run a prepared statement for each set of values, and count the rows that it changed."""
-        if not values:
-            return 0
-        with self.transaction() as connection:
-            return prepared.write(connection.connection.cursor(), self._engine.dialect, values)
+            return connection.execute(statement).all()
 
     def row(self, statement: Executable) -> Row[*tuple[Any, ...]] | None:
         return next(iter(self.rows(statement)), None)
@@ -191,7 +152,7 @@ class Database:
         if parameters == []:
             return 0
         with self.transaction() as connection:
-            return connection.execute(statement, parameters).rowcount
+            return connection.execute(statement, parameters, execution_options={"preserve_rowcount": True}).rowcount
 
     def answers(self) -> bool:
         try:
@@ -221,30 +182,15 @@ class Database:
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
+        self.require_open()
         if current := self._current.connection:
             yield current
             return
-        spare = self._current.spare
-        with self._reporting(), self._lend(spare) if spare else self._engine.connect() as connection:
-            yield connection
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        self.require_open()
         try:
-            yield
+            with self._engine.connect() as connection:
+                yield connection
         except (DBAPIError, PendingRollbackError, PoolTimeout, self.dialect.Error) as error:
             raise self._unusable(getattr(error, "orig", error)) from error
-
-    @contextmanager
-    def _lend(self, spare: Connection) -> Iterator[Connection]:
-        self._current.spare = None
-        try:
-            yield spare
-        finally:
-            if not spare.closed:  # after a Ctrl-C, this may run long after the turn
-                spare.rollback()
-                self._current.spare = spare
 
     def _unusable(self, error: Exception) -> StoreError:
         if self.path:

@@ -4,7 +4,7 @@ import json
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, TypeVar, cast
 
@@ -22,11 +22,12 @@ from sqlalchemy import (
     Select,
     Table,
     Text,
-    bindparam,
+    any_,
     column,
     create_engine,
     event,
     func,
+    literal,
     literal_column,
     select,
     table,
@@ -38,8 +39,8 @@ from sqlalchemy.dialects.postgresql import insert as insert
 from sqlalchemy.exc import DisconnectionError
 
 from wakeful.cognition.types.errors import StoreError
+from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.prepared import LIMIT, USER, Prepared
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.search_schema import corpora
 
@@ -76,28 +77,6 @@ _SESSION = f"""
 """
 
 _keywords = table("keywords", *map(column, ("user", "record", "length", "terms")))
-_holds = _keywords.c.user == USER, _keywords.c.terms.bool_op("@@")(bindparam("wanted", type_=Text).cast(TSQUERY))
-
-
-def _best() -> Select[*tuple[Any, ...]]:
-    """BM25, with FTS5's constants. Postgres's own `ts_rank` knows nothing of how rare a term is."""
-    marked = func.setweight(_keywords.c.terms, literal_column("'A'"), bindparam("lexemes", type_=ARRAY(Text)))
-    each = func.unnest(func.ts_filter(marked, literal_column("'{a}'"))).table_valued("lexeme", "positions").lateral()
-    times, holders = func.cardinality(each.c.positions), func.count().over(partition_by=each.c.lexeme)
-    found = select(_keywords.c.record, _keywords.c.length, times.label("times"), holders.label("holders"))
-    postings = found.join_from(_keywords, each, true()).where(*_holds).subquery()
-    count, length = (
-        select(value.cast(Float)).where(corpora.c.user == USER).scalar_subquery()
-        for value in (corpora.c.records, func.greatest(corpora.c.terms, 1))
-    )
-    rarity = func.ln(func.greatest((count - postings.c.holders + 0.5) / (postings.c.holders + 0.5), 1.000001))
-    saturation = postings.c.times / (postings.c.times + 0.3 + 0.9 * postings.c.length * count / length)
-    score = func.sum(rarity * saturation)
-    return select(postings.c.record).group_by(postings.c.record).order_by(score.desc(), postings.c.record.desc())
-
-
-BEST = Prepared(_best().limit(LIMIT))
-LATEST = Prepared(select(_keywords.c.record).distinct().where(*_holds).order_by(_keywords.c.record.desc()).limit(LIMIT))
 
 
 class _Connection(psycopg.Connection[Any]):
@@ -185,6 +164,10 @@ def _json(value: object) -> str:
 
 def driver(connection: Connection) -> _Connection:
     return cast(_Connection, connection.connection.driver_connection)
+
+
+def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
+    return column == any_(literal(values, ARRAY(column.type)))
 
 
 def begin_reading(connection: Connection) -> None:
@@ -283,39 +266,55 @@ def create_keyword_index(connection: Connection) -> None:
     connection.exec_driver_sql("CREATE INDEX keywords_by_term ON keywords USING gin (terms) WITH (fastupdate = off)")
 
 
-def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+def index_terms(connection: Connection, user: str, terms: Terms) -> None:
     rows = [
         (user, seq, at // PART, len(found), _vector(_owned(user, found[at : at + PART])))
         for seq, found in terms.items()
         for at in range(0, len(found) or 1, PART)
     ]
-    driver(connection).cursor().executemany("INSERT INTO keywords VALUES (%s, %s, %s, %s, %s::tsvector)", rows)
+    connection.exec_driver_sql("INSERT INTO keywords VALUES (%s, %s, %s, %s, %s::tsvector)", rows)
 
 
-def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
-    driver(connection).execute('DELETE FROM keywords WHERE "user" = %s AND record = ANY(%s)', (user, list(terms)))
+def unindex_terms(connection: Connection, user: str, terms: Terms) -> None:
+    connection.exec_driver_sql('DELETE FROM keywords WHERE "user" = %s AND record = ANY(%s)', (user, list(terms)))
 
 
 def indexed() -> Select[*tuple[Any, ...]]:
     return select(_keywords.c.record)
 
 
-def any_of(user: str, terms: Sequence[str]) -> dict[str, object]:
-    return _wanted(user, terms, " | ")
+def best_matches(user: str, terms: Sequence[str], conditions: Conditions) -> Select[*tuple[Any, ...]]:
+    """BM25, with FTS5's constants. Postgres's own `ts_rank` knows nothing of how rare a term is."""
+    marked = func.setweight(_keywords.c.terms, literal_column("'A'"), literal(_owned(user, terms), ARRAY(Text)))
+    each = func.unnest(func.ts_filter(marked, literal_column("'{a}'"))).table_valued("lexeme", "positions").lateral()
+    times, holders = func.cardinality(each.c.positions), func.count().over(partition_by=each.c.lexeme)
+    found = select(_keywords.c.record, _keywords.c.length, times.label("times"), holders.label("holders"))
+    postings = found.join_from(_keywords, each, true()).where(_matches(user, terms, " | ")).subquery()
+    count, length = (
+        select(value.cast(Float)).where(corpora.c.user == user).scalar_subquery()
+        for value in (corpora.c.records, func.greatest(corpora.c.terms, 1))
+    )
+    rarity = func.ln(func.greatest((count - postings.c.holders + 0.5) / (postings.c.holders + 0.5), 1.000001))
+    saturation = postings.c.times / (postings.c.times + 0.3 + 0.9 * postings.c.length * count / length)
+    score = func.sum(rarity * saturation)
+    query = select(postings.c.record).group_by(postings.c.record).order_by(score.desc(), postings.c.record.desc())
+    return _filtered(query, conditions)
 
 
-def all_of(user: str, terms: Sequence[str]) -> dict[str, object]:
-    return _wanted(user, terms, " & ")
+def latest_matches(
+    user: str, terms: Sequence[str], conditions: Conditions = (), *, every: bool = False
+) -> Select[*tuple[Any, ...]]:
+    query = select(_keywords.c.record).distinct().where(_matches(user, terms, " & " if every else " | "))
+    return _filtered(query.order_by(_keywords.c.record.desc()), conditions)
 
 
-def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
-    search = cast(Select[Any], found.statement)
-    return search.join(records, records.c.seq == search.selected_columns[0]).where(*conditions)
+def _matches(user: str, terms: Sequence[str], operator: str) -> ColumnElement[bool]:
+    wanted = literal(operator.join(map(_quoted, _owned(user, terms))), Text).cast(TSQUERY)
+    return (_keywords.c.user == user) & _keywords.c.terms.bool_op("@@")(wanted)
 
 
-def _wanted(user: str, terms: Sequence[str], operator: str) -> dict[str, object]:
-    lexemes = _owned(user, terms)
-    return {"wanted": operator.join(map(_quoted, lexemes)), "lexemes": lexemes}
+def _filtered(query: Select[*tuple[Any, ...]], conditions: Conditions) -> Select[*tuple[Any, ...]]:
+    return query.join(records, records.c.seq == query.selected_columns[0]).where(*conditions) if conditions else query
 
 
 def _vector(lexemes: Sequence[str]) -> str:

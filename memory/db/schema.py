@@ -1,4 +1,4 @@
-"""The tables. Every row has a user. A change here needs a migration."""
+"""The tables, apart from those in `search_schema`. Every row has a user. A change here needs a migration."""
 
 from sqlalchemy import (
     JSON,
@@ -19,7 +19,7 @@ REVISION = "0005"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
-"""The records that were not imported. A query uses their indexes only if it has these very words."""
+"""Matches the records that were not imported. A query must repeat this exact text to use their partial indexes."""
 LIVE_TRUSTED = f"{LIVE} AND trust <> 'untrusted'"
 LIVE_UNTRUSTED = f"{LIVE} AND trust = 'untrusted'"
 
@@ -63,7 +63,7 @@ imports = Table(
 # Digests of the ids of erased records, so that importing them again does not bring them back.
 tombstones = Table("tombstones", metadata, key("user"), key("digest"), sqlite_with_rowid=False)
 
-# Which records each derived row rests on.
+# Which records each derived row (a claim, a rule, a timer) was made from.
 provenance = Table(
     "provenance",
     metadata,
@@ -74,7 +74,7 @@ provenance = Table(
     sqlite_with_rowid=False,
 )
 
-# A topic is one subject and attribute, spelled one way.
+# The statements that facts are computed from. `topic` is the subject and attribute, normalised.
 claims = Table(
     "claims",
     metadata,
@@ -235,7 +235,7 @@ notices = Table(
     Index("notices_by_user", "user", "seq"),
 )
 
-# The events that have had no attention yet.
+# The events that no turn or heartbeat has looked at yet.
 events = Table("events", metadata, key("user"), key("record", Whole), required("urgency", Float))
 
 seen = Table("seen", metadata, key("user"), key("sensor"), key("item"), sqlite_with_rowid=False)

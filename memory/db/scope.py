@@ -4,22 +4,19 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
-from functools import cache
 from itertools import islice
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import Column, ColumnElement, Delete, Select, Table, Update, bindparam, select
+from sqlalchemy import Column, ColumnElement, Delete, Insert, Select, Table, Update, select
 
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.db.engine import Database
-from wakeful.memory.db.prepared import Prepared
 
 Model = TypeVar("Model", bound=BaseModel)
 T = TypeVar("T")
 Clock = Callable[[], datetime]
-Clash = Literal["keep", "replace", "sum"]
 When = datetime | date | str
 
 
@@ -77,6 +74,15 @@ class Scope:
     def select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         return select(*columns or [table]).select_from(table).where(table.c.user == self.user)
 
+    def lookup(self, key: Column[Any], values: Iterable[object], *columns: Any) -> Select[*tuple[Any, ...]]:
+        """Select the user's rows by a key that is unique among all users, such as `seq`."""
+        is_own = key.table.c.user + "" == self.user  # + "": or SQLite would scan an index of all the user's rows
+        return select(*columns or [key.table]).select_from(key.table).where(self.among(key, values), is_own)
+
+    def among(self, column: ColumnElement[Any], values: Iterable[object]) -> ColumnElement[bool]:
+        """`column IN (...)` for any number of values. With `in_`, each would use one of a statement's variables."""
+        return self.db.dialect.among(column, list(values))
+
     def update(self, table: Table) -> Update:
         return table.update().where(table.c.user == self.user)
 
@@ -85,38 +91,20 @@ class Scope:
 
     def delete_each(self, column: Column[Any], values: Iterable[object], *conditions: Any) -> int:
         """Delete the rows that have one of any number of values, and count them."""
-        statement = self.delete(column.table).where(*conditions)
-        return sum(self.db.write(statement.where(column.in_(some))) for some in batches(values))
-
-    def rows(self, prepared: Prepared, **values: object) -> list[Any]:
-        return self.db.read(prepared, user=self.user, **values)
-
-    def values(self, prepared: Prepared, **values: object) -> list[Any]:
-        return [row[0] for row in self.db.read(prepared, user=self.user, **values)]
-
-    def value(self, prepared: Prepared, **values: object) -> Any:
-        return next(iter(self.values(prepared, **values)), None)
+        return self.db.write(self.delete(column.table).where(self.among(column, values), *conditions))
 
     def add(self, table: Table, *rows: dict[str, Any]) -> int:
         """Insert the rows whose keys are new, and count them. All have the same columns."""
-        return self._insert(table, rows, "keep")
+        return self._insert(self.db.dialect.insert(table).on_conflict_do_nothing(), rows)
 
     def put(self, table: Table, *rows: dict[str, Any], summing: bool = False) -> None:
-        """Insert rows. Where a key exists, replace its values, or add to them."""
-        self._insert(table, rows, "sum" if summing else "replace")
-
-    def _insert(self, table: Table, rows: Sequence[dict[str, Any]], clash: Clash) -> int:
+        """Upsert rows. Where a key exists its values are replaced, or with `summing`, added to."""
         if not rows:
-            return 0
-        statement = _inserting(self.db.dialect.insert, table, tuple(rows[0]), clash)
-        return self.db.change(statement, *({**row, "user": self.user} for row in rows))
+            return
+        insert = self.db.dialect.insert(table)
+        new = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
+        changes = {name: table.c[name] + value for name, value in new.items()} if summing else new
+        self._insert(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes), rows)
 
-
-@cache
-def _inserting(insert: Callable[[Table], Any], table: Table, names: tuple[str, ...], clash: Clash) -> Prepared:
-    row = insert(table).values({name: bindparam(name, type_=table.c[name].type) for name in ("user", *names)}).inline()
-    if clash == "keep":
-        return Prepared(row.on_conflict_do_nothing())
-    new = {name: row.excluded[name] for name in names if not table.c[name].primary_key}
-    changes = {name: table.c[name] + value for name, value in new.items()} if clash == "sum" else new
-    return Prepared(row.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes))
+    def _insert(self, statement: Insert, rows: Sequence[dict[str, Any]]) -> int:
+        return self.db.write(statement.inline(), [{**row, "user": self.user} for row in rows])

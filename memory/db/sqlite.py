@@ -1,8 +1,9 @@
 """All the SQL that only SQLite understands."""
 
+import json
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from sqlite3 import Error as Error
 from typing import Any, cast
@@ -14,7 +15,6 @@ from sqlalchemy import (
     Engine,
     Select,
     Table,
-    bindparam,
     column,
     create_engine,
     event,
@@ -26,8 +26,8 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert as insert
 
 from wakeful.cognition.types.errors import StoreError
+from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.prepared import LIMIT, Prepared
 from wakeful.memory.db.schema import records
 
 BUSY_SECONDS = 60
@@ -35,9 +35,6 @@ UNSCRUBBED: Sequence[str] = ()
 OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
 """The rows of `sqlite_master` that our migrations made."""
 _keywords = table("keywords", column("rowid"), column("terms"))
-_holding = select(_keywords.c.rowid).where(_keywords.c.terms.match(bindparam("wanted"))).limit(LIMIT)
-BEST = Prepared(_holding.order_by(func.bm25(literal_column("keywords")), _keywords.c.rowid.desc()))
-LATEST = Prepared(_holding.order_by(_keywords.c.rowid.desc()))
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -71,16 +68,18 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA journal_size_limit = 4000000")
 
 
+def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
+    return column.in_(select(literal_column("value")).select_from(func.json_each(json.dumps(values))))
+
+
 def begin_reading(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN")
 
 
 def begin_writing(connection: Connection, user: str | None, *, durable: bool) -> None:
     """Take the one write lock at once, whoever the user is: a transaction that reads first cannot wait for it later."""
-    connection.begin()
-    cursor = connection.connection.cursor()
-    cursor.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-    cursor.execute("BEGIN IMMEDIATE")
+    connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 def clock(connection: Connection) -> float:
@@ -129,13 +128,13 @@ def create_keyword_index(connection: Connection) -> None:
     connection.exec_driver_sql("CREATE VIRTUAL TABLE keywords USING fts5(terms, content='', tokenize='ascii')")
 
 
-def index_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+def index_terms(connection: Connection, user: str, terms: Terms) -> None:
     """Make records, given by their `seq`, findable by their terms."""
     rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
-    connection.connection.cursor().executemany("INSERT INTO keywords(rowid, terms) VALUES (?, ?)", rows)
+    connection.exec_driver_sql("INSERT INTO keywords(rowid, terms) VALUES (?, ?)", rows)
 
 
-def unindex_terms(connection: Connection, user: str, terms: Mapping[int, Sequence[str]]) -> None:
+def unindex_terms(connection: Connection, user: str, terms: Terms) -> None:
     """The index keeps no text, so it must be told the very terms that it was given."""
     rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
     connection.exec_driver_sql("INSERT INTO keywords(keywords, rowid, terms) VALUES ('delete', ?, ?)", rows)
@@ -150,17 +149,22 @@ def verify_keyword_index(connection: Connection) -> None:
     connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('integrity-check')")
 
 
-def any_of(user: str, terms: Sequence[str]) -> dict[str, object]:
-    return {"wanted": " OR ".join(f'"{term}"' for term in _owned(user, terms))}
+def best_matches(user: str, terms: Sequence[str], conditions: Conditions) -> Select[*tuple[Any, ...]]:
+    rank = func.bm25(literal_column("keywords"))
+    return _matches(user, terms, " OR ", conditions).order_by(rank, _keywords.c.rowid.desc())
 
 
-def all_of(user: str, terms: Sequence[str]) -> dict[str, object]:
-    return {"wanted": " AND ".join(f'"{term}"' for term in _owned(user, terms))}
+def latest_matches(
+    user: str, terms: Sequence[str], conditions: Conditions = (), *, every: bool = False
+) -> Select[*tuple[Any, ...]]:
+    return _matches(user, terms, " AND " if every else " OR ", conditions).order_by(_keywords.c.rowid.desc())
 
 
-def only(found: Prepared, conditions: Sequence[ColumnElement[bool]]) -> Select[*tuple[Any, ...]]:
+def _matches(user: str, terms: Sequence[str], operator: str, conditions: Conditions) -> Select[*tuple[Any, ...]]:
+    wanted = operator.join(f'"{term}"' for term in _owned(user, terms))
+    query = select(_keywords.c.rowid).where(_keywords.c.terms.match(wanted))
     joined = records.c.seq == _keywords.c.rowid + 0  # + 0: search first, then look each record up
-    return cast(Select[Any], found.statement).join(records, joined).where(*conditions)
+    return query.join(records, joined).where(*conditions) if conditions else query
 
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:

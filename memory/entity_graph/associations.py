@@ -14,24 +14,12 @@ from wakeful.cognition.ranking.activation import Mention
 from wakeful.cognition.ranking.links import Pair
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
-from wakeful.memory.db.prepared import LIMIT, Prepared, among, own
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import links, listings, mentions, uses
 
 MAX_LINKS = 64
 """How many learned links one recall reads."""
-
-_MENTIONS = Prepared(
-    select(mentions, listings.c.terms, records.c.trust)
-    .join(listings, listings.c.record == mentions.c.record)
-    .join(records, records.c.seq == mentions.c.record)
-    .where(among(mentions.c.record, "seqs"))
-)
-_learned = own(links, *links.c["one", "other", "learned"])
-_ends = union_all(_learned.where(among(links.c.one, "ones")), _learned.where(among(links.c.other, "others"))).subquery()
-_TOUCHING = Prepared(select(_ends).order_by(func.abs(_ends.c.learned).desc(), _ends.c.one, _ends.c.other).limit(LIMIT))
-_BETWEEN = Prepared(_learned.where(among(links.c.one, "ones"), among(links.c.other, "others")))
 
 
 class AssociationSettings(Frozen):
@@ -107,21 +95,30 @@ class Associations:
 
     def mentions(self, seqs: Iterable[int]) -> list[Mention]:
         """Those of the records that have entities, newest first."""
-        rows = self.scope.rows(_MENTIONS, seqs=list(seqs))
+        query = (
+            self.scope.lookup(mentions.c.record, seqs, mentions, listings.c.terms, records.c.trust)
+            .join(listings, listings.c.record == mentions.c.record)
+            .join(records, records.c.seq == mentions.c.record)
+        )
         return [
             Mention(row.record, set(row.terms.split()), with_terms(row.entities.split()), row.trust != "untrusted")
-            for row in sorted(rows, key=lambda row: -row.record)
-            if row.user == self.scope.user
+            for row in self.scope.db.rows(query.order_by(mentions.c.record.desc()))
         ]
 
     def learned(self, ends: Collection[str], limit: int = MAX_LINKS) -> dict[Pair, float]:
         """The most marked of the links that use has changed, among those that touch the terms."""
-        rows = self.scope.rows(_TOUCHING, ones=list(ends), others=list(ends), limit=limit)
+        scope = self.scope
+        own = scope.select(links, *links.c["one", "other", "learned"])
+        found = union_all(*(own.where(scope.among(end, ends)) for end in links.c["one", "other"])).subquery()
+        rows = scope.db.rows(
+            select(found).order_by(func.abs(found.c.learned).desc(), *found.c["one", "other"]).limit(limit)
+        )
         return {(row.one, row.other): row.learned for row in rows}
 
     def _change(self, pairs: Sequence[Pair], rule: Callable[[float], float]) -> None:
         ones, others = zip(*pairs, strict=True)
-        rows = self.scope.rows(_BETWEEN, ones=list(ones), others=list(others))
+        between = self.scope.among(links.c.one, ones), self.scope.among(links.c.other, others)
+        rows = self.scope.db.rows(self.scope.select(links).where(*between))
         known = {(row.one, row.other): row.learned for row in rows}
         self._put({pair: rule(known.get(pair, 0)) for pair in pairs})
 

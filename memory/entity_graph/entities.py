@@ -98,9 +98,8 @@ class Entities:
     def _holding(self, wanted: Sequence[str], limit: int) -> list[Mention]:
         if not wanted:
             return []
-        dialect = self._scope.db.dialect
-        every = dialect.all_of(self._scope.user, wanted)
-        return self._associations.mentions(self._scope.values(dialect.LATEST, limit=limit, **every))
+        query = self._scope.db.dialect.latest_matches(self._scope.user, wanted, every=True)
+        return self._associations.mentions(self._scope.db.values(query.limit(limit)))
 
 
 def _labels(found: Iterable[Mention]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from wakeful.cognition.types.trace import Pass, Trace
 from wakeful.memory.db.schema import approvals, blocks, episodes, journal
 from wakeful.memory.erasure.sweep import HEAD, Sweep
 from wakeful.memory.stores.episodes import reply_id
-from wakeful.memory.stores.traces import TracePacker, blocks_named, laid_open
+from wakeful.memory.stores.traces import TracePacker, blocks_named, skim_trace
 
 WARNING = "Something that this episode was shown has been erased, and with it the prompts, drafts and tool calls."
 _CANCELLED = {"outcome": "cancelled", "sources": []}
@@ -49,7 +49,7 @@ class Accounts:
         sweep = self._sweep
         if row.message in self._ids or reply_id(row.id) in self._ids:
             return True
-        quoted, trace = laid_open(row.trace) if row.trace else (set(), None)
+        quoted, trace = skim_trace(row.trace) if row.trace else (set(), None)
         texts = list(strings([trace, row.reply, json.loads(row.progress or "null")]))
         whole = flat(" ".join(texts))
         return (

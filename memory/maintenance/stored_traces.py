@@ -8,7 +8,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.associations import Associations, AssociationSettings
 from wakeful.memory.recall.keywords import Listings
 from wakeful.memory.stores.records import Records
-from wakeful.memory.stores.traces import TracePacker, laid_open
+from wakeful.memory.stores.traces import TracePacker, skim_trace
 
 
 class StoredTraces(TracePacker):
@@ -24,5 +24,5 @@ class StoredTraces(TracePacker):
 
     def quoted(self, packed: bytes) -> list[str]:
         """The ids of the records that a trace holds by reference."""
-        seqs, _ = laid_open(packed)
+        seqs, _ = skim_trace(packed)
         return sorted(self._scope.db.values(self._scope.select(records, records.c.id).where(records.c.seq.in_(seqs))))

@@ -1,20 +1,19 @@
 """The keyword side of recall: each record's terms, its place in a sitting, and how common each term is."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, chain, takewhile
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+from sqlalchemy import Connection, func
 
 from wakeful.cognition.language import words
 from wakeful.cognition.language.dates import mentions_time
 from wakeful.cognition.ranking.pool import REACH, Candidates
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
-from wakeful.memory.db.dialect import Terms
-from wakeful.memory.db.prepared import Prepared, among, own, surely_own
+from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, batches
 from wakeful.memory.db.search_schema import corpora, listings, speakers, terms
@@ -23,35 +22,7 @@ from wakeful.memory.entity_graph.associations import Associations
 SITTING_GAP = timedelta(hours=6)
 MAX_POSTINGS = 8_000
 """A search takes the rarest terms first and stops here, so that its cost does not grow with the store."""
-
-_span = (own(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
-_CORPUS = Prepared(own(corpora, *corpora.c["records", "terms"], *_span))
-_SPEAKERS = Prepared(own(speakers, speakers.c.name).order_by(speakers.c.name))
-_FREQUENCIES = Prepared(own(terms, *terms.c["term", "records"]).where(among(terms.c.term, "terms")))
-_one, _other = listings.alias(), listings.alias()
-_NEIGHBOURS = Prepared(
-    select(_other.c.record).where(
-        among(_one.c.record, "seqs"),
-        _other.c.user == _one.c.user,
-        _other.c.sitting == _one.c.sitting,
-        _other.c.position.between(_one.c.position - REACH, _one.c.position + REACH),
-    )
-)
-_candidates = (
-    select(*((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields))
-    .join_from(listings, records, records.c.seq == listings.c.record)
-    .where(among(listings.c.record, "seqs"), surely_own(listings))
-    .order_by(listings.c.record)
-)
-_CANDIDATES = Prepared(_candidates)
-_last = (
-    own(records, *records.c["time", "speaker", "trust", "text"], *listings.c["sitting", "position"])
-    .join(listings, listings.c.record == records.c.seq)
-    .order_by(records.c.seq.desc())
-    .limit(1)
-)
-_LAST_IN_THREAD = Prepared(_last.where(records.c.thread == bindparam("thread")))
-_LAST_WITHOUT_THREAD = Prepared(_last.where(records.c.thread.is_(None)))
+_nearby = listings.alias("nearby")
 
 
 @dataclass(frozen=True)
@@ -127,58 +98,57 @@ class Listings:
     def corpus(self) -> Corpus | None:
         """What is listed as a whole, or None if nothing is."""
         scope = self._scope
-        row = next(iter(scope.rows(_CORPUS)), None)
+        span = (scope.select(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
+        row = scope.db.row(scope.select(corpora, corpora.c.records, corpora.c.terms, *span))
         if not row or not row.records:
             return None
         oldest, newest = (scope.local(time).year for time in row[-2:])
         return Corpus(
             records=row.records,
             mean_length=max(row.terms / row.records, 1),
-            speakers=scope.values(_SPEAKERS),
+            speakers=scope.db.values(scope.select(speakers, speakers.c.name).order_by(speakers.c.name)),
             years=range(max(oldest, newest - 30), newest + 1),
         )
 
     def frequencies(self, wanted: Iterable[str]) -> dict[str, int]:
         """How many records hold each term."""
         found = dict.fromkeys(wanted, 0)
-        return found | dict(self._scope.rows(_FREQUENCIES, terms=list(found)))
+        query = self._scope.select(terms, terms.c.term, terms.c.records).where(self._scope.among(terms.c.term, found))
+        return found | dict(self._scope.db.rows(query))
 
-    def search(
-        self, corpus: Corpus, frequencies: Mapping[str, int], conditions: Sequence[ColumnElement[bool]], limit: int
-    ) -> list[int]:
+    def search(self, corpus: Corpus, frequencies: Mapping[str, int], conditions: Conditions, limit: int) -> list[int]:
         """The records that best match the terms, by BM25. `conditions` are on the records table."""
-        dialect = self._scope.db.dialect
+        db, user = self._scope.db, self._scope.user
         present = sorted(filter(frequencies.get, frequencies), key=frequencies.__getitem__)
         most = max(corpus.records // 2, limit)  # BM25 gives nothing for a term that most records hold
         telling = takewhile(lambda count: count <= most, map(frequencies.__getitem__, present))
         affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(telling))
         rare, common = present[:affordable], present[affordable:]
-        found = self._holding(dialect.BEST, rare, conditions, limit) if rare else []
+        found = db.values(db.dialect.best_matches(user, rare, conditions).limit(limit)) if rare else []
         if common and len(found) < limit:  # the latest that hold the common terms make up the number
-            found += self._holding(dialect.LATEST, common, conditions, limit)
+            found += db.values(db.dialect.latest_matches(user, common, conditions).limit(limit))
         return list(dict.fromkeys(found))[:limit]
 
-    def latest(self, conditions: Sequence[ColumnElement[bool]], limit: int) -> list[int]:
+    def latest(self, conditions: Conditions, limit: int) -> list[int]:
         query = self._scope.select(records, records.c.seq).join(listings, listings.c.record == records.c.seq)
         newest = records.c.time.desc(), records.c.seq.desc()
         return self._scope.db.values(query.where(*conditions).order_by(*newest).limit(limit))
 
     def neighbours(self, seqs: Iterable[int]) -> set[int]:
-        return set(self._scope.values(_NEIGHBOURS, seqs=list(seqs)))
+        """The records that lie within `REACH` of these in their sittings."""
+        query = self._scope.lookup(listings.c.record, seqs, _nearby.c.record).where(
+            _nearby.c.user == listings.c.user,
+            _nearby.c.sitting == listings.c.sitting,
+            _nearby.c.position.between(listings.c.position - REACH, listings.c.position + REACH),
+        )
+        return set(self._scope.db.values(query))
 
-    def describe(self, seqs: Iterable[int], conditions: Sequence[ColumnElement[bool]]) -> Candidates | None:
+    def describe(self, seqs: Iterable[int], conditions: Conditions) -> Candidates | None:
         """Those of the records that are the user's and meet the conditions, in the order of `seq`."""
-        db, given = self._scope.db, {"user": self._scope.user, "seqs": list(seqs)}
-        rows = db.rows(_candidates.where(*conditions), given) if conditions else db.read(_CANDIDATES, **given)
+        columns = ((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields)
+        query = self._scope.lookup(listings.c.record, seqs, *columns).join(records, records.c.seq == listings.c.record)
+        rows = self._scope.db.rows(query.where(*conditions).order_by(listings.c.record))
         return Candidates(*zip(*rows, strict=True)) if rows else None
-
-    def _holding(
-        self, search: Prepared, wanted: Sequence[str], conditions: Sequence[ColumnElement[bool]], limit: int
-    ) -> list[int]:
-        db, user = self._scope.db, self._scope.user
-        given = {"user": user, "limit": limit, **db.dialect.any_of(user, wanted)}
-        rows = db.rows(db.dialect.only(search, conditions), given) if conditions else db.read(search, **given)
-        return [seq for (seq,) in rows]
 
     def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[int, int]]:
         """A sitting is a stretch of one thread, or of the records that have none, without a long gap."""
@@ -198,8 +168,11 @@ class Listings:
         return places
 
     def _last_place(self, thread: str | None) -> _Place | None:
-        rows = self._scope.rows(_LAST_WITHOUT_THREAD if thread is None else _LAST_IN_THREAD, thread=thread)
-        row = next(iter(rows), None)
+        query = self._scope.select(
+            records, *records.c["time", "speaker", "trust", "text"], *listings.c["sitting", "position"]
+        )
+        query = query.join(listings, listings.c.record == records.c.seq).where(records.c.thread == thread)
+        row = self._scope.db.row(query.order_by(records.c.seq.desc()).limit(1))
         return _Place(row.sitting, row.position, row.time, (row.speaker, row.trust, row.text)) if row else None
 
 

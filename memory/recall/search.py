@@ -21,6 +21,7 @@ from wakeful.cognition.ranking.pool import Likeness, Pool, rarity
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Hit
 from wakeful.cognition.types.trust import Trust
+from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.associations import Associations
@@ -36,8 +37,6 @@ ANCHORS = 8
 """How many of the best keyword matches activation spreads through."""
 CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
-
-Conditions = Sequence[ColumnElement[bool]]
 
 
 class RecallSettings(Frozen):

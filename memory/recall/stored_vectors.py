@@ -5,20 +5,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func, select
 
 from wakeful.memory.db.engine import Database
-from wakeful.memory.db.prepared import Prepared
 from wakeful.memory.db.search_schema import chunks
 from wakeful.memory.recall.embedders import Vector
 
 BATCH = 256
 """How many vectors wait before they go to Chroma. Scanning that many costs less than one upsert."""
 PAGE = 4000
-
-_after = chunks.c.space == bindparam("space"), chunks.c.record > bindparam("through")
-_AFTER = Prepared(select(*chunks.c["record", "seq", "vector"]).where(*_after).order_by(chunks.c.record).limit(PAGE))
-_LAST_OF_BATCH = Prepared(select(chunks.c.record).where(*_after).offset(BATCH - 1).limit(1))
 
 
 def pack(vector: Vector) -> bytes:
@@ -43,7 +38,8 @@ class Page:
 
 
 def page_after(db: Database, space: str, through: int) -> Page | None:
-    if not (rows := db.read(_AFTER, space=space, through=through)):
+    query = select(*chunks.c["record", "seq", "vector"]).where(chunks.c.space == space, chunks.c.record > through)
+    if not (rows := db.rows(query.order_by(chunks.c.record).limit(PAGE))):
         return None
     if is_full := len(rows) == PAGE:  # the last record may have been cut in two
         rows = [row for row in rows if row.record != rows[-1].record] or rows
@@ -52,7 +48,8 @@ def page_after(db: Database, space: str, through: int) -> Page | None:
 
 
 def has_batch_after(db: Database, space: str, through: int) -> bool:
-    return bool(db.read(_LAST_OF_BATCH, space=space, through=through))
+    query = select(chunks.c.record).where(chunks.c.space == space, chunks.c.record > through)
+    return bool(db.rows(query.offset(BATCH - 1).limit(1)))
 
 
 def count(db: Database, space: str, through: int | None = None) -> int:

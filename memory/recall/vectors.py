@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import ColumnElement, Select, func, select
 
 from wakeful.cognition.ranking.pool import Likeness
-from wakeful.memory.db.prepared import USER, Prepared, among, own
+from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.db.search_schema import chunks, listings, spaces
@@ -24,24 +24,6 @@ MAX_SCAN = 2000
 """How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
 SMALL_PRODUCT = 250_000
 """Above this many multiplications OpenBLAS wakes its threads, which then spin on the other cores for the whole turn."""
-
-_SPACES = Prepared(own(spaces).where(spaces.c.embedder == bindparam("embedder")))
-_this_space = spaces.c.id == bindparam("space")
-_through = select(spaces.c.through).where(_this_space)
-_THROUGH = Prepared(_through)
-_ADVANCE = Prepared(spaces.update().where(_this_space).values(through=bindparam("through")))
-_waits = listings.c.user == USER, listings.c.record > _through.scalar_subquery()
-_COUNT_WAITING = Prepared(select(func.count()).where(*_waits))
-_WAITING = Prepared(
-    select(records.c.seq, records.c.speaker, records.c.text)
-    .join_from(listings, records, records.c.seq == listings.c.record)
-    .where(*_waits)
-    .order_by(listings.c.record)
-    .limit(PAGE)
-)
-_chosen = chunks.c.space == bindparam("space"), among(chunks.c.record, "seqs")
-_VECTORS = Prepared(select(chunks.c.record, chunks.c.vector).where(*_chosen))
-_CHUNKS = Prepared(select(*chunks.c["record", "start", "vector", "signs"]).where(*_chosen).order_by(chunks.c.record))
 
 
 class Vectors:
@@ -58,7 +40,7 @@ class Vectors:
         scope = self._scope
 
         def known() -> str | None:
-            for row in scope.rows(_SPACES, embedder=embedder.name):
+            for row in scope.db.rows(scope.select(spaces).where(spaces.c.embedder == embedder.name)):
                 if len(stored := unpack([row.probe])[0]) == len(probe) and stored @ probe > 0.98:
                     return str(row.id)
             return None
@@ -77,7 +59,9 @@ class Vectors:
         A few `unneeded` ones, such as those that the prompt shows anyway, may wait to be stored together.
         """
         scope = self._scope
-        while rows := scope.rows(_WAITING, space=space):
+        page = self._select_waiting(space, *records.c["seq", "speaker", "text"])
+        page = page.join(records, records.c.seq == listings.c.record).order_by(listings.c.record).limit(PAGE)
+        while rows := list(scope.db.rows(page)):
             if len(rows) < PATIENCE and all(row.seq in unneeded for row in rows):
                 break
             if limit <= 0:
@@ -87,11 +71,11 @@ class Vectors:
                 rows.pop()  # most likely the message in hand, which nobody has begun to embed
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
             with scope.db.transaction(durable=False):  # what is lost is embedded again
-                done = scope.value(_THROUGH, space=space)  # another process may have been quicker
+                done = scope.db.value(self._select_through(space))  # another process may have been quicker
                 if done is not None and done < rows[-1].seq:
                     new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
                     scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
-                    scope.db.change(_ADVANCE, {"space": space, "through": rows[-1].seq})
+                    scope.db.write(scope.update(spaces).where(spaces.c.id == space).values(through=rows[-1].seq))
             if is_last_page:
                 break
             limit -= PAGE
@@ -99,7 +83,7 @@ class Vectors:
 
     def waiting(self, space: str) -> int:
         """How many records have no vectors yet."""
-        return int(self._scope.value(_COUNT_WAITING, space=space))
+        return int(self._scope.db.value(self._select_waiting(space, func.count())))
 
     def remove(self, seqs: Collection[int]) -> bool:
         """Delete the vectors of records, and say whether they had any."""
@@ -122,7 +106,7 @@ class Vectors:
             scope.db.write(scope.delete(chunks).where(chunks.c.space.in_(scope.select(spaces, spaces.c.id))))
             scope.db.write(scope.delete(spaces))
 
-    def nearest(self, space: str, vector: Vector, conditions: Sequence[ColumnElement[bool]], count: int) -> list[int]:
+    def nearest(self, space: str, vector: Vector, conditions: Conditions, count: int) -> list[int]:
         """The records nearest to the vector among those that meet the conditions."""
         if not conditions:
             return self._index.nearest(space, vector, count * 2)[:count]
@@ -132,14 +116,14 @@ class Vectors:
         if len(seqs) == MAX_SCAN:  # a wide filter: most of what the index finds will pass it
             near = records.c.seq.in_(self._index.nearest(space, vector, count * 10))
             seqs = seqs[: MAX_SCAN // 4] + scope.db.values(select(records.c.seq).where(near, *conditions))
-        if not (rows := scope.rows(_VECTORS, space=space, seqs=seqs)):
+        if not (rows := self._chunks(space, seqs, "record", "vector")):
             return []
         order = np.argsort(-(unpack(row.vector for row in rows) @ vector), kind="stable")
         return list(dict.fromkeys(rows[at].record for at in order))[:count]
 
     def compare(self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, belief: float) -> Likeness:
         """`seqs` are in rising order. A record that has arrived since the last embedding is like nothing."""
-        if not (rows := self._scope.rows(_CHUNKS, space=space, seqs=list(seqs))):
+        if not (rows := self._chunks(space, seqs, "record", "start", "vector", "signs")):
             return Likeness.none(len(seqs))
         owners, starts, blobs, signs = zip(*rows, strict=True)
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
@@ -165,6 +149,18 @@ class Vectors:
             token_weights=token_weights,
             passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
         )
+
+    def _chunks(self, space: str, seqs: Sequence[int], *names: str) -> Sequence[Any]:
+        query = self._scope.select(chunks, *chunks.c[names]).where(chunks.c.space == space)
+        return self._scope.db.rows(query.where(self._scope.among(chunks.c.record, seqs)).order_by(chunks.c.record))
+
+    def _select_through(self, space: str) -> Select[*tuple[Any, ...]]:
+        """The last record that has been embedded."""
+        return self._scope.select(spaces, spaces.c.through).where(spaces.c.id == space)
+
+    def _select_waiting(self, space: str, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        through = self._select_through(space).scalar_subquery()
+        return self._scope.select(listings, *columns).where(listings.c.record > through)
 
 
 def _row(space: str, record: int, chunk: Chunk) -> dict[str, object]:

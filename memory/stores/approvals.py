@@ -1,20 +1,14 @@
-"""The calls and proposals that have waited for a person, and `mind.approvals`."""
+"""The store of approvals, and `mind.approvals`: tool calls and proposals that need a person's yes or no."""
 
 import builtins
 from typing import Any, Literal
-
-from sqlalchemy import bindparam
 
 from wakeful.cognition.types.approvals import Approval, Decision
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import approvals
 from wakeful.memory.db.scope import Scope, new_id
-
-_BY_ID = Prepared(own(approvals).where(approvals.c.id == bindparam("id")))
-_PENDING = Prepared(own(approvals).where(approvals.c.status == "pending").order_by(approvals.c.seq))
 
 
 class ApprovalBook:
@@ -30,22 +24,20 @@ class ApprovalBook:
         return id_
 
     def get(self, id_: str) -> Approval:
-        if found := self._scope.rows(_BY_ID, id=accept_name(id_, "approval's id")):
-            return self._scope.typed(Approval, found[0])
+        if found := self._read(approvals.c.id == accept_name(id_, "approval's id")):
+            return found[0]
         raise NotFound(f"There is no approval {id_}. List the approvals to see their ids.")
 
     def pending(self, episode: str | None = None) -> list[Approval]:
         """Oldest first."""
-        return [
-            self._scope.typed(Approval, row) for row in self._scope.rows(_PENDING) if episode in (None, row.episode)
-        ]
+        return [found for found in self._read(approvals.c.status == "pending") if episode in (None, found.episode)]
 
     def pending_calls(self, episode: str | None = None) -> list[Approval]:
-        """Those that hold up a turn, as a proposal does not."""
+        """The pending tool calls. Each one pauses its turn, which a proposal does not."""
         return [approval for approval in self.pending(episode) if approval.kind == "call"]
 
     def decide(self, id_: str, status: Decision) -> bool:
-        """Whether this was the decision. Only the first one counts."""
+        """Approve or reject. Returns False, and changes nothing, if it was decided already."""
         return bool(self._close(status, approvals.c.id == id_))
 
     def answer(self, id_: str, status: Decision) -> bool:
@@ -57,6 +49,10 @@ class ApprovalBook:
 
     def reject_calls(self, episode: str) -> None:
         self._close("rejected", approvals.c.episode == episode, approvals.c.kind == "call")
+
+    def _read(self, *conditions: Any) -> list[Approval]:
+        query = self._scope.select(approvals).where(*conditions).order_by(approvals.c.seq)
+        return [self._scope.typed(Approval, row) for row in self._scope.db.rows(query)]
 
     def _close(self, status: Decision, *conditions: Any) -> int:
         statement = self._scope.update(approvals).where(approvals.c.status == "pending", *conditions)

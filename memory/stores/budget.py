@@ -3,18 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from sqlalchemy import bindparam
-
 from wakeful.cognition.types.errors import BudgetExceeded
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import spending
 from wakeful.memory.db.scope import Scope
 
 SHORTEST_REPLY = 256
 BACKGROUND_SHARE = 0.25
-
-_OF_DAY = Prepared(own(spending, *spending.c["tokens", "background"]).where(spending.c.day == bindparam("day")))
 
 
 class Spending(Frozen):
@@ -77,7 +72,8 @@ class Budget:
             self._add(reservation.day, used - reservation.prompt - reservation.output)
 
     def _today(self) -> tuple[int, int]:
-        return next(iter(self.scope.rows(_OF_DAY, day=self.scope.now().date())), (0, 0))
+        row = self.scope.db.row(self.scope.select(spending).where(spending.c.day == self.scope.now().date()))
+        return (row.tokens, row.background) if row else (0, 0)
 
     def _add(self, day: date, tokens: int) -> None:
         self.scope.put(spending, {"day": day, "tokens": tokens, "background": tokens * self.background}, summing=True)

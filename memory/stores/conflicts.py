@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from wakeful.cognition.types.conflicts import Conflict
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import conflicts
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
-
-_OPEN = Prepared(own(conflicts).order_by(conflicts.c.time.desc(), conflicts.c.id))
 
 
 class Conflicts:
@@ -28,4 +25,5 @@ class Conflicts:
 
     def list(self) -> list[Conflict]:
         """Newest first."""
-        return [self._scope.typed(Conflict, row) for row in self._scope.rows(_OPEN)]
+        query = self._scope.select(conflicts).order_by(conflicts.c.time.desc(), conflicts.c.id)
+        return [self._scope.typed(Conflict, row) for row in self._scope.db.rows(query)]

@@ -1,55 +1,37 @@
-"""Episodes: their ids, their progress while unfinished, their replies and their traces."""
+"""The store of episodes, and `mind.episodes`.
 
+An episode is one run of a graph: a turn, background work, a sleep or a thought. Its row holds its trace and outcome.
+"""
+
+import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from datetime import datetime
+from typing import Any
 
-from sqlalchemy import bindparam
+from sqlalchemy import ColumnElement, func
 
+from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.language.cues import question, tells_something
+from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.errors import NotFound
-from wakeful.cognition.types.records import BACKGROUND, Record
-from wakeful.cognition.types.replies import Reply
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import accept_count, accept_name
+from wakeful.cognition.types.records import BACKGROUND, CONVERSATION, NOTICE, Record
+from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.prepared import LIMIT, Prepared, own
-from wakeful.memory.db.schema import episodes
+from wakeful.memory.db.schema import episodes, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
-from wakeful.memory.stores.traces import TracePacker
+from wakeful.memory.stores.traces import TracePacker, skim_trace
 
 MAX_ASKINGS = 200
 _HOSTED = "hosted"
 PRUNED_THROUGH = "pruned-through"
 """The bookmark at the last episode whose trace was pruned."""
-
-
-_stored = own(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])
-_this = episodes.c.id == bindparam("episode")
-_latest = episodes.c.seq.desc()
-_BY_ID = Prepared(_stored.where(_this))
-_UNFINISHED = Prepared(_stored.add_columns(episodes.c.seq).where(~episodes.c.finished))
-_REPLY = Prepared(own(episodes, episodes.c.reply).where(_this))
-_ASKINGS = Prepared(
-    own(episodes, *episodes.c["id", "message"])
-    .where(episodes.c.question == bindparam("asked"))
-    .order_by(_latest)
-    .limit(LIMIT)
-)
-_LAST_TURN = Prepared(
-    own(episodes, episodes.c.message)
-    .where(episodes.c.message.is_not(None), ~episodes.c.thread.startswith(BACKGROUND))
-    .order_by(_latest)
-    .limit(1)
-)
-
-
-@cache
-def _updating(*names: str) -> Prepared:
-    """Only an unfinished episode can change."""
-    this = episodes.update().where(episodes.c.user == bindparam("whose"), _this, ~episodes.c.finished)
-    return Prepared(this.values({name: bindparam(name) for name in names}))
+_NEWEST_FIRST = episodes.c.seq.desc()
 
 
 @dataclass(frozen=True)
@@ -60,6 +42,27 @@ class StoredEpisode:
     """The id of the record that began it."""
     finished: bool
     progress: str | None
+
+
+class EpisodeSummary(Frozen):
+    id: str
+    thread: str
+    time: datetime | None
+    message: str | None
+    """None for sleep and thought, which begin with no message."""
+    reply: str | None
+    outcome: Outcome | None
+    finished: bool
+    tokens: int | None
+    """Like the self-state, it is known while the trace is kept."""
+    self_state: SelfState | None
+
+
+class Thread(Frozen):
+    name: str
+    messages: int
+    time: datetime
+    """Of its last message."""
 
 
 class Episodes:
@@ -76,24 +79,25 @@ class Episodes:
             self._records.link(_HOSTED, id_, [message.id])
 
     def is_hosted(self, id_: str) -> bool:
-        """Whether another agent's model and tools run it, so that nothing else can finish it."""
+        """Whether it runs inside another agent, as middleware. Only that agent can finish it."""
         return bool(self._records.sources(_HOSTED, [id_])[id_])
 
     def ends_erased(self, thread: str) -> bool:
         """Whether the thread's last turn has been erased, in whole or in part."""
         query = self._scope.select(episodes, *episodes.c["id", "message", "reply"]).where(episodes.c.thread == thread)
-        last = self._scope.db.row(query.order_by(_latest).limit(1))
+        last = self._scope.db.row(query.order_by(_NEWEST_FIRST).limit(1))
         return bool(last and last.reply and (not last.message or self._records.erased([reply_id(last.id)])))
 
     def askings(self, message: Record) -> list[str]:
-        """The ids of the messages that asked the same question and nothing else, and of their replies."""
+        """The ids of earlier messages that only asked the same question, and of their replies."""
         if not (asked := _question(message)):
             return []
-        rows = self._scope.rows(_ASKINGS, asked=asked, limit=MAX_ASKINGS)
+        query = self._scope.select(episodes, *episodes.c["id", "message"]).where(episodes.c.question == asked)
+        rows = self._scope.db.rows(query.order_by(_NEWEST_FIRST).limit(MAX_ASKINGS))
         return [id_ for row in rows for id_ in (row.message, reply_id(row.id))]
 
     def get(self, id_: str) -> StoredEpisode | None:
-        return next((StoredEpisode(*row) for row in self._scope.rows(_BY_ID, episode=id_)), None)
+        return next(iter(self._read(episodes.c.id == id_)), None)
 
     def message(self, id_: str) -> Record:
         """The record that began an episode."""
@@ -103,17 +107,18 @@ class Episodes:
         raise NotFound(f"There is no episode {id_} that began with a message.")
 
     def unfinished(self, thread: str | None = None) -> list[StoredEpisode]:
-        """Oldest first. They are sorted here, since an ORDER BY would lure SQLite to an index of all episodes."""
-        rows = sorted(self._scope.rows(_UNFINISHED), key=lambda row: row.seq)
-        return [StoredEpisode(*row[:-1]) for row in rows if thread in (None, row.thread)]
+        """Oldest first."""
+        return [stored for stored in self._read(~episodes.c.finished) if thread in (None, stored.thread)]
 
     def last_turn(self) -> Record | None:
         """The user's latest message."""
-        return next(iter(self._records.get(self._scope.values(_LAST_TURN))), None)
+        query = self._scope.select(episodes, episodes.c.message).order_by(_NEWEST_FIRST).limit(1)
+        query = query.where(episodes.c.message.is_not(None), ~episodes.c.thread.startswith(BACKGROUND))
+        return next(iter(self._records.get(self._scope.db.values(query))), None)
 
     def recently_used(self) -> set[str]:
-        """The ids of the records that the last replies rested on."""
-        query = self._scope.select(episodes, episodes.c.reply).order_by(_latest).limit(20)
+        """The ids of the top three sources of each of the last 20 replies."""
+        query = self._scope.select(episodes, episodes.c.reply).order_by(_NEWEST_FIRST).limit(20)
         return {source for kept in self._scope.db.values(query) if kept for source in kept["sources"][:3]}
 
     def save_progress(self, id_: str, progress: str) -> None:
@@ -125,7 +130,7 @@ class Episodes:
             self._update(trace.episode, trace=self._packer.pack(trace, quoted))
 
     def keep_background(self, trace: Trace, quoted: Sequence[str]) -> None:
-        """Store the trace of work that began with no message, and has ended."""
+        """Store the trace of a finished sleep or thought, unless a record that it quotes was erased meanwhile."""
         with self._scope.db.transaction():
             if not self._records.still_hold(quoted):
                 return
@@ -142,7 +147,9 @@ class Episodes:
 
     def reply(self, id_: str) -> Reply | None:
         """The reply of a finished episode."""
-        if not (kept := self._scope.value(_REPLY, episode=id_)):
+        if not (
+            kept := self._scope.db.value(self._scope.select(episodes, episodes.c.reply).where(episodes.c.id == id_))
+        ):
             return None
         found = self._records.get([reply_id(id_), *kept.pop("sources")])
         said = found.pop(0).text if found and found[0].id == reply_id(id_) else ""
@@ -155,7 +162,7 @@ class Episodes:
             query = query.where(episodes.c.id == id_)
         elif thread is not None:
             query = query.where(episodes.c.thread == thread, episodes.c.id != other_than)
-        if packed := self._scope.db.value(query.order_by(_latest).limit(1)):
+        if packed := self._scope.db.value(query.order_by(_NEWEST_FIRST).limit(1)):
             return self._packer.unpack(packed)
         if self._was_pruned(id_):
             whose = f"The trace of episode {id_}" if id_ else "The last trace"
@@ -167,8 +174,61 @@ class Episodes:
         pruned = self._scope.select(episodes, episodes.c.id).where(episodes.c.id == id_, episodes.c.seq <= through)
         return bool(self._scope.db.value(pruned) if id_ else through)
 
+    def _read(self, condition: ColumnElement[bool]) -> list[StoredEpisode]:
+        query = self._scope.select(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])
+        query = query.where(condition).order_by(episodes.c.seq + 0)  # + 0: or SQLite would scan all episodes in order
+        return [StoredEpisode(*row) for row in self._scope.db.rows(query)]
+
     def _update(self, id_: str, **values: object) -> None:
-        self._scope.db.change(_updating(*values), {"whose": self._scope.user, "episode": id_, **values})
+        """Only an unfinished episode can change."""
+        statement = self._scope.update(episodes).where(episodes.c.id == id_, ~episodes.c.finished)
+        self._scope.db.write(statement.values(values))
+
+
+class EpisodeLog:
+    """`mind.episodes`: summaries of past episodes, and the list of threads."""
+
+    def __init__(self, scope: Scope, records: Records) -> None:
+        self._scope = scope
+        self._records = records
+
+    def list(self, thread: str | None = None, limit: int = 50, offset: int = 0) -> builtins.list[EpisodeSummary]:
+        """Turns, background work, sleeps and thoughts, newest first. `mind.trace` has the whole of each."""
+        query = self._scope.select(episodes).order_by(_NEWEST_FIRST)
+        if thread is not None:
+            query = query.where(episodes.c.thread == accept_name(thread, "thread"))
+        rows = self._scope.db.rows(query.limit(accept_count(limit, "limit", 5000)).offset(max(offset, 0)))
+        said = {r.id: r for r in self._records.get(id_ for row in rows for id_ in (row.message, reply_id(row.id)))}
+        return [self._summary(row, said) for row in rows]
+
+    def get(self, episode: str) -> EpisodeSummary:
+        """One episode, even if its trace has been pruned."""
+        row = self._scope.db.row(self._scope.select(episodes).where(episodes.c.id == accept_name(episode, "episode")))
+        if row is None:
+            raise NotFound(f"There is no episode {episode}.")
+        return self._summary(row, {r.id: r for r in self._records.get([row.message, reply_id(row.id)])})
+
+    def threads(self) -> builtins.list[Thread]:
+        """The conversations with the user, the latest first."""
+        query = self._scope.select(records, records.c.thread, func.count(), func.max(records.c.time))
+        query = query.where(records.c.source.in_((CONVERSATION, NOTICE)), records.c.thread.is_not(None))
+        rows = self._scope.db.rows(query.group_by(records.c.thread).order_by(func.max(records.c.seq).desc()))
+        return [Thread(name=name, messages=count, time=self._scope.local(time)) for name, count, time in rows]
+
+    def _summary(self, row: Any, said: dict[str, Any]) -> EpisodeSummary:
+        trace = skim_trace(row.trace)[1] if row.trace else {}
+        message, reply = said.get(row.message), said.get(reply_id(row.id))
+        return EpisodeSummary(
+            id=row.id,
+            thread=row.thread,
+            time=message.time if message else self._scope.accept_time(trace.get("time"), "time"),
+            message=message.text if message else ERASED if row.reply else None,
+            reply=reply and reply.text,
+            outcome=row.reply["outcome"] if row.reply else trace.get("outcome"),
+            finished=row.finished,
+            tokens=trace.get("tokens"),
+            self_state=trace.get("self_state") if row.message else None,
+        )
 
 
 def reply_id(episode: str) -> str:

@@ -2,22 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import func
 
 from wakeful.cognition.types.records import EVENT, Observation, Record
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.prepared import LIMIT, Prepared, own
 from wakeful.memory.db.schema import events, seen
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.timers import TimerBook
-
-_WAITING = Prepared(
-    own(events)
-    .where(events.c.urgency >= bindparam("urgency"))
-    .order_by(events.c.urgency.desc(), events.c.record.desc())
-    .limit(LIMIT)
-)
 
 
 class Events:
@@ -50,7 +42,8 @@ class Events:
 
     def waiting(self, limit: int, urgency: float = 0) -> list[tuple[Record, float]]:
         """The most urgent, and then newest, of the events that have had no attention."""
-        rows = self._scope.rows(_WAITING, urgency=urgency, limit=limit)
+        query = self._scope.select(events).where(events.c.urgency >= urgency)
+        rows = self._scope.db.rows(query.order_by(events.c.urgency.desc(), events.c.record.desc()).limit(limit))
         found = self._records.at([row.record for row in rows])
         return [(found[row.record], row.urgency) for row in rows]
 

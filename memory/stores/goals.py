@@ -5,29 +5,17 @@ from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 
-from sqlalchemy import bindparam
+from sqlalchemy import ColumnElement
 
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.goals import Goal, Project, Task, TaskStatus
 from wakeful.cognition.types.limits import accept_name, accept_text
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import goals, tasks
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 1000
-
-
-_ranked = own(goals).order_by(goals.c.priority.desc(), goals.c.seq)
-_ALL = Prepared(_ranked)
-_OPEN = Prepared(_ranked.where((goals.c.status == "active") | (goals.c.status == "blocked")))
-_BY_ID = Prepared(_ranked.where(goals.c.id == bindparam("id")))
-_STALE_TASKS = Prepared(
-    own(tasks, tasks.c.id).where(
-        (tasks.c.status == "open") | (tasks.c.status == "doing"), tasks.c.touched < bindparam("before")
-    )
-)
 
 
 class GoalBook:
@@ -49,16 +37,16 @@ class GoalBook:
             return self.get(id_)
 
     def get(self, id_: str) -> Goal:
-        if found := self._read(_BY_ID, id=accept_name(id_, "goal's id")):
+        if found := self._read(goals.c.id == accept_name(id_, "goal's id")):
             return found[0]
         raise NotFound(f"There is no goal {id_}. List the goals to see their ids.")
 
     def open(self) -> list[Goal]:
         """The active and blocked goals, most important first."""
-        return self._read(_OPEN)
+        return self._read(goals.c.status.in_(("active", "blocked")))
 
     def all(self) -> list[Goal]:
-        return self._read(_ALL)
+        return self._read()
 
     def update(self, id_: str, **values: object) -> Goal:
         self._scope.db.write(self._scope.update(goals).where(goals.c.id == self.get(id_).id).values(values))
@@ -93,11 +81,14 @@ class GoalBook:
         return [self._scope.typed(Task, row) for row in self._scope.db.rows(query)]
 
     def block_stale_tasks(self, after: timedelta) -> None:
-        if stale := self._scope.values(_STALE_TASKS, before=self._scope.now() - after):
+        is_stale = tasks.c.status.in_(("open", "doing")), tasks.c.touched < self._scope.now() - after
+        # Read first, so that an idle heartbeat takes no write lock.
+        if stale := self._scope.db.values(self._scope.select(tasks, tasks.c.id).where(*is_stale)):
             self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
 
-    def _read(self, query: Prepared, **values: object) -> list[Goal]:
-        return [self._scope.typed(Goal, row) for row in self._scope.rows(query, **values)]
+    def _read(self, *conditions: ColumnElement[bool]) -> list[Goal]:
+        query = self._scope.select(goals).where(*conditions).order_by(goals.c.priority.desc(), goals.c.seq)
+        return [self._scope.typed(Goal, row) for row in self._scope.db.rows(query)]
 
 
 class Goals:

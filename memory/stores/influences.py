@@ -9,14 +9,11 @@ from wakeful.cognition.language.words import words
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.goals import GoalSettings, Influence
 from wakeful.cognition.types.limits import accept_name, accept_text
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import influences
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.goals import GoalBook
 from wakeful.memory.stores.rules import RuleBook
 from wakeful.memory.stores.state import State
-
-_DEFERRED = Prepared(own(influences, influences.c.id).where(influences.c.status == "deferred"))
 
 
 class Influences:
@@ -51,9 +48,9 @@ class Influences:
 
     def admit_deferred(self) -> None:
         """Adopt deferred goals as room comes free. Heartbeats call this."""
-        for waiting in sorted(self._scope.values(_DEFERRED), key=lambda id_: int(id_[1:])):
+        for waiting in self._read(influences.c.status == "deferred"):
             if self._settings.enabled and len(self._goals.open()) < self._settings.active:
-                self.revise(waiting)
+                self.revise(waiting.id)
 
     def _weigh(self, id_: str, kind: str, text: str) -> Influence:
         text = accept_text(text, kind, 1000).strip()

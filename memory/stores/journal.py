@@ -1,29 +1,27 @@
-"""The journal of tool calls: a claim is committed before a call, and the result after."""
+"""The journal of tool calls, and `mind.actions`.
+
+A call is written here before it runs (its claim), and its result after. So after a crash no call runs twice, and a
+claim with no result shows that the outcome is unknown.
+"""
 
 import builtins
 import time
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Row, bindparam, func
+from sqlalchemy import ColumnElement, Row, func
 
 from wakeful.cognition.attention.prediction import Expectation, Prediction
 from wakeful.cognition.rules.policy import Traits
 from wakeful.cognition.types.calls import UNKNOWN, Action, ToolCall, ToolResult
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import journal
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.stores.processes import has_died, this_process
 
 TRACK_RECORD = 20
-
-
-_tested = own(journal, *journal.c["probability", "met", "claimed"]).where(journal.c.met.is_not(None))
-_track_record = _tested.order_by(journal.c.seq.desc()).limit(TRACK_RECORD)
-_OF_TOOL = Prepared(_track_record.where(journal.c.tool == bindparam("tool")))
-_SINCE = Prepared(_track_record.where(journal.c.claimed > bindparam("since")))
+"""How many of the latest predictions are read."""
 
 
 class Journal:
@@ -33,7 +31,7 @@ class Journal:
     def claim(
         self, episode: str, step: int, call: ToolCall, traits: Traits, expected: Expectation | None, timeout: float
     ) -> None:
-        """Claim a step, in the transaction that found it has no result."""
+        """Note that a call is about to run. Call this in the transaction that found no result for the step."""
         row = {
             "id": new_id(),
             "episode": episode,
@@ -69,11 +67,11 @@ class Journal:
         )
 
     def predictions(self, tool: str) -> list[Prediction]:
-        """The last of a tool's predictions that were put to the test, newest first."""
-        return list(map(_prediction, self._scope.rows(_OF_TOOL, tool=tool)))
+        """The latest predictions about a tool's results that could be checked, newest first."""
+        return self._predictions(journal.c.tool == tool)
 
     def predictions_since(self, since: datetime) -> list[Prediction]:
-        return list(map(_prediction, self._scope.rows(_SINCE, since=since)))
+        return self._predictions(journal.c.claimed > since)
 
     def effects(self, episode: str | None = None) -> list[str]:
         """The tools with outside effects that have succeeded, in one episode or lately."""
@@ -100,6 +98,10 @@ class Journal:
             text = f"The operator has confirmed that this call {'took' if happened else 'did not take'} effect."
             self.record(rows[0].episode, rows[0].step, ToolResult(text=text, status="ok" if happened else "failed"))
 
+    def _predictions(self, condition: ColumnElement[bool]) -> list[Prediction]:
+        rows = self._rows(journal.c.met.is_not(None), condition, limit=TRACK_RECORD)
+        return [Prediction(probability=row.probability, met=row.met, time=row.claimed) for row in rows]
+
     def _rows(self, *conditions: Any, limit: int | None = None) -> list[Row[*tuple[Any, ...]]]:
         query = self._scope.select(journal).where(*conditions).order_by(journal.c.seq.desc()).limit(limit)
         return list(self._scope.db.rows(query))
@@ -108,10 +110,6 @@ class Journal:
         abandoned = row.status == "running" and (row.deadline < time.time() or has_died(row.process))
         status = "unknown" if abandoned else row.status
         return self._scope.typed(Action, row, time=self._scope.local(row.claimed), status=status)
-
-
-def _prediction(row: Any) -> Prediction:
-    return Prediction(probability=row.probability, met=row.met, time=row.claimed)
 
 
 class Actions:
@@ -129,5 +127,5 @@ class Actions:
         return self._journal.unknown()
 
     def settle(self, action: str, *, happened: bool) -> None:
-        """Say what really came of a call. This runs nothing."""
+        """Say whether a call with an unknown outcome took effect. This runs nothing."""
         self._journal.settle(accept_name(action, "action's id"), happened=happened)

@@ -2,20 +2,13 @@
 
 from collections import defaultdict
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import func
 
 from wakeful.cognition.language.words import terms
-from wakeful.memory.db.prepared import Prepared, among, own
 from wakeful.memory.db.schema import labels
 from wakeful.memory.db.scope import Scope
 
 MAX_TERMS = 500
-
-_FIND = Prepared(
-    own(labels, labels.c.item, func.count().over(partition_by=labels.c.term)).where(
-        labels.c.kind == bindparam("kind"), among(labels.c.term, "terms")
-    )
-)
 
 
 class Labels:
@@ -32,7 +25,8 @@ class Labels:
     def find(self, text: str, limit: int) -> list[str]:
         """The items that share the most with the text. A term that many items have counts for less."""
         wanted = list(dict.fromkeys(terms(text)))[:MAX_TERMS]
-        found = self._scope.rows(_FIND, kind=self._kind, terms=wanted)
+        query = self._scope.select(labels, labels.c.item, func.count().over(partition_by=labels.c.term))
+        found = self._scope.db.rows(query.where(labels.c.kind == self._kind, self._scope.among(labels.c.term, wanted)))
         scores: dict[str, float] = defaultdict(float)
         for item, count in found:
             scores[item] += count**-0.5

@@ -1,4 +1,7 @@
-"""Leases keep one turn per thread, whatever the number of processes. They run on the database's real time."""
+"""Leases: locks with an expiry, kept in the database, so that a thread has one turn at a time across processes.
+
+They expire by the database's real time, not by the mind's clock.
+"""
 
 import logging
 import threading
@@ -8,24 +11,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam
-
 from wakeful.cognition.types.errors import StoreError
 from wakeful.memory.db.engine import Database
-from wakeful.memory.db.prepared import Prepared
 from wakeful.memory.db.schema import leases
 from wakeful.memory.stores.processes import has_died, this_process
 
 LIFETIME = 30.0
+"""Seconds until a lease that is not renewed expires."""
 LINGER = 3.0
 log = logging.getLogger("wakeful")
-
-
-_named = leases.c.user == bindparam("user"), leases.c.name == bindparam("name")
-_HOLDER = Prepared(leases.select().where(*_named))
-_RELEASE = Prepared(leases.delete().where(*_named, leases.c.holder == bindparam("holder")))
-_REVOKE = Prepared(leases.delete().where(*_named))
-_TAKE = Prepared(leases.insert())
 
 
 @dataclass(frozen=True)
@@ -60,7 +54,9 @@ class Leases:
             if self._holder(lease) not in (None, lease.holder):
                 return False
             self.revoke(lease)
-            self._db.change(_TAKE, {**vars(lease), "process": this_process(), "expires": self._db.clock() + LIFETIME})
+            self._db.write(
+                leases.insert(), {**vars(lease), "process": this_process(), "expires": self._db.clock() + LIFETIME}
+            )
         self._unreleased.pop((lease.user, lease.name), None)
         self._held[lease] = good_until
         return True
@@ -74,13 +70,13 @@ class Leases:
         if self._held.pop(lease, None):
             try:
                 with self._db.of(lease.user).transaction(durable=False):
-                    self._db.change(_RELEASE, vars(lease))
+                    self._db.write(leases.delete().filter_by(**vars(lease)))
             except StoreError as error:
                 self._unreleased[lease.user, lease.name] = lease.holder
                 log.warning("Could not release the lease on %s: %s", lease.name, error)
 
     def linger(self, lease: Lease) -> None:
-        """Keep the lease only for a moment, in which its holder may take it again, or may never come back."""
+        """Shorten the lease to `LINGER` seconds, for a holder that may take it again soon or may never come back."""
         with self._lock:
             is_idle = not self._working[lease] and bool(self._held.pop(lease, 0.0))
         if is_idle:
@@ -90,7 +86,7 @@ class Leases:
 
     def revoke(self, lease: Lease) -> None:
         """Free the lease of that name, whoever holds it."""
-        self._db.of(lease.user).change(_REVOKE, vars(lease))
+        self._db.of(lease.user).write(leases.delete().filter_by(user=lease.user, name=lease.name))
 
     @contextmanager
     def renewing(self, lease: Lease) -> Iterator[None]:
@@ -113,7 +109,7 @@ class Leases:
             self.release(lease)
 
     def _holder(self, lease: Lease) -> str | None:
-        for row in self._db.read(_HOLDER, **vars(lease)):
+        for row in self._db.rows(leases.select().filter_by(user=lease.user, name=lease.name)):
             is_given_up = self._unreleased.get((lease.user, lease.name)) == row.holder
             if not is_given_up and row.expires > self._db.clock() and not has_died(row.process):
                 return str(row.holder)

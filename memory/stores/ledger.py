@@ -13,7 +13,6 @@ from wakeful.cognition.rules.evidence import Statement, as_claim, quoted_record,
 from wakeful.cognition.types.facts import Claim, Fact, FactSettings, timeline, value_key
 from wakeful.cognition.types.records import Hit, Record
 from wakeful.cognition.types.trust import USER
-from wakeful.memory.db.prepared import Prepared, among, own
 from wakeful.memory.db.schema import claims, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.conflicts import Conflicts
@@ -22,15 +21,6 @@ from wakeful.memory.stores.records import FACT, Records
 
 Timelines = dict[str, list[Fact]]
 """Facts, oldest first, by their topic: one subject and attribute."""
-
-
-_named = own(records, records.c.seq).where(among(records.c.id, "ids"))
-_TOPICS_OF = Prepared(select(claims.c.topic).where(claims.c.record.in_(_named)))
-_all = own(claims, *claims.c, records.c.id.label("source"), (records.c.source == FACT).label("is_exact")).join(
-    records, records.c.seq == claims.c.record
-)
-_standing = _all.where(~claims.c.undone).order_by(claims.c.topic, claims.c.seq)
-_OF_TOPICS = Prepared(_standing.where(among(claims.c.topic, "topics")))
 
 
 class Ledger:
@@ -101,7 +91,10 @@ class Ledger:
 
     def resting_on(self, record_ids: Iterable[str]) -> Timelines:
         """The topics on which these records have made a claim."""
-        return self._of_topics(self._scope.values(_TOPICS_OF, ids=list(record_ids)))
+        scope = self._scope
+        seqs = scope.select(records, records.c.seq).where(scope.among(records.c.id, record_ids))
+        # The subquery names the user. Naming them again would make SQLite scan all their claims.
+        return self._of_topics(scope.db.values(select(claims.c.topic).where(claims.c.record.in_(seqs))))
 
     def marked(self, hits: list[Hit]) -> list[Hit]:
         """The hits, with those marked whose statement has been superseded."""
@@ -199,7 +192,7 @@ class Ledger:
         self._scope.db.write(self._scope.update(claims).where(claims.c.seq.in_([c.id for c in changed])), values)
 
     def _of_topics(self, topics: list[str]) -> Timelines:
-        return self._timelines(self._by_topic(self._scope.rows(_OF_TOPICS, topics=topics))) if topics else {}
+        return self._timelines(self._claims(self._scope.among(claims.c.topic, topics))) if topics else {}
 
     def _timelines(self, claimed: dict[str, list[Claim]]) -> Timelines:
         now = self._scope.now()
@@ -209,20 +202,17 @@ class Ledger:
         }
 
     def _claims(self, *conditions: Any) -> dict[str, list[Claim]]:
-        return self._by_topic(self._rows(~claims.c.undone, *conditions))
-
-    def _by_topic(self, rows: Iterable[Any]) -> dict[str, list[Claim]]:
         found: dict[str, list[Claim]] = defaultdict(list)
-        for row in rows:
+        for row in self._rows(~claims.c.undone, *conditions):
             stored = {name: getattr(row, name) for name in Claim.model_fields if name not in ("id", "order", "since")}
             order, since = row.record if row.ordered else 0, self._scope.local(row.since)
             found[row.topic].append(Claim(id=row.seq, order=order, since=since, **stored))
         return found
 
     def _rows(self, *conditions: Any) -> Sequence[Any]:
-        return self._scope.db.rows(
-            _all.where(*conditions).order_by(claims.c.topic, claims.c.seq), {"user": self._scope.user}
-        )
+        source = records.c.id.label("source"), (records.c.source == FACT).label("is_exact")
+        query = self._scope.select(claims, *claims.c, *source).join(records, records.c.seq == claims.c.record)
+        return self._scope.db.rows(query.where(*conditions).order_by(claims.c.topic, claims.c.seq))
 
 
 def _label(claim: Any) -> str:

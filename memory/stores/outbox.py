@@ -5,19 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import func
 
 from wakeful.cognition.types.limits import accept_count, storable
 from wakeful.cognition.types.records import NOTICE, Record
 from wakeful.cognition.types.timers import Notice, NoticeKind
 from wakeful.cognition.types.trust import ASSISTANT, Trust, weakest
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import notices
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
-
-_LAST_SEQ = Prepared(own(notices, func.max(notices.c.seq)))
-_AFTER = Prepared(own(notices).where(notices.c.seq > bindparam("seq")).order_by(notices.c.seq))
 
 
 class Outbox:
@@ -48,19 +44,19 @@ class Outbox:
                 self._records.add([Record(id=notice_record(id_), thread=thread, time=now, **said)], listed=False)
         return notice
 
-    def latest(self, limit: int, *conditions: Any) -> list[Notice]:
+    def latest(self, limit: int | None, *conditions: Any) -> list[Notice]:
         """Oldest first."""
         query = self._scope.select(notices).where(*conditions).order_by(notices.c.seq.desc()).limit(limit)
-        return [self._notice(row) for row in reversed(self._scope.db.rows(query))]
+        return [self._scope.typed(Notice, row) for row in reversed(self._scope.db.rows(query))]
 
     def count(self) -> int:
         return int(self._scope.db.value(self._scope.select(notices, func.count())))
 
     def last_seq(self) -> int:
-        return self._scope.value(_LAST_SEQ) or 0
+        return self._scope.db.value(self._scope.select(notices, func.max(notices.c.seq))) or 0
 
     def after(self, seq: int) -> list[Notice]:
-        return list(map(self._notice, self._scope.rows(_AFTER, seq=seq)))
+        return self.latest(None, notices.c.seq > seq)
 
     def last_reminder(self) -> Notice | None:
         return next(iter(self.latest(1, notices.c.kind == "reminder")), None)
@@ -79,14 +75,11 @@ class Outbox:
         now = self._scope.now()
         due = notices.c.next_try <= now, notices.c.next_try > now - timedelta(days=1)  # a new address gets no old news
         rows = self._scope.db.rows(self._scope.select(notices).where(*due).order_by(notices.c.seq).limit(50))
-        return [(self._notice(row), row.tries, row.sent_to or []) for row in rows]
+        return [(self._scope.typed(Notice, row), row.tries, row.sent_to or []) for row in rows]
 
     def tried(self, id_: str, sent_to: Sequence[str], tries: int, next_try: datetime | None) -> None:
         statement = self._scope.update(notices).where(notices.c.id == id_)
         self._scope.db.write(statement.values(sent_to=list(sent_to), tries=tries, next_try=next_try))
-
-    def _notice(self, row: Any) -> Notice:
-        return self._scope.typed(Notice, row)
 
 
 class Notices:

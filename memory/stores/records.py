@@ -1,15 +1,17 @@
-"""The append-only store of what was said."""
+"""The store of records, which hold all that was said or imported, word for word.
+
+It also keeps provenance: which records each derived row (a fact, a rule, a timer) was made from. Erasure follows that.
+"""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func
 
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.records import CONVERSATION, NOTICE, Record
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.prepared import LIMIT, Prepared, among, own, surely_own
 from wakeful.memory.db.schema import provenance, records, tombstones
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.recall.keywords import Listings
@@ -19,25 +21,11 @@ FACT = "fact"
 PART = "/"
 """Joins the id of a long imported text's first record to the numbers of the others."""
 RECENT = 1000
-
-
-_all = own(records, records.c.seq, *records.c[*Record.model_fields])
-_BY_ID = Prepared(_all.where(among(records.c.id, "ids")))
-_BY_SEQ = Prepared(select(*_all.selected_columns).where(among(records.c.seq, "seqs"), surely_own(records)))
-_WORDS = Prepared(own(records, *records.c["seq", "id", "text"]).where(among(records.c.id, "ids")))
-_SEQS = Prepared(own(records, records.c.id, records.c.seq).where(among(records.c.id, "ids")))
-_REPLACED = Prepared(own(records, records.c.replaces).where(among(records.c.replaces, "ids")))
-_CONVERSATION = Prepared(
-    _all.where(records.c.thread == bindparam("thread"), records.c.seq >= bindparam("start"))
-    .where((records.c.source == CONVERSATION) | (records.c.source == NOTICE))
-    .order_by(records.c.seq.desc())
-    .limit(LIMIT)
-)
-_FIRST_STORED = Prepared(own(records, records.c.stored).order_by(records.c.time).limit(1))
+"""How many of the newest records `newer_about` searches."""
 
 
 def tombstone(id_: str) -> str:
-    """What is kept of an erased record. An id may itself say something, such as a file's name."""
+    """The digest that stands for an erased record. Its id is not kept, since that may be private: a file's name."""
     return digest(id_, 12)
 
 
@@ -74,17 +62,17 @@ class Records:
         return [record for record in arrivals if record.id not in erased]
 
     def still_hold(self, ids: Iterable[str]) -> bool:
-        """False if any of these has been erased since it was read, so that nothing made from it may be kept."""
+        """Whether all these records still exist. If one was erased meanwhile, nothing made from it may be stored."""
         wanted = set(ids)
         return len(self.seqs(wanted)) == len(wanted)
 
     def supersede(self, edits: Mapping[str, str]) -> None:
-        """Note that each record, given by its id, holds a newer text of the note that another record holds."""
+        """Mark records as newer versions of edited notes. `edits` maps each new record's id to the old one's."""
         for id_, old in edits.items():
             self._scope.db.write(self._scope.update(records).where(records.c.id == id_).values(replaces=old))
 
     def close_gaps(self, going: Container[int]) -> None:
-        """Before editions of a note are erased, let those that came after them supersede those that came before."""
+        """Keep the chain of a note's versions linked, when the versions with these `seq` are about to be erased."""
         scope = self._scope
         edits = scope.select(records, *records.c["seq", "id", "replaces"]).where(records.c.replaces.is_not(None))
         for edit in scope.db.rows(edits.order_by(records.c.seq.desc())):
@@ -93,9 +81,10 @@ class Records:
                 scope.db.write(scope.update(records).where(later).values(replaces=edit.replaces))
 
     def superseded(self, ids: Iterable[str]) -> set[str]:
-        """Those of the ids whose records hold the text of a note, or a part of it, as it was before an edit."""
+        """The ids, among these, of records that hold an old version of an edited note, or a part of one."""
         firsts = {id_: id_.partition(PART)[0] for id_ in ids}
-        replaced = set(self._scope.values(_REPLACED, ids=list(firsts.values())))
+        query = self._scope.select(records, records.c.replaces)
+        replaced = set(self._scope.db.values(query.where(self._scope.among(records.c.replaces, firsts.values()))))
         return {id_ for id_, first in firsts.items() if first in replaced}
 
     def get(self, ids: Iterable[str]) -> list[Record]:
@@ -106,21 +95,20 @@ class Records:
 
     def numbered(self, ids: Sequence[str]) -> dict[int, Record]:
         """The records that exist, by `seq`."""
-        return self._read(self._scope.rows(_BY_ID, ids=ids)) if ids else {}
+        return self.by_seq(self._scope.among(records.c.id, ids)) if ids else {}
 
     def at(self, seqs: Sequence[int]) -> dict[int, Record]:
         """The records that exist, oldest first, by `seq`."""
-        return self._read(sorted(self._scope.rows(_BY_SEQ, seqs=seqs), key=lambda row: row.seq)) if seqs else {}
-
-    def words(self, ids: Sequence[str]) -> list[tuple[int, str, str]]:
-        """The `seq`, id and text of each record that exists."""
-        return self._scope.rows(_WORDS, ids=ids)
+        query = self._scope.lookup(records.c.seq, seqs).order_by(records.c.seq)
+        return self._read(self._scope.db.rows(query)) if seqs else {}
 
     def seqs(self, ids: Iterable[str]) -> dict[str, int]:
-        return dict(self._scope.rows(_SEQS, ids=list(ids)))
+        """The `seq` of each record that exists, by its id."""
+        query = self._scope.select(records, records.c.id, records.c.seq).where(self._scope.among(records.c.id, ids))
+        return dict(self._scope.db.rows(query))
 
     def by_seq(self, *conditions: Any, limit: int | None = None) -> dict[int, Record]:
-        """With a limit, the oldest come first."""
+        """The records that meet the conditions, by `seq`. With a limit, the oldest come first."""
         query = self._scope.select(records).where(*conditions)
         return self._read(self._scope.db.rows(query.order_by(records.c.seq).limit(limit) if limit else query))
 
@@ -141,10 +129,13 @@ class Records:
 
     def conversation(self, thread: str, *, start: int = 0, limit: int) -> dict[int, Record]:
         """The last turns of a thread, oldest first, by `seq`."""
-        return self._read(self._scope.rows(_CONVERSATION, thread=thread, start=start, limit=limit)[::-1])
+        query = self._scope.select(records).where(
+            records.c.thread == thread, records.c.seq >= start, records.c.source.in_((CONVERSATION, NOTICE))
+        )
+        return self._read(self._scope.db.rows(query.order_by(records.c.seq.desc()).limit(limit))[::-1])
 
     def first_stored(self) -> datetime | None:
-        first = self._scope.value(_FIRST_STORED)
+        first = self._scope.db.value(self._scope.select(records, records.c.stored).order_by(records.c.time).limit(1))
         return self._scope.local(first) if first else None
 
     def count_since(self, source: str, since: datetime) -> int:
@@ -153,7 +144,7 @@ class Records:
         return int(self._scope.db.value(query.where(records.c.time > since, records.c.source == source)))
 
     def link(self, kind: str, item: str, sources: Iterable[str]) -> None:
-        """Note that a derived row rests on these records."""
+        """Store which records a derived row was made from, so that erasing one of them erases the row."""
         if ids := list(sources):
             rows = ({"kind": kind, "item": item, "record": seq} for seq in self.seqs(ids).values())
             self._scope.add(provenance, *rows)
@@ -162,7 +153,7 @@ class Records:
         self._scope.db.write(self._scope.delete(provenance).where(provenance.c.kind == kind, provenance.c.item == item))
 
     def sources(self, kind: str, items: Iterable[str]) -> dict[str, list[str]]:
-        """The ids of the records that each derived row rests on."""
+        """The ids of the records that each derived row was made from."""
         found: dict[str, list[str]] = {item: [] for item in items}
         query = (
             self._scope.select(provenance, provenance.c.item, records.c.id)
@@ -175,16 +166,4 @@ class Records:
         return found
 
     def _read(self, rows: Iterable[Any]) -> dict[int, Record]:
-        return {row.seq: self._record(row) for row in rows}
-
-    def _record(self, row: Any) -> Record:
-        return Record(
-            id=row.id,
-            text=row.text,
-            speaker=row.speaker,
-            thread=row.thread,
-            time=self._scope.local(row.time),
-            source=row.source,
-            trust=row.trust,
-            episode=row.episode,
-        )
+        return {row.seq: self._scope.typed(Record, row) for row in rows}

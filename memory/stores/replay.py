@@ -1,14 +1,12 @@
 """What sleep has yet to read, and the summaries that it has written."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, func, select, text
+from sqlalchemy import ColumnElement, and_, func, text
 
 from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, NOTICE, Record
 from wakeful.cognition.types.trust import ASSISTANT
-from wakeful.memory.db.prepared import USER, Prepared, own
 from wakeful.memory.db.schema import LIVE, LIVE_TRUSTED, LIVE_UNTRUSTED, provenance, records, summaries
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import FACT, Records
@@ -17,8 +15,6 @@ from wakeful.memory.stores.state import State
 PAGE = 200
 TAINTED = "tainted"
 """Marks a reply that was written with untrusted text in its history. Sleep does not read it."""
-
-_SUMMARY = Prepared(own(summaries, *summaries.c["text", "through"]).where(summaries.c.thread == bindparam("thread")))
 
 
 @dataclass(frozen=True)
@@ -54,16 +50,17 @@ class Replay:
 
     def unread(self, lane: Lane) -> dict[int, Record]:
         """The lane's next records, oldest first, by `seq`."""
-        return self._records.at(self._scope.values(_unread(lane), after=self.read_through(lane)))
+        return self._records.by_seq(*self._is_unread(lane), limit=PAGE)
 
     def count_unread(self, lane: Lane) -> int:
-        return int(self._scope.value(_count_unread(lane), after=self.read_through(lane)))
+        return int(self._scope.db.value(self._scope.select(records, func.count()).where(*self._is_unread(lane))))
 
     def mark_read(self, lane: Lane, through: int) -> None:
         self._state.set_bookmark(lane.bookmark, through)
 
     def summary(self, thread: str) -> Summary | None:
-        return next((Summary(*row) for row in self._scope.rows(_SUMMARY, thread=thread)), None)
+        row = self._scope.db.row(self._scope.select(summaries).where(summaries.c.thread == thread))
+        return Summary(row.text, row.through) if row else None
 
     def unsummarised(self) -> tuple[str, dict[int, Record]] | None:
         """A thread, and the next records that have left its prompt and that its summary does not cover."""
@@ -72,7 +69,7 @@ class Replay:
             if found := self._records.by_seq(
                 records.c.thread == thread,
                 records.c.source == CONVERSATION,
-                _trusted(self._scope.user),
+                self._is_trusted(),
                 records.c.seq.between(summary.through + 1 if summary else 0, start - 1),
                 limit=PAGE,
             ):
@@ -86,28 +83,16 @@ class Replay:
             self._scope.put(summaries, {"thread": thread, "text": text, "through": max(covered)})
             self._records.link("summary", thread, (record.id for record in covered.values()))
 
+    def _is_unread(self, lane: Lane) -> list[Any]:
+        live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
+        imported = and_(text(f"NOT {LIVE}"), records.c.source.not_in((FACT, NOTICE, HEARTBEAT)))
+        outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
+        return [
+            records.c.seq > self.read_through(lane),
+            imported if lane.imported else live,
+            outside if lane.untrusted else self._is_trusted(),
+        ]
 
-@cache
-def _unread(lane: Lane) -> Prepared:
-    return Prepared(_in(lane).order_by(records.c.seq).limit(PAGE))
-
-
-@cache
-def _count_unread(lane: Lane) -> Prepared:
-    return Prepared(_in(lane).with_only_columns(func.count(records.c.seq)))
-
-
-def _in(lane: Lane) -> Select[Any]:
-    live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
-    imported = and_(text(f"NOT {LIVE}"), *(records.c.source != ours for ours in (FACT, NOTICE, HEARTBEAT)))
-    outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
-    return own(records, records.c.seq).where(
-        records.c.seq > bindparam("after"),
-        imported if lane.imported else live,
-        outside if lane.untrusted else _trusted(USER),
-    )
-
-
-def _trusted(user: str | ColumnElement[str]) -> ColumnElement[bool]:
-    tainted = select(provenance.c.record).where(provenance.c.user == user, provenance.c.kind == TAINTED)
-    return (records.c.trust != "untrusted") & records.c.seq.not_in(tainted)
+    def _is_trusted(self) -> ColumnElement[bool]:
+        tainted = self._scope.select(provenance, provenance.c.record).where(provenance.c.kind == TAINTED)
+        return (records.c.trust != "untrusted") & records.c.seq.not_in(tainted)

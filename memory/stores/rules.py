@@ -3,8 +3,6 @@
 import builtins
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam
-
 from wakeful.cognition.language.rules import read_rule
 from wakeful.cognition.rules.verdicts import Origin, Rule, in_force
 from wakeful.cognition.types.checks import (
@@ -18,17 +16,11 @@ from wakeful.cognition.types.checks import (
 )
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import rules
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.stores.records import Records
 
 MAX_CHARACTERS = 1000
-
-
-_of_turn = rules.c.episode == bindparam("episode")
-_OF_TURN = Prepared(own(rules, rules.c.id).where(_of_turn))
-_IN_FORCE = Prepared(own(rules).where(rules.c.episode.is_(None) | _of_turn).order_by(rules.c.seq))
 
 
 class RuleBook:
@@ -83,7 +75,7 @@ class RuleBook:
             return bool(scope.db.write(scope.delete(rules).where(rules.c.id == id_)))
 
     def end_turn(self, episode: str) -> None:
-        for id_ in self._scope.values(_OF_TURN, episode=episode):
+        for id_ in self._scope.db.values(self._scope.select(rules, rules.c.id).where(rules.c.episode == episode)):
             self.remove(id_)
 
     def _displace(self, older: Sequence[Rule], checks: Sequence[Check], origin: Origin) -> None:
@@ -96,6 +88,7 @@ class RuleBook:
                 self._scope.db.write(self._scope.update(rules).where(rules.c.id == old.id).values(changes))
 
     def _read(self, episode: str | None) -> list[Rule]:
+        query = self._scope.select(rules).where(rules.c.episode.is_(None) | (rules.c.episode == episode))
         return [
             Rule(
                 id=row.id,
@@ -106,7 +99,7 @@ class RuleBook:
                 origin=row.origin,
                 time=self._scope.local(row.time),
             )
-            for row in self._scope.rows(_IN_FORCE, episode=episode)
+            for row in self._scope.db.rows(query.order_by(rules.c.seq))
         ]
 
 

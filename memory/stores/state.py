@@ -5,19 +5,14 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam
-
 from wakeful.cognition.attention.auction import Habit, habituate
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import state
 from wakeful.memory.db.scope import Scope
 
 MAX_HABITS = 500
 _HISTORY = "history:"
-
-_VALUE = Prepared(own(state, state.c.value).where(state.c.name == bindparam("name")))
 
 
 class State:
@@ -90,7 +85,7 @@ class State:
         return {key: Habit.model_validate(habit) for key, habit in (self._get("habits") or {}).items()}
 
     def _get(self, name: str) -> Any:
-        return self._scope.value(_VALUE, name=name)
+        return self._scope.db.value(self._scope.select(state, state.c.value).where(state.c.name == name))
 
     def _set(self, name: str, value: object) -> None:
         self._scope.put(state, {"name": name, "value": value})

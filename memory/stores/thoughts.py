@@ -2,33 +2,16 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, exists, text
+from sqlalchemy import exists, text
 
 from wakeful.cognition.types.records import TOOL, Record
 from wakeful.cognition.types.thoughts import Thought, ThoughtKind
 from wakeful.cognition.types.trust import ASSISTANT
-from wakeful.memory.db.prepared import LIMIT, Prepared, own
 from wakeful.memory.db.schema import LIVE_TRUSTED, records, thoughts
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import listings
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
-
-_latest = own(thoughts).order_by(thoughts.c.seq.desc()).limit(LIMIT)
-_LATEST = Prepared(_latest)
-_TO_TELL = Prepared(_latest.where(thoughts.c.to_tell))
-_MATERIAL = Prepared(
-    own(records, records.c.seq)
-    .where(
-        records.c.seq > bindparam("after"),
-        text(LIVE_TRUSTED),
-        ~records.c.source.startswith(TOOL),
-        records.c.speaker != ASSISTANT,
-        exists().where(listings.c.record == records.c.seq),
-    )
-    .order_by(records.c.seq.desc())
-    .limit(LIMIT)
-)
 
 
 class Thoughts:
@@ -39,7 +22,14 @@ class Thoughts:
 
     def material(self, after: int, limit: int) -> dict[int, Record]:
         """The user's last messages and trusted events past a `seq`. The mind's own output is never material."""
-        return self._records.at(self._scope.values(_MATERIAL, after=after, limit=limit))
+        query = self._scope.select(records, records.c.seq).where(
+            records.c.seq > after,
+            text(LIVE_TRUSTED),
+            ~records.c.source.startswith(TOOL),
+            records.c.speaker != ASSISTANT,
+            exists().where(listings.c.record == records.c.seq),
+        )
+        return self._records.at(self._scope.db.values(query.order_by(records.c.seq.desc()).limit(limit)))
 
     def add(self, kind: ThoughtKind, text: str, score: float, sources: Sequence[str], *, to_tell: bool) -> None:
         with self._scope.db.transaction():
@@ -50,7 +40,8 @@ class Thoughts:
 
     def latest(self, limit: int, *, to_tell: bool = False) -> list[Thought]:
         """Oldest first."""
-        rows = self._scope.rows(_TO_TELL if to_tell else _LATEST, limit=limit)
+        query = self._scope.select(thoughts).order_by(thoughts.c.seq.desc()).limit(limit)
+        rows = self._scope.db.rows(query.where(thoughts.c.to_tell) if to_tell else query)
         sources = self._records.sources("thought", (row.id for row in rows)) if rows else {}
         return [self._scope.typed(Thought, row, sources=sources[row.id]) for row in reversed(rows)]
 

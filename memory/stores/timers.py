@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam
-
 from wakeful.cognition.language.times import read_duration, read_schedule
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.cognition.types.timers import LATE_AFTER, Notice, Schedule, Timer
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.db.prepared import Prepared, own
 from wakeful.memory.db.schema import timers
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.outbox import Outbox
@@ -21,13 +18,6 @@ from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 2000
-
-
-_soonest = own(timers).order_by(timers.c.due.nulls_last(), timers.c.id)
-_ALL = Prepared(_soonest)
-_BY_ID = Prepared(_soonest.where(timers.c.id == bindparam("id")))
-_DUE = Prepared(_soonest.where(timers.c.due <= bindparam("now")))
-_WAITING = Prepared(_soonest.where(timers.c.unless.is_not(None)))
 
 
 class TimerBook:
@@ -83,7 +73,7 @@ class TimerBook:
         return trust
 
     def _row(self, id_: str) -> Any:
-        if found := self._scope.rows(_BY_ID, id=accept_name(id_, "timer's id")):
+        if found := self._rows(timers.c.id == accept_name(id_, "timer's id")):
             return found[0]
         raise NotFound(f"There is no timer {id_}. List the timers to see their ids.")
 
@@ -95,17 +85,17 @@ class TimerBook:
 
     def hear(self, text: str) -> None:
         """Re-arm the dead-man timers that wait for what the text says."""
-        for timer in map(self._timer, self._scope.rows(_WAITING)):
+        for timer in map(self._timer, self._rows(timers.c.unless.is_not(None))):
             if timer.awaits(text):
                 self.rearm(timer)
 
     def fire(self) -> list[Notice]:
         """Move what is due to the outbox. However many times a timer was missed, it gives one notice."""
         scope, now, fired = self._scope, self._scope.now(), []
-        if not scope.rows(_DUE, now=now):  # without the write lock, which an idle heartbeat should not take
+        if not self._rows(timers.c.due <= now):  # without the write lock, which an idle heartbeat should not take
             return []
         with scope.db.transaction():
-            for row in scope.rows(_DUE, now=now):
+            for row in self._rows(timers.c.due <= now):
                 timer, id_ = self._timer(row), f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
                 late = now - row.due > LATE_AFTER
                 sources = self._records.sources("timer", [row.id])[row.id]
@@ -119,7 +109,11 @@ class TimerBook:
         return [*filter(None, fired)]
 
     def read(self) -> list[Timer]:
-        return list(map(self._timer, self._scope.rows(_ALL)))
+        return list(map(self._timer, self._rows()))
+
+    def _rows(self, *conditions: Any) -> Sequence[Any]:
+        query = self._scope.select(timers).where(*conditions)
+        return self._scope.db.rows(query.order_by(timers.c.due.nulls_last(), timers.c.id))
 
     def _set_due(self, id_: str, due: datetime | None) -> None:
         self._scope.db.write(self._scope.update(timers).where(timers.c.id == id_).values(due=due))

@@ -33,9 +33,9 @@ class TracePacker:
         named = {digest(block, 8): block for block in shared}
         self._scope.add(blocks, *({"digest": name, "text": block} for name, block in named.items()))
         references = {block: f"\x03{name}\x04" for name, block in named.items()}
-        for seq, id_, said in self._records.words(quoted):
-            references[_escaped(said)] = f"\x01{seq}\x02"
-            references[_escaped(id_)] = f"\x01{seq}\x05"
+        for seq, record in self._records.numbered(quoted).items():
+            references[_escaped(record.text)] = f"\x01{seq}\x02"
+            references[_escaped(record.id)] = f"\x01{seq}\x05"
         for original in sorted(references, key=len, reverse=True):
             if len(original) >= _SHORTEST:
                 text = text.replace(original, references[original])
@@ -50,7 +50,7 @@ class TracePacker:
         return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
 
 
-def laid_open(packed: bytes) -> tuple[set[int], Any]:
+def skim_trace(packed: bytes) -> tuple[set[int], Any]:
     """The `seq` of each record that a packed trace refers to, and the rest of it as JSON. It reads no record."""
     text = zlib.decompress(packed).decode()
     return {int(seq) for seq, _ in _RECORD.findall(text)}, json.loads(_BLOCK.sub("[]", _RECORD.sub(" ", text)))

@@ -48,8 +48,8 @@ if TYPE_CHECKING:
     from wakeful.memory.maintenance.load import Loaded
     from wakeful.memory.maintenance.restore import Restored
     from wakeful.memory.stores.budget import Spending
-    from wakeful.memory.stores.chronicle import EpisodeSummary, Thread
     from wakeful.memory.stores.credentials import Key, NewKey
+    from wakeful.memory.stores.episodes import EpisodeSummary, Thread
     from wakeful.tools.sensors.base import Sensor
 
 __version__ = "0.1.0"
@@ -163,7 +163,7 @@ _MODULES = {
     "cognition.types.trace": ("Trace",),
     "graphs.specialists.view": ("View",),
     "memory.stores.budget": ("Spending",),
-    "memory.stores.chronicle": ("EpisodeSummary", "Thread"),
+    "memory.stores.episodes": ("EpisodeSummary", "Thread"),
     "memory.stores.credentials": ("Key", "NewKey"),
     "memory.importers.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
     "memory.maintenance.backups": ("Backup",),

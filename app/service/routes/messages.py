@@ -16,7 +16,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.stores.chronicle import Thread
+from wakeful.memory.stores.episodes import Thread
 
 router = APIRouter(prefix="/api", tags=["messages"])
 

@@ -16,7 +16,7 @@ from wakeful.cognition.types.sleep import SleepReport
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.stores.budget import Spending
-from wakeful.memory.stores.chronicle import EpisodeSummary
+from wakeful.memory.stores.episodes import EpisodeSummary
 
 router = APIRouter(prefix="/api", tags=["oversight"])
 

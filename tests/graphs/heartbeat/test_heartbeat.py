@@ -57,10 +57,9 @@ def test_an_idle_heartbeat_does_not_read_through_imports(open_mind, live):
 
     def instructions():
         counted, db = [], mind._assembly.home.db
-        with db.keeping_a_connection():
-            with db.connection() as connection:
-                connection.connection.set_progress_handler(lambda: counted.append(1), 1)
-            mind.tick()
+        with db.connection() as connection:  # the pool hands out the last one used, so the heartbeat gets this one
+            connection.connection.set_progress_handler(lambda: counted.append(1), 1)
+        mind.tick()
         return len(counted)
 
     before = instructions()

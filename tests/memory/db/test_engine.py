@@ -79,10 +79,12 @@ def test_damaged_checkpoints_are_named_and_not_the_store(mind, home):
     assert mind.ask("My bike is red").outcome == "answered"
 
 
-def test_a_connection_that_ctrl_c_left_lent_is_not_kept_after_the_turn(mind):
-    db = mind._assembly.home.db
-    with db.keeping_a_connection():
-        lent = db.connection()
-        lent.__enter__()
-    lent.__exit__(None, None, None)
-    assert mind.ask("My bike is red").outcome == "answered"
+def test_a_connection_that_ctrl_c_left_open_does_not_stop_the_next_turn(mind):
+    with mind._assembly.home.db.connection():
+        assert mind.ask("My bike is red").outcome == "answered"
+
+
+@pytest.mark.both
+def test_more_ids_than_a_statement_has_variables_can_be_looked_up(mind):
+    mind.memory.ingest([{"id": "299999", "text": "My bike is red"}])
+    assert [record.text for record in mind.memory.get(map(str, range(300_000)))] == ["My bike is red"]
