@@ -1,6 +1,6 @@
 """What a person can decide about an episode from outside it: to answer an approval, or to cancel."""
 
-from wakeful.app.runtime import Assembly
+from wakeful.app.runtime import Runtime
 from wakeful.app.turns import Turn, prune_checkpoints
 from wakeful.cognition.types.approvals import Approval, Decision
 from wakeful.cognition.types.errors import InvalidInput, NotFound
@@ -13,7 +13,7 @@ from wakeful.memory.stores.leases import thread_lease
 from wakeful.tools.base import Situation
 
 
-def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Decision) -> Turn | Reply:
+def decide(runtime: Runtime, faculties: Faculties, id_: str, status: Decision) -> Turn | Reply:
     """Store the answer. A call's turn is returned, to be run on; a proposal is dealt with at once.
 
     Giving the same answer again is harmless, and finishes a turn that was cut short after the first.
@@ -30,10 +30,10 @@ def decide(assembly: Assembly, faculties: Faculties, id_: str, status: Decision)
         text = f"{status.capitalize()}. The turn goes on when the program with {approval.tool} asks again."
         return Reply(text=text, outcome="awaiting_approval", episode=approval.episode)
     message = stores.episodes.message(approval.episode)
-    return Turn(assembly, stores, message.text, approval.thread, approval.episode, answered=id_)
+    return Turn(runtime, stores, message.text, approval.thread, approval.episode, answered=id_)
 
 
-def cancel(assembly: Assembly, faculties: Faculties, episode: str | None) -> list[str]:
+def cancel(runtime: Runtime, faculties: Faculties, episode: str | None) -> list[str]:
     """Close one unfinished episode, or all of them, and return the ids of those that were closed."""
     stores = faculties.stores
     with stores.transaction():
@@ -44,7 +44,7 @@ def cancel(assembly: Assembly, faculties: Faculties, episode: str | None) -> lis
             close_unfinished(stored, stores, "cancelled")
             # Whoever still runs it can start nothing more, so the thread need not wait for them.
             stores.leases.revoke(thread_lease(stores.scope.user, stored.thread, ""))
-    prune_checkpoints(assembly, stores, [stored.id for stored in closing])
+    prune_checkpoints(runtime, stores, [stored.id for stored in closing])
     return [stored.id for stored in closing]
 
 

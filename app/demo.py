@@ -8,8 +8,8 @@ from typing import Any
 
 from langchain_core.tools import StructuredTool
 
-from wakeful.app.mind import Mind
-from wakeful.app.runtime import Assembly
+from wakeful.app.mind import IsolatedMind, Mind
+from wakeful.app.runtime import Runtime
 from wakeful.app.settings import Settings
 from wakeful.cognition.rules.verdicts import failures
 from wakeful.testing import FakeClock, ScriptedModel, call
@@ -62,11 +62,10 @@ def fortnight() -> Iterator[Line]:
     clock, model = FakeClock(datetime(2026, 1, 5, 10, tzinfo=UTC)), ScriptedModel()
     wiki = StructuredTool.from_function(read_wiki, metadata={"untrusted": True, "read_only": True})
     with tempfile.TemporaryDirectory() as home:
-        # Settings are made here, not loaded, so that the user's own model, sensors and addresses stay out of it.
         settings = Settings.model_validate(
             {"home": home, "model": model, "timezone": "UTC", "heartbeat": {"enabled": False}}
         )
-        with Mind._of(Assembly(settings, [wiki], (), (), clock)) as mind:
+        with IsolatedMind(Runtime(settings, [wiki], (), (), clock)) as mind:
             for number, (days, title, message, script) in enumerate(_SCENES):
                 clock.advance(days=days, minutes=5)
                 model.script(*script)

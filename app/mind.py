@@ -13,7 +13,7 @@ from langchain_core.tools import BaseTool
 
 from wakeful.app import approvals as deciding
 from wakeful.app import status as living
-from wakeful.app.runtime import Assembly
+from wakeful.app.runtime import Runtime
 from wakeful.app.settings import load_settings
 from wakeful.app.status import Status
 from wakeful.app.turns import Turn
@@ -55,6 +55,8 @@ class Mind:
 
     `model` is a chat model or "provider:name", and `clock` returns an aware datetime. Any setting can be given as a
     keyword, a section as a dict: `Mind(timezone="Europe/Berlin", rules={"judge": True})`.
+
+    The attribute `runtime` is for Wakeful's own CLI, service and integrations. It is not part of the public interface.
     """
 
     def __init__(
@@ -78,23 +80,17 @@ class Mind:
         if callable(tools) or callable(specialists) or isinstance(tools, BaseTool):
             raise InvalidInput("Pass tools and specialists as lists.")
         self._begin(
-            Assembly(loaded, tools or (), specialists or (), sensors or (), clock or (lambda: datetime.now(UTC)))
+            Runtime(loaded, tools or (), specialists or (), sensors or (), clock or (lambda: datetime.now(UTC)))
         )
 
-    @classmethod
-    def _of(cls, assembly: Assembly) -> Self:
-        mind = cls.__new__(cls)
-        mind._begin(assembly)
-        return mind
-
-    def _begin(self, assembly: Assembly) -> None:
-        self._assembly = assembly
-        self._faculties = assembly.faculties(None)
+    def _begin(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self._faculties = runtime.faculties(None)
         self._is_view = False
 
     @property
     def home(self) -> Path:
-        return self._assembly.home.path
+        return self.runtime.home.path
 
     @property
     def user(self) -> str:
@@ -159,7 +155,7 @@ class Mind:
 
     @property
     def db(self) -> Keeper:
-        return Keeper(self._faculties.stores.scope, self._assembly.home.backups, self._assembly.settings.db)
+        return Keeper(self._faculties.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
 
     def ask(self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
@@ -196,7 +192,7 @@ class Mind:
 
     def cancel(self, episode: str | None = None) -> list[str]:
         """Stop an unfinished episode, or all of them, in any process. Returns the ids of those that were stopped."""
-        return deciding.cancel(self._assembly, self._faculties, episode)
+        return deciding.cancel(self.runtime, self._faculties, episode)
 
     def observe(self, text: str, source: str = "code", *, urgency: float = 0, trust: Trust = "agent") -> None:
         """Store an event, for the next heartbeat to attend to. Pass `trust="untrusted"` for text from outside."""
@@ -207,7 +203,7 @@ class Mind:
 
     def tick(self) -> list[Notice]:
         """Take one heartbeat, and return its new notices. With nothing to do, it calls no model."""
-        return living.heartbeat(self._assembly, self._faculties)
+        return living.heartbeat(self.runtime, self._faculties)
 
     async def atick(self) -> list[Notice]:
         return await in_thread(self.tick)
@@ -234,11 +230,11 @@ class Mind:
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
         """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
-        morning = self._assembly.sleep.invoke({"imports": imports}, context={"user": self.user})
+        morning = self.runtime.sleep.invoke({"imports": imports}, context={"user": self.user})
         return SleepReport.model_validate(morning["report"])
 
     async def asleep(self, *, imports: bool = False) -> SleepReport:
-        morning = await self._assembly.sleep.ainvoke({"imports": imports}, context={"user": self.user})
+        morning = await self.runtime.sleep.ainvoke({"imports": imports}, context={"user": self.user})
         return SleepReport.model_validate(morning["report"])
 
     def trace(self, episode: str | None = None) -> Trace:
@@ -259,14 +255,14 @@ class Mind:
     def for_user(self, user: str) -> Self:
         """Another user's mind in the same home. It shares this one's database, embedder, index and models."""
         view = copy.copy(self)
-        view._faculties = self._assembly.faculties(accept_name(user, "user"))
+        view._faculties = self.runtime.faculties(accept_name(user, "user"))
         view._is_view = True
         return view
 
     def close(self) -> None:
         """Close the home. Closing a view from `for_user` does nothing."""
         if not self._is_view:
-            self._assembly.close()
+            self.runtime.close()
 
     def __enter__(self) -> Self:
         return self
@@ -278,12 +274,19 @@ class Mind:
         return f"Mind({str(self.home)!r}, user={self.user!r})"
 
     def _turn(self, text: str, thread: str, episode: str | None, **options: Any) -> Turn:
-        return Turn(self._assembly, self._faculties.stores, text, thread, episode, **options)
+        return Turn(self.runtime, self._faculties.stores, text, thread, episode, **options)
 
     def _decide(self, approval: str, status: Decision) -> Reply:
-        then = deciding.decide(self._assembly, self._faculties, approval, status)
+        then = deciding.decide(self.runtime, self._faculties, approval, status)
         return then if isinstance(then, Reply) else then.ask()
 
     async def _adecide(self, approval: str, status: Decision) -> Reply:
-        then = await asyncio.to_thread(deciding.decide, self._assembly, self._faculties, approval, status)
+        then = await asyncio.to_thread(deciding.decide, self.runtime, self._faculties, approval, status)
         return then if isinstance(then, Reply) else await then.aask()
+
+
+class IsolatedMind(Mind):
+    """A mind on a ready-made runtime. It loads no settings, so the user's own model and sensors stay out of it."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._begin(runtime)

@@ -1,7 +1,8 @@
-"""Wires the floors together: the parts that all users of one `Mind` share."""
+"""`Runtime`: what all users of one `Mind` share, and what the CLI, the service and the integrations call."""
 
 import threading
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
@@ -11,6 +12,7 @@ from langgraph.graph.state import CompiledStateGraph
 from wakeful.app.config import CONFIG, acting_in
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.types.limits import accept_name
+from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Role
 from wakeful.graphs.cycle.graph import build_cycle
 from wakeful.graphs.cycle.offline import OfflineResponder
@@ -26,6 +28,7 @@ from wakeful.memory.db.checkpoints import Checkpoints
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.recall.embedding import choose_embedding
+from wakeful.memory.stores.credentials import Credentials, Kind, any_keys, owner, revoke
 from wakeful.tools.adapters.langchain import ToolLike, adopt
 from wakeful.tools.adapters.mcp import Servers
 from wakeful.tools.builtin import builtin_tools
@@ -34,13 +37,15 @@ from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.lists import Lists
-from wakeful.tools.registry import Toolbox
+from wakeful.tools.registry import Toolbox, ToolInfo
 from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.sensors.feed import Feed
 from wakeful.tools.sensors.folder import Folder
 
 
-class Assembly:
+class Runtime:
+    """Holds the settings, the home, the models and the tools. A method that concerns one user takes their name."""
+
     def __init__(
         self,
         settings: Settings,
@@ -51,7 +56,7 @@ class Assembly:
     ) -> None:
         self.settings = settings
         self.gateway = Gateway(_routes(settings), settings.gateway)
-        self._toolbox = _toolbox(settings, tools)
+        self.toolbox = _toolbox(settings, tools)
         self._specialists = [*builtin_specialists(settings), *specialists]
         self.sensors: list[Sensor] = [
             *(Folder(settings.home / path.expanduser()) for path in settings.sensors.folders),
@@ -66,6 +71,43 @@ class Assembly:
         self._lock = threading.Lock()
         self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
 
+    @property
+    def has_model(self) -> bool:
+        return self.gateway.serves("act")
+
+    def now(self) -> datetime:
+        """The time on the mind's clock, in its zone."""
+        return self.home.clock().astimezone(self.home.zone)
+
+    def stores(self, user: str) -> Stores:
+        return self.faculties(user).stores
+
+    def fire_timers(self, user: str) -> list[Notice]:
+        """Turn the user's due timers into notices. Unlike a heartbeat, this never waits on a model."""
+        return self.stores(user).timers.fire()
+
+    def credentials(self, user: str) -> Credentials:
+        return self.stores(user).credentials
+
+    def owner_of(self, kind: Kind, secret: str) -> str | None:
+        """The user whom a valid key, session or sign-in link belongs to. Looking up a link uses it up."""
+        return owner(self.home.db, kind, secret)
+
+    def end_session(self, secret: str) -> None:
+        revoke(self.home.db, secret)
+
+    def has_keys(self) -> bool:
+        """Whether any user has an API key."""
+        return any_keys(self.home.db)
+
+    def connect_tools(self) -> list[str]:
+        """Connect to the MCP servers. Returns a warning for each one that is down."""
+        return self.toolbox.servers.connect()
+
+    def list_tools(self) -> list[ToolInfo]:
+        """Every tool, with what the policy says of it. An MCP server's are listed only after `connect_tools`."""
+        return self.toolbox.describe()
+
     def faculties(self, user: str | None) -> Faculties:
         """While a view of the user is alive, each node of its turns gets the same ones."""
         user = accept_name(self.settings.user if user is None else user, "user")
@@ -74,8 +116,8 @@ class Assembly:
     def _assemble(self, user: str) -> Faculties:
         settings = self.settings
         stores = Stores(self.home, user, settings, judging=settings.rules.judge and self.gateway.serves("judge"))
-        responder = ModelResponder() if self.gateway.serves("act") else OfflineResponder()
-        return Faculties(stores, self.gateway, responder, self._toolbox, self._specialists, settings, self.watchers)
+        responder = ModelResponder() if self.has_model else OfflineResponder()
+        return Faculties(stores, self.gateway, responder, self.toolbox, self._specialists, settings, self.watchers)
 
     def runnable(self) -> tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints]:
         """The cycle with its checkpointer, made when the first turn needs them."""
@@ -94,7 +136,7 @@ class Assembly:
             if self._runnable:
                 self._runnable[1].close()
             self._runnable = None
-        self._toolbox.servers.close()
+        self.toolbox.servers.close()
         self.home.close()
 
 

@@ -29,14 +29,14 @@ def keep_home_awake(
 
     def minds() -> Iterable[Mind]:
         try:
-            return map(mind.for_user, sorted({mind.user, *mind._assembly.home.users()}))
+            return map(mind.for_user, sorted({mind.user, *mind.runtime.home.users()}))
         except StoreError as error:  # the store may be back by the next beat
             on_error(error)
             return ()
 
     backing_up = start(lambda: keep_backing_up(mind, stop, on_error))
     backing_up.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
-    keep_beating(minds, mind._assembly.settings.heartbeat.seconds, stop, on_notice, on_error)
+    keep_beating(minds, mind.runtime.settings.heartbeat.seconds, stop, on_notice, on_error)
 
 
 def keep_beating(
@@ -62,13 +62,15 @@ def keep_beating(
     reminding, ticking = Crew(REMINDING), Crew(TICKING)
 
     def remind_and_tick(mind: Mind) -> None:
-        tell(mind, mind._faculties.stores.timers.fire)  # first, so that the reminder does not wait for the rest
+        tell(
+            mind, partial(mind.runtime.fire_timers, mind.user)
+        )  # first, so that the reminder does not wait for the rest
         tell(mind, mind.tick)
 
     while not stop.is_set():
         reported.clear()
         for mind in minds():
-            reminding.give(mind.user, partial(tell, mind, mind._faculties.stores.timers.fire))
+            reminding.give(mind.user, partial(tell, mind, partial(mind.runtime.fire_timers, mind.user)))
             ticking.give(mind.user, partial(remind_and_tick, mind))
         stop.wait(seconds)
     wait([*reminding.workers, *ticking.workers], GRACE)
@@ -78,7 +80,7 @@ def keep_backing_up(mind: Mind, stop: threading.Event, on_error: Callable[[Wakef
     """Keep the schedule of backups, and tidy the index, until told to stop. No heartbeat should wait for this."""
     while not stop.is_set():
         try:
-            mind._assembly.home.index.tidy()
+            mind.runtime.home.index.tidy()
             mind.db.backup_if_due()
         except WakefulError as error:
             if not stop.is_set():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wakeful.app.runtime import Assembly
+from wakeful.app.runtime import Runtime
 from wakeful.app.turns import Turn
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.frozen import Frozen
@@ -29,19 +29,19 @@ class Status(Frozen):
     conflicts: list[str]
 
 
-def heartbeat(assembly: Assembly, faculties: Faculties) -> list[Notice]:
+def heartbeat(runtime: Runtime, faculties: Faculties) -> list[Notice]:
     stores, context = faculties.stores, {"user": faculties.stores.scope.user}
 
     def episode(text: str, thread: str, id_: str | None) -> Reply:
-        return Turn(assembly, stores, text, thread, id_, background=id_ is None).ask()
+        return Turn(runtime, stores, text, thread, id_, background=id_ is None).ask()
 
     def sleep() -> object:
-        return assembly.sleep.invoke({}, context=context)
+        return runtime.sleep.invoke({}, context=context)
 
     # Sensors and notification addresses are one person's, so no other user's mind gets them.
-    is_owner = stores.scope.user == assembly.settings.user
-    sensors: Sequence[Sensor] = assembly.sensors if is_owner else ()
-    return beat(faculties, Body(episode, sleep, sensors, assembly.settings.notices if is_owner else NoticeSettings()))
+    is_owner = stores.scope.user == runtime.settings.user
+    sensors: Sequence[Sensor] = runtime.sensors if is_owner else ()
+    return beat(faculties, Body(episode, sleep, sensors, runtime.settings.notices if is_owner else NoticeSettings()))
 
 
 def status(faculties: Faculties) -> Status:

@@ -8,7 +8,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage, HumanMessage
 from langgraph.types import Command
 
-from wakeful.app.runtime import Assembly
+from wakeful.app.runtime import Runtime
 from wakeful.cognition.types.errors import ThreadBusy
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.cognition.types.replies import Reply, Revised, Token
@@ -31,7 +31,7 @@ class Turn:
 
     def __init__(
         self,
-        assembly: Assembly,
+        runtime: Runtime,
         stores: Stores,
         text: str,
         thread: str,
@@ -43,7 +43,7 @@ class Turn:
         answered: str | None = None,
         before: Sequence[BaseMessage] = (),
     ) -> None:
-        self._assembly = assembly
+        self._runtime = runtime
         self._stores = stores
         self._episode = new_id() if episode is None else accept_name(episode, "episode")
         self._message = HumanMessage(accept_text(text, "message"), id=f"{self._episode}:message")
@@ -53,7 +53,7 @@ class Turn:
         self._lease = thread_lease(stores.scope.user, thread, new_id())
         user = stores.scope.user
         context = Context(user=user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate)
-        self._own = OwnTurn(assembly.faculties, context, self._lease.holder, background)
+        self._own = OwnTurn(runtime.faculties, context, self._lease.holder, background)
         self._options: dict[str, Any] = {
             "config": {"configurable": {"thread_id": checkpoint_thread(user, self._episode), OWN_TURN: self._own}},
             "context": Context(user=user),  # all that a graph which a tool runs should inherit
@@ -130,7 +130,7 @@ class Turn:
 
     def _prepare(self) -> tuple[Any, Any]:
         """The graph and its input. With no checkpoint to resume, the message takes the turn up from the store."""
-        graph, _ = self._assembly.runnable()
+        graph, _ = self._runtime.runnable()
         self._ending_episodes += [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
         paused_at = graph.get_state(self._options["config"]).interrupts if self._answered else ()
         if any(interrupt.value["id"] == self._answered for interrupt in paused_at):
@@ -139,7 +139,7 @@ class Turn:
 
     def _tidy(self) -> None:
         self._stores.leases.release(self._lease)
-        prune_checkpoints(self._assembly, self._stores, self._ending_episodes)
+        prune_checkpoints(self._runtime, self._stores, self._ending_episodes)
 
     def _reply(self) -> Reply:
         stores = self._stores
@@ -154,8 +154,8 @@ class Turn:
         raise ThreadBusy(f"Someone else has just answered for episode {self._episode}. Ask again with its id.")
 
 
-def prune_checkpoints(assembly: Assembly, stores: Stores, episodes: Iterable[str]) -> None:
+def prune_checkpoints(runtime: Runtime, stores: Stores, episodes: Iterable[str]) -> None:
     """Records hold the conversation, so a checkpoint is kept only while its episode waits for approval."""
     paused = {approval.episode for approval in stores.approvals.pending_calls()}
     for episode in set(episodes) - paused:
-        assembly.runnable()[1].delete_thread(checkpoint_thread(stores.scope.user, episode))
+        runtime.runnable()[1].delete_thread(checkpoint_thread(stores.scope.user, episode))

@@ -45,7 +45,7 @@ def settle_in(mind: Mind, number: int) -> bool:
     mind.memory.ingest([{"text": document}, {"id": "secret", "text": f"My locker code is heron{number}"}])
     mind.timers.add("Call Bo", at="in 1 hour")
     sources = mind.ask("What is my locker code?").sources
-    stores = mind._faculties.stores
+    stores = mind.runtime.stores(mind.user)
     assert stored_vectors.has_batch_after(stores.scope.db, stores.vectors.space(), 0), "too few vectors"
     return [source.text for source in sources if source.id == "secret"] == [f"My locker code is heron{number}"]
 

@@ -16,11 +16,10 @@ ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
 
 def list_tools(context: typer.Context, as_json: AsJson = False) -> None:
     """List the tools, and what the policy says of each."""
-
-    toolbox = open_mind(context)._faculties.toolbox
-    for problem in toolbox.servers.connect():
+    runtime = open_mind(context).runtime
+    for problem in runtime.connect_tools():
         note(problem, "yellow")
-    found = toolbox.describe()
+    found = runtime.list_tools()
     if as_json:
         print_json(found)
         return
@@ -54,7 +53,7 @@ def _set_policy(mind: "Mind", name: str, *, allowed: bool) -> None:
     from wakeful.cognition.types.limits import accept_name
 
     path, name = mind.home / CONFIG, accept_name(name, "tool's name")
-    known = any(listed(tool.name, (name,)) for tool in mind._faculties.toolbox.describe())
+    known = any(listed(tool.name, (name,)) for tool in mind.runtime.list_tools())
     if allowed and name in ("run_shell", "run_python") and not known:
         raise InvalidInput(f"Only you can turn {name} on, by editing [programs] in {path}.")
     stored = acting_in(path)

@@ -39,13 +39,13 @@ class Partner(Protocol):
 class Local:
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
-        self.title = f"{mind._assembly.settings.model or 'no model'} · {mind.home}"
+        self.title = f"{mind.runtime.settings.model or 'no model'} · {mind.home}"
 
     def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
-        assembly = self._mind._assembly
+        runtime = self._mind.runtime
         with suppress(EmbedderUnavailable):  # load it now, so that a download has the screen to itself
-            assembly.home.embedding.loaded()
-        start(lambda: keep_beating(lambda: [self._mind], assembly.settings.heartbeat.seconds, stop, _ignore, on_error))
+            runtime.home.embedding.loaded()
+        start(lambda: keep_beating(lambda: [self._mind], runtime.settings.heartbeat.seconds, stop, _ignore, on_error))
 
     def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
         return self._mind.astream(text, thread, episode, drafts=drafts)

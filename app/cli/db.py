@@ -154,7 +154,7 @@ def migrate(context: typer.Context) -> None:
     """Back up an older store and bring it up to this version, as any command that opens it does."""
     from wakeful.memory.db.schema import REVISION
 
-    home = open_mind(context)._assembly.home
+    home = open_mind(context).runtime.home
     if home.db.migrated_from:
         backup = f", after a backup in {home.backups.folder}" if home.db.path else ""
         say(f"Migrated from revision {home.db.migrated_from} to {REVISION}{backup}.")
@@ -167,7 +167,7 @@ def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     """Embed every user's records again, drop other embedders' vectors, and rebuild the vector index."""
     from wakeful.memory.recall.reindex import reindex as embed_again
 
-    home = open_mind(context)._assembly.home
+    home = open_mind(context).runtime.home
     with progress_bar(counted=True) as bar:
         task = bar.add_task("Embedding", total=None)
         done = embed_again(home, lambda embedded, total: bar.update(task, completed=embedded, total=total))

@@ -57,7 +57,7 @@ def inbox(
 ) -> None:
     """Show the notices that you have not seen."""
     mind = open_mind(context)
-    mind._faculties.stores.timers.fire()
+    mind.runtime.fire_timers(mind.user)
     found = mind.notices.list() if everything else mind.notices.unseen()
     if as_json:
         print_json(found)

@@ -78,7 +78,8 @@ def password(context: typer.Context) -> None:
     given = (
         typer.prompt("New password", hide_input=True, confirmation_prompt=True) if sys.stdin.isatty() else read_piped()
     )
-    open_mind(context)._faculties.stores.credentials.set_password(given)
+    mind = open_mind(context)
+    mind.runtime.credentials(mind.user).set_password(given)
     say("The password is set.")
 
 

@@ -53,7 +53,7 @@ def ask(
     from wakeful.cognition.types.limits import accept_name
 
     mind = open_mind(context)
-    episodes = mind._faculties.stores.episodes
+    episodes = mind.runtime.stores(mind.user).episodes
     if episode and not message and episodes.get(accept_name(episode, "episode")):
         begun = episodes.message(episode)
         text, thread = begun.text, begun.thread or thread

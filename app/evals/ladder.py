@@ -11,8 +11,8 @@ from langchain_core.language_models import BaseChatModel
 from wakeful.app.evals.meter import OUTPUT_TOKENS
 from wakeful.app.evals.plain import PlainAgent
 from wakeful.app.evals.world import World
-from wakeful.app.mind import Mind
-from wakeful.app.runtime import Assembly
+from wakeful.app.mind import IsolatedMind, Mind
+from wakeful.app.runtime import Runtime
 from wakeful.app.settings import Settings
 from wakeful.graphs.settings import Mechanisms
 from wakeful.memory.db.scope import new_id
@@ -70,7 +70,6 @@ class Stage:
             embedding = self._embedding if variant.kind == "vectors" else None
             room = self._context * 3 // 4 - 600  # the rest is for the tools and the reply
             return PlainAgent(model, world, room, review=variant.kind == "review", embedding=embedding)
-        # Settings are made, not loaded, so that the user's own model, sensors and addresses stay out of it.
         given: dict[str, Any] = {
             **self._embedder,
             "home": Path(self._folder.name),
@@ -116,4 +115,4 @@ class _MindAgent:
         self._mind.close()
 
     def _open(self) -> Mind:
-        return Mind._of(Assembly(self._settings, self._world.tools(), (), [self._world], self._world.clock))
+        return IsolatedMind(Runtime(self._settings, self._world.tools(), (), [self._world], self._world.clock))

@@ -14,7 +14,6 @@ from wakeful.app.integrations.subgraph import configured_mind
 from wakeful.app.mind import Mind
 from wakeful.app.service.application import create_app
 from wakeful.graphs.runs import ANY_USER
-from wakeful.memory.stores.credentials import any_keys, owner
 
 PATHS = ("/ui", "/ui/{rest:path}", "/api/{rest:path}", "/v1/{rest:path}", "/status")
 """Ours. The server keeps its own `/health`, `/metrics` and `/docs`."""
@@ -76,11 +75,10 @@ class _Service:
 
 def _caller(mind: Mind | None, key: str) -> Auth.types.MinimalUserDict:
     mind = mind or configured_mind()
-    db = mind._assembly.home.db
-    if key and (user := owner(db, "key", key)):
+    if key and (user := mind.runtime.owner_of("key", key)):
         return {"identity": user}
     # `langgraph dev` lets anyone in as Studio anyway, so it asks for no key until one has been made.
-    if os.environ.get("LANGSMITH_LANGGRAPH_API_VARIANT") == "local_dev" and not any_keys(db):
+    if os.environ.get("LANGSMITH_LANGGRAPH_API_VARIANT") == "local_dev" and not mind.runtime.has_keys():
         return {"identity": mind.user, "permissions": [ANY_USER]}
     raise Auth.exceptions.HTTPException(401, "The key is missing, wrong or revoked. `wakeful keys create` makes one.")
 

@@ -22,7 +22,7 @@ def create_graph(mind: Mind | None = None) -> CompiledStateGraph[Any, Any, Any, 
 def faculties_of(mind: Mind | None) -> FacultiesFor:
     def faculties_for(user: str | None) -> Faculties:
         own = mind or configured_mind()
-        return (own if user is None else own.for_user(user))._faculties
+        return own.runtime.faculties(own.user if user is None else user)
 
     return faculties_for
 

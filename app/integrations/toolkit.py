@@ -62,8 +62,9 @@ class Toolkit:
 
     def set_reminder(self, text: str, when: str) -> str:
         """Remind the user later: "in 2 hours", "Friday 9am", "every day at 17:30", an ISO time or cron."""
-        stores = self.mind()._faculties.stores
-        timer = stores.timers.add(text, read_when(when, stores.scope.now()), trust="agent")
+        mind = self.mind()
+        book = mind.runtime.stores(mind.user).timers
+        timer = book.add(text, read_when(when, mind.runtime.now()), trust="agent")
         return f"Reminder {timer.id} is set. {timer}"
 
     def list_reminders(self) -> str:
@@ -72,7 +73,8 @@ class Toolkit:
 
     def cancel_reminder(self, reminder: str) -> str:
         """Cancel a reminder that an agent has set, by its id."""
-        book = self.mind()._faculties.stores.timers
+        mind = self.mind()
+        book = mind.runtime.stores(mind.user).timers
         if book.trust(reminder) == "user":
             raise InvalidInput("The user set that reminder, so only they can cancel it.")
         return f"Cancelled. {book.cancel(reminder)}"

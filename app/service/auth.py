@@ -10,7 +10,7 @@ from fastapi import Depends, HTTPException, Request
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.throttle import Throttle
-from wakeful.memory.stores.credentials import Kind, owner
+from wakeful.memory.stores.credentials import Kind
 
 COOKIE = "wakeful_session"
 CSRF_HEADER = "X-CSRF-Token"
@@ -32,7 +32,7 @@ Caller = Annotated[Mind, Depends(_mind)]
 
 class Access:
     def __init__(self, mind: Mind) -> None:
-        settings = mind._assembly.settings.service
+        settings = mind.runtime.settings.service
         self._mind = mind
         self.hosts = {"localhost", *(host.lower() for host in settings.hosts)}
         self._users = Throttle(settings.requests_per_minute, "requests")
@@ -61,7 +61,7 @@ class Access:
 
     async def user(self, request: Request) -> str | None:
         kind, secret = _secret(request)
-        return await asyncio.to_thread(owner, self._mind._assembly.home.db, kind, secret) if secret else None
+        return await asyncio.to_thread(self._mind.runtime.owner_of, kind, secret) if secret else None
 
     def _check_origin(self, request: Request) -> None:
         """A page on another site can aim a name of its own at this address, or post to it from a browser."""

@@ -79,6 +79,6 @@ def _answer(request: Request, status: int, problem: Problem, headers: Mapping[st
 
 
 def _until_tomorrow(request: Request) -> dict[str, str]:
-    now = request.state.mind._faculties.stores.scope.now()
+    now = request.state.mind.runtime.now()
     midnight = datetime.combine(now + timedelta(days=1), datetime.min.time(), now.tzinfo)
     return {"Retry-After": str(int(midnight.timestamp() - now.timestamp()) + 1), "X-Should-Retry": "false"}

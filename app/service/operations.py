@@ -22,7 +22,7 @@ async def health() -> dict[str, str]:
 @probes.get("/ready")
 def ready(service: Running) -> dict[str, str]:
     """The store answers and the heartbeat runs. It needs no key."""
-    if service.stopping.is_set() or not service.has_heartbeat or not service.mind._assembly.home.db.answers():
+    if service.stopping.is_set() or not service.has_heartbeat or not service.mind.runtime.home.db.answers():
         raise HTTPException(503, "The service is stopping, or its store or heartbeat has failed. See its log.")
     return {"status": "ready"}
 

@@ -64,4 +64,4 @@ def stop(home: Path, presence: Presence) -> None:
 
 def link(mind: "Mind", url: str) -> str:
     """An address that signs the mind's user in, once, within a quarter of an hour."""
-    return f"{url}/ui/enter?token={mind._faculties.stores.credentials.issue('link').secret}"
+    return f"{url}/ui/enter?token={mind.runtime.credentials(mind.user).issue('link').secret}"

@@ -32,7 +32,7 @@ GRACE = 20
 class Service:
     def __init__(self, mind: Mind) -> None:
         self.mind = mind
-        self.settings = mind._assembly.settings.service
+        self.settings = mind.runtime.settings.service
         self.access = Access(mind)
         self.metrics = Metrics()
         self.live = Live()
@@ -69,7 +69,7 @@ class Service:
 
     @asynccontextmanager
     async def awake(self, _: object = None) -> AsyncIterator[None]:
-        watchers, stop = self.mind._assembly.watchers, threading.Event()
+        watchers, stop = self.mind.runtime.watchers, threading.Event()
         watchers += self.metrics.watch, self.live.watch
         heartbeat = start(lambda: keep_home_awake(self.mind, stop, self._noticed, self._failed))
         heartbeat.add_done_callback(self._heartbeat_ended)

@@ -81,8 +81,8 @@ def _bind(host: str, port: int) -> socket.socket:
 
 
 def _settle_password(mind: Mind, *, is_local: bool) -> None:
-    credentials = mind._faculties.stores.credentials
-    if given := mind._assembly.settings.service.password:
+    credentials = mind.runtime.credentials(mind.user)
+    if given := mind.runtime.settings.service.password:
         try:
             credentials.set_password(given.get_secret_value())
         except InvalidInput as error:
@@ -95,7 +95,7 @@ def _settle_password(mind: Mind, *, is_local: bool) -> None:
 
 
 def _welcome(mind: Mind, url: str) -> Iterator[str]:
-    credentials = mind._faculties.stores.credentials
+    credentials = mind.runtime.credentials(mind.user)
     if not credentials.has_password():
         credentials.set_password(password := secrets.token_urlsafe(18))
         yield f"These are shown only once.\n  Console password: {password}"

@@ -73,7 +73,7 @@ def test_while_chroma_is_down_recall_is_whole_and_afterwards_it_catches_up(open_
         url, options = servers.settings["chroma_url"], {"embedder": DeterministicFakeEmbedding(size=16)}
         mind = open_mind(chroma_url=url, **options)
         mind.memory.ingest(crates(0, 300))
-        erased = mind._faculties.stores.vectors.space()
+        erased = mind.runtime.stores(mind.user).vectors.space()
         assert (nearest(mind, 7), held(url, erased)) == ("7", 300)
 
         with monkeypatch.context() as patch, frozen(int((servers.folder / "chroma.pid").read_text())):
@@ -91,5 +91,5 @@ def test_while_chroma_is_down_recall_is_whole_and_afterwards_it_catches_up(open_
 
         servers.start("chroma")
         assert nearest(mind, 309) == "309"
-        assert (held(url, erased), held(url, mind._faculties.stores.vectors.space())) == (None, 309)
+        assert (held(url, erased), held(url, mind.runtime.stores(mind.user).vectors.space())) == (None, 309)
         assert "not answering" not in str(mind.memory.erase(ids=["7"]))

@@ -11,7 +11,7 @@ def crates(start, stop):
 
 def nearest(mind, number):
     """The id of the record that is closest to a crate's text, by the vectors alone."""
-    stores = mind._faculties.stores
+    stores = mind.runtime.stores(mind.user)
     vector = stores.vectors.embedding.query(f"Crate {number}").vector
     best = stores.vectors.nearest(stores.vectors.space(), vector, [], 5)[0]
     return stores.records.by_seq()[best].id

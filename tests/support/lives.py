@@ -15,7 +15,7 @@ QUESTIONS = ["When is the kiln on?", "Who does the accounts at Acme?", "our book
 
 def live(mind, model, clock):
     """`mind` has the model, the clock, and a tool `send` that needs approval."""
-    stores = mind._faculties.stores
+    stores = mind.runtime.stores(mind.user)
     mind.memory.ingest(
         [
             {"id": "m1", "text": "Priya does the accounts at Acme", "speaker": "Bo", "trust": "user", "thread": "t"},
@@ -66,7 +66,7 @@ def live(mind, model, clock):
 
 def sight(mind):
     """The ids of facts are numbered across the whole store, so they are left out."""
-    stores = mind._faculties.stores
+    stores = mind.runtime.stores(mind.user)
     episodes = [id_ for (id_,) in sql(mind.home, 'SELECT id FROM episodes WHERE "user" = ? ORDER BY seq', mind.user)]
     return {
         "facts": [fact.model_dump(exclude={"id", "replaces"}) for fact in mind.facts.history()],

@@ -14,11 +14,11 @@ router = APIRouter(prefix="/ui")
 class _Frame:
     def __init__(self, request: Request, mind: Caller, paging: Paging) -> None:
         self._request = request
-        self.now = mind._faculties.stores.scope.now()
+        self.now = mind.runtime.now()
         self._values = {
             "user": mind.user,
             "status": mind.status(),
-            "has_model": mind._faculties.responder.is_model,
+            "has_model": mind.runtime.has_model,
             "now": self.now,
             "parameters": dict(request.query_params),
             "paging": paging,

@@ -9,7 +9,7 @@ from wakeful.app.mind import Mind
 from wakeful.app.service.auth import COOKIE, SIGN_IN, address
 from wakeful.app.service.console.rendering import render
 from wakeful.app.service.running import Running
-from wakeful.memory.stores.credentials import LIFETIMES, owner, revoke
+from wakeful.memory.stores.credentials import LIFETIMES
 
 router = APIRouter()
 
@@ -32,8 +32,8 @@ def sign_in(request: Request, service: Running, password: Annotated[str, Form()]
     except HTTPException as flood:
         return render(request, "sign_in.html", {"problem": flood.detail}, flood.status_code, flood.headers)
     mind = service.mind
-    user = owner(mind._assembly.home.db, "key", password.strip())
-    if user is None and not mind._faculties.stores.credentials.is_password(password):
+    user = mind.runtime.owner_of("key", password.strip())
+    if user is None and not mind.runtime.credentials(mind.user).is_password(password):
         return render(request, "sign_in.html", {"problem": "That is neither the password nor an API key."}, 401)
     return _signed_in(request, mind.for_user(user or mind.user))
 
@@ -41,10 +41,10 @@ def sign_in(request: Request, service: Running, password: Annotated[str, Form()]
 @router.get("/ui/enter")
 def enter(request: Request, service: Running, token: str = "") -> Response:
     service.access.sign_ins.count(address(request))
-    db = service.mind._assembly.home.db
-    if user := owner(db, "link", token):
+    runtime = service.mind.runtime
+    if user := runtime.owner_of("link", token):
         return _signed_in(request, service.mind.for_user(user))
-    if owner(db, "session", request.cookies.get(COOKIE, "")):
+    if runtime.owner_of("session", request.cookies.get(COOKIE, "")):
         return RedirectResponse("/ui", 303)
     problem = "That link has been used, or has expired. `wakeful service link` prints a new one."
     return render(request, "sign_in.html", {"problem": problem}, 401)
@@ -52,7 +52,7 @@ def enter(request: Request, service: Running, token: str = "") -> Response:
 
 @router.post("/ui/sign-out")
 def sign_out(request: Request, service: Running) -> Response:
-    revoke(service.mind._assembly.home.db, request.cookies.get(COOKIE, ""))
+    service.mind.runtime.end_session(request.cookies.get(COOKIE, ""))
     response = Response(status_code=204)
     response.delete_cookie(COOKIE)
     return response
@@ -62,7 +62,7 @@ def _signed_in(request: Request, mind: Mind) -> Response:
     response = RedirectResponse("/ui", 303)
     response.set_cookie(
         COOKIE,
-        mind._faculties.stores.credentials.issue("session").secret,
+        mind.runtime.credentials(mind.user).issue("session").secret,
         max_age=int(LIFETIMES["session"].total_seconds()),
         secure=request.scope["scheme"] == "https",
         httponly=True,

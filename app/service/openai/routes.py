@@ -80,7 +80,7 @@ async def complete_chat(
     told = [SystemMessage(message.text) for message in chat.messages if message.role in ("system", "developer")]
 
     async def turn() -> dict[str, Any]:
-        placed = await asyncio.to_thread(place, _exchanges(earlier), text, thread, mind._faculties.stores)
+        placed = await asyncio.to_thread(place, _exchanges(earlier), text, thread, mind.runtime.stores(mind.user))
         reply = await mind._turn(text, placed.thread, placed.episode, before=[*told, *placed.unseen]).aask()
         return await asyncio.to_thread(_completion, text, reply, placed.thread, mind)
 
@@ -108,7 +108,7 @@ def _completion(message: str, reply: Reply, thread: str, mind: Mind) -> dict[str
     text = "(That turn was cancelled.)" if reply.outcome == "cancelled" and not reply.text else reply.text
     if reply.approval:
         text += f"\n\n{reply.approval.call}\n\nAnswer in the console. A new message rejects it."
-    mind._faculties.stores.exchanges.note(reply.episode, [Said(message, [text]).digest])
+    mind.runtime.stores(mind.user).exchanges.note(reply.episode, [Said(message, [text]).digest])
     calls = mind.trace(reply.episode).calls if reply.outcome != "cancelled" else []
     read, wrote = sum(call.input_tokens for call in calls), sum(call.output_tokens for call in calls)
     return {

@@ -27,8 +27,8 @@ def csrf_of(browser):
 
 @pytest.fixture
 def credentials(mind):
-    mind._faculties.stores.credentials.set_password(PASSWORD)
-    return mind._faculties.stores.credentials
+    mind.runtime.stores(mind.user).credentials.set_password(PASSWORD)
+    return mind.runtime.stores(mind.user).credentials
 
 
 def test_every_route_refuses_a_missing_wrong_or_revoked_key(service, mind):

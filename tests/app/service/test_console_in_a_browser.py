@@ -45,7 +45,7 @@ def expect_refusal(page, status):
 
 
 def test_signing_out_and_in_again(page, mind):
-    mind._faculties.stores.credentials.set_password("kiln fig otter lantern")
+    mind.runtime.stores(mind.user).credentials.set_password("kiln fig otter lantern")
     page.reload()
     for password, then in (("a wrong guess", "neither the password"), ("kiln fig otter lantern", "worth keeping")):
         page.get_by_label("Password or API key").fill(password)
@@ -230,7 +230,7 @@ def test_html_stays_text_and_long_words_fit_a_phone_on_every_page(page, mind, mo
     mind.goals.add(text)
     mind.rules.add(text)
     mind.timers.add(text, every="1 hour")
-    mind._faculties.stores.thoughts.add("risk", text, 0.9, [], to_tell=False)
+    mind.runtime.stores(mind.user).thoughts.add("risk", text, 0.9, [], to_tell=False)
     clock.advance(hours=1)
     mind.tick()
     model.script(call("send", to=text), text, call("send", to=text))

@@ -75,7 +75,7 @@ def test_an_abandoned_stream_frees_its_thread(mind, model):
 
 def test_a_lease_is_kept_while_work_goes_on_and_runs_out_when_it_stops(open_mind, monkeypatch):
     monkeypatch.setattr(leases, "LIFETIME", 3)
-    one, other = (open_mind()._assembly.home.leases for _ in range(2))
+    one, other = (open_mind().runtime.home.leases for _ in range(2))
     held, wanted = thread_lease("ana", "main", "first"), thread_lease("ana", "main", "second")
     assert one.take(held)
     with one.renewing(held):

@@ -56,7 +56,7 @@ def test_an_idle_heartbeat_does_not_read_through_imports(open_mind, live):
     live(mind, 2)
 
     def instructions():
-        counted, db = [], mind._assembly.home.db
+        counted, db = [], mind.runtime.home.db
         with db.connection() as connection:  # the pool hands out the last one used, so the heartbeat gets this one
             connection.connection.set_progress_handler(lambda: counted.append(1), 1)
         mind.tick()
@@ -68,7 +68,7 @@ def test_an_idle_heartbeat_does_not_read_through_imports(open_mind, live):
 
 
 def test_notices_are_counted_and_listed_past_the_default_page(mind):
-    stores = mind._faculties.stores
+    stores = mind.runtime.stores(mind.user)
     with stores.transaction():
         for number in range(1001):
             stores.outbox.post(str(number), "message", "Hello", thread=None)

@@ -12,7 +12,7 @@ from wakeful.memory.db import sqlite
 
 @pytest.mark.both
 def test_the_migrations_build_the_schema(mind):
-    with mind._assembly.home.db.transaction() as connection:
+    with mind.runtime.home.db.transaction() as connection:
         ours = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith("keywords")}
         assert compare_metadata(MigrationContext.configure(connection, opts=ours), metadata) == []
 
@@ -80,7 +80,7 @@ def test_damaged_checkpoints_are_named_and_not_the_store(mind, home):
 
 
 def test_a_connection_that_ctrl_c_left_open_does_not_stop_the_next_turn(mind):
-    with mind._assembly.home.db.connection():
+    with mind.runtime.home.db.connection():
         assert mind.ask("My bike is red").outcome == "answered"
 
 

@@ -134,7 +134,7 @@ def test_a_wrong_password_is_said_and_not_shown(open_mind, url, caplog):
 
 def test_one_users_writers_take_turns_while_others_write(mind):
     with ThreadPoolExecutor(2) as pool:
-        with mind._faculties.stores.transaction():
+        with mind.runtime.stores(mind.user).transaction():
             same = pool.submit(mind.goals.add, "Second")
             assert pool.submit(mind.for_user("bo").goals.add, "Meanwhile").result(60).id == "g1"
             assert (mind.goals.add("First").id, same.done()) == ("g1", False)
@@ -152,7 +152,7 @@ def test_many_threads_share_few_connections(open_mind, url):
 
 def test_a_transaction_in_which_a_failure_was_swallowed_does_not_pass_for_committed(mind):
     def swallow():
-        with mind._assembly.home.db.of(mind.user).transaction() as connection:
+        with mind.runtime.home.db.of(mind.user).transaction() as connection:
             mind.goals.add("Move house")
             with pytest.raises(psycopg.DataError):
                 postgres.driver(connection).execute("SELECT 1 / 0")
@@ -163,7 +163,7 @@ def test_a_transaction_in_which_a_failure_was_swallowed_does_not_pass_for_commit
 
 
 def test_a_lease_is_timed_by_the_server_and_not_judged_by_another_machines_process_ids(open_mind, url, monkeypatch):
-    one, other = (open_mind()._assembly.home.leases for _ in range(2))
+    one, other = (open_mind().runtime.home.leases for _ in range(2))
     wanted = thread_lease("ana", "main", "second")
     assert one.take(thread_lease("ana", "main", "first"))
     sql(url, "UPDATE leases SET process = split_part(process, '/', 1) || '/another-boot/1:4194303'")

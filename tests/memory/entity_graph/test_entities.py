@@ -74,7 +74,7 @@ def test_unhelpful_feedback_weakens_once_however_often_it_is_given(mind, answere
 
 
 def test_what_was_learned_fades_with_time_and_what_records_say_stays(mind, clock, answered):
-    fade = mind._faculties.stores.associations.fade
+    fade = mind.runtime.stores(mind.user).associations.fade
     assert fade() == (0, 0)
     clock.advance(days=60)
     assert (fade(), fade()) == ((4, 0), (0, 0))

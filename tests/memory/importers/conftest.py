@@ -36,7 +36,7 @@ def mind(open_mind):
 @pytest.fixture
 def stored(mind):
     """Every record in the order of storing, with those that recall leaves out."""
-    return lambda: [record for _, record in sorted(mind._faculties.stores.records.by_seq().items())]
+    return lambda: [record for _, record in sorted(mind.runtime.stores(mind.user).records.by_seq().items())]
 
 
 @pytest.fixture

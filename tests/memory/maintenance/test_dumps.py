@@ -74,7 +74,7 @@ def test_a_dump_is_of_one_instant_though_another_writes(mind, open_mind, other):
 
     def clock():  # the dump reads it after it has listed the users
         writer.facts.set("gate", "code", "99")
-        return writer._assembly.home.clock()
+        return writer.runtime.home.clock()
 
     other.db.load(open_mind(clock=clock).db.dump("mind.jsonl", all_users=True).path)
     assert (values(other.facts.list()), len(mind.facts.list())) == (["1234"], 2)

@@ -127,7 +127,7 @@ def test_reindex_embeds_for_every_user_and_drops_the_old_vectors(open_mind, home
     assert folders
     assert folders.isdisjoint((home / "chroma").iterdir())
     mind = open_mind()
-    assert list(map(len, mind._assembly.home.db.values(select(chunks.c.vector)))) == [384 * 2] * 400
+    assert list(map(len, mind.runtime.home.db.values(select(chunks.c.vector)))) == [384 * 2] * 400
     assert (best(mind).id, mind.memory.warning) == ("dog", None)
 
 
@@ -138,4 +138,4 @@ def test_reindex_drops_nothing_without_an_embedder(open_mind, monkeypatch):
     done = wakeful("db", "reindex")
     assert done.returncode == 1
     assert "no embedder is set" in done.stderr
-    assert len(mind._assembly.home.db.values(select(chunks.c.seq))) == 2
+    assert len(mind.runtime.home.db.values(select(chunks.c.seq))) == 2

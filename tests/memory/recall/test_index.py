@@ -24,7 +24,7 @@ def ids(mind):
 
 
 def held_by_chroma(mind):
-    index = mind._assembly.home.index
+    index = mind.runtime.home.index
     return sum(tail.in_chroma or 0 for tail in index._tails.values())
 
 

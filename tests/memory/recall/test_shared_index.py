@@ -24,7 +24,7 @@ def chroma():
 
 
 def space_of(mind):
-    return mind._faculties.stores.vectors.space()
+    return mind.runtime.stores(mind.user).vectors.space()
 
 
 def test_replicas_fill_one_collection_together_and_each_finds_everything(open_mind, chroma, home):
@@ -64,7 +64,7 @@ def test_erasing_and_reindexing_drop_a_users_collection_and_no_other(open_mind, 
         each.memory.ingest(crates(0, 260))
         assert nearest(each, 7) == "7"
     replica = open_mind()
-    for change in (lambda: mind.memory.erase(ids=["7"]), lambda: reindex(mind._assembly.home, lambda *_: None)):
+    for change in (lambda: mind.memory.erase(ids=["7"]), lambda: reindex(mind.runtime.home, lambda *_: None)):
         assert nearest(replica, 8) == "8"
         before = space_of(mind)
         change()

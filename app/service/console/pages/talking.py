@@ -27,7 +27,7 @@ def chat(mind: Caller, frame: Frame, paging: Paging, thread: str = "main") -> Re
         page=page,
         replies={episode: mind.reply(episode) for episode in answered},
         approvals=[approval for approval in mind.approvals.list() if approval.thread == thread],
-        is_busy=mind._faculties.stores.is_busy(thread),
+        is_busy=mind.runtime.stores(mind.user).is_busy(thread),
         trace=_last_trace(mind, thread),
         # A draft has not been checked yet, so it could show what a rule forbids.
         drafts=not any(rule.withholds for rule in mind.rules.list()),

@@ -48,7 +48,7 @@ def self_state(mind: Caller, frame: Frame, days: Annotated[int, Query(ge=1, le=3
         days=days,
         spending=spending,
         bars=bars(spending),
-        daily_tokens=mind._faculties.stores.budget.daily_tokens,
+        daily_tokens=mind.runtime.settings.daily_tokens,
         plotted=len(states),
         curves={name: curve([(time, getattr(state, name)) for time, state in states]) for name in MEASURES},
         thoughts=mind.thoughts(10)[::-1],
