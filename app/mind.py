@@ -102,7 +102,8 @@ class Mind:
 
     @property
     def imports(self) -> Imports:
-        return Imports(self._faculties.stores, self.home)
+        stores = self._faculties.stores
+        return Imports(stores.scope, stores.records, stores.associations, stores.vectors, stores.erasure, self.home)
 
     @property
     def rules(self) -> Rules:

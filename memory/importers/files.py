@@ -27,6 +27,10 @@ class File:
     """Finds another file by a path from this one's folder."""
     _stream: IO[bytes] | None = field(default=None, init=False)
 
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
     def open(self) -> IO[bytes]:
         self._stream = self.opener()
         return self._stream

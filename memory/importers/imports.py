@@ -13,18 +13,20 @@ from wakeful.cognition.types.errors import InvalidInput, explain
 from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.schema import imports, records
-from wakeful.memory.db.scope import new_id
-from wakeful.memory.home import Stores
-from wakeful.memory.importers.formats import Formats
+from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.entity_graph.associations import Associations
+from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.importers.intake import Intake, Tally
 from wakeful.memory.importers.items import Doubt
-from wakeful.memory.importers.options import DateOrder, Format, Options
+from wakeful.memory.importers.options import DateOrder, Options
 from wakeful.memory.importers.paths import Passed, Walk
+from wakeful.memory.importers.reader import FileReader
 from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
 from wakeful.memory.importers.trust import Whose
 from wakeful.memory.maintenance.files import absolute
 from wakeful.memory.recall.embedders import EmbedderUnavailable
-from wakeful.memory.recall.vectors import PAGE
+from wakeful.memory.recall.vectors import PAGE, Vectors
+from wakeful.memory.stores.records import Records
 
 Listener = Callable[[ImportProgress], object]
 ITEMS_BETWEEN_NEWS = 500
@@ -33,9 +35,14 @@ ITEMS_BETWEEN_NEWS = 500
 class Imports:
     """Exports, mail, notes, documents and tables as records. No method calls a language model."""
 
-    def __init__(self, stores: Stores, home: Path) -> None:
-        self._stores = stores
-        self._scope = stores.scope
+    def __init__(
+        self, scope: Scope, records: Records, associations: Associations, vectors: Vectors, erasure: Erasure, home: Path
+    ) -> None:
+        self._scope = scope
+        self._records = records
+        self._associations = associations
+        self._vectors = vectors
+        self._erasure = erasure
         self._home = home
 
     def add(
@@ -45,7 +52,7 @@ class Imports:
         trust: Trust | None = None,
         dry_run: bool = False,
         progress: Listener | None = None,
-        format: Format | None = None,  # noqa: A002 - named as the command's option is
+        format: str | None = None,  # noqa: A002 - named as the command's option is
         encoding: str = "utf-8",
         date_order: DateOrder | None = None,
         text_column: str | None = None,
@@ -74,14 +81,14 @@ class Imports:
             )
         except ValidationError as error:
             raise InvalidInput(f"{explain(error)}.") from error
-        given, tell = _accept(paths), progress or (lambda _: None)
+        reader, given, tell = FileReader(options), _accept(paths), progress or (lambda _: None)
         names = sorted(storable(str(path)) for path in given)
         id_ = self._interrupted(names) or new_id()
         begin = None if dry_run else partial(self._begin, id_, names)
-        intake = Intake(self._scope, self._stores.records, self._stores.associations, begin)
+        intake = Intake(self._scope, self._records, self._associations, begin)
         whose = Whose(options, self._scope.user)
 
-        files = _read(Walk(given, self._home), Formats(options), whose, intake, tell)
+        files = _read(Walk(given, self._home), reader, whose, intake, tell)
         warnings = whose.warnings() + intake.warnings() + ([] if dry_run else self._embed(tell))
         return ImportReport(
             id=id_ if not dry_run and self._finish(id_) else None,
@@ -96,7 +103,7 @@ class Imports:
 
     def undo(self, id_: str, /) -> Receipt:
         """Remove an import's records and all that rests on them. Unlike an erasure, it lets them be imported again."""
-        return self._stores.erasure.of_import(id_, dry_run=False, tombstones=False)
+        return self._erasure.of_import(id_, dry_run=False, tombstones=False)
 
     def _interrupted(self, paths: list[str]) -> str | None:
         unfinished = self._scope.db.rows(self._scope.select(imports).where(~imports.c.finished))
@@ -112,7 +119,7 @@ class Imports:
 
     def _embed(self, tell: Listener) -> list[str]:
         """Embed all that waits, and return a warning if that cannot be done."""
-        vectors = self._stores.vectors
+        vectors = self._vectors
         try:
             space = vectors.space()
             if total := vectors.waiting(space):
@@ -145,14 +152,14 @@ def _accept(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
     return found
 
 
-def _read(walk: Walk, formats: Formats, whose: Whose, intake: Intake, tell: Listener) -> list[ImportedFile]:
+def _read(walk: Walk, reader: FileReader, whose: Whose, intake: Intake, tell: Listener) -> list[ImportedFile]:
     tallies = []
     for file in walk:
         tallies.append(tally := Tally(str(file.path)))
         if isinstance(file, Passed):
             tally.skipped.append(file.skip)
             continue
-        tally.format, reading = formats.read(file)
+        tally.format, reading = reader.read(file)
         for number, found in enumerate(reading):
             if number % ITEMS_BETWEEN_NEWS == 0:
                 tell(ImportProgress(stage="storing", done=walk.done, total=walk.total))

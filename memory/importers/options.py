@@ -7,16 +7,13 @@ from pydantic import field_validator
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
 
-Format = Literal[
-    "chatgpt", "claude", "slack", "whatsapp", "mail", "notes", "pdf", "docx", "html", "csv", "jsonl", "json"
-]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class Options(Frozen):
     me: tuple[str, ...]
     trust: Trust | None
-    format: Format | None
+    format: str | None
     encoding: str
     date_order: DateOrder | None
     text_column: str | None

@@ -71,7 +71,7 @@ class Walk:
     def _within(self, file: File, weight: float, allowance: Allowance, depth: int) -> Iterator[File | Passed]:
         """The file itself, or all that it holds. `weight` is its share of the bytes on disk."""
         end = self._behind + weight
-        if file.path.suffix.lower() != ".zip":
+        if file.suffix != ".zip":
             self._current = file, weight
             yield file
         else:

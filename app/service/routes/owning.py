@@ -3,7 +3,7 @@
 import asyncio
 import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import anyio
 from fastapi import APIRouter, Query, Request
@@ -16,7 +16,8 @@ from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InvalidInput, StoreError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.importers.options import DateOrder, Format
+from wakeful.memory.importers.formats import formats
+from wakeful.memory.importers.options import DateOrder
 from wakeful.memory.importers.report import Import, ImportReport
 from wakeful.tools.threads import start
 
@@ -29,7 +30,7 @@ class Upload(Frozen):
     me: list[str] = Field(default_factory=list, description="The names and mail addresses that the user writes under.")
     trust: Trust | None = None
     dry_run: bool = False
-    format: Format | None = None
+    format: Literal[*formats()] | None = None  # type: ignore[valid-type]
     encoding: str = "utf-8"
     date_order: DateOrder | None = None
     text_column: str | None = None

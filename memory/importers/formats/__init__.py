@@ -1,47 +1,39 @@
-"""One module for each format. A reader takes a file and the options, and yields items and skips."""
+"""A module for each format. Its reader takes a file and the options, and yields items, skips and warnings.
+
+To add a format, write its module and give it a line in `formats()`. A test then asks for its name in the help
+of `wakeful import`, which cannot import the readers and still start quickly.
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats import chatgpt, claude, documents, mail, notes, slack, tables, whatsapp
-from wakeful.memory.importers.formats import json_rows as logs
-from wakeful.memory.importers.formats.detection import recognise
-from wakeful.memory.importers.items import Found, fault, guarded, left_out
-from wakeful.memory.importers.options import Format, Options
-from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.formats import chatgpt, claude, documents, json_rows, mail, notes, slack, tables, whatsapp
+from wakeful.memory.importers.items import Found
+from wakeful.memory.importers.options import Options
 
 
-class Formats:
-    """The readers of one import."""
-
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._readers: dict[Format, Callable[[File, Options], Found]] = {
-            "chatgpt": chatgpt.read,
-            "claude": claude.read,
-            "slack": slack.Reader().read,
-            "whatsapp": whatsapp.read,
-            "mail": mail.read,
-            "notes": notes.read,
-            "pdf": documents.read_pdf,
-            "docx": documents.read_docx,
-            "html": documents.read_html,
-            "csv": tables.read,
-            "jsonl": logs.read_lines,
-            "json": logs.read_array,
-        }
-
-    def read(self, file: File) -> tuple[Format | None, Found]:
-        """The file's format, and what is in it, which is at least a skip that says why there is nothing."""
-        try:
-            known = recognise(file, self._options)
-        except Exception as error:  # noqa: BLE001 - a boundary: knowing a file may take unpacking its beginning
-            known = fault("", error)
-        if isinstance(known, Skip):
-            return None, iter([known])
-        return known, _or_empty(guarded("", self._readers[known](file, self._options)))
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[File, Options], Found]
+    suffixes: tuple[str, ...]
+    matches: Callable[[File, Options], bool] = lambda *_: True
+    """Tells it from other formats with the same suffix."""
 
 
-def _or_empty(found: Found) -> Found:
-    yield next(found, None) or left_out("", "it has nothing in it")
-    yield from found
+def formats() -> dict[str, Format]:
+    """A file is of the first format that fits it. Each import gets its own readers, as Slack's has a cache."""
+    return {
+        "claude": Format(claude.read, (".json",), claude.matches),
+        "chatgpt": Format(chatgpt.read, (".json",), chatgpt.matches),
+        "slack": Format(slack.Reader().read, (".json",), slack.matches),
+        "mail": Format(mail.read, (".eml", ".mbox", ".txt", ".log", ""), mail.matches),
+        "whatsapp": Format(whatsapp.read, (".txt",), whatsapp.matches),
+        "notes": Format(notes.read, (".md", ".markdown", ".txt")),
+        "pdf": Format(documents.read_pdf, (".pdf",)),
+        "docx": Format(documents.read_docx, (".docx",)),
+        "html": Format(documents.read_html, (".html", ".htm", ".xhtml")),
+        "csv": Format(tables.read, (".csv", ".tsv")),
+        "jsonl": Format(json_rows.read_lines, (".jsonl", ".ndjson", ".json", ".log", ""), json_rows.is_lines),
+        "json": Format(json_rows.read_array, (".json", ".jsonl", ".ndjson")),
+    }

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements
+from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
 
@@ -52,6 +52,11 @@ class _Conversation(Exported):
     mapping: dict[str, _Node | None] = Field({})
     current_node: str | None = None
     is_do_not_remember: bool = False
+
+
+def matches(file: File, options: Options) -> bool:
+    keys = keys_in(file, options)
+    return {"mapping", "parent"} <= keys or "current_node" in keys or file.path.name.startswith("conversations")
 
 
 def read(file: File, options: Options) -> Found:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements
+from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
 
@@ -47,6 +47,10 @@ class _Conversation(Exported):
     name: str = ""
     created_at: Time = None
     chat_messages: list[Any] = Field([])
+
+
+def matches(file: File, options: Options) -> bool:
+    return "chat_messages" in keys_in(file, options)
 
 
 def read(file: File, options: Options) -> Found:

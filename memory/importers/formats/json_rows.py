@@ -1,6 +1,7 @@
 """Rows in JSON: an object on each line, or an array of them."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from wakeful.memory.importers.files import File
@@ -9,6 +10,14 @@ from wakeful.memory.importers.formats.rows import Row, items
 from wakeful.memory.importers.items import Found, Unreadable, fault
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.report import Skip
+
+
+def is_lines(file: File, options: Options) -> bool:
+    """Programs write lines to a `.json` and arrays to a `.jsonl`, so the content decides."""
+    head = file.head(options.encoding)
+    if file.suffix == ".json":
+        return bool(re.match(r"\{.*\}\s*[\r\n]\s*(\{|$)", head))
+    return not re.match(r"\[\s*\{", head) if file.suffix in (".jsonl", ".ndjson") else head.startswith("{")
 
 
 def read_lines(file: File, options: Options) -> Found:

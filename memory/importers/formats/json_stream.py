@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, 
 
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Unreadable
+from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
 
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
@@ -34,6 +35,11 @@ def _time(written: object) -> datetime | None:
 
 Time = Annotated[datetime | None, BeforeValidator(_time)]
 Role = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
+
+
+def keys_in(file: File, options: Options) -> set[str]:
+    """The keys, at any depth, near the start of a JSON file."""
+    return set(re.findall(r'(?<!\\)"(\w+)"\s*:', file.head(options.encoding)))
 
 
 def elements(file: File, encoding: str, under: str) -> Iterator[Any]:

@@ -17,9 +17,13 @@ from wakeful.memory.importers.items import Found, Item, Unreadable, each, identi
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
 
-SEPARATOR = re.compile(r"From \S+ +(?P<date>\w{3},? .*\d:\d\d.*)")
+_SEPARATOR = re.compile(r"From \S+ +(?P<date>\w{3},? .*\d:\d\d.*)")
 _ESCAPED = re.compile(r">+From ")
 _BOM = codecs.BOM_UTF8.decode("latin-1")
+
+
+def matches(file: File, options: Options) -> bool:
+    return file.suffix in (".eml", ".mbox") or bool(_SEPARATOR.match(file.head(options.encoding)))
 
 
 def read(file: File, options: Options) -> Found:
@@ -32,7 +36,7 @@ def _messages(file: File) -> Iterator[tuple[str, bytes]]:
     with file.open_text("latin-1") as lines:  # it keeps every byte, since each part names its own charset
         for line in lines:
             line = line if source else line.removeprefix(_BOM)
-            if separator := SEPARATOR.match(line):
+            if separator := _SEPARATOR.match(line):
                 if source:
                     yield delivered, bytes(source)
                 delivered, source = separator["date"], bytearray()

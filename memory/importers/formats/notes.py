@@ -31,7 +31,7 @@ def read(file: File, options: Options) -> Found:
     if "\0" in written:
         raise UnicodeError  # no text has NULs, but UTF-16 that is read as UTF-8 does
     properties, body = _split("\n".join(line.rstrip() for line in written.split("\n")))
-    is_markdown = file.path.suffix.lower() != ".txt"
+    is_markdown = file.suffix != ".txt"
     if is_markdown:
         body = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", body)
     dates = [date for name in DATE_PROPERTIES for date in properties.pop(name, [])]

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.json_stream import Exported, elements
+from wakeful.memory.importers.formats.json_stream import Exported, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
 
-DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DIRECT = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
 _NOTICE = re.compile(r"(channel|group)_(join|leave|archive|unarchive)|bot_(add|remove)|(un)?pinned_item|tombstone")
 _REFERENCE = re.compile(r"<(?:(?P<sign>[@#!])|(?=\w+:))(?P<target>[^<>|]+)(?:\|(?P<label>[^<>]*))?>")
@@ -75,6 +75,10 @@ class _Workspace:
     channels: dict[str, _Channel]
     """By id and by name, either of which may name a folder."""
     direct: set[str]
+
+
+def matches(file: File, options: Options) -> bool:
+    return bool(_DAY.fullmatch(file.path.stem) and ("ts" in keys_in(file, options) or file.near("../channels.json")))
 
 
 class Reader:

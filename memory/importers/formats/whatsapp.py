@@ -23,8 +23,8 @@ class _Entry:
     lines: list[str]
 
 
-def is_chat(file: File, head: str) -> bool:
-    lines = [stamped(line) for line in head.splitlines() if line.strip()]
+def matches(file: File, options: Options) -> bool:
+    lines = [stamped(line) for line in file.head(options.encoding).splitlines() if line.strip()]
     spoken = any(line and _SPOKEN.match(line.rest) for line in lines)
     # One that cannot be read must not pass for a note, which would make all of it the user's word.
     return (any(lines[:5]) and spoken) or file.path.stem == "_chat" or bool(chat_name(file.path.stem))

@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from support.exports import write
 from support.processes import wakeful
 from support.terminal import Terminal
+from wakeful.memory.importers.formats import formats
 
 CHAT = "13/03/2024, 18:30 - Bo: Kiln is hot\n13/03/2024, 18:31 - Bo: <Media omitted>\n31/02/2024, 18:32 - Ana: Fine\n"
 
@@ -43,3 +45,7 @@ def test_ctrl_c_keeps_what_was_stored_and_says_how_to_go_on(open_mind):
         assert terminal.process.wait() == 130
     (stopped,) = open_mind().imports.list()
     assert (stopped.records, stopped.finished) == (3000, False)
+
+
+def test_the_help_names_every_format():
+    assert set(formats()) <= set(re.findall(r"\w+", wakeful("import", "--help").stdout))

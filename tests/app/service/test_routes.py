@@ -173,6 +173,13 @@ def test_an_uploaded_file_is_imported_once_and_can_be_taken_back(api):
     assert items(api, "/api/imports") == []
 
 
+def test_an_upload_in_an_unknown_format_is_told_the_known_ones(api):
+    refusal = api.post("/api/imports?name=a.dat&format=wordperfect", content=b"text\nHot")
+    assert refusal.status_code == 422
+    assert "whatsapp" in refusal.text
+    assert api.post("/api/imports?name=a.dat&format=csv", content=b"text\nHot").json()["added"] == 1
+
+
 @pytest.mark.parametrize(
     ("body", "status", "reason"),
     [
