@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 
-from wakeful import __version__
 from wakeful.app.evals import results
 from wakeful.app.evals.ladder import ABLATIONS, LADDER, Stage, Variant
 from wakeful.app.evals.live import LiveModel
@@ -62,7 +62,7 @@ class Evaluation:
 
     def _plan(self, embedder: str) -> results.Plan:
         return results.Plan(
-            version=__version__,
+            version=version("wakeful"),
             model=self.model.route.name if self.model else None,
             judge=self.judge.route.name if self.judge else None,
             embedder=embedder,

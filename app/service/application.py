@@ -1,10 +1,11 @@
 """Puts the service together."""
 
+from importlib.metadata import version
+
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from wakeful import __version__
 from wakeful.app.mind import Mind
 from wakeful.app.service import console, operations
 from wakeful.app.service.errors import DOCUMENTED, explain_failures
@@ -19,7 +20,7 @@ def create_app(mind: Mind) -> FastAPI:
     service = Service(mind)
     app: FastAPI = FastAPIOffline(
         title="Wakeful",
-        version=__version__,
+        version=version("wakeful"),
         summary="A lasting, inspectable mind for LLM agents. The key decides the user.",
         static_url="/docs/static",
         redoc_url=None,

@@ -1,10 +1,11 @@
 """A mind as an MCP server. Its callers are agents, so what they tell it has `agent` trust."""
 
+from importlib.metadata import version
+
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from wakeful import __version__
 from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, explaining
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import WakefulError
@@ -16,7 +17,7 @@ INSTRUCTIONS = (
 
 
 def create_server(mind: Mind) -> MCPServer:
-    server = MCPServer("wakeful", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = MCPServer("wakeful", instructions=INSTRUCTIONS, version=version("wakeful"), log_level="WARNING")
     for function in Toolkit(lambda: mind, source="mcp").functions():
         hints = ToolAnnotations(read_only_hint=function.__name__ in READ_ONLY, open_world_hint=False)
         server.add_tool(explaining(function, (WakefulError,), ToolError), annotations=hints, structured_output=False)
