@@ -10,21 +10,34 @@ from typing import Annotated
 import typer
 
 from wakeful.app.cli import (
-    acting,
+    actions,
+    approvals,
+    ask,
+    chat,
+    daemon,
     db,
+    demo,
+    doctor,
     entities,
-    erasing,
-    evaluating,
-    importing,
-    inspecting,
-    knowledge,
-    planning,
+    erase,
+    facts,
+    goals,
+    import_,
+    influence,
+    init,
+    keys,
+    recall,
+    remind,
     rules,
-    running,
-    serving,
-    setup,
-    talking,
+    serve,
+    service,
+    skills,
+    sleep,
+    status,
+    tools,
+    trace,
 )
+from wakeful.app.cli.eval import evaluate
 from wakeful.app.cli.terminal import Opening, complain
 
 app = typer.Typer(
@@ -33,32 +46,25 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+# In the order of `--help`.
 for command in (
-    *(talking.chat, talking.ask, running.demo, setup.init, setup.doctor),
-    *(inspecting.recall, inspecting.history, inspecting.trace, knowledge.facts, knowledge.skills, entities.entities),
-    *(planning.remind, planning.inbox, planning.projects, knowledge.sleep, erasing.erase),
-    *(serving.serve, serving.mcp),
-    *(running.daemon, running.tick, running.pause, running.resume, acting.cancel, running.status, running.inspect),
+    *(chat.chat, ask.ask, demo.demo, init.init, doctor.doctor),
+    *(recall.recall, recall.history, trace.trace, facts.facts, skills.skills, entities.entities),
+    *(remind.remind, remind.inbox, goals.projects, sleep.sleep, erase.erase, serve.serve, serve.mcp),
+    *(daemon.daemon, daemon.tick, daemon.pause, daemon.resume, daemon.cancel, status.status, status.inspect),
 ):
     app.command()(command)
-app.command("import")(importing.import_)
-app.command("eval")(evaluating.evaluate)
-app.add_typer(rules.app, name="rules")
-app.add_typer(planning.goals, name="goals")
-app.add_typer(planning.influence, name="influence")
-app.add_typer(acting.tools, name="tools")
-app.add_typer(acting.approvals, name="approvals")
-app.add_typer(acting.actions, name="actions")
-app.add_typer(serving.service, name="service")
-app.add_typer(serving.keys, name="keys")
-app.add_typer(db.app, name="db")
+app.command("import")(import_.import_)
+app.command("eval")(evaluate)
+for group in (rules, goals, influence, tools, approvals, actions, service, keys, db):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from wakeful import __version__
+        from importlib import metadata
 
-        print(f"wakeful {__version__}")
+        print(f"wakeful {metadata.version('wakeful')}")
         raise typer.Exit
 
 

@@ -1,174 +1,33 @@
-"""The chat loop."""
+"""`wakeful chat`. The loop that reads and answers lines is in `repl.py`."""
 
-import asyncio
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from typing import Annotated
 
-from rich.console import RenderableType
-from rich.live import Live
-from rich.spinner import Spinner
+import typer
 
-from wakeful.app.cli.backends import Partner
-from wakeful.app.cli.talking import remarks
-from wakeful.app.cli.terminal import complain, console, note, plain, say
-from wakeful.app.cli.traces import print_trace
-from wakeful.cognition.types.approvals import Approval, says_yes
-from wakeful.cognition.types.errors import InvalidInput, WakefulError
-from wakeful.cognition.types.replies import Reply, Revised, Token
-from wakeful.memory.db.scope import new_id
-from wakeful.tools.threads import start
-
-NOTICE_SECONDS = 1
-PROMPT = "you> "
-HELP = "/why explains the last reply · /rules lists the rules · /retry finishes a failed turn · Ctrl-D leaves"
+from wakeful.app.cli.terminal import Thread, open_mind
 
 
-class Chat:
-    def __init__(self, partner: Partner, thread: str) -> None:
-        self._partner = partner
-        self._thread = thread
-        self._interactive = sys.stdin.isatty()
-        self._at_prompt = False
-        self._told: set[str] = set()
-        self._last: tuple[str, str] | None = None
+def chat(
+    context: typer.Context,
+    thread: Thread = "main",
+    url: Annotated[str | None, typer.Option(help="Talk with the service at this address.")] = None,
+    key: Annotated[str | None, typer.Option(help="Its API key. WAKEFUL_SERVICE__KEY keeps it out of `ps`.")] = None,
+) -> None:
+    """Talk with the mind. Piped input is one message a line."""
+    from wakeful.app.cli.backends import Local, Remote
+    from wakeful.app.cli.repl import Chat
 
-    def run(self) -> int:
-        """Chat until the input ends, and return the exit code."""
-        failed = False
-        # Turns run on an event loop so that Ctrl-C can stop a model call at once.
-        with asyncio.Runner() as runner, self._awake():
-            while (line := self._read()) not in (None, "/quit", "/exit"):
-                try:
-                    self._obey(line or "", runner)
-                except KeyboardInterrupt:
-                    if not self._interactive:
-                        raise
-                    note("Stopped. /retry finishes that turn.")
-                except WakefulError as error:
-                    failed = True
-                    if self._interactive and error.episode:
-                        note(f"Error: {error} Your message is stored, and /retry finishes the turn.", "red")
-                    else:
-                        complain(error)
-        return int(failed and not self._interactive)
+    partner = Local(open_mind(context)) if url is None else Remote(url, key or _service_key(context))
+    raise typer.Exit(Chat(partner, thread).run())
 
-    @contextmanager
-    def _awake(self) -> Iterator[None]:
-        """In a terminal, keep the mind awake, and show its notices."""
-        stop = threading.Event()
-        if self._interactive:
-            self._greet()
-            self._partner.wake(stop, complain)
-            start(lambda: self._show_notices(stop))
-        try:
-            yield
-        finally:
-            stop.set()
 
-    def _greet(self) -> None:
-        with suppress(ImportError):  # it gives input() editing and history, where the platform has it
-            import readline
+def _service_key(context: typer.Context) -> str:
+    from wakeful.app.settings import load_settings
+    from wakeful.cognition.types.errors import SettingsError
 
-            readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted text is one message
-        status = self._partner.status()
-        say(f"Wakeful · {self._partner.title}", "bold")
-        say(HELP, "dim")
-        if status.approvals:
-            note(f"Waiting for approval: {status.approvals}. See `wakeful approvals`.", "yellow")
-        if status.unknown_outcomes:
-            note(f"Calls with an unknown outcome: {status.unknown_outcomes}. See `wakeful actions`.", "yellow")
-
-    def _show_notices(self, stop: threading.Event) -> None:
-        while not stop.wait(NOTICE_SECONDS):
-            with suppress(WakefulError):  # the next message will report it
-                if self._at_prompt and (unseen := self._partner.take_notices()):
-                    print("\r\x1b[K", end="")
-                    say("\n".join(map(str, unseen)), "magenta")
-                    typed = sys.modules["readline"].get_line_buffer() if "readline" in sys.modules else ""
-                    print(PROMPT + ("" if typed.endswith("\n") else typed), end="", flush=True)
-
-    def _read(self) -> str | None:
-        try:
-            if self._interactive:
-                self._at_prompt = True
-                say()
-                return input(PROMPT).strip()
-            return line.decode("utf-8-sig").strip() if (line := sys.stdin.buffer.readline()) else None
-        except UnicodeDecodeError as error:
-            raise InvalidInput("The input is not UTF-8 text. Save it as UTF-8.") from error
-        except (EOFError, KeyboardInterrupt):
-            if self._interactive:
-                say()
-            return None
-        finally:
-            self._at_prompt = False
-
-    def _obey(self, line: str, runner: asyncio.Runner) -> None:
-        if line == "/help":
-            say(HELP, "dim")
-        elif line == "/rules":
-            say("\n".join(f"{rule.id}  {rule.text}" for rule in self._partner.rules()) or "No rules.", "dim")
-        elif line == "/why":
-            print_trace(self._partner.trace(self._last[1] if self._last else None))
-        elif line == "/retry" and not self._last:
-            note("There is no turn to finish.")
-        elif line:
-            if line != "/retry" or not self._last:
-                self._last = line, new_id()
-            self._converse(*self._last, runner)
-
-    def _converse(self, text: str, episode: str, runner: asyncio.Runner) -> None:
-        """Show a turn's reply, and put each call that it waits on to the user."""
-        standing = {rule.id for rule in self._partner.rules()}
-        reply = runner.run(self._turn(text, episode))
-        self._show(reply)
-        while reply.approval and (answer := self._put(reply.approval)) is not None:
-            reply = runner.run(self._partner.answer(reply.approval.id, approved=answer))
-            self._show(reply)
-        for rule in self._partner.rules():
-            if rule.id not in standing:
-                note(f"New rule: {rule.text} (`wakeful rules remove {rule.id}` lifts it)")
-
-    def _put(self, approval: Approval) -> bool | None:
-        """The user's answer. A pipe gives none: its next line was written without seeing the call."""
-        say(f"  {approval.call}", "bold")
-        if not self._interactive:
-            note(f"Answer with `wakeful approvals approve {approval.id}`, or `reject`. A new message rejects it.")
-            return None
-        try:
-            return says_yes(input("Run it? [y/N] "))
-        except EOFError:
-            return None
-
-    async def _turn(self, text: str, episode: str) -> Reply:
-        if console().is_terminal:
-            return await self._watch(text, episode)
-        events = self._partner.stream(text, self._thread, episode, drafts=False)
-        (reply,) = [event async for event in events if isinstance(event, Reply)]
-        return reply
-
-    def _show(self, reply: Reply) -> None:
-        say(reply.text, "cyan")
-        for remark in remarks(reply):
-            if remark not in self._told:
-                note(remark, "yellow")
-        self._told.update(reply.warnings)
-
-    async def _watch(self, text: str, episode: str) -> Reply:
-        """Show the draft as it is written. It is wiped when it is taken back, and when the reply is ready."""
-        draft, out = "", console()
-        waiting: RenderableType = Spinner("dots", style="dim")
-        with Live(waiting, console=out, transient=True, refresh_per_second=20) as live:
-            async for event in self._partner.stream(text, self._thread, episode, drafts=True):
-                if isinstance(event, Token):
-                    draft += event.text
-                    live.update(plain("\n").join(plain(draft, "cyan").wrap(out, out.width)[2 - out.height :]))
-                elif isinstance(event, Revised):
-                    draft = ""
-                    live.update(waiting)
-                    out.print(plain(f"(draft taken back: {event.reason})", "dim"))
-                else:
-                    reply = event
-        return reply
+    if key := load_settings(vars(context.obj)).service.key:
+        return key.get_secret_value().strip()
+    if not sys.stdin.isatty():
+        raise SettingsError("The service needs an API key. Set WAKEFUL_SERVICE__KEY, or pass --key.")
+    return str(typer.prompt("API key", hide_input=True)).strip()

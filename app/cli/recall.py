@@ -1,4 +1,4 @@
-"""`wakeful recall`, `history` and `trace`."""
+"""`wakeful recall` and `wakeful history`."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -62,24 +62,6 @@ def history(
         say(f"{record.text}\n")
     if not records:
         say(f"Nothing has been said in thread {thread}.", "dim")
-
-
-def trace(
-    context: typer.Context,
-    episode: Annotated[str | None, typer.Argument(help="The episode's id. By default, the latest.")] = None,
-    prompt: Annotated[bool, typer.Option("--prompt", help="Print only the exact prompt.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Show how a reply came about."""
-    from wakeful.app.cli.traces import print_trace
-
-    found = open_mind(context).trace(episode)
-    if as_json:
-        print_json(found)
-    elif prompt:
-        say(found.prompt or "No model was called in this episode.")
-    else:
-        print_trace(found)
 
 
 def _who(record: "Record") -> str:

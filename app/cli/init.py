@@ -1,11 +1,11 @@
-"""`wakeful init` and `wakeful doctor`."""
+"""`wakeful init`."""
 
 import sys
 from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, plain, print_json, print_table, say
+from wakeful.app.cli.terminal import open_mind, say
 
 EXAMPLES = """\
 Name a model as provider:name, such as openai:gpt-4.1-mini or anthropic:claude-haiku-4-5.
@@ -42,22 +42,3 @@ def init(
     say(f"Saved in {mind.home / CONFIG}. Now try: wakeful chat")
     if variables.get("WAKEFUL_MODEL", model) != model:
         say("WAKEFUL_MODEL names another model and takes precedence. Unset it to use this one.", "yellow")
-
-
-def doctor(
-    context: typer.Context,
-    call: Annotated[bool, typer.Option("--call", help="Also prove the model with one small call.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Check the home, the store, the embedder and the model."""
-    from wakeful.app.health import examine
-
-    findings = examine(open_mind(context), call=call)
-    if as_json:
-        print_json(findings)
-    else:
-        styles = {"ok": "green", "warning": "yellow", "failed": "red"}
-        print_table(
-            ["", "part", "finding"], ([plain(f.status, styles[f.status]), f.part, f.detail] for f in findings), ""
-        )
-    raise typer.Exit(int(any(finding.status == "failed" for finding in findings)))

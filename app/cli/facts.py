@@ -1,11 +1,10 @@
-"""`wakeful facts`, `skills` and `sleep`."""
+"""`wakeful facts`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.facts import Fact
@@ -56,52 +55,3 @@ def _row(fact: "Fact") -> list[str]:
 
     marks = ", ".join(mark for mark in ("disputed", "inferred", "archived") if getattr(fact, mark))
     return [fact.subject, fact.attribute, fact.value, period(fact), fact.trust, f"{fact.confidence:.0%}", marks]
-
-
-def skills(
-    context: typer.Context,
-    export: Annotated[Path | None, typer.Option(help="Write each skill to a Markdown file in this folder.")] = None,
-    remove: Annotated[str | None, typer.Option(help="Forget the skill of this name.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show the procedures that the mind has learned, as Markdown."""
-    known = open_mind(context).skills
-    if remove:
-        known.remove(remove)
-    found = known.export(export) if export else known.list()
-    if as_json:
-        print_json(found)
-    else:
-        say("\n".join(str(each) if isinstance(each, Path) else each.markdown() for each in found) or "No skills.")
-
-
-def sleep(
-    context: typer.Context,
-    imports: Annotated[bool, typer.Option("--imports", help="Also distil ingested records.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Distil new records into facts, skills and summaries, and let unused things fade."""
-    mind = open_mind(context)
-    report = mind.sleep(imports=imports)
-    if as_json:
-        print_json(report)
-        return
-    say(f"Read {report.read:,} records in {report.calls} model calls.", "bold")
-    sections = {
-        "Learned": [
-            *(f"{f} (disputed)" if f.disputed else str(f) for f in report.facts),
-            *(f"skill: {s}" for s in report.skills),
-        ],
-        "Summarised": report.summaries,
-        "Rejected": report.rejected,
-        "Fading": [f"{fact} ({fact.confidence:.0%})" for fact in report.fading],
-        "Archived": [str(fact) for fact in report.archived],
-    }
-    for title, lines in sections.items():
-        say("\n  ".join([f"{title}:", *lines]) if lines else f"{title}: nothing")
-    say(f"Links: {report.links_faded:,} faded, {report.links_dropped:,} dropped")
-    if report.unread:
-        remedy = "Sleep again to go on." if report.calls else "Distilling them needs a model: run `wakeful init`."
-        say(f"{report.unread:,} records are unread. {remedy}", "dim")
-    if report.unread_imports:
-        say(f"{report.unread_imports:,} ingested records are read only with --imports.", "dim")

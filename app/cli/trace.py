@@ -1,11 +1,34 @@
-"""Prints a trace for a person to read."""
+"""`wakeful trace`, and how every command prints a trace."""
 
-from wakeful.app.cli.terminal import one_line, plain, print_table, say
-from wakeful.cognition.rules.verdicts import failures
-from wakeful.cognition.types.trace import Trace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, one_line, open_mind, plain, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from wakeful.cognition.types.trace import Trace
 
 
-def print_trace(trace: Trace) -> None:
+def trace(
+    context: typer.Context,
+    episode: Annotated[str | None, typer.Argument(help="The episode's id. By default, the latest.")] = None,
+    prompt: Annotated[bool, typer.Option("--prompt", help="Print only the exact prompt.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a reply came about."""
+    found = open_mind(context).trace(episode)
+    if as_json:
+        print_json(found)
+    elif prompt:
+        say(found.prompt or "No model was called in this episode.")
+    else:
+        print_trace(found)
+
+
+def print_trace(trace: "Trace") -> None:
+    from wakeful.cognition.rules.verdicts import failures
+
     say(f"Episode {trace.episode} · thread {trace.thread} · {trace.time:%Y-%m-%d %H:%M}", "bold")
     say(f"Message: {one_line(trace.message)}")
     say(f"Path: {' → '.join(trace.path)}")

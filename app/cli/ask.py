@@ -1,4 +1,4 @@
-"""`wakeful chat` and `wakeful ask`."""
+"""`wakeful ask`, and how every command prints a reply."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -6,34 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, print_json, read_piped, say
+from wakeful.app.cli.trace import print_trace
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.replies import Reply
-
-
-def chat(
-    context: typer.Context,
-    thread: Thread = "main",
-    url: Annotated[str | None, typer.Option(help="Talk with the service at this address.")] = None,
-    key: Annotated[str | None, typer.Option(help="Its API key. WAKEFUL_SERVICE__KEY keeps it out of `ps`.")] = None,
-) -> None:
-    """Talk with the mind. Piped input is one message a line."""
-    from wakeful.app.cli.backends import Local, Remote
-    from wakeful.app.cli.chat import Chat
-
-    partner = Local(open_mind(context)) if url is None else Remote(url, key or _service_key(context))
-    raise typer.Exit(Chat(partner, thread).run())
-
-
-def _service_key(context: typer.Context) -> str:
-    from wakeful.app.settings import load_settings
-    from wakeful.cognition.types.errors import SettingsError
-
-    if key := load_settings(vars(context.obj)).service.key:
-        return key.get_secret_value().strip()
-    if not sys.stdin.isatty():
-        raise SettingsError("The service needs an API key. Set WAKEFUL_SERVICE__KEY, or pass --key.")
-    return str(typer.prompt("API key", hide_input=True)).strip()
 
 
 def ask(
@@ -48,7 +24,7 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Send one message and print the reply."""
-    from wakeful.app.cli.traces import print_trace
+
     from wakeful.cognition.types.errors import NotFound
     from wakeful.cognition.types.limits import accept_name
 

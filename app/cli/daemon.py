@@ -1,0 +1,57 @@
+"""`wakeful daemon`, and the commands that control background work: `tick`, `pause`, `resume` and `cancel`."""
+
+import signal
+import threading
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, complain, note, open_mind, print_json, say
+
+
+def daemon(context: typer.Context) -> None:
+    """Keep the heartbeat going for every user in the home, and back it up, until Ctrl-C or SIGTERM."""
+    from wakeful.app.scheduler import keep_home_awake
+
+    mind, stop = open_mind(context), threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    note(f"Awake in {mind.home}.")
+    with suppress(KeyboardInterrupt):
+        keep_home_awake(mind, stop, lambda whose, n: say(f"{n.time:%Y-%m-%d %H:%M} {whose.user}: {n}"), complain)
+    stop.set()
+
+
+def tick(
+    context: typer.Context,
+    count: Annotated[int, typer.Option("-n", min=1, help="How many heartbeats to take.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Take a heartbeat now, and print its notices."""
+    mind = open_mind(context)
+    notices = [notice for _ in range(count) for notice in mind.tick()]
+    if as_json:
+        print_json(notices)
+    else:
+        say("\n".join(map(str, notices)) or "Nothing to say.")
+
+
+def pause(context: typer.Context) -> None:
+    """Stop background work in every process, until `resume`. Reminders still fire."""
+    open_mind(context).pause()
+    say("Paused.")
+
+
+def resume(context: typer.Context) -> None:
+    """Let background work go on."""
+    open_mind(context).resume()
+    say("Resumed.")
+
+
+def cancel(
+    context: typer.Context,
+    episode: Annotated[str | None, typer.Argument(help="The episode's id. By default, every unfinished one.")] = None,
+) -> None:
+    """Stop an episode, whichever process is running it."""
+    closed = open_mind(context).cancel(episode)
+    say(f"Cancelled {', '.join(closed)}." if closed else "Nothing was unfinished.")

@@ -1,0 +1,60 @@
+"""`wakeful remind`, and `wakeful inbox`, where reminders arrive."""
+
+from typing import Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table
+
+
+def remind(
+    context: typer.Context,
+    words: Annotated[
+        list[str] | None, typer.Argument(help='Such as "to call Bo tomorrow at 9am". With none, list them.')
+    ] = None,
+    at: Annotated[str | None, typer.Option(help="When, in words or ISO 8601.")] = None,
+    cron: Annotated[str | None, typer.Option(help="Repeat by a cron expression.")] = None,
+    every: Annotated[str | None, typer.Option(help='Repeat after this long, such as "2 hours".')] = None,
+    unless: Annotated[str | None, typer.Option(help="Start afresh whenever an event or message says this.")] = None,
+    cancel: Annotated[str | None, typer.Option(help="Cancel the timer of this id.")] = None,
+    check_in: Annotated[str | None, typer.Option(help="Start the dead-man timer of this id afresh.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set, list and cancel reminders."""
+    from wakeful.cognition.language.reminders import read_wish
+
+    timers, text = open_mind(context).timers, " ".join(words or ())
+    if cancel:
+        timers.cancel(cancel)
+    if check_in:
+        timers.check_in(check_in)
+    if text and not (at or cron or every):
+        said = text.removeprefix("me ")
+        wishes = (read_wish(f"remind me {joint}{said}") for joint in ("", "to "))
+        if wish := next((wish for wish in wishes if wish and wish.when), None):
+            text, at, unless = wish.text, wish.when, unless or wish.unless
+    found = (
+        [timers.add(text, at, cron=cron, every=every, unless=unless)] if text or at or cron or every else timers.list()
+    )
+    if as_json:
+        print_json(found)
+        return
+    print_table(["id", "reminder"], ([timer.id, timer] for timer in found), "No reminders.")
+    if text:
+        note("It fires while `wakeful chat` or `wakeful daemon` runs.")
+
+
+def inbox(
+    context: typer.Context,
+    everything: Annotated[bool, typer.Option("--all", help="Also show those that you have seen.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show the notices that you have not seen."""
+    mind = open_mind(context)
+    mind.runtime.fire_timers(mind.user)
+    found = mind.notices.list() if everything else mind.notices.unseen()
+    if as_json:
+        print_json(found)
+    else:
+        print_table(["time", "notice"], ([f"{notice.time:%Y-%m-%d %H:%M}", notice] for notice in found), "Nothing new.")
+    mind.notices.mark_seen(*(notice.id for notice in found))

@@ -1,0 +1,39 @@
+"""`wakeful sleep`."""
+
+from typing import Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, open_mind, print_json, say
+
+
+def sleep(
+    context: typer.Context,
+    imports: Annotated[bool, typer.Option("--imports", help="Also distil ingested records.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Distil new records into facts, skills and summaries, and let unused things fade."""
+    mind = open_mind(context)
+    report = mind.sleep(imports=imports)
+    if as_json:
+        print_json(report)
+        return
+    say(f"Read {report.read:,} records in {report.calls} model calls.", "bold")
+    sections = {
+        "Learned": [
+            *(f"{f} (disputed)" if f.disputed else str(f) for f in report.facts),
+            *(f"skill: {s}" for s in report.skills),
+        ],
+        "Summarised": report.summaries,
+        "Rejected": report.rejected,
+        "Fading": [f"{fact} ({fact.confidence:.0%})" for fact in report.fading],
+        "Archived": [str(fact) for fact in report.archived],
+    }
+    for title, lines in sections.items():
+        say("\n  ".join([f"{title}:", *lines]) if lines else f"{title}: nothing")
+    say(f"Links: {report.links_faded:,} faded, {report.links_dropped:,} dropped")
+    if report.unread:
+        remedy = "Sleep again to go on." if report.calls else "Distilling them needs a model: run `wakeful init`."
+        say(f"{report.unread:,} records are unread. {remedy}", "dim")
+    if report.unread_imports:
+        say(f"{report.unread_imports:,} ingested records are read only with --imports.", "dim")

@@ -1,0 +1,58 @@
+"""`wakeful status` and `wakeful inspect`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from wakeful.app.cli.skills import skills
+from wakeful.app.cli.terminal import AsJson, open_mind, print_json, print_table
+
+
+def status(context: typer.Context, as_json: AsJson = False) -> None:
+    """Show how the mind stands."""
+    found = open_mind(context).status()
+    if as_json:
+        print_json(found)
+        return
+    rows = [[name.replace("_", " "), _cell(value)] for name, value in found if name != "self_state"]
+    print_table(["", ""], [*rows, ["confusion", f"{found.self_state.confusion:.0%}"]], "")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        return "\n".join(value) or "none"
+    return "none" if value is None else value
+
+
+def inspect(
+    context: typer.Context,
+    part: Annotated[
+        Literal["workspace", "state", "skills", "thoughts"],
+        typer.Argument(help="workspace, state, skills or thoughts."),
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Show the last workspace, the self-state, the skills or the thoughts."""
+    if part == "skills":
+        skills(context, as_json=as_json)
+        return
+    mind = open_mind(context)
+    data: object
+    if part == "state":
+        state = mind.status().self_state
+        data, headings = state, ["", ""]
+        rows = [[name.replace("_", " "), "\n".join(v) if isinstance(v, tuple) else v] for name, v in state]
+    elif part == "thoughts":
+        thoughts = mind.thoughts()
+        data, headings = thoughts, ["time", "kind", "score", "thought"]
+        rows = [
+            [f"{t.time:%Y-%m-%d}", t.kind, f"{t.score:.2f}{' insight' if t.insight else ''}", t.text] for t in thoughts
+        ]
+    else:
+        winners = mind.trace().winners
+        data, headings = winners, ["score", "from", "item"]
+        rows = [[f"{entry.score:.2f}", entry.bid.specialist, entry.bid.text] for entry in winners]
+    if as_json:
+        print_json(data)
+    else:
+        print_table(headings, rows, "Nothing yet.")

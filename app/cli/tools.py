@@ -1,0 +1,65 @@
+"""`wakeful tools`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from wakeful.app.mind import Mind
+
+ToolName = Annotated[str, typer.Argument(help="The tool's name, which may hold *.")]
+
+
+def list_tools(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the tools, and what the policy says of each."""
+    runtime = open_mind(context).runtime
+    for problem in runtime.connect_tools():
+        note(problem, "yellow")
+    found = runtime.list_tools()
+    if as_json:
+        print_json(found)
+        return
+    marks = {"read_only": "read-only", "untrusted": "untrusted output", "approval": "needs approval"}
+    rows = (
+        [tool.name, "allowed" if tool.allowed else "denied", ", ".join(v for k, v in marks.items() if getattr(tool, k))]
+        for tool in found
+    )
+    print_table(["tool", "policy", ""], rows, "No tools.")
+
+
+app = group("List, allow and deny tools.", list_tools)
+
+
+@app.command()
+def allow(context: typer.Context, name: ToolName) -> None:
+    """Allow a tool in config.toml. This cannot turn on the shell or Python."""
+    _set_policy(open_mind(context), name, allowed=True)
+
+
+@app.command()
+def deny(context: typer.Context, name: ToolName) -> None:
+    """Deny a tool in config.toml. Minds that are running stop using it at once."""
+    _set_policy(open_mind(context), name, allowed=False)
+
+
+def _set_policy(mind: "Mind", name: str, *, allowed: bool) -> None:
+    from wakeful.app.config import CONFIG, acting_in, save_config
+    from wakeful.cognition.rules.policy import listed
+    from wakeful.cognition.types.errors import InvalidInput
+    from wakeful.cognition.types.limits import accept_name
+
+    path, name = mind.home / CONFIG, accept_name(name, "tool's name")
+    known = any(listed(tool.name, (name,)) for tool in mind.runtime.list_tools())
+    if allowed and name in ("run_shell", "run_python") and not known:
+        raise InvalidInput(f"Only you can turn {name} on, by editing [programs] in {path}.")
+    stored = acting_in(path)
+    denied = [pattern for pattern in stored.deny if not listed(pattern, (name,))]
+    if allowed and listed(name, tuple(denied)):
+        raise InvalidInput(f"A wider pattern under [acting] in {path} denies {name}. Allow that pattern instead.")
+    widened = {"allow": [*stored.allow, name]} if allowed and not listed(name, stored.allow) else {}
+    save_config(path, {"deny": denied if allowed else [*denied, name], **widened}, "acting")
+    say(f"{'Allowed' if allowed else 'Denied'} {name}.")
+    if not known:
+        note("No built-in tool has that name. That is fine if it comes from a program or an MCP server.")
