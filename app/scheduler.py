@@ -1,31 +1,28 @@
-"""Keeps a mind's heartbeat going on real time."""
+"""Runs heartbeats and scheduled backups in real time, for `wakeful daemon`, `chat` and the service."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import wait
-from functools import partial
+from multiprocessing.pool import AsyncResult, ThreadPool
 
-from wakeful.app.crew import Crew
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import StoreError, WakefulError
 from wakeful.cognition.types.timers import Notice
 from wakeful.tools.threads import start
 
-GRACE = 5
-"""Seconds that running ticks get to end. One that is cut short is finished by a later heartbeat."""
-REMINDING, TICKING = 4, 16
+GRACE_SECONDS = 5
+"""How long running ticks get to end at a stop. One that is cut short is finished by a later heartbeat."""
+TIMER_THREADS, TICK_THREADS = 4, 16
 """How many users at once have their timers fired, and their heartbeats run."""
-BACKUP_POLL = 600
-"""Seconds between looks at the schedule of backups."""
+BACKUP_POLL_SECONDS = 600
+
+OnNotice = Callable[[Mind, Notice], None]
+OnError = Callable[[WakefulError], None]
+Jobs = dict[str, AsyncResult[None]]
 
 
-def keep_home_awake(
-    mind: Mind,
-    stop: threading.Event,
-    on_notice: Callable[[Mind, Notice], None],
-    on_error: Callable[[WakefulError], None],
-) -> None:
-    """Keep every user's heartbeat and the schedule of backups, until told to stop."""
+def run_scheduler(mind: Mind, stop: threading.Event, on_notice: OnNotice, on_error: OnError) -> None:
+    """Run the heartbeat of every user in the mind's home, and its scheduled backups, until `stop` is set."""
 
     def minds() -> Iterable[Mind]:
         try:
@@ -34,50 +31,60 @@ def keep_home_awake(
             on_error(error)
             return ()
 
-    backing_up = start(lambda: keep_backing_up(mind, stop, on_error))
-    backing_up.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
-    keep_beating(minds, mind.runtime.settings.heartbeat.seconds, stop, on_notice, on_error)
+    backups = start(lambda: run_backups(mind, stop, on_error))
+    backups.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
+    run_heartbeats(minds, mind.runtime.settings.heartbeat.seconds, stop, on_notice, on_error)
 
 
-def keep_beating(
-    minds: Callable[[], Iterable[Mind]],
-    seconds: float,
-    stop: threading.Event,
-    on_notice: Callable[[Mind, Notice], None],
-    on_error: Callable[[WakefulError], None],
+def run_heartbeats(
+    minds: Callable[[], Iterable[Mind]], seconds: float, stop: threading.Event, on_notice: OnNotice, on_error: OnError
 ) -> None:
-    """Tick until told to stop. Timers have threads of their own, so they fire while every tick waits on a model."""
+    """Tick every mind until `stop` is set. Timers have their own pool, so they fire while all ticks wait on a model."""
     reported: set[str] = set()
 
-    def tell(mind: Mind, source: Callable[[], Iterable[Notice]]) -> None:
+    def report(mind: Mind, work: Callable[[], Iterable[Notice]]) -> None:
         try:
-            for notice in () if stop.is_set() else source():
+            for notice in () if stop.is_set() else work():
                 on_notice(mind, notice)
         except WakefulError as error:
-            is_news = not isinstance(error, StoreError) or str(error) not in reported  # it fails for all users alike
+            is_repeat = isinstance(error, StoreError) and str(error) in reported  # a store fails for all users alike
             reported.add(str(error))
-            if is_news and not stop.is_set():
+            if not is_repeat and not stop.is_set():
                 on_error(error)
 
-    reminding, ticking = Crew(REMINDING), Crew(TICKING)
+    def fire_timers(mind: Mind) -> None:
+        report(mind, lambda: mind.runtime.fire_timers(mind.user))
 
-    def remind_and_tick(mind: Mind) -> None:
-        tell(
-            mind, partial(mind.runtime.fire_timers, mind.user)
-        )  # first, so that the reminder does not wait for the rest
-        tell(mind, mind.tick)
+    def tick(mind: Mind) -> None:
+        fire_timers(mind)  # first, so that a reminder does not wait for the rest of the tick
+        report(mind, mind.tick)
 
-    while not stop.is_set():
-        reported.clear()
-        for mind in minds():
-            reminding.give(mind.user, partial(tell, mind, partial(mind.runtime.fire_timers, mind.user)))
-            ticking.give(mind.user, partial(remind_and_tick, mind))
-        stop.wait(seconds)
-    wait([*reminding.workers, *ticking.workers], GRACE)
+    timer_jobs: Jobs = {}
+    tick_jobs: Jobs = {}
+    # Unlike a ThreadPoolExecutor, these have daemon threads, so a hung model call cannot keep the process alive.
+    with ThreadPool(TIMER_THREADS) as timer_pool, ThreadPool(TICK_THREADS) as tick_pool:
+        while not stop.is_set():
+            reported.clear()
+            everyone = list(minds())
+            _submit(timer_pool, timer_jobs, fire_timers, everyone)
+            _submit(tick_pool, tick_jobs, tick, everyone)
+            stop.wait(seconds)
+        deadline = time.monotonic() + GRACE_SECONDS
+        for job in [*timer_jobs.values(), *tick_jobs.values()]:
+            job.wait(deadline - time.monotonic())
 
 
-def keep_backing_up(mind: Mind, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
-    """Keep the schedule of backups, and tidy the index, until told to stop. No heartbeat should wait for this."""
+def _submit(pool: ThreadPool, jobs: Jobs, work: Callable[[Mind], None], minds: Iterable[Mind]) -> None:
+    """Queue `work` for each user who has no job waiting or running. Raises what an earlier job raised."""
+    for user in [user for user, job in jobs.items() if job.ready()]:
+        jobs.pop(user).get()
+    for mind in minds:
+        if mind.user not in jobs:
+            jobs[mind.user] = pool.apply_async(work, [mind])
+
+
+def run_backups(mind: Mind, stop: threading.Event, on_error: OnError) -> None:
+    """Make the backups that are due and tidy the index, until `stop` is set. It is slow, so give it its own thread."""
     while not stop.is_set():
         try:
             mind.runtime.home.index.tidy()
@@ -85,4 +92,4 @@ def keep_backing_up(mind: Mind, stop: threading.Event, on_error: Callable[[Wakef
         except WakefulError as error:
             if not stop.is_set():
                 on_error(error)
-        stop.wait(BACKUP_POLL)
+        stop.wait(BACKUP_POLL_SECONDS)

@@ -14,7 +14,7 @@ import psutil
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from wakeful import Mind
-from wakeful.app.scheduler import keep_home_awake
+from wakeful.app.scheduler import run_scheduler
 from wakeful.memory.recall import stored_vectors
 from wakeful.testing import FakeClock, ScriptedModel
 
@@ -59,7 +59,7 @@ def beat_until_reminded(mind: Mind, users: int) -> tuple[int, int]:
         if len(reminded) == users:
             stop.set()
 
-    keep_home_awake(mind, stop, hear, lambda error: (errors.append(error), stop.set()))
+    run_scheduler(mind, stop, hear, lambda error: (errors.append(error), stop.set()))
     return len(set(reminded)), len(errors)
 
 

@@ -38,7 +38,8 @@ from wakeful.app.cli import (
     trace,
 )
 from wakeful.app.cli.eval import evaluate
-from wakeful.app.cli.terminal import Opening, complain
+from wakeful.app.cli.terminal import print_error
+from wakeful.cognition.types.errors import WakefulError
 
 app = typer.Typer(
     help="A lasting, inspectable mind for LLM agents.",
@@ -76,7 +77,7 @@ def _options(
     model: Annotated[str | None, typer.Option(help="The chat model, as provider:name.")] = None,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    context.obj = Opening(home=home, user=user, model=model)
+    context.obj = {"home": home, "user": user, "model": model}
 
 
 def main() -> None:
@@ -86,10 +87,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="wakeful")
-    except Exception as error:  # a boundary: our own errors are one line, and any other is a bug
-        from wakeful.cognition.types.errors import WakefulError
-
-        if not isinstance(error, WakefulError):
-            raise
-        complain(error)
+    except WakefulError as error:  # any other is a bug, and keeps its traceback
+        print_error(error)
         sys.exit(1)

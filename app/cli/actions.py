@@ -4,26 +4,24 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    group,
+    open_mind,
+    print_list,
+    say,
+)
 
 
 def list_actions(context: typer.Context, as_json: AsJson = False) -> None:
     """List the unknown outcomes, and then the latest calls."""
     journal = open_mind(context).actions
     found = list({action.id: action for action in [*journal.unknown(), *journal.list()]}.values())
-    if as_json:
-        print_json(found)
-    else:
-        rows = (
-            [
-                a.id,
-                f"{a.time:%Y-%m-%d %H:%M}",
-                "ok (missed)" if a.met is False and a.status == "ok" else a.status,
-                a.call,
-            ]
-            for a in found
-        )
-        print_table(["id", "time", "outcome", "call"], rows, "No tool has been called.")
+    rows = (
+        [a.id, f"{a.time:%Y-%m-%d %H:%M}", "ok (missed)" if a.met is False and a.status == "ok" else a.status, a.call]
+        for a in found
+    )
+    print_list(found, as_json, ["id", "time", "outcome", "call"], rows, "No tool has been called.")
 
 
 app = group("See what the mind has done, and settle unknown outcomes.", list_actions)
@@ -35,6 +33,6 @@ def settle(
     action: Annotated[str, typer.Argument(help="The action's id.")],
     happened: Annotated[bool, typer.Option("--happened/--did-not-happen", help="Whether it took effect.")],
 ) -> None:
-    """Say what came of a call whose outcome is unknown."""
+    """Record whether a call with an unknown outcome took effect."""
     open_mind(context).actions.settle(action, happened=happened)
     say(f"Settled {action}.")

@@ -5,7 +5,12 @@ from typing import Annotated
 import typer
 
 from wakeful.app.cli.ask import print_reply
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_json, print_table
+from wakeful.app.cli.terminal import (
+    AsJson,
+    group,
+    open_mind,
+    print_list,
+)
 
 ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
 
@@ -13,11 +18,8 @@ ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
 def list_approvals(context: typer.Context, as_json: AsJson = False) -> None:
     """List the calls and proposals that wait for you."""
     pending = open_mind(context).approvals.list()
-    if as_json:
-        print_json(pending)
-    else:
-        rows = ([each.id, each.kind, each.thread, each.call, each.reason] for each in pending)
-        print_table(["id", "kind", "thread", "call", "why it waits"], rows, "Nothing waits for approval.")
+    rows = ([each.id, each.kind, each.thread, each.call, each.reason] for each in pending)
+    print_list(pending, as_json, ["id", "kind", "thread", "call", "why it waits"], rows, "Nothing waits for approval.")
 
 
 app = group("Answer the calls and proposals that wait for you.", list_approvals)

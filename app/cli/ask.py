@@ -5,8 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, print_json, read_piped, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    Thread,
+    note,
+    open_mind,
+    print_json,
+    read_piped,
+    say,
+)
 from wakeful.app.cli.trace import print_trace
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.limits import accept_name
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.replies import Reply
@@ -24,9 +34,6 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Send one message and print the reply."""
-
-    from wakeful.cognition.types.errors import NotFound
-    from wakeful.cognition.types.limits import accept_name
 
     mind = open_mind(context)
     episodes = mind.runtime.stores(mind.user).episodes
@@ -62,7 +69,7 @@ def print_reply(reply: "Reply", as_json: bool) -> None:
 
 
 def remarks(reply: "Reply") -> list[str]:
-    """What the user should know beside the reply's text."""
+    """The warnings to print after a reply: that it was cancelled, the rules it broke, and its own warnings."""
     unmet = [f"Rule not met: {violation.text.rstrip('.')} ({violation.problem})." for violation in reply.violations]
     closed = ["That turn was closed before it finished."] if reply.outcome == "cancelled" and not reply.text else []
     return [*closed, *unmet, *reply.warnings]

@@ -1,4 +1,4 @@
-"""Whom a chat talks to: a mind in this process, or a service."""
+"""The back ends of `wakeful chat`: a mind in this process, or a service over HTTP."""
 
 import json
 import threading
@@ -10,7 +10,7 @@ from urllib.parse import quote
 import httpx
 
 from wakeful.app.mind import Mind
-from wakeful.app.scheduler import keep_beating
+from wakeful.app.scheduler import run_heartbeats
 from wakeful.app.status import Status
 from wakeful.app.turns import Event
 from wakeful.cognition.rules.verdicts import Rule
@@ -22,11 +22,11 @@ from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.tools.threads import start
 
 
-class Partner(Protocol):
+class Backend(Protocol):
     title: str
 
-    def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
-        """Get ready for a person who will stay a while."""
+    def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+        """Run background work until `stop` is set. Only a chat in a terminal calls this."""
 
     def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]: ...
     async def answer(self, approval: str, *, approved: bool) -> Reply: ...
@@ -36,16 +36,18 @@ class Partner(Protocol):
     def take_notices(self) -> list[Notice]: ...
 
 
-class Local:
+class LocalBackend:
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
         self.title = f"{mind.runtime.settings.model or 'no model'} · {mind.home}"
 
-    def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+    def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
         runtime = self._mind.runtime
-        with suppress(EmbedderUnavailable):  # load it now, so that a download has the screen to itself
+        with suppress(EmbedderUnavailable):  # load it now, so that a download's progress bar does not cross the prompt
             runtime.home.embedding.loaded()
-        start(lambda: keep_beating(lambda: [self._mind], runtime.settings.heartbeat.seconds, stop, _ignore, on_error))
+        seconds = runtime.settings.heartbeat.seconds
+        # Notices are ignored here. The chat reads them from the store, so that it also shows those of other processes.
+        start(lambda: run_heartbeats(lambda: [self._mind], seconds, stop, lambda *_: None, on_error))
 
     def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
         return self._mind.astream(text, thread, episode, drafts=drafts)
@@ -68,7 +70,7 @@ class Local:
         return unseen
 
 
-class Remote:
+class RemoteBackend:
     def __init__(self, url: str, key: str) -> None:
         if not url.startswith(("http://", "https://")):
             raise SettingsError("The service's address must begin with http:// or https://.")
@@ -81,13 +83,13 @@ class Remote:
             "timeout": httpx.Timeout(None, connect=10),
         }
 
-    def wake(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+    def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
         """The service has its own heartbeat."""
 
     async def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
         kinds: dict[str, type[Event]] = {"token": Token, "revised": Revised, "reply": Reply}
         message, name = {"text": text, "thread": thread, "episode": episode}, ""
-        with self._reaching():
+        with self._explain_errors():
             async with (
                 httpx.AsyncClient(**self._options) as client,
                 client.stream("POST", "/api/messages/stream", params={"drafts": drafts}, json=message) as response,
@@ -127,7 +129,7 @@ class Remote:
         return unseen[::-1]
 
     def _call(self, method: str, path: str, body: object = None) -> Any:
-        with self._reaching(), httpx.Client(**self._options) as client:
+        with self._explain_errors(), httpx.Client(**self._options) as client:
             response = client.request(method, path, json=body)
             answer = None if response.status_code == httpx.codes.NO_CONTENT else response.json()
             if not response.is_success:
@@ -135,7 +137,7 @@ class Remote:
             return answer
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _explain_errors(self) -> Iterator[None]:
         try:
             yield
         except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -145,7 +147,7 @@ class Remote:
 
 
 async def _lines(response: httpx.Response) -> AsyncIterator[str]:
-    """The client's own `aiter_lines` also breaks at characters that JSON leaves inside its strings."""
+    """Split only at newlines. httpx's `aiter_lines` also splits at characters such as U+2028, which JSON leaves raw."""
     rest = ""
     async for text in response.aiter_text():
         *lines, rest = (rest + text).split("\n")
@@ -157,7 +159,3 @@ def _failure(problem: Any) -> WakefulError:
     error = WakefulError(problem["error"]["message"])
     error.episode = problem["error"]["episode"]
     return error
-
-
-def _ignore(mind: Mind, notice: Notice) -> None:
-    """The chat reads notices from the outbox, so that it also shows those of other processes."""

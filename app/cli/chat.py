@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import Thread, open_mind
+from wakeful.app.cli.terminal import Thread, open_mind, read_settings
+from wakeful.cognition.types.errors import SettingsError
 
 
 def chat(
@@ -15,18 +16,15 @@ def chat(
     key: Annotated[str | None, typer.Option(help="Its API key. WAKEFUL_SERVICE__KEY keeps it out of `ps`.")] = None,
 ) -> None:
     """Talk with the mind. Piped input is one message a line."""
-    from wakeful.app.cli.backends import Local, Remote
+    from wakeful.app.cli.backends import LocalBackend, RemoteBackend
     from wakeful.app.cli.repl import Chat
 
-    partner = Local(open_mind(context)) if url is None else Remote(url, key or _service_key(context))
-    raise typer.Exit(Chat(partner, thread).run())
+    backend = LocalBackend(open_mind(context)) if url is None else RemoteBackend(url, key or _service_key(context))
+    raise typer.Exit(Chat(backend, thread).run())
 
 
 def _service_key(context: typer.Context) -> str:
-    from wakeful.app.settings import load_settings
-    from wakeful.cognition.types.errors import SettingsError
-
-    if key := load_settings(vars(context.obj)).service.key:
+    if key := read_settings(context).service.key:
         return key.get_secret_value().strip()
     if not sys.stdin.isatty():
         raise SettingsError("The service needs an API key. Set WAKEFUL_SERVICE__KEY, or pass --key.")

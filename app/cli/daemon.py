@@ -7,33 +7,37 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, complain, note, open_mind, print_json, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    note,
+    open_mind,
+    print_error,
+    print_result,
+    say,
+)
 
 
 def daemon(context: typer.Context) -> None:
     """Keep the heartbeat going for every user in the home, and back it up, until Ctrl-C or SIGTERM."""
-    from wakeful.app.scheduler import keep_home_awake
+    from wakeful.app.scheduler import run_scheduler
 
     mind, stop = open_mind(context), threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     note(f"Awake in {mind.home}.")
     with suppress(KeyboardInterrupt):
-        keep_home_awake(mind, stop, lambda whose, n: say(f"{n.time:%Y-%m-%d %H:%M} {whose.user}: {n}"), complain)
+        run_scheduler(mind, stop, lambda whose, n: say(f"{n.time:%Y-%m-%d %H:%M} {whose.user}: {n}"), print_error)
     stop.set()
 
 
 def tick(
     context: typer.Context,
-    count: Annotated[int, typer.Option("-n", min=1, help="How many heartbeats to take.")] = 1,
+    count: Annotated[int, typer.Option("-n", min=1, help="How many heartbeats to run.")] = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Take a heartbeat now, and print its notices."""
+    """Run a heartbeat now, and print its notices."""
     mind = open_mind(context)
     notices = [notice for _ in range(count) for notice in mind.tick()]
-    if as_json:
-        print_json(notices)
-    else:
-        say("\n".join(map(str, notices)) or "Nothing to say.")
+    print_result(notices, as_json, "\n".join(map(str, notices)) or "Nothing to say.")
 
 
 def pause(context: typer.Context) -> None:
@@ -43,7 +47,7 @@ def pause(context: typer.Context) -> None:
 
 
 def resume(context: typer.Context) -> None:
-    """Let background work go on."""
+    """Resume background work."""
     open_mind(context).resume()
     say("Resumed.")
 

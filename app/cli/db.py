@@ -7,14 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.filesize import decimal
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, progress_bar, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    note,
+    open_mind,
+    print_json,
+    print_list,
+    print_result,
+    progress_bar,
+    read_settings,
+    say,
+)
+from wakeful.cognition.types.errors import NotFound, StoreError
 
 if TYPE_CHECKING:
     from wakeful.app.mind import Mind
 
-HELD = "another process has it open"
-
-app = typer.Typer(help="Look after the store.", no_args_is_help=True)
+app = typer.Typer(help="Back up, restore and maintain the store.", no_args_is_help=True)
 
 
 @app.command()
@@ -25,26 +34,19 @@ def backup(
 ) -> None:
     """Back up every user's store and notes to one file. Other processes may go on writing."""
     made = _open_existing(context).db.backup(path)
-    if as_json:
-        print_json(made)
-    else:
-        say(f"Backed up to {made.path} ({decimal(made.size)}).")
+    print_result(made, as_json, f"Backed up to {made.path} ({decimal(made.size)}).")
 
 
 @app.command()
 def backups(context: typer.Context, as_json: AsJson = False) -> None:
     """List the backups in the home, oldest first. This works when the store is damaged."""
-    from wakeful.app.settings import load_settings
     from wakeful.memory.maintenance.backups import ON_POSTGRES, Backups
 
-    settings = load_settings({"home": context.obj.home})
+    settings = read_settings(context)
     found = Backups(settings.home).all()
-    if as_json:
-        print_json(found)
-        return
     rows = ([f"{b.time.astimezone(settings.zone):%Y-%m-%d %H:%M}", b.kind, decimal(b.size), b.path.name] for b in found)
     none = ON_POSTGRES if settings.database_url else "No backups yet. `wakeful db backup` makes one."
-    print_table(["made", "kind", "size", "name"], rows, none)
+    print_list(found, as_json, ["made", "kind", "size", "name"], rows, none)
 
 
 @app.command()
@@ -57,9 +59,9 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Verify a backup and put it in place, for every user. No other process may have the home open."""
-    from wakeful.app import restore as restoring
+    from wakeful.app import restore
 
-    done = restoring.restore(path, context.obj.home, force=force)
+    done = restore.restore(path, context.obj["home"], force=force)
     if as_json:
         print_json(done)
         return
@@ -113,23 +115,19 @@ def load(
 def prune(context: typer.Context, as_json: AsJson = False) -> None:
     """Delete traces older than db.trace_days, and scheduled backups beyond db.backups_kept."""
     done = _open_existing(context).db.prune()
-    if as_json:
-        print_json(done)
-    else:
-        say(f"Pruned. Traces: {done.traces:,}. Shared blocks: {done.blocks:,}. Backups: {len(done.backups):,}.")
+    text = f"Pruned. Traces: {done.traces:,}. Shared blocks: {done.blocks:,}. Backups: {len(done.backups):,}."
+    print_result(done, as_json, text)
 
 
 @app.command()
 def check(context: typer.Context, as_json: AsJson = False) -> None:
     """Look for damage in the store and its indexes, and say what to do. Exits with 1 if there is any."""
-    from wakeful.app.settings import load_settings
-    from wakeful.cognition.types.errors import StoreError
     from wakeful.memory.maintenance.integrity import RESTORE, Problem
 
     try:
         problems = _open_existing(context).db.check()
     except StoreError as error:
-        is_a_file = not load_settings({"home": context.obj.home}).database_url
+        is_a_file = not read_settings(context).database_url
         advice = f"If it is damaged: {RESTORE}" if is_a_file else "See the Postgres server's log."
         problems = [Problem(part="store", detail=str(error), advice=advice)]
     if as_json:
@@ -165,27 +163,23 @@ def migrate(context: typer.Context) -> None:
 @app.command()
 def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     """Embed every user's records again, drop other embedders' vectors, and rebuild the vector index."""
-    from wakeful.memory.recall.reindex import reindex as embed_again
+    from wakeful.memory.recall import reindex
 
     home = open_mind(context).runtime.home
     with progress_bar(counted=True) as bar:
         task = bar.add_task("Embedding", total=None)
-        done = embed_again(home, lambda embedded, total: bar.update(task, completed=embedded, total=total))
-    if as_json:
-        print_json(done)
-        return
-    say(f"Embedded with {done.embedder}. Records: {done.records:,}. Users: {done.users:,}.")
-    if not done.index_rebuilt:
-        note(f"The vector index will be rebuilt as it is searched, since {home.index.fault() or HELD}.")
+        done = reindex.reindex(home, lambda embedded, total: bar.update(task, completed=embedded, total=total))
+    print_result(done, as_json, f"Embedded with {done.embedder}. Records: {done.records:,}. Users: {done.users:,}.")
+    if not done.index_rebuilt and not as_json:
+        reason = home.index.fault() or "another process has it open"
+        note(f"The vector index will be rebuilt as it is searched, since {reason}.")
 
 
 def _open_existing(context: typer.Context) -> "Mind":
-    """Opening would make a new mind, and a mistyped home would then be backed up or found sound."""
-    from wakeful.app.settings import load_settings
-    from wakeful.cognition.types.errors import NotFound
+    """Like `open_mind`, but creates no new mind. Otherwise a mistyped home would be backed up or pass its check."""
     from wakeful.memory.maintenance.restore import holds_a_mind
 
-    settings = load_settings({"home": context.obj.home})
+    settings = read_settings(context)
     if not settings.database_url and not holds_a_mind(home := settings.home):
         raise NotFound(f"There is no mind in {home}. Name its folder with --home or WAKEFUL_HOME.")
     return open_mind(context)

@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table
+from wakeful.app.cli.terminal import (
+    AsJson,
+    note,
+    open_mind,
+    print_list,
+)
+from wakeful.cognition.types.errors import InvalidInput
 
 
 def entities(
@@ -21,23 +27,15 @@ def entities(
         _export(known.graphml(wanted, limit), graphml)
     elif wanted is None:
         linked = sorted(known.graph().degree, key=lambda entity: -entity[1])[:limit]
-        if as_json:
-            print_json([{"name": entity, "links": links} for entity, links in linked])
-        else:
-            print_table(["entity", "links"], linked, "There are no entities yet.")
-    elif as_json:
-        print_json(known.neighbours(wanted, limit))
+        data = [{"name": entity, "links": links} for entity, links in linked]
+        print_list(data, as_json, ["entity", "links"], linked, "There are no entities yet.")
     else:
-        rows = (
-            [one.name, f"{one.weight:.2f}", one.records, f"{one.learned:+.2f}" if one.learned else ""]
-            for one in known.neighbours(wanted, limit)
-        )
-        print_table(["entity", "weight", "records", "learned"], rows, f"Nothing is linked to {wanted}.")
+        found = known.neighbours(wanted, limit)
+        rows = ([n.name, f"{n.weight:.2f}", n.records, f"{n.learned:+.2f}" if n.learned else ""] for n in found)
+        print_list(found, as_json, ["entity", "weight", "records", "learned"], rows, f"Nothing is linked to {wanted}.")
 
 
 def _export(document: str, path: Path) -> None:
-    from wakeful.cognition.types.errors import InvalidInput
-
     if path == Path("-"):
         print(document, end="")
         return

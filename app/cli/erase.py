@@ -1,13 +1,22 @@
 """`wakeful erase`."""
 
-import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, one_line, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    confirm,
+    one_line,
+    open_mind,
+    print_result,
+    print_table,
+    say,
+)
+from wakeful.cognition.types.errors import InvalidInput
 
-SHOWN = 40
+MAX_ROWS = 40
 
 
 def erase(
@@ -22,38 +31,33 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Erase records for good, with all that rests on them. It shows what would go, and asks first."""
-    from wakeful.cognition.types.erasure import Receipt
-    from wakeful.cognition.types.errors import InvalidInput
-
+    """Erase records for good, with all that was derived from them. It shows what would go, and asks first."""
     if sum([text is not None, bool(ids), thread is not None, imported is not None, everything]) != 1:
         raise InvalidInput("Say what to erase, with one of --text, --id, --thread, --import and --everything.")
     mind = open_mind(context)
-
-    def run(*, dry_run: bool) -> Receipt:
-        choice = {"thread": thread, "imported": imported, "everything": everything, "within_words": within_words}
-        return mind.memory.erase(text=text, ids=ids or None, dry_run=dry_run, **choice)  # type: ignore[arg-type]
-
+    run = partial(
+        mind.memory.erase,
+        text=text,
+        ids=ids or None,
+        thread=thread,
+        imported=imported,
+        everything=everything,
+        within_words=within_words,
+    )
     if dry_run or not yes:
         preview = run(dry_run=True)
-        if as_json and dry_run:
-            print_json(preview)
-            return
         if not as_json:
             items = preview.preview
-            print_table(["kind", "id", "text"], ([i.kind, i.id, one_line(i.text)] for i in items[:SHOWN]), "No match.")
-            if len(items) > SHOWN:
-                say(f"… and {len(items) - SHOWN:,} more. --dry-run --json lists them all.", "dim")
+            print_table(
+                ["kind", "id", "text"], ([i.kind, i.id, one_line(i.text)] for i in items[:MAX_ROWS]), "No match."
+            )
+            if len(items) > MAX_ROWS:
+                say(f"… and {len(items) - MAX_ROWS:,} more. --dry-run --json lists them all.", "dim")
         if dry_run:
-            say(preview)
+            print_result(preview, as_json, preview)
             return
         if preview.counts:
-            _confirm(f"Erase {preview.summary} of user {mind.user}? This cannot be undone.")
-    (print_json if as_json else say)(run(dry_run=False))
-
-
-def _confirm(question: str) -> None:
-    if not sys.stdin.isatty():
-        note(f"{question} Nothing was erased: pass --yes to go ahead.", "yellow")
-        raise typer.Exit(1)
-    typer.confirm(question, abort=True, err=True)
+            question = f"Erase {preview.summary} of user {mind.user}? This cannot be undone."
+            confirm(question, f"{question} Nothing was erased")
+    receipt = run(dry_run=False)
+    print_result(receipt, as_json, receipt)

@@ -1,13 +1,21 @@
 """`wakeful eval`."""
 
-import sys
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import console, note, plain, progress_bar, say
+from wakeful.app.cli.terminal import (
+    confirm,
+    console,
+    note,
+    plain,
+    progress_bar,
+    read_settings,
+    say,
+)
+from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
     from wakeful.app.evals.evaluation import Evaluation
@@ -19,7 +27,7 @@ def evaluate(
     context: typer.Context,
     names: Annotated[list[str] | None, typer.Argument(help="Suites or tasks. By default, all.")] = None,
     rung: Annotated[list[str] | None, typer.Option(help="A rung or an ablation. By default, the ladder.")] = None,
-    ablations: Annotated[bool, typer.Option("--ablations", help="Also turn each switch the other way.")] = False,
+    ablations: Annotated[bool, typer.Option("--ablations", help="Also run with each switch flipped in turn.")] = False,
     seeds: Annotated[int, typer.Option(min=1, help="How many paired seeds.")] = 1,
     tasks: Annotated[Path | None, typer.Option(help="A YAML file or folder, in place of the battery.")] = None,
     locomo: Annotated[Path | None, typer.Option(help="LoCoMo's file or folder, in place of the battery.")] = None,
@@ -32,13 +40,11 @@ def evaluate(
     out: Annotated[Path | None, typer.Option(help="A new folder for the records and the report.")] = None,
     report: Annotated[Path | None, typer.Option(help="Run nothing, and rebuild the report in this folder.")] = None,
 ) -> None:
-    """Measure what each mechanism buys. Offline it scores what the runtime controls, and calls no model."""
+    """Measure what each mechanism adds. Offline it scores what the runtime controls, and calls no model."""
     from wakeful.app.evals.evaluation import Evaluation, choose_tasks, choose_variants
     from wakeful.app.evals.live import Purse
     from wakeful.app.evals.locomo import as_tasks
     from wakeful.app.evals.tasks import BATTERY, read_tasks
-    from wakeful.app.settings import load_settings
-    from wakeful.cognition.types.errors import InvalidInput
 
     if report:
         _report(report)
@@ -47,7 +53,7 @@ def evaluate(
         raise InvalidInput("A live run needs --cap, the most tokens that it may spend.")
     if judge and (not live or judge == live):
         raise InvalidInput("A judge needs --live, and must be another model than the one that it judges.")
-    settings, purse = load_settings(vars(context.obj)), Purse(cap or 0)
+    settings, purse = read_settings(context), Purse(cap or 0)
     found = [
         *(as_tasks(locomo, questions) if locomo else ()),
         *(read_tasks(tasks or BATTERY) if tasks or not locomo else ()),
@@ -71,16 +77,13 @@ def _model(name: str | None, settings: "Settings", purse: "Purse") -> "LiveModel
 
 
 def _confirm(evaluation: "Evaluation", cap: int, price: float | None, *, yes: bool) -> None:
-    def told(tokens: int) -> str:
+    def cost(tokens: int) -> str:
         return f"{tokens:,} tokens" + (f" (costing {tokens * price / 1e6:,.2f})" if price is not None else "")
 
-    note(f"{evaluation.plays:,} plays should take about {told(evaluation.estimate())}, less what is cached.", "")
-    note(f"It stops before it spends more than {told(cap)}.", "")
-    if not yes and not sys.stdin.isatty():
-        note("Nothing was run: pass --yes to go ahead.", "yellow")
-        raise typer.Exit(1)
+    note(f"{evaluation.plays:,} plays should take about {cost(evaluation.estimate())}, less what is cached.", "")
+    note(f"It stops before it spends more than {cost(cap)}.", "")
     if not yes:
-        typer.confirm("Go ahead?", abort=True, err=True)
+        confirm("Go ahead?", "Nothing was run")
 
 
 def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, purse: "Purse") -> None:

@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table
+from wakeful.app.cli.terminal import (
+    AsJson,
+    note,
+    open_mind,
+    print_list,
+)
+from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.facts import Fact
@@ -19,13 +25,11 @@ def facts(
     archived: Annotated[bool, typer.Option("--archived", help="Show what has faded away.")] = False,
     value: Annotated[str | None, typer.Option("--set", help="Give the attribute this value.")] = None,
     since: Annotated[str | None, typer.Option(help="When the value of --set began. By default, now.")] = None,
-    undo: Annotated[bool, typer.Option("--undo", help="Take back the attribute's last change.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Undo the attribute's last change.")] = False,
     restore: Annotated[bool, typer.Option("--restore", help="Bring back the attribute's archived facts.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show what is true now, or was before, and correct it."""
-    from wakeful.cognition.types.errors import InvalidInput
-
     changes = [value is not None, undo, restore]
     if sum([*changes, history, archived, as_of is not None]) > 1 or (since and value is None):
         raise InvalidInput("Give only one of --as-of, --history, --archived, --set (with --since), --undo, --restore.")
@@ -44,10 +48,8 @@ def facts(
         found = (ledger.undo if undo else ledger.restore)(subject, attribute)
     else:
         found = ledger.get(subject, attribute, as_of)
-    if as_json:
-        print_json(found)
-    else:
-        print_table(["subject", "attribute", "value", "held", "trust", "confidence", ""], map(_row, found), "No facts.")
+    headings = ["subject", "attribute", "value", "held", "trust", "confidence", ""]
+    print_list(found, as_json, headings, map(_row, found), "No facts.")
 
 
 def _row(fact: "Fact") -> list[str]:

@@ -4,23 +4,26 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    Words,
+    group,
+    open_mind,
+    print_list,
+    say,
+)
 
-Words = Annotated[list[str], typer.Argument(help="What it says, in plain words.")]
 GoalId = Annotated[str, typer.Argument(help="The goal's id.")]
 
 
 def list_goals(context: typer.Context, as_json: AsJson = False) -> None:
     """List the goals."""
     found = sorted(open_mind(context).goals.list(ended=True), key=lambda goal: goal.status != "active")
-    if as_json:
-        print_json(found)
-        return
     rows = (
         [g.id, g.status, g.text, f"{g.due:%Y-%m-%d %H:%M}" if g.status == "active" else "", "".join(g.progress[-1:])]
         for g in found
     )
-    print_table(["id", "status", "goal", "next work", "last note"], rows, "No goals.")
+    print_list(found, as_json, ["id", "status", "goal", "next work", "last note"], rows, "No goals.")
 
 
 app = group("List, add, resume and retire goals.", list_goals)
@@ -34,7 +37,7 @@ def add(context: typer.Context, words: Words) -> None:
 
 @app.command()
 def resume(context: typer.Context, goal: GoalId) -> None:
-    """Take a blocked or ended goal up again."""
+    """Resume a blocked or ended goal."""
     say(f"Resumed goal {open_mind(context).goals.resume(goal).id}.")
 
 
@@ -47,10 +50,5 @@ def retire(context: typer.Context, goal: GoalId) -> None:
 def projects(context: typer.Context, as_json: AsJson = False) -> None:
     """List the open goals' projects and tasks."""
     found = open_mind(context).goals.projects()
-    if as_json:
-        print_json(found)
-    else:
-        rows = (
-            [task.goal, task.project, task.id, task.status, task.text] for project in found for task in project.tasks
-        )
-        print_table(["goal", "project", "task", "status", ""], rows, "No projects.")
+    rows = ([task.goal, task.project, task.id, task.status, task.text] for project in found for task in project.tasks)
+    print_list(found, as_json, ["goal", "project", "task", "status", ""], rows, "No projects.")

@@ -1,4 +1,4 @@
-"""`wakeful import`."""
+"""`wakeful import`. The module's name ends in an underscore because `import` is a keyword."""
 
 import logging
 from collections import defaultdict
@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table, progress_bar, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    note,
+    open_mind,
+    print_json,
+    print_list,
+    print_result,
+    print_table,
+    progress_bar,
+    say,
+)
+from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
     from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport
@@ -34,12 +45,10 @@ def import_(
     thread_column: Annotated[str | None, typer.Option(help="The column that names the conversation.")] = None,
     direct_messages: Annotated[bool, typer.Option("--direct-messages", help="Include those of Slack.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="Show the imports so far.")] = False,
-    undo: Annotated[str | None, typer.Option(help="Take back the import with this id.", metavar="ID")] = None,
+    undo: Annotated[str | None, typer.Option(help="Undo the import with this id.", metavar="ID")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Import chat exports, mail, notes, documents and tables. It calls no model, and a repeat is harmless."""
-    from wakeful.cognition.types.errors import InvalidInput
-
     if sum([bool(paths), listing, undo is not None]) != 1 or (dry_run and not paths):
         raise InvalidInput("Give the paths to import (with --dry-run, if you like), or --list, or --undo ID.")
     imports = open_mind(context).imports
@@ -47,7 +56,8 @@ def import_(
         _print_imports(imports.list(), as_json)
         return
     if undo is not None:
-        (print_json if as_json else say)(imports.undo(undo))
+        receipt = imports.undo(undo)
+        print_result(receipt, as_json, receipt)
         return
     options: dict[str, Any] = {
         "me": me or (),
@@ -61,9 +71,9 @@ def import_(
         "thread_column": thread_column,
         "direct_messages": direct_messages,
     }
-    logging.getLogger("pypdf").addHandler(logging.NullHandler())  # what matters of its complaints is in the report
+    logging.getLogger("pypdf").addHandler(logging.NullHandler())  # the report has the warnings that matter
     try:
-        with _showing_progress() as progress:
+        with _progress() as progress:
             report = imports.add(*paths or (), dry_run=dry_run, progress=progress, **options)
     except KeyboardInterrupt:
         note("Stopped." if dry_run else "Stopped. What was stored is kept: run the same command to go on.", "yellow")
@@ -78,7 +88,7 @@ def import_(
 
 
 @contextmanager
-def _showing_progress() -> Iterator[Callable[["ImportProgress"], None]]:
+def _progress() -> Iterator[Callable[["ImportProgress"], None]]:
     with progress_bar() as bar:
         tasks = {"storing": bar.add_task("Reading", total=None)}
 
@@ -91,25 +101,16 @@ def _showing_progress() -> Iterator[Callable[["ImportProgress"], None]]:
 
 
 def _print_imports(imports: list["Import"], as_json: bool) -> None:
-    if as_json:
-        print_json(imports)
-        return
     rows = (
-        [
-            one.id,
-            f"{one.time:%Y-%m-%d %H:%M}",
-            f"{one.records:,}",
-            ", ".join(one.paths),
-            "" if one.finished else "unfinished",
-        ]
-        for one in imports
+        [i.id, f"{i.time:%Y-%m-%d %H:%M}", f"{i.records:,}", ", ".join(i.paths), "" if i.finished else "unfinished"]
+        for i in imports
     )
-    print_table(["id", "time", "records", "from", ""], rows, "No imports.")
+    print_list(imports, as_json, ["id", "time", "records", "from", ""], rows, "No imports.")
 
 
 def _print_report(report: "ImportReport") -> None:
     if read := [file for file in report.files if file.format]:
-        print_table(["file", "format", "added", "already there", "erased before", "skipped"], _file_rows(read), "")
+        print_table(["file", "format", "added", "already there", "erased before", "skipped"], _file_rows(read))
     for faulty, title, style in ((False, "Left out:", "dim"), (True, "Could not be read:", "yellow")):
         if lines := _skip_lines(report, faulty):
             if len(lines) > MAX_LINES:
@@ -126,7 +127,7 @@ def _print_report(report: "ImportReport") -> None:
 
 
 def _file_rows(files: list["ImportedFile"]) -> Iterator[list[object]]:
-    """A row for each file, or when they are many, for each format."""
+    """A row for each file, or for each format if there are many files."""
     groups = defaultdict(list)
     for number, file in enumerate(files):
         groups[file.format if len(files) > MAX_LINES else number].append(file)
@@ -137,7 +138,7 @@ def _file_rows(files: list["ImportedFile"]) -> Iterator[list[object]]:
 
 
 def _skip_lines(report: "ImportReport", faulty: bool) -> list[str]:
-    """Each reason once, with the first places where it held."""
+    """A line for each reason that something was skipped, with the first few places where it applied."""
     places = defaultdict(list)
     for file in report.files:
         for skip in file.skipped:

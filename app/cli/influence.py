@@ -4,12 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_json, print_table
+from wakeful.app.cli.terminal import (
+    AsJson,
+    Words,
+    group,
+    open_mind,
+    print_list,
+)
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.goals import Influence
-
-Words = Annotated[list[str], typer.Argument(help="What it says, in plain words.")]
 
 
 def list_influences(context: typer.Context, as_json: AsJson = False) -> None:
@@ -17,18 +21,18 @@ def list_influences(context: typer.Context, as_json: AsJson = False) -> None:
     _print_influences(open_mind(context).influences.list(), as_json)
 
 
-app = group("Put a goal or a constraint to the mind.", list_influences)
+app = group("Propose a goal or a constraint to the mind.", list_influences)
 
 
 @app.command()
 def goal(context: typer.Context, words: Words, as_json: AsJson = False) -> None:
-    """Put a goal to the mind."""
+    """Propose a goal to the mind."""
     _print_influences([open_mind(context).influences.add("goal", " ".join(words))], as_json)
 
 
 @app.command()
 def constraint(context: typer.Context, words: Words, as_json: AsJson = False) -> None:
-    """Put a constraint to the mind. It becomes a standing rule."""
+    """Propose a constraint to the mind. It becomes a standing rule."""
     _print_influences([open_mind(context).influences.add("constraint", " ".join(words))], as_json)
 
 
@@ -39,16 +43,10 @@ def revise(
     words: Words,
     as_json: AsJson = False,
 ) -> None:
-    """Give an influence new words, in place of what it became."""
+    """Reword an influence. This replaces the goal or rule that it became."""
     _print_influences([open_mind(context).influences.revise(id_, " ".join(words))], as_json)
 
 
 def _print_influences(found: "list[Influence]", as_json: bool) -> None:
-    if as_json:
-        print_json(found)
-    else:
-        print_table(
-            ["id", "kind", "text", "status", "why"],
-            ([i.id, i.kind, i.text, i.status, i.reason] for i in found),
-            "None.",
-        )
+    rows = ([i.id, i.kind, i.text, i.status, i.reason] for i in found)
+    print_list(found, as_json, ["id", "kind", "text", "status", "why"], rows, "None.")

@@ -4,17 +4,22 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    group,
+    note,
+    open_mind,
+    print_json,
+    print_list,
+    say,
+)
 
 
 def list_keys(context: typer.Context, as_json: AsJson = False) -> None:
     """List the user's API keys."""
     found = open_mind(context).keys.list()
-    if as_json:
-        print_json(found)
-    else:
-        rows = ([key.id, key.name, f"{key.time:%Y-%m-%d %H:%M}"] for key in found)
-        print_table(["id", "name", "made"], rows, "No keys. `wakeful keys create` makes one.")
+    rows = ([key.id, key.name, f"{key.time:%Y-%m-%d %H:%M}"] for key in found)
+    print_list(found, as_json, ["id", "name", "made"], rows, "No keys. `wakeful keys create` makes one.")
 
 
 app = group("Make and revoke API keys. `wakeful --user NAME keys` works on another user's.", list_keys)

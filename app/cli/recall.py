@@ -5,7 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, plain, print_json, print_table, read_piped, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    Thread,
+    note,
+    open_mind,
+    plain,
+    print_json,
+    print_list,
+    read_piped,
+    say,
+)
+from wakeful.cognition.types.limits import accept_text
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.records import Record
@@ -24,7 +35,6 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Search memory, with no model call."""
-    from wakeful.cognition.types.limits import accept_text
     from wakeful.cognition.types.trust import accept_trust
 
     text = accept_text(" ".join(query or ()) if query or sys.stdin.isatty() else read_piped(), "query")
@@ -33,17 +43,14 @@ def recall(
     hits = memory.recall(text, k, since=since, until=until, speaker=speaker, thread=thread, trust=trusts)
     if memory.warning:
         note(memory.warning, "yellow")
-    if as_json:
-        print_json(hits)
-        return
     rows = []
     for hit in hits:
         shown = plain(hit.shown)
         if why:
             signals = sorted(hit.why.items(), key=lambda signal: -signal[1])
             shown += plain("\n" + ", ".join(f"{name} {given:+.2f}" for name, given in signals), "dim")
-        rows.append([f"{hit.score:.1f}", f"{hit.time:%Y-%m-%d}", _who(hit), shown])
-    print_table(["score", "date", "speaker", "text"], rows, "Nothing was found.")
+        rows.append([f"{hit.score:.1f}", f"{hit.time:%Y-%m-%d}", _speaker(hit), shown])
+    print_list(hits, as_json, ["score", "date", "speaker", "text"], rows, "Nothing was found.")
 
 
 def history(
@@ -58,11 +65,11 @@ def history(
         print_json(records)
         return
     for record in records:
-        say(f"{record.time:%Y-%m-%d %H:%M} · {_who(record)} · {record.episode or record.id}", "dim")
+        say(f"{record.time:%Y-%m-%d %H:%M} · {_speaker(record)} · {record.episode or record.id}", "dim")
         say(f"{record.text}\n")
     if not records:
         say(f"Nothing has been said in thread {thread}.", "dim")
 
 
-def _who(record: "Record") -> str:
+def _speaker(record: "Record") -> str:
     return f"{record.speaker or ''}{' (untrusted)' if record.trust == 'untrusted' else ''}".strip()

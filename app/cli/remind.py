@@ -4,7 +4,12 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_json, print_table
+from wakeful.app.cli.terminal import (
+    AsJson,
+    note,
+    open_mind,
+    print_list,
+)
 
 
 def remind(
@@ -15,9 +20,9 @@ def remind(
     at: Annotated[str | None, typer.Option(help="When, in words or ISO 8601.")] = None,
     cron: Annotated[str | None, typer.Option(help="Repeat by a cron expression.")] = None,
     every: Annotated[str | None, typer.Option(help='Repeat after this long, such as "2 hours".')] = None,
-    unless: Annotated[str | None, typer.Option(help="Start afresh whenever an event or message says this.")] = None,
+    unless: Annotated[str | None, typer.Option(help="Restart the wait whenever an event or message says this.")] = None,
     cancel: Annotated[str | None, typer.Option(help="Cancel the timer of this id.")] = None,
-    check_in: Annotated[str | None, typer.Option(help="Start the dead-man timer of this id afresh.")] = None,
+    check_in: Annotated[str | None, typer.Option(help="Restart the dead-man timer of this id.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Set, list and cancel reminders."""
@@ -36,11 +41,8 @@ def remind(
     found = (
         [timers.add(text, at, cron=cron, every=every, unless=unless)] if text or at or cron or every else timers.list()
     )
-    if as_json:
-        print_json(found)
-        return
-    print_table(["id", "reminder"], ([timer.id, timer] for timer in found), "No reminders.")
-    if text:
+    print_list(found, as_json, ["id", "reminder"], ([timer.id, timer] for timer in found), "No reminders.")
+    if text and not as_json:
         note("It fires while `wakeful chat` or `wakeful daemon` runs.")
 
 
@@ -53,8 +55,6 @@ def inbox(
     mind = open_mind(context)
     mind.runtime.fire_timers(mind.user)
     found = mind.notices.list() if everything else mind.notices.unseen()
-    if as_json:
-        print_json(found)
-    else:
-        print_table(["time", "notice"], ([f"{notice.time:%Y-%m-%d %H:%M}", notice] for notice in found), "Nothing new.")
+    rows = ([f"{notice.time:%Y-%m-%d %H:%M}", notice] for notice in found)
+    print_list(found, as_json, ["time", "notice"], rows, "Nothing new.")
     mind.notices.mark_seen(*(notice.id for notice in found))

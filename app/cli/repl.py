@@ -1,4 +1,4 @@
-"""The chat loop."""
+"""The loop of `wakeful chat`: reads a line, runs a turn or a slash command, and prints the result."""
 
 import asyncio
 import sys
@@ -11,8 +11,8 @@ from rich.live import Live
 from rich.spinner import Spinner
 
 from wakeful.app.cli.ask import remarks
-from wakeful.app.cli.backends import Partner
-from wakeful.app.cli.terminal import complain, console, note, plain, say
+from wakeful.app.cli.backends import Backend
+from wakeful.app.cli.terminal import console, note, plain, print_error, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.types.approvals import Approval, says_yes
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
@@ -26,22 +26,22 @@ HELP = "/why explains the last reply · /rules lists the rules · /retry finishe
 
 
 class Chat:
-    def __init__(self, partner: Partner, thread: str) -> None:
-        self._partner = partner
+    def __init__(self, backend: Backend, thread: str) -> None:
+        self._backend = backend
         self._thread = thread
         self._interactive = sys.stdin.isatty()
         self._at_prompt = False
-        self._told: set[str] = set()
+        self._shown_warnings: set[str] = set()
         self._last: tuple[str, str] | None = None
 
     def run(self) -> int:
         """Chat until the input ends, and return the exit code."""
         failed = False
         # Turns run on an event loop so that Ctrl-C can stop a model call at once.
-        with asyncio.Runner() as runner, self._awake():
+        with asyncio.Runner() as runner, self._background_work():
             while (line := self._read()) not in (None, "/quit", "/exit"):
                 try:
-                    self._obey(line or "", runner)
+                    self._handle(line or "", runner)
                 except KeyboardInterrupt:
                     if not self._interactive:
                         raise
@@ -51,16 +51,16 @@ class Chat:
                     if self._interactive and error.episode:
                         note(f"Error: {error} Your message is stored, and /retry finishes the turn.", "red")
                     else:
-                        complain(error)
+                        print_error(error)
         return int(failed and not self._interactive)
 
     @contextmanager
-    def _awake(self) -> Iterator[None]:
-        """In a terminal, keep the mind awake, and show its notices."""
+    def _background_work(self) -> Iterator[None]:
+        """In a terminal, run the heartbeat and print its notices."""
         stop = threading.Event()
         if self._interactive:
             self._greet()
-            self._partner.wake(stop, complain)
+            self._backend.start_heartbeat(stop, print_error)
             start(lambda: self._show_notices(stop))
         try:
             yield
@@ -72,8 +72,8 @@ class Chat:
             import readline
 
             readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted text is one message
-        status = self._partner.status()
-        say(f"Wakeful · {self._partner.title}", "bold")
+        status = self._backend.status()
+        say(f"Wakeful · {self._backend.title}", "bold")
         say(HELP, "dim")
         if status.approvals:
             note(f"Waiting for approval: {status.approvals}. See `wakeful approvals`.", "yellow")
@@ -83,7 +83,7 @@ class Chat:
     def _show_notices(self, stop: threading.Event) -> None:
         while not stop.wait(NOTICE_SECONDS):
             with suppress(WakefulError):  # the next message will report it
-                if self._at_prompt and (unseen := self._partner.take_notices()):
+                if self._at_prompt and (unseen := self._backend.take_notices()):
                     print("\r\x1b[K", end="")
                     say("\n".join(map(str, unseen)), "magenta")
                     typed = sys.modules["readline"].get_line_buffer() if "readline" in sys.modules else ""
@@ -105,34 +105,34 @@ class Chat:
         finally:
             self._at_prompt = False
 
-    def _obey(self, line: str, runner: asyncio.Runner) -> None:
+    def _handle(self, line: str, runner: asyncio.Runner) -> None:
         if line == "/help":
             say(HELP, "dim")
         elif line == "/rules":
-            say("\n".join(f"{rule.id}  {rule.text}" for rule in self._partner.rules()) or "No rules.", "dim")
+            say("\n".join(f"{rule.id}  {rule.text}" for rule in self._backend.rules()) or "No rules.", "dim")
         elif line == "/why":
-            print_trace(self._partner.trace(self._last[1] if self._last else None))
+            print_trace(self._backend.trace(self._last[1] if self._last else None))
         elif line == "/retry" and not self._last:
             note("There is no turn to finish.")
         elif line:
             if line != "/retry" or not self._last:
                 self._last = line, new_id()
-            self._converse(*self._last, runner)
+            self._run_turn(*self._last, runner)
 
-    def _converse(self, text: str, episode: str, runner: asyncio.Runner) -> None:
-        """Show a turn's reply, and put each call that it waits on to the user."""
-        standing = {rule.id for rule in self._partner.rules()}
+    def _run_turn(self, text: str, episode: str, runner: asyncio.Runner) -> None:
+        """Show a turn's reply, and ask the user about each call that needs approval."""
+        standing = {rule.id for rule in self._backend.rules()}
         reply = runner.run(self._turn(text, episode))
         self._show(reply)
-        while reply.approval and (answer := self._put(reply.approval)) is not None:
-            reply = runner.run(self._partner.answer(reply.approval.id, approved=answer))
+        while reply.approval and (answer := self._ask_approval(reply.approval)) is not None:
+            reply = runner.run(self._backend.answer(reply.approval.id, approved=answer))
             self._show(reply)
-        for rule in self._partner.rules():
+        for rule in self._backend.rules():
             if rule.id not in standing:
                 note(f"New rule: {rule.text} (`wakeful rules remove {rule.id}` lifts it)")
 
-    def _put(self, approval: Approval) -> bool | None:
-        """The user's answer. A pipe gives none: its next line was written without seeing the call."""
+    def _ask_approval(self, approval: Approval) -> bool | None:
+        """The user's answer, or None. A pipe is not asked, since its next line was written without seeing the call."""
         say(f"  {approval.call}", "bold")
         if not self._interactive:
             note(f"Answer with `wakeful approvals approve {approval.id}`, or `reject`. A new message rejects it.")
@@ -144,24 +144,24 @@ class Chat:
 
     async def _turn(self, text: str, episode: str) -> Reply:
         if console().is_terminal:
-            return await self._watch(text, episode)
-        events = self._partner.stream(text, self._thread, episode, drafts=False)
+            return await self._stream_draft(text, episode)
+        events = self._backend.stream(text, self._thread, episode, drafts=False)
         (reply,) = [event async for event in events if isinstance(event, Reply)]
         return reply
 
     def _show(self, reply: Reply) -> None:
         say(reply.text, "cyan")
         for remark in remarks(reply):
-            if remark not in self._told:
+            if remark not in self._shown_warnings:
                 note(remark, "yellow")
-        self._told.update(reply.warnings)
+        self._shown_warnings.update(reply.warnings)
 
-    async def _watch(self, text: str, episode: str) -> Reply:
-        """Show the draft as it is written. It is wiped when it is taken back, and when the reply is ready."""
+    async def _stream_draft(self, text: str, episode: str) -> Reply:
+        """Show the draft as it is written. It is cleared when it is revised, and when the reply is ready."""
         draft, out = "", console()
         waiting: RenderableType = Spinner("dots", style="dim")
         with Live(waiting, console=out, transient=True, refresh_per_second=20) as live:
-            async for event in self._partner.stream(text, self._thread, episode, drafts=True):
+            async for event in self._backend.stream(text, self._thread, episode, drafts=True):
                 if isinstance(event, Token):
                     draft += event.text
                     live.update(plain("\n").join(plain(draft, "cyan").wrap(out, out.width)[2 - out.height :]))

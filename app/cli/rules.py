@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    group,
+    note,
+    open_mind,
+    print_list,
+    print_result,
+    say,
+)
+from wakeful.cognition.types.errors import InvalidInput, explain
 
 if TYPE_CHECKING:
     from wakeful.cognition.rules.verdicts import Rule
@@ -16,13 +25,9 @@ if TYPE_CHECKING:
 def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
     """List the standing rules."""
     rules = open_mind(context).rules.list()
-    if as_json:
-        print_json(rules)
-    else:
-        rows = ([rule.id, rule.text, _checked_as(rule)] for rule in rules)
-        print_table(
-            ["id", "rule", "check"], rows, 'No rules yet. Try: wakeful rules add "Never use more than 50 words"'
-        )
+    rows = ([rule.id, rule.text, _checked_as(rule)] for rule in rules)
+    empty = 'No rules yet. Try: wakeful rules add "Never use more than 50 words"'
+    print_list(rules, as_json, ["id", "rule", "check"], rows, empty)
 
 
 app = group("List, add and remove the standing rules.", list_rules)
@@ -40,11 +45,8 @@ def add(
     """Add a standing rule."""
     checks = _checks(match, forbid, schema)
     rule = open_mind(context).rules.add(" ".join(text), *checks)
-    if as_json:
-        print_json(rule)
-        return
-    say(f"Added rule {rule.id}: {_checked_as(rule)}.")
-    if not rule.checked:
+    print_result(rule, as_json, f"Added rule {rule.id}: {_checked_as(rule)}.")
+    if not rule.checked and not as_json:
         note("The model is shown it, but code cannot check all of it. Set judge = true under [rules], or use --forbid.")
 
 
@@ -62,7 +64,6 @@ def _checked_as(rule: "Rule") -> str:
 
 def _checks(match: str | None, forbid: str | None, schema: Path | None) -> "list[Check]":
     from wakeful.cognition.types.checks import JsonCheck, PatternCheck
-    from wakeful.cognition.types.errors import InvalidInput, explain
 
     try:
         checks: list[Check] = [

@@ -5,7 +5,11 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, print_json, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    open_mind,
+    print_result,
+)
 
 
 def skills(
@@ -19,7 +23,5 @@ def skills(
     if remove:
         known.remove(remove)
     found = known.export(export) if export else known.list()
-    if as_json:
-        print_json(found)
-    else:
-        say("\n".join(str(each) if isinstance(each, Path) else each.markdown() for each in found) or "No skills.")
+    text = "\n".join(str(each) if isinstance(each, Path) else each.markdown() for each in found)
+    print_result(found, as_json, text or "No skills.")

@@ -4,7 +4,12 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, print_json, say
+from wakeful.app.cli.terminal import (
+    AsJson,
+    open_mind,
+    print_json,
+    say,
+)
 
 
 def sleep(
@@ -13,8 +18,7 @@ def sleep(
     as_json: AsJson = False,
 ) -> None:
     """Distil new records into facts, skills and summaries, and let unused things fade."""
-    mind = open_mind(context)
-    report = mind.sleep(imports=imports)
+    report = open_mind(context).sleep(imports=imports)
     if as_json:
         print_json(report)
         return

@@ -5,17 +5,18 @@ from typing import Annotated, Literal
 import typer
 
 from wakeful.app.cli.skills import skills
-from wakeful.app.cli.terminal import AsJson, open_mind, print_json, print_table
+from wakeful.app.cli.terminal import (
+    AsJson,
+    open_mind,
+    print_list,
+)
 
 
 def status(context: typer.Context, as_json: AsJson = False) -> None:
-    """Show how the mind stands."""
+    """Show the mind's status."""
     found = open_mind(context).status()
-    if as_json:
-        print_json(found)
-        return
     rows = [[name.replace("_", " "), _cell(value)] for name, value in found if name != "self_state"]
-    print_table(["", ""], [*rows, ["confusion", f"{found.self_state.confusion:.0%}"]], "")
+    print_list(found, as_json, ["", ""], [*rows, ["confusion", f"{found.self_state.confusion:.0%}"]])
 
 
 def _cell(value: object) -> object:
@@ -52,7 +53,4 @@ def inspect(
         winners = mind.trace().winners
         data, headings = winners, ["score", "from", "item"]
         rows = [[f"{entry.score:.2f}", entry.bid.specialist, entry.bid.text] for entry in winners]
-    if as_json:
-        print_json(data)
-    else:
-        print_table(headings, rows, "Nothing yet.")
+    print_list(data, as_json, headings, rows, "Nothing yet.")

@@ -1,11 +1,9 @@
-"""What every command shares: opening the mind, and printing text as text."""
+"""Helpers for all commands: opening the mind, reading input, and printing text, tables and JSON safely."""
 
 import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,36 +11,38 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from wakeful.cognition.types.errors import InvalidInput, WakefulError
+from wakeful.cognition.types.limits import MAX_TEXT_BYTES
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from wakeful.app.mind import Mind
-    from wakeful.cognition.types.errors import WakefulError
+    from wakeful.app.settings import Settings
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Thread = Annotated[str, typer.Option("--thread", "-t", help="The conversation's name.")]
+Words = Annotated[list[str], typer.Argument(help="What it says, in plain words.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-@dataclass(frozen=True)
-class Opening:
-    """The options that stand before the command."""
-
-    home: Path | None
-    user: str | None
-    model: str | None
-
-
 def open_mind(context: typer.Context, **settings: Any) -> "Mind":
-    """The mind, open until the command ends."""
+    """Open the mind until the command ends. `context.obj` holds the global options: `home`, `user` and `model`."""
     from wakeful.app.mind import Mind
 
-    return context.with_resource(Mind(**{**vars(context.obj), **settings}))
+    return context.with_resource(Mind(**{**context.obj, **settings}))
+
+
+def read_settings(context: typer.Context) -> "Settings":
+    """The settings, for a command that must not open the mind."""
+    from wakeful.app.settings import load_settings
+
+    return load_settings(context.obj)
 
 
 def group(help_: str, listing: Callable[[typer.Context, bool], None]) -> typer.Typer:
-    """A group of commands whose `list` is also what it does when given none."""
+    """A command group that runs its `list` command when no subcommand is given."""
     app = typer.Typer(help=help_)
     app.command("list")(listing)
 
@@ -59,12 +59,12 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def plain(text: object, style: str = "") -> Text:
-    """Text that can carry neither markup nor terminal escapes."""
+    """Text to print as it is: Rich markup is not read, and terminal control characters are replaced."""
     return Text(_CONTROL.sub("\ufffd", str(text).replace("\r\n", "\n")), style=style)
 
 
 def one_line(text: str) -> str:
-    """Short enough for a cell of a table."""
+    """The text on one line, shortened to fit a table cell."""
     line = " ".join(text.split())
     return line if len(line) <= 100 else f"{line[:99]}…"
 
@@ -74,11 +74,11 @@ def say(text: object = "", style: str = "") -> None:
 
 
 def note(text: object, style: str = "dim") -> None:
-    """A remark that is not part of the command's output."""
+    """Print to standard error, so that the text stays out of a pipe."""
     console(stderr=True).print(plain(text, style), soft_wrap=True)
 
 
-def complain(error: "WakefulError") -> None:
+def print_error(error: WakefulError) -> None:
     kept = (
         f" Your message is stored; `wakeful ask --episode {error.episode}` finishes the turn." if error.episode else ""
     )
@@ -91,8 +91,8 @@ def print_json(data: object) -> None:
     print(json.dumps(to_jsonable_python(data), indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> None:
-    """A table, or the `empty` line. Rows in a pipe are not wrapped, so that they can be searched."""
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = "") -> None:
+    """Print a table, or `empty` if there are no rows. In a pipe, rows are not wrapped, so that grep can match them."""
     table = Table(box=None, header_style="bold", pad_edge=False)
     for heading in headings:
         table.add_column(heading, overflow="fold")
@@ -110,8 +110,34 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
             print("".join(segment.text for segment in line).rstrip())
 
 
+def print_list(
+    data: object, as_json: bool, headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = ""
+) -> None:
+    """Print `data` as JSON, or else its `rows` as a table."""
+    if as_json:
+        print_json(data)
+    else:
+        print_table(headings, rows, empty)
+
+
+def print_result(data: object, as_json: bool, text: object) -> None:
+    """Print `data` as JSON, or else the `text` that describes it."""
+    if as_json:
+        print_json(data)
+    else:
+        say(text)
+
+
+def confirm(question: str, refusal: str) -> None:
+    """Exit unless the user says yes. With no terminal to ask in, print `refusal` and exit."""
+    if not sys.stdin.isatty():
+        note(f"{refusal}: pass --yes to go ahead.", "yellow")
+        raise typer.Exit(1)
+    typer.confirm(question, abort=True, err=True)
+
+
 def progress_bar(*, counted: bool = False) -> "Progress":
-    """On standard error, if that is a terminal. It is wiped at the end."""
+    """A progress bar on standard error, shown only in a terminal and cleared at the end."""
     from rich.progress import MofNCompleteColumn, Progress
 
     errors, count = console(stderr=True), [MofNCompleteColumn()] if counted else []
@@ -121,10 +147,7 @@ def progress_bar(*, counted: bool = False) -> "Progress":
 
 
 def read_piped() -> str:
-    """Standard input, up to a little over the size limit, so that the limit is what refuses it."""
-    from wakeful.cognition.types.errors import InvalidInput
-    from wakeful.cognition.types.limits import MAX_TEXT_BYTES
-
+    """Read standard input, up to just over the size limit, so that the usual size check rejects a longer text."""
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)  # type: ignore[union-attr]
     try:
         return sys.stdin.read(MAX_TEXT_BYTES + 2).removesuffix("\n")

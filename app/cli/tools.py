@@ -1,32 +1,35 @@
 """`wakeful tools`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_table, say
-
-if TYPE_CHECKING:
-    from wakeful.app.mind import Mind
+from wakeful.app.cli.terminal import (
+    AsJson,
+    group,
+    note,
+    open_mind,
+    print_list,
+    say,
+)
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.limits import accept_name
 
 ToolName = Annotated[str, typer.Argument(help="The tool's name, which may hold *.")]
 
 
 def list_tools(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the tools, and what the policy says of each."""
+    """List the tools, and whether the policy allows each."""
     runtime = open_mind(context).runtime
     for problem in runtime.connect_tools():
         note(problem, "yellow")
     found = runtime.list_tools()
-    if as_json:
-        print_json(found)
-        return
     marks = {"read_only": "read-only", "untrusted": "untrusted output", "approval": "needs approval"}
     rows = (
         [tool.name, "allowed" if tool.allowed else "denied", ", ".join(v for k, v in marks.items() if getattr(tool, k))]
         for tool in found
     )
-    print_table(["tool", "policy", ""], rows, "No tools.")
+    print_list(found, as_json, ["tool", "policy", ""], rows, "No tools.")
 
 
 app = group("List, allow and deny tools.", list_tools)
@@ -35,21 +38,20 @@ app = group("List, allow and deny tools.", list_tools)
 @app.command()
 def allow(context: typer.Context, name: ToolName) -> None:
     """Allow a tool in config.toml. This cannot turn on the shell or Python."""
-    _set_policy(open_mind(context), name, allowed=True)
+    _set_policy(context, name, allowed=True)
 
 
 @app.command()
 def deny(context: typer.Context, name: ToolName) -> None:
     """Deny a tool in config.toml. Minds that are running stop using it at once."""
-    _set_policy(open_mind(context), name, allowed=False)
+    _set_policy(context, name, allowed=False)
 
 
-def _set_policy(mind: "Mind", name: str, *, allowed: bool) -> None:
+def _set_policy(context: typer.Context, name: str, *, allowed: bool) -> None:
     from wakeful.app.config import CONFIG, acting_in, save_config
     from wakeful.cognition.rules.policy import listed
-    from wakeful.cognition.types.errors import InvalidInput
-    from wakeful.cognition.types.limits import accept_name
 
+    mind = open_mind(context)
     path, name = mind.home / CONFIG, accept_name(name, "tool's name")
     known = any(listed(tool.name, (name,)) for tool in mind.runtime.list_tools())
     if allowed and name in ("run_shell", "run_python") and not known:

@@ -80,6 +80,11 @@ def _secret(request: Request) -> tuple[Kind, str]:
     return ("key", key.strip()) if scheme.lower() == "bearer" else ("session", request.cookies.get(COOKIE, ""))
 
 
+def sign_in_link(mind: Mind, url: str) -> str:
+    """A link to the service at `url` that signs the mind's user in. It works once, within 15 minutes."""
+    return f"{url}/ui/enter?token={mind.runtime.credentials(mind.user).issue('link').secret}"
+
+
 def csrf(session: str) -> str:
     """A page of ours can show this, and no other can work it out."""
     return hmac.new(session.encode(errors="replace"), b"csrf", hashlib.sha256).hexdigest()

@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 
 from wakeful.app.mind import Mind
-from wakeful.app.scheduler import keep_home_awake
+from wakeful.app.scheduler import run_scheduler
 from wakeful.app.service.auth import Access
 from wakeful.app.service.live import Live
 from wakeful.app.service.metrics import Metrics
@@ -71,7 +71,7 @@ class Service:
     async def awake(self, _: object = None) -> AsyncIterator[None]:
         watchers, stop = self.mind.runtime.watchers, threading.Event()
         watchers += self.metrics.watch, self.live.watch
-        heartbeat = start(lambda: keep_home_awake(self.mind, stop, self._noticed, self._failed))
+        heartbeat = start(lambda: run_scheduler(self.mind, stop, self._noticed, self._failed))
         heartbeat.add_done_callback(self._heartbeat_ended)
         try:
             yield

@@ -15,7 +15,8 @@ from pythonjsonlogger.json import JsonFormatter
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.application import create_app
-from wakeful.app.service.pidfile import announced, link
+from wakeful.app.service.auth import sign_in_link
+from wakeful.app.service.pidfile import hold_pidfile
 from wakeful.app.service.running import GRACE, Service
 from wakeful.cognition.types.errors import InvalidInput, SettingsError
 
@@ -30,7 +31,7 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
         _settle_password(mind, is_local=is_local)
         shown = "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else host
         url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
-        with announced(mind.home, url):
+        with hold_pidfile(mind.home, url):
             app = create_app(mind)
             app.state.service.access.hosts.add(host.lower())
             bound.listen(2048)
@@ -100,7 +101,7 @@ def _welcome(mind: Mind, url: str) -> Iterator[str]:
         credentials.set_password(password := secrets.token_urlsafe(18))
         yield f"These are shown only once.\n  Console password: {password}"
         yield f"  API key: {mind.keys.create('first').secret}"
-    yield f"Open the Observatory: {link(mind, url)}"
+    yield f"Open the Observatory: {sign_in_link(mind, url)}"
 
 
 def _log_as_json() -> None:

@@ -1,7 +1,5 @@
 """Errors, sorted by who can fix them. Each message is one line that says what to do."""
 
-from pydantic import ValidationError
-
 
 class WakefulError(Exception):
     """The base of every error that Wakeful raises on purpose."""
@@ -44,6 +42,8 @@ class BudgetExceeded(WakefulError):
 
 def explain(error: BaseException, limit: int = 300) -> str:
     """Any exception as one short line."""
+    from pydantic import ValidationError  # here, so that `wakeful --help` can import the errors without it
+
     if isinstance(error, ValidationError):
         text = "; ".join(
             f"{'.'.join(map(str, found['loc']))}: {found['msg'].removeprefix('Value error, ')}".removeprefix(": ")

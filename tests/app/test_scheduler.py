@@ -3,14 +3,14 @@ import threading
 import pytest
 
 from support.processes import wait_for
-from wakeful.app import scheduler as pulse
+from wakeful.app import scheduler
 from wakeful.tools.threads import start
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 
 
 def test_few_ticks_run_at_once_and_reminders_do_not_wait_for_them(mind, model, clock, monkeypatch):
-    monkeypatch.setattr(pulse, "TICKING", 2)
+    monkeypatch.setattr(scheduler, "TICK_THREADS", 2)
     minds, stop, go_on = [mind.for_user(f"user-{number}") for number in range(6)], threading.Event(), threading.Event()
     waiting, reminded, errors = [], [], []
     model.script(lambda _: waiting.append(1) or (go_on.wait(120) and "SILENT"))
@@ -21,7 +21,7 @@ def test_few_ticks_run_at_once_and_reminders_do_not_wait_for_them(mind, model, c
     def hear(whose, notice):
         reminded.extend([whose.user] * (notice.kind == "reminder"))
 
-    beating = start(lambda: pulse.keep_beating(lambda: minds, 0.02, stop, hear, errors.append))
+    beating = start(lambda: scheduler.run_heartbeats(lambda: minds, 0.02, stop, hear, errors.append))
     try:
         wait_for(lambda: len(waiting) >= 2)
         clock.advance(minutes=2)
@@ -39,4 +39,4 @@ def test_few_ticks_run_at_once_and_reminders_do_not_wait_for_them(mind, model, c
 def test_a_bug_in_a_tick_ends_the_heartbeat_and_is_not_swallowed(mind, monkeypatch):
     monkeypatch.setattr(mind, "tick", lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        pulse.keep_beating(lambda: [mind], 0.01, threading.Event(), print, print)
+        scheduler.run_heartbeats(lambda: [mind], 0.01, threading.Event(), print, print)

@@ -14,7 +14,7 @@ from support.processes import wait_for
 from support.servers import running, sql
 from wakeful import StoreError
 from wakeful.app.health import examine
-from wakeful.app.scheduler import keep_home_awake
+from wakeful.app.scheduler import run_scheduler
 from wakeful.memory.db import postgres
 from wakeful.memory.recall import chroma_server, shared_index
 from wakeful.tools.threads import start
@@ -40,7 +40,7 @@ def test_while_postgres_is_down_there_are_clear_errors_and_afterwards_all_goes_o
 
             mind.timers.add("Call Bo", at="in 1 hour")
             stop, notices, errors = threading.Event(), [], []
-            daemon = start(lambda: keep_home_awake(mind, stop, lambda _, n: notices.append(n.text), errors.append))
+            daemon = start(lambda: run_scheduler(mind, stop, lambda _, n: notices.append(n.text), errors.append))
             model.script(lambda _: servers.stop("postgres") or "Lost.", "Here.")
             for attempt in (lambda: mind.ask("Still there?", episode="cut"), mind.tick, lambda: open_mind(**options)):
                 with pytest.raises(StoreError, match="Cannot use the Postgres store") as raised:

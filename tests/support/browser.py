@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from wakeful.app.service.pidfile import link
+from wakeful.app.service.auth import sign_in_link
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _OFFLINE = [
@@ -37,7 +37,7 @@ def signed_in(browser, service, **view):
         page.errors = []
         page.on("console", lambda message: page.errors.append(message.text) if message.type == "error" else None)
         page.on("pageerror", lambda error: page.errors.append(str(error)))
-        visit(page, link(service.mind, service.url))
+        visit(page, sign_in_link(service.mind, service.url))
         yield page
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from support.service import events
 from wakeful import InvalidInput
-from wakeful.app.service.pidfile import link
+from wakeful.app.service.auth import sign_in_link
 from wakeful.testing import call
 
 PASSWORD = "kiln fig otter lantern"
@@ -39,7 +39,7 @@ def test_every_route_refuses_a_missing_wrong_or_revoked_key(service, mind):
     stranger = service.stranger()
     for method, path in routes:
         assert stranger.request(method, path, content=b"{").status_code == 401, path
-    for key in ("wrong", revoked.secret, link(mind, "").rpartition("=")[2]):
+    for key in ("wrong", revoked.secret, sign_in_link(mind, "").rpartition("=")[2]):
         assert stranger.get("/status", headers={"Authorization": f"Bearer {key}"}).status_code == 401
     assert stranger.get("/ui").headers["Location"] == "/ui/sign-in"
     assert [stranger.get(path).status_code for path in ("/health", "/ready", "/docs")] == [200] * 3
@@ -74,7 +74,7 @@ def test_no_route_shows_or_changes_another_users_data(service, mind, model, cloc
 
 def test_secrets_are_stored_only_as_digests(service, mind, credentials, home):
     browser, _ = sign_in(service)
-    secrets = [PASSWORD, service.key(), browser.cookies["wakeful_session"], link(mind, "").rpartition("=")[2]]
+    secrets = [PASSWORD, service.key(), browser.cookies["wakeful_session"], sign_in_link(mind, "").rpartition("=")[2]]
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert [secret for secret in secrets if secret.encode() in stored] == []
 
@@ -109,7 +109,7 @@ def test_a_live_stream_ends_when_its_key_is_revoked(api, mind):
 
 
 def test_a_link_signs_in_once(service, mind):
-    address = link(mind, service.url)
+    address = sign_in_link(mind, service.url)
     first, second = service.stranger(follow_redirects=True), service.stranger()
     assert (first.get(address).url.path, second.get(address).status_code) == ("/ui", 401)
 

@@ -11,7 +11,7 @@ from support.lives import sight, sql
 from support.processes import python, wait_for
 from support.saying import values
 from wakeful import InvalidInput, NotFound, StoreError, restore
-from wakeful.app.scheduler import keep_backing_up
+from wakeful.app.scheduler import run_backups
 
 
 @pytest.fixture
@@ -204,7 +204,7 @@ def test_a_backup_goes_where_it_is_told_and_overwrites_nothing(mind, tmp_path):
 def test_a_failing_schedule_is_reported_and_goes_on(mind, home):
     (home / "backups").write_text("in the way")
     stop, errors = threading.Event(), queue.SimpleQueue()
-    schedule = threading.Thread(target=keep_backing_up, args=(mind, stop, errors.put))
+    schedule = threading.Thread(target=run_backups, args=(mind, stop, errors.put))
     schedule.start()
     try:
         assert ("Cannot keep backups" in str(errors.get(timeout=60)), schedule.is_alive()) == (True, True)
