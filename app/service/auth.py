@@ -4,9 +4,8 @@ import asyncio
 import hashlib
 import hmac
 import ipaddress
-from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import HTTPException, Request
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.throttle import Throttle
@@ -19,15 +18,6 @@ OPEN = ("/", "/health", "/ready", "/docs", "/openapi.json", "/favicon.ico", SIGN
 OPEN_FOLDERS = ("/ui/static/", "/docs/static/")
 """These hold nobody's data. Every other path needs a caller, whether or not it has a route."""
 _READING = ("GET", "HEAD", "OPTIONS")
-
-
-async def _mind(request: Request) -> Mind:
-    mind: Mind = request.state.mind
-    return mind
-
-
-Caller = Annotated[Mind, Depends(_mind)]
-"""The mind of whoever is calling."""
 
 
 class Access:

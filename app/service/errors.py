@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from wakeful.app.service.console.rendering import is_page, render
+from wakeful.app.service.console.render import is_page, render
 from wakeful.cognition.types import errors
 from wakeful.cognition.types.limits import storable
 

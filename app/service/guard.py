@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wakeful.app.service.auth import OPEN_FOLDERS
 from wakeful.app.service.errors import answer_failure
-from wakeful.app.service.running import Service
+from wakeful.app.service.lifespan import Service
 from wakeful.cognition.types.errors import WakefulError
 
 log = logging.getLogger("wakeful.service")

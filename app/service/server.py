@@ -16,8 +16,8 @@ from pythonjsonlogger.json import JsonFormatter
 from wakeful.app.mind import Mind
 from wakeful.app.service.application import create_app
 from wakeful.app.service.auth import sign_in_link
+from wakeful.app.service.lifespan import GRACE, Service
 from wakeful.app.service.pidfile import hold_pidfile
-from wakeful.app.service.running import GRACE, Service
 from wakeful.cognition.types.errors import InvalidInput, SettingsError
 
 log = logging.getLogger("wakeful.service")

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from wakeful.app.service.auth import Caller
-from wakeful.app.service.console.rendering import render
-from wakeful.app.service.routes.paging import Paging
+from wakeful.app.service.console.render import render
+from wakeful.app.service.dependencies import Caller, Paging
 
 router = APIRouter(prefix="/ui")
 

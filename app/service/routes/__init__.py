@@ -1,1 +1,20 @@
-"""The routes under `/api`. Each is a line or two over `Mind`."""
+"""The HTTP API, with a module for each resource. A route is a line or two over `Mind`."""
+
+from wakeful.app.service.routes import (
+    approvals,
+    episodes,
+    events,
+    facts,
+    goals,
+    heartbeat,
+    imports,
+    messages,
+    notices,
+    records,
+    rules,
+    timers,
+)
+
+# In the order of `/docs`.
+_MODULES = messages, events, records, facts, rules, timers, goals, notices, episodes, approvals, heartbeat, imports
+API_ROUTERS = [module.router for module in _MODULES]

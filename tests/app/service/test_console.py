@@ -10,11 +10,11 @@ import pytest
 
 from support.lives import live
 from wakeful import create_graph
-from wakeful.app.service.console.drawing.constellation import MOST_STARS, constellation
-from wakeful.app.service.console.drawing.cycle import CYCLE
-from wakeful.app.service.console.pages import remembering, steering, talking, watching
+from wakeful.app.service.console.charts.cycle import CYCLE
+from wakeful.app.service.console.charts.entity_graph import MOST_STARS, constellation
+from wakeful.app.service.console.pages import PAGE_ROUTERS
 
-PAGES = [route.path for part in (talking, watching, remembering, steering) for route in part.router.routes]
+PAGES = [route.path for router in PAGE_ROUTERS for route in router.routes]
 ODD = ["", "\x00", "-1", "9" * 30, "99999999", "0001-01-01", '"*( OR %_', "窑" * 300]
 
 

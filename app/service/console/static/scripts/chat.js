@@ -1,7 +1,7 @@
 // Sends a message and streams its reply. When the turn ends, the server's transcript takes over.
 
 import { stream } from "./api.js";
-import { fill } from "./blanks.js";
+import { fill } from "./templates.js";
 import { attempt, fieldsOf, onUse } from "./controls.js";
 import { borrow } from "./regions.js";
 

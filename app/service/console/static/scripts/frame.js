@@ -1,7 +1,7 @@
 // What every page does once the user is signed in.
 
 import "./actions.js";
-import "./erasing.js";
+import "./erase.js";
 import { call } from "./api.js";
 import { attempt } from "./controls.js";
 import { onLive } from "./live.js";

@@ -1,6 +1,6 @@
 // Short messages in the corner. One about a failure stays until it is dismissed.
 
-import { fill } from "./blanks.js";
+import { fill } from "./templates.js";
 
 const MOST = 3;
 const MILLISECONDS = 6000;

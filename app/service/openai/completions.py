@@ -13,9 +13,8 @@ from langchain_core.messages import SystemMessage
 from pydantic import BaseModel, Field
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.auth import Caller
+from wakeful.app.service.dependencies import Caller, CurrentService
 from wakeful.app.service.openai.history import Said, place
-from wakeful.app.service.running import Running
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.cognition.types.replies import Reply
@@ -66,7 +65,7 @@ async def get_model(model: str) -> dict[str, Any]:
 
 @router.post("/chat/completions", responses={200: {"content": {"text/event-stream": {}}}})
 async def complete_chat(
-    chat: Chat, mind: Caller, service: Running, x_wakeful_thread: Annotated[str | None, Header()] = None
+    chat: Chat, mind: Caller, service: CurrentService, x_wakeful_thread: Annotated[str | None, Header()] = None
 ) -> Response:
     """Take one turn. A stream begins when the reply has been validated, so a failure still has its own status."""
     spoken = [message for message in chat.messages if message.role in ("user", "assistant")]

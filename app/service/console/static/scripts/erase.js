@@ -1,11 +1,11 @@
 // Preview, confirm, receipt. The words to erase are posted, so that they stay out of the browser's history.
 
 import { call } from "./api.js";
-import { counted, fill, points } from "./blanks.js";
+import { counted, fill, points } from "./templates.js";
 import { attempt, fieldsOf, onUse } from "./controls.js";
 
 const PREVIEWED = 100;
-const dialog = document.getElementById("erasing");
+const dialog = document.getElementById("erase-dialog");
 
 onUse("data-erase", (control) =>
   attempt(control, async () => {

@@ -8,8 +8,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wakeful.app.service.auth import COOKIE, csrf
-from wakeful.app.service.console.drawing.cycle import CYCLE
-from wakeful.app.service.console.wording import FILTERS
+from wakeful.app.service.console.charts.cycle import CYCLE
+from wakeful.app.service.console.filters import FILTERS
 
 THEME_COOKIE = "wakeful_theme"
 

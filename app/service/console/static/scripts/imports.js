@@ -1,7 +1,7 @@
 // Uploads a file, and shows the import's report.
 
 import { call } from "./api.js";
-import { counted, fill, points } from "./blanks.js";
+import { counted, fill, points } from "./templates.js";
 import { attempt, fieldsOf } from "./controls.js";
 import { refresh } from "./regions.js";
 

@@ -7,9 +7,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
-from typing import Annotated, Any, TypeVar
-
-from fastapi import Depends, Request
+from typing import Any, TypeVar
 
 from wakeful.app.mind import Mind
 from wakeful.app.scheduler import run_scheduler
@@ -98,11 +96,3 @@ class Service:
         self.has_heartbeat = False
         if error := heartbeat.exception():
             log.error("The heartbeat has stopped.", exc_info=error)
-
-
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
-
-
-Running = Annotated[Service, Depends(_service)]

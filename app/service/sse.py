@@ -7,8 +7,8 @@ from pydantic_core import to_json
 from sse_starlette import EventSourceResponse
 
 from wakeful.app.service.errors import problem_of
+from wakeful.app.service.lifespan import GRACE
 from wakeful.app.service.live import Event
-from wakeful.app.service.running import GRACE
 from wakeful.cognition.types.errors import WakefulError
 
 STREAM: dict[str, Any] = {

@@ -1,13 +1,12 @@
-"""The chat, and its threads."""
+"""The chat page, and the list of threads."""
 
 from contextlib import suppress
 
 from fastapi import APIRouter, Response
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.auth import Caller
 from wakeful.app.service.console.frame import Frame
-from wakeful.app.service.routes.paging import Paging
+from wakeful.app.service.dependencies import Caller, Paging
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import ASSISTANT
@@ -18,7 +17,7 @@ router = APIRouter(prefix="/ui")
 @router.get("")
 @router.get("/")
 def chat(mind: Caller, frame: Frame, paging: Paging, thread: str = "main") -> Response:
-    page = paging.of(mind.memory.history(thread, paging.reach)[::-1])
+    page = paging.of(mind.memory.history(thread, paging.needed)[::-1])
     answered = [record.episode for record in page.items if record.episode and record.speaker == ASSISTANT]
     return frame.show(
         "chat.html",

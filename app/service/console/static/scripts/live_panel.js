@@ -1,6 +1,6 @@
 // The panel beside the chat: the cycle and the workspace of whichever episode moved last.
 
-import { fill } from "./blanks.js";
+import { fill } from "./templates.js";
 import { light, paced } from "./cycle.js";
 import { onLive } from "./live.js";
 import { refresh } from "./regions.js";

@@ -7,8 +7,8 @@ from fastapi.responses import RedirectResponse
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.auth import COOKIE, SIGN_IN, address
-from wakeful.app.service.console.rendering import render
-from wakeful.app.service.running import Running
+from wakeful.app.service.console.render import render
+from wakeful.app.service.dependencies import CurrentService
 from wakeful.memory.stores.credentials import LIFETIMES
 
 router = APIRouter()
@@ -25,7 +25,7 @@ def sign_in_page(request: Request) -> Response:
 
 
 @router.post(SIGN_IN)
-def sign_in(request: Request, service: Running, password: Annotated[str, Form()] = "") -> Response:
+def sign_in(request: Request, service: CurrentService, password: Annotated[str, Form()] = "") -> Response:
     """The password is the configured user's. Anyone else signs in with an API key."""
     try:
         service.access.sign_ins.count(address(request))
@@ -39,7 +39,7 @@ def sign_in(request: Request, service: Running, password: Annotated[str, Form()]
 
 
 @router.get("/ui/enter")
-def enter(request: Request, service: Running, token: str = "") -> Response:
+def enter(request: Request, service: CurrentService, token: str = "") -> Response:
     service.access.sign_ins.count(address(request))
     runtime = service.mind.runtime
     if user := runtime.owner_of("link", token):
@@ -51,7 +51,7 @@ def enter(request: Request, service: Running, token: str = "") -> Response:
 
 
 @router.post("/ui/sign-out")
-def sign_out(request: Request, service: Running) -> Response:
+def sign_out(request: Request, service: CurrentService) -> Response:
     service.mind.runtime.end_session(request.cookies.get(COOKIE, ""))
     response = Response(status_code=204)
     response.delete_cookie(COOKIE)

@@ -1,4 +1,4 @@
-"""Bringing a past in, and taking it away."""
+"""Routes for import and erasure."""
 
 import asyncio
 import tempfile
@@ -9,9 +9,7 @@ import anyio
 from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
-from wakeful.app.service.auth import Caller
-from wakeful.app.service.routes.paging import Page, Paging
-from wakeful.app.service.running import Running
+from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
 from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InvalidInput, StoreError
 from wakeful.cognition.types.frozen import Frozen
@@ -54,7 +52,7 @@ class Erasure(Frozen):
 
 @router.post("/imports", openapi_extra=_FILE)
 async def import_file(
-    upload: Annotated[Upload, Query()], request: Request, mind: Caller, service: Running
+    upload: Annotated[Upload, Query()], request: Request, mind: Caller, service: CurrentService
 ) -> ImportReport:
     """Import the file or ZIP that is the request's body. No path on the server can be named."""
     name = upload.name

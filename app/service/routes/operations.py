@@ -3,8 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from wakeful.app.service.auth import Caller
-from wakeful.app.service.running import Running
+from wakeful.app.service.dependencies import Caller, CurrentService
 from wakeful.app.status import Status
 
 router = APIRouter(tags=["operations"])
@@ -20,7 +19,7 @@ async def health() -> dict[str, str]:
 
 @probes.head("/ready", include_in_schema=False)
 @probes.get("/ready")
-def ready(service: Running) -> dict[str, str]:
+def ready(service: CurrentService) -> dict[str, str]:
     """The store answers and the heartbeat runs. It needs no key."""
     if service.stopping.is_set() or not service.has_heartbeat or not service.mind.runtime.home.db.answers():
         raise HTTPException(503, "The service is stopping, or its store or heartbeat has failed. See its log.")
@@ -34,6 +33,6 @@ def status(mind: Caller) -> Status:
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-def metrics(service: Running) -> Response:
+def metrics(service: CurrentService) -> Response:
     """For Prometheus."""
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,48 @@
+"""Routes for episodes: their list, traces, feedback, spending and cancellation."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from wakeful.app.service.dependencies import Caller, Page, Paging
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.trace import Trace
+from wakeful.memory.stores.budget import Spending
+from wakeful.memory.stores.episodes import EpisodeSummary
+
+router = APIRouter(prefix="/api", tags=["oversight"])
+
+
+class Feedback(Frozen):
+    episode: str
+    helpful: bool
+
+
+@router.get("/episodes")
+def list_episodes(mind: Caller, paging: Paging, thread: str | None = None) -> Page[EpisodeSummary]:
+    """Newest first."""
+    return paging.from_offset(mind.episodes.list(thread, paging.limit + 1, paging.offset))
+
+
+@router.get("/traces/{episode:path}")
+def get_trace(episode: str, mind: Caller) -> Trace:
+    """The whole account of an episode, with its exact prompts."""
+    return mind.trace(episode)
+
+
+@router.post("/feedback", status_code=204)
+def give_feedback(feedback: Feedback, mind: Caller) -> None:
+    """Strengthen or weaken the associations that a reply rested on."""
+    mind.feedback(feedback.episode, helpful=feedback.helpful)
+
+
+@router.get("/spending")
+def list_spending(mind: Caller, days: Annotated[int, Query(ge=1, le=366)] = 30) -> list[Spending]:
+    """The tokens of each local day, oldest first."""
+    return mind.spending(days)
+
+
+@router.post("/cancel")
+def cancel(mind: Caller, episode: str | None = None) -> list[str]:
+    """Stop an unfinished episode, or all of them. Returns their ids."""
+    return mind.cancel(episode)

@@ -1,0 +1,59 @@
+"""Routes for facts, and for the entities and skills that are learned with them."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from wakeful.app.service.dependencies import Caller, Page, Paging, Time
+from wakeful.cognition.types.facts import Fact
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.skills import Skill
+from wakeful.cognition.types.trust import Trust
+from wakeful.memory.entity_graph.entities import Neighbour
+from wakeful.memory.stores.facts import Value
+
+router = APIRouter(prefix="/api", tags=["memory"])
+
+
+class FactChange(Frozen):
+    subject: str
+    attribute: str
+    value: Value | None = None
+    change: Literal["set", "add", "end"] = Field("set", description="The only value, one of many, or no longer so.")
+    since: str | None = None
+    trust: Trust = "user"
+
+
+@router.get("/facts")
+def list_facts(
+    mind: Caller, paging: Paging, subject: str | None = None, attribute: str | None = None, as_of: Time = None
+) -> Page[Fact]:
+    """What held at a time, by default now."""
+    if attribute is None:
+        return paging.of(mind.facts.list(subject, as_of))
+    return paging.of(mind.facts.get(subject or "", attribute, as_of))
+
+
+@router.get("/facts/history")
+def fact_history(mind: Caller, paging: Paging, subject: str | None = None, attribute: str | None = None) -> Page[Fact]:
+    """Every value, oldest first."""
+    return paging.of(mind.facts.history(subject, attribute))
+
+
+@router.post("/facts")
+def change_fact(fact: FactChange, mind: Caller) -> list[Fact]:
+    """State or correct a fact. Returns the values that hold now."""
+    changed: list[Fact] = getattr(mind.facts, fact.change)(**fact.model_dump(exclude={"change"}))
+    return changed
+
+
+@router.get("/entities")
+def list_neighbours(name: str, mind: Caller, paging: Paging) -> Page[Neighbour]:
+    """The entities that are linked to one, strongest first."""
+    return paging.of(mind.entities.neighbours(name, min(paging.needed, 1000)))
+
+
+@router.get("/skills")
+def list_skills(mind: Caller, paging: Paging) -> Page[Skill]:
+    return paging.of(mind.skills.list())
