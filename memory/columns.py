@@ -31,7 +31,7 @@ class Instant(TypeDecorator[datetime]):
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and datetime.combine(value, value.time(), UTC)  # three times as quick as `replace`
+        return value and value.replace(tzinfo=UTC)
 
 
 def key(name: str, kind: Any = Text) -> Column[Any]:

@@ -1,7 +1,6 @@
 """A mind's folder, and the stores that each user has in it."""
 
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, closing
 from datetime import tzinfo
 from pathlib import Path
@@ -86,8 +85,6 @@ class Home:
             reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
         self.index: Index = SharedIndex(self.db, server) if server else LocalIndex(self.db, Chroma(path / "chroma"))
-        self.searcher = ThreadPoolExecutor(1, "wakeful-keywords")
-        """Searches by keywords while the caller searches by meaning."""
         self.leases = Leases(self.db)
 
     def users(self) -> list[str]:
@@ -127,7 +124,6 @@ class Home:
 
     def close(self) -> None:
         self.leases.close()
-        self.searcher.shutdown(cancel_futures=True)
         self.index.close()
         self.db.close()
         self._occupancy.close()
@@ -154,7 +150,7 @@ class Stores:
         self.listings = Listings(scope, self.associations)
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
-        self.recall = Recall(scope, self.records, self.listings, self.vectors, self.associations, home.searcher)
+        self.recall = Recall(scope, self.records, self.listings, self.vectors, self.associations)
         self.conflicts = Conflicts(scope, self.records)
         self.ledger = Ledger(scope, self.records, self.conflicts, settings.facts)
         self.skills = SkillBook(scope, self.records)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
 
 from wakeful.cognition.language.words import CJK, STOP_WORDS, fold, stem, terms, vocabulary
@@ -45,18 +44,13 @@ def entities(text: str) -> dict[str, str]:
 def with_terms(written: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for word in written:
-        if term := _term(word):
-            found.setdefault(term, word)
+        if len(its_terms := terms(word)) == 1:
+            found.setdefault(its_terms[0], word)
     return found
 
 
 def is_name(word: str) -> bool:
     return word != word.lower()
-
-
-@lru_cache(maxsize=20_000)
-def _term(word: str) -> str | None:
-    return found[0] if len(found := terms(word)) == 1 else None
 
 
 def _candidates(text: str) -> Iterator[str]:
@@ -67,7 +61,6 @@ def _candidates(text: str) -> Iterator[str]:
             yield word
 
 
-@lru_cache(maxsize=20_000)
 def _stands_out(word: str, opens_sentence: bool) -> bool:
     folded = fold(word)
     if len(word) < 2 or folded in STOP_WORDS or (word.isdecimal() and len(word) < 3):

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 
 import Stemmer
 
@@ -77,7 +76,6 @@ def words(text: str) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     return str(_stemmer.stemWord(word))
 
@@ -89,8 +87,6 @@ def terms(text: str) -> list[str]:
 
 def search_terms(text: str) -> list[str]:
     """The terms, then the single Chinese characters, many of which are words by themselves."""
-    if text.isascii():
-        return terms(text)
     return terms(text) + [one for run in _CJK_WORD.findall(fold(text)) for one in _HAN.findall(run)]
 
 

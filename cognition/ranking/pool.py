@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, repeat
-from operator import contains
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +18,6 @@ Scores = NDArray[np.floating[Any]]
 Places = NDArray[np.intp]
 REACH = 2
 """How many records on each side are a record's neighbours."""
-_OFFSETS = [offset for offset in range(-REACH, REACH + 1) if offset]
 
 
 class Candidates(NamedTuple):
@@ -81,11 +78,11 @@ class Pool:
 
     @cached_property
     def lengths(self) -> Places:
-        return np.fromiter(map(str.count, self.candidates.terms, repeat(" ")), np.intp) + 1
+        return np.array([found.count(" ") + 1 for found in self.candidates.terms])
 
     @cached_property
     def seconds(self) -> Scores:
-        return np.fromiter(map(datetime.timestamp, self.candidates.time), np.float64)
+        return np.array([time.timestamp() for time in self.candidates.time])
 
     @cached_property
     def term_weights(self) -> Scores:
@@ -103,31 +100,24 @@ class Pool:
         return share(self.matches @ self.term_weights)
 
     def saturated(self, terms: Sequence[str]) -> Scores:
-        # Counting in the strings is several times quicker than splitting them.
-        found = chain.from_iterable(map(str.count, self._padded, repeat(f" {term} ")) for term in terms)
-        counts = np.fromiter(found, np.float64).reshape(len(terms), len(self)).T
+        found = [text.count(f" {term} ") for term in terms for text in self._padded]
+        counts = np.array(found, np.float64).reshape(len(terms), len(self)).T
         damping = 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)
         return np.asarray(counts / (counts + damping[:, None]))
 
     def holds(self, term: str) -> NDArray[np.bool_]:
-        return np.fromiter(map(contains, self._padded, repeat(f" {term} ")), np.bool_)
+        return np.array([f" {term} " in text for text in self._padded])
 
     def beside(self, scores: Scores, offset: int) -> Scores:
         """The scores of each candidate's neighbour in its sitting, or 0."""
+        places = list(zip(self.candidates.sitting, self.candidates.position, strict=True))
+        index = {place: at for at, place in enumerate(places)}
         padded: Scores = np.concatenate([scores, np.zeros_like(scores[:1])])
-        return padded[self._neighbours[offset]]
+        return padded[[index.get((sitting, position + offset), -1) for sitting, position in places]]
 
     @cached_property
     def _padded(self) -> list[str]:
         return [f" {found} " for found in self.candidates.terms]
-
-    @cached_property
-    def _neighbours(self) -> dict[int, Places]:
-        """By offset, where each candidate's neighbour is, or the place past the end if it has none."""
-        places = (np.array(self.candidates.sitting, dtype=np.int64) << 32) + self.candidates.position
-        order, wanted = np.argsort(places), places + np.array(_OFFSETS)[:, None]
-        at = order[np.minimum(np.searchsorted(places, wanted, sorter=order), len(order) - 1)]
-        return dict(zip(_OFFSETS, np.where(places[at] == wanted, at, len(order)), strict=True))
 
 
 def share(scores: Scores) -> Scores:

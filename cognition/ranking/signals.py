@@ -85,7 +85,7 @@ def date(pool: Pool) -> Scores:
 
 def speaker(pool: Pool) -> Scores:
     """The query names the one who said it."""
-    return np.fromiter(map(pool.query.speakers.__contains__, pool.candidates.speaker), np.float64)
+    return np.array([name in pool.query.speakers for name in pool.candidates.speaker], dtype=np.float64)
 
 
 def assistant(pool: Pool) -> Scores:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
 from pydantic import Field
 
@@ -48,7 +47,6 @@ class Traits:
     """It is offered only in background episodes."""
 
 
-@lru_cache(maxsize=4096)
 def listed(name: str, patterns: tuple[str, ...]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 

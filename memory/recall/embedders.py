@@ -39,8 +39,6 @@ class Embedder(Protocol):
 
     def query(self, text: str) -> Chunk: ...
 
-    def __hash__(self) -> int: ...
-
 
 def unit(vectors: Vector) -> Vector:
     scaled: Vector = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

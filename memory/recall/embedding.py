@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +15,7 @@ from wakeful.cognition.ranking.calibration import SAMPLES, Calibration, calibrat
 from wakeful.cognition.types.errors import explain
 from wakeful.memory.recall.embedders import Chunk, Embedder, EmbedderUnavailable, Vector
 from wakeful.memory.recall.langchain_embedder import LangChainEmbedder
-from wakeful.memory.recall.onnx_embedder import OnnxEmbedder, local_embedder
+from wakeful.memory.recall.onnx_embedder import local_embedder
 
 TIMEOUT_SECONDS = 30
 RETRY_SECONDS = 300
@@ -24,11 +23,6 @@ _KEY_NAMES = {"google_genai": "GOOGLE_API_KEY", "mistralai": "MISTRAL_API_KEY"}
 
 T = TypeVar("T")
 log = logging.getLogger("wakeful")
-
-
-@lru_cache(maxsize=2)
-def _calibration_of(embedder: Embedder) -> Calibration:
-    return calibrate(np.array([chunks[0].vector for chunks in embedder.passages([("", text) for text in SAMPLES])]))
 
 
 class Embedding:
@@ -57,16 +51,10 @@ class Embedding:
             self.problem = None
             return self._loaded
 
-    def expect(self, speaker: str | None, text: str) -> None:
-        """Only the local embedder works ahead: another may charge for a text that this process never asks for."""
-        longest = 10_000 if speaker else 500  # with no speaker it is a query, of which only one chunk is read
-        if self._loaded and isinstance(embedder := self._loaded[0], OnnxEmbedder) and len(text) < longest:
-            embedder.expect(speaker or "", text)
-
     def calibration(self) -> Calibration:
         if self._calibration is None:
-            embedder, _ = self.loaded()
-            self._calibration = self._guarded(lambda: _calibration_of(embedder))
+            samples = self.passages([("", text) for text in SAMPLES])
+            self._calibration = calibrate(np.array([chunks[0].vector for chunks in samples]))
         return self._calibration
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:

@@ -2,19 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
+from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
 
 import numpy as np
 
 from wakeful.cognition.language.words import STOP_WORDS, fold
-from wakeful.memory.recall.ahead import Ahead
 from wakeful.memory.recall.embedders import MAX_CHUNKS, Chunk, Vector, unit
 
 CHUNK_TOKENS = 128
-MAX_EXPECTED = 256
 
 
 class OnnxEmbedder:
@@ -35,28 +32,13 @@ class OnnxEmbedder:
         model = _find(name, ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"])
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [found.name for found in self._session.get_inputs()]
-        self._worker = ThreadPoolExecutor(1, "wakeful-embedding")
-        self._expected: dict[tuple[str, str], Ahead[list[Chunk]]] = {}
-
-    def expect(self, speaker: str, text: str) -> None:
-        """Begin on a passage that is about to be asked for, on another core."""
-        if len(self._expected) >= MAX_EXPECTED:  # of users who have left, whose passages can be embedded again
-            self._expected.clear()
-        self._expected[speaker, text] = Ahead(partial(self._passage, speaker, text), self._worker)
 
     def passages(self, texts: Sequence[tuple[str, str]]) -> list[list[Chunk]]:
         # One text at a time: padded batches are slower on a CPU, and would make a vector depend on its batch.
-        begun = [self._expected.pop(said, None) for said in texts]
-        return [work.result() if work else self._passage(*said) for said, work in zip(texts, begun, strict=True)]
+        return [self._chunks(f"{speaker}: " if speaker else "", text, MAX_CHUNKS) for speaker, text in texts]
 
     def query(self, text: str) -> Chunk:
-        work = self._expected.pop(("", text), None)
-        if work and len(chunks := work.result()) == 1:  # a short query is a passage with no speaker
-            return chunks[0]
         return self._chunks("", text, 1)[0]
-
-    def _passage(self, speaker: str, text: str) -> list[Chunk]:
-        return self._chunks(f"{speaker}: " if speaker else "", text, MAX_CHUNKS)
 
     def _chunks(self, label: str, text: str, most: int) -> list[Chunk]:
         lead = self._tokenizer.encode(label, add_special_tokens=False).ids[:16] if label else []
@@ -98,7 +80,6 @@ def local_embedder(name: str) -> OnnxEmbedder:
 _published = lru_cache(maxsize=2)(OnnxEmbedder)
 
 
-@lru_cache(maxsize=20_000)
 def _meaningful(written: str) -> str:
     """The folded word, or nothing if it carries no meaning."""
     word = fold(written).strip(".,;:!?\"'()")

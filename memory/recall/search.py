@@ -1,10 +1,9 @@
 """Gathers the candidates for a query, has them ranked, and returns the best as hits."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,7 +24,6 @@ from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.associations import Associations
-from wakeful.memory.recall.ahead import Ahead
 from wakeful.memory.recall.embedders import Chunk, EmbedderUnavailable
 from wakeful.memory.recall.keywords import Corpus, Listings
 from wakeful.memory.recall.vectors import Vectors
@@ -84,13 +82,10 @@ class _Hunt:
     query: Query
     corpus: Corpus
     frequencies: Mapping[str, int]
+    rarities: Mapping[str, float]
     conditions: Conditions
     depth: int
     skipped: set[int]
-
-    @cached_property
-    def rarities(self) -> dict[str, float]:
-        return {term: rarity(count, self.corpus.records) for term, count in self.frequencies.items()}
 
     def gather(self, best: Callable[[Conditions, int], list[int]]) -> list[list[int]]:
         """What one way of searching finds, and the same again inside the dates that the query names."""
@@ -101,20 +96,13 @@ class _Hunt:
 
 class Recall:
     def __init__(
-        self,
-        scope: Scope,
-        records: Records,
-        listings: Listings,
-        vectors: Vectors,
-        associations: Associations,
-        worker: Executor,
+        self, scope: Scope, records: Records, listings: Listings, vectors: Vectors, associations: Associations
     ) -> None:
         self._associations = associations
         self._scope = scope
         self._records = records
         self._listings = listings
         self._vectors = vectors
-        self._worker = worker
 
     def search(self, text: str, k: int, filters: Filters | None = None, skip: Collection[str] = ()) -> Found:
         """The best `k` records, leaving out those whose ids are in `skip`."""
@@ -125,21 +113,19 @@ class Recall:
             return Found([])
         skipped = set(self._records.seqs(skip).values()) if skip else set()
         frequencies = self._listings.frequencies(query.terms)
+        rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
         conditions = filters.conditions() if filters else []
-        hunt = _Hunt(query, corpus, frequencies, conditions, max(DEPTH, k), skipped)
-        # Another thread would not see what this one's open transaction has written.
-        by_words = Ahead(lambda: self._by_words(hunt), None if self._scope.db.is_in_transaction() else self._worker)
+        hunt = _Hunt(query, corpus, frequencies, rarities, conditions, max(DEPTH, k), skipped)
         meaning, shortfall = self._read(query, skipped)
         near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
-        found = self._with_neighbours(near)
-        matching, active, linked = by_words.result()
-        found.update(self._with_neighbours(matching), linked)
+        matching, active, linked = self._by_words(hunt)
+        found = self._with_neighbours([*near, *matching]).union(linked)
         if query.spans:
             found.update(self._listings.latest([*conditions, _within(query)], hunt.depth))
         if not (candidates := self._listings.describe(found - skipped, conditions)):
             return Found([], shortfall)
-        likeness = self._compare(candidates.record, meaning, hunt.rarities, corpus)
-        pool = Pool(query, candidates, hunt.rarities, corpus.mean_length, likeness, active)
+        likeness = self._compare(candidates.record, meaning, rarities, corpus)
+        pool = Pool(query, candidates, rarities, corpus.mean_length, likeness, active)
         return Found(self._best(pool, k), shortfall)
 
     def _read(self, query: Query, skipped: set[int]) -> tuple[_Meaning | None, str | None]:
@@ -148,7 +134,7 @@ class Recall:
         try:
             space = self._vectors.space()
             belief = 1.0 if embedding.calibration().multilingual else query.latin
-            chunk = embedding.query(query.text) if belief else None  # first, since the new records may be under way
+            chunk = embedding.query(query.text) if belief else None
             if not self._vectors.catch_up(space, CATCH_UP, skipped):
                 waiting = self._vectors.waiting(space)
                 return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."

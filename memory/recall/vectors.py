@@ -61,14 +61,11 @@ class Vectors:
         scope = self._scope
         page = self._select_waiting(space, *records.c["seq", "speaker", "text"])
         page = page.join(records, records.c.seq == listings.c.record).order_by(listings.c.record).limit(PAGE)
-        while rows := list(scope.db.rows(page)):
+        while rows := scope.db.rows(page):
             if len(rows) < PATIENCE and all(row.seq in unneeded for row in rows):
                 break
             if limit <= 0:
                 return False
-            is_last_page = len(rows) < PAGE
-            if is_last_page and len(rows) > 1 and rows[-1].seq in unneeded:
-                rows.pop()  # most likely the message in hand, which nobody has begun to embed
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
             with scope.db.transaction(durable=False):  # what is lost is embedded again
                 done = scope.db.value(self._select_through(space))  # another process may have been quicker
@@ -76,7 +73,7 @@ class Vectors:
                     new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
                     scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
                     scope.db.write(scope.update(spaces).where(spaces.c.id == space).values(through=rows[-1].seq))
-            if is_last_page:
+            if len(rows) < PAGE:
                 break
             limit -= PAGE
         return True
@@ -129,8 +126,6 @@ class Vectors:
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
 
         def for_all(values: NDArray[Any]) -> NDArray[Any]:
-            if len(present) == len(seqs):
-                return values
             filled = np.zeros((len(seqs), *values.shape[1:]), dtype=values.dtype)
             filled[present] = values
             return filled

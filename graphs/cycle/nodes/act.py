@@ -33,8 +33,6 @@ def act(episode: Episode, faculties: Faculties) -> None:
 def _respond(episode: Episode, faculties: Faculties) -> None:
     trace = episode.trace
     trace.tainted = episode.tainted
-    if not (episode.errand or episode.shown_passes):  # a core is free while the model writes
-        faculties.stores.vectors.embedding.expect(episode.message.speaker, episode.message.text)
     workspace = Workspace(
         message=episode.message,
         items=[seat.bid for seat in episode.workspace if seat.since >= episode.shown_passes],

@@ -97,8 +97,6 @@ def _finish(episode: Episode, reply: Reply, stores: Stores, *, listed: bool) -> 
             trust="untrusted" if episode.read_untrusted and reply.outcome != "cancelled" else "agent",
             episode=episode.id,
         )
-        if listed:
-            stores.vectors.embedding.expect(record.speaker, record.text)
         stores.records.add([record], listed=listed)
         if episode.tainted_history:
             stores.records.link(TAINTED, episode.id, [record.id])

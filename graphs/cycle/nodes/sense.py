@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from wakeful.cognition.language.cues import cue
 from wakeful.cognition.language.instructions import read_instructions, read_permissions
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, Record
@@ -52,7 +51,6 @@ class Arrival:
 def sense(arrival: Arrival, faculties: Faculties) -> Episode:
     """Begin the arrival's episode, or take it up where it stopped. The caller holds the thread's lease."""
     stores = faculties.stores
-    stores.vectors.embedding.expect(None, cue(arrival.message.text))  # what the librarian will most likely ask
     # Whatever comes next, be it a model call, a reply or an error, first waits for the disk, which takes this along.
     with stores.transaction(durable=False):
         id_, message_id, stored = _identify(arrival, stores)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC
-from functools import lru_cache
 
 from wakeful.cognition.language.columns import COLUMN_NAMES
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
@@ -20,7 +19,6 @@ _TIME_OF_DAY = re.compile(r"\d\d?[:.]\d\d(?!\.\d{4})|\d\d? ?[AaPp]\.?[Mm]|$")
 _ROLES: dict[str, Trust] = {USER: "user", ASSISTANT: "agent"}
 
 
-@lru_cache(maxsize=1024)
 def _plain(column: str) -> str:
     """One spelling for Created At, created_at and createdAt."""
     return re.sub(r"[\W_]+", "", column.casefold()) or column.strip()
