@@ -1,6 +1,5 @@
 """`Mind`, the way in from Python."""
 
-import asyncio
 import copy
 import os
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
@@ -11,13 +10,12 @@ from typing import Any, Self
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
-from wakeful.app import approvals as deciding
-from wakeful.app import status as living
+from wakeful.app.approvals import cancel, decide
+from wakeful.app.heartbeat import tick
 from wakeful.app.runtime import Runtime
 from wakeful.app.settings import load_settings
-from wakeful.app.status import Status
-from wakeful.app.turns import Turn
-from wakeful.cognition.types.approvals import Decision
+from wakeful.app.status import Status, status
+from wakeful.app.turns import Turn, message_arrival, regeneration
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name, accept_text
 from wakeful.cognition.types.records import Observation
@@ -83,10 +81,10 @@ class Mind:
             Runtime(loaded, tools or (), specialists or (), sensors or (), clock or (lambda: datetime.now(UTC)))
         )
 
-    def _begin(self, runtime: Runtime) -> None:
+    def _begin(self, runtime: Runtime, other_user: str | None = None) -> None:
         self.runtime = runtime
-        self._faculties = runtime.faculties(None)
-        self._is_view = False
+        self._deps = runtime.dependencies(other_user)
+        self._is_view = other_user is not None
 
     @property
     def home(self) -> Path:
@@ -94,69 +92,69 @@ class Mind:
 
     @property
     def user(self) -> str:
-        return self._faculties.stores.scope.user
+        return self._deps.user
 
     @property
     def memory(self) -> Memory:
-        return self._faculties.stores.memory
+        return self._deps.stores.memory
 
     @property
     def imports(self) -> Imports:
-        stores = self._faculties.stores
+        stores = self._deps.stores
         return Imports(stores.scope, stores.records, stores.associations, stores.vectors, stores.erasure, self.home)
 
     @property
     def rules(self) -> Rules:
-        return Rules(self._faculties.stores.rules)
+        return Rules(self._deps.stores.rules)
 
     @property
     def facts(self) -> Facts:
-        stores = self._faculties.stores
+        stores = self._deps.stores
         return Facts(stores.scope, stores.records, stores.ledger)
 
     @property
     def skills(self) -> Skills:
-        return Skills(self._faculties.stores.skills)
+        return Skills(self._deps.stores.skills)
 
     @property
     def timers(self) -> Timers:
-        return Timers(self._faculties.stores.scope, self._faculties.stores.timers)
+        return Timers(self._deps.stores.scope, self._deps.stores.timers)
 
     @property
     def notices(self) -> Notices:
-        return Notices(self._faculties.stores.outbox)
+        return Notices(self._deps.stores.outbox)
 
     @property
     def goals(self) -> Goals:
-        return Goals(self._faculties.stores.scope, self._faculties.stores.goals)
+        return Goals(self._deps.stores.scope, self._deps.stores.goals)
 
     @property
     def influences(self) -> Influences:
-        return self._faculties.stores.influences
+        return self._deps.stores.influences
 
     @property
     def approvals(self) -> Approvals:
-        return Approvals(self._faculties.stores.approvals)
+        return Approvals(self._deps.stores.approvals)
 
     @property
     def actions(self) -> Actions:
-        return Actions(self._faculties.stores.journal)
+        return Actions(self._deps.stores.journal)
 
     @property
     def episodes(self) -> EpisodeLog:
-        return EpisodeLog(self._faculties.stores.scope, self._faculties.stores.records)
+        return EpisodeLog(self._deps.stores.scope, self._deps.stores.records)
 
     @property
     def keys(self) -> Keys:
-        return Keys(self._faculties.stores.credentials)
+        return Keys(self._deps.stores.credentials)
 
     @property
     def entities(self) -> Entities:
-        return Entities(self._faculties.stores.associations)
+        return Entities(self._deps.stores.associations)
 
     @property
     def db(self) -> Keeper:
-        return Keeper(self._faculties.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
+        return Keeper(self._deps.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
 
     def ask(self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
@@ -171,63 +169,74 @@ class Mind:
         self, text: str, thread: str = "main", episode: str | None = None, *, drafts: bool = False
     ) -> Iterator[Token | Revised | Reply]:
         """Yield `Token`s, then the `Reply`. With `drafts`, tokens come unvalidated, and `Revised` takes them back."""
-        return self._turn(text, thread, episode, drafts=drafts).stream()
+        return self._turn(text, thread, episode).stream(drafts=drafts)
 
     def astream(
         self, text: str, thread: str = "main", episode: str | None = None, *, drafts: bool = False
     ) -> AsyncIterator[Token | Revised | Reply]:
-        return self._turn(text, thread, episode, drafts=drafts).astream()
+        return self._turn(text, thread, episode).astream(drafts=drafts)
+
+    def regenerate(self, episode: str) -> Reply:
+        """Answer an episode's message again, in a new episode.
+
+        The old reply leaves history and recall, and stays in its trace. A tool that already had an outside effect
+        for this message needs approval to run again.
+        """
+        return Turn(self.runtime, self.user, regeneration(episode, self._deps.stores.episodes)).ask()
+
+    async def aregenerate(self, episode: str) -> Reply:
+        return await in_thread(self.regenerate, episode)
 
     def approve(self, approval: str) -> Reply:
         """Let a call run, or a proposal take effect, and return the turn's next reply."""
-        return self._decide(approval, "approved")
+        return decide(self.runtime, self.user, approval, "approved")
 
     def reject(self, approval: str) -> Reply:
-        return self._decide(approval, "rejected")
+        return decide(self.runtime, self.user, approval, "rejected")
 
     async def aapprove(self, approval: str) -> Reply:
-        return await self._adecide(approval, "approved")
+        return await in_thread(self.approve, approval)
 
     async def areject(self, approval: str) -> Reply:
-        return await self._adecide(approval, "rejected")
+        return await in_thread(self.reject, approval)
 
     def cancel(self, episode: str | None = None) -> list[str]:
         """Stop an unfinished episode, or all of them, in any process. Returns the ids of those that were stopped."""
-        return deciding.cancel(self.runtime, self._faculties, episode)
+        return cancel(self.runtime, self.user, episode)
 
     def observe(self, text: str, source: str = "code", *, urgency: float = 0, trust: Trust = "agent") -> None:
         """Store an event, for the next heartbeat to attend to. Pass `trust="untrusted"` for text from outside."""
         text, source = accept_text(text, "event"), accept_name(source, "source")
         if not isinstance(urgency, int | float) or not 0 <= urgency <= 1:
             raise InvalidInput("The urgency is a number from 0 to 1.")
-        self._faculties.stores.events.add(source, [Observation(text=text, urgency=urgency, trust=accept_trust(trust))])
+        self._deps.stores.events.add(source, [Observation(text=text, urgency=urgency, trust=accept_trust(trust))])
 
     def tick(self) -> list[Notice]:
         """Take one heartbeat, and return its new notices. With nothing to do, it calls no model."""
-        return living.heartbeat(self.runtime, self._faculties)
+        return tick(self.runtime, self.user)
 
     async def atick(self) -> list[Notice]:
         return await in_thread(self.tick)
 
     def pause(self) -> None:
         """Stop background work, in every process and across restarts. Reminders still fire."""
-        self._faculties.stores.state.mark("paused", True)
+        self._deps.stores.state.mark("paused", True)
 
     def resume(self) -> None:
         """Let background work go on, at once if it had been backing off."""
-        self._faculties.stores.state.mark("paused", False)
-        self._faculties.stores.state.set_time("resting-until", None)
+        self._deps.stores.state.mark("paused", False)
+        self._deps.stores.state.set_time("resting-until", None)
 
     def status(self) -> Status:
-        return living.status(self._faculties)
+        return status(self._deps)
 
     def spending(self, days: int = 30) -> list[Spending]:
         """The tokens of each of the last local days, oldest first."""
-        return self._faculties.stores.budget.by_day(accept_count(days, "number of days", 3660))
+        return self._deps.stores.budget.by_day(accept_count(days, "number of days", 3660))
 
     def thoughts(self, limit: int = 20) -> list[Thought]:
         """The last thoughts, oldest first."""
-        return self._faculties.stores.thoughts.latest(accept_count(limit, "limit"))
+        return self._deps.stores.thoughts.latest(accept_count(limit, "limit"))
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
         """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
@@ -240,15 +249,15 @@ class Mind:
 
     def trace(self, episode: str | None = None) -> Trace:
         """The account of an episode, by default the latest."""
-        return self._faculties.stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
+        return self._deps.stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
 
     def reply(self, episode: str) -> Reply | None:
         """The stored reply of an episode, if it has one. This runs nothing."""
-        return self._faculties.stores.episodes.reply(accept_name(episode, "episode"))
+        return self._deps.stores.episodes.reply(accept_name(episode, "episode"))
 
     def feedback(self, episode: str, *, helpful: bool) -> None:
         """Strengthen or weaken the associations that an episode's reply rested on."""
-        stores = self._faculties.stores
+        stores = self._deps.stores
         if not stores.episodes.get(accept_name(episode, "episode")):
             raise NotFound(f"There is no episode {episode}.")
         stores.associations.feedback(episode, helpful=helpful)
@@ -256,8 +265,7 @@ class Mind:
     def for_user(self, user: str) -> Self:
         """Another user's mind in the same home. It shares this one's database, embedder, index and models."""
         view = copy.copy(self)
-        view._faculties = self.runtime.faculties(accept_name(user, "user"))
-        view._is_view = True
+        Mind._begin(view, self.runtime, accept_name(user, "user"))
         return view
 
     def close(self) -> None:
@@ -274,16 +282,8 @@ class Mind:
     def __repr__(self) -> str:
         return f"Mind({str(self.home)!r}, user={self.user!r})"
 
-    def _turn(self, text: str, thread: str, episode: str | None, **options: Any) -> Turn:
-        return Turn(self.runtime, self._faculties.stores, text, thread, episode, **options)
-
-    def _decide(self, approval: str, status: Decision) -> Reply:
-        then = deciding.decide(self.runtime, self._faculties, approval, status)
-        return then if isinstance(then, Reply) else then.ask()
-
-    async def _adecide(self, approval: str, status: Decision) -> Reply:
-        then = await asyncio.to_thread(deciding.decide, self.runtime, self._faculties, approval, status)
-        return then if isinstance(then, Reply) else await then.aask()
+    def _turn(self, text: str, thread: str, episode: str | None, *, deliberate: bool = False) -> Turn:
+        return Turn(self.runtime, self.user, message_arrival(text, thread, episode, deliberate=deliberate))
 
 
 class IsolatedMind(Mind):

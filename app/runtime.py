@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import get_runtime
 
 from wakeful.app.config import CONFIG, acting_in
 from wakeful.app.settings import Settings, environment
@@ -15,9 +16,8 @@ from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Role
 from wakeful.graphs.cycle.graph import build_cycle
-from wakeful.graphs.cycle.offline import OfflineResponder
-from wakeful.graphs.cycle.responders import ModelResponder
-from wakeful.graphs.faculties import Faculties, Watcher
+from wakeful.graphs.cycle.state import MindInput
+from wakeful.graphs.dependencies import Dependencies, Watcher
 from wakeful.graphs.llm.gateway import Gateway, ModelChoice
 from wakeful.graphs.llm.providers import Endpoint, Route
 from wakeful.graphs.sleep.graph import build_sleep
@@ -67,9 +67,9 @@ class Runtime:
         chroma_url = settings.chroma_url.get_secret_value() if settings.chroma_url else None
         self.home = Home(settings.home, embedding, clock, settings.zone, _postgres(settings), chroma_url)
         self.watchers: list[Watcher] = []
-        self._in_use: WeakValueDictionary[str, Faculties] = WeakValueDictionary()
+        self._in_use: WeakValueDictionary[str, Dependencies] = WeakValueDictionary()
         self._lock = threading.Lock()
-        self._runnable: tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints] | None = None
+        self._checkpoints: Checkpoints | None = None
 
     @property
     def has_model(self) -> bool:
@@ -80,7 +80,7 @@ class Runtime:
         return self.home.clock().astimezone(self.home.zone)
 
     def stores(self, user: str) -> Stores:
-        return self.faculties(user).stores
+        return self.dependencies(user).stores
 
     def fire_timers(self, user: str) -> list[Notice]:
         """Turn the user's due timers into notices. Unlike a heartbeat, this never waits on a model."""
@@ -108,34 +108,52 @@ class Runtime:
         """Every tool, with what the policy says of it. An MCP server's are listed only after `connect_tools`."""
         return self.toolbox.describe()
 
-    def faculties(self, user: str | None) -> Faculties:
-        """While a view of the user is alive, each node of its turns gets the same ones."""
+    def can_run(self, tool: str) -> bool:
+        """Whether a turn that waits on this tool could go on in this process."""
+        self.connect_tools()
+        return self.has_model and any(known.name == tool for known in self.list_tools())
+
+    def dependencies(self, user: str | None) -> Dependencies:
+        """They are cached for as long as a `Mind` of that user is alive."""
         user = accept_name(self.settings.user if user is None else user, "user")
         return self._in_use.get(user) or self._in_use.setdefault(user, self._assemble(user))
 
-    def _assemble(self, user: str) -> Faculties:
+    def _assemble(self, user: str) -> Dependencies:
         settings = self.settings
         stores = Stores(self.home, user, settings, judging=settings.rules.judge and self.gateway.serves("judge"))
-        responder = ModelResponder() if self.has_model else OfflineResponder()
-        return Faculties(stores, self.gateway, responder, self.toolbox, self._specialists, settings, self.watchers)
+        return Dependencies(
+            stores,
+            self.gateway,
+            self.toolbox,
+            self._specialists,
+            settings,
+            self.watchers,
+            stores.budget,
+            self.has_model,
+        )
 
-    def runnable(self) -> tuple[CompiledStateGraph[Any, Any, Any, Any], Checkpoints]:
-        """The cycle with its checkpointer, made when the first turn needs them."""
+    @property
+    def checkpoints(self) -> Checkpoints:
+        """The cycle's checkpointer, opened when the first turn needs it."""
         with self._lock:
-            if self._runnable is None:
-                checkpoints = self.home.open_checkpoints()
-                self._runnable = build_cycle(self.faculties).compile(checkpoints, name="wakeful"), checkpoints
-            return self._runnable
+            self._checkpoints = self._checkpoints or self.home.open_checkpoints()
+            return self._checkpoints
+
+    @cached_property
+    def cycle(self) -> CompiledStateGraph[Any, Any, Any, Any]:
+        """The graph that a `Turn` runs. Its context is the turn's `Dependencies`."""
+        graph = build_cycle(lambda user: get_runtime(Dependencies).context, MindInput)
+        return graph.compile(self.checkpoints, name="wakeful")
 
     @cached_property
     def sleep(self) -> CompiledStateGraph[Any, Any, Any, Any]:
-        return build_sleep(self.faculties).compile(checkpointer=False, name="sleep")
+        return build_sleep(self.dependencies).compile(checkpointer=False, name="sleep")
 
     def close(self) -> None:
         with self._lock:
-            if self._runnable:
-                self._runnable[1].close()
-            self._runnable = None
+            if self._checkpoints:
+                self._checkpoints.close()
+            self._checkpoints = None
         self.toolbox.servers.close()
         self.home.close()
 

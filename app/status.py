@@ -1,18 +1,10 @@
-"""Gives the heartbeat its body, and reports how a mind stands."""
+"""The status report: what a user's mind has waiting, and how it is doing."""
 
-from collections.abc import Sequence
-
-from wakeful.app.runtime import Runtime
-from wakeful.app.turns import Turn
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.replies import Reply
-from wakeful.cognition.types.timers import Notice, Timer
-from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.heartbeat.beat import Body, beat
+from wakeful.cognition.types.timers import Timer
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.self_state import measure
-from wakeful.tools.delivery import NoticeSettings
-from wakeful.tools.sensors.base import Sensor
 
 
 class Status(Frozen):
@@ -29,28 +21,13 @@ class Status(Frozen):
     conflicts: list[str]
 
 
-def heartbeat(runtime: Runtime, faculties: Faculties) -> list[Notice]:
-    stores, context = faculties.stores, {"user": faculties.stores.scope.user}
-
-    def episode(text: str, thread: str, id_: str | None) -> Reply:
-        return Turn(runtime, stores, text, thread, id_, background=id_ is None).ask()
-
-    def sleep() -> object:
-        return runtime.sleep.invoke({}, context=context)
-
-    # Sensors and notification addresses are one person's, so no other user's mind gets them.
-    is_owner = stores.scope.user == runtime.settings.user
-    sensors: Sequence[Sensor] = runtime.sensors if is_owner else ()
-    return beat(faculties, Body(episode, sleep, sensors, runtime.settings.notices if is_owner else NoticeSettings()))
-
-
-def status(faculties: Faculties) -> Status:
-    stores = faculties.stores
+def status(deps: Dependencies) -> Status:
+    stores = deps.stores
     conflicts = stores.conflicts.list()
     return Status(
         paused=stores.state.is_marked("paused"),
         tokens_today=stores.budget.spent(),
-        self_state=measure(stores.state.self_state(), conflicts, stores),
+        self_state=measure(stores.state.self_state(), conflicts, deps),
         next_timer=next(iter(stores.timers.read()), None),
         goals=len(stores.goals.open()),
         events=stores.events.count(),

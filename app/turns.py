@@ -1,104 +1,103 @@
-"""Runs one turn of the cycle for a `Mind`, and tells it as a stream of events."""
+"""`Turn`: one run of the cycle for a `Mind`, as a reply or as a stream of tokens, sync or async."""
 
 import asyncio
 import queue
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage
+from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
 from wakeful.app.runtime import Runtime
-from wakeful.cognition.types.errors import ThreadBusy
+from wakeful.cognition.types.episodes import Trigger
+from wakeful.cognition.types.errors import InvalidInput, ThreadBusy
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.cognition.types.replies import Reply, Revised, Token
-from wakeful.graphs.cycle.state import Context
-from wakeful.graphs.runs import OWN_TURN, OwnTurn
+from wakeful.graphs.cycle.arrival import Arrival, read_arrival
+from wakeful.graphs.llm.gateway import Audience
 from wakeful.memory.db.checkpoints import checkpoint_thread
 from wakeful.memory.db.scope import new_id
-from wakeful.memory.home import Stores
+from wakeful.memory.stores.episodes import Episodes
 from wakeful.memory.stores.leases import thread_lease
-from wakeful.tools.threads import start
+from wakeful.tools.threads import in_thread, start
 
 Event = Token | Revised | Reply
 
 
+def message_arrival(
+    text: str, thread: str, episode: str | None, *, deliberate: bool = False, before: Sequence[BaseMessage] = ()
+) -> Arrival:
+    """A user's message. `before` are a client's system messages, and earlier messages that may not be stored yet."""
+    episode = new_id() if episode is None else accept_name(episode, "episode")
+    message = HumanMessage(accept_text(text, "message"), id=f"{episode}:message")
+    return read_arrival([*before, message], thread, episode, deliberate=deliberate)
+
+
+def background_arrival(trigger: Trigger) -> Arrival:
+    episode = new_id()
+    return Arrival(trigger=trigger, message_id=f"{episode}:message", episode=episode)
+
+
+def stored_arrival(episode: str, episodes: Episodes) -> Arrival:
+    """What began an episode, to take it up again."""
+    return Arrival(trigger=episodes.trigger(episode), message_id=episodes.message(episode).id, episode=episode)
+
+
+def regeneration(episode: str, episodes: Episodes) -> Arrival:
+    """What began an episode, to answer it again in a new one."""
+    arrival = stored_arrival(accept_name(episode, "episode"), episodes)
+    if arrival.trigger.in_background:
+        raise InvalidInput(f"Episode {episode} is background work. Only a reply to a message can be regenerated.")
+    if episodes.is_hosted(episode):
+        raise InvalidInput(f"Episode {episode} ran inside an agent. Run that agent again from an earlier checkpoint.")
+    return arrival.model_copy(update={"regenerate_as": new_id()})
+
+
 class Turn:
-    """`answered` names an approval that has just been decided, so that the turn resumes where it paused.
+    """With `resume`, a turn that waits for an approval goes on from its checkpoint, if that approval has an answer."""
 
-    `before` are a host's system messages, and earlier messages that may not be stored yet.
-    """
-
-    def __init__(
-        self,
-        runtime: Runtime,
-        stores: Stores,
-        text: str,
-        thread: str,
-        episode: str | None,
-        *,
-        drafts: bool = False,
-        deliberate: bool = False,
-        background: bool = False,
-        answered: str | None = None,
-        before: Sequence[BaseMessage] = (),
-    ) -> None:
+    def __init__(self, runtime: Runtime, user: str, arrival: Arrival, *, resume: bool = False) -> None:
         self._runtime = runtime
-        self._stores = stores
-        self._episode = new_id() if episode is None else accept_name(episode, "episode")
-        self._message = HumanMessage(accept_text(text, "message"), id=f"{self._episode}:message")
-        self._thread = accept_name(thread, "thread")
-        self._answered = answered
-        self._before = before
-        self._lease = thread_lease(stores.scope.user, thread, new_id())
-        user = stores.scope.user
-        context = Context(user=user, thread=thread, episode=self._episode, drafts=drafts, deliberate=deliberate)
-        self._own = OwnTurn(runtime.faculties, context, self._lease.holder, background)
-        self._options: dict[str, Any] = {
-            "config": {"configurable": {"thread_id": checkpoint_thread(user, self._episode), OWN_TURN: self._own}},
-            "context": Context(user=user),  # all that a graph which a tool runs should inherit
-            "durability": "exit",
-        }
-        self._ending_episodes = [self._episode]
+        self._user = user
+        self._arrival = arrival
+        self._resume = resume
+        self._episode = arrival.regenerate_as or arrival.episode or arrival.message_id
+        self._config: RunnableConfig = {"configurable": {"thread_id": checkpoint_thread(user, self._episode)}}
         self._shown = ""
 
-    def ask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
-        """A graph that streams runs its nodes on other threads, which is slower and where Ctrl-C cannot reach."""
-        graph, given = self._prepare()
+    def ask(self, audience: Audience | None = None) -> Reply:
+        lease = thread_lease(self._user, self._arrival.trigger.thread, new_id())
+        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder, audience=audience)
+        superseded = [stored.id for stored in deps.stores.episodes.unfinished(self._arrival.trigger.thread)]
         try:
-            if on_part is None:
-                graph.invoke(given, **self._options)
-            else:
-                for part in graph.stream(given, stream_mode="custom", **self._options):
-                    on_part(part)
+            self._runtime.cycle.invoke(self._input(), self._config, context=deps, durability="exit")
         finally:
-            self._tidy()
-        return self._reply()
+            deps.stores.leases.release(lease)
+            prune_checkpoints(self._runtime, self._user, [self._episode, *superseded])
+        return deps.stores.episodes.reply(self._episode) or self._request_for_approval()
 
-    async def aask(self, on_part: Callable[[Any], None] | None = None) -> Reply:
-        graph, given = await asyncio.to_thread(self._prepare)
-        try:
-            if on_part is None:
-                await graph.ainvoke(given, **self._options)
-            else:
-                async for part in graph.astream(given, stream_mode="custom", **self._options):
-                    on_part(part)
-        finally:
-            await asyncio.to_thread(self._tidy)
-        return await asyncio.to_thread(self._reply)
+    async def aask(self, audience: Audience | None = None) -> Reply:
+        return await in_thread(self.ask, audience)
 
-    def stream(self) -> Iterator[Event]:
+    def stream(self, *, drafts: bool) -> Iterator[Event]:
         """The turn runs by itself, so a reader who is slow or walks away does not hold its thread."""
         parts: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        turn = start(lambda: self.ask(parts.put))
+        turn = start(lambda: self.ask(parts.put if drafts else None))
         turn.add_done_callback(parts.put)
         while (part := parts.get()) is not turn:
             yield from self._draft(part)
         yield from self._ending(turn.result())
 
-    async def astream(self) -> AsyncIterator[Event]:
+    async def astream(self, *, drafts: bool) -> AsyncIterator[Event]:
         parts: asyncio.Queue[Any] = asyncio.Queue()
-        turn = asyncio.create_task(self.aask(parts.put_nowait))
+        loop = asyncio.get_running_loop()
+
+        def put(part: str | None) -> None:
+            loop.call_soon_threadsafe(parts.put_nowait, part)
+
+        turn = asyncio.create_task(self.aask(put if drafts else None))
         turn.add_done_callback(parts.put_nowait)
         try:
             while (part := await parts.get()) is not turn:
@@ -110,14 +109,29 @@ class Turn:
         for event in self._ending(turn.result()):
             yield event
 
-    def _draft(self, part: Any) -> Iterator[Event]:
-        match part:
-            case {"draft": str(text)}:
-                self._shown += text
-                yield Token(text=text)
-            case {"draft": None} if self._shown:
-                self._shown = ""
-                yield Revised(reason="the model is writing it again")
+    def _input(self) -> Any:
+        """With no checkpoint to resume, `sense` finds the episode, and `act` takes it up from the journal."""
+        for waiting in self._runtime.cycle.get_state(self._config).interrupts if self._resume else ():
+            status = self._runtime.stores(self._user).approvals.get(waiting.value["id"]).status
+            if status != "pending":
+                return Command(resume="yes" if status == "approved" else "no")
+        return {"arrival": self._arrival.model_dump(mode="json")}
+
+    def _request_for_approval(self) -> Reply:
+        stores, episode = self._runtime.stores(self._user), self._episode
+        for approval in stores.approvals.pending_calls(episode):
+            text = f"I need your approval to run {approval.tool}: {approval.reason}."
+            warnings = stores.episodes.trace(episode).warnings
+            return Reply(text=text, outcome="awaiting_approval", episode=episode, approval=approval, warnings=warnings)
+        raise ThreadBusy(f"Someone else has just answered for episode {episode}. Ask again with its id.")
+
+    def _draft(self, part: str | None) -> Iterator[Event]:
+        if part is not None:
+            self._shown += part
+            yield Token(text=part)
+        elif self._shown:
+            self._shown = ""
+            yield Revised(reason="the model is writing it again")
 
     def _ending(self, reply: Reply) -> Iterator[Event]:
         """Make the tokens that stand add up to the reply."""
@@ -128,34 +142,9 @@ class Turn:
             yield Token(text=rest)
         yield reply
 
-    def _prepare(self) -> tuple[Any, Any]:
-        """The graph and its input. With no checkpoint to resume, the message takes the turn up from the store."""
-        graph, _ = self._runtime.runnable()
-        self._ending_episodes += [stored.id for stored in self._stores.episodes.unfinished(self._thread)]
-        paused_at = graph.get_state(self._options["config"]).interrupts if self._answered else ()
-        if any(interrupt.value["id"] == self._answered for interrupt in paused_at):
-            return graph, Command(resume="The answer is stored.")
-        return graph, {"messages": [*self._before, self._message]}
 
-    def _tidy(self) -> None:
-        self._stores.leases.release(self._lease)
-        prune_checkpoints(self._runtime, self._stores, self._ending_episodes)
-
-    def _reply(self) -> Reply:
-        stores = self._stores
-        if reply := self._own.reply or stores.episodes.reply(self._episode):
-            return reply
-        for approval in stores.approvals.pending_calls(self._episode):
-            text = f"I need your approval to run {approval.tool}: {approval.reason}."
-            warnings = stores.episodes.trace(self._episode).warnings
-            return Reply(
-                text=text, outcome="awaiting_approval", episode=self._episode, approval=approval, warnings=warnings
-            )
-        raise ThreadBusy(f"Someone else has just answered for episode {self._episode}. Ask again with its id.")
-
-
-def prune_checkpoints(runtime: Runtime, stores: Stores, episodes: Iterable[str]) -> None:
+def prune_checkpoints(runtime: Runtime, user: str, episodes: Iterable[str]) -> None:
     """Records hold the conversation, so a checkpoint is kept only while its episode waits for approval."""
-    paused = {approval.episode for approval in stores.approvals.pending_calls()}
-    for episode in set(episodes) - paused:
-        runtime.runnable()[1].delete_thread(checkpoint_thread(stores.scope.user, episode))
+    waiting = {approval.episode for approval in runtime.stores(user).approvals.pending_calls()}
+    for episode in set(episodes) - waiting:
+        runtime.checkpoints.delete_thread(checkpoint_thread(user, episode))

@@ -1,72 +1,54 @@
-"""What the nodes of every graph share: the run's user, one body for sync and async, and waiting for a lease."""
+"""What every graph needs of LangGraph: a run's context, config and user, and nodes that serve sync and async runs."""
 
-import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
+from langgraph.config import get_config
 from langgraph.runtime import Runtime, get_runtime
 from langgraph_sdk.auth.types import StudioUser
+from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
 
-from wakeful.cognition.types.errors import InvalidInput, ThreadBusy
-from wakeful.cognition.types.replies import Reply
-from wakeful.graphs.cycle.state import Context
-from wakeful.graphs.faculties import Faculties
-from wakeful.memory.home import Stores
-from wakeful.memory.stores.leases import Lease
-from wakeful.tools.threads import in_thread, pause
+from wakeful.tools.threads import in_thread
 
-PATIENCE = 600
-"""Seconds that a run waits for its lease."""
 ANY_USER = "wakeful:any-user"
 """The permission of a developer on their own machine, who may name the user in the context as Studio does."""
-OWN_TURN = "wakeful_own_turn"
-"""The key in a run's config that holds its `OwnTurn`."""
 
 tools_user: ContextVar[str | None] = ContextVar("wakeful_tools_user", default=None)
 """Inside a tool that the middleware runs, whose turn it is. A resumed run may have come with no context."""
 
 Update = dict[str, Any]
-FacultiesFor = Callable[[str | None], Faculties]
+"""What a node returns: the channels that it changed."""
 
 
-@dataclass
-class OwnTurn:
-    """A turn that a `Mind` runs itself, with its own checkpointer. No client's JSON can pass for one."""
+class Context(BaseModel):
+    """What a run may be told. All of it is optional."""
 
-    faculties_for: FacultiesFor
-    """That of the `Mind`'s graph. Another graph, which a tool may run, inherits the config but not the turn."""
-    context: Context
-    holder: str
-    """The `Mind` names the run's lease, so that it can release it whatever happens."""
-    background: bool
-    reply: Reply | None = None
-    """Left here as the run ends."""
+    user: str | None = Field(None, description="Whose memory to use. An authenticated identity takes precedence.")
+    thread: str | None = Field(None, description="The conversation's name. By default it is the run's thread id.")
+    episode: str | None = Field(None, description="The turn's id. By default it is the id of the user's message.")
+    deliberate: bool = Field(False, description="Answer by deliberation, in six model calls.")
+    drafts: bool = Field(False, description="Write each draft's tokens to the custom stream, before validation.")
 
 
 @dataclass(frozen=True)
 class Run:
-    """One run of a graph, as a node finds it."""
+    """The run of a graph that the caller is inside."""
 
-    config: RunnableConfig
-    runtime: Runtime[Any]
-    faculties_for: FacultiesFor
+    config: RunnableConfig = field(default_factory=get_config)
+    runtime: Runtime[Any] = field(default_factory=get_runtime)
 
     def told(self, name: str) -> Any:
         """A field of the context, which a parent graph may pass as a dict, as its own object or not at all."""
-        return _field(self.own.context if self.own else self.runtime.context, name)
+        return _field(self.runtime.context, name)
 
     def configured(self, name: str) -> Any:
         return self.config.get("configurable", {}).get(name)
-
-    @property
-    def own(self) -> OwnTurn | None:
-        turn = self.configured(OWN_TURN)
-        return turn if isinstance(turn, OwnTurn) and turn.faculties_for == self.faculties_for else None
 
     @property
     def user(self) -> str | None:
@@ -78,37 +60,20 @@ class Run:
         user = _field(caller, "identity") or self.told("user") or tools_user.get()
         return str(user) if isinstance(user, int | UUID) else user or None
 
-    @cached_property
-    def faculties(self) -> Faculties:
-        return self.faculties_of(self.user)
-
-    def faculties_of(self, user: str | None) -> Faculties:
-        if self.user not in (None, user):
-            raise InvalidInput("This turn belongs to another user.")
-        faculties = self.faculties_for(user)
-        if not self.told("drafts"):
-            return faculties
-        write = self.runtime.stream_writer
-        return replace(faculties, audience=lambda text: write({"draft": text}))
+    @property
+    def went_back(self) -> bool:
+        """Whether the caller named the checkpoint to start from, as a fork or a chat UI's "regenerate" does."""
+        return bool(self.config.get("metadata", {}).get("checkpoint_id"))
 
 
-def Node(name: str, function: Callable[[Any, Run], Update], faculties_for: FacultiesFor) -> Runnable[Any, Update]:  # noqa: N802
-    def run(state: Any, config: RunnableConfig) -> Update:
-        return function(state, Run(config, get_runtime(), faculties_for))
-
-    async def arun(state: Any, config: RunnableConfig) -> Update:
-        return await in_thread(run, state, config)
-
-    return RunnableLambda(run, arun, name)
+def node(name: str, function: Callable[[Any], Update]) -> Runnable[Any, Update]:
+    """An ordinary function as a node. An async run calls it on a thread of its own, where it can still be cancelled."""
+    return RunnableLambda(function, partial(in_thread, function), name)
 
 
-def hold(lease: Lease, stores: Stores) -> Lease:
-    started = time.monotonic()
-    while not stores.leases.take(lease):
-        if (waited := time.monotonic() - started) > PATIENCE:
-            raise ThreadBusy(f"{lease.name} has been busy for {PATIENCE} s. Nothing was stored, so try again later.")
-        pause(min(0.01 + waited / 10, 0.25))
-    return lease
+def as_json(update: Update) -> Update:
+    """Channels hold plain JSON, since a checkpointer may not give other objects back as they were."""
+    return dict(to_jsonable_python(update))
 
 
 def _field(holder: object, name: str) -> Any:

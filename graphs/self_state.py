@@ -7,10 +7,11 @@ from wakeful.cognition.attention.prediction import is_failing, prediction_error
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.conflicts import Conflict
 from wakeful.cognition.types.records import TOOL
-from wakeful.memory.home import Stores
+from wakeful.graphs.dependencies import Dependencies
 
 
-def measure(state: SelfState, conflicts: Sequence[Conflict], stores: Stores) -> SelfState:
+def measure(state: SelfState, conflicts: Sequence[Conflict], deps: Dependencies) -> SelfState:
+    stores = deps.stores
     missing = [conflict.about for conflict in conflicts if conflict.id.startswith(TOOL)]
     measured = {
         "conflicts": len(conflicts),

@@ -13,7 +13,7 @@ from wakeful.cognition.rules.policy import Traits
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.trace import Trace
+from wakeful.cognition.types.trace import Log, Trace
 from wakeful.memory.home import Stores
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
@@ -34,12 +34,17 @@ class Situation:
     stores: Stores
     message: Record
     trace: Trace
+    """The episode so far."""
+    log: Log
+    """Where warnings go."""
     tainted: bool
     evidence: Sequence[str]
     """The ids of the records that the model has been shown, and so may quote."""
     background: bool = False
     goal: str | None = None
     """The id of the goal in hand."""
+    attempts: Sequence[str] = ()
+    """The ids of earlier episodes on this message, if the reply is being regenerated."""
     approved: bool = False
     """The user has approved this very call."""
     deliberate: Callable[[str], str] | None = None

@@ -26,6 +26,8 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         obstacle = toolbox.objection(call) or (tool and _obstacle(tool, call, situation, settings))
         if obstacle or not tool:
             return ToolResult(text=obstacle or "", status="not_run")
+        if tool.traits.once and (earlier := stores.journal.result_of(call, situation.attempts)):
+            return earlier
         predicting = settings.predict and not tool.traits.internal
         expected = expectation(tool.expect, stores.journal.predictions(tool.name)) if predicting else None
         stores.journal.claim(episode, step, call, tool.traits, expected, settings.timeout + GRACE)
@@ -81,7 +83,7 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> tuple[ToolResu
     try:
         return result, result.status == "ok" and is_as_expected(tool.expect, result.text)
     except Exception as error:  # noqa: BLE001 (a boundary: the call did happen, whatever its test does)
-        situation.trace.warn(f"The `expect` of {tool.name} raised {type(error).__name__}: {explain(error)}")
+        situation.log.warn(f"The `expect` of {tool.name} raised {type(error).__name__}: {explain(error)}")
         return result, False
 
 

@@ -1,5 +1,7 @@
 """Memory for any LangChain chain or agent: a retriever, and tools."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
@@ -11,11 +13,11 @@ from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 from pydantic import InstanceOf
 
-from wakeful.app.integrations.subgraph import faculties_of
-from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, explaining
+from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, UntrustedText, explaining
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.graphs.runs import Run
+from wakeful.tools.adapters.langchain import UNTRUSTED
 
 
 class MindRetriever(BaseRetriever):
@@ -44,12 +46,24 @@ def memory_tools(mind: Mind) -> list[BaseTool]:
     """Recall, facts and reminders as plain tools. What the model tells them has `agent` trust."""
     return [
         StructuredTool.from_function(
-            explaining(function, (InvalidInput, NotFound), ToolException),
+            _marking(explaining(function, (InvalidInput, NotFound), ToolException)),
+            response_format="content_and_artifact",
             handle_tool_error=True,
             metadata={"read_only": function.__name__ in READ_ONLY},
         )
         for function in Toolkit(lambda: _callers(mind), source="langchain").functions()
     ]
+
+
+def _marking(function: Callable[..., str]) -> Callable[..., tuple[str, object]]:
+    """The function, with an artifact that tells the middleware when its output quotes outside text."""
+
+    @wraps(function)
+    def call(**arguments: Any) -> tuple[str, object]:
+        output = function(**arguments)
+        return str(output), UNTRUSTED if isinstance(output, UntrustedText) else None
+
+    return call
 
 
 def _callers(mind: Mind) -> Mind:
@@ -58,5 +72,5 @@ def _callers(mind: Mind) -> Mind:
         config, runtime = get_config(), get_runtime()
     except (RuntimeError, KeyError):
         return mind
-    user = Run(config, runtime, faculties_of(mind)).user if runtime else None
+    user = Run(config, runtime).user if runtime else None
     return mind if user is None else mind.for_user(user)

@@ -7,8 +7,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from wakeful.app.mind import Mind
 from wakeful.graphs.cycle.graph import build_cycle
-from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.runs import FacultiesFor
+from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 
 
 def create_graph(mind: Mind | None = None) -> CompiledStateGraph[Any, Any, Any, Any]:
@@ -16,15 +15,15 @@ def create_graph(mind: Mind | None = None) -> CompiledStateGraph[Any, Any, Any, 
 
     With no mind, the first run opens one from the settings.
     """
-    return build_cycle(faculties_of(mind)).compile(name="wakeful")
+    return build_cycle(dependencies_of(mind)).compile(name="wakeful")
 
 
-def faculties_of(mind: Mind | None) -> FacultiesFor:
-    def faculties_for(user: str | None) -> Faculties:
+def dependencies_of(mind: Mind | None) -> DependenciesFor:
+    def dependencies_for(user: str | None) -> Dependencies:
         own = mind or configured_mind()
-        return own.runtime.faculties(own.user if user is None else user)
+        return own.runtime.dependencies(own.user if user is None else user)
 
-    return faculties_for
+    return dependencies_for
 
 
 _opened: list[Mind] = []

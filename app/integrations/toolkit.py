@@ -12,11 +12,16 @@ from wakeful.cognition.rules.fences import fence, quoted
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import accept_count, accept_text
+from wakeful.cognition.types.records import Hit
 from wakeful.cognition.types.timelines import period
 from wakeful.cognition.types.trust import weakest
 
 READ_ONLY = ("recall", "get_facts", "list_reminders")
 MAX_FACTS = 200
+
+
+class UntrustedText(str):
+    """A tool's output that quotes outside text, in fences."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,9 @@ class Toolkit:
     def recall(self, query: str, k: int = 8) -> str:
         """Search all that the user has said or imported. The query may name people and dates."""
         hits = self.mind().memory.recall(query, accept_count(k, "number of hits", 100))
-        lines = [quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits if hit.is_worth_showing]
-        return "\n".join(lines) or "Nothing was found."
+        hits = [hit for hit in hits if hit.is_worth_showing]
+        lines = [quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits]
+        return _output(lines or ["Nothing was found."], hits)
 
     def remember(self, text: str) -> str:
         """Store a note, to be recalled later. Write it so that it stands by itself."""
@@ -45,7 +51,8 @@ class Toolkit:
     def get_facts(self, subject: str | None = None, as_of: str | None = None, history: bool = False) -> str:
         """List what is true now, or was on an ISO date. The subject "user" is the user. With history, all values."""
         facts = self.mind().facts
-        return _listed(facts.history(subject) if history else facts.list(subject, as_of)) or "No fact is kept on that."
+        found = facts.history(subject) if history else facts.list(subject, as_of)
+        return _output(_listed(found) or ["No fact is kept on that."], found)
 
     def set_fact(
         self,
@@ -58,7 +65,8 @@ class Toolkit:
         """Keep a fact: set as the only value, add as one of many, or end. It cannot overrule what the user said."""
         facts = self.mind().facts
         getattr(facts, change)(subject, attribute, value, since, trust="agent")
-        return f"It now stands so:\n{_listed(facts.history(subject, attribute))}"
+        found = facts.history(subject, attribute)
+        return _output(["It now stands so:", *_listed(found)], found)
 
     def set_reminder(self, text: str, when: str) -> str:
         """Remind the user later: "in 2 hours", "Friday 9am", "every day at 17:30", an ISO time or cron."""
@@ -95,7 +103,12 @@ def explaining(
     return call
 
 
-def _listed(facts: Sequence[Fact]) -> str:
+def _output(lines: Sequence[str], quoting: Sequence[Hit | Fact]) -> str:
+    text = "\n".join(lines)
+    return UntrustedText(text) if any(each.trust == "untrusted" for each in quoting) else text
+
+
+def _listed(facts: Sequence[Fact]) -> list[str]:
     lines = []
     for (subject, attribute), found in groupby(facts[-MAX_FACTS:], lambda fact: (fact.subject, fact.attribute)):
         values = list(found)
@@ -103,4 +116,4 @@ def _listed(facts: Sequence[Fact]) -> str:
         lines.append(fence(f"{subject}, {attribute}: {told}", weakest(fact.trust for fact in values)))
     if len(facts) > MAX_FACTS:
         lines.append("There are more. Name a subject.")
-    return "\n".join(lines)
+    return lines

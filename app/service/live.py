@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.throttle import too_many
-from wakeful.graphs.cycle.episode import Episode
+from wakeful.cognition.types.trace import Trace
 
 Event = tuple[str, object]
 BACKLOG = 1000
@@ -22,15 +22,15 @@ class Live:
     def __init__(self) -> None:
         self._listeners: dict[str, dict[asyncio.Queue[Event], asyncio.AbstractEventLoop]] = defaultdict(dict)
 
-    def watch(self, user: str, node: str, episode: Episode) -> None:
+    def watch(self, user: str, node: str, trace: Trace) -> None:
         if not (listeners := dict(self._listeners.get(user, {}))):
             return
-        place = {"episode": episode.id, "thread": episode.thread}
+        place = {"episode": trace.episode, "thread": trace.thread, "kind": trace.kind}
         events: list[Event] = [("node", {**place, "node": node})]
         if node == "end":
-            events = [("end", {**place, "outcome": episode.trace.outcome, "stop_reason": episode.trace.stop_reason})]
-        elif episode.trace.path[-2:] == ["attend", node]:
-            events.insert(0, ("broadcast", {**place, "entries": episode.trace.passes[-1].entries}))
+            events = [("end", {**place, "outcome": trace.outcome, "stop_reason": trace.stop_reason})]
+        elif trace.path[-2:] == ["attend", node]:
+            events.insert(0, ("broadcast", {**place, "entries": trace.passes[-1].entries}))
         for queue, loop in listeners.items():
             with suppress(RuntimeError):  # its loop has closed
                 loop.call_soon_threadsafe(_offer, queue, events)

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from wakeful.graphs.cycle.episode import Episode
+from wakeful.cognition.types.trace import Trace
 
 
 class Metrics:
@@ -16,8 +16,8 @@ class Metrics:
         self._calls = Counter("wakeful_model_calls", "Model calls of those episodes.", registry=registry)
         self._tokens = Counter("wakeful_tokens", "Tokens of those episodes.", registry=registry)
 
-    def watch(self, user: str, node: str, episode: Episode) -> None:
-        if node == "end" and episode.trace.outcome:
-            self._episodes.labels(episode.trace.outcome).inc()
-            self._calls.inc(len(episode.trace.calls))
-            self._tokens.inc(episode.trace.tokens)
+    def watch(self, user: str, node: str, trace: Trace) -> None:
+        if node == "end" and trace.outcome:
+            self._episodes.labels(trace.outcome).inc()
+            self._calls.inc(len(trace.calls))
+            self._tokens.inc(trace.tokens)

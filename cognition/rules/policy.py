@@ -39,6 +39,8 @@ class Traits:
     """It reaches nothing but the mind's own stores, which guard themselves."""
     bookkeeping: bool = False
     """The model need not read its result, if it succeeds."""
+    once: bool = False
+    """A second call would double what it stores. A regenerated turn that repeats the call gets the first result."""
     never_rests: bool = False
     """Its failures are those of one page or command, and say nothing of the next."""
     foreground: bool = False
@@ -52,11 +54,12 @@ def listed(name: str, patterns: tuple[str, ...]) -> bool:
 
 
 def needs_approval(
-    call: ToolCall, traits: Traits, *, tainted: bool, given: Collection[str], in_doubt: bool
+    call: ToolCall, traits: Traits, *, tainted: bool, given: Collection[str], in_doubt: bool, ran_before: bool
 ) -> str | None:
     """Why a person must approve the call, if one must.
 
-    `given` are the addresses that the user or a source gave. `in_doubt` says that the same call has an unknown outcome.
+    `given` are the addresses that the user or a source gave. `in_doubt` says that the same call has an unknown outcome,
+    and `ran_before` that the tool ran for an earlier reply to the same message.
     """
     if traits.approval:
         return "this tool always needs approval"
@@ -64,6 +67,8 @@ def needs_approval(
         return None
     if in_doubt and not traits.read_only:
         return "the same call was made before, and its outcome is unknown"
+    if ran_before and not traits.read_only:
+        return "it has outside effects, and already ran for an earlier reply to this message"
     if tainted and not traits.read_only:
         return "it has outside effects, and this turn has read untrusted text"
     if tainted and any(address not in given for address in addresses_in(call)):

@@ -17,8 +17,8 @@ EVENT = "event:"
 NOTICE = "notice"
 HEARTBEAT = "heartbeat"
 """The source of what began a background episode, and of what it answered."""
-BACKGROUND = "background:"
-"""How the name of a background episode's thread begins."""
+REPLACED = "replaced reply"
+"""The source of a reply that has been regenerated. Only its trace and its episode still show it."""
 URGENT = 0.8
 STRONG_MATCH = 0.5
 

@@ -9,6 +9,7 @@ from wakeful.cognition.attention.auction import Entry
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.rules.verdicts import Rule, Verdict
 from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.episodes import Kind
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.replies import Outcome
@@ -91,6 +92,8 @@ class Trace(Log):
     thread: str
     time: datetime
     message: str
+    kind: Kind | None = None
+    """What started a turn. None for sleep, thought and deliberation."""
     path: list[str] = []
     """The nodes that ran, in order."""
     passes: list[Pass] = []

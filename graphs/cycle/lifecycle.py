@@ -1,116 +1,105 @@
-"""Runs a phase of the cycle as a graph node, under the thread's lease."""
+"""What happens around every node of the cycle: the thread's lease, the log, forks, and the trace of a failure."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from langgraph.errors import GraphInterrupt
 
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
-from wakeful.cognition.types.limits import accept_name, accept_text, within_limit
-from wakeful.cognition.types.replies import Reply
-from wakeful.cognition.types.trust import ASSISTANT, USER
-from wakeful.graphs.cycle.episode import Episode
-from wakeful.graphs.cycle.nodes.consolidate import break_off
-from wakeful.graphs.cycle.nodes.sense import Arrival, Said, look_around, sense
+from wakeful.cognition.types.trace import Log, stop_reason_for
+from wakeful.graphs.cycle.arrival import hosts_arrival
+from wakeful.graphs.cycle.episodes import begin_attempt
+from wakeful.graphs.cycle.nodes.sense import sense
 from wakeful.graphs.cycle.state import State
-from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.runs import OwnTurn, Run, Update, hold
+from wakeful.graphs.dependencies import Dependencies, DependenciesFor
+from wakeful.graphs.leases import holding
+from wakeful.graphs.runs import Run, Update, as_json
 from wakeful.memory.db.scope import new_id
-from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease, thread_lease
 
-EARLIER_MESSAGES = 500
-
-Phase = Callable[[Episode, Faculties], Reply | None]
+Phase = Callable[[State, Dependencies], Update]
 
 
-def sensing(state: State, run: Run) -> Update:
-    if state.get("round_trip"):
-        return phase_steps("sense", look_around, state, run)
-    holder = run.own.holder if run.own else new_id()
-    return begin(arrival_of(state["messages"], run), run.faculties, holder, run.own)
-
-
-def begin(arrival: Arrival, faculties: Faculties, holder: str, own: OwnTurn | None = None) -> Update:
-    lease = _hold(arrival.thread, holder, faculties)
-    try:
-        episode = sense(arrival, faculties)
-    except BaseException:
-        faculties.stores.leases.release(lease)
-        raise
-    episode.trace.path.append("sense")
-    faculties.announce("sense", episode)
-    return {"episode": _passed_on(episode, own), "holder": holder, "user": faculties.stores.scope.user}
-
-
-def phase_steps(name: str, phase: Phase, state: State, run: Run) -> Update:
-    """Run one phase on the episode in flight. The phase that returns a reply ends it."""
-    faculties = run.faculties_of(state["user"])
-    stores = faculties.stores
-    if Episode.of(state["episode"]).finished and name != "consolidate":
+def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: State) -> Update:
+    """Run a phase, and return its update as JSON, with the path, model calls and warnings that it added."""
+    if state.finished and name != "consolidate":
         return {}
-    episode = Episode.of(state["episode"], to_change=True)
-    faculties = faculties.for_episode(background=bool(episode.errand))
-    lease = _hold(episode.thread, run.own.holder if run.own else state["holder"], faculties)
-    episode.trace.path.append(name)
-    faculties.announce(name, episode)
-    try:
-        with stores.leases.renewing(lease):
-            reply = phase(episode, faculties)
-    except BaseException as error:
-        if isinstance(error, WakefulError):
-            error.episode = episode.id
+    deps = dependencies_in(state, dependencies_for)
+    with holding(lease_of(state, deps), deps.stores.leases, release=name == "consolidate"):
+        update = {**_catch_up(name, state, deps), "path": [*state.path, name]}
+        state = state.after(update)
+        deps.announce(name, state.trace())
         try:
-            break_off(episode, stores, error)
-        finally:
-            stores.leases.release(lease)
-        faculties.announce("end", episode)
-        raise
-    if reply is None:
-        return {"episode": _passed_on(episode, run.own), "round_trip": name == "execute"}
-    stores.leases.release(lease)
-    faculties.announce("end", episode)
-    if run.own:
-        run.own.reply = reply
-    account = reply.model_dump(mode="json", include={"episode", "outcome", "violations", "warnings"})
-    message = AIMessage(reply.text, id=reply_id(reply.episode), response_metadata={"wakeful": account})
-    return {"episode": None, "messages": [message]}
+            changed = {} if state.finished and name != "consolidate" else phase(state, deps)
+        except BaseException as error:
+            _break_off(state, deps, error)
+            raise
+    if name == "consolidate":
+        return {**as_json(update | state.cleared()), **changed}
+    return as_json(update | changed | _logged(state, deps))
 
 
-def _passed_on(episode: Episode, own: OwnTurn | None) -> dict[str, Any]:
-    """A host may save and resume any step. A `Mind` resumes only where calls wait for approval."""
-    return episode.as_state(written_out=bool(episode.pending) or not own)
+def run_sense(dependencies_for: DependenciesFor, state: State) -> Update:
+    """As `run_node`, but a new message first clears away any turn that the host's thread left unfinished."""
+    if state.round_trip:
+        return run_node("sense", sense, dependencies_for, state)
+    run = Run()
+    arrival, deps = state.arrival or hosts_arrival(state.messages, run), dependencies_for(run.user)
+    holder = deps.holder or new_id()
+    with holding(thread_lease(deps.user, arrival.trigger.thread, holder), deps.stores.leases, release=False):
+        update = {"user": deps.user, "holder": holder, **sense(State(arrival=arrival), deps), "path": ["sense"]}
+    deps.announce("sense", State(**update).trace())
+    return as_json(state.cleared() | update)
 
 
-def _hold(thread: str, holder: str, faculties: Faculties) -> Lease:
-    return hold(thread_lease(faculties.stores.scope.user, thread, holder), faculties.stores)
-
-
-def arrival_of(messages: Sequence[BaseMessage], run: Run) -> Arrival:
-    spoken = [message for message in messages if not isinstance(message, SystemMessage)]
-    if not spoken or not isinstance(spoken[-1], HumanMessage):
-        raise InvalidInput("The last message must be the user's.")
-    *earlier, last = spoken
-    episode = run.told("episode")
-    told = dict.fromkeys(str(message.text) for message in messages if isinstance(message, SystemMessage))
-    return Arrival(
-        thread=accept_name(str(run.told("thread") or run.configured("thread_id") or "main"), "thread"),
-        message=Said(last.id or run.configured("run_id") or new_id(), USER, accept_text(str(last.text), "message")),
-        earlier=[_said(m) for m in earlier[-EARLIER_MESSAGES:] if _is_conversation(m)],
-        instructions=within_limit("\n\n".join(told), "system message"),
-        episode=accept_name(episode, "episode") if episode else None,
-        background=bool(run.own and run.own.background),
-        deliberate=bool(run.told("deliberate")),
+def dependencies_in(state: State, dependencies_for: DependenciesFor) -> Dependencies:
+    """Those of the episode's user, with the tools and the budget of its kind, and a log that goes on from its own."""
+    run, in_background = Run(), state.trigger.in_background
+    deps = dependencies_for(state.user)
+    if not deps.holder and run.user not in (None, state.user):
+        raise InvalidInput("This turn belongs to another user.")
+    return replace(
+        deps,
+        toolbox=deps.toolbox.for_episode(background=in_background),
+        budget=deps.budget.for_background() if in_background else deps.budget,
+        log=Log(calls=state.model_calls, warnings=state.warnings),
+        audience=(lambda text: run.runtime.stream_writer({"draft": text})) if run.told("drafts") else deps.audience,
     )
 
 
-def _is_conversation(message: BaseMessage) -> bool:
-    """What a model says beside its tool calls is no reply."""
-    return (
-        isinstance(message, HumanMessage | AIMessage) and bool(message.text) and not getattr(message, "tool_calls", ())
-    )
+def lease_of(state: State, deps: Dependencies) -> Lease:
+    return thread_lease(state.user, state.trigger.thread, deps.holder or state.holder)
 
 
-def _said(message: BaseMessage) -> Said:
-    speaker = USER if isinstance(message, HumanMessage) else ASSISTANT
-    return Said(message.id or new_id(), speaker, within_limit(str(message.text), "message"))
+def _catch_up(name: str, state: State, deps: Dependencies) -> Update:
+    """The store may be ahead of the state: the episode was cancelled or finished elsewhere, or the host went back."""
+    if state.finished or name == "approve":  # it must interrupt all the same, or a later node would get the answer
+        return {}
+    stores = deps.stores
+    stored = stores.episodes.get(state.episode)
+    went_back = not deps.holder and Run().went_back and not state.calls
+    if went_back and stored and stored.outcome != "cancelled":
+        planned_since = any(plan.round >= state.rounds for plan in stores.journal.plans(stored.id))
+        if stored.finished or planned_since:
+            if not stores.records.still_hold(state.shown):
+                raise InvalidInput("This checkpoint holds something that has been erased. Send the message again.")
+            attempt = begin_attempt(stored, new_id(), state.trigger, deps, hosted=state.hosted)
+            return {"episode": attempt.id, "attempts": stores.episodes.attempts(attempt)}
+    return {"finished": True, "calls": []} if stored is None or stored.finished else {}
+
+
+def _break_off(state: State, deps: Dependencies, error: BaseException) -> None:
+    """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
+    if isinstance(error, WakefulError):
+        error.episode = state.episode
+    trace = state.after(_logged(state, deps)).trace()
+    trace.stop_reason = stop_reason_for(error)
+    if isinstance(error, GraphInterrupt):
+        trace.outcome = trace.stop_reason = "awaiting_approval"
+    deps.stores.episodes.save_trace(trace, state.shown)
+    deps.announce("end", trace)
+
+
+def _logged(state: State, deps: Dependencies) -> Update:
+    logged = {"model_calls": deps.log.calls, "warnings": deps.log.warnings}
+    return {name: value for name, value in logged.items() if value != getattr(state, name)}

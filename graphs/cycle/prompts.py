@@ -38,7 +38,12 @@ def system(instructions: str) -> str:
 
 
 def briefing(
-    now: datetime, last_spoke: datetime | None, state: SelfState | None, rules: Sequence[Rule], items: Sequence[Bid]
+    now: datetime,
+    last_spoke: datetime | None,
+    state: SelfState | None,
+    rules: Sequence[Rule],
+    items: Sequence[Bid],
+    already_ran: Sequence[str],
 ) -> str:
     lines = [f"Now: {now:%A %Y-%m-%d %H:%M} ({now.tzinfo})"]
     if last_spoke and last_spoke.date() != now.date():
@@ -47,6 +52,10 @@ def briefing(
         lines += ["State:", *(f"- {line}" for line in state.lines())]
     if rules:
         lines += ["Rules:", *map(_rule, rules)]
+    if already_ran:
+        lines.append(
+            f"You are answering again. These tools ran the first time, so do not repeat them: {', '.join(already_ran)}."
+        )
     return _block([*lines, *_workspace(items)])
 
 

@@ -1,12 +1,29 @@
-"""What goes into the cycle's graph, and what it keeps."""
+"""The cycle's state: one typed channel for each thing that a node produces.
 
-from typing import Annotated, Any, NotRequired, cast
+Channels hold plain JSON, so that any checkpointer can store them. LangGraph parses them into a `State` for each node.
+"""
 
-from langchain_core.messages import AnyMessage, convert_to_messages
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self, cast
+
+from langchain_core.messages import AnyMessage, BaseMessage, convert_to_messages, message_to_dict
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, SkipValidation, model_validator
 from typing_extensions import TypedDict
+
+from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.attention.self_state import SelfState
+from wakeful.cognition.rules.verdicts import Rule, Verdict, failures
+from wakeful.cognition.types.conflicts import Conflict
+from wakeful.cognition.types.episodes import Intent, PlannedCall, Trigger
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trace import Draft, ModelCall, Pass, ToolEvent, Trace
+from wakeful.graphs.cycle.arrival import Arrival
+from wakeful.graphs.cycle.old_checkpoints import upgraded
+
+_NO_MESSAGE = Record(id="", text="", time=datetime.fromtimestamp(0, UTC), source="", trust="agent")
 
 
 class _Conversation(list[AnyMessage]):
@@ -26,26 +43,156 @@ def _merge(held: Any, given: Any) -> list[AnyMessage]:
 
 
 class Chat(TypedDict):
-    """The graph's input and output."""
+    """The graph's output, and its input under a host."""
 
     messages: Annotated[list[AnyMessage], _merge]
 
 
-class State(Chat):
-    episode: NotRequired[dict[str, Any] | None]
-    user: NotRequired[str]
-    """Whose episode it is. A run that resumes it may come with no context."""
-    holder: NotRequired[str]
-    """Who holds the thread's lease for this run."""
-    round_trip: Annotated[bool, EphemeralValue]
-    """Set for one step by `execute`, so that `sense` can tell tool results from a new message."""
+class MindInput(TypedDict):
+    """The graph's input under a `Mind`."""
+
+    arrival: Annotated[Arrival | None, EphemeralValue]
 
 
-class Context(BaseModel):
-    """What a run may be told. All of it is optional."""
+class Seat(Frozen):
+    """A bid's place in the workspace."""
 
-    user: str | None = Field(None, description="Whose memory to use. An authenticated identity takes precedence.")
-    thread: str | None = Field(None, description="The conversation's name. By default it is the run's thread id.")
-    episode: str | None = Field(None, description="The turn's id. By default it is the id of the user's message.")
-    deliberate: bool = Field(False, description="Answer by deliberation, in six model calls.")
-    drafts: bool = Field(False, description="Write each draft's tokens to the custom stream, before validation.")
+    bid: Bid
+    since: int
+    """The pass in which it won."""
+
+
+class State(BaseModel):
+    """The channels are grouped by the node that first writes them."""
+
+    messages: Annotated[list[AnyMessage], SkipValidation, _merge] = []
+    arrival: Annotated[Arrival | None, EphemeralValue] = None
+
+    # sense
+    user: str = ""
+    holder: str = ""
+    """The name under which this run holds the thread's lease."""
+    episode: str = ""
+    trigger: Trigger = Trigger(text="", thread="")
+    message: Record = _NO_MESSAGE
+    """The record of the trigger's text."""
+    hosted: bool = False
+    """It runs under the middleware."""
+    retry: bool = False
+    """The episode stopped early, and is being taken up again."""
+    attempts: list[str] = []
+    """The ids of earlier episodes on this message, if the reply is being regenerated."""
+    finished: bool = False
+    """The episode has its reply already, so the nodes up to `consolidate` do nothing."""
+    history: list[str] = []
+    """The ids of the records that the prompt shows before this turn."""
+    tainted_history: bool = False
+    conflicts: list[Conflict] = []
+    self_state: SelfState = SelfState()
+    revisions_left: int = 0
+
+    # appraise
+    bids: list[Bid] = []
+    failures: dict[str, str] = {}
+    """The specialists that raised, with their errors."""
+
+    # attend
+    workspace: list[Seat] = []
+    passes: list[Pass] = []
+    ignited: bool = False
+    """Something that asks for a response has won a place."""
+    sources: list[str] = []
+    """The ids of the records that memory has put before the model, best first."""
+    read_untrusted: bool = False
+    """Untrusted text came into this episode, so its reply is marked untrusted."""
+
+    # act
+    rules: list[Rule] = []
+    transcript: list[dict[str, Any]] = []
+    """The messages of this turn's prompt, after the history. They are only ever appended to."""
+    shown_passes: int = 0
+    draft: str | None = None
+    intent: Intent = "answered"
+    dissent: list[str] = []
+    calls: list[PlannedCall] = []
+    """The tool calls that have no result yet."""
+    approvals: list[str] = []
+    """The ids of their approvals that have no answer yet."""
+
+    # execute
+    results: list[ToolEvent] = []
+    rounds: int = 0
+    round_trip: Annotated[bool, EphemeralValue] = False
+    """Set for one step, so that `sense` can tell tool results from a new message."""
+
+    # validate
+    verdicts: list[Verdict] = []
+    drafts: list[Draft] = []
+    """Every draft so far, with its verdicts."""
+
+    # any node
+    path: list[str] = []
+    model_calls: list[ModelCall] = []
+    warnings: list[str] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_old_checkpoint(cls, channels: dict[str, Any]) -> dict[str, Any]:
+        return channels if isinstance(channels.get("episode", ""), str) else upgraded(channels)
+
+    @property
+    def tainted(self) -> bool:
+        """An untrusted reply in the history taints too. It does not mark the next reply, so taint comes to an end."""
+        return self.read_untrusted or self.tainted_history
+
+    @property
+    def problems(self) -> list[Verdict]:
+        """What the draft failed."""
+        return failures(self.verdicts)
+
+    @property
+    def unshown(self) -> list[Bid]:
+        """What has won a place in the workspace since the model was last called, best first."""
+        return [seat.bid for seat in self.workspace if seat.since >= self.shown_passes]
+
+    @property
+    def briefing(self) -> str:
+        return str(self.transcript[0]["data"]["content"])
+
+    @property
+    def shown(self) -> list[str]:
+        """The ids of all the records that the model has been shown."""
+        return [*self.sources, *self.history, self.message.id]
+
+    def after(self, update: dict[str, Any]) -> Self:
+        return self.model_copy(update=update)
+
+    def transcript_with(self, *messages: BaseMessage) -> list[dict[str, Any]]:
+        return [*self.transcript, *map(message_to_dict, messages)]
+
+    def cleared(self) -> dict[str, Any]:
+        """The update that empties what a turn has worked with, so that a host's thread does not keep it."""
+        kept = ("messages", "arrival", "user", "holder", "episode", "trigger", "message")
+        fields = State.model_fields
+        return {
+            name: fields[name].default for name, value in self if name not in kept and value != fields[name].default
+        }
+
+    def trace(self) -> Trace:
+        return Trace(
+            episode=self.episode,
+            thread=self.trigger.thread,
+            time=self.message.time,
+            message=self.message.text,
+            kind=self.trigger.kind,
+            path=self.path,
+            passes=self.passes,
+            rules=self.rules,
+            calls=self.model_calls,
+            tools=self.results,
+            drafts=self.drafts,
+            self_state=self.self_state,
+            dissent=self.dissent,
+            tainted=self.tainted and self.shown_passes > 0,
+            warnings=self.warnings,
+        )

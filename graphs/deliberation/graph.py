@@ -1,22 +1,27 @@
 """The deliberation graph: plan, fork three perspectives, critique, merge. The answer keeps the dissent."""
 
 import operator
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, NotRequired
 
 from langchain_core.messages import HumanMessage
 from langgraph.graph import END, START, StateGraph
-from langgraph.types import Send
+from langgraph.types import Overwrite, Send
 from typing_extensions import TypedDict
 
 from wakeful.cognition.attention.positions import disagreement, group
+from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.language.positions import stated_position
-from wakeful.cognition.types.errors import ModelError
+from wakeful.cognition.types.errors import ModelError, NotFound, WakefulError
 from wakeful.cognition.types.limits import accept_text, clip
-from wakeful.cognition.types.trace import ModelCall, Trace
-from wakeful.graphs.cycle.state import Context
-from wakeful.graphs.faculties import Faculties
+from wakeful.cognition.types.trace import Trace, stop_reason_for
+from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.llm.request import Request
-from wakeful.graphs.runs import FacultiesFor, Node, Run, Update
+from wakeful.graphs.runs import Context, Run, Update, node
+from wakeful.memory.db.scope import new_id
 from wakeful.tools.threads import wait
 
 PERSPECTIVES = {
@@ -42,6 +47,8 @@ class Question(TypedDict):
 
 
 class Conclusion(TypedDict):
+    episode: str
+    """The id of its trace."""
     answer: str
     dissent: list[str]
     disagreement: float
@@ -55,10 +62,34 @@ class State(Question, Conclusion):
     critique: str
 
 
-def build_deliberation(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
+Phase = Callable[[State, Dependencies], Update]
+Keep = Callable[[Trace, Dependencies], None]
+"""Is given each node's part of the trace, also when the node fails."""
+
+
+def _add_to_own_trace(part: Trace, deps: Dependencies) -> None:
+    episodes, whole = deps.stores.episodes, part.model_copy()
+    with deps.stores.transaction():
+        with suppress(NotFound):
+            before = episodes.trace(part.episode)
+            whole.time, whole.stop_reason = before.time, before.stop_reason or part.stop_reason
+            whole.path, whole.calls = before.path + part.path, before.calls + part.calls
+            whole.warnings = list(dict.fromkeys(before.warnings + part.warnings))
+        episodes.keep_background(whole, [])
+
+
+def _add_to_the_turns_log(part: Trace, deps: Dependencies) -> None:
+    deps.log.calls.extend(part.calls)
+    for warning in part.warnings:
+        deps.log.warn(warning)
+
+
+def build_deliberation(
+    dependencies_for: DependenciesFor, keep: Keep = _add_to_own_trace
+) -> StateGraph[Any, Any, Any, Any]:
     graph = StateGraph(State, Context, input_schema=Question, output_schema=Conclusion)
-    for name, steps in {"plan": _plan, "fork": _fork, "critique": _critique, "merge": _merge}.items():
-        graph.add_node(name, Node(name, steps, faculties_for))
+    for name, phase in {"plan": _plan, "fork": _fork, "critique": _critique, "merge": _merge}.items():
+        graph.add_node(name, node(name, partial(_run, name, phase, dependencies_for, keep)))
 
     graph.add_edge(START, "plan")
     graph.add_conditional_edges(
@@ -70,18 +101,13 @@ def build_deliberation(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any,
     return graph
 
 
-def deliberate(question: str, briefing: str, trace: Trace, faculties: Faculties) -> str:
-    """Run the graph inside an episode, whose trace gets its calls, its dissent and its disagreement."""
-    graph = build_deliberation(lambda user: faculties).compile(checkpointer=False)
-    given, context = {"question": question, "briefing": briefing}, {"user": faculties.stores.scope.user}
-    found = wait(lambda: graph.invoke(given, context=context), lambda: graph.ainvoke(given, context=context))
-    trace.calls += map(ModelCall.model_validate, found["calls"])
-    trace.dissent = found["dissent"]
-    uncertainty = max(trace.self_state.uncertainty, found["disagreement"])
-    trace.self_state = trace.self_state.model_copy(
-        update={"disagreement": found["disagreement"], "uncertainty": uncertainty}
-    )
-    return str(found["answer"])
+def deliberate(question: str, briefing: str, self_state: SelfState, deps: Dependencies) -> tuple[str, Update]:
+    """Run the graph inside a turn. Returns the answer, and the channels of the cycle that it changed."""
+    graph = build_deliberation(lambda user: deps, _add_to_the_turns_log).compile(checkpointer=False)
+    given = {"question": question, "briefing": briefing}
+    found = wait(partial(graph.invoke, given), partial(graph.ainvoke, given))
+    doubt = {"disagreement": found["disagreement"], "uncertainty": max(self_state.uncertainty, found["disagreement"])}
+    return found["answer"], {"dissent": found["dissent"], "self_state": self_state.model_copy(update=doubt)}
 
 
 def with_dissent(text: str, dissent: list[str]) -> str:
@@ -89,26 +115,46 @@ def with_dissent(text: str, dissent: list[str]) -> str:
     return "\n\n".join([text, *(f"Dissent: {view}" for view in missing)])
 
 
-def _plan(state: State, run: Run) -> Update:
-    accept_text(state.get("question"), "question")
-    plan, calls = _ask(PLAN, state, [], run)
-    return {"plan": plan, "calls": calls}
+def _run(name: str, phase: Phase, dependencies_for: DependenciesFor, keep: Keep, state: State) -> Update:
+    deps, question = dependencies_for(Run().user), accept_text(state.get("question"), "question")
+    if not deps.gateway.serves("think"):
+        raise ModelError("Deliberation needs a model. Run `wakeful init`.")
+    id_ = new_id() if name == "plan" else state["episode"]
+    part = Trace(episode=id_, thread=f"deliberation:{id_}", time=deps.stores.scope.now(), message=question, path=[name])
+    try:
+        update = phase(state, replace(deps, log=part))
+        if name == "merge":
+            part.reply, part.dissent, part.stop_reason = update["answer"], update["dissent"], "answered"
+    except BaseException as error:
+        part.stop_reason = stop_reason_for(error)
+        if isinstance(error, WakefulError):
+            error.episode = id_
+        raise
+    finally:
+        keep(part, deps)
+    calls = [call.model_dump(mode="json") for call in part.calls]
+    if name == "plan":  # a host's thread may hold an earlier deliberation
+        return {**update, "episode": id_, "forks": Overwrite([]), "calls": Overwrite(calls)}
+    return {**update, "calls": calls}
 
 
-def _fork(state: State, run: Run) -> Update:
+def _plan(state: State, deps: Dependencies) -> Update:
+    return {"plan": _ask(PLAN, state, [], deps)}
+
+
+def _fork(state: State, deps: Dependencies) -> Update:
     name = state["perspective"]
-    text, calls = _ask(FORK.format(name=name, brief=PERSPECTIVES[name]), state, [f"Plan:\n{state['plan']}"], run)
+    text = _ask(FORK.format(name=name, brief=PERSPECTIVES[name]), state, [f"Plan:\n{state['plan']}"], deps)
     position = clip(stated_position(text), 60)
-    return {"forks": [{"name": name, "position": position, "text": text}] if position else [], "calls": calls}
+    return {"forks": [{"name": name, "position": position, "text": text}] if position else []}
 
 
-def _critique(state: State, run: Run) -> Update:
-    critique, calls = _ask(CRITIQUE, state, _views(state), run)
-    return {"critique": critique, "calls": calls}
+def _critique(state: State, deps: Dependencies) -> Update:
+    return {"critique": _ask(CRITIQUE, state, _views(state), deps)}
 
 
-def _merge(state: State, run: Run) -> Update:
-    answer, calls = _ask(MERGE, state, [*_views(state), f"Critique:\n{state['critique']}"], run)
+def _merge(state: State, deps: Dependencies) -> Update:
+    answer = _ask(MERGE, state, [*_views(state), f"Critique:\n{state['critique']}"], deps)
     if not answer:
         raise ModelError("The model gave an empty conclusion. Try again.")
     forks = state["forks"]
@@ -125,23 +171,13 @@ def _merge(state: State, run: Run) -> Update:
         for each in groups
         if each is not held
     ]
-    return {
-        "answer": with_dissent(answer, dissent),
-        "dissent": dissent,
-        "disagreement": disagreement(groups),
-        "calls": calls,
-    }
+    return {"answer": with_dissent(answer, dissent), "dissent": dissent, "disagreement": disagreement(groups)}
 
 
 def _views(state: State) -> list[str]:
     return [f"The {fork['name']}:\n{fork['text']}" for fork in state["forks"]]
 
 
-def _ask(system: str, state: State, parts: list[str], run: Run) -> tuple[str, list[dict[str, Any]]]:
-    faculties = run.faculties
-    if not faculties.gateway.serves("think"):
-        raise ModelError("Deliberation needs a model. Run `wakeful init`.")
-    trace = Trace(episode="", thread="", time=faculties.stores.scope.now(), message="")
+def _ask(system: str, state: State, parts: list[str], deps: Dependencies) -> str:
     text = "\n\n".join(filter(None, [state.get("briefing"), f"Question:\n{state['question']}", *parts]))
-    answer = faculties.gateway.call(Request("think", system, [HumanMessage(text)]), faculties.stores.budget, trace)
-    return answer.text, [call.model_dump(mode="json") for call in trace.calls]
+    return deps.gateway.call(Request("think", system, [HumanMessage(text)]), deps.budget, deps.log).text

@@ -7,13 +7,13 @@ from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import URGENT
 from wakeful.cognition.types.trust import weakest
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.self_state import measure
 
 
-def alarm(name: str, problem: str | None, faculties: Faculties, thread: str | None = "main") -> None:
+def alarm(name: str, problem: str | None, deps: Dependencies, thread: str | None = "main") -> None:
     """Say a problem once, however long it lasts. It may be said again after it has cleared."""
-    stores = faculties.stores
+    stores = deps.stores
     if bool(problem) == bool(stores.state.time(f"alarm:{name}")):
         return
     with stores.transaction():  # a second process that gets here too finds that it has been said
@@ -22,28 +22,28 @@ def alarm(name: str, problem: str | None, faculties: Faculties, thread: str | No
             stores.outbox.post(stores.state.next_id("alarm-"), "alarm", problem, thread=thread)
 
 
-def is_low_on_budget(faculties: Faculties) -> bool:
-    low = faculties.responder.is_model and faculties.stores.budget.share_left() <= LOW_BUDGET
+def is_low_on_budget(deps: Dependencies) -> bool:
+    low = deps.has_model and deps.stores.budget.share_left() <= LOW_BUDGET
     text = f"No more than {LOW_BUDGET:.0%} of today's tokens are left, so background work has stopped."
-    alarm("budget", text if low else None, faculties)
+    alarm("budget", text if low else None, deps)
     return low
 
 
-def is_confused(faculties: Faculties) -> bool:
+def is_confused(deps: Dependencies) -> bool:
     """Confusion raises one alarm, and holds the mind's own initiative back until the user has spoken, or for a day."""
-    stores = faculties.stores
-    confused = measure(stores.state.self_state(), stores.conflicts.list(), stores).confusion > CONFUSED
+    stores = deps.stores
+    confused = measure(stores.state.self_state(), stores.conflicts.list(), deps).confusion > CONFUSED
     text = "Too much does not add up, so I have stopped working on my own. Can you look at `wakeful status`?"
-    alarm("confusion", text if confused else None, faculties)
+    alarm("confusion", text if confused else None, deps)
     if not (raised := stores.state.time("alarm:confusion")):
         return False
     last = stores.episodes.last_turn()
     return stores.scope.now() - raised < timedelta(days=1) and not (last and last.time > raised)
 
 
-def pass_on_urgent(faculties: Faculties) -> None:
+def pass_on_urgent(deps: Dependencies) -> None:
     """Urgent events that no model has dealt with go to the user as they are."""
-    stores = faculties.stores
+    stores = deps.stores
     if not (urgent := [record for record, _ in stores.events.waiting(1000, URGENT)]):
         return
     texts = dict.fromkeys(clip(record.text, 100) for record in urgent)

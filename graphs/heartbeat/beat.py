@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from wakeful.cognition.types.episodes import Kind, Trigger
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
 from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
 from wakeful.cognition.types.records import HEARTBEAT
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
-from wakeful.graphs import background
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import errands
 from wakeful.graphs.heartbeat.sensors import poll
@@ -29,28 +29,30 @@ LOOK_AT_EVENTS = "Look at the events in your workspace."
 class Body:
     """How a heartbeat reaches the graphs and the world."""
 
-    episode: Callable[[str, str, str | None], Reply]
-    """Runs the cycle on a text and a thread: as a new background episode, or to finish the one that is named."""
+    start: Callable[[Trigger], Reply]
+    """Runs the cycle as a new background episode."""
+    finish: Callable[[str], Reply]
+    """Takes up the unfinished episode with this id."""
     sleep: Callable[[], object]
     sensors: Sequence[Sensor]
     notices: NoticeSettings
 
 
-def beat(faculties: Faculties, body: Body) -> list[Notice]:
+def beat(deps: Dependencies, body: Body) -> list[Notice]:
     """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
-    stores = faculties.stores
+    stores = deps.stores
     fired = stores.timers.fire()
     last = stores.outbox.last_seq()
-    awake = faculties.settings.heartbeat.enabled and not stores.state.is_marked("paused")
-    may_work = awake and _tend(faculties)
+    awake = deps.settings.heartbeat.enabled and not stores.state.is_marked("paused")
+    may_work = awake and _tend(deps)
     lease = Lease(stores.scope.user, "heartbeat", new_id())
-    if _needs_the_lease(faculties, body, awake=awake, may_work=may_work) and stores.leases.take(lease):
+    if _needs_the_lease(deps, body, awake=awake, may_work=may_work) and stores.leases.take(lease):
         try:
             with stores.leases.renewing(lease):
                 deliver(stores, body.notices)
                 if awake:
-                    poll(body.sensors, faculties)
-                    _work(faculties, body, may_work=may_work)
+                    poll(body.sensors, deps)
+                    _work(deps, body, may_work=may_work)
                     deliver(stores, body.notices)
         finally:
             stores.leases.release(lease)
@@ -58,48 +60,48 @@ def beat(faculties: Faculties, body: Body) -> list[Notice]:
     return [*fired, *(notice for notice in stores.outbox.after(last) if notice.kind != "reminder")]
 
 
-def _tend(faculties: Faculties) -> bool:
+def _tend(deps: Dependencies) -> bool:
     """Do what needs neither a model nor the lease, and say whether background work may go on."""
-    stores, now = faculties.stores, faculties.stores.scope.now()
-    stores.goals.block_stale_tasks(timedelta(days=faculties.settings.goals.stale_days))
+    stores, now = deps.stores, deps.stores.scope.now()
+    stores.goals.block_stale_tasks(timedelta(days=deps.settings.goals.stale_days))
     stores.influences.admit_deferred()
-    speak_up(faculties)
-    return not is_low_on_budget(faculties) and now >= (stores.state.time("resting-until") or now)
+    speak_up(deps)
+    return not is_low_on_budget(deps) and now >= (stores.state.time("resting-until") or now)
 
 
-def _needs_the_lease(faculties: Faculties, body: Body, *, awake: bool, may_work: bool) -> bool:
+def _needs_the_lease(deps: Dependencies, body: Body, *, awake: bool, may_work: bool) -> bool:
     """A glance, cheapest first. What to do is chosen under the lease, since another process may be doing it now."""
-    stores = faculties.stores
+    stores = deps.stores
     if awake and (body.sensors or stores.events.waiting(1)):
         return True
     if body.notices.urls and stores.outbox.to_send():
         return True
-    return may_work and (any(errands(faculties, autonomous=True)) or has_material(faculties))
+    return may_work and (any(errands(deps, autonomous=True)) or has_material(deps))
 
 
-def _work(faculties: Faculties, body: Body, *, may_work: bool) -> None:
-    if not faculties.responder.is_model:  # or an episode that can say nothing would dismiss them
-        pass_on_urgent(faculties)
+def _work(deps: Dependencies, body: Body, *, may_work: bool) -> None:
+    if not deps.has_model:  # or an episode that can say nothing would dismiss them
+        pass_on_urgent(deps)
     if may_work:
-        _work_or_back_off(faculties, body)
-    pass_on_urgent(faculties)
+        _work_or_back_off(deps, body)
+    pass_on_urgent(deps)
 
 
-def _work_or_back_off(faculties: Faculties, body: Body) -> None:
+def _work_or_back_off(deps: Dependencies, body: Body) -> None:
     """A failing model backs all background work off, and is reported once."""
-    stores, state = faculties.stores, faculties.stores.state
+    stores, state = deps.stores, deps.stores.state
     spent = stores.budget.spent()
     try:
-        _run_errands(faculties, body)
-        think(faculties)
-        speak_up(faculties)
+        _run_errands(deps, body)
+        think(deps)
+        speak_up(deps)
     except ModelError as error:
         state.set_bookmark("failures", failures := state.bookmark("failures") + 1)
         state.set_time("resting-until", stores.scope.now() + back_off(failures, timedelta(minutes=5)))
         alarm(
             "model",
             f"Background work is failing, and will be tried less and less often. {error}",
-            faculties,
+            deps,
             thread=None,
         )
     except BudgetExceeded:
@@ -107,47 +109,47 @@ def _work_or_back_off(faculties: Faculties, body: Body) -> None:
     else:
         if state.bookmark("failures") and stores.budget.spent() > spent:
             state.set_bookmark("failures", 0)
-            alarm("model", None, faculties)
+            alarm("model", None, deps)
 
 
-def _run_errands(faculties: Faculties, body: Body) -> None:
-    stores, autonomous = faculties.stores, not is_confused(faculties)
+def _run_errands(deps: Dependencies, body: Body) -> None:
+    stores, autonomous = deps.stores, not is_confused(deps)
     for turn in range(ERRANDS_PER_BEAT):
         now = stores.scope.now()
         has_events = bool(stores.events.waiting(1))
-        found = list(errands(faculties, autonomous=autonomous))
-        if not (has_events or found) or _must_wait(faculties):
+        found = list(errands(deps, autonomous=autonomous))
+        if not (has_events or found) or _must_wait(deps):
             return
         served = {drive: time for drive in APPETITES if (time := stores.state.time(f"served:{drive}"))}
         errand = choose(found, served, now)
         # Events go first, but not ahead of a new goal, nor of the episode that was already looking at them.
         if errand and (not has_events or errand.fresh or errand.drive == "keep commitments" or turn > 0):
             stores.state.set_time(f"served:{errand.drive}", now)
-            _run(errand, faculties, body)
+            _run(errand, deps, body)
         else:
-            _episode(LOOK_AT_EVENTS, background.thread_for(background.EVENTS), None, faculties, body)
+            _start("event", LOOK_AT_EVENTS, None, deps, body)
 
 
-def _must_wait(faculties: Faculties) -> bool:
+def _must_wait(deps: Dependencies) -> bool:
     """A user's turn goes ahead of background work, a pause stops it, and it has an hourly cap."""
-    stores = faculties.stores
+    stores = deps.stores
     if stores.state.is_marked("paused") or any(stores.is_busy(each.thread) for each in stores.episodes.unfinished()):
         return True
     return (
         stores.records.count_since(HEARTBEAT, stores.scope.now() - timedelta(hours=1))
-        >= faculties.settings.heartbeat.episodes_per_hour
+        >= deps.settings.heartbeat.episodes_per_hour
     )
 
 
-def _run(errand: Errand, faculties: Faculties, body: Body) -> None:
-    stores, now = faculties.stores, faculties.stores.scope.now()
+def _run(errand: Errand, deps: Dependencies, body: Body) -> None:
+    stores, now = deps.stores, deps.stores.scope.now()
     if errand.drive == "tidy memory":
         body.sleep()
         stores.state.set_time("slept", now)
     elif errand.drive == "keep commitments":
-        message = stores.episodes.message(errand.key)
-        reply = _episode(message.text, message.thread or "", errand.key, faculties, body)
-        if message.source != HEARTBEAT and reply.text and not reply.approval:  # the user has not seen it
+        kind, reply = stores.episodes.trigger(errand.key).kind, body.finish(errand.key)
+        _report_approvals(kind, reply, deps)
+        if kind == "message" and reply.text and not reply.approval:  # the user has not seen it
             trust = stores.records.get([reply_id(errand.key)])[0].trust
             stores.outbox.post(f"reply:{errand.key}", "message", reply.text, late=True, thread=None, trust=trust)
     else:
@@ -163,14 +165,17 @@ def _run(errand: Errand, faculties: Faculties, body: Body) -> None:
             stores.state.set_time("reviewed", now)
         else:
             stores.state.mark(f"raised:{errand.key}", True)
-        _episode(errand.text, background.thread_for(errand.goal or background.OTHER), None, faculties, body)
+        _start("goal" if errand.goal else "errand", errand.text, errand.goal, deps, body)
 
 
-def _episode(text: str, thread: str, episode: str | None, faculties: Faculties, body: Body) -> Reply:
-    reply = body.episode(text, thread, episode)
-    if reply.approval and background.errand_of(thread) == background.EVENTS:  # seen, though it is not over
-        faculties.stores.events.dismiss_before(faculties.stores.episodes.message(reply.episode).id)
-    for approval in faculties.stores.approvals.pending(reply.episode):
+def _start(kind: Kind, text: str, goal: str | None, deps: Dependencies, body: Body) -> None:
+    thread = f"background:{goal or kind}:{new_id()}"  # a thread of its own, named for people who read the traces
+    _report_approvals(kind, body.start(Trigger(kind=kind, text=text, thread=thread, goal=goal)), deps)
+
+
+def _report_approvals(kind: Kind, reply: Reply, deps: Dependencies) -> None:
+    if reply.approval and kind == "event":  # the events have been seen, though the episode is not over
+        deps.stores.events.dismiss_before(deps.stores.episodes.message(reply.episode).id)
+    for approval in deps.stores.approvals.pending(reply.episode):
         text = f"{approval.tool} waits for your approval, as {approval.id}: see `wakeful approvals`."
-        faculties.stores.outbox.post(f"approval:{approval.id}", "question", text)
-    return reply
+        deps.stores.outbox.post(f"approval:{approval.id}", "question", text)

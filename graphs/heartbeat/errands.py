@@ -6,9 +6,7 @@ from datetime import datetime, timedelta
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.goals import Errand, Goal
 from wakeful.cognition.types.limits import clip
-from wakeful.graphs import background
-from wakeful.graphs.cycle.episode import Episode
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.memory.stores.replay import LANES
 
 IDLE_BACKLOG = 20
@@ -17,51 +15,51 @@ FOLLOW_UP = timedelta(days=1)
 REVIEW = timedelta(days=7)
 
 
-def errands(faculties: Faculties, *, autonomous: bool) -> Iterator[Errand]:
+def errands(deps: Dependencies, *, autonomous: bool) -> Iterator[Errand]:
     """Found one by one, so that asking whether there is any stops at the first."""
-    yield from _sleep(faculties)
-    if faculties.responder.is_model:
-        yield from _commitments(faculties)
+    yield from _sleep(deps)
+    if deps.has_model:
+        yield from _commitments(deps)
         if autonomous:
-            yield from _goals(faculties)
-            yield from _conflicts(faculties)
-            yield from _questions(faculties)
+            yield from _goals(deps)
+            yield from _conflicts(deps)
+            yield from _questions(deps)
 
 
-def is_idle(faculties: Faculties) -> bool:
-    last, away = faculties.stores.episodes.last_turn(), timedelta(minutes=faculties.settings.heartbeat.idle_minutes)
-    return not last or faculties.stores.scope.now() - last.time >= away
+def is_idle(deps: Dependencies) -> bool:
+    last, away = deps.stores.episodes.last_turn(), timedelta(minutes=deps.settings.heartbeat.idle_minutes)
+    return not last or deps.stores.scope.now() - last.time >= away
 
 
-def _commitments(faculties: Faculties) -> Iterator[Errand]:
+def _commitments(deps: Dependencies) -> Iterator[Errand]:
     """Episodes that were cut short, that nobody is running, and whose tools are here."""
-    stores = faculties.stores
+    stores = deps.stores
     for stored in stores.episodes.unfinished():
         if stores.approvals.pending_calls(stored.id) or stores.episodes.is_hosted(stored.id):
             continue
-        planned = Episode.model_validate_json(stored.progress).pending if stored.progress else []
-        known = {tool.name for tool in faculties.toolbox.describe()}
+        planned = [call for plan in stores.journal.plans(stored.id)[-1:] for call in plan.calls]
+        known = {tool.name for tool in deps.toolbox.describe()}
         if all(call.name in known for call in planned) and not stores.is_busy(stored.thread):
             yield Errand("keep commitments", stored.id, "", stores.episodes.message(stored.id).time, priority=1)
 
 
-def _goals(faculties: Faculties) -> Iterator[Errand]:
-    stores, now = faculties.stores, faculties.stores.scope.now()
-    if not faculties.settings.goals.enabled:
+def _goals(deps: Dependencies) -> Iterator[Errand]:
+    stores, now = deps.stores, deps.stores.scope.now()
+    if not deps.settings.goals.enabled:
         return
     if not (active := [goal for goal in stores.goals.open() if goal.status == "active"]):
         return
-    in_hand = {background.errand_of(stored.thread) for stored in stores.episodes.unfinished()}
+    in_hand = {stored.goal for stored in stores.episodes.unfinished()}
     for goal in active:
         if goal.due <= now and goal.id not in in_hand:
             text = f"Work on this goal: {goal.text}"
             yield Errand("pursue goals", goal.id, text, goal.due, goal.priority, fresh=not goal.worked, goal=goal.id)
-    yield from _review(active, faculties)
+    yield from _review(active, deps)
 
 
-def _review(active: Sequence[Goal], faculties: Faculties) -> Iterator[Errand]:
+def _review(active: Sequence[Goal], deps: Dependencies) -> Iterator[Errand]:
     """Once several goals have been worked on, each week in which any of them has."""
-    stores, now = faculties.stores, faculties.stores.scope.now()
+    stores, now = deps.stores, deps.stores.scope.now()
     worked = [goal.worked for goal in active if goal.worked]
     if len(worked) < 2:
         return
@@ -72,44 +70,42 @@ def _review(active: Sequence[Goal], faculties: Faculties) -> Iterator[Errand]:
         yield Errand("pursue goals", "review", f"Review your goals with review_goals.\n{listing}", reviewed + REVIEW, 0)
 
 
-def _conflicts(faculties: Faculties) -> Iterator[Errand]:
+def _conflicts(deps: Dependencies) -> Iterator[Errand]:
     """A disputed fact is raised once. A tool's conflict ends by itself, when the tool next works."""
-    for conflict in faculties.stores.conflicts.list():
-        if conflict.id.startswith("fact:") and not faculties.stores.state.is_marked(f"raised:{conflict.id}"):
+    for conflict in deps.stores.conflicts.list():
+        if conflict.id.startswith("fact:") and not deps.stores.state.is_marked(f"raised:{conflict.id}"):
             text = f"Settle this conflict, or ask the user to: {conflict.text}"
             yield Errand("resolve conflicts", conflict.id, text, conflict.time)
 
 
-def _questions(faculties: Faculties) -> Iterator[Errand]:
-    stores = faculties.stores
+def _questions(deps: Dependencies) -> Iterator[Errand]:
+    stores = deps.stores
     last = stores.episodes.last_turn()
     if not last or not last.episode or stores.scope.now() - last.time < FOLLOW_UP:
         return
     if stores.state.is_marked(f"raised:{last.episode}") or not (reply := stores.episodes.reply(last.episode)):
         return
-    if reply.outcome == "asked" and _was_untainted(last.episode, faculties):
+    if reply.outcome == "asked" and _was_untainted(last.episode, deps):
         text = f"The user has not answered your question. Follow it up if it still matters: {clip(reply.text, 200)}"
         yield Errand("follow up questions", last.episode, text, last.time + FOLLOW_UP)
 
 
-def _was_untainted(episode: str, faculties: Faculties) -> bool:
+def _was_untainted(episode: str, deps: Dependencies) -> bool:
     try:
-        return not faculties.stores.episodes.trace(episode).tainted
+        return not deps.stores.episodes.trace(episode).tainted
     except NotFound:  # its trace is gone, so nothing vouches for it
         return False
 
 
-def _sleep(faculties: Faculties) -> Iterator[Errand]:
+def _sleep(deps: Dependencies) -> Iterator[Errand]:
     """Each night, and sooner if the user is away and much is unread. With nothing new, sleep calls no model."""
-    stores, now = faculties.stores, faculties.stores.scope.now()
+    stores, now = deps.stores, deps.stores.scope.now()
     if not (since := stores.state.time("slept") or stores.records.first_stored()):
         return
-    night = _last_night(now, faculties.settings.heartbeat.sleep_hour)
-    can_read = (
-        faculties.gateway.serves("think") and faculties.settings.sleep.enabled and now - since >= timedelta(hours=1)
-    )
+    night = _last_night(now, deps.settings.heartbeat.sleep_hour)
+    can_read = deps.gateway.serves("think") and deps.settings.sleep.enabled and now - since >= timedelta(hours=1)
     backlog = can_read and sum(stores.replay.count_unread(lane) for lane in LANES if not lane.imported) >= IDLE_BACKLOG
-    if (since < night or backlog) and is_idle(faculties):
+    if (since < night or backlog) and is_idle(deps):
         yield Errand("tidy memory", "sleep", "", max(night, since), 0)
 
 

@@ -6,28 +6,28 @@ from functools import partial
 
 from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.cognition.types.records import Observation
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm
 from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.threads import wait
 
 
-def poll(sensors: Sequence[Sensor], faculties: Faculties) -> None:
-    stores, now = faculties.stores, faculties.stores.scope.now()
-    for sensor in sensors if faculties.settings.sensors.enabled else ():
+def poll(sensors: Sequence[Sensor], deps: Dependencies) -> None:
+    stores, now = deps.stores, deps.stores.scope.now()
+    for sensor in sensors if deps.settings.sensors.enabled else ():
         if pause := timedelta(minutes=getattr(sensor, "minutes", None) or 0):
             if (polled := stores.state.time(f"polled:{sensor.name}")) and now - polled < pause:
                 continue
             stores.state.set_time(f"polled:{sensor.name}", now)
         try:
-            observed = wait(partial(_observations, sensor), timeout=faculties.settings.acting.timeout)
+            observed = wait(partial(_observations, sensor), timeout=deps.settings.acting.timeout)
             stores.events.add(sensor.name, observed)
             problem = None
         except StoreError:
             raise
         except Exception as error:  # noqa: BLE001 (a boundary: the user is told, once)
             problem = f"The sensor {sensor.name} is failing: {explain(error)}"
-        alarm(f"sensor:{sensor.name}", problem, faculties, thread=None)
+        alarm(f"sensor:{sensor.name}", problem, deps, thread=None)
 
 
 def _observations(sensor: Sensor) -> list[Observation]:

@@ -14,7 +14,7 @@ from wakeful.cognition.types.limits import clip, storable
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.thoughts import INSIGHT, ThoughtKind, news, packet, score
 from wakeful.cognition.types.trace import Trace
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.errands import is_idle
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
@@ -39,23 +39,23 @@ class _Offered(BaseModel):
     priority: float = Field(ge=0, le=1)
 
 
-def has_material(faculties: Faculties) -> bool:
+def has_material(deps: Dependencies) -> bool:
     """Whether enough is new, and the time is right, to think about it."""
-    stores, settings = faculties.stores, faculties.settings.thoughts
-    if not (settings.enabled and faculties.gateway.serves("think")):
+    stores, settings = deps.stores, deps.settings.thoughts
+    if not (settings.enabled and deps.gateway.serves("think")):
         return False
     through = stores.state.bookmark("thought-through")
-    if len(stores.thoughts.material(through, settings.material)) < settings.material or not is_idle(faculties):
+    if len(stores.thoughts.material(through, settings.material)) < settings.material or not is_idle(deps):
         return False
     if (last := stores.state.time("thought")) and stores.scope.now() - last < timedelta(hours=settings.every_hours):
         return False
     return news(stores.thoughts.material(0, POOL + settings.material), through) >= settings.material
 
 
-def think(faculties: Faculties) -> None:
-    if not has_material(faculties):
+def think(deps: Dependencies) -> None:
+    if not has_material(deps):
         return
-    stores, now = faculties.stores, faculties.stores.scope.now()
+    stores, now = deps.stores, deps.stores.scope.now()
     pool = stores.thoughts.material(0, POOL)
     goals = [goal.text for goal in stores.goals.open()]
     chosen = packet(list(pool.values()), goals, stores.episodes.recently_used(), now)
@@ -63,13 +63,13 @@ def think(faculties: Faculties) -> None:
     id_ = new_id()
     trace = Trace(episode=id_, thread=f"thought:{id_}", time=now, message="", stop_reason="answered")
     request = Request("think", THINK, [HumanMessage("\n".join([f"Now: {now:%A %Y-%m-%d %H:%M}", *lines]))])
-    answer = faculties.gateway.call(request, stores.budget.for_background(), trace)
+    answer = deps.gateway.call(request, stores.budget.for_background(), trace)
     with stores.transaction():
         if not stores.records.still_hold(record.id for record in chosen):
             return
         try:
             for offered in json_in(answer.text)["thoughts"][:THOUGHTS]:
-                _keep(offered, chosen, trace, faculties)
+                _keep(offered, chosen, trace, deps)
         except (ValueError, LookupError, TypeError) as error:
             trace.warn(f"The thoughts could not be read: {storable(explain(error))}")
         stores.state.set_bookmark("thought-through", max(pool))
@@ -77,10 +77,10 @@ def think(faculties: Faculties) -> None:
         stores.episodes.keep_background(trace, [record.id for record in chosen])
 
 
-def speak_up(faculties: Faculties) -> None:
+def speak_up(deps: Dependencies) -> None:
     """Tell the insights that wait, outside quiet hours."""
-    stores = faculties.stores
-    if faculties.settings.thoughts.is_quiet(stores.scope.now()):
+    stores = deps.stores
+    if deps.settings.thoughts.is_quiet(stores.scope.now()):
         return
     for thought in stores.thoughts.latest(THOUGHTS, to_tell=True):
         with stores.transaction():
@@ -90,8 +90,8 @@ def speak_up(faculties: Faculties) -> None:
                 stores.outbox.post(f"insight:{thought.id}", "insight", thought.text, sources=thought.sources)
 
 
-def _keep(offered: Any, chosen: list[Record], trace: Trace, faculties: Faculties) -> None:
-    thoughts, settings = faculties.stores.thoughts, faculties.settings.thoughts
+def _keep(offered: Any, chosen: list[Record], trace: Trace, deps: Dependencies) -> None:
+    thoughts, settings = deps.stores.thoughts, deps.settings.thoughts
     with suppress(ValueError):
         thought = _Offered.model_validate(offered)
         if all(1 <= number <= len(chosen) for number in thought.sources):

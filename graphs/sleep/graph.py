@@ -1,42 +1,30 @@
-"""The sleep graph."""
+"""The sleep graph: replay batches of records, distil or summarise each, then let unused things fade."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
-from typing_extensions import TypedDict
 
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
-from wakeful.cognition.types.trace import Trace, stop_reason_for
-from wakeful.graphs.cycle.state import Context
-from wakeful.graphs.faculties import Faculties
-from wakeful.graphs.runs import FacultiesFor, Node, Run, hold
-from wakeful.graphs.sleep.nodes import Night, distil, fade, replay, summarise
+from wakeful.cognition.types.trace import Log, StopReason, Trace, stop_reason_for
+from wakeful.graphs.dependencies import Dependencies, DependenciesFor
+from wakeful.graphs.leases import holding
+from wakeful.graphs.runs import Context, Run, Update, as_json, node
+from wakeful.graphs.sleep.nodes import distil, fade, replay, summarise
+from wakeful.graphs.sleep.state import Input, Output, State
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.leases import Lease
 
-Phase = Callable[[Night, Faculties], None]
+Phase = Callable[[State, Dependencies], Update]
 
 
-class Bedtime(TypedDict):
-    imports: NotRequired[bool]
-    """Also read ingested records."""
-
-
-class Morning(TypedDict):
-    report: dict[str, Any]
-
-
-class State(Bedtime, Morning):
-    night: NotRequired[dict[str, Any] | None]
-
-
-def build_sleep(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
-    graph = StateGraph(State, Context, input_schema=Bedtime, output_schema=Morning)
-    graph.add_node("settle", Node("settle", _settle, faculties_for))
+def build_sleep(dependencies_for: DependenciesFor) -> StateGraph[Any, Any, Any, Any]:
+    graph: StateGraph[Any, Any, Any, Any] = StateGraph(State, Context, input_schema=Input, output_schema=Output)
+    graph.add_node("settle", node("settle", partial(_settle, dependencies_for)))
     for phase in (replay, distil, summarise, fade):
-        graph.add_node(phase.__name__, Node(phase.__name__, partial(_steps, phase), faculties_for))
+        graph.add_node(phase.__name__, node(phase.__name__, partial(_run, phase, dependencies_for)))
 
     graph.add_edge(START, "settle")
     graph.add_edge("settle", "replay")
@@ -48,41 +36,35 @@ def build_sleep(faculties_for: FacultiesFor) -> StateGraph[Any, Any, Any, Any]:
 
 
 def after_replay(state: State) -> Literal["distil", "summarise", "fade"]:
-    night = Night.model_validate(state["night"])
-    return "distil" if night.lane else "summarise" if night.thread else "fade"
+    return "distil" if state.lane else "summarise" if state.thread else "fade"
 
 
-def _settle(state: State, run: Run) -> dict[str, Any]:
-    id_ = new_id()
-    trace = Trace(episode=id_, thread=f"sleep:{id_}", time=run.faculties.stores.scope.now(), message="")
-    return {"night": Night(trace=trace, imports=bool(state.get("imports"))).model_dump(mode="json")}
+def _settle(dependencies_for: DependenciesFor, state: State) -> Update:
+    """Start afresh, since a host's thread may hold an earlier sleep."""
+    now = dependencies_for(Run().user).stores.scope.now()
+    return as_json(dict(State(imports=state.imports, episode=new_id(), time=now)))
 
 
-def _steps(phase: Phase, state: State, run: Run) -> dict[str, Any]:
+def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Update:
     """Run a phase under the user's sleep lease, so that two sleeps never pay for the same records."""
-    night, faculties, stores = Night.model_validate(state["night"]), run.faculties, run.faculties.stores
-    lease = hold(Lease(stores.scope.user, "sleep", night.trace.episode), stores)
-    night.trace.path.append(phase.__name__)
-    try:
-        with stores.leases.renewing(lease):
-            phase(night, faculties)
-    except BaseException as error:
-        night.trace.stop_reason = stop_reason_for(error)
-        if isinstance(error, ModelError | BudgetExceeded):
-            fade(night, faculties)
-        _wake(night, lease, faculties)
-        raise
-    if phase is not fade:
-        return {"night": night.model_dump(mode="json")}
-    night.trace.stop_reason = "call_limit" if night.report.calls >= faculties.settings.sleep.calls else "rested"
-    _wake(night, lease, faculties)
-    return {"night": None, "report": night.report.model_dump(mode="json")}
+    deps = replace(dependencies_for(Run().user), log=Log(calls=state.model_calls, warnings=state.warnings))
+    state.path.append(phase.__name__)
+    with holding(Lease(deps.user, "sleep", state.episode), deps.stores.leases, release=phase is fade):
+        try:
+            update = phase(state, deps)
+        except BaseException as error:
+            if isinstance(error, ModelError | BudgetExceeded):
+                fade(state, deps)
+            _keep_trace(state, stop_reason_for(error), deps)
+            raise
+        if phase is not fade:
+            return as_json(update | {"path": state.path, "model_calls": deps.log.calls, "warnings": deps.log.warnings})
+        _keep_trace(state, "call_limit" if state.report.calls >= deps.settings.sleep.calls else "rested", deps)
+    return as_json(update | {"imports": False, "model_calls": []})
 
 
-def _wake(night: Night, lease: Lease, faculties: Faculties) -> None:
-    try:
-        if night.trace.calls:
-            faculties.stores.episodes.keep_background(night.trace, night.quoted)
-            night.report.episode = night.trace.episode
-    finally:
-        faculties.stores.leases.release(lease)
+def _keep_trace(state: State, reason: StopReason, deps: Dependencies) -> None:
+    if deps.log.calls:
+        trace = Trace(episode=state.episode, thread=f"sleep:{state.episode}", time=state.time, message="")
+        kept = {"path": state.path, "stop_reason": reason, **dict(deps.log)}
+        deps.stores.episodes.keep_background(trace.model_copy(update=kept), state.quoted)

@@ -1,4 +1,4 @@
-"""The phases of sleep. Each batch is committed with its bookmark, so sleep can be stopped and repeated at any time."""
+"""The nodes of the sleep graph. Each batch is committed with its bookmark, so sleep can be stopped at any time."""
 
 import json
 from collections.abc import Sequence
@@ -14,32 +14,19 @@ from wakeful.cognition.types.limits import clip, count_tokens, storable
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.skills import Procedure
 from wakeful.cognition.types.sleep import SleepReport
-from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import ASSISTANT
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
+from wakeful.graphs.runs import Update
 from wakeful.graphs.sleep import prompts
+from wakeful.graphs.sleep.state import State
 from wakeful.memory.maintenance.retention import prune_traces
 from wakeful.memory.stores.replay import LANES, Lane
 
 BATCH_TOKENS = 3000
 SUMMARY_TOKENS = 250
 TRIES = 2
-
-
-class Night(BaseModel):
-    """One sleep in flight."""
-
-    trace: Trace
-    imports: bool
-    report: SleepReport = SleepReport()
-    lane: Lane | None = None
-    batch: dict[int, Record] = {}
-    """The records that `distil` reads next, by `seq`."""
-    thread: str | None = None
-    """The thread that `summarise` works on next, if the batch is for that."""
-    quoted: list[str] = []
 
 
 class _Findings(BaseModel):
@@ -57,78 +44,85 @@ class _Skill(Procedure):
     quote: str
 
 
-def replay(night: Night, faculties: Faculties) -> None:
+def replay(state: State, deps: Dependencies) -> Update:
     """Choose the next batch, if the model may still be called. Untrusted records are never read with others."""
-    night.lane, night.thread, night.batch = None, None, {}
-    settings, store = faculties.settings, faculties.stores.replay
-    if not (settings.sleep.enabled and faculties.gateway.serves("think")) or night.report.calls >= settings.sleep.calls:
-        return
-    room = _room(faculties)
+    settings, store, report = deps.settings, deps.stores.replay, state.report.model_copy()
+    nothing: Update = {"report": report, "lane": None, "thread": None, "batch": {}}
+    if not (settings.sleep.enabled and deps.gateway.serves("think")) or report.calls >= settings.sleep.calls:
+        return nothing
+
+    def chosen(batch: dict[int, Record], **source: Lane | str) -> Update:
+        return nothing | source | {"batch": batch, "quoted": [*state.quoted, *(r.id for r in batch.values())]}
+
     for lane in LANES if settings.facts.enabled or settings.skills.enabled else ():
-        while (night.imports or not lane.imported) and (batch := _fitting(store.unread(lane), room)):
+        while (state.imports or not lane.imported) and (batch := _fitting(store.unread(lane), _room(deps))):
             if any(map(_is_evidence, batch.values())):
-                night.lane, night.batch = lane, batch
-                return
+                return chosen(batch, lane=lane)
             store.mark_read(lane, max(batch))
-            night.report.read += len(batch)
-    if dropped := store.unsummarised():
-        night.thread, night.batch = dropped[0], _fitting(dropped[1], room)
+            report.read += len(batch)
+    dropped = store.unsummarised()
+    return chosen(_fitting(dropped[1], _room(deps)), thread=dropped[0]) if dropped else nothing
 
 
-def distil(night: Night, faculties: Faculties) -> None:
+def distil(state: State, deps: Dependencies) -> Update:
     """Ask for the batch's facts and skills, and keep those that a record bears out."""
-    stores, report, lane = faculties.stores, night.report, night.lane or LANES[0]
-    lines = _lines(night, faculties)
-    turn: list[BaseMessage] = [HumanMessage(prompts.to_distil(_known(lines, lane, faculties), lines))]
-    findings = _Findings(facts=[])
-    for _ in range(TRIES):
-        if report.calls >= faculties.settings.sleep.calls:
-            return  # the batch stays unread, for a sleep that has the calls to try twice
-        text = _ask(prompts.DISTIL, turn, night, faculties)
-        try:
-            findings = _Findings.model_validate(json_in(text))
-            break
-        except ValueError as error:
-            _reject(night, "An answer", f"it is not the JSON that was asked for ({explain(error, 100)})")
-            turn += [AIMessage(text or "…"), HumanMessage(prompts.try_again(explain(error, 100)))]
-    evidence = list(night.batch.values())
+    stores, report, lane = deps.stores, state.report.model_copy(deep=True), state.lane or LANES[0]
+    lines, evidence = _lines(state, deps), list(state.batch.values())
+    findings = _find(prompts.to_distil(_known(lines, lane, deps), lines), report, deps)
     with stores.transaction():
-        if not stores.records.still_hold(record.id for record in evidence):
-            return
-        for offered in findings.facts if faculties.settings.facts.enabled else ():
-            _keep_fact(offered, evidence, night, faculties)
-        for offered in (findings.skills or ()) if faculties.settings.skills.enabled else ():
-            _keep_skill(offered, evidence, night, faculties)
-        stores.replay.mark_read(lane, max(night.batch))
-    report.read += len(night.batch)
+        if findings and stores.records.still_hold(record.id for record in evidence):
+            for offered in findings.facts if deps.settings.facts.enabled else ():
+                _keep_fact(offered, evidence, report, deps)
+            for offered in (findings.skills or ()) if deps.settings.skills.enabled else ():
+                _keep_skill(offered, evidence, report, deps)
+            stores.replay.mark_read(lane, max(state.batch))
+            report.read += len(state.batch)
+    return {"report": report}
 
 
-def summarise(night: Night, faculties: Faculties) -> None:
+def summarise(state: State, deps: Dependencies) -> Update:
     """Fold the next of a thread's dropped history into its summary."""
-    store, thread = faculties.stores.replay, night.thread or ""
+    store, thread, report = deps.stores.replay, state.thread or "", state.report.model_copy(deep=True)
     earlier = store.summary(thread)
-    request = prompts.to_summarise(earlier.text if earlier else None, _lines(night, faculties))
-    if text := _ask(prompts.SUMMARISE, [HumanMessage(request)], night, faculties):
-        store.summarise(thread, clip(text, SUMMARY_TOKENS), night.batch)
-        night.report.summaries = list(dict.fromkeys([*night.report.summaries, thread]))
+    request = prompts.to_summarise(earlier.text if earlier else None, _lines(state, deps))
+    if text := _ask(prompts.SUMMARISE, [HumanMessage(request)], report, deps):
+        store.summarise(thread, clip(text, SUMMARY_TOKENS), state.batch)
+        report.summaries = list(dict.fromkeys([*report.summaries, thread]))
     else:
-        _reject(night, f"The summary of {thread}", "it is empty")
+        _reject(f"The summary of {thread}", "it is empty", report, deps)
+    return {"report": report}
 
 
-def fade(night: Night, faculties: Faculties) -> None:
+def fade(state: State, deps: Dependencies) -> Update:
     """Weaken what has not been used, archive what has faded away, and prune old traces. This needs no model."""
-    stores, report = faculties.stores, night.report
+    stores, report = deps.stores, state.report.model_copy()
     report.fading, report.archived = stores.ledger.fade()
     report.links_faded, report.links_dropped = stores.associations.fade()
-    prune_traces(stores.scope, faculties.settings.db.trace_days)
-    report.unread = sum(stores.replay.count_unread(lane) for lane in LANES if night.imports or not lane.imported)
-    report.unread_imports = sum(
-        stores.replay.count_unread(lane) for lane in LANES if lane.imported and not night.imports
-    )
+    prune_traces(stores.scope, deps.settings.db.trace_days)
+    unread = {lane: stores.replay.count_unread(lane) for lane in LANES}
+    report.unread_imports = sum(count for lane, count in unread.items() if lane.imported and not state.imports)
+    report.unread = sum(unread.values()) - report.unread_imports
+    report.episode = state.episode if state.model_calls else None
+    return {"report": report}
 
 
-def _room(faculties: Faculties) -> int:
-    return min(BATCH_TOKENS, faculties.gateway.context("think") // 3)
+def _find(request: str, report: SleepReport, deps: Dependencies) -> _Findings | None:
+    """None if the calls ran out. The batch then stays unread, for a sleep that has the calls to try twice."""
+    turn: list[BaseMessage] = [HumanMessage(request)]
+    for _ in range(TRIES):
+        if report.calls >= deps.settings.sleep.calls:
+            return None
+        text = _ask(prompts.DISTIL, turn, report, deps)
+        try:
+            return _Findings.model_validate(json_in(text))
+        except ValueError as error:
+            _reject("An answer", f"it is not the JSON that was asked for ({explain(error, 100)})", report, deps)
+            turn += [AIMessage(text or "…"), HumanMessage(prompts.try_again(explain(error, 100)))]
+    return _Findings(facts=[])
+
+
+def _room(deps: Dependencies) -> int:
+    return min(BATCH_TOKENS, deps.gateway.context("think") // 3)
 
 
 def _is_evidence(record: Record) -> bool:
@@ -146,52 +140,48 @@ def _fitting(records: dict[int, Record], room: int) -> dict[int, Record]:
     return batch
 
 
-def _lines(night: Night, faculties: Faculties) -> list[str]:
-    room = _room(faculties)
-    night.quoted += [record.id for record in night.batch.values()]
-    return [prompts.line(record, room) for record in night.batch.values() if not is_noise(record.text)]
+def _lines(state: State, deps: Dependencies) -> list[str]:
+    return [prompts.line(record, _room(deps)) for record in state.batch.values() if not is_noise(record.text)]
 
 
-def _known(lines: Sequence[str], lane: Lane, faculties: Faculties) -> list[str]:
+def _known(lines: Sequence[str], lane: Lane, deps: Dependencies) -> list[str]:
     """The facts that the batch may restate or correct. Beside untrusted records, only their names."""
-    now = faculties.stores.scope.now()
-    timelines = faculties.stores.ledger.mentioned(" ".join(lines), 20).values()
+    now = deps.stores.scope.now()
+    timelines = deps.stores.ledger.mentioned(" ".join(lines), 20).values()
     facts = [fact for facts in timelines for fact in facts[-5:] if fact.holds(now) and fact.trust != "untrusted"]
     return list(dict.fromkeys(f"{f.subject}, {f.attribute}" if lane.untrusted else clip(str(f), 50) for f in facts))
 
 
-def _ask(system: str, turn: Sequence[BaseMessage], night: Night, faculties: Faculties) -> str:
-    night.report.calls += 1
+def _ask(system: str, turn: Sequence[BaseMessage], report: SleepReport, deps: Dependencies) -> str:
+    report.calls += 1
     request = Request(role="think", system=system, turn=turn)
-    answer = faculties.gateway.call(request, faculties.stores.budget.for_background(), night.trace)
+    answer = deps.gateway.call(request, deps.stores.budget.for_background(), deps.log)
     return answer.text
 
 
-def _keep_fact(offered: Any, evidence: Sequence[Record], night: Night, faculties: Faculties) -> None:
+def _keep_fact(offered: Any, evidence: Sequence[Record], report: SleepReport, deps: Dependencies) -> None:
     try:
-        fact, is_new = faculties.stores.ledger.believe(
-            _Fact.model_validate(offered), evidence, tainted=False, repeated=True
-        )
+        fact, is_new = deps.stores.ledger.believe(_Fact.model_validate(offered), evidence, tainted=False, repeated=True)
     except (ValueError, Unsupported) as reason:
-        _reject(night, f"The fact {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason))
+        _reject(f"The fact {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason), report, deps)
         return
     if fact and is_new:
-        night.report.facts = [*(known for known in night.report.facts if known.id != fact.id), fact]
+        report.facts = [*(known for known in report.facts if known.id != fact.id), fact]
 
 
-def _keep_skill(offered: Any, evidence: Sequence[Record], night: Night, faculties: Faculties) -> None:
+def _keep_skill(offered: Any, evidence: Sequence[Record], report: SleepReport, deps: Dependencies) -> None:
     try:
         skill = _Skill.model_validate(offered)
         if (record := quoted_record(skill.quote, evidence)).trust == "untrusted":
             raise Unsupported("untrusted text teaches no skill")
     except (ValueError, Unsupported) as reason:
-        _reject(night, f"The skill {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason))
+        _reject(f"The skill {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason), report, deps)
         return
-    if faculties.stores.skills.learn(skill, "agent", [record.id]):
-        night.report.skills.append(skill.name)
+    if deps.stores.skills.learn(skill, "agent", [record.id]):
+        report.skills.append(skill.name)
 
 
-def _reject(night: Night, what: str, why: str) -> None:
+def _reject(what: str, why: str, report: SleepReport, deps: Dependencies) -> None:
     rejection = storable(f"{what} was rejected: {why}.")
-    night.report.rejected.append(rejection)
-    night.trace.warn(rejection)
+    report.rejected.append(rejection)
+    deps.log.warn(rejection)

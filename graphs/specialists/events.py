@@ -6,7 +6,6 @@ from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import CONFUSED, LOW_BUDGET
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import URGENT
-from wakeful.graphs import background
 from wakeful.graphs.specialists.view import View
 
 MOST_EVENTS = 40
@@ -21,9 +20,8 @@ def perception(view: View) -> Iterator[Bid]:
 
 
 def observer(view: View) -> Iterator[Bid]:
-    """Events. An episode that is about something else hears only the urgent ones, on any pass."""
-    everything = view.errand == background.EVENTS and view.first_pass
-    waiting = view.stores.events.waiting(1000, 0 if everything else URGENT)
+    """The events that wait, most urgent first."""
+    waiting = view.events
     distinct = {record.text: (record, urgency) for record, urgency in reversed(waiting)}
     ranked = sorted(distinct.values(), key=lambda event: (event[1], event[0].time), reverse=True)
     for record, urgency in ranked[:MOST_EVENTS]:
@@ -38,7 +36,7 @@ def observer(view: View) -> Iterator[Bid]:
             sources=(record.id,),
             background=urgency < URGENT,
         )
-    if everything and len(waiting) > FEW:
+    if view.trigger.kind == "event" and view.first_pass and len(waiting) > FEW:
         yield Bid(
             kind="summary", text=f"{view.stores.events.count():,} events came. Search memory for the rest.", salience=1
         )

@@ -8,18 +8,22 @@ from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.language.cues import cue
 from wakeful.cognition.types.conflicts import Conflict
-from wakeful.cognition.types.records import Hit, Record
+from wakeful.cognition.types.episodes import Trigger
+from wakeful.cognition.types.records import EVENT, URGENT, Hit, Record
+from wakeful.cognition.types.trace import Log
 from wakeful.cognition.types.trust import USER
-from wakeful.graphs.cycle.episode import Episode
+from wakeful.graphs.cycle.state import State
 from wakeful.graphs.settings import Mechanisms
 from wakeful.memory.home import Stores
+from wakeful.memory.stores.episodes import reply_id
 
 
 class View:
     """A read-only view of the episode and the user's memory."""
 
-    def __init__(self, episode: Episode, stores: Stores, settings: Mechanisms) -> None:
-        self._episode = episode
+    def __init__(self, state: State, stores: Stores, settings: Mechanisms, log: Log) -> None:
+        self._state = state
+        self._log = log
         self.stores = stores
         """For the built-in specialists. It is not part of the public interface."""
         self._found: dict[str, tuple[int, list[Hit]]] = {}
@@ -36,35 +40,40 @@ class View:
     @property
     def message(self) -> Record:
         """The message that began the episode."""
-        return self._episode.message
+        return self._state.message
+
+    @property
+    def trigger(self) -> Trigger:
+        """What started the episode: its `kind`, `text` and `thread`."""
+        return self._state.trigger
 
     @property
     def errand(self) -> str | None:
-        """What a background episode is about. None in a turn with the user."""
-        return self._episode.errand
+        """What a background episode is about: "events", a goal's id or "errand". None in a turn with the user."""
+        return {"event": "events", "goal": self.goal, "errand": "errand"}.get(self.trigger.kind)
 
     @property
     def goal(self) -> str | None:
-        return self._episode.goal
+        return self.trigger.goal
 
     @property
     def self_state(self) -> SelfState:
-        return self._episode.trace.self_state
+        return self._state.self_state
 
     @property
     def first_pass(self) -> bool:
         """False when the cycle has come round again with tool results."""
-        return not self._episode.trace.passes
+        return not self._state.passes
 
     @cached_property
     def cue(self) -> str:
         """The part of the message that is worth searching for."""
-        if self._episode.is_about_events:
-            return " ".join(record.text[:300] for record, _ in self.stores.events.waiting(3))
+        if self.trigger.kind == "event":
+            return " ".join(record.text[:300] for record, _ in self.events[:3])
         return cue(self.message.text, self._previous)
 
     def _previous(self) -> str:
-        earlier = [r.text for r in self.stores.records.get(self._episode.history[-2:]) if r.speaker == USER]
+        earlier = [r.text for r in self.stores.records.get(self._state.history[-2:]) if r.speaker == USER]
         return earlier[-1] if earlier else ""
 
     @property
@@ -76,11 +85,12 @@ class View:
         """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""
         if query not in self._found or self._found[query][0] < k:
             skip = [*self.in_prompt, *self._events_in_hand, *self.stores.episodes.askings(self.message)]
+            skip += map(reply_id, self._state.attempts)
             found = self.stores.recall.search(query, k, skip=skip)
             hits = self.stores.ledger.marked(found.hits)
             self._found[query] = k, [h.model_copy(update={"excerpt": h.shown}) if h.superseded else h for h in hits]
             if self.stores.vectors.embedding.wanted:
-                self._episode.trace.warn(found.shortfall)
+                self._log.warn(found.shortfall)
         return self._found[query][1][:k]
 
     @property
@@ -91,15 +101,25 @@ class View:
     @property
     def in_prompt(self) -> list[str]:
         """The ids of the records that the prompt shows anyway."""
-        return [self.message.id, *self._episode.history]
+        return [self.message.id, *self._state.history]
 
     @property
     def _events_in_hand(self) -> list[str]:
-        return [record.id for record, _ in self.stores.events.waiting(100)] if self._episode.is_about_events else []
+        return [record.id for record, _ in self.events[:100]] if self.trigger.kind == "event" else []
+
+    @cached_property
+    def events(self) -> list[tuple[Record, float]]:
+        """The events that wait, with their urgency. An episode about something else hears only the urgent ones."""
+        if not (self.trigger.kind == "event" and self.first_pass):
+            return self.stores.events.waiting(1000, URGENT)
+        waiting = self.stores.events.waiting(1000)
+        # An episode that is taken up again must see its own events, though they may have been dismissed since.
+        own = [record for record in self.stores.records.get(self._state.sources) if record.source.startswith(EVENT)]
+        return waiting + [(record, 0) for record in own if record not in dict(waiting)]
 
     @property
     def conflicts(self) -> list[Conflict]:
-        return self._episode.conflicts
+        return self._state.conflicts
 
 
 Specialist = Callable[[View], Iterable[Bid]]

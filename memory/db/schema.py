@@ -15,7 +15,7 @@ from sqlalchemy import (
 
 from wakeful.memory.columns import Instant, Whole, key, metadata, required, where
 
-REVISION = "0005"
+REVISION = "0006"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
@@ -39,7 +39,7 @@ records = Table(
     required("trust"),
     Column("episode", Text),
     Column("batch", Text),  # the import that brought it
-    Column("replaces", Text),  # the id of the record that holds the same note as it was before an edit
+    Column("replaces", Text),  # the id of an edited note's version before, or of the first reply to its message
     UniqueConstraint("user", "id"),
     Index("records_by_replaced", "user", "replaces", **where("replaces IS NOT NULL")),
     Index("records_by_thread", "user", "thread", "seq"),
@@ -141,12 +141,16 @@ episodes = Table(
     required("user"),
     required("id"),
     required("thread"),
-    Column("message", Text),  # the id of the record that began it, unless it ran in the background
+    Column("message", Text),  # the id of the record with its trigger's text; sleep, thought and deliberation have none
     Column("question", Text),  # a digest that is the same for every asking of one question
     required("finished", Boolean),
-    Column("progress", Text),
     Column("reply", JSON(none_as_null=True)),
     Column("trace", LargeBinary),
+    Column("kind", Text),
+    Column("goal", Text),
+    Column("instructions", Text),  # a digest
+    Column("origin", Text),  # the id of the first episode on its message, if it is a regeneration
+    Column("deliberate", Boolean),
     UniqueConstraint("user", "id"),
     Index("episodes_by_thread", "user", "thread", "finished"),
     Index("episodes_by_question", "user", "question"),
@@ -156,6 +160,12 @@ episodes = Table(
 
 # Text that many traces share, such as the system message.
 blocks = Table("blocks", metadata, key("user"), key("digest"), required("text"))
+
+# Hosts' system messages. Many episodes share one.
+instructions = Table("instructions", metadata, key("user"), key("digest"), required("text"))
+
+# The planned tool calls of unfinished episodes.
+plans = Table("plans", metadata, key("user"), key("episode"), key("round", Whole), required("plan", JSON))
 
 journal = Table(
     "journal",

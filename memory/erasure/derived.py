@@ -7,9 +7,8 @@ from sqlalchemy import Table
 
 from wakeful.cognition.language.words import strings, terms
 from wakeful.cognition.types.erasure import ERASED
-from wakeful.cognition.types.records import BACKGROUND
 from wakeful.memory.db import schema
-from wakeful.memory.db.schema import claims, goals, influences, notices, records, state, tasks
+from wakeful.memory.db.schema import claims, episodes, goals, influences, notices, records, state, tasks
 from wakeful.memory.db.scope import batches
 from wakeful.memory.erasure.selection import choose
 from wakeful.memory.erasure.sweep import Sweep
@@ -79,8 +78,9 @@ def _is_echo(kind: _Kind, key: str, texts: list[object], sweep: Sweep) -> bool:
 
 
 def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
-    for goal in gone:
-        choose(sweep, records.c.thread.startswith(f"{BACKGROUND}{goal}:"))
+    if gone:
+        threads = sweep.scope.select(episodes, episodes.c.thread).where(episodes.c.goal.in_(gone))
+        choose(sweep, records.c.thread.in_(threads))
     for task in sweep.rows(tasks):
         if task.goal in gone or sweep.phrase.is_in(task.text, task.project):
             sweep.take("task", task.id, task.text)

@@ -7,11 +7,11 @@ from typing import Any
 
 from wakeful.cognition.language.words import flat, strings
 from wakeful.cognition.types.erasure import ERASED, EVERYTHING
-from wakeful.cognition.types.records import CONVERSATION, NOTICE
+from wakeful.cognition.types.records import CONVERSATION, NOTICE, REPLACED
 from wakeful.cognition.types.trace import Pass, Trace
-from wakeful.memory.db.schema import approvals, blocks, episodes, journal
+from wakeful.memory.db.schema import approvals, blocks, episodes, instructions, journal, plans
 from wakeful.memory.erasure.sweep import HEAD, Sweep
-from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.episodes import drop_unused_instructions, reply_id
 from wakeful.memory.stores.traces import TracePacker, blocks_named, skim_trace
 
 WARNING = "Something that this episode was shown has been erased, and with it the prompts, drafts and tool calls."
@@ -26,9 +26,10 @@ class Accounts:
         self._packer = TracePacker(sweep.scope, sweep.stores.records)
         self._ids = {record.id for record in sweep.records.values()}
         self._blocks = {row.digest for row in sweep.rows(blocks) if sweep.phrase.is_in(_unescaped(row.text))}
+        self._instructions = {row.digest for row in sweep.rows(instructions) if sweep.phrase.is_in(row.text)}
         self._heads: dict[str | None, dict[int, str]] = {}
         for seq, record in sweep.records.items():
-            if record.source in (CONVERSATION, NOTICE) and (head := flat(record.text)[:HEAD]):
+            if record.source in (CONVERSATION, NOTICE, REPLACED) and (head := flat(record.text)[:HEAD]):
                 self._heads.setdefault(record.thread, {})[seq] = head
 
     def empty(self) -> None:
@@ -42,15 +43,19 @@ class Accounts:
                 touched.add(row.id)
                 self._empty_episode(row)
         sweep.scope.delete_each(blocks.c.digest, self._blocks)
+        sweep.scope.delete_each(instructions.c.digest, self._instructions)
+        drop_unused_instructions(sweep.scope)
+        sweep.scope.delete_each(plans.c.episode, touched)
         self._blank_journal(touched)
         self._blank_approvals(touched)
 
     def _has_seen(self, row: Any) -> bool:
         sweep = self._sweep
-        if row.message in self._ids or reply_id(row.id) in self._ids:
+        if row.message in self._ids or reply_id(row.id) in self._ids or row.instructions in self._instructions:
             return True
         quoted, trace = skim_trace(row.trace) if row.trace else (set(), None)
-        texts = list(strings([trace, row.reply, json.loads(row.progress or "null")]))
+        planned = [] if row.finished else [plan.model_dump() for plan in sweep.stores.journal.plans(row.id)]
+        texts = list(strings([trace, row.reply, planned]))
         whole = flat(" ".join(texts))
         return (
             not (quoted.isdisjoint(sweep.records) and self._ids.isdisjoint(texts))
@@ -67,9 +72,9 @@ class Accounts:
 
     def _empty_episode(self, row: Any) -> None:
         sweep = self._sweep
-        changes: dict[str, object] = {"finished": True, "progress": None, "thread": self._thread(row.thread)}
+        changes: dict[str, object] = {"finished": True, "thread": self._thread(row.thread)}
         if row.message in self._ids:
-            changes |= {"message": None, "question": None}
+            changes |= {"message": None, "question": None, "instructions": None}
         if row.reply:
             sources = [id_ for id_ in row.reply["sources"] if id_ not in self._ids]
             changes["reply"] = {"outcome": row.reply["outcome"], "sources": sources}
@@ -100,14 +105,14 @@ class Accounts:
         ]
         blank = {"prompt": (), "tools": (), "response": None, "error": None}
         return Trace(
-            **trace.model_dump(include={"episode", "time", "path", "tainted"}),
+            **trace.model_dump(include={"episode", "kind", "time", "path", "tainted"}),
             thread=self._thread(trace.thread),
-            message=ERASED if row.message in self._ids else trace.message,
+            message=ERASED if row.message in self._ids or is_in(trace.message) else trace.message,
             passes=passes,
             calls=[call.model_copy(update=blank) for call in trace.calls],
             self_state=trace.self_state.model_copy(update={"thoughts": ()}),
             warnings=[WARNING],
-            reply=ERASED if reply_id(row.id) in self._ids else trace.reply,
+            reply=ERASED if reply_id(row.id) in self._ids or is_in(trace.reply) else trace.reply,
             outcome=trace.outcome if row.finished else "cancelled",
             stop_reason=trace.stop_reason if row.finished else "cancelled",
         )

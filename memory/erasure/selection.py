@@ -6,7 +6,7 @@ from typing import Any
 from wakeful.cognition.language.words import is_noise, plural, terms
 from wakeful.cognition.types.erasure import EVERYTHING
 from wakeful.cognition.types.errors import NotFound
-from wakeful.cognition.types.records import CONVERSATION, Record
+from wakeful.cognition.types.records import CONVERSATION, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import episodes, records
 from wakeful.memory.db.scope import batches
@@ -91,7 +91,7 @@ def _note_who_was_shown(sweep: Sweep) -> None:
     for episode, seqs in sweep.resting().get("episode", {}).items():
         sweep.shown[episode] |= seqs
     for seq, record in sweep.records.items():
-        if record.source == CONVERSATION and record.thread != sweep.thread:
+        if record.source in (CONVERSATION, REPLACED) and record.thread != sweep.thread:
             later = records.c.thread == record.thread, records.c.seq > seq
             for other in sweep.stores.records.by_seq(*later, limit=HISTORY).values():
                 if other.episode:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, FiniteFloat, create_model
 from sqlalchemy import JSON, Boolean, Column, ColumnElement, Date, Float, Integer, LargeBinary, Table, Text, exists
 
+from wakeful.cognition.types.episodes import Plan
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.trace import Trace
@@ -15,7 +16,7 @@ from wakeful.memory.columns import Instant
 from wakeful.memory.db import schema
 from wakeful.memory.db import search_schema as search
 
-VERSION = 1
+VERSION = 2
 
 DUMPED: dict[str, Table] = {
     table.name: table
@@ -23,7 +24,8 @@ DUMPED: dict[str, Table] = {
         *(schema.records, schema.imports, schema.tombstones, schema.claims, schema.provenance, schema.skills),
         *(schema.labels, schema.conflicts, schema.summaries, schema.rules, schema.timers, schema.goals, schema.tasks),
         *(schema.influences, schema.thoughts, schema.notices, schema.events, schema.seen, schema.episodes),
-        *(schema.journal, schema.approvals, schema.exchanges, schema.spending, schema.state),
+        *(schema.instructions, schema.plans, schema.journal, schema.approvals),
+        *(schema.exchanges, schema.spending, schema.state),
         *(search.listings, search.speakers, search.mentions, search.links, search.uses, search.spaces, search.chunks),
     )
 }
@@ -62,7 +64,12 @@ _TYPES: dict[type, Any] = {
     LargeBinary: bytes,
     JSON: Any,
 }
-_TYPES_BY_NAME: dict[str, Any] = {"trust": Trust, "trace": DumpedTrace, "seq": Annotated[int, Field(ge=1, lt=2**53)]}
+_TYPES_BY_NAME: dict[str, Any] = {
+    "trust": Trust,
+    "trace": DumpedTrace,
+    "plan": Annotated[Plan, AfterValidator(Plan.model_dump)],
+    "seq": Annotated[int, Field(ge=1, lt=2**53)],
+}
 
 
 def columns(table: Table) -> list[Column[Any]]:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from sqlalchemy import Table
 
 from wakeful.cognition.types.errors import InvalidInput, explain
+from wakeful.memory.db.schema import episodes
 from wakeful.memory.maintenance.dump_format import DUMPED, VERSION, Header, row_model
 
 MAX_LINE_BYTES = 256_000_000
@@ -93,8 +94,9 @@ class DumpReader:
         raise self.refusal(number, "the file is cut short after this line. Copy or dump it again")
 
     def _validated(self, number: int, table: Table, row: dict[str, Any]) -> dict[str, Any]:
+        old = {"progress": row.pop("progress", None)} if table is episodes and self.header.version == 1 else {}
         try:
-            valid = dict(row_model(table).model_validate(row))
+            valid = dict(row_model(table).model_validate(row)) | old
         except ValidationError as error:
             raise self.refusal(number, explain(error)) from error
         if valid["user"] not in self._users:

@@ -3,12 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from wakeful.cognition.types.errors import InvalidInput, NotFound, explain
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.memory.db.revision_0005 import upgrade_episode
 from wakeful.memory.db.schema import episodes, records, spending, state, tombstones
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import listings, spaces
@@ -76,10 +78,19 @@ class _Load:
                 raise self._reader.refusal(number, explain(error)) from error
             if batch.table is episodes and (trace := row["trace"]):
                 row["trace"] = StoredTraces(scope).pack(trace.whole, trace.quotes)
+            if batch.table is episodes and self._reader.header.version == 1:
+                self._upgrade_episode(number, row)
         if batch.table is records:
             self._refuse_erased(scope, batch)
         elif "record" in batch.table.c:
             self._require_records(scope, batch)
+
+    def _upgrade_episode(self, number: int, row: dict[str, Any]) -> None:
+        try:
+            row |= upgrade_episode(self._connection, row)
+        except (ValueError, LookupError, TypeError, AttributeError, IntegrityError) as error:
+            raise self._reader.refusal(number, f"its progress cannot be read ({explain(error, 80)})") from error
+        del row["progress"]
 
     def _refuse_erased(self, scope: Scope, batch: Batch) -> None:
         lines = {tombstone(row["id"]): number for number, row in batch.rows.items()}

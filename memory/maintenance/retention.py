@@ -9,7 +9,7 @@ from sqlalchemy import Row
 from wakeful.memory.db.schema import blocks, episodes
 from wakeful.memory.db.scope import Scope, batches
 from wakeful.memory.maintenance.stored_traces import StoredTraces
-from wakeful.memory.stores.episodes import PRUNED_THROUGH
+from wakeful.memory.stores.episodes import PRUNED_THROUGH, drop_unused_instructions
 from wakeful.memory.stores.state import State
 from wakeful.memory.stores.traces import blocks_named
 
@@ -24,6 +24,8 @@ def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
         with scope.db.transaction():
             scope.db.write(scope.update(episodes).where(episodes.c.seq.in_(page)).values(trace=None))
             state.set_bookmark(PRUNED_THROUGH, max(page[-1], state.bookmark(PRUNED_THROUGH)))
+    if old:
+        drop_unused_instructions(scope)
     if not _unused_blocks(scope):
         return len(old), 0
     with scope.db.transaction():  # look again, now that no turn can take a block up meanwhile

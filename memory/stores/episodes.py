@@ -13,15 +13,16 @@ from sqlalchemy import ColumnElement, func
 
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.language.cues import question, tells_something
+from wakeful.cognition.types.episodes import Kind, Trigger
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_count, accept_name
-from wakeful.cognition.types.records import BACKGROUND, CONVERSATION, NOTICE, Record
+from wakeful.cognition.types.records import CONVERSATION, NOTICE, Record
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.schema import episodes, records
+from wakeful.memory.db.schema import episodes, instructions, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
@@ -40,13 +41,16 @@ class StoredEpisode:
     thread: str
     message: str
     """The id of the record that began it."""
+    goal: str | None
+    origin: str | None
     finished: bool
-    progress: str | None
+    outcome: Outcome | None
 
 
 class EpisodeSummary(Frozen):
     id: str
     thread: str
+    kind: Kind | None
     time: datetime | None
     message: str | None
     """None for sleep and thought, which begin with no message."""
@@ -71,12 +75,38 @@ class Episodes:
         self._records = records
         self._packer = TracePacker(scope, records)
 
-    def begin(self, id_: str, message: Record, *, hosted: bool = False) -> None:
-        asked = None if tells_something(message.text) else _question(message)
-        row = {"id": id_, "thread": message.thread, "message": message.id, "question": asked, "finished": False}
+    def begin(
+        self, id_: str, trigger: Trigger, message: Record, *, origin: str | None = None, hosted: bool
+    ) -> StoredEpisode:
+        """`message` is the record of the trigger's text. `origin` is the first episode on it, if this is another."""
+        row = {"id": id_, "message": message.id, "origin": origin, "finished": False}
+        row |= trigger.model_dump(include={"thread", "kind", "goal", "deliberate"})
+        if not tells_something(message.text):
+            row["question"] = _question(message)
+        if trigger.instructions:
+            row["instructions"] = name = digest(trigger.instructions, 12)
+            self._scope.add(instructions, {"digest": name, "text": trigger.instructions})
         self._scope.add(episodes, row)
         if hosted:
             self._records.link(_HOSTED, id_, [message.id])
+        return StoredEpisode(id_, trigger.thread, message.id, trigger.goal, origin, finished=False, outcome=None)
+
+    def trigger(self, id_: str) -> Trigger:
+        message = self.message(id_)
+        (row,) = self._scope.db.rows(self._scope.select(episodes).where(episodes.c.id == id_))
+        query = self._scope.select(instructions, instructions.c.text).where(instructions.c.digest == row.instructions)
+        if not (told := self._scope.db.value(query) or "") and row.instructions:
+            raise NotFound(f"The system message of episode {id_} has been erased or pruned. Send the message again.")
+        return self._scope.typed(Trigger, row, text=message.text, instructions=told, deliberate=bool(row.deliberate))
+
+    def attempts(self, episode: StoredEpisode) -> list[str]:
+        """The ids of the other episodes on the same message, of which this one is a regeneration."""
+        if not (origin := episode.origin):
+            return []
+        found = self._read(
+            episodes.c.thread == episode.thread, (episodes.c.id == origin) | (episodes.c.origin == origin)
+        )
+        return [other.id for other in found if other.id != episode.id]
 
     def is_hosted(self, id_: str) -> bool:
         """Whether it runs inside another agent, as middleware. Only that agent can finish it."""
@@ -111,39 +141,37 @@ class Episodes:
         return [stored for stored in self._read(~episodes.c.finished) if thread in (None, stored.thread)]
 
     def last_turn(self) -> Record | None:
-        """The user's latest message."""
-        query = self._scope.select(episodes, episodes.c.message).order_by(_NEWEST_FIRST).limit(1)
-        query = query.where(episodes.c.message.is_not(None), ~episodes.c.thread.startswith(BACKGROUND))
-        return next(iter(self._records.get(self._scope.db.values(query))), None)
+        """The message of the user's latest turn, with that turn's id as its `episode`."""
+        query = self._scope.select(episodes, *episodes.c["id", "message"]).order_by(_NEWEST_FIRST).limit(1)
+        last = self._scope.db.row(query.where(episodes.c.message.is_not(None), episodes.c.kind == "message"))
+        found = self._records.get([last.message] if last else [])
+        return found[0].model_copy(update={"episode": last.id}) if last and found else None
 
     def recently_used(self) -> set[str]:
         """The ids of the top three sources of each of the last 20 replies."""
         query = self._scope.select(episodes, episodes.c.reply).order_by(_NEWEST_FIRST).limit(20)
         return {source for kept in self._scope.db.values(query) if kept for source in kept["sources"][:3]}
 
-    def save_progress(self, id_: str, progress: str) -> None:
-        self._update(id_, progress=progress)
-
-    def save_trace(self, trace: Trace, quoted: Sequence[str]) -> None:
-        """`quoted` are the ids of the records whose text the trace may hold."""
+    def save_trace(self, trace: Trace, shown: Sequence[str]) -> None:
+        """`shown` are the ids of the records that it may quote, beside those that bid and its own reply."""
+        bid = [source for one in trace.passes for entry in one.entries for source in entry.bid.sources]
         with self._scope.db.transaction():
-            self._update(trace.episode, trace=self._packer.pack(trace, quoted))
+            self._update(trace.episode, trace=self._packer.pack(trace, [*shown, *bid, reply_id(trace.episode)]))
 
     def keep_background(self, trace: Trace, quoted: Sequence[str]) -> None:
-        """Store the trace of a finished sleep or thought, unless a record that it quotes was erased meanwhile."""
+        """Store the trace of a sleep, thought or deliberation, unless a record that it quotes was erased meanwhile."""
         with self._scope.db.transaction():
             if not self._records.still_hold(quoted):
                 return
-            packed = self._packer.pack(trace, quoted)
-            self._scope.add(episodes, {"id": trace.episode, "thread": trace.thread, "finished": True, "trace": packed})
+            self._scope.add(episodes, {"id": trace.episode, "thread": trace.thread, "finished": True})
+            statement = self._scope.update(episodes).where(episodes.c.id == trace.episode)
+            self._scope.db.write(statement.values(trace=self._packer.pack(trace, quoted)))
             self._records.link("episode", trace.episode, quoted)
 
     def finish(self, reply: Reply) -> None:
         """Close an episode. Its reply's text and sources are records, so only their ids are kept here."""
         kept = reply.model_dump(mode="json", include={"outcome", "violations", "warnings"})
-        self._update(
-            reply.episode, finished=True, progress=None, reply={**kept, "sources": [s.id for s in reply.sources]}
-        )
+        self._update(reply.episode, finished=True, reply={**kept, "sources": [s.id for s in reply.sources]})
 
     def reply(self, id_: str) -> Reply | None:
         """The reply of a finished episode."""
@@ -174,10 +202,14 @@ class Episodes:
         pruned = self._scope.select(episodes, episodes.c.id).where(episodes.c.id == id_, episodes.c.seq <= through)
         return bool(self._scope.db.value(pruned) if id_ else through)
 
-    def _read(self, condition: ColumnElement[bool]) -> list[StoredEpisode]:
-        query = self._scope.select(episodes, *episodes.c["id", "thread", "message", "finished", "progress"])
-        query = query.where(condition).order_by(episodes.c.seq + 0)  # + 0: or SQLite would scan all episodes in order
-        return [StoredEpisode(*row) for row in self._scope.db.rows(query)]
+    def _read(self, *conditions: ColumnElement[bool]) -> list[StoredEpisode]:
+        names = "id", "thread", "message", "goal", "origin", "finished"
+        query = self._scope.select(episodes, *episodes.c[names], episodes.c.reply).where(*conditions)
+        rows = self._scope.db.rows(query.order_by(episodes.c.seq + 0))  # + 0: or SQLite would scan all in order
+        return [
+            StoredEpisode(**dict(zip(names, row, strict=False)), outcome=(row.reply or {}).get("outcome"))
+            for row in rows
+        ]
 
     def _update(self, id_: str, **values: object) -> None:
         """Only an unfinished episode can change."""
@@ -221,6 +253,7 @@ class EpisodeLog:
         return EpisodeSummary(
             id=row.id,
             thread=row.thread,
+            kind=row.kind,
             time=message.time if message else self._scope.accept_time(trace.get("time"), "time"),
             message=message.text if message else ERASED if row.reply else None,
             reply=reply and reply.text,
@@ -229,6 +262,14 @@ class EpisodeLog:
             tokens=trace.get("tokens"),
             self_state=trace.get("self_state") if row.message else None,
         )
+
+
+def drop_unused_instructions(scope: Scope) -> None:
+    """A system message is kept while an episode that had it is unfinished, or has its trace."""
+    needed = scope.select(episodes, episodes.c.instructions).where(
+        episodes.c.instructions.is_not(None), ~episodes.c.finished | episodes.c.trace.is_not(None)
+    )
+    scope.db.write(scope.delete(instructions).where(instructions.c.digest.not_in(needed)))
 
 
 def reply_id(episode: str) -> str:

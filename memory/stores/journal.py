@@ -1,11 +1,12 @@
 """The journal of tool calls, and `mind.actions`.
 
-A call is written here before it runs (its claim), and its result after. So after a crash no call runs twice, and a
-claim with no result shows that the outcome is unknown.
+The calls that the model asks for are stored first (the plan). Each call is written again just before it runs (its
+claim), and its result after. So after a crash no call runs twice, and a claim with no result has an unknown outcome.
 """
 
 import builtins
 import time
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,9 +15,10 @@ from sqlalchemy import ColumnElement, Row, func
 from wakeful.cognition.attention.prediction import Expectation, Prediction
 from wakeful.cognition.rules.policy import Traits
 from wakeful.cognition.types.calls import UNKNOWN, Action, ToolCall, ToolResult
+from wakeful.cognition.types.episodes import Plan
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name
-from wakeful.memory.db.schema import journal
+from wakeful.memory.db.schema import journal, plans
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.stores.processes import has_died, this_process
 
@@ -27,6 +29,17 @@ TRACK_RECORD = 20
 class Journal:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
+
+    def save_plan(self, episode: str, plan: Plan) -> None:
+        self._scope.put(plans, {"episode": episode, "round": plan.round, "plan": plan.model_dump(mode="json")})
+
+    def plans(self, episode: str) -> list[Plan]:
+        """The plans of an unfinished episode, oldest first."""
+        query = self._scope.select(plans, plans.c.plan).where(plans.c.episode == episode).order_by(plans.c.round)
+        return list(map(Plan.model_validate, self._scope.db.values(query)))
+
+    def drop_plans(self, episode: str) -> None:
+        self._scope.db.write(self._scope.delete(plans).where(plans.c.episode == episode))
 
     def claim(
         self, episode: str, step: int, call: ToolCall, traits: Traits, expected: Expectation | None, timeout: float
@@ -59,6 +72,16 @@ class Journal:
         """What came of a step, or None if it was never claimed."""
         rows = self._rows(journal.c.episode == episode, journal.c.step == step)
         return next((ToolResult.model_validate(row.result) if row.result else UNKNOWN for row in rows), None)
+
+    def result_of(self, call: ToolCall, episodes: Sequence[str]) -> ToolResult | None:
+        """The result of the very same call, if it succeeded in one of the episodes."""
+        rows = self._rows(journal.c.episode.in_(episodes), journal.c.tool == call.name, journal.c.status == "ok")
+        return next((ToolResult.model_validate(row.result) for row in rows if row.arguments == call.arguments), None)
+
+    def ran_in(self, episodes: Sequence[str]) -> list[Action]:
+        """The calls of these episodes that took effect, or may have."""
+        rows = self._rows(journal.c.episode.in_(episodes), journal.c.status.not_in(("failed", "not_run")))
+        return list(map(self._action, rows))
 
     def actions_in_last_hour(self) -> int:
         since = journal.c.claimed > self._scope.now() - timedelta(hours=1)

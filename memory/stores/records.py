@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import func
 
 from wakeful.cognition.language.words import terms
-from wakeful.cognition.types.records import CONVERSATION, NOTICE, Record
+from wakeful.cognition.types.records import CONVERSATION, NOTICE, REPLACED, Record
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import provenance, records, tombstones
 from wakeful.memory.db.scope import Scope
@@ -71,6 +71,15 @@ class Records:
         for id_, old in edits.items():
             self._scope.db.write(self._scope.update(records).where(records.c.id == id_).values(replaces=old))
 
+    def replace_replies(self, old: Sequence[str], new: str) -> None:
+        """Take earlier replies out of history and recall. The new reply, if there is one, gets the first's place."""
+        if not (found := self.numbered(old)):
+            return
+        first = found[min(found)].id
+        self._listings.remove(found)
+        self._scope.db.write(self._scope.update(records).where(records.c.seq.in_(found)).values(source=REPLACED))
+        self.supersede({new: first})
+
     def close_gaps(self, going: Container[int]) -> None:
         """Keep the chain of a note's versions linked, when the versions with these `seq` are about to be erased."""
         scope = self._scope
@@ -127,12 +136,21 @@ class Records:
         found = self._read(self._scope.db.rows(query.order_by(records.c.time.desc(), records.c.seq.desc()).limit(20)))
         return {seq: record for seq, record in found.items() if wanted <= set(terms(record.text))}
 
-    def conversation(self, thread: str, *, start: int = 0, limit: int) -> dict[int, Record]:
-        """The last turns of a thread, oldest first, by `seq`."""
+    def conversation(self, thread: str, *, start: int = 0, end: int | None = None, limit: int) -> dict[int, Record]:
+        """The last turns of a thread, oldest first, by `seq`. A regenerated reply stands where the first one stood."""
         query = self._scope.select(records).where(
-            records.c.thread == thread, records.c.seq >= start, records.c.source.in_((CONVERSATION, NOTICE))
+            records.c.thread == thread,
+            records.c.seq >= start if end is None else records.c.seq.between(start, end - 1),
+            records.c.source.in_((CONVERSATION, NOTICE, REPLACED)),
+            records.c.replaces.is_(None),
         )
-        return self._read(self._scope.db.rows(query.order_by(records.c.seq.desc()).limit(limit))[::-1])
+        found = self._read(self._scope.db.rows(query.order_by(records.c.seq.desc()).limit(limit))[::-1])
+        for seq, record in list(found.items()):
+            if record.source == REPLACED:
+                del found[seq]
+                for newer in self.by_seq(records.c.replaces == record.id, records.c.source == CONVERSATION).values():
+                    found[seq] = newer
+        return dict(sorted(found.items()))
 
     def first_stored(self) -> datetime | None:
         first = self._scope.db.value(self._scope.select(records, records.c.stored).order_by(records.c.time).limit(1))

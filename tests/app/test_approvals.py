@@ -28,7 +28,7 @@ def mind(reopen):
 
 
 def checkpoints(mind):
-    return list(mind.runtime.runnable()[1].list(None))
+    return list(mind.runtime.checkpoints.list(None))
 
 
 def test_an_approval_shows_the_exact_call_and_survives_a_restart(reopen, model, sent):

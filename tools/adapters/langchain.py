@@ -20,6 +20,8 @@ from wakeful.tools.base import Situation, Tool, closed, objection_of
 from wakeful.tools.threads import wait
 
 ToolLike = BaseTool | Callable[..., Any]
+UNTRUSTED = {"wakeful": {"trust": "untrusted"}}
+"""Marks a `ToolMessage` that holds outside text. A tool gives it as its artifact, the middleware as metadata."""
 
 
 def adopt(given: ToolLike, timeout: float) -> Tool:
@@ -70,7 +72,13 @@ def traits_of(marks: Mapping[str, Any] | None) -> Traits:
 def result_of(output: object) -> ToolResult:
     if not isinstance(output, ToolMessage):
         return ToolResult(text=str(output))
-    return ToolResult(text=_text(output.content), status="failed" if output.status == "error" else "ok")
+    result = ToolResult(text=_text(output.content), status="failed" if output.status == "error" else "ok")
+    return result.model_copy(update={"trust": "untrusted"}) if is_untrusted(output) else result
+
+
+def is_untrusted(message: ToolMessage) -> bool:
+    marks = (each for each in (message.artifact, message.response_metadata) if isinstance(each, dict))
+    return any(mark.get("wakeful") == UNTRUSTED["wakeful"] for mark in marks)
 
 
 def _text(content: str | list[Any]) -> str:

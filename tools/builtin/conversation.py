@@ -33,7 +33,7 @@ def refuse(arguments: Refusal, situation: Situation) -> ToolResult:
 @builtin(Question, foreground=True)
 def deliberate(arguments: Question, situation: Situation) -> ToolResult:
     """Weigh a hard decision from three perspectives. It is slow."""
-    if situation.deliberate is None or any(call.role == "think" for call in situation.trace.calls):
+    if situation.deliberate is None or any(call.role == "think" for call in situation.log.calls):
         raise ToolFailure("You have deliberated already.")
     return ToolResult(text=situation.deliberate(arguments.question))
 

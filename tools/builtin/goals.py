@@ -17,7 +17,7 @@ class NewGoal(Frozen):
     goal: str
 
 
-@builtin(NewGoal, bookkeeping=True, foreground=True)
+@builtin(NewGoal, bookkeeping=True, once=True, foreground=True)
 def add_goal(arguments: NewGoal, situation: Situation) -> ToolResult:
     """Take on work to do between messages."""
     if unbacked([arguments.goal], situation):

@@ -32,7 +32,7 @@ def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reaso
     if situation.tainted:
         reason += ", and its turn had read untrusted text"
     id_ = situation.stores.approvals.request("proposal", trace.episode, trace.thread, call, reason)
-    trace.warn(
+    situation.log.warn(
         f"{'An' if what[0] in 'aeiou' else 'A'} {what} was proposed. It is not in force until {id_} is approved."
     )
     return ToolResult(text=f"Not in force: the {what} waits for the user's approval.", status="not_run")

@@ -16,7 +16,7 @@ class NewTimer(Frozen):
     unless: str | None = Field(None, description="Fire only if no event says this.")
 
 
-@builtin(NewTimer, bookkeeping=True)
+@builtin(NewTimer, bookkeeping=True, once=True)
 def set_timer(arguments: NewTimer, situation: Situation) -> ToolResult:
     """Remind the user later."""
     stores = situation.stores

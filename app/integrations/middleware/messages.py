@@ -1,29 +1,38 @@
 """Reads the turn that an agent is taking from its messages."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
-from langchain_core.messages import BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from wakeful.cognition.types.errors import InvalidInput
-from wakeful.graphs.cycle.lifecycle import arrival_of
-from wakeful.graphs.cycle.nodes.sense import Arrival
+from wakeful.graphs.cycle.arrival import Arrival, hosts_arrival
 from wakeful.graphs.runs import Run
+from wakeful.tools.adapters.langchain import is_untrusted
 
 
-def hosted_arrival(messages: Sequence[BaseMessage], asked: str | None, run: Run) -> Arrival:
+def hosted_arrival(messages: Sequence[BaseMessage], asked: str, untrusted_tools: Collection[str], run: Run) -> Arrival:
     """One message may be answered several times: by each agent of a graph, or again when a middleware says so."""
     spoken = [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)]
     if not spoken:
         raise InvalidInput("The agent's messages must hold one of the user's.")
     at = next((at for at in spoken if messages[at].id == asked), spoken[-1])
-    arrival = arrival_of([*messages[:at], _with_text(messages[at])], run)
+    arrival = hosts_arrival([*messages[:at], _with_text(messages[at])], run)
     parents = [part.partition(":")[0] for part in run.configured("checkpoint_ns").split("|")[:-1]]
     place = [*parents, *(str(message.id) for message in messages[at + 1 :] if message.type != "system")]
-    again = "+" + hashlib.blake2s(repr(place).encode(), digest_size=4).hexdigest() if place else ""
-    untrusted = any(message.type == "tool" and "<untrusted>" in message.text for message in messages)
-    return replace(arrival, instructions="", hosted=True, again=again, shows_untrusted=untrusted)
+    suffix = "+" + hashlib.blake2s(repr(place).encode(), digest_size=4).hexdigest() if place else ""
+    trigger = arrival.trigger.model_copy(update={"instructions": ""})  # the agent sends its own system message
+    untrusted = _shows_untrusted(messages, untrusted_tools)
+    return arrival.model_copy(
+        update={"trigger": trigger, "hosted": True, "suffix": suffix, "shows_untrusted": untrusted}
+    )
+
+
+def _shows_untrusted(messages: Sequence[BaseMessage], untrusted_tools: Collection[str]) -> bool:
+    """An app that stores its own history may have dropped our mark, so the tool's name counts too."""
+    names = {call["id"]: call["name"] for m in messages if isinstance(m, AIMessage) for call in m.tool_calls}
+    results = (message for message in messages if isinstance(message, ToolMessage))
+    return any(is_untrusted(m) or names.get(m.tool_call_id, m.name) in untrusted_tools for m in results)
 
 
 def _with_text(message: BaseMessage) -> BaseMessage:

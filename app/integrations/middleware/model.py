@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from langchain.agents.middleware import ModelRequest, ModelResponse
-from langchain_core.messages import AIMessage, SystemMessage, ToolMessage, messages_from_dict
+from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage, messages_from_dict
 from langchain_core.runnables.config import merge_configs, var_child_runnable_config
 from langchain_core.tools import BaseTool
 from langgraph.config import get_config
@@ -16,9 +16,9 @@ from wakeful.app.integrations.middleware.prompt import joined, woven
 from wakeful.app.integrations.middleware.tools import HostTools
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.graphs.cycle import prompts
-from wakeful.graphs.cycle.episode import Episode
-from wakeful.graphs.cycle.responders import Response, Workspace, brief
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.cycle.responders.base import Response
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.gateway import UNSTREAMED
 from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
 from wakeful.graphs.llm.request import Request
@@ -30,7 +30,7 @@ RETRIES = 5
 
 
 class HostResponder:
-    is_model = True
+    """`respond` is the responder for `act`. `reply` and `calls` then give the agent its model response."""
 
     def __init__(self, request: ModelRequest[Any], send: Send, tools: HostTools, asked: str, *, drafts: bool) -> None:
         self._request = request
@@ -41,25 +41,24 @@ class HostResponder:
         self._last: tuple[ModelResponse[Any], str] | None = None
         """The model's last response, and the draft that was read from it."""
 
-    def respond(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> Response:
-        brief(workspace, episode, faculties.stores.scope.now(), None)
+    def respond(self, state: State, deps: Dependencies) -> Response:
+        added: list[BaseMessage] = []
         for _ in range(RETRIES):
-            response = self._ask(workspace, episode, faculties)
+            response = self._ask([*messages_from_dict(state.transcript), *added], state, deps)
             message, *answers = response.result
             if response.structured_response is not None or not answers:
                 break
-            for each in response.result:
-                episode.append(each)
+            added += response.result
         said, structured = cast(AIMessage, message), {cast(ToolMessage, each).tool_call_id for each in answers}
         calls, text = [call for call in read_calls(said) if call.id not in structured], visible(str(said.text))
         if structured and not calls:  # beside other calls it is too early, and the model will give it again
             given = (json.dumps(call["args"], ensure_ascii=False) for call in said.tool_calls)
             said = AIMessage(text := "\n".join(filter(None, [text, *given])))
         if text or calls:
-            episode.append(for_sending_back(said, calls))
+            added.append(for_sending_back(said, calls))
         self._tools.expect(call.name for call in calls)
         self._last = response, text
-        return Response(text, calls)
+        return Response(text, calls, added)
 
     def reply(self, reply: AIMessage) -> ModelResponse[Any]:
         """The model's own response if that is what passed, under the id of its record."""
@@ -76,25 +75,25 @@ class HostResponder:
             changes |= {"content": reply.text, "tool_calls": [], "additional_kwargs": {}}
         return ModelResponse([message.model_copy(update=changes)], None if made else response.structured_response)
 
-    def calls(self, episode: Episode) -> ModelResponse[Any]:
+    def calls(self, state: State) -> ModelResponse[Any]:
         """The message with the pending calls. Text beside them joins the agent's history, so it is checked too."""
-        planned = next(m for m in reversed(messages_from_dict(episode.transcript)) if isinstance(m, AIMessage))
+        planned = next(m for m in reversed(messages_from_dict(state.transcript)) if isinstance(m, AIMessage))
         message = self._last[0].result[0] if self._last else planned
         changes: dict[str, Any] = {"tool_calls": planned.tool_calls, "invalid_tool_calls": []}
-        if is_forbidden(str(message.text), episode.trace.rules) or (self._last and len(self._last[0].result) > 1):
+        if is_forbidden(str(message.text), state.rules) or (self._last and len(self._last[0].result) > 1):
             changes |= {"content": "", "additional_kwargs": {}}
         return ModelResponse([message.model_copy(update=changes)])
 
-    def _ask(self, workspace: Workspace, episode: Episode, faculties: Faculties) -> ModelResponse[Any]:
-        request, offered = self._request, faculties.toolbox.offered()
+    def _ask(self, transcript: list[BaseMessage], state: State, deps: Dependencies) -> ModelResponse[Any]:
+        request, offered = self._request, deps.toolbox.offered()
         theirs = [tool for tool in request.tools if not isinstance(tool, BaseTool) or tool.name in offered]
         ours = [tool.schema for tool in offered.values() if tool.traits.internal]
         system = joined(request.system_message or SystemMessage(""), prompts.SYSTEM)
-        messages: list[Any] = woven(request.messages, messages_from_dict(episode.transcript), self._asked)
-        calls = episode.trace.calls
+        messages: list[Any] = woven(request.messages, transcript, self._asked)
+        calls = deps.log.calls
         if len(calls) > 2:  # each prompt begins with the one before it, and a long run would hold them all
             calls[-2] = calls[-2].model_copy(update={"prompt": (), "tools": ()})
-        is_streamed = self._drafts and not any(rule.withholds for rule in workspace.rules)
+        is_streamed = self._drafts and not any(rule.withholds for rule in state.rules)
         config = get_config() if is_streamed else merge_configs(get_config(), UNSTREAMED)
 
         def send(tools: list[Any]) -> ModelResponse[Any]:
@@ -102,13 +101,13 @@ class HostResponder:
             return call_with(var_child_runnable_config, config, partial(self._send, ours))
 
         whole = Request("act", "", [system, *messages], tools=[tool.schema for tool in offered.values()])
-        with faculties.gateway.meter(request.model, whole, faculties.stores.budget, episode.trace) as call:
+        with deps.gateway.meter(request.model, whole, deps.budget, deps.log) as call:
             try:
                 response = send([*theirs, *ours])
             except NotImplementedError:
                 if not ours:
                     raise
-                episode.trace.warn("The agent's model takes no tools, so it is not offered the mind's.")
+                deps.log.warn("The agent's model takes no tools, so it is not offered the mind's.")
                 response = send(theirs)
             call.response = cast(AIMessage, response.result[0])
         return response

@@ -1,7 +1,6 @@
 """The tools of an agent's turn: its own, and those that the mind adds."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -9,14 +8,11 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from wakeful.cognition.rules.policy import ActingSettings
 from wakeful.cognition.types.calls import ToolCall, ToolResult
-from wakeful.graphs.cycle.episode import Episode
 from wakeful.tools.adapters.langchain import traits_of
 from wakeful.tools.base import Perform, Situation, Tool
 from wakeful.tools.builtin.conversation import ask_user, deliberate, refuse
 from wakeful.tools.registry import Toolbox
 
-UNSEEN_ROUNDS = 2
-"""After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
 _STEERING = (ask_user, refuse, deliberate)
 """How a turn goes and ends is the agent's affair."""
 
@@ -44,22 +40,12 @@ class HostTools:
         known = {tool.name for tool in self._tools}
         self._tools += [self._adopt({"function": {"name": name}}, None) for name in set(names) - known]
 
+    @property
+    def untrusted(self) -> set[str]:
+        return {tool.name for tool in self._tools if tool.traits.untrusted}
+
     def is_ours(self, name: str) -> bool:
         return any(tool.name == name and tool.traits.internal for tool in self._tools)
 
     def _adopt(self, schema: dict[str, Any], marks: dict[str, Any] | None) -> Tool:
         return Tool(schema, lambda arguments: None, self._perform, traits_of(marks), (marks or {}).get("expect"))
-
-
-def handing_over(tools: HostTools) -> Callable[[str, Episode], bool]:
-    """Says at which node one walk of the cycle must stop, and leave the planned calls to the agent."""
-    rounds = count(1)
-
-    def needs_the_host(node: str, episode: Episode) -> bool:
-        return node == "approve" and (
-            next(rounds) > UNSEEN_ROUNDS
-            or bool(episode.unanswered)
-            or not all(tools.is_ours(call.name) for call in episode.pending)
-        )
-
-    return needs_the_host

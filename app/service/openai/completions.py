@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field
 from wakeful.app.mind import Mind
 from wakeful.app.service.dependencies import Caller, CurrentService
 from wakeful.app.service.openai.history import Said, place
+from wakeful.app.turns import Turn, message_arrival
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.cognition.types.replies import Reply
@@ -80,7 +81,8 @@ async def complete_chat(
 
     async def turn() -> dict[str, Any]:
         placed = await asyncio.to_thread(place, _exchanges(earlier), text, thread, mind.runtime.stores(mind.user))
-        reply = await mind._turn(text, placed.thread, placed.episode, before=[*told, *placed.unseen]).aask()
+        arrival = message_arrival(text, placed.thread, placed.episode, before=[*told, *placed.unseen])
+        reply = await Turn(mind.runtime, mind.user, arrival).aask()
         return await asyncio.to_thread(_completion, text, reply, placed.thread, mind)
 
     completion = await service.finish(mind.user, turn)

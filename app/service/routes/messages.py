@@ -10,6 +10,7 @@ from sse_starlette import EventSourceResponse
 from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
 from wakeful.app.service.live import Event
 from wakeful.app.service.sse import STREAM, stream
+from wakeful.app.turns import Turn, message_arrival
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.replies import Reply
@@ -39,7 +40,7 @@ async def stream_message(
 
     With `drafts`, tokens come before they are validated, and `revised` takes them back.
     """
-    parts = mind._turn(**dict(message), drafts=drafts).astream()
+    parts = Turn(mind.runtime, mind.user, message_arrival(**dict(message))).astream(drafts=drafts)
     queue: asyncio.Queue[Event | None] = asyncio.Queue()
 
     async def turn() -> None:

@@ -1,1 +1,1 @@
-"""The phases of the cycle. Each is a plain function of the episode and the faculties."""
+"""A file for each node. A node takes the state and the dependencies, and returns the channels that it changed."""

@@ -1,61 +1,102 @@
-"""Act: hand the workspace to the responder, and read what it means to do."""
+"""Act: write the workspace into the prompt, and get a draft or tool calls from the responder."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import HumanMessage
 
 from wakeful.cognition.types.calls import ToolCall
-from wakeful.graphs.cycle.episode import Episode
-from wakeful.graphs.cycle.nodes.approve import request_approvals
-from wakeful.graphs.cycle.nodes.validate import refresh_rules
-from wakeful.graphs.cycle.responders import Response, Workspace
-from wakeful.graphs.faculties import Faculties
+from wakeful.cognition.types.episodes import Plan, PlannedCall
+from wakeful.cognition.types.errors import ModelError
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.checks import rules_in_force
+from wakeful.graphs.cycle.nodes.execute import with_results
+from wakeful.graphs.cycle.plans import already_ran, store_plan
+from wakeful.graphs.cycle.responders.base import Responder, Response
+from wakeful.graphs.cycle.responders.model import ask_model
+from wakeful.graphs.cycle.responders.offline import answer_offline
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.runs import Update
 from wakeful.tools.builtin.conversation import HELD, ask_user, refuse
 
-
-def act(episode: Episode, faculties: Faculties) -> None:
-    stores = faculties.stores
-    stored = stores.episodes.get(episode.id)
-    if stored is None or stored.finished:  # it was cancelled
-        episode.finished, episode.pending = True, []
-        return
-    for problem in faculties.toolbox.servers.connect() if faculties.responder.is_model else ():
-        episode.trace.warn(problem)
-    # A host may replay this node from an old checkpoint. Calls that were planned then are not planned again.
-    planned = Episode.model_validate_json(stored.progress) if stored.progress and not episode.pending else None
-    if planned and planned.rounds >= episode.rounds:
-        episode.become(planned)
-    if not episode.pending:
-        _respond(episode, faculties)
-    if episode.pending:
-        with stores.transaction():
-            if (stored := stores.episodes.get(episode.id)) and not stored.finished:
-                request_approvals(episode, faculties)
-                stores.episodes.save_progress(episode.id, episode.model_dump_json())
+EMPTY = "The model gave an empty reply. It may have been filtered, or run out of output_tokens. Try again."
 
 
-def _respond(episode: Episode, faculties: Faculties) -> None:
-    trace = episode.trace
-    trace.tainted = episode.tainted
-    workspace = Workspace(
-        message=episode.message,
-        items=[seat.bid for seat in episode.workspace if seat.since >= episode.shown_passes],
-        rules=refresh_rules(episode, faculties),
-        self_state=trace.self_state if faculties.settings.self_state.enabled else None,
-    )
-    response = faculties.responder.respond(workspace, episode, faculties)
-    episode.shown_passes = len(trace.passes)
-    _interpret(response, episode, faculties)
+def act(state: State, deps: Dependencies, respond: Responder | None = None) -> Update:
+    for problem in deps.toolbox.servers.connect() if deps.has_model else ():
+        deps.log.warn(problem)
+    update = _brief(state, deps)
+    briefed = state.after(update)
+    plans = deps.stores.journal.plans(state.episode)
+    if planned_already := [plan for plan in plans if plan.round >= state.rounds]:
+        update |= _replay(planned_already, briefed, deps)
+    else:
+        response = (respond or (ask_model if deps.has_model else answer_offline))(briefed, deps)
+        update |= _interpret(response, plans[-1].calls[-1].step + 1 if plans else 0, briefed, deps)
+    update["shown_passes"] = len(state.passes)
+    return update | store_plan(state.after(update), deps) if update["calls"] else update
 
 
-def _interpret(response: Response, episode: Episode, faculties: Faculties) -> None:
+def _brief(state: State, deps: Dependencies) -> Update:
+    """Open the transcript with the workspace and the message, or add what has won a place since."""
+    rules, text = rules_in_force(state, deps), state.message.text
+    if state.transcript:
+        added = [prompts.news(state.unshown)] if state.unshown else []
+    else:
+        last = [] if state.hosted else deps.stores.records.get(state.history[-1:])
+        briefing = prompts.briefing(
+            now=deps.stores.scope.now(),
+            last_spoke=last[0].time if last else None,
+            state=state.self_state if deps.settings.self_state.enabled else None,
+            rules=rules,
+            items=state.unshown,
+            already_ran=already_ran(state, deps),
+        )
+        added = [briefing, prompts.errand(text) if state.trigger.in_background else text]
+    return {"rules": rules, "transcript": state.transcript_with(*map(HumanMessage, added))}
+
+
+def _replay(plans: Sequence[Plan], state: State, deps: Dependencies) -> Update:
+    """An earlier try got this far, so its first plan is used again. The journal has the results of what ran."""
+    plan, calls, draft = plans[0], plans[0].calls, plans[0].draft
+    if plans[1:]:  # the model has read this round's results and gone on, so what did not run then must not run now
+        ran = {call.step for call in calls if deps.stores.journal.result(state.episode, call.step)}
+        calls = [c if c.step in ran else c.model_copy(update={"refusal": c.refusal or "Not run."}) for c in calls]
+        draft = None
+    return {
+        "transcript": [*state.transcript, plan.message],
+        "draft": draft,
+        "intent": plan.intent,
+        "calls": calls,
+        "rounds": plan.round,
+        "sources": list(dict.fromkeys([*state.sources, *plan.sources])),
+        "read_untrusted": state.read_untrusted or plan.read_untrusted,
+        "tainted_history": state.tainted_history or plan.tainted_history,
+    }
+
+
+def _interpret(response: Response, first_step: int, state: State, deps: Dependencies) -> Update:
+    """Read what the responder means to do: to answer, ask, decline or call tools."""
+
     def sound(name: str) -> ToolCall | None:
-        return next((c for c in response.calls if c.name == name and not faculties.toolbox.objection(c)), None)
+        return next((call for call in response.calls if call.name == name and not deps.toolbox.objection(call)), None)
 
-    episode.draft, episode.intent, episode.pending = response.text, "answered", list(response.calls)
+    calls = [PlannedCall(**dict(call), step=step) for step, call in enumerate(response.calls, first_step)]
+    update = {**response.update, "transcript": state.transcript_with(*response.messages)}
+    update |= {"draft": response.text, "intent": "answered", "calls": calls}
     if refusal := sound(refuse.name):
-        episode.draft, episode.intent, episode.pending = refusal.arguments["reason"], "declined", []
-    elif question := sound(ask_user.name):
+        return update | {"draft": refusal.arguments["reason"], "intent": "declined", "calls": []}
+    if question := sound(ask_user.name):
         asked = question.arguments["question"]
-        episode.draft = response.text if asked in response.text else f"{response.text}\n\n{asked}".strip()
-        episode.intent = "asked"
-        if episode.pending == [question]:
-            episode.answer(episode.pending.pop(), HELD)
-    if episode.pending and episode.rounds >= faculties.settings.acting.passes:
-        episode.intent, episode.pending = "pass_limit", []
+        update["draft"] = response.text if asked in response.text else f"{response.text}\n\n{asked}".strip()
+        update["intent"] = "asked"
+        if len(calls) == 1:
+            return update | with_results(state.after(update), [HELD])
+    if calls and state.rounds >= deps.settings.acting.passes:
+        return update | {"intent": "pass_limit", "calls": []}
+    if not (calls or response.text or state.revisions_left or state.hosted or state.trigger.in_background):
+        # An earlier draft, with its faults, is better than none.
+        update["draft"] = next((draft.text for draft in reversed(state.drafts) if draft.text), None)
+        if not update["draft"]:
+            raise ModelError(EMPTY)
+    return update

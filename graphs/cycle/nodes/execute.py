@@ -1,56 +1,81 @@
-"""Execute: run the planned calls through the journal."""
+"""Execute: run the planned calls through the executor, and add their results to the prompt."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import HumanMessage, ToolMessage
 
 from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.episodes import PlannedCall
+from wakeful.cognition.types.trace import ToolEvent
 from wakeful.graphs.cycle import prompts
-from wakeful.graphs.cycle.episode import Episode
+from wakeful.graphs.cycle.plans import REJECTED, not_run, unanswered
+from wakeful.graphs.cycle.state import State
 from wakeful.graphs.deliberation.graph import deliberate
-from wakeful.graphs.faculties import Faculties
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.runs import Update
 from wakeful.tools.base import Situation
 from wakeful.tools.executor import run_call
 
-REJECTED = ToolResult(text="Not run: the user rejected this call. Do not try it again.", status="not_run")
+
+def execute(state: State, deps: Dependencies) -> Update:
+    for problem in deps.toolbox.servers.connect():  # this process may have taken the turn over
+        deps.log.warn(problem)
+    update: Update = {"rounds": state.rounds + 1, "round_trip": True}
+
+    def deliberate_on(question: str) -> str:
+        answer, changed = deliberate(question, state.briefing, state.self_state, deps)
+        update.update(changed)
+        return answer
+
+    situation = replace(situation_of(state, deps), deliberate=deliberate_on)
+    results = [outcome_of(call, situation, deps) for call in state.calls]
+    update |= with_results(state, results)
+    # The draft that came with the calls stands only if they were all bookkeeping, and all succeeded.
+    bookkeeping = {name for name, tool in deps.toolbox.offered().items() if tool.traits.bookkeeping}
+    if not (state.draft and all(c.name in bookkeeping for c in state.calls) and all(r.status == "ok" for r in results)):
+        update["draft"] = None
+        if update["rounds"] >= deps.settings.acting.passes:
+            update["transcript"] = state.after(update).transcript_with(HumanMessage(prompts.LAST_ROUND))
+    return update
 
 
-def execute(episode: Episode, faculties: Faculties) -> None:
-    """The draft that came with the calls stands only if they were all bookkeeping, and all succeeded."""
-    toolbox = faculties.toolbox
-    for problem in toolbox.servers.connect():  # this process may have taken the turn over
-        episode.trace.warn(problem)
-    situation = situation_of(episode, faculties)
-    while episode.pending:
-        call, step = episode.pending[0], len(episode.trace.tools)
-        result = outcome_of(call, step, episode, situation, faculties)
-        episode.answer(episode.pending.pop(0), result)
-        tool = toolbox.offered().get(call.name)
-        if result.status != "ok" or not (tool and tool.traits.bookkeeping):
-            episode.draft = None
-    episode.rounds += 1
-    if not episode.draft and episode.rounds >= toolbox.settings.passes:
-        episode.append(HumanMessage(prompts.LAST_ROUND))
-
-
-def situation_of(episode: Episode, faculties: Faculties) -> Situation:
-    # These calls were planned before any of their results was read, so those results do not taint them.
-    evidence = [*episode.sources, *episode.history, episode.message.id]
+def situation_of(state: State, deps: Dependencies) -> Situation:
+    """These calls were planned before any of their results was read, so those results do not taint them."""
     return Situation(
-        faculties.stores,
-        episode.message,
-        episode.trace,
-        episode.tainted,
-        evidence,
-        background=bool(episode.errand),
-        goal=episode.goal,
-        deliberate=lambda question: deliberate(question, episode.briefing, episode.trace, faculties),
+        deps.stores,
+        state.message,
+        state.trace(),
+        deps.log,
+        state.tainted,
+        evidence=state.shown,
+        background=state.trigger.in_background,
+        goal=state.trigger.goal,
+        attempts=state.attempts,
     )
 
 
-def outcome_of(call: ToolCall, step: int, episode: Episode, situation: Situation, faculties: Faculties) -> ToolResult:
-    if step in episode.approvals and faculties.stores.approvals.get(episode.approvals[step]).status != "approved":
+def outcome_of(call: PlannedCall, situation: Situation, deps: Dependencies) -> ToolResult:
+    book = deps.stores.approvals
+    if unanswered([call.approval], book):
         return REJECTED
-    if step in episode.refused:
-        return ToolResult(text=episode.refused[step], status="not_run")
-    return run_call(faculties.toolbox, call, step, replace(situation, approved=step in episode.approvals))
+    return not_run(call, book) or run_call(
+        deps.toolbox, call, call.step, replace(situation, approved=bool(call.approval))
+    )
+
+
+def with_results(state: State, results: Sequence[ToolResult]) -> Update:
+    """The update that gives each of the state's calls its result."""
+    events = [ToolEvent(call=call, result=result) for call, result in zip(state.calls, results, strict=True)]
+    return {
+        "calls": [],
+        "results": [*state.results, *events],
+        "transcript": state.transcript_with(*(tool_message(event.call, event.result) for event in events)),
+        "sources": list(dict.fromkeys([*state.sources, *(source for result in results for source in result.sources)])),
+        "read_untrusted": state.read_untrusted or any(result.trust == "untrusted" for result in results),
+    }
+
+
+def tool_message(call: ToolCall, result: ToolResult) -> ToolMessage:
+    status = "success" if result.status == "ok" else "error"
+    return ToolMessage(result.text, tool_call_id=call.id, name=call.name, status=status)

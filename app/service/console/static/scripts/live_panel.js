@@ -24,8 +24,8 @@ function showStored() {
   end(trace);
 }
 
-function episodeOf({ episode, thread }) {
-  const name = thread.startsWith("background:") ? "Background" : thread;
+function episodeOf({ episode, thread, kind }) {
+  const name = kind && kind !== "message" ? "Background" : thread;
   if (!episodes.has(episode)) episodes.set(episode, { name, path: [], entries: [] });
   return episodes.get(episode);
 }

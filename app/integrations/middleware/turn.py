@@ -1,0 +1,126 @@
+"""`AgentTurn`: calls the cycle's nodes from inside an agent, which has a graph of its own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+
+from wakeful.cognition.types.calls import CLOSED
+from wakeful.graphs.cycle.arrival import Arrival
+from wakeful.graphs.cycle.graph import after_act, after_attend, after_execute, after_validate
+from wakeful.graphs.cycle.lifecycle import Phase, dependencies_in, run_node, run_sense
+from wakeful.graphs.cycle.nodes.act import act
+from wakeful.graphs.cycle.nodes.appraise import appraise
+from wakeful.graphs.cycle.nodes.approve import approve, put_to_person
+from wakeful.graphs.cycle.nodes.attend import attend
+from wakeful.graphs.cycle.nodes.consolidate import consolidate
+from wakeful.graphs.cycle.nodes.execute import execute, with_results
+from wakeful.graphs.cycle.nodes.reflect import reflect
+from wakeful.graphs.cycle.nodes.refuse import refuse
+from wakeful.graphs.cycle.nodes.sense import sense
+from wakeful.graphs.cycle.nodes.validate import validate
+from wakeful.graphs.cycle.responders.base import Responder
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies, DependenciesFor
+from wakeful.graphs.runs import Update
+
+UNSEEN_ROUNDS = 2
+"""After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
+
+
+class AgentTurn:
+    """`channels` are the cycle's, as JSON. The agent keeps them in its own state between hooks."""
+
+    def __init__(self, channels: Mapping[str, Any], dependencies_for: DependenciesFor) -> None:
+        self.channels = dict(channels)
+        self.state = State.model_validate(self.channels)
+        self._dependencies_for = dependencies_for
+
+    @property
+    def deps(self) -> Dependencies:
+        return dependencies_in(self.state, self._dependencies_for)
+
+    def begin(self, arrival: Arrival) -> None:
+        known = self.state.user or None  # a run that was resumed may have come with no context
+        self.channels = {"asked": self.channels.get("asked")}
+        self._apply(run_sense(lambda user: self._dependencies_for(known or user), State(arrival=arrival)))
+
+    def go_on(self, messages: Sequence[BaseMessage]) -> None:
+        """Take the results of the calls that were left to the agent."""
+        self._run("execute", partial(_collect_results, messages))
+        self._run("sense", sense)
+
+    def think(self, respond: Responder, is_ours: Callable[[str], bool]) -> AIMessage | None:
+        """Return the reply, or None if the state has calls that the agent must run."""
+        unseen_rounds = 0
+        self._attend()
+        while after_attend(self.state) == "act":
+            if after_act(self._run("act", partial(act, respond=respond))) == "refuse":
+                self._run("refuse", refuse)
+                break
+            if calls := self.state.calls:
+                if unseen_rounds == UNSEEN_ROUNDS or self.state.approvals or not all(is_ours(c.name) for c in calls):
+                    return None
+                unseen_rounds += 1
+                self._run("approve", approve)
+                if after_execute(self._run("execute", execute)) == "sense":
+                    self._run("sense", sense)
+                    self._attend()
+                    continue
+            if self._settles():
+                break
+            self._run("reflect", reflect)
+        return self._consolidate()
+
+    def ask_for_approvals(self) -> None:
+        self._run("approve", _put_all)
+
+    def end_with(self, text: str, messages: Sequence[BaseMessage]) -> AIMessage:
+        """End the turn without asking the model again. `text` is checked as its reply."""
+        self._run("execute", partial(_collect_results, messages))
+        self._apply({"draft": text, "revisions_left": 0})
+        self._settles()
+        return self._consolidate()
+
+    def _attend(self) -> None:
+        self._run("appraise", appraise)
+        self._run("attend", attend)
+
+    def _settles(self) -> bool:
+        """Validate the draft, and refuse if need be. False means that it is to be revised."""
+        following = after_validate(self._run("validate", validate))
+        if following == "refuse":
+            self._run("refuse", refuse)
+        return following != "reflect"
+
+    def _consolidate(self) -> AIMessage:
+        self._run("consolidate", consolidate)
+        reply: AIMessage = self.channels.pop("messages")[0]
+        return reply
+
+    def _run(self, name: str, phase: Phase) -> State:
+        self._apply(run_node(name, phase, self._dependencies_for, self.state))
+        return self.state
+
+    def _apply(self, update: Update) -> None:
+        self.channels |= update
+        self.state = State.model_validate(self.channels)
+
+
+def _collect_results(messages: Sequence[BaseMessage], state: State, deps: Dependencies) -> Update:
+    """In place of `execute`: the agent has run the calls, or has answered them another way."""
+    answers = {message.tool_call_id: str(message.text) for message in messages if isinstance(message, ToolMessage)}
+    results = [
+        deps.stores.journal.result(state.episode, call.step)
+        or CLOSED.model_copy(update={"text": answers.get(call.id, CLOSED.text)})
+        for call in state.calls
+    ]
+    return with_results(state, results) | {"draft": None, "approvals": [], "rounds": state.rounds + 1}
+
+
+def _put_all(state: State, deps: Dependencies) -> Update:
+    """In place of `approve`: one hook holds every interrupt, so they come in the same order whenever it runs again."""
+    for approval in state.approvals:
+        put_to_person(approval, deps.stores.approvals)
+    return {}

@@ -1,0 +1,78 @@
+"""`Arrival`: what `sense` is given. It is read from a list of LangChain messages."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+
+from wakeful.cognition.types.episodes import Trigger
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import accept_name, accept_text, within_limit
+from wakeful.cognition.types.trust import ASSISTANT, USER
+from wakeful.graphs.runs import Run
+from wakeful.memory.db.scope import new_id
+
+EARLIER_MESSAGES = 500
+
+
+class Said(Frozen):
+    id: str
+    speaker: str
+    text: str
+
+
+class Arrival(Frozen):
+    """A trigger, and what is needed to find its episode or to begin one."""
+
+    trigger: Trigger
+    message_id: str
+    episode: str | None = None
+    """The id that the caller chose, if it chose one."""
+    earlier: Sequence[Said] = ()
+    """The messages before it that the host holds. Some may not be stored yet."""
+    regenerate_as: str | None = None
+    """If the message has an episode already, answer it again in a new one with this id."""
+    hosted: bool = False
+    """Under the middleware: the agent's messages are the prompt's history, and only the agent can run the turn."""
+    suffix: str = ""
+    """Ends the episode's id, where several agents answer one message."""
+    shows_untrusted: bool = False
+    """The agent's messages hold a tool's untrusted output."""
+
+
+def read_arrival(messages: Sequence[BaseMessage], thread: str, episode: str | None, *, deliberate: bool) -> Arrival:
+    spoken = [message for message in messages if not isinstance(message, SystemMessage)]
+    if not spoken or not isinstance(spoken[-1], HumanMessage):
+        raise InvalidInput("The last message must be the user's.")
+    *earlier, last = spoken
+    told = dict.fromkeys(str(message.text) for message in messages if isinstance(message, SystemMessage))
+    return Arrival(
+        trigger=Trigger(
+            text=accept_text(str(last.text), "message"),
+            thread=accept_name(thread, "thread"),
+            instructions=within_limit("\n\n".join(told), "system message"),
+            deliberate=deliberate,
+        ),
+        message_id=last.id or new_id(),
+        episode=accept_name(episode, "episode") if episode else None,
+        earlier=[_said(message) for message in earlier[-EARLIER_MESSAGES:] if _is_conversation(message)],
+    )
+
+
+def hosts_arrival(messages: Sequence[BaseMessage], run: Run) -> Arrival:
+    """Under a host, the run's context and config say which thread and episode it is."""
+    thread = str(run.told("thread") or run.configured("thread_id") or "main")
+    arrival = read_arrival(messages, thread, run.told("episode"), deliberate=bool(run.told("deliberate")))
+    return arrival.model_copy(update={"regenerate_as": new_id() if run.went_back else None})
+
+
+def _is_conversation(message: BaseMessage) -> bool:
+    """What a model says beside its tool calls is no reply."""
+    return (
+        isinstance(message, HumanMessage | AIMessage) and bool(message.text) and not getattr(message, "tool_calls", ())
+    )
+
+
+def _said(message: BaseMessage) -> Said:
+    speaker = USER if isinstance(message, HumanMessage) else ASSISTANT
+    return Said(id=message.id or new_id(), speaker=speaker, text=within_limit(str(message.text), "message"))

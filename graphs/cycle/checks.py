@@ -1,0 +1,79 @@
+"""Checks a draft: against the rules by code, against what was really done, and against judged rules by a model."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import HumanMessage
+from pydantic import BaseModel
+
+from wakeful.cognition.language.promises import promises
+from wakeful.cognition.rules.promises import Deeds, check_promises
+from wakeful.cognition.rules.verdicts import Rule, Verdict, check_draft
+from wakeful.cognition.types.checks import JudgedCheck
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.trace import Draft
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.plans import already_ran
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.messages import json_in
+from wakeful.graphs.llm.request import Request
+from wakeful.graphs.runs import Update
+
+
+class _Breach(BaseModel):
+    rule: int
+    why: str = ""
+
+
+class _Judgement(BaseModel):
+    broken: list[_Breach]
+
+
+def rules_in_force(state: State, deps: Dependencies) -> list[Rule]:
+    """Read anew each time, since a tool may have added one."""
+    return deps.stores.rules.in_force(state.episode) if deps.settings.rules.enabled else []
+
+
+def check(rules: Sequence[Rule], state: State, deps: Dependencies) -> list[Verdict]:
+    draft = state.draft or ""
+    verdicts = [*check_draft(draft, rules), *_check_promises(draft, state, deps)]
+    judged = [rule for rule in rules if rule.judged]
+    if judged and deps.settings.rules.judge and deps.gateway.serves("judge"):
+        verdicts += _judge(draft, judged, state.message.text, deps)
+    return verdicts
+
+
+def with_verdicts(state: State, verdicts: Sequence[Verdict]) -> Update:
+    return {"verdicts": verdicts, "drafts": [*state.drafts, Draft(text=state.draft or "", verdicts=tuple(verdicts))]}
+
+
+def _check_promises(draft: str, state: State, deps: Dependencies) -> list[Verdict]:
+    stores, checking = deps.stores, deps.settings.rules.promises and deps.has_model
+    if not checking or state.intent == "declined" or not (claims := promises(draft)):
+        return []
+    timed = [event.call.name for event in state.results if event.result.status == "ok"]
+    done = [name for name in [*timed, *already_ran(state, deps)] if name in ("set_timer", "cancel_timer")]
+    done += [tool for episode in [state.episode, *state.attempts] for tool in stores.journal.effects(episode)]
+    deeds = Deeds(stores.scope.now(), stores.timers.read(), done, stores.journal.effects())
+    return check_promises(claims, state.message.text, deeds)
+
+
+def _judge(draft: str, rules: Sequence[Rule], message: str, deps: Dependencies) -> list[Verdict]:
+    case = prompts.case(rules, clip(message, 500), draft)
+    answer = deps.gateway.call(Request("judge", prompts.JUDGE, [HumanMessage(case)]), deps.budget, deps.log)
+    try:
+        judgement = _Judgement.model_validate(json_in(answer.text))
+    except ValueError:
+        deps.log.warn("The judge's answer could not be read, so the judged rules went unchecked.")
+        # A secret is not let out on the strength of no verdict.
+        broken = {number: "it could not be judged" for number, rule in enumerate(rules, 1) if _guards_a_secret(rule)}
+    else:
+        broken = {breach.rule: breach.why or "the judge found it broken" for breach in judgement.broken}
+    return [
+        Verdict(rule=rule.id, text=rule.text, problem=broken.get(number), withholds=_guards_a_secret(rule))
+        for number, rule in enumerate(rules, 1)
+    ]
+
+
+def _guards_a_secret(rule: Rule) -> bool:
+    return any(isinstance(check, JudgedCheck) and check.secret for check in rule.checks)

@@ -1,0 +1,101 @@
+"""Begins and ends episodes in the store. The caller holds the thread's lease."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from wakeful.cognition.language.instructions import read_instructions, read_permissions
+from wakeful.cognition.types.calls import CLOSED
+from wakeful.cognition.types.episodes import Trigger
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, Record
+from wakeful.cognition.types.replies import Reply
+from wakeful.cognition.types.trace import StopReason, ToolEvent, Trace
+from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, trust_of
+from wakeful.graphs.cycle.arrival import Arrival, Said
+from wakeful.graphs.cycle.plans import not_run
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.memory.stores.episodes import StoredEpisode, reply_id
+
+
+def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said], deps: Dependencies) -> Record:
+    """Store a new episode and its message, after the host's `unstored` earlier messages."""
+    stores, trigger = deps.stores, arrival.trigger
+    now = stores.scope.now()
+
+    def record(said: Said, episode: str | None = None) -> Record:
+        trust = trust_of(said.speaker, deps.user)
+        return Record(**dict(said), thread=trigger.thread, time=now, source=CONVERSATION, trust=trust, episode=episode)
+
+    _supersede(trigger.thread, deps)
+    message = record(Said(id=message_id, speaker=USER, text=trigger.text), id_)
+    if trigger.in_background:
+        message = message.model_copy(update={"speaker": ASSISTANT, "source": HEARTBEAT, "trust": "agent"})
+        stores.records.add([message], listed=False)
+    else:
+        stores.timers.hear(message.text)
+        stores.records.add([*stores.records.unerased([*map(record, unstored)]), message])
+        _take_rules(message, id_, deps, standing_too=True)
+    stores.episodes.begin(id_, trigger, message, hosted=arrival.hosted)
+    return message
+
+
+def begin_attempt(of: StoredEpisode, id_: str, trigger: Trigger, deps: Dependencies, *, hosted: bool) -> StoredEpisode:
+    """Store a new episode that answers the message of another again."""
+    stores = deps.stores
+    with stores.transaction():
+        message = stores.episodes.message(of.id)
+        _supersede(trigger.thread, deps)
+        _take_rules(message, id_, deps, standing_too=False)  # a standing one may have been removed since
+        return stores.episodes.begin(id_, trigger, message, origin=of.origin or of.id, hosted=hosted)
+
+
+def finish(trace: Trace, reply: Reply, shown: Sequence[str], deps: Dependencies, *, trust: Trust, listed: bool) -> None:
+    """Store an episode's reply and trace, and drop what it needed only while it ran."""
+    stores, message = deps.stores, deps.stores.episodes.message(reply.episode)
+    trace.reply, trace.outcome = reply.text, reply.outcome
+    if reply.text:
+        said = {"id": reply_id(reply.episode), "text": reply.text, "speaker": ASSISTANT, "trust": trust}
+        record = message.model_copy(update={**said, "time": stores.scope.now(), "episode": reply.episode})
+        stores.records.add([record], listed=listed)
+    stores.episodes.save_trace(trace, shown)
+    stores.episodes.finish(reply)
+    stores.journal.drop_plans(reply.episode)
+    stores.rules.end_turn(reply.episode)
+
+
+def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependencies) -> None:
+    """Close an episode that will not be taken up again, giving each of its calls a result."""
+    stores, message = deps.stores, deps.stores.episodes.message(stored.id)
+    trace = Trace(episode=stored.id, thread=stored.thread, time=message.time, message=message.text)
+    with suppress(NotFound):
+        trace = stores.episodes.trace(stored.id)
+    trace.stop_reason, trace.tools, ran, shown = reason, [], [], [message.id]
+    for plan in stores.journal.plans(stored.id):
+        shown += plan.sources
+        for call in plan.calls:
+            result = stores.journal.result(stored.id, call.step) or not_run(call, stores.approvals) or CLOSED
+            trace.tools.append(ToolEvent(call=call, result=result))
+            ran += [] if call.refusal else [f"{call.name}: {result.status.replace('_', ' ')}"]
+    stores.approvals.reject_calls(stored.id)
+    stores.records.link("episode", stored.id, shown)
+    # The next prompt must show what was done, or the model would do it again.
+    text = f"(This turn was closed before it finished. Its tool calls: {'; '.join(ran)}.)" if ran else ""
+    finish(trace, Reply(text=text, outcome="cancelled", episode=stored.id), shown, deps, trust="agent", listed=False)
+
+
+def _supersede(thread: str, deps: Dependencies) -> None:
+    for unfinished in deps.stores.episodes.unfinished(thread):
+        close_unfinished(unfinished, "superseded", deps)
+
+
+def _take_rules(message: Record, episode: str, deps: Dependencies, *, standing_too: bool) -> None:
+    """Put in force the rules that a message gives, and lift those that it takes back."""
+    rules, settings = deps.stores.rules, deps.settings.rules
+    if not (settings.enabled and settings.parse):
+        return
+    if standing_too and (allowed := read_permissions(message.text)):
+        rules.lift(allowed)
+    for given in read_instructions(message.text):
+        if standing_too or not given.standing:
+            turn = None if given.standing else episode
+            rules.add(given.text, given.checks, episode=turn, origin="message", sources=[message.id])

@@ -1,0 +1,1 @@
+"""Responders turn the prompt into a draft or tool calls: by asking a model, or with no model."""

@@ -1,0 +1,47 @@
+"""The responder that asks the model, through the gateway."""
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, messages_from_dict
+
+from wakeful.cognition.rules.fences import fence
+from wakeful.cognition.types.records import NOTICE, Record
+from wakeful.cognition.types.trust import ASSISTANT
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.history import shortened
+from wakeful.graphs.cycle.responders.base import Response
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.deliberation.graph import deliberate, with_dissent
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.request import Request
+
+
+def ask_model(state: State, deps: Dependencies) -> Response:
+    history = deps.stores.records.get(state.history)
+    if state.trigger.deliberate and not state.shown_passes:
+        talk = [f"{record.speaker}: {_as_message(record, 1000).text}" for record in history[-6:]]
+        text, update = deliberate(state.message.text, "\n".join([*talk, state.briefing]), state.self_state, deps)
+        return Response(text, messages=[AIMessage(text)], update=update)
+    request = Request(
+        role="act",
+        system=prompts.system(state.trigger.instructions),
+        history=[_as_message(record, deps.gateway.history_tokens()) for record in history],
+        turn=messages_from_dict(state.transcript),
+        tools=deps.toolbox.schemas(),
+    )
+    audience = None if any(rule.withholds for rule in state.rules) else deps.audience
+    answer = deps.gateway.call(request, deps.budget, deps.log, audience)
+    return Response(
+        # After a failed check the dissent is left to the model, since a rule of form may leave no room for it.
+        text=with_dissent(answer.text, state.dissent) if answer.text and not state.drafts else answer.text,
+        calls=answer.calls,
+        messages=[answer.message] if answer.text or answer.calls else [],
+        update={"self_state": state.self_state.model_copy(update={"load": round(answer.load, 3)})},
+    )
+
+
+def _as_message(record: Record, budget: int) -> BaseMessage:
+    text = shortened(record, budget)
+    if record.trust == "untrusted":
+        text = fence(text, record.trust)
+    if record.source == NOTICE:
+        return HumanMessage(prompts.notice(record.time, text))
+    return AIMessage(text) if record.speaker == ASSISTANT else HumanMessage(text)

@@ -1,0 +1,64 @@
+"""The responder for a mind with no model. It acknowledges statements, quotes memory, and sets reminders."""
+
+from collections.abc import Iterator, Sequence
+
+from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.reminders import read_wish
+from wakeful.cognition.language.words import is_question, only_asks, sentences
+from wakeful.cognition.rules.verdicts import check_draft, failures, is_forbidden
+from wakeful.cognition.types.trust import USER
+from wakeful.graphs.cycle.responders.base import Response
+from wakeful.graphs.cycle.responders.offline_reminders import grant
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies
+
+QUOTES = 3
+_QUOTABLE = ("memory", "fact", "skill")
+DISCLAIMER = "(I am not a language model: I only store and quote. Run `wakeful init` to choose one.)"
+SHORT_DISCLAIMER = "(Not a language model.)"
+
+
+def answer_offline(state: State, deps: Dependencies) -> Response:
+    """The fullest wording that keeps the rules. If none does, the fullest that reveals nothing forbidden."""
+    if state.trigger.in_background:
+        return Response("")
+    if state.trigger.deliberate:
+        wordings = ["Deliberation needs a language model. Run `wakeful init` to choose one."]
+    elif wish := read_wish(state.message.text):
+        wordings = [grant(wish, state.message, deps.stores), "See `wakeful remind`."]
+    elif any(map(is_question, sentences(state.message.text[-4000:]))):
+        wordings = list(_answers(state))
+    else:
+        wordings = [f"Noted. {DISCLAIMER}", f"Noted. {SHORT_DISCLAIMER}", "Noted."]
+    keeping = (text for text in wordings if not failures(check_draft(text, state.rules)))
+    allowed = (text for text in wordings if not is_forbidden(text, state.rules))
+    return Response(next(keeping, None) or next(allowed, wordings[-1]))
+
+
+def _answers(state: State) -> Iterator[str]:
+    telling = [b for b in state.unshown if b.kind in _QUOTABLE and not (b.speaker == USER and only_asks(b.text))]
+    quotes = [quote for quote in map(_quote, telling) if not is_forbidden(quote, state.rules)][:QUOTES]
+    if not quotes:
+        yield from _signed(["A rule keeps me from quoting that." if telling else "I have no memory of that."], "")
+    for count in range(len(quotes), 0, -1):
+        yield from _signed(quotes[:count], "From memory:\n\n")
+    yield from quotes[:1]
+
+
+def _signed(lines: Sequence[str], opening: str) -> Iterator[str]:
+    body = opening + "\n\n".join(lines)
+    yield f"{body}\n\n{DISCLAIMER}"
+    yield f"{body}\n\n{SHORT_DISCLAIMER}"
+    if not opening:
+        yield body
+
+
+def _quote(bid: Bid) -> str:
+    if bid.kind != "memory":
+        return f"{bid.text} (untrusted)" if bid.trust == "untrusted" else bid.text
+    label = [
+        f"{bid.time:%Y-%m-%d}" if bid.time else None,
+        "you" if bid.speaker == USER else bid.speaker,
+        "untrusted" if bid.trust == "untrusted" else None,
+    ]
+    return f"{', '.join(filter(None, label))}: “{bid.text}”"

@@ -1,0 +1,45 @@
+"""`Dependencies`: what a node may use besides its state. They are those of one user."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from wakeful.cognition.types.trace import Log, Trace
+from wakeful.graphs.llm.gateway import Audience, Gateway
+from wakeful.graphs.settings import Mechanisms
+from wakeful.graphs.specialists.view import Specialist
+from wakeful.memory.home import Stores
+from wakeful.memory.stores.budget import Budget
+from wakeful.tools.registry import Toolbox
+
+Watcher = Callable[[str, str, Trace], None]
+"""Is called with the user, a node's name and the trace so far, as each node begins, and with "end" at the end."""
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    stores: Stores
+    gateway: Gateway
+    toolbox: Toolbox
+    specialists: Sequence[Specialist]
+    settings: Mechanisms
+    watchers: Sequence[Watcher]
+    budget: Budget
+    """The day's tokens, of which background work gets a share."""
+    has_model: bool
+    log: Log = field(default_factory=Log)
+    """Collects model calls and warnings. Each run of a node gets its own, which is kept even if the node fails."""
+    audience: Audience | None = None
+    holder: str | None = None
+    """A `Mind` names the holder of its turn's lease, so that it can release the lease whatever happens."""
+
+    @property
+    def user(self) -> str:
+        return self.stores.scope.user
+
+    def announce(self, node: str, trace: Trace) -> None:
+        for watcher in self.watchers:
+            watcher(self.user, node, trace)
+
+
+DependenciesFor = Callable[[str | None], Dependencies]
+"""Gives the dependencies of a user, or with None, of the mind's own."""

@@ -1,0 +1,31 @@
+"""Waits for a lease, and keeps it alive while a node works."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from wakeful.cognition.types.errors import ThreadBusy
+from wakeful.memory.stores.leases import Lease, Leases
+from wakeful.tools.threads import pause
+
+PATIENCE = 600
+"""Seconds that a run waits for its lease."""
+
+
+@contextmanager
+def holding(lease: Lease, leases: Leases, *, release: bool) -> Iterator[None]:
+    """The lease is released if the block fails. Otherwise, unless `release`, it is left for the run's next node."""
+    started = time.monotonic()
+    while not leases.take(lease):
+        if (waited := time.monotonic() - started) > PATIENCE:
+            raise ThreadBusy(f"{lease.name} has been busy for {PATIENCE} s. Nothing was stored, so try again later.")
+        pause(min(0.01 + waited / 10, 0.25))
+    try:
+        with leases.renewing(lease):
+            yield
+    except BaseException:
+        release = True
+        raise
+    finally:
+        if release:
+            leases.release(lease)
