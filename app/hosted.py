@@ -1,4 +1,7 @@
-"""What `langgraph.json` names. Servers load this file as a second module, so it defines nothing."""
+"""The graphs, auth and routes that `langgraph.json` names.
+
+Servers load this file as a second module, so it defines no class or function.
+"""
 
 from wakeful.app.integrations.graph_server import create_auth, create_routes
 from wakeful.app.integrations.subgraph import create_graph, dependencies_of

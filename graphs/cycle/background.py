@@ -1,4 +1,4 @@
-"""What a background episode leaves behind: a notice if it has something to say, and the standing of its goal."""
+"""Ends a background episode: posts its reply as a notice, and updates its goal."""
 
 from datetime import timedelta
 
@@ -24,10 +24,10 @@ def report(state: State, reply: Reply, deps: Dependencies) -> None:
             sources=state.sources,
         )
     if state.trigger.goal:
-        _take_stock(stores.goals.get(state.trigger.goal), state, deps)
+        _update_goal(stores.goals.get(state.trigger.goal), state, deps)
 
 
-def _take_stock(goal: Goal, state: State, deps: Dependencies) -> None:
+def _update_goal(goal: Goal, state: State, deps: Dependencies) -> None:
     """The episode was counted as a stall when it began. Progress clears that, and too many stalls block the goal."""
     if goal.status != "active" or not goal.stalls:
         return

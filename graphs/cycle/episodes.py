@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wakeful.cognition.language.instructions import read_instructions, read_permissions
+from wakeful.cognition.rules.verdicts import RuleSettings
 from wakeful.cognition.types.calls import CLOSED
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import NotFound
@@ -15,6 +16,7 @@ from wakeful.graphs.cycle.arrival import Arrival, Said
 from wakeful.graphs.cycle.plans import not_run
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.memory.stores.episodes import StoredEpisode, reply_id
+from wakeful.memory.stores.rules import RuleBook
 
 
 def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said], deps: Dependencies) -> Record:
@@ -34,7 +36,7 @@ def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said],
     else:
         stores.timers.hear(message.text)
         stores.records.add([*stores.records.unerased([*map(record, unstored)]), message])
-        _take_rules(message, id_, deps, standing_too=True)
+        _take_rules(message, id_, stores.rules, deps.settings.rules, standing_too=True)
     stores.episodes.begin(id_, trigger, message, hosted=arrival.hosted)
     return message
 
@@ -45,7 +47,8 @@ def begin_attempt(of: StoredEpisode, id_: str, trigger: Trigger, deps: Dependenc
     with stores.transaction():
         message = stores.episodes.message(of.id)
         _supersede(trigger.thread, deps)
-        _take_rules(message, id_, deps, standing_too=False)  # a standing one may have been removed since
+        # A standing rule may have been removed since.
+        _take_rules(message, id_, stores.rules, deps.settings.rules, standing_too=False)
         return stores.episodes.begin(id_, trigger, message, origin=of.origin or of.id, hosted=hosted)
 
 
@@ -88,9 +91,8 @@ def _supersede(thread: str, deps: Dependencies) -> None:
         close_unfinished(unfinished, "superseded", deps)
 
 
-def _take_rules(message: Record, episode: str, deps: Dependencies, *, standing_too: bool) -> None:
+def _take_rules(message: Record, episode: str, rules: RuleBook, settings: RuleSettings, *, standing_too: bool) -> None:
     """Put in force the rules that a message gives, and lift those that it takes back."""
-    rules, settings = deps.stores.rules, deps.settings.rules
     if not (settings.enabled and settings.parse):
         return
     if standing_too and (allowed := read_permissions(message.text)):

@@ -36,7 +36,7 @@ def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: 
             raise
     if name == "consolidate":
         return {**as_json(update | state.cleared()), **changed}
-    return as_json(update | changed | _logged(state, deps))
+    return as_json(update | changed | _logged(state, deps.log))
 
 
 def run_sense(dependencies_for: DependenciesFor, state: State) -> Update:
@@ -92,7 +92,7 @@ def _break_off(state: State, deps: Dependencies, error: BaseException) -> None:
     """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
     if isinstance(error, WakefulError):
         error.episode = state.episode
-    trace = state.after(_logged(state, deps)).trace()
+    trace = state.after(_logged(state, deps.log)).trace()
     trace.stop_reason = stop_reason_for(error)
     if isinstance(error, GraphInterrupt):
         trace.outcome = trace.stop_reason = "awaiting_approval"
@@ -100,6 +100,6 @@ def _break_off(state: State, deps: Dependencies, error: BaseException) -> None:
     deps.announce("end", trace)
 
 
-def _logged(state: State, deps: Dependencies) -> Update:
-    logged = {"model_calls": deps.log.calls, "warnings": deps.log.warnings}
+def _logged(state: State, log: Log) -> Update:
+    logged = {"model_calls": log.calls, "warnings": log.warnings}
     return {name: value for name, value in logged.items() if value != getattr(state, name)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wakeful.cognition.rules.policy import addresses, needs_approval
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.episodes import Plan, PlannedCall
-from wakeful.cognition.types.records import TOOL
+from wakeful.cognition.types.records import TOOL, Record
 from wakeful.cognition.types.trust import ASSISTANT
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
@@ -60,7 +60,7 @@ def _under_policy(call: PlannedCall, state: State, deps: Dependencies) -> Planne
         call,
         deps.toolbox.offered()[call.name].traits,
         tainted=state.tainted,
-        given=_given_addresses(state, deps) if state.tainted else (),
+        given=_given_addresses(state, stores.records.get(state.shown)) if state.tainted else (),
         in_doubt=stores.journal.is_in_doubt(call),
         ran_before=call.name in already_ran(state, deps),
     )
@@ -68,9 +68,9 @@ def _under_policy(call: PlannedCall, state: State, deps: Dependencies) -> Planne
     return call.model_copy(update={"approval": approval})
 
 
-def _given_addresses(state: State, deps: Dependencies) -> set[str]:
+def _given_addresses(state: State, records: Sequence[Record]) -> set[str]:
     """The addresses in what the user and the sources said. One that the model wrote first does not count as given."""
-    records, own = deps.stores.records.get(state.shown), [state.episode, *state.attempts]
+    own = [state.episode, *state.attempts]
     given = {a for r in records if r.speaker != ASSISTANT and r.episode not in own for a in addresses(r.text)}
     given |= addresses(state.message.text)
     written: set[str] = set()

@@ -1,1 +1,1 @@
-"""Life between messages: the heartbeat, what it may do, and when it should do nothing."""
+"""Background work between messages. `beat.py` is one heartbeat: an ordinary function that starts the graphs."""

@@ -1,4 +1,4 @@
-"""What a heartbeat tells the user by itself, in code, with no model."""
+"""Notices that a heartbeat posts with no model: a low budget, confusion, and urgent events."""
 
 from datetime import timedelta
 

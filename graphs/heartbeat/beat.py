@@ -26,7 +26,7 @@ LOOK_AT_EVENTS = "Look at the events in your workspace."
 
 
 @dataclass(frozen=True)
-class Body:
+class Wiring:
     """How a heartbeat reaches the graphs and the world."""
 
     start: Callable[[Trigger], Reply]
@@ -38,29 +38,29 @@ class Body:
     notices: NoticeSettings
 
 
-def beat(deps: Dependencies, body: Body) -> list[Notice]:
+def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
     """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
     stores = deps.stores
     fired = stores.timers.fire()
     last = stores.outbox.last_seq()
     awake = deps.settings.heartbeat.enabled and not stores.state.is_marked("paused")
-    may_work = awake and _tend(deps)
+    may_work = awake and _housekeep(deps)
     lease = Lease(stores.scope.user, "heartbeat", new_id())
-    if _needs_the_lease(deps, body, awake=awake, may_work=may_work) and stores.leases.take(lease):
+    if _needs_the_lease(deps, wiring, awake=awake, may_work=may_work) and stores.leases.take(lease):
         try:
             with stores.leases.renewing(lease):
-                deliver(stores, body.notices)
+                deliver(stores, wiring.notices)
                 if awake:
-                    poll(body.sensors, deps)
-                    _work(deps, body, may_work=may_work)
-                    deliver(stores, body.notices)
+                    poll(wiring.sensors, deps)
+                    _work(deps, wiring, may_work=may_work)
+                    deliver(stores, wiring.notices)
         finally:
             stores.leases.release(lease)
     # Reminders that another process fired meanwhile are that one's to return.
     return [*fired, *(notice for notice in stores.outbox.after(last) if notice.kind != "reminder")]
 
 
-def _tend(deps: Dependencies) -> bool:
+def _housekeep(deps: Dependencies) -> bool:
     """Do what needs neither a model nor the lease, and say whether background work may go on."""
     stores, now = deps.stores, deps.stores.scope.now()
     stores.goals.block_stale_tasks(timedelta(days=deps.settings.goals.stale_days))
@@ -69,30 +69,30 @@ def _tend(deps: Dependencies) -> bool:
     return not is_low_on_budget(deps) and now >= (stores.state.time("resting-until") or now)
 
 
-def _needs_the_lease(deps: Dependencies, body: Body, *, awake: bool, may_work: bool) -> bool:
-    """A glance, cheapest first. What to do is chosen under the lease, since another process may be doing it now."""
+def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_work: bool) -> bool:
+    """A quick check, cheapest first. What to do is chosen under the lease, since another process may be doing it now."""
     stores = deps.stores
-    if awake and (body.sensors or stores.events.waiting(1)):
+    if awake and (wiring.sensors or stores.events.waiting(1)):
         return True
-    if body.notices.urls and stores.outbox.to_send():
+    if wiring.notices.urls and stores.outbox.to_send():
         return True
     return may_work and (any(errands(deps, autonomous=True)) or has_material(deps))
 
 
-def _work(deps: Dependencies, body: Body, *, may_work: bool) -> None:
+def _work(deps: Dependencies, wiring: Wiring, *, may_work: bool) -> None:
     if not deps.has_model:  # or an episode that can say nothing would dismiss them
         pass_on_urgent(deps)
     if may_work:
-        _work_or_back_off(deps, body)
+        _work_or_back_off(deps, wiring)
     pass_on_urgent(deps)
 
 
-def _work_or_back_off(deps: Dependencies, body: Body) -> None:
+def _work_or_back_off(deps: Dependencies, wiring: Wiring) -> None:
     """A failing model backs all background work off, and is reported once."""
     stores, state = deps.stores, deps.stores.state
     spent = stores.budget.spent()
     try:
-        _run_errands(deps, body)
+        _run_errands(deps, wiring)
         think(deps)
         speak_up(deps)
     except ModelError as error:
@@ -112,7 +112,7 @@ def _work_or_back_off(deps: Dependencies, body: Body) -> None:
             alarm("model", None, deps)
 
 
-def _run_errands(deps: Dependencies, body: Body) -> None:
+def _run_errands(deps: Dependencies, wiring: Wiring) -> None:
     stores, autonomous = deps.stores, not is_confused(deps)
     for turn in range(ERRANDS_PER_BEAT):
         now = stores.scope.now()
@@ -125,9 +125,9 @@ def _run_errands(deps: Dependencies, body: Body) -> None:
         # Events go first, but not ahead of a new goal, nor of the episode that was already looking at them.
         if errand and (not has_events or errand.fresh or errand.drive == "keep commitments" or turn > 0):
             stores.state.set_time(f"served:{errand.drive}", now)
-            _run(errand, deps, body)
+            _run(errand, deps, wiring)
         else:
-            _start("event", LOOK_AT_EVENTS, None, deps, body)
+            _start("event", LOOK_AT_EVENTS, None, deps, wiring)
 
 
 def _must_wait(deps: Dependencies) -> bool:
@@ -141,13 +141,13 @@ def _must_wait(deps: Dependencies) -> bool:
     )
 
 
-def _run(errand: Errand, deps: Dependencies, body: Body) -> None:
+def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:
     stores, now = deps.stores, deps.stores.scope.now()
     if errand.drive == "tidy memory":
-        body.sleep()
+        wiring.sleep()
         stores.state.set_time("slept", now)
     elif errand.drive == "keep commitments":
-        kind, reply = stores.episodes.trigger(errand.key).kind, body.finish(errand.key)
+        kind, reply = stores.episodes.trigger(errand.key).kind, wiring.finish(errand.key)
         _report_approvals(kind, reply, deps)
         if kind == "message" and reply.text and not reply.approval:  # the user has not seen it
             trust = stores.records.get([reply_id(errand.key)])[0].trust
@@ -165,12 +165,12 @@ def _run(errand: Errand, deps: Dependencies, body: Body) -> None:
             stores.state.set_time("reviewed", now)
         else:
             stores.state.mark(f"raised:{errand.key}", True)
-        _start("goal" if errand.goal else "errand", errand.text, errand.goal, deps, body)
+        _start("goal" if errand.goal else "errand", errand.text, errand.goal, deps, wiring)
 
 
-def _start(kind: Kind, text: str, goal: str | None, deps: Dependencies, body: Body) -> None:
+def _start(kind: Kind, text: str, goal: str | None, deps: Dependencies, wiring: Wiring) -> None:
     thread = f"background:{goal or kind}:{new_id()}"  # a thread of its own, named for people who read the traces
-    _report_approvals(kind, body.start(Trigger(kind=kind, text=text, thread=thread, goal=goal)), deps)
+    _report_approvals(kind, wiring.start(Trigger(kind=kind, text=text, thread=thread, goal=goal)), deps)
 
 
 def _report_approvals(kind: Kind, reply: Reply, deps: Dependencies) -> None:

@@ -1,13 +1,16 @@
-"""The concrete work that each drive has, if any."""
+"""Finds the background work that is due: sleep, unfinished turns, goals, conflicts and unanswered questions."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
+from wakeful.cognition.types.conflicts import Conflict
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.goals import Errand, Goal
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.memory.stores.episodes import Episodes
 from wakeful.memory.stores.replay import LANES
+from wakeful.memory.stores.state import State
 
 IDLE_BACKLOG = 20
 """How many unread records are worth a sleep before the night's."""
@@ -22,7 +25,7 @@ def errands(deps: Dependencies, *, autonomous: bool) -> Iterator[Errand]:
         yield from _commitments(deps)
         if autonomous:
             yield from _goals(deps)
-            yield from _conflicts(deps)
+            yield from _conflicts(deps.stores.conflicts.list(), deps.stores.state)
             yield from _questions(deps)
 
 
@@ -54,26 +57,25 @@ def _goals(deps: Dependencies) -> Iterator[Errand]:
         if goal.due <= now and goal.id not in in_hand:
             text = f"Work on this goal: {goal.text}"
             yield Errand("pursue goals", goal.id, text, goal.due, goal.priority, fresh=not goal.worked, goal=goal.id)
-    yield from _review(active, deps)
+    yield from _review(active, stores.state, now)
 
 
-def _review(active: Sequence[Goal], deps: Dependencies) -> Iterator[Errand]:
+def _review(active: Sequence[Goal], state: State, now: datetime) -> Iterator[Errand]:
     """Once several goals have been worked on, each week in which any of them has."""
-    stores, now = deps.stores, deps.stores.scope.now()
     worked = [goal.worked for goal in active if goal.worked]
     if len(worked) < 2:
         return
-    if not (reviewed := stores.state.time("reviewed")):
-        stores.state.set_time("reviewed", now)
+    if not (reviewed := state.time("reviewed")):
+        state.set_time("reviewed", now)
     elif now - reviewed >= REVIEW and max(worked) > reviewed:
         listing = "\n".join(f"{goal.id}: {goal.text}" for goal in active)
         yield Errand("pursue goals", "review", f"Review your goals with review_goals.\n{listing}", reviewed + REVIEW, 0)
 
 
-def _conflicts(deps: Dependencies) -> Iterator[Errand]:
+def _conflicts(conflicts: Sequence[Conflict], state: State) -> Iterator[Errand]:
     """A disputed fact is raised once. A tool's conflict ends by itself, when the tool next works."""
-    for conflict in deps.stores.conflicts.list():
-        if conflict.id.startswith("fact:") and not deps.stores.state.is_marked(f"raised:{conflict.id}"):
+    for conflict in conflicts:
+        if conflict.id.startswith("fact:") and not state.is_marked(f"raised:{conflict.id}"):
             text = f"Settle this conflict, or ask the user to: {conflict.text}"
             yield Errand("resolve conflicts", conflict.id, text, conflict.time)
 
@@ -85,14 +87,14 @@ def _questions(deps: Dependencies) -> Iterator[Errand]:
         return
     if stores.state.is_marked(f"raised:{last.episode}") or not (reply := stores.episodes.reply(last.episode)):
         return
-    if reply.outcome == "asked" and _was_untainted(last.episode, deps):
+    if reply.outcome == "asked" and _was_untainted(last.episode, stores.episodes):
         text = f"The user has not answered your question. Follow it up if it still matters: {clip(reply.text, 200)}"
         yield Errand("follow up questions", last.episode, text, last.time + FOLLOW_UP)
 
 
-def _was_untainted(episode: str, deps: Dependencies) -> bool:
+def _was_untainted(episode: str, episodes: Episodes) -> bool:
     try:
-        return not deps.stores.episodes.trace(episode).tainted
+        return not episodes.trace(episode).tainted
     except NotFound:  # its trace is gone, so nothing vouches for it
         return False
 

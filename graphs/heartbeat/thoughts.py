@@ -12,13 +12,14 @@ from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.limits import clip, storable
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.thoughts import INSIGHT, ThoughtKind, news, packet, score
+from wakeful.cognition.types.thoughts import INSIGHT, ThoughtKind, ThoughtSettings, news, packet, score
 from wakeful.cognition.types.trace import Trace
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.errands import is_idle
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
 from wakeful.memory.db.scope import new_id
+from wakeful.memory.stores.thoughts import Thoughts
 
 POOL = 40
 THOUGHTS = 3
@@ -69,7 +70,7 @@ def think(deps: Dependencies) -> None:
             return
         try:
             for offered in json_in(answer.text)["thoughts"][:THOUGHTS]:
-                _keep(offered, chosen, trace, deps)
+                _keep(offered, chosen, trace, stores.thoughts, deps.settings.thoughts)
         except (ValueError, LookupError, TypeError) as error:
             trace.warn(f"The thoughts could not be read: {storable(explain(error))}")
         stores.state.set_bookmark("thought-through", max(pool))
@@ -90,8 +91,7 @@ def speak_up(deps: Dependencies) -> None:
                 stores.outbox.post(f"insight:{thought.id}", "insight", thought.text, sources=thought.sources)
 
 
-def _keep(offered: Any, chosen: list[Record], trace: Trace, deps: Dependencies) -> None:
-    thoughts, settings = deps.stores.thoughts, deps.settings.thoughts
+def _keep(offered: Any, chosen: list[Record], trace: Trace, thoughts: Thoughts, settings: ThoughtSettings) -> None:
     with suppress(ValueError):
         thought = _Offered.model_validate(offered)
         if all(1 <= number <= len(chosen) for number in thought.sources):

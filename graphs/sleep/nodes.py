@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -14,14 +15,17 @@ from wakeful.cognition.types.limits import clip, count_tokens, storable
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.skills import Procedure
 from wakeful.cognition.types.sleep import SleepReport
+from wakeful.cognition.types.trace import Log
 from wakeful.cognition.types.trust import ASSISTANT
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.gateway import Gateway
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.runs import Update
 from wakeful.graphs.sleep import prompts
 from wakeful.graphs.sleep.state import State
 from wakeful.memory.maintenance.retention import prune_traces
+from wakeful.memory.stores.ledger import Ledger
 from wakeful.memory.stores.replay import LANES, Lane
 
 BATCH_TOKENS = 3000
@@ -55,20 +59,20 @@ def replay(state: State, deps: Dependencies) -> Update:
         return nothing | source | {"batch": batch, "quoted": [*state.quoted, *(r.id for r in batch.values())]}
 
     for lane in LANES if settings.facts.enabled or settings.skills.enabled else ():
-        while (state.imports or not lane.imported) and (batch := _fitting(store.unread(lane), _room(deps))):
+        while (state.imports or not lane.imported) and (batch := _fitting(store.unread(lane), _room(deps.gateway))):
             if any(map(_is_evidence, batch.values())):
                 return chosen(batch, lane=lane)
             store.mark_read(lane, max(batch))
             report.read += len(batch)
     dropped = store.unsummarised()
-    return chosen(_fitting(dropped[1], _room(deps)), thread=dropped[0]) if dropped else nothing
+    return chosen(_fitting(dropped[1], _room(deps.gateway)), thread=dropped[0]) if dropped else nothing
 
 
 def distil(state: State, deps: Dependencies) -> Update:
     """Ask for the batch's facts and skills, and keep those that a record bears out."""
     stores, report, lane = deps.stores, state.report.model_copy(deep=True), state.lane or LANES[0]
-    lines, evidence = _lines(state, deps), list(state.batch.values())
-    findings = _find(prompts.to_distil(_known(lines, lane, deps), lines), report, deps)
+    lines, evidence = _lines(state, deps.gateway), list(state.batch.values())
+    findings = _find(prompts.to_distil(_known(lines, lane, stores.ledger, stores.scope.now()), lines), report, deps)
     with stores.transaction():
         if findings and stores.records.still_hold(record.id for record in evidence):
             for offered in findings.facts if deps.settings.facts.enabled else ():
@@ -84,12 +88,12 @@ def summarise(state: State, deps: Dependencies) -> Update:
     """Fold the next of a thread's dropped history into its summary."""
     store, thread, report = deps.stores.replay, state.thread or "", state.report.model_copy(deep=True)
     earlier = store.summary(thread)
-    request = prompts.to_summarise(earlier.text if earlier else None, _lines(state, deps))
+    request = prompts.to_summarise(earlier.text if earlier else None, _lines(state, deps.gateway))
     if text := _ask(prompts.SUMMARISE, [HumanMessage(request)], report, deps):
         store.summarise(thread, clip(text, SUMMARY_TOKENS), state.batch)
         report.summaries = list(dict.fromkeys([*report.summaries, thread]))
     else:
-        _reject(f"The summary of {thread}", "it is empty", report, deps)
+        _reject(f"The summary of {thread}", "it is empty", report, deps.log)
     return {"report": report}
 
 
@@ -116,13 +120,13 @@ def _find(request: str, report: SleepReport, deps: Dependencies) -> _Findings | 
         try:
             return _Findings.model_validate(json_in(text))
         except ValueError as error:
-            _reject("An answer", f"it is not the JSON that was asked for ({explain(error, 100)})", report, deps)
+            _reject("An answer", f"it is not the JSON that was asked for ({explain(error, 100)})", report, deps.log)
             turn += [AIMessage(text or "…"), HumanMessage(prompts.try_again(explain(error, 100)))]
     return _Findings(facts=[])
 
 
-def _room(deps: Dependencies) -> int:
-    return min(BATCH_TOKENS, deps.gateway.context("think") // 3)
+def _room(gateway: Gateway) -> int:
+    return min(BATCH_TOKENS, gateway.context("think") // 3)
 
 
 def _is_evidence(record: Record) -> bool:
@@ -140,14 +144,13 @@ def _fitting(records: dict[int, Record], room: int) -> dict[int, Record]:
     return batch
 
 
-def _lines(state: State, deps: Dependencies) -> list[str]:
-    return [prompts.line(record, _room(deps)) for record in state.batch.values() if not is_noise(record.text)]
+def _lines(state: State, gateway: Gateway) -> list[str]:
+    return [prompts.line(record, _room(gateway)) for record in state.batch.values() if not is_noise(record.text)]
 
 
-def _known(lines: Sequence[str], lane: Lane, deps: Dependencies) -> list[str]:
+def _known(lines: Sequence[str], lane: Lane, ledger: Ledger, now: datetime) -> list[str]:
     """The facts that the batch may restate or correct. Beside untrusted records, only their names."""
-    now = deps.stores.scope.now()
-    timelines = deps.stores.ledger.mentioned(" ".join(lines), 20).values()
+    timelines = ledger.mentioned(" ".join(lines), 20).values()
     facts = [fact for facts in timelines for fact in facts[-5:] if fact.holds(now) and fact.trust != "untrusted"]
     return list(dict.fromkeys(f"{f.subject}, {f.attribute}" if lane.untrusted else clip(str(f), 50) for f in facts))
 
@@ -163,7 +166,7 @@ def _keep_fact(offered: Any, evidence: Sequence[Record], report: SleepReport, de
     try:
         fact, is_new = deps.stores.ledger.believe(_Fact.model_validate(offered), evidence, tainted=False, repeated=True)
     except (ValueError, Unsupported) as reason:
-        _reject(f"The fact {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason), report, deps)
+        _reject(f"The fact {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason), report, deps.log)
         return
     if fact and is_new:
         report.facts = [*(known for known in report.facts if known.id != fact.id), fact]
@@ -175,13 +178,13 @@ def _keep_skill(offered: Any, evidence: Sequence[Record], report: SleepReport, d
         if (record := quoted_record(skill.quote, evidence)).trust == "untrusted":
             raise Unsupported("untrusted text teaches no skill")
     except (ValueError, Unsupported) as reason:
-        _reject(f"The skill {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason), report, deps)
+        _reject(f"The skill {clip(json.dumps(offered, ensure_ascii=False), 80)}", explain(reason), report, deps.log)
         return
     if deps.stores.skills.learn(skill, "agent", [record.id]):
         report.skills.append(skill.name)
 
 
-def _reject(what: str, why: str, report: SleepReport, deps: Dependencies) -> None:
+def _reject(what: str, why: str, report: SleepReport, log: Log) -> None:
     rejection = storable(f"{what} was rejected: {why}.")
     report.rejected.append(rejection)
-    deps.log.warn(rejection)
+    log.warn(rejection)

@@ -1,4 +1,4 @@
-"""Asks an agent's own model, with the mind's part of the prompt woven into the agent's messages."""
+"""The responder under the middleware. It calls the agent's own model."""
 
 import json
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from langchain_core.runnables.config import merge_configs, var_child_runnable_co
 from langchain_core.tools import BaseTool
 from langgraph.config import get_config
 
-from wakeful.app.integrations.middleware.prompt import joined, woven
+from wakeful.app.integrations.middleware.prompt import build_prompt, joined
 from wakeful.app.integrations.middleware.tools import HostTools
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.graphs.cycle import prompts
@@ -89,7 +89,7 @@ class HostResponder:
         theirs = [tool for tool in request.tools if not isinstance(tool, BaseTool) or tool.name in offered]
         ours = [tool.schema for tool in offered.values() if tool.traits.internal]
         system = joined(request.system_message or SystemMessage(""), prompts.SYSTEM)
-        messages: list[Any] = woven(request.messages, transcript, self._asked)
+        messages: list[Any] = build_prompt(request.messages, transcript, self._asked)
         calls = deps.log.calls
         if len(calls) > 2:  # each prompt begins with the one before it, and a long run would hold them all
             calls[-2] = calls[-2].model_copy(update={"prompt": (), "tools": ()})

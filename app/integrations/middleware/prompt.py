@@ -1,4 +1,4 @@
-"""Weaves the mind's part of a turn into an agent's own messages, for the prompt only."""
+"""Builds an agent's prompt: its own messages, with the mind's briefing, drafts and reflections put in."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, ToolMessage
 from wakeful.cognition.types.calls import CLOSED
 
 
-def woven(theirs: Sequence[BaseMessage], transcript: Sequence[BaseMessage], asked: str) -> list[BaseMessage]:
+def build_prompt(theirs: Sequence[BaseMessage], transcript: Sequence[BaseMessage], asked: str) -> list[BaseMessage]:
     """The briefing goes before the message whose id is `asked`, and each aside where it happened."""
     briefing, _, *turn = transcript
     asides = _asides(turn, answered={m.tool_call_id for m in theirs if isinstance(m, ToolMessage)})

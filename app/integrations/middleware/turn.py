@@ -68,7 +68,7 @@ class AgentTurn:
                     self._run("sense", sense)
                     self._attend()
                     continue
-            if self._settles():
+            if self._validate() != "reflect":
                 break
             self._run("reflect", reflect)
         return self._consolidate()
@@ -80,19 +80,19 @@ class AgentTurn:
         """End the turn without asking the model again. `text` is checked as its reply."""
         self._run("execute", partial(_collect_results, messages))
         self._apply({"draft": text, "revisions_left": 0})
-        self._settles()
+        self._validate()
         return self._consolidate()
 
     def _attend(self) -> None:
         self._run("appraise", appraise)
         self._run("attend", attend)
 
-    def _settles(self) -> bool:
-        """Validate the draft, and refuse if need be. False means that it is to be revised."""
+    def _validate(self) -> str:
+        """Validate the draft, refuse if need be, and return the router's choice."""
         following = after_validate(self._run("validate", validate))
         if following == "refuse":
             self._run("refuse", refuse)
-        return following != "reflect"
+        return following
 
     def _consolidate(self) -> AIMessage:
         self._run("consolidate", consolidate)

@@ -17,6 +17,7 @@ from wakeful.graphs.cycle.responders.offline import answer_offline
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
+from wakeful.memory.stores.journal import Journal
 from wakeful.tools.builtin.conversation import HELD, ask_user, refuse
 
 EMPTY = "The model gave an empty reply. It may have been filtered, or run out of output_tokens. Try again."
@@ -29,7 +30,7 @@ def act(state: State, deps: Dependencies, respond: Responder | None = None) -> U
     briefed = state.after(update)
     plans = deps.stores.journal.plans(state.episode)
     if planned_already := [plan for plan in plans if plan.round >= state.rounds]:
-        update |= _replay(planned_already, briefed, deps)
+        update |= _replay(planned_already, briefed, deps.stores.journal)
     else:
         response = (respond or (ask_model if deps.has_model else answer_offline))(briefed, deps)
         update |= _interpret(response, plans[-1].calls[-1].step + 1 if plans else 0, briefed, deps)
@@ -56,11 +57,11 @@ def _brief(state: State, deps: Dependencies) -> Update:
     return {"rules": rules, "transcript": state.transcript_with(*map(HumanMessage, added))}
 
 
-def _replay(plans: Sequence[Plan], state: State, deps: Dependencies) -> Update:
+def _replay(plans: Sequence[Plan], state: State, journal: Journal) -> Update:
     """An earlier try got this far, so its first plan is used again. The journal has the results of what ran."""
     plan, calls, draft = plans[0], plans[0].calls, plans[0].draft
     if plans[1:]:  # the model has read this round's results and gone on, so what did not run then must not run now
-        ran = {call.step for call in calls if deps.stores.journal.result(state.episode, call.step)}
+        ran = {call.step for call in calls if journal.result(state.episode, call.step)}
         calls = [c if c.step in ran else c.model_copy(update={"refusal": c.refusal or "Not run."}) for c in calls]
         draft = None
     return {

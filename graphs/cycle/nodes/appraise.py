@@ -9,6 +9,7 @@ from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.graphs.specialists.view import View
+from wakeful.memory.db.scope import Scope
 
 log = logging.getLogger("wakeful")
 
@@ -19,7 +20,7 @@ def appraise(state: State, deps: Dependencies) -> Update:
     for specialist in deps.specialists:
         name = getattr(specialist, "__name__", type(specialist).__name__)
         try:
-            bids += [_signed(bid, name, deps) for bid in specialist(view) or ()]
+            bids += [_signed(bid, name, deps.stores.scope) for bid in specialist(view) or ()]
         except StoreError:
             raise
         except Exception as error:  # a boundary: one specialist must not end the turn
@@ -29,8 +30,8 @@ def appraise(state: State, deps: Dependencies) -> Update:
     return {"bids": bids, "failures": failures}
 
 
-def _signed(bid: Bid, name: str, deps: Dependencies) -> Bid:
+def _signed(bid: Bid, name: str, scope: Scope) -> Bid:
     if not isinstance(bid, Bid):
         raise TypeError(f"a specialist gives Bid objects, not {type(bid).__name__}")
-    time = bid.time and deps.stores.scope.local(bid.time)
+    time = bid.time and scope.local(bid.time)
     return bid.model_copy(update={"specialist": name, "text": storable(bid.text), "time": time})

@@ -15,19 +15,20 @@ from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.graphs.self_state import measure
 from wakeful.memory.stores.episodes import Episodes, StoredEpisode, reply_id
+from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.records import Records
 
 
 def sense(state: State, deps: Dependencies) -> Update:
     if not state.arrival:
-        return _look_around(state.self_state, deps)
+        return _measure(state.self_state, deps)
     # Whatever comes next, be it a model call, a reply or an error, first waits for the disk, which takes this along.
     with deps.stores.transaction(durable=False):
         update = _open(state.arrival, deps)
     if update.get("finished"):
         return update
     remembered = deps.stores.state.self_state().model_copy(update={"disagreement": 0})
-    return update | _look_around(remembered, deps) | _for_the_model(update["message"], state.arrival, deps)
+    return update | _measure(remembered, deps) | _for_the_model(update["message"], state.arrival, deps)
 
 
 def _open(arrival: Arrival, deps: Dependencies) -> Update:
@@ -42,26 +43,29 @@ def _open(arrival: Arrival, deps: Dependencies) -> Update:
     found = {"episode": stored.id, "trigger": trigger, "message": stores.episodes.message(stored.id)}
     if stored.finished:
         return {**found, "finished": True}
-    return {**found, "attempts": stores.episodes.attempts(stored), **_taken_up(stored.id, arrival, deps)}
+    return {
+        **found,
+        "attempts": stores.episodes.attempts(stored),
+        **_taken_up(stored.id, arrival, stores.episodes, stores.journal),
+    }
 
 
-def _taken_up(episode: str, arrival: Arrival, deps: Dependencies) -> Update:
+def _taken_up(episode: str, arrival: Arrival, episodes: Episodes, journal: Journal) -> Update:
     """What an earlier try of the episode leaves to this one. `act` will replay its plans."""
-    stores, given = deps.stores, arrival.trigger
-    first = stores.episodes.trigger(episode)
+    given, first = arrival.trigger, episodes.trigger(episode)
     asked_now = {
         "instructions": given.instructions or first.instructions,
         "deliberate": given.deliberate or first.deliberate,
     }
     update: Update = {"trigger": first.model_copy(update=asked_now), "retry": not arrival.regenerate_as}
     with suppress(NotFound):  # its model calls were paid for, so they stay in the trace
-        update["model_calls"] = stores.episodes.trace(episode).calls
-    if plans := stores.journal.plans(episode):
+        update["model_calls"] = episodes.trace(episode).calls
+    if plans := journal.plans(episode):
         update |= {"ignited": True, "sources": plans[-1].sources}
     return update
 
 
-def _look_around(self_state: SelfState, deps: Dependencies) -> Update:
+def _measure(self_state: SelfState, deps: Dependencies) -> Update:
     conflicts = deps.stores.conflicts.list()
     return {"conflicts": conflicts, "self_state": measure(self_state, conflicts, deps)}
 

@@ -9,14 +9,17 @@ from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.timers import Timer
 from wakeful.memory.home import Stores
+from wakeful.memory.stores.outbox import Outbox
+from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.timers import TimerBook
 
 
 def grant(wish: Wish, message: Record, stores: Stores) -> str:
-    """Do what is wished, and say what came of it."""
+    """Do what the user asked about reminders, and return the reply."""
     if wish.kind == "list":
         return _listing(stores.timers.read())
     if wish.kind == "cancel":
-        return _cancel(wish, stores)
+        return _cancel(wish, stores.timers, stores.outbox)
     if wish.kind != "snooze":
         return _set(wish.text, wish, message, stores)
     last = stores.outbox.last_reminder()
@@ -27,15 +30,15 @@ def _listing(timers: Sequence[Timer]) -> str:
     return "\n".join(f"{timer.id} {timer}" for timer in timers) or "You have no reminders."
 
 
-def _cancel(wish: Wish, stores: Stores) -> str:
-    timers, wanted = stores.timers.read(), set(terms(wish.text))
+def _cancel(wish: Wish, book: TimerBook, outbox: Outbox) -> str:
+    timers, wanted = book.read(), set(terms(wish.text))
     if wish.names_all and timers:
-        return "\n".join(f"Cancelled. {stores.timers.cancel(timer.id)}" for timer in timers)
-    if wish.names_the_last and (last := stores.outbox.last_reminder()):
+        return "\n".join(f"Cancelled. {book.cancel(timer.id)}" for timer in timers)
+    if wish.names_the_last and (last := outbox.last_reminder()):
         wanted = {last.id.partition("@")[0]}
     matching = [timer for timer in timers if wanted <= {timer.id, *terms(timer.text)}]
     if len(matching) == 1:
-        return f"Cancelled. {stores.timers.cancel(matching[0].id)}"
+        return f"Cancelled. {book.cancel(matching[0].id)}"
     reason = "several reminders match" if matching else "no reminder matches"
     return f"I cancelled nothing, because {reason}.\n{_listing(timers)}"
 
@@ -45,7 +48,7 @@ def _set(text: str, wish: Wish, message: Record, stores: Stores) -> str:
         return 'I set no reminder. Say when, such as "in 2 hours" or "tomorrow at 9am".'
     try:
         schedule = read_schedule(wish.when, stores.scope.now())
-        timer = _set_before(message, stores) or stores.timers.add(
+        timer = _set_before(message, stores.timers.read(), stores.records) or stores.timers.add(
             text, schedule, unless=wish.unless, thread=message.thread or "main", sources=[message.id]
         )
     except InvalidInput as error:
@@ -53,9 +56,6 @@ def _set(text: str, wish: Wish, message: Record, stores: Stores) -> str:
     return f"Reminder {timer.id} is set. {timer}"
 
 
-def _set_before(message: Record, stores: Stores) -> Timer | None:
+def _set_before(message: Record, timers: Sequence[Timer], records: Records) -> Timer | None:
     """A turn that is finished after a crash finds the timer that it had set."""
-    timers = stores.timers.read()
-    return next(
-        (timer for timer in timers if message.id in stores.records.sources("timer", [timer.id])[timer.id]), None
-    )
+    return next((timer for timer in timers if message.id in records.sources("timer", [timer.id])[timer.id]), None)
