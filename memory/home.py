@@ -19,6 +19,8 @@ from wakeful.memory.db.scope import Clock, Scope
 from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
 from wakeful.memory.entity_graph.associations import Associations, AssociationSettings
 from wakeful.memory.erasure.erasure import Erasure
+from wakeful.memory.erasure.scrub import Scrubber
+from wakeful.memory.erasure.sweep import AffectedStores
 from wakeful.memory.maintenance.backups import STORE, Backups
 from wakeful.memory.maintenance.home_lock import Occupant
 from wakeful.memory.maintenance.restore import finish_restore
@@ -86,6 +88,7 @@ class Home:
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
         self.index: Index = SharedIndex(self.db, server) if server else LocalIndex(self.db, Chroma(path / "chroma"))
         self.leases = Leases(self.db)
+        self.scrubber = Scrubber(path, self.db, self.index, self.backups, self.open_checkpoints)
 
     def users(self) -> list[str]:
         """Those who may have something for a heartbeat to do."""
@@ -98,29 +101,6 @@ class Home:
         from wakeful.memory.db.postgres_checkpoints import PostgresCheckpoints
 
         return PostgresCheckpoints(self.db)
-
-    def scrub(self, user: str, *, vectors: bool) -> None:
-        """After an erasure, leave no copy of what it took in any file."""
-        if vectors:
-            self.index.purge()
-        else:
-            self.index.tidy()
-        if not self.db.path or (self.path / CHECKPOINTS).exists():
-            with closing(self.open_checkpoints()) as checkpoints:
-                checkpoints.scrub(user)
-        self.db.scrub()
-
-    def unreached(self, scope: Scope) -> list[str]:
-        """Where the servers, and the files that they have taken over from, may keep what a scrub is meant to remove."""
-        unused = [
-            *([] if self.db.path else [STORE, CHECKPOINTS]),
-            *(["chroma"] if isinstance(self.index, SharedIndex) else []),
-        ]
-        return [
-            *(f"The home's {name}, no longer in use. Delete it." for name in unused if (self.path / name).exists()),
-            *self.db.dialect.UNSCRUBBED,
-            *self.index.unreached(scope),
-        ]
 
     def close(self) -> None:
         self.leases.close()
@@ -154,8 +134,6 @@ class Stores:
         self.conflicts = Conflicts(scope, self.records)
         self.ledger = Ledger(scope, self.records, self.conflicts, settings.facts)
         self.skills = SkillBook(scope, self.records)
-        self.erasure = Erasure(home, self)
-        self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
         self.exchanges = Exchanges(scope)
@@ -171,6 +149,11 @@ class Stores:
         self.goals = GoalBook(scope, self.records, self.state)
         self.influences = Influences(scope, self.state, self.goals, self.rules, settings.goals)
         self.thoughts = Thoughts(scope, self.records, self.state)
+        affected = AffectedStores(
+            self.records, self.episodes, self.journal, self.ledger, self.skills, self.rules, self.state, self.is_busy
+        )
+        self.erasure = Erasure(scope, affected, self.listings, self.associations, self.vectors, home.scrubber)
+        self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
 
     def is_busy(self, thread: str) -> bool:
         return self.leases.is_held(thread_lease(self.scope.user, thread, ""))

@@ -9,7 +9,6 @@ from wakeful.cognition.language.words import strings, terms
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.memory.db import schema
 from wakeful.memory.db.schema import claims, episodes, goals, influences, notices, records, state, tasks
-from wakeful.memory.db.scope import batches
 from wakeful.memory.erasure.selection import choose
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.stores.episodes import reply_id
@@ -112,8 +111,7 @@ def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection
             sweep.take("notice", row.id, row.text)
             sweep.change(notices, row.id, text=ERASED, seen=True, next_try=None)
     sweep.unlink("notice", blanked)
-    for some in batches(blanked):
-        choose(sweep, records.c.id.in_([notice_record(id_) for id_ in some]))
+    choose(sweep, sweep.scope.among(records.c.id, map(notice_record, blanked)))
 
 
 def _strike_names(sweep: Sweep) -> None:

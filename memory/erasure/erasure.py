@@ -1,7 +1,7 @@
 """Runs an erasure: one transaction for the rows, and then a scrub of the files that held them."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from wakeful.cognition.types.erasure import EVERYTHING, Erased, Phrase, Receipt
 from wakeful.cognition.types.errors import InvalidInput, NotFound
@@ -9,88 +9,92 @@ from wakeful.cognition.types.limits import accept_name
 from wakeful.memory.columns import metadata
 from wakeful.memory.db import schema
 from wakeful.memory.db.schema import episodes, imports, records
-from wakeful.memory.erasure import selection as choosing
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.entity_graph.associations import Associations
+from wakeful.memory.erasure import selection
 from wakeful.memory.erasure.derived import take_derived
 from wakeful.memory.erasure.episodes import Accounts
 from wakeful.memory.erasure.files import sweep_files
-from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.erasure.scrub import Scrubber
+from wakeful.memory.erasure.sweep import AffectedStores, Sweep
+from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.records import tombstone
 
-if TYPE_CHECKING:
-    from wakeful.memory.home import Home, Stores
 
-ELSEWHERE = (
-    "Checkpoints and logs that a host keeps, such as a graph server or an app's own checkpointer.",
-    "Dumps, the files that were imported, notices that were delivered, and what was sent to a model or a tool.",
-)
-
-
+@dataclass(frozen=True)
 class Erasure:
-    def __init__(self, home: "Home", stores: "Stores") -> None:
-        self._home = home
-        self._stores = stores
-        self._scope = stores.scope
+    scope: Scope
+    stores: AffectedStores
+    listings: Listings
+    associations: Associations
+    vectors: Vectors
+    scrubber: Scrubber
 
     def of_text(self, text: str, *, within_words: bool = False, dry_run: bool = False) -> Receipt:
-        sweep = Sweep(self._stores, phrase=Phrase.of(text, within_words=within_words))
-        return self._run(sweep, choosing.choose_by_phrase, dry_run=dry_run)
+        sweep = Sweep(self.scope, self.stores, phrase=Phrase.of(text, within_words=within_words))
+        return self._run(sweep, selection.choose_by_phrase, dry_run=dry_run)
 
     def of_ids(self, ids: Sequence[str], *, dry_run: bool) -> Receipt:
         if isinstance(ids, str) or not isinstance(ids, Sequence | set) or not ids:
             raise InvalidInput('Pass the ids as a list, such as ["m1"].')
         named = [accept_name(id_, "record's id") for id_ in ids]
-        return self._run(Sweep(self._stores), lambda sweep: choosing.choose_ids(sweep, named), dry_run=dry_run)
+        return self._run(
+            Sweep(self.scope, self.stores), lambda sweep: selection.choose_ids(sweep, named), dry_run=dry_run
+        )
 
     def of_thread(self, thread: str, *, dry_run: bool) -> Receipt:
         def choose(sweep: Sweep) -> None:
-            choosing.choose(sweep, records.c.thread == thread)
-            self._stores.state.forget_history(thread)
+            selection.choose(sweep, records.c.thread == thread)
+            self.stores.state.forget_history(thread)
 
-        return self._run(Sweep(self._stores, thread=accept_name(thread, "thread")), choose, dry_run=dry_run)
+        return self._run(Sweep(self.scope, self.stores, thread=accept_name(thread, "thread")), choose, dry_run=dry_run)
 
     def of_import(self, batch: str, *, dry_run: bool, tombstones: bool = True) -> Receipt:
         def choose(sweep: Sweep) -> None:
-            if not self._scope.delete_each(imports.c.id, [accept_name(batch, "import's id")]):
+            if not self.scope.delete_each(imports.c.id, [accept_name(batch, "import's id")]):
                 raise NotFound(f"There is no import {batch}. List the imports to see their ids.")
-            choosing.choose(sweep, records.c.batch == batch)
+            selection.choose(sweep, records.c.batch == batch)
 
-        return self._run(Sweep(self._stores), choose, dry_run=dry_run, tombstones=tombstones)
+        return self._run(Sweep(self.scope, self.stores), choose, dry_run=dry_run, tombstones=tombstones)
 
     def of_everything(self, *, dry_run: bool) -> Receipt:
-        return self._run(Sweep(self._stores, EVERYTHING), choosing.choose, dry_run=dry_run, tombstones=False)
+        return self._run(
+            Sweep(self.scope, self.stores, EVERYTHING), selection.choose, dry_run=dry_run, tombstones=False
+        )
 
     def _run(self, sweep: Sweep, choose: Callable[[Sweep], None], *, dry_run: bool, tombstones: bool = True) -> Receipt:
-        db = self._scope.db
+        db = self.scope.db
         with db.rehearsal() if dry_run else db.transaction():
             choose(sweep)
-            choosing.follow(sweep)
+            selection.follow(sweep)
             take_derived(sweep)
             Accounts(sweep).empty()
             had_vectors = self._remove_records(sweep, tombstones=tombstones)
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
-            sweep_files(sweep, self._home.path, dry_run=dry_run)
+            sweep_files(sweep, self.scrubber.home, dry_run=dry_run)
             if not dry_run:  # even if nothing was found, so that running it again finishes one that was cut short
-                db.afterwards(lambda: self._home.scrub(self._scope.user, vectors=had_vectors))
+                db.afterwards(lambda: self.scrubber.scrub(self.scope.user, vectors=had_vectors))
         return self._receipt(sweep, dry_run=dry_run)
 
     def _remove_records(self, sweep: Sweep, *, tombstones: bool) -> bool:
         """Returns whether any of them had a vector."""
-        scope, stores, going = self._scope, self._stores, sweep.records
-        stores.records.close_gaps(going)
-        had_vectors = stores.vectors.remove(going)
-        stores.listings.remove(going)
-        stores.associations.remove(going, stores.listings.frequencies)
+        scope, going = self.scope, sweep.records
+        self.stores.records.close_gaps(going)
+        had_vectors = self.vectors.remove(going)
+        self.listings.remove(going)
+        self.associations.remove(going, self.listings.frequencies)
         for column in (schema.provenance.c.record, schema.events.c.record, records.c.seq):
             scope.delete_each(column, going)
-        stores.listings.recount_speakers()
+        self.listings.recount_speakers()
         if tombstones:
             scope.add(schema.tombstones, *({"digest": tombstone(record.id)} for record in going.values()))
         return had_vectors
 
     def _remove_the_rest(self, sweep: Sweep) -> None:
         """Every row of the user's, but for the few that hold no words and that something still depends on."""
-        scope = self._scope
+        scope = self.scope
         cut_short = [item.id for item in sweep.taken if item.kind == "unfinished turn"]
         kept = {
             episodes: episodes.c.id.in_(cut_short),  # whoever is running them must find that they were cancelled
@@ -103,17 +107,10 @@ class Erasure:
     def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:
         going = [sweep.records[seq] for seq in sorted(sweep.records)]
         preview = [Erased(kind="record", id=record.id, text=record.text) for record in going] + sweep.taken
-        backups = sorted(path for path in self._home.backups.folder.glob("*") if path.is_file())
         return Receipt(
             dry_run=dry_run,
             records=[record.id for record in going],
             counts={kind: count for kind, count in {"record": len(going), **sweep.counts}.items() if count},
             preview=preview if dry_run else [],
-            unreached=[
-                *sweep.unreached,
-                *(f"The backup backups/{path.name}." for path in backups),
-                *([] if backups else ["Backups that are kept outside the home."]),
-                *self._home.unreached(self._scope),
-                *ELSEWHERE,
-            ],
+            unreached=[*sweep.unreached, *self.scrubber.unreached(self.scope)],
         )

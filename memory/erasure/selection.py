@@ -9,7 +9,6 @@ from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.records import CONVERSATION, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import episodes, records
-from wakeful.memory.db.scope import batches
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.stores.episodes import reply_id
 
@@ -23,12 +22,10 @@ def choose(sweep: Sweep, *conditions: Any) -> None:
 
 def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
     """An id that has been erased before is no error, so that an erasure can be repeated."""
-    for some in batches(ids):
-        choose(sweep, records.c.id.in_(some))
+    choose(sweep, sweep.scope.among(records.c.id, ids))
     missing = set(ids) - {record.id for record in sweep.records.values()}
-    for some in batches(sorted(missing)):
-        if unknown := set(some) - sweep.stores.records.erased(some):
-            raise NotFound(f"There is no record {min(unknown)}, so nothing was erased. Recall shows the ids.")
+    if unknown := missing - sweep.stores.records.erased(missing):
+        raise NotFound(f"There is no record {min(unknown)}, so nothing was erased. Recall shows the ids.")
 
 
 def choose_by_phrase(sweep: Sweep) -> None:
@@ -40,8 +37,7 @@ def choose_by_phrase(sweep: Sweep) -> None:
         else:
             inside += phrase.is_inside_a_word_of(row.text)
             named += phrase.is_in(row.id, row.thread, None if row.source == CONVERSATION else row.source)
-    for some in batches(found):
-        choose(sweep, records.c.seq.in_(some))
+    sweep.records |= sweep.stores.records.at(found)
     if inside:
         remedy = "Erasing within words takes those too"
         sweep.unreached.append(f"{inside:,} {plural('record', inside)} with the text inside a longer word. {remedy}.")
@@ -59,8 +55,7 @@ def follow(sweep: Sweep) -> None:
     sweep.telling = _known_from_nowhere_else(sweep)
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
-    for some in batches(begun):
-        choose(sweep, records.c.episode.in_(some))
+    choose(sweep, sweep.scope.among(records.c.episode, begun))
     while sweep.telling and (echoes := _echoes(sweep)):
         sweep.records |= echoes
 

@@ -1,9 +1,9 @@
 """One erasure in progress: what it is after, and what it has taken so far."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Row, Table
 
@@ -11,18 +11,37 @@ from wakeful.cognition.language.words import flat, terms
 from wakeful.cognition.types.erasure import NO_PHRASE, Erased, Phrase, repeats
 from wakeful.cognition.types.records import Record
 from wakeful.memory.db.schema import provenance
-from wakeful.memory.db.scope import Scope, batches
-
-if TYPE_CHECKING:
-    from wakeful.memory.home import Stores
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.episodes import Episodes
+from wakeful.memory.stores.journal import Journal
+from wakeful.memory.stores.ledger import Ledger
+from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.rules import RuleBook
+from wakeful.memory.stores.skills import SkillBook
+from wakeful.memory.stores.state import State
 
 HEAD = 40
 """How much of a text is sure to be whole in a prompt that clipped it."""
 
 
+@dataclass(frozen=True)
+class AffectedStores:
+    """The stores whose methods a sweep calls. It edits the other tables directly."""
+
+    records: Records
+    episodes: Episodes
+    journal: Journal
+    ledger: Ledger
+    skills: SkillBook
+    rules: RuleBook
+    state: State
+    is_busy: Callable[[str], bool]
+
+
 @dataclass
 class Sweep:
-    stores: "Stores"
+    scope: Scope
+    stores: AffectedStores
     phrase: Phrase = NO_PHRASE
     thread: str | None = None
     records: dict[int, Record] = field(default_factory=dict)
@@ -36,10 +55,6 @@ class Sweep:
     trails: set[tuple[str, ...]] = field(default_factory=set)
     """A trace that holds all the texts of a trail has shown something that is erased."""
     unreached: list[str] = field(default_factory=list)
-
-    @property
-    def scope(self) -> Scope:
-        return self.stores.scope
 
     def take(self, kind: str, id_: str, text: str) -> None:
         self.taken.append(Erased(kind=kind, id=id_, text=text))
@@ -60,9 +75,9 @@ class Sweep:
     def resting(self) -> dict[str, dict[str, set[int]]]:
         """By kind and item, the erased records that each derived row rests on."""
         found: dict[str, dict[str, set[int]]] = {}
-        for seqs in batches(self.records):
-            for row in self.scope.db.rows(self.scope.select(provenance).where(provenance.c.record.in_(seqs))):
-                found.setdefault(row.kind, {}).setdefault(row.item, set()).add(row.record)
+        query = self.scope.select(provenance).where(self.scope.among(provenance.c.record, self.records))
+        for row in self.scope.db.rows(query):
+            found.setdefault(row.kind, {}).setdefault(row.item, set()).add(row.record)
         return found
 
     def rows(self, table: Table, *columns: str) -> Iterator[Row[*tuple[Any, ...]]]:

@@ -54,7 +54,9 @@ class Records:
     def erased(self, ids: Iterable[str]) -> set[str]:
         """Those of the ids that belonged to records that have been erased."""
         digests = {tombstone(id_): id_ for id_ in ids}
-        query = self._scope.select(tombstones, tombstones.c.digest).where(tombstones.c.digest.in_(digests))
+        query = self._scope.select(tombstones, tombstones.c.digest).where(
+            self._scope.among(tombstones.c.digest, digests)
+        )
         return {digests[found] for found in self._scope.db.values(query)}
 
     def unerased(self, arrivals: Sequence[Record]) -> list[Record]:
