@@ -37,7 +37,7 @@ from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.lists import Lists
-from wakeful.tools.registry import Toolbox, ToolInfo
+from wakeful.tools.registry import Toolbox, ToolInfo, uniquely_named
 from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.sensors.feed import Feed
 from wakeful.tools.sensors.folder import Folder
@@ -183,7 +183,8 @@ def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
         goals=settings.goals.enabled,
         deliberation=settings.deliberation.enabled,
     )
-    return Toolbox([*internal, *reaching, *own], servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting)
+    tools = uniquely_named([*internal, *reaching, *own])
+    return Toolbox(tools, servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting)
 
 
 def _routes(settings: Settings) -> dict[Role, list[Route]]:

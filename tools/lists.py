@@ -1,6 +1,5 @@
 """The policy's lists. Those in `config.toml` are read at each use, so a change holds at once."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from wakeful.cognition.rules.policy import ActingSettings, Traits, listed
@@ -21,6 +20,3 @@ class Lists:
         approval = any(listed(name, layer.approval) for layer in self.layers)
         untrusted = any(listed(name, layer.untrusted) for layer in self.layers)
         return replace(traits, approval=traits.approval or approval, untrusted=traits.untrusted or untrusted)
-
-
-ReadLists = Callable[[], Lists]

@@ -1,9 +1,8 @@
 """The tools that a mind has, and which of them are offered."""
 
-import copy
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wakeful.cognition.rules.policy import ActingSettings
@@ -12,7 +11,7 @@ from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.adapters.mcp import Servers
 from wakeful.tools.base import Tool
-from wakeful.tools.lists import Lists, ReadLists
+from wakeful.tools.lists import Lists
 
 
 class ToolInfo(Frozen):
@@ -24,34 +23,29 @@ class ToolInfo(Frozen):
     approval: bool
 
 
+@dataclass(frozen=True)
 class Toolbox:
-    def __init__(self, tools: Sequence[Tool], servers: Servers, lists: ReadLists, settings: ActingSettings) -> None:
-        if twice := [name for name, count in Counter(tool.name for tool in tools).items() if count > 1]:
-            raise InvalidInput(f"There is more than one tool called {twice[0]}. Rename yours.")
-        self.settings = settings
-        self.servers = servers
-        self._tools = tools
-        self._lists = lists
-        self._background: bool | None = None
+    tools: Sequence[Tool]
+    servers: Servers
+    read_lists: Callable[[], Lists]
+    settings: ActingSettings
+    background: bool | None = None
+    """Whether it serves background work or a turn with the user. With None, it has the tools of both."""
 
     def for_episode(self, *, background: bool) -> "Toolbox":
-        """Without the tools that belong to the other kind of episode."""
-        view = copy.copy(self)
-        view._background = background
-        return view
+        """A copy without the tools that belong to the other kind of episode."""
+        return replace(self, background=background)
 
     def holding(self, tools: Sequence[Tool], settings: ActingSettings) -> "Toolbox":
-        """Other tools under the same lists, and none of the servers'. The caller may go on adding to them."""
-        view = copy.copy(self)
-        view._tools, view.settings, view.servers = tools, settings, self.servers.none()
-        return view
+        """A copy with other tools, the same lists, and no MCP servers. The caller may go on adding to `tools`."""
+        return replace(self, tools=tools, settings=settings, servers=self.servers.none())
 
     def offered(self) -> dict[str, Tool]:
-        lists = self._lists()
+        lists = self.read_lists()
         return {tool.name: _marked(tool, lists) for tool in self._permitted(lists)}
 
     def schemas(self) -> list[dict[str, Any]]:
-        return [tool.schema for tool in self._permitted(self._lists())]
+        return [tool.schema for tool in self._permitted(self.read_lists())]
 
     def objection(self, call: ToolCall) -> str | None:
         """Why a call cannot be run as it stands."""
@@ -62,7 +56,7 @@ class Toolbox:
         return problem and f"The arguments are wrong: {problem}. Nothing was run. Correct them and call again."
 
     def describe(self) -> list[ToolInfo]:
-        offered, lists = self.offered(), self._lists()
+        offered, lists = self.offered(), self.read_lists()
         return [
             ToolInfo(
                 name=tool.name,
@@ -81,15 +75,16 @@ class Toolbox:
     def _all(self) -> list[Tool]:
         """A server's tool never takes the place of another."""
         found: dict[str, Tool] = {}
-        for tool in [*self._tools, *self.servers.tools()]:
-            if self._suits_the_episode(tool):
+        for tool in [*self.tools, *self.servers.tools()]:
+            if self.background is None or not (tool.traits.foreground if self.background else tool.traits.background):
                 found.setdefault(tool.name, tool)
         return list(found.values())
 
-    def _suits_the_episode(self, tool: Tool) -> bool:
-        if self._background is None:
-            return True
-        return not (tool.traits.foreground if self._background else tool.traits.background)
+
+def uniquely_named(tools: Sequence[Tool]) -> Sequence[Tool]:
+    if twice := [name for name, count in Counter(tool.name for tool in tools).items() if count > 1]:
+        raise InvalidInput(f"There is more than one tool called {twice[0]}. Rename yours.")
+    return tools
 
 
 def _marked(tool: Tool, lists: Lists) -> Tool:

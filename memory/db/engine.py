@@ -44,7 +44,8 @@ class Database:
         self.migrated_from: str | None = None
         """The older revision that this opening found, if it did."""
         self.dialect, self._engine = _open(place)
-        self._user = ""
+        self.user = ""
+        """Whose write lock its transactions take."""
         self._current = _Current()
         self._closed = threading.Event()
         try:
@@ -58,7 +59,7 @@ class Database:
     def of(self, user: str) -> Self:
         """The same database, for writing that user's rows."""
         view = copy.copy(self)
-        view._user = user
+        view.user = user
         return view
 
     def close(self) -> None:
@@ -83,7 +84,7 @@ class Database:
             yield current
             return
         with self.connection() as connection:
-            self.dialect.begin_writing(connection, None if alone else self._user, durable=durable)
+            self.dialect.begin_writing(connection, None if alone else self.user, durable=durable)
             self._current.connection, self._current.afterwards = connection, []
             try:
                 yield connection

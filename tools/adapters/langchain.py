@@ -49,7 +49,7 @@ def adopt(given: ToolLike, timeout: float) -> Tool:
             if is_sync:
                 return tool.invoke(request)
         except NotImplementedError:
-            if type(tool)._arun is BaseTool._arun or made_of_functions:
+            if made_of_functions or not _overrides_arun(tool):
                 raise
         return asyncio.run(tool.ainvoke(request))
 
@@ -90,6 +90,11 @@ def _text(content: str | list[Any]) -> str:
     ):
         return "\n".join(str(block["text"]) for block in content)
     return json.dumps(content, ensure_ascii=False, default=str)
+
+
+def _overrides_arun(tool: BaseTool) -> bool:
+    """Whether a subclass has async code of its own. Without any, `ainvoke` would run its sync code a second time."""
+    return next(owner for owner in type(tool).__mro__ if "_arun" in vars(owner)) is not BaseTool
 
 
 def _as_tool(given: ToolLike) -> BaseTool:
