@@ -6,20 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    confirm,
-    console,
-    note,
-    plain,
-    progress_bar,
-    read_settings,
-    say,
-)
+from wakeful.app.cli.terminal import confirm, console, note, plain, progress_bar, read_settings, say
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
     from wakeful.app.evals.evaluation import Evaluation
-    from wakeful.app.evals.live import LiveModel, Purse
+    from wakeful.app.evals.live_model import LiveModel, TokenBudget
     from wakeful.app.settings import Settings
 
 
@@ -42,7 +34,7 @@ def evaluate(
 ) -> None:
     """Measure what each mechanism adds. Offline it scores what the runtime controls, and calls no model."""
     from wakeful.app.evals.evaluation import Evaluation, choose_tasks, choose_variants
-    from wakeful.app.evals.live import Purse
+    from wakeful.app.evals.live_model import TokenBudget
     from wakeful.app.evals.locomo import as_tasks
     from wakeful.app.evals.tasks import BATTERY, read_tasks
 
@@ -53,53 +45,53 @@ def evaluate(
         raise InvalidInput("A live run needs --cap, the most tokens that it may spend.")
     if judge and (not live or judge == live):
         raise InvalidInput("A judge needs --live, and must be another model than the one that it judges.")
-    settings, purse = read_settings(context), Purse(cap or 0)
+    settings, budget = read_settings(context), TokenBudget(cap or 0)
     found = [
         *(as_tasks(locomo, questions) if locomo else ()),
         *(read_tasks(tasks or BATTERY) if tasks or not locomo else ()),
     ]
     chosen = choose_tasks(found, names or (), live=bool(live))
     variants = choose_variants(rung or (), ablations=ablations)
-    evaluation = Evaluation(chosen, variants, seeds, _model(live, settings, purse), _model(judge, settings, purse))
+    evaluation = Evaluation(chosen, variants, seeds, _model(live, settings, budget), _model(judge, settings, budget))
     if live:
-        _confirm(evaluation, purse.cap, price, yes=yes)
-    _run(evaluation, settings, out or settings.home / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S}", purse)
+        _confirm(evaluation, budget.cap, price, yes=yes)
+    _run(evaluation, settings, out or settings.home / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S}", budget)
 
 
-def _model(name: str | None, settings: "Settings", purse: "Purse") -> "LiveModel | None":
-    from wakeful.app.evals.live import LiveModel
+def _model(name: str | None, settings: "Settings", budget: "TokenBudget") -> "LiveModel | None":
+    from wakeful.app.evals.live_model import LiveModel
     from wakeful.app.runtime import route_to
 
     if name is None:
         return None
     route = route_to(name, settings if settings.model else settings.model_copy(update={"model": name}))
-    return LiveModel(route, settings.base_url, settings.home / "evals" / "cache", purse)
+    return LiveModel(route, settings.base_url, settings.home / "evals" / "cache", budget)
 
 
 def _confirm(evaluation: "Evaluation", cap: int, price: float | None, *, yes: bool) -> None:
     def cost(tokens: int) -> str:
         return f"{tokens:,} tokens" + (f" (costing {tokens * price / 1e6:,.2f})" if price is not None else "")
 
-    note(f"{evaluation.plays:,} plays should take about {cost(evaluation.estimate())}, less what is cached.", "")
+    note(f"{evaluation.trials:,} trials should take about {cost(evaluation.estimate())}, less what is cached.", "")
     note(f"It stops before it spends more than {cost(cap)}.", "")
     if not yes:
         confirm("Go ahead?", "Nothing was run")
 
 
-def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, purse: "Purse") -> None:
-    from wakeful.app.evals.live import CapReached
+def _run(evaluation: "Evaluation", settings: "Settings", folder: Path, budget: "TokenBudget") -> None:
+    from wakeful.app.evals.live_model import CapReached
 
     stopped: BaseException | None = None
     try:
         with progress_bar() as progress:
-            bar = progress.add_task("Playing", total=evaluation.plays)
+            bar = progress.add_task("Running", total=evaluation.trials)
             evaluation.run(settings, folder, lambda: progress.advance(bar))
     except (CapReached, KeyboardInterrupt) as error:
         stopped = error
     _report(folder)
     note(f"The records and the report are in {folder}.")
     if evaluation.model:
-        note(f"It spent {purse.spent:,} tokens, and {purse.cached:,} calls came from the cache.")
+        note(f"It spent {budget.spent:,} tokens, and {budget.cached:,} calls came from the cache.")
     if stopped:
         cached = " The calls so far are cached, so a new run, into another folder, goes on for free."
         note((str(stopped) or "Stopped.") + (cached if evaluation.model else ""), "yellow")

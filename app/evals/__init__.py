@@ -1,1 +1,1 @@
-"""`wakeful eval`: what each mechanism buys, on a battery of tasks and a ladder of agents."""
+"""`wakeful eval`: runs scripted tasks on agents with more and more mechanisms, to measure what each one adds."""

@@ -1,7 +1,8 @@
-"""Runs tasks on variants with paired seeds, and saves each result as it comes."""
+"""`Evaluation`: runs each task on each variant with the same seeds, and saves each result as it comes."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
@@ -9,10 +10,10 @@ from itertools import product
 from pathlib import Path
 
 from wakeful.app.evals import results
-from wakeful.app.evals.ladder import ABLATIONS, LADDER, Stage, Variant
-from wakeful.app.evals.live import LiveModel
-from wakeful.app.evals.playing import TOKENS_PER_TURN, Play
+from wakeful.app.evals.ladder import ABLATIONS, LADDER, AgentFactory, Variant
+from wakeful.app.evals.live_model import LiveModel
 from wakeful.app.evals.tasks import Task
+from wakeful.app.evals.trial import TOKENS_PER_TURN, Trial
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.types.errors import InvalidInput, ModelError, WakefulError
 from wakeful.graphs.llm.errors import advise
@@ -20,7 +21,7 @@ from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT
 from wakeful.memory.recall.embedding import choose_embedding
 
 _USUAL_TOKENS = {"bare": 500, "review": 1000, "vectors": 600, "cycle": 2800, "awake": 3200}
-"""For each turn, as the offline battery measures them, with room for a real model's longer replies."""
+"""Tokens per turn, as the offline battery measures them, with room for a real model's longer replies."""
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,17 @@ class Evaluation:
     judge: LiveModel | None = None
 
     @property
-    def plays(self) -> int:
+    def trials(self) -> int:
         return len(self.tasks) * len(self.variants) * self.seeds
 
     def estimate(self) -> int:
-        """The tokens that it is likely to take, if none of its calls is cached."""
+        """The tokens that the run is likely to use, if no call is cached."""
         turns = sum(task.turns for task in self.tasks)
         rubrics = sum(bool(step.rubric) for task in self.tasks for step in task.steps) if self.judge else 0
         return self.seeds * sum(turns * _USUAL_TOKENS[variant.kind] + rubrics * 300 for variant in self.variants)
 
     def run(self, settings: Settings, folder: Path, on_result: Callable[[], object]) -> None:
-        """Every variant plays a task before any plays the next, so that a run that is cut short is still paired."""
-        embedder = {name: getattr(settings, name) for name in ("embedder", "embedder_url", "embedder_key")}
+        """All variants finish a task before the next begins, so the results of an interrupted run are still paired."""
         embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())
         if embedding.wanted:
             embedding.loaded()
@@ -52,12 +52,14 @@ class Evaluation:
                 "The vectors rung needs an embedder. Set WAKEFUL_EMBEDDER, or choose others with --rung."
             )
         results.begin(folder, self._plan(embedding.name))
-        with closing(Stage(embedder, embedding, self.model.route.context if self.model else UNKNOWN_CONTEXT)) as stage:
+        context = self.model.route.context if self.model else UNKNOWN_CONTEXT
+        with tempfile.TemporaryDirectory(prefix="wakeful-eval-") as home:
+            agents = AgentFactory(Path(home), settings, embedding, context)
             for seed, task, variant in product(range(self.seeds), self.tasks, self.variants):
                 model = partial(self.model.answer, seed) if self.model else None
-                judge = _blamed_on(self.judge)(partial(self.judge.answer, seed)) if self.judge else None
-                with _blamed_on(self.model):
-                    results.save(folder, Play(task, seed, variant, stage, model).run(judge))
+                judge = _errors_of(self.judge)(partial(self.judge.answer, seed)) if self.judge else None
+                with _errors_of(self.model):
+                    results.save(folder, Trial(task, seed, variant, agents, model).run(judge))
                 on_result()
 
     def _plan(self, embedder: str) -> results.Plan:
@@ -74,7 +76,7 @@ class Evaluation:
 
 
 @contextmanager
-def _blamed_on(model: LiveModel | None) -> Iterator[None]:
+def _errors_of(model: LiveModel | None) -> Iterator[None]:
     """Turn a provider's error into one that names this model, and leaves its key out."""
     try:
         yield
@@ -97,7 +99,7 @@ def choose_variants(names: Sequence[str], *, ablations: bool) -> list[Variant]:
 
 
 def choose_tasks(tasks: Sequence[Task], names: Sequence[str], *, live: bool) -> list[Task]:
-    """Those of the named suites or tasks that have something to score."""
+    """The tasks that match `names`, by suite or id, and have a check to score."""
     if unknown := set(names) - {name for task in tasks for name in (task.suite, task.id)}:
         suites = ", ".join(dict.fromkeys(task.suite for task in tasks))
         raise InvalidInput(f"There is no suite or task {min(unknown)}. The suites are: {suites}.")

@@ -1,15 +1,14 @@
-"""The agents that are compared: six rungs, and the top rung with each switch turned the other way."""
+"""The agents that are compared: a ladder of six, each with more mechanisms, and the ablations of the top one."""
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from langchain_core.language_models import BaseChatModel
 
+from wakeful.app.evals.baseline import BaselineAgent
 from wakeful.app.evals.meter import OUTPUT_TOKENS
-from wakeful.app.evals.plain import PlainAgent
 from wakeful.app.evals.world import World
 from wakeful.app.mind import IsolatedMind, Mind
 from wakeful.app.runtime import Runtime
@@ -48,47 +47,39 @@ LADDER = [
 ABLATIONS = [Variant(f"{name}={not on}".lower(), "awake", {name: not on}) for name, on in SWITCHES.items()]
 
 
-class Agent(Protocol):
-    def learn(self, records: Sequence[dict[str, Any]]) -> None: ...
-    def say(self, text: str, thread: str, turn_id: str) -> str: ...
-    def tick(self) -> list[str]: ...
-    def restart(self) -> None: ...
-    def close(self) -> None: ...
-
-
-class Stage:
+@dataclass(frozen=True)
+class AgentFactory:
     """Makes the agents. All have one context size and one embedder, and each mind is a new user in a scratch home."""
 
-    def __init__(self, embedder: Mapping[str, Any], embedding: Embedding, context: int) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="wakeful-eval-")
-        self._embedder = embedder
-        self._embedding = embedding
-        self._context = context
+    home: Path
+    settings: Settings
+    """The user's settings. Only those of the embedder are used."""
+    embedding: Embedding
+    context: int
 
-    def agent(self, variant: Variant, model: BaseChatModel, world: World) -> Agent:
+    def create(self, variant: Variant, model: BaseChatModel, world: World) -> "BaselineAgent | MindAgent":
         if variant.kind not in ("cycle", "awake"):
-            embedding = self._embedding if variant.kind == "vectors" else None
-            room = self._context * 3 // 4 - 600  # the rest is for the tools and the reply
-            return PlainAgent(model, world, room, review=variant.kind == "review", embedding=embedding)
+            embedding = self.embedding if variant.kind == "vectors" else None
+            room = self.context * 3 // 4 - 600  # the rest is for the tools and the reply
+            return BaselineAgent(model, world, room, review=variant.kind == "review", embedding=embedding)
         given: dict[str, Any] = {
-            **self._embedder,
-            "home": Path(self._folder.name),
+            **{name: getattr(self.settings, name) for name in ("embedder", "embedder_url", "embedder_key")},
+            "home": self.home,
             "user": new_id(),
             "model": model,
             "timezone": "UTC",
-            "gateway": {"context_tokens": self._context, "output_tokens": OUTPUT_TOKENS, "timeout": 600},
+            "gateway": {"context_tokens": self.context, "output_tokens": OUTPUT_TOKENS, "timeout": 600},
             "acting": {"deny": ["web_*", "*_note", *variant.denied]},
         }
         for switch, on in variant.switches.items():
             section, name = switch.split(".")
             given.setdefault(section, {})[name] = on
-        return _MindAgent(Settings.model_validate(given), world, awake=variant.kind == "awake")
-
-    def close(self) -> None:
-        self._folder.cleanup()
+        return MindAgent(Settings.model_validate(given), world, awake=variant.kind == "awake")
 
 
-class _MindAgent:
+class MindAgent:
+    """A `Mind`, with the same methods as `BaselineAgent`."""
+
     def __init__(self, settings: Settings, world: World, *, awake: bool) -> None:
         self._settings = settings
         self._world = world
@@ -100,7 +91,7 @@ class _MindAgent:
 
     def say(self, text: str, thread: str, turn_id: str) -> str:
         reply = self._mind.ask(text, thread, turn_id)
-        while reply.approval:  # the user never asked for what needs their approval here
+        while reply.approval:  # no task asks for a call that needs approval
             reply = self._mind.reject(reply.approval.id)
         return reply.text
 

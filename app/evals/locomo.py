@@ -1,4 +1,4 @@
-"""LoCoMo, from a copy that the user gives, as conversations and as tasks. The evidence labels are its authors'."""
+"""Reads the user's copy of the LoCoMo data set, as conversations or as tasks. The evidence labels are its authors'."""
 
 import json
 import re
@@ -43,7 +43,7 @@ def conversations(path: Path) -> Iterator[Conversation]:
 
 
 def as_tasks(path: Path, questions: int | None) -> list[Task]:
-    """Each question is asked on a new thread. With a number, so many are taken evenly from each conversation."""
+    """Each question is asked on a new thread. `questions` limits how many are sampled from each conversation."""
     tasks = []
     for conversation in conversations(path):
         texts, asked = {record["id"]: record["text"] for record in conversation.records}, conversation.questions

@@ -1,4 +1,4 @@
-"""The model as every agent gets it: one that is watched, kept to a budget, and can be made to fail."""
+"""The model wrapper that every agent is given. It records calls, enforces a token budget and simulates outages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -16,16 +16,16 @@ from wakeful.cognition.types.limits import count_tokens
 from wakeful.graphs.llm.request import Request
 
 OUTPUT_TOKENS = 512
-Speaker = Callable[[Sequence[BaseMessage], Sequence[dict[str, Any]], int], AIMessage]
-"""From a prompt, its tools and the most that may be written, to the answer."""
+Completion = Callable[[Sequence[BaseMessage], Sequence[dict[str, Any]], int], AIMessage]
+"""A function from messages, tool schemas and an output token limit to the model's answer."""
 
 
 class Outage(ModelError):
-    """The failure that a task asked for."""
+    """A simulated failure, which a step's `fails_after` asks for."""
 
 
 @dataclass(frozen=True)
-class Exchange:
+class ModelCall:
     prompt: str
     draft: str
     """What the model wrote for the user, if anything."""
@@ -33,29 +33,29 @@ class Exchange:
 
 @dataclass
 class Meter:
-    speaker: Speaker
+    complete: Completion
     budget: int
     tokens: int = 0
-    exchanges: list[Exchange] = field(default_factory=list)
+    calls: list[ModelCall] = field(default_factory=list)
     fails_at: int | None = None
     failure: Exception | None = None
-    """One that is no part of the task. A heartbeat would swallow it, so it is kept here."""
+    """A real error of the model. A heartbeat would swallow it, so it is kept for the trial to raise."""
 
     def call(self, messages: list[BaseMessage], tools: Sequence[dict[str, Any]], limit: int) -> AIMessage:
-        if self.fails_at is not None and len(self.exchanges) >= self.fails_at:
+        if self.fails_at is not None and len(self.calls) >= self.fails_at:
             raise Outage("The model is down.")
         read = Request("act", "", messages, tools=tools).tokens
         if self.tokens + read > self.budget:
             raise BudgetExceeded("The task's tokens are spent.")
         try:
-            answer, self.failure = self.speaker(messages, tools, limit), None
+            answer, self.failure = self.complete(messages, tools, limit), None
         except Exception as error:
             self.failure = error
             raise
         usage = answer.usage_metadata
         self.tokens += usage["total_tokens"] if usage else read + count_tokens(f"{answer.text}{answer.tool_calls}")
         draft = "" if answer.tool_calls else str(answer.text)
-        self.exchanges.append(Exchange("\n".join(map(_shown, messages)), draft))
+        self.calls.append(ModelCall("\n".join(map(_shown, messages)), draft))
         return answer
 
 

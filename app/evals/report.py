@@ -1,4 +1,4 @@
-"""The report, as Markdown. It is built from the saved records alone."""
+"""Builds the Markdown report from the saved results."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,7 +28,7 @@ def report(plan: Plan, saved: Sequence[Result]) -> str:
         "resampling the tasks.",
     ]
     if (planned := len(plan.tasks) * len(plan.variants) * plan.seeds) > len(table.results):
-        lines += ["", f"**It was cut short:** this covers {len(table.results)} of {planned} plays."]
+        lines += ["", f"**It was cut short:** this covers {len(table.results)} of {planned} trials."]
     return "\n".join([*lines, *(table.sections() if table.tasks else ())]) + "\n"
 
 

@@ -1,9 +1,6 @@
-"""What an evaluation saves, from which its report is built."""
+"""Writes and reads an evaluation's `records.jsonl`: its plan, and then a line for each result."""
 
-from collections.abc import Iterator
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from wakeful.cognition.types.errors import InvalidInput, StoreError, explain
 from wakeful.cognition.types.frozen import Frozen
@@ -40,7 +37,7 @@ class Checked(Frozen):
 
 
 class Result(Frozen):
-    """One task on one variant with one seed."""
+    """The result of one trial: a task on one variant with one seed."""
 
     variant: str
     task: str
@@ -73,12 +70,7 @@ def save(folder: Path, line: Plan | Result) -> None:
 
 def read(folder: Path) -> tuple[Plan, list[Result]]:
     try:
-        first, *rest = _lines(folder / RECORDS)
+        first, *rest = filter(str.strip, (folder / RECORDS).read_text(encoding="utf-8-sig").split("\n"))
         return Plan.model_validate_json(first), list(map(Result.model_validate_json, rest))
-    except (OSError, ValidationError, ValueError) as error:
+    except (OSError, ValueError) as error:
         raise InvalidInput(f"{folder} holds no records of an evaluation: {explain(error)}") from error
-
-
-def _lines(path: Path) -> Iterator[str]:
-    with path.open(encoding="utf-8-sig") as file:
-        yield from filter(str.strip, file)

@@ -1,6 +1,5 @@
-"""A task is a short story of steps, with what is expected at some of them. The battery is in `battery/`."""
+"""The YAML format of a task: its steps, and what is expected of them. The built-in tasks are in `battery/`."""
 
-import json
 import random
 import re
 from collections import Counter
@@ -121,13 +120,13 @@ class Task(Frozen):
     def turns(self) -> int:
         return sum(step.chatter + (step.say is not None or step.retry or step.wait is not None) for step in self.steps)
 
-    def drawn(self, seed: int) -> "Task":
-        """With its blanks, such as `<code>`, filled in. One seed gives every agent the same story."""
+    def filled_in(self, seed: int) -> "Task":
+        """A copy with values for its placeholders, such as `<code>`. A seed gives every agent the same values."""
         chance = random.Random(f"{seed} {self.id}")
         values = {blank: chance.choice(choices) for blank, choices in _BLANKS.items()}
         values["code"] = str(chance.randrange(31_000, 99_000))
         text = re.sub(r"<(name|place|code)>", lambda blank: values[blank[1]], self.model_dump_json())
-        return Task.model_validate(json.loads(text))
+        return Task.model_validate_json(text)
 
 
 def read_tasks(path: Path = BATTERY) -> list[Task]:

@@ -1,4 +1,4 @@
-"""What every agent is put in: a clock, the same five tools, events, and small talk."""
+"""A trial's simulated environment: a clock, five tools, events and small talk."""
 
 import random
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _WHEN = ["last spring", "over lunch", "at the weekend", "during the storm", "twi
 
 
 class World:
-    """It is also the sensor through which its events reach a mind."""
+    """It is also a `Sensor`, which is how its events reach a mind."""
 
     name = "monitor"
 

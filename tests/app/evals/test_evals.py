@@ -36,7 +36,7 @@ def test_the_battery_covers_every_suite_and_can_be_scored_both_ways():
     tasks = read_tasks()
     assert (len(tasks) >= 40, {task.suite for task in tasks}) == (True, set(SUITES.split()))
     assert all(any(step.expectations(live=True) for step in task.steps) for task in tasks)
-    assert tasks[1].drawn(1) == tasks[1].drawn(1) != tasks[1].drawn(2)
+    assert tasks[1].filled_in(1) == tasks[1].filled_in(1) != tasks[1].filled_in(2)
     switches = [name for _, section in Mechanisms() for name, value in section if isinstance(value, bool)]
     assert len(ABLATIONS) == len(switches)
 

@@ -1,4 +1,4 @@
-"""The offline model. It says the same fallible things to every agent, so only the runtime can make a difference."""
+"""The offline model. It gives every agent the task's scripted answers, so only the runtime can change a score."""
 
 import json
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
-from wakeful.app.evals.plain import REVIEW
+from wakeful.app.evals.baseline import REVIEW
 from wakeful.app.evals.tasks import Call, Step, Task
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.deliberation.graph import MERGE, PLAN
@@ -21,7 +21,7 @@ class Script:
 
     def __call__(self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int) -> AIMessage:
         system, last = str(messages[0].text), str(messages[-1].text)
-        if last == REVIEW:  # to find a fault by reading is a model's work, which a script cannot stand for
+        if last == REVIEW:  # a script cannot review a reply, so it repeats it
             return AIMessage(messages[-2].text)
         if system == DISTIL:
             return AIMessage(json.dumps({"facts": [fact for fact in self._task.sleep if fact["quote"] in last]}))
@@ -37,7 +37,7 @@ class Script:
         return self._next(messages, {tool["function"]["name"] for tool in tools})
 
     def _next(self, messages: Sequence[BaseMessage], offered: set[str]) -> AIMessage:
-        """One line further for each of its own messages in this turn. It stays on the last."""
+        """The script's next line, counted by the model's messages in this turn. The last line repeats."""
         said, idle = self.step.say or "", prompts.SILENT if self.step.wait else "All right."
         lines = [line for line in self.step.script if isinstance(line, str) or line.tool in offered] or [idle]
         asked = [at for at, each in enumerate(messages) if isinstance(each, HumanMessage) and said in each.text]

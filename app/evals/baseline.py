@@ -1,4 +1,4 @@
-"""The lower rungs: a model with its tools and its thread's history, and perhaps a review or vector recall."""
+"""The baseline agent of the lower rungs: a model, tools and chat history, with optional review or vector recall."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ RECALLED = 16
 """As many as the cycle recalls."""
 
 
-class PlainAgent:
+class BaselineAgent:
     def __init__(
         self, model: BaseChatModel, world: World, room: int, *, review: bool = False, embedding: Embedding | None = None
     ) -> None:
@@ -59,7 +59,7 @@ class PlainAgent:
         return []
 
     def restart(self) -> None:
-        """What it has of finished turns is taken to be stored, and a turn that failed leaves nothing."""
+        """Nothing changes: finished turns count as stored, and a failed turn left no state."""
 
     def close(self) -> None:
         self._memories.clear()

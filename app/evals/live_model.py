@@ -1,4 +1,4 @@
-"""A real model, under a cap, with every answer kept so that a rerun is free."""
+"""Calls a real model under a token cap, and caches each answer on disk so that a rerun is free."""
 
 import hashlib
 import json
@@ -16,15 +16,15 @@ from wakeful.graphs.llm.request import Request
 
 
 class CapReached(WakefulError):
-    """The whole evaluation has spent what it may."""
+    """The next call could take the evaluation over its token cap."""
 
 
 @dataclass
-class Purse:
+class TokenBudget:
     cap: int
     spent: int = 0
     cached: int = 0
-    """How many calls cost nothing."""
+    """How many calls were answered from the cache."""
 
 
 @dataclass(frozen=True)
@@ -32,27 +32,27 @@ class LiveModel:
     route: Route
     address: str | None
     cache: Path
-    purse: Purse
+    budget: TokenBudget
 
     def answer(
         self, seed: int, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int
     ) -> AIMessage:
-        """Within a seed, the same prompt gets the same answer on every rung, which is what pairs them."""
-        asked = [self.route.name, self.address, seed, limit, tools, [traced(each).model_dump() for each in messages]]
-        kept = self.cache / f"{hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()}.json"
-        if kept.exists():
-            self.purse.cached += 1
-            return cast(AIMessage, messages_from_dict([json.loads(kept.read_bytes())])[0])
+        """For one seed, the same prompt gets the same cached answer on every rung, which pairs their results."""
+        key = [self.route.name, self.address, seed, limit, tools, [traced(each).model_dump() for each in messages]]
+        entry = self.cache / f"{hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()}.json"
+        if entry.exists():
+            self.budget.cached += 1
+            return cast(AIMessage, messages_from_dict([json.loads(entry.read_bytes())])[0])
         most = Request("act", "", messages, tools=tools).tokens + limit
-        if self.purse.spent + most > self.purse.cap:
-            raise CapReached(f"The next call could pass the cap of {self.purse.cap:,} tokens.")
-        self.purse.spent += most  # it stands if the call fails, since the provider may have charged
+        if self.budget.spent + most > self.budget.cap:
+            raise CapReached(f"The next call could pass the cap of {self.budget.cap:,} tokens.")
+        self.budget.spent += most  # not refunded if the call fails, since the provider may have charged
         model = self.route.limited(limit)
         answer: AIMessage = (model.bind_tools(tools) if tools else model).invoke(messages)
         if answer.usage_metadata:
-            self.purse.spent += answer.usage_metadata["total_tokens"] - most
+            self.budget.spent += answer.usage_metadata["total_tokens"] - most
         self.cache.mkdir(parents=True, exist_ok=True)
-        draft = kept.with_suffix(".partial")
+        draft = entry.with_suffix(".partial")
         draft.write_text(json.dumps(message_to_dict(answer), default=str))
-        draft.replace(kept)
+        draft.replace(entry)
         return answer
