@@ -4,23 +4,14 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    group,
-    open_mind,
-    print_list,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, group, open_mind, print_list, say
 
 
 def list_actions(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the unknown outcomes, and then the latest calls."""
+    """List the tool calls whose outcome is unknown, and then the latest calls."""
     journal = open_mind(context).actions
     found = list({action.id: action for action in [*journal.unknown(), *journal.list()]}.values())
-    rows = (
-        [a.id, f"{a.time:%Y-%m-%d %H:%M}", "ok (missed)" if a.met is False and a.status == "ok" else a.status, a.call]
-        for a in found
-    )
+    rows = ([a.id, a.time, "ok (missed)" if a.met is False and a.status == "ok" else a.status, a.call] for a in found)
     print_list(found, as_json, ["id", "time", "outcome", "call"], rows, "No tool has been called.")
 
 

@@ -5,12 +5,7 @@ from typing import Annotated
 import typer
 
 from wakeful.app.cli.ask import print_reply
-from wakeful.app.cli.terminal import (
-    AsJson,
-    group,
-    open_mind,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, group, open_mind, print_list
 
 ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
 

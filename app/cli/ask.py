@@ -5,15 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    Thread,
-    note,
-    open_mind,
-    print_json,
-    read_piped,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, print_json, read_piped, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_name
@@ -34,7 +26,6 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Send one message and print the reply."""
-
     mind = open_mind(context)
     episodes = mind.runtime.stores(mind.user).episodes
     if episode and not message and episodes.get(accept_name(episode, "episode")):

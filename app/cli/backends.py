@@ -1,10 +1,10 @@
-"""The back ends of `wakeful chat`: a mind in this process, or a service over HTTP."""
+"""The back ends of `wakeful chat`, which have the same methods: a mind in this process, or a service over HTTP."""
 
 import json
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import quote
 
 import httpx
@@ -22,26 +22,13 @@ from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.tools.threads import start
 
 
-class Backend(Protocol):
-    title: str
-
-    def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
-        """Run background work until `stop` is set. Only a chat in a terminal calls this."""
-
-    def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]: ...
-    async def answer(self, approval: str, *, approved: bool) -> Reply: ...
-    def status(self) -> Status: ...
-    def rules(self) -> list[Rule]: ...
-    def trace(self, episode: str | None) -> Trace: ...
-    def take_notices(self) -> list[Notice]: ...
-
-
 class LocalBackend:
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
         self.title = f"{mind.runtime.settings.model or 'no model'} · {mind.home}"
 
     def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
+        """Run background work until `stop` is set. Only a chat in a terminal calls this."""
         runtime = self._mind.runtime
         with suppress(EmbedderUnavailable):  # load it now, so that a download's progress bar does not cross the prompt
             runtime.home.embedding.loaded()

@@ -7,18 +7,11 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    note,
-    open_mind,
-    print_error,
-    print_result,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_error, print_result, say
 
 
 def daemon(context: typer.Context) -> None:
-    """Keep the heartbeat going for every user in the home, and back it up, until Ctrl-C or SIGTERM."""
+    """Run background work for every user in the home, and scheduled backups, until Ctrl-C or SIGTERM."""
     from wakeful.app.scheduler import run_scheduler
 
     mind, stop = open_mind(context), threading.Event()

@@ -44,7 +44,7 @@ def backups(context: typer.Context, as_json: AsJson = False) -> None:
 
     settings = read_settings(context)
     found = Backups(settings.home).all()
-    rows = ([f"{b.time.astimezone(settings.zone):%Y-%m-%d %H:%M}", b.kind, decimal(b.size), b.path.name] for b in found)
+    rows = ([b.time.astimezone(settings.zone), b.kind, decimal(b.size), b.path.name] for b in found)
     none = ON_POSTGRES if settings.database_url else "No backups yet. `wakeful db backup` makes one."
     print_list(found, as_json, ["made", "kind", "size", "name"], rows, none)
 
@@ -58,16 +58,12 @@ def restore(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Verify a backup and put it in place, for every user. No other process may have the home open."""
+    """Verify a backup and restore it, for every user. No other process may have the home open."""
     from wakeful.app import restore
 
     done = restore.restore(path, context.obj["home"], force=force)
-    if as_json:
-        print_json(done)
-        return
-    say(f"Restored {done.backup.path}, made on {done.backup.time:%Y-%m-%d at %H:%M} UTC.")
-    if done.replaced:
-        say(f"What it replaced is kept in {done.replaced.path}.")
+    kept = f"\nWhat it replaced is kept in {done.replaced.path}." if done.replaced else ""
+    print_result(done, as_json, f"Restored {done.backup.path}, made on {done.backup.time:%Y-%m-%d at %H:%M} UTC.{kept}")
 
 
 @app.command()

@@ -4,12 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    open_mind,
-    plain,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, open_mind, plain, print_list
 
 
 def doctor(

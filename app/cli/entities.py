@@ -5,12 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    note,
-    open_mind,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_list
 from wakeful.cognition.types.errors import InvalidInput
 
 

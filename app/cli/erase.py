@@ -5,15 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    confirm,
-    one_line,
-    open_mind,
-    print_result,
-    print_table,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, confirm, one_line, open_mind, print_result, print_table, say
 from wakeful.cognition.types.errors import InvalidInput
 
 MAX_ROWS = 40
@@ -21,17 +13,17 @@ MAX_ROWS = 40
 
 def erase(
     context: typer.Context,
-    text: Annotated[str | None, typer.Option(help="Erase all that holds these words.")] = None,
+    text: Annotated[str | None, typer.Option(help="Erase everything that contains these words.")] = None,
     ids: Annotated[list[str] | None, typer.Option("--id", help="Erase a record. It may be repeated.")] = None,
     thread: Annotated[str | None, typer.Option(help="Erase a conversation.")] = None,
     imported: Annotated[str | None, typer.Option("--import", help="Erase an import, by its id.")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="Erase the whole user.")] = False,
     within_words: Annotated[bool, typer.Option("--within-words", help="Match the text inside longer words.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be erased.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Erase records for good, with all that was derived from them. It shows what would go, and asks first."""
+    """Erase records for good, with all that was derived from them. It shows a preview, and asks first."""
     if sum([text is not None, bool(ids), thread is not None, imported is not None, everything]) != 1:
         raise InvalidInput("Say what to erase, with one of --text, --id, --thread, --import and --everything.")
     mind = open_mind(context)

@@ -4,12 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    note,
-    open_mind,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_list
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -20,9 +15,9 @@ def facts(
     context: typer.Context,
     subject: Annotated[str | None, typer.Argument(help="Only this subject.")] = None,
     attribute: Annotated[str | None, typer.Argument(help="Only this attribute of it.")] = None,
-    as_of: Annotated[str | None, typer.Option(help="Show what held at this date or time.")] = None,
+    as_of: Annotated[str | None, typer.Option(help="Show what was true at this date or time.")] = None,
     history: Annotated[bool, typer.Option("--history", help="Show every value, with disputed ones.")] = False,
-    archived: Annotated[bool, typer.Option("--archived", help="Show what has faded away.")] = False,
+    archived: Annotated[bool, typer.Option("--archived", help="Show the facts that were archived as unused.")] = False,
     value: Annotated[str | None, typer.Option("--set", help="Give the attribute this value.")] = None,
     since: Annotated[str | None, typer.Option(help="When the value of --set began. By default, now.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Undo the attribute's last change.")] = False,
@@ -43,7 +38,7 @@ def facts(
     elif value is not None:
         found = ledger.set(subject, attribute, value, since)
         if any(fact.disputed and not fact.until for fact in ledger.history(subject, attribute)):
-            note("Another value is disputed: see --history. To mend a typo, use --undo before --set.", "yellow")
+            note("Another value is disputed: see --history. To fix a typo, use --undo before --set.", "yellow")
     elif undo or restore:
         found = (ledger.undo if undo else ledger.restore)(subject, attribute)
     else:

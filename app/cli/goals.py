@@ -4,14 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    Words,
-    group,
-    open_mind,
-    print_list,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, Words, group, open_mind, print_list, say
 
 GoalId = Annotated[str, typer.Argument(help="The goal's id.")]
 
@@ -19,10 +12,7 @@ GoalId = Annotated[str, typer.Argument(help="The goal's id.")]
 def list_goals(context: typer.Context, as_json: AsJson = False) -> None:
     """List the goals."""
     found = sorted(open_mind(context).goals.list(ended=True), key=lambda goal: goal.status != "active")
-    rows = (
-        [g.id, g.status, g.text, f"{g.due:%Y-%m-%d %H:%M}" if g.status == "active" else "", "".join(g.progress[-1:])]
-        for g in found
-    )
+    rows = ([g.id, g.status, g.text, g.due if g.status == "active" else "", "".join(g.progress[-1:])] for g in found)
     print_list(found, as_json, ["id", "status", "goal", "next work", "last note"], rows, "No goals.")
 
 

@@ -101,10 +101,7 @@ def _progress() -> Iterator[Callable[["ImportProgress"], None]]:
 
 
 def _print_imports(imports: list["Import"], as_json: bool) -> None:
-    rows = (
-        [i.id, f"{i.time:%Y-%m-%d %H:%M}", f"{i.records:,}", ", ".join(i.paths), "" if i.finished else "unfinished"]
-        for i in imports
-    )
+    rows = ([i.id, i.time, f"{i.records:,}", ", ".join(i.paths), "" if i.finished else "unfinished"] for i in imports)
     print_list(imports, as_json, ["id", "time", "records", "from", ""], rows, "No imports.")
 
 
@@ -120,7 +117,7 @@ def _print_report(report: "ImportReport") -> None:
     added = f"{'Would add' if report.dry_run else 'Added'}: {report.added:,}."
     say(f"{added} Already there: {report.already_there:,}.{erased} Skipped: {report.skipped:,}.", "bold")
     if report.id:
-        say(f"To take it back: wakeful import --undo {report.id}")
+        say(f"To undo it: wakeful import --undo {report.id}")
     doubts = [f"{file.path}: {warning}." for file in report.files for warning in file.warnings]
     for warning in doubts[:MAX_LINES] + report.warnings:
         note(warning, "yellow")

@@ -4,13 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    Words,
-    group,
-    open_mind,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, Words, group, open_mind, print_list
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.goals import Influence

@@ -4,21 +4,13 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    group,
-    note,
-    open_mind,
-    print_json,
-    print_list,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_list, say
 
 
 def list_keys(context: typer.Context, as_json: AsJson = False) -> None:
     """List the user's API keys."""
     found = open_mind(context).keys.list()
-    rows = ([key.id, key.name, f"{key.time:%Y-%m-%d %H:%M}"] for key in found)
+    rows = ([key.id, key.name, key.time] for key in found)
     print_list(found, as_json, ["id", "name", "made"], rows, "No keys. `wakeful keys create` makes one.")
 
 

@@ -5,17 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    Thread,
-    note,
-    open_mind,
-    plain,
-    print_json,
-    print_list,
-    read_piped,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, plain, print_json, print_list, read_piped, say
 from wakeful.cognition.types.limits import accept_text
 
 if TYPE_CHECKING:
@@ -31,7 +21,7 @@ def recall(
     speaker: Annotated[str | None, typer.Option(help="Only this speaker's records.")] = None,
     thread: Annotated[str | None, typer.Option("--thread", "-t", help="Only this thread's records.")] = None,
     trust: Annotated[list[str] | None, typer.Option(help="Only user, agent or untrusted records.")] = None,
-    why: Annotated[bool, typer.Option("--why", help="Show what each signal gave to the score.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Show how much each signal added to the score.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Search memory, with no model call."""

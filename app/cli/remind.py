@@ -4,12 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    note,
-    open_mind,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, note, open_mind, print_list
 
 
 def remind(
@@ -22,7 +17,7 @@ def remind(
     every: Annotated[str | None, typer.Option(help='Repeat after this long, such as "2 hours".')] = None,
     unless: Annotated[str | None, typer.Option(help="Restart the wait whenever an event or message says this.")] = None,
     cancel: Annotated[str | None, typer.Option(help="Cancel the timer of this id.")] = None,
-    check_in: Annotated[str | None, typer.Option(help="Restart the dead-man timer of this id.")] = None,
+    check_in: Annotated[str | None, typer.Option(help="Restart the wait of the --unless timer with this id.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Set, list and cancel reminders."""
@@ -55,6 +50,5 @@ def inbox(
     mind = open_mind(context)
     mind.runtime.fire_timers(mind.user)
     found = mind.notices.list() if everything else mind.notices.unseen()
-    rows = ([f"{notice.time:%Y-%m-%d %H:%M}", notice] for notice in found)
-    print_list(found, as_json, ["time", "notice"], rows, "Nothing new.")
+    print_list(found, as_json, ["time", "notice"], ([notice.time, notice] for notice in found), "Nothing new.")
     mind.notices.mark_seen(*(notice.id for notice in found))

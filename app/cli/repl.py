@@ -6,12 +6,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from rich.console import RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
 
 from wakeful.app.cli.ask import remarks
-from wakeful.app.cli.backends import Backend
+from wakeful.app.cli.backends import LocalBackend, RemoteBackend
 from wakeful.app.cli.terminal import console, note, plain, print_error, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.types.approvals import Approval, says_yes
@@ -26,7 +25,7 @@ HELP = "/why explains the last reply · /rules lists the rules · /retry finishe
 
 
 class Chat:
-    def __init__(self, backend: Backend, thread: str) -> None:
+    def __init__(self, backend: LocalBackend | RemoteBackend, thread: str) -> None:
         self._backend = backend
         self._thread = thread
         self._interactive = sys.stdin.isatty()
@@ -122,7 +121,7 @@ class Chat:
     def _run_turn(self, text: str, episode: str, runner: asyncio.Runner) -> None:
         """Show a turn's reply, and ask the user about each call that needs approval."""
         standing = {rule.id for rule in self._backend.rules()}
-        reply = runner.run(self._turn(text, episode))
+        reply = runner.run(self._stream_reply(text, episode))
         self._show(reply)
         while reply.approval and (answer := self._ask_approval(reply.approval)) is not None:
             reply = runner.run(self._backend.answer(reply.approval.id, approved=answer))
@@ -142,13 +141,6 @@ class Chat:
         except EOFError:
             return None
 
-    async def _turn(self, text: str, episode: str) -> Reply:
-        if console().is_terminal:
-            return await self._stream_draft(text, episode)
-        events = self._backend.stream(text, self._thread, episode, drafts=False)
-        (reply,) = [event async for event in events if isinstance(event, Reply)]
-        return reply
-
     def _show(self, reply: Reply) -> None:
         say(reply.text, "cyan")
         for remark in remarks(reply):
@@ -156,12 +148,12 @@ class Chat:
                 note(remark, "yellow")
         self._shown_warnings.update(reply.warnings)
 
-    async def _stream_draft(self, text: str, episode: str) -> Reply:
-        """Show the draft as it is written. It is cleared when it is revised, and when the reply is ready."""
+    async def _stream_reply(self, text: str, episode: str) -> Reply:
+        """In a terminal, show the draft as it is written. It is cleared when revised, and when the reply is ready."""
         draft, out = "", console()
-        waiting: RenderableType = Spinner("dots", style="dim")
+        waiting = Spinner("dots", style="dim")
         with Live(waiting, console=out, transient=True, refresh_per_second=20) as live:
-            async for event in self._backend.stream(text, self._thread, episode, drafts=True):
+            async for event in self._backend.stream(text, self._thread, episode, drafts=out.is_terminal):
                 if isinstance(event, Token):
                     draft += event.text
                     live.update(plain("\n").join(plain(draft, "cyan").wrap(out, out.width)[2 - out.height :]))

@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    group,
-    note,
-    open_mind,
-    print_list,
-    print_result,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_list, print_result, say
 from wakeful.cognition.types.errors import InvalidInput, explain
 
 if TYPE_CHECKING:

@@ -6,14 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    open_mind,
-    print_result,
-    read_piped,
-    read_settings,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, open_mind, print_result, read_piped, read_settings, say
 from wakeful.cognition.types.errors import NotFound
 
 if TYPE_CHECKING:

@@ -5,11 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    open_mind,
-    print_result,
-)
+from wakeful.app.cli.terminal import AsJson, open_mind, print_result
 
 
 def skills(

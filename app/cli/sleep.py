@@ -4,12 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    open_mind,
-    print_json,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, open_mind, print_json, say
 
 
 def sleep(

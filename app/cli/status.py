@@ -5,11 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from wakeful.app.cli.skills import skills
-from wakeful.app.cli.terminal import (
-    AsJson,
-    open_mind,
-    print_list,
-)
+from wakeful.app.cli.terminal import AsJson, open_mind, print_list
 
 
 def status(context: typer.Context, as_json: AsJson = False) -> None:

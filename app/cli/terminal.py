@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -97,7 +98,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else plain("" if cell is None else cell) for cell in row))
+        table.add_row(*map(_cell, row))
     if not table.row_count:
         say(empty, "dim")
         return
@@ -108,6 +109,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
         out.width = 10_000
         for line in out.render_lines(table, pad=False):
             print("".join(segment.text for segment in line).rstrip())
+
+
+def _cell(value: object) -> Text:
+    if isinstance(value, datetime):
+        return plain(f"{value:%Y-%m-%d %H:%M}")
+    return value if isinstance(value, Text) else plain("" if value is None else value)
 
 
 def print_list(

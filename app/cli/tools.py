@@ -4,14 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    group,
-    note,
-    open_mind,
-    print_list,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_list, say
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import accept_name
 

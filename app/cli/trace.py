@@ -4,15 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    one_line,
-    open_mind,
-    plain,
-    print_json,
-    print_table,
-    say,
-)
+from wakeful.app.cli.terminal import AsJson, one_line, open_mind, plain, print_json, print_table, say
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.trace import Trace
