@@ -1,4 +1,8 @@
+import threading
+
 import pytest
+
+from wakeful import Mind
 
 
 @pytest.fixture
@@ -7,8 +11,19 @@ def mind(open_mind, make_sender):
 
 
 @pytest.fixture
-def service(serve, mind):
-    return serve(mind)
+def service(serve, mind, monkeypatch):
+    """A service whose first heartbeat is over. Otherwise it could begin work on a goal that the test is setting up."""
+    ticked, tick = threading.Event(), Mind.tick
+
+    def noted_tick(self):
+        notices = tick(self)
+        ticked.set()
+        return notices
+
+    monkeypatch.setattr(Mind, "tick", noted_tick)
+    served = serve(mind)
+    assert ticked.wait(120)
+    return served
 
 
 @pytest.fixture
