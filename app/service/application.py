@@ -1,21 +1,23 @@
-"""Puts the service together."""
+"""`create_app`: builds the FastAPI app from the routers, the error handlers and the guard."""
 
 from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import APIRouter, Depends, FastAPI
+from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.console import frame, sign_in
-from wakeful.app.service.console.pages import PAGE_ROUTERS
-from wakeful.app.service.errors import DOCUMENTED, explain_failures
+from wakeful.app.service.console import pages, sign_in
+from wakeful.app.service.errors import ERROR_RESPONSES, error_response
 from wakeful.app.service.guard import Guard
 from wakeful.app.service.lifespan import Service
 from wakeful.app.service.openai import completions
 from wakeful.app.service.routes import API_ROUTERS, operations
+from wakeful.cognition.types.errors import WakefulError
 
 
 def create_app(mind: Mind) -> FastAPI:
@@ -27,8 +29,8 @@ def create_app(mind: Mind) -> FastAPI:
         summary="A lasting, inspectable mind for LLM agents. The key decides the user.",
         static_url="/docs/static",
         redoc_url=None,
-        lifespan=service.awake,
-        responses=DOCUMENTED,
+        lifespan=service.lifespan,
+        responses=ERROR_RESPONSES,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
@@ -39,8 +41,9 @@ def create_app(mind: Mind) -> FastAPI:
     app.include_router(keyed)
     app.include_router(operations.probes)
     app.mount("/ui/static", StaticFiles(directory=Path(__file__).parent / "console" / "static"))
-    for router in (sign_in.router, frame.router, *PAGE_ROUTERS):
+    for router in (sign_in.router, pages.router):
         app.include_router(router, include_in_schema=False)
-    explain_failures(app)
+    for kind in (WakefulError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, error_response)
     app.add_middleware(Guard, service=service)
     return app

@@ -1,4 +1,4 @@
-"""Who is calling. A key or a session decides the user; nothing else in a request can."""
+"""Authentication, and the Host, Origin and CSRF checks. Only an API key or a session cookie decides the user."""
 
 import asyncio
 import hashlib
@@ -16,7 +16,7 @@ CSRF_HEADER = "X-CSRF-Token"
 SIGN_IN = "/ui/sign-in"
 OPEN = ("/", "/health", "/ready", "/docs", "/openapi.json", "/favicon.ico", SIGN_IN, "/ui/enter")
 OPEN_FOLDERS = ("/ui/static/", "/docs/static/")
-"""These hold nobody's data. Every other path needs a caller, whether or not it has a route."""
+"""These paths serve no user's data. Every other path needs a key or a session, even one with no route."""
 _READING = ("GET", "HEAD", "OPTIONS")
 
 
@@ -26,11 +26,11 @@ class Access:
         self._mind = mind
         self.hosts = {"localhost", *(host.lower() for host in settings.hosts)}
         self._users = Throttle(settings.requests_per_minute, "requests")
-        self._strangers = Throttle(120, "requests without a valid key")
+        self._anonymous = Throttle(120, "requests without a valid key")
         self.sign_ins = Throttle(10, "tries to sign in")
 
     async def admit(self, request: Request) -> None:
-        """Raise, or put the caller's mind in the request's state."""
+        """Put the caller's mind in `request.state`, or raise `HTTPException` if the request is refused."""
         self._check_origin(request)
         path = request.scope["path"]
         if path in OPEN or path.startswith(OPEN_FOLDERS):
@@ -41,7 +41,7 @@ class Access:
             if not hmac.compare_digest(given, csrf(secret).encode()):
                 raise HTTPException(403, f"The {CSRF_HEADER} header is missing or stale. Load the page again.")
         if user is None:
-            self._strangers.count(address(request))
+            self._anonymous.count(address(request))
             if request.method == "GET" and path.startswith("/ui"):
                 raise HTTPException(303, "Sign in first.", {"Location": SIGN_IN})
             advice = "Send a key from `wakeful keys create`, as the header Authorization: Bearer KEY."
@@ -54,7 +54,7 @@ class Access:
         return await asyncio.to_thread(self._mind.runtime.owner_of, kind, secret) if secret else None
 
     def _check_origin(self, request: Request) -> None:
-        """A page on another site can aim a name of its own at this address, or post to it from a browser."""
+        """Refuse an unknown Host (DNS rebinding), and a write that another site's page sends through a browser."""
         host = request.headers.get("Host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         if name not in self.hosts and not is_address(name):
@@ -76,7 +76,7 @@ def sign_in_link(mind: Mind, url: str) -> str:
 
 
 def csrf(session: str) -> str:
-    """A page of ours can show this, and no other can work it out."""
+    """The session's CSRF token. It is derived from the cookie, which other sites cannot read."""
     return hmac.new(session.encode(errors="replace"), b"csrf", hashlib.sha256).hexdigest()
 
 

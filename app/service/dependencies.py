@@ -21,8 +21,8 @@ class Page(BaseModel, Generic[T]):
 
 @dataclass(frozen=True)
 class Pagination:
-    limit: int
-    offset: int
+    limit: Annotated[int, Query(ge=1, le=500)] = 50
+    offset: Annotated[int, Query(ge=0, le=10**8)] = 0
 
     @property
     def needed(self) -> int:
@@ -38,13 +38,7 @@ class Pagination:
         return Page(items=list(items[: self.limit]), next=following)
 
 
-# These three are async so that FastAPI does not hand them to a thread.
-async def _pagination(
-    limit: Annotated[int, Query(ge=1, le=500)] = 50, offset: Annotated[int, Query(ge=0, le=10**8)] = 0
-) -> Pagination:
-    return Pagination(limit, offset)
-
-
+# These two are async so that FastAPI does not hand them to a thread.
 async def _mind(request: Request) -> Mind:
     return cast(Mind, request.state.mind)  # set by `Access.admit`
 
@@ -53,7 +47,7 @@ async def _service(request: Request) -> Service:
     return cast(Service, request.app.state.service)
 
 
-Paging = Annotated[Pagination, Depends(_pagination)]
+Paging = Annotated[Pagination, Depends(Pagination)]
 Caller = Annotated[Mind, Depends(_mind)]
 CurrentService = Annotated[Service, Depends(_service)]
 Time = Annotated[str | None, Query(description="A date or time in ISO 8601. With no zone, it is in the user's.")]

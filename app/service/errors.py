@@ -1,4 +1,4 @@
-"""Every failure as a status and one reason, in the shape that OpenAI's clients read too."""
+"""Error responses: an HTTP status and one message, in the JSON shape that OpenAI's clients also read."""
 
 import logging
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
@@ -39,7 +39,7 @@ class Problem(BaseModel):
     error: Reason
 
 
-DOCUMENTED: dict[int | str, dict[str, Any]] = {
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "The request was refused, for the reason given."},
     "5XX": {"model": Problem, "description": "The model failed (502), or the store cannot be used (503)."},
 }
@@ -49,17 +49,12 @@ def problem_of(error: errors.WakefulError) -> Problem:
     return Problem(error=Reason(message=storable(str(error)), type=type(error).__name__, episode=error.episode))
 
 
-def explain_failures(app: FastAPI) -> None:
-    for kind in (errors.WakefulError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, answer_failure)
-
-
-def answer_failure(request: Request, error: Exception) -> Response:
+def error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, errors.WakefulError):
         status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
         if status >= 500:  # a provider's error may quote the prompt, so that goes to the trace only
             log.warning("The model failed." if status == 502 else str(error), extra={"episode": error.episode})
-        return _answer(request, status, problem_of(error), _until_tomorrow(request) if status == 429 else None)
+        return _response(request, status, problem_of(error), _until_tomorrow(request) if status == 429 else None)
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
     else:  # the input is not echoed, since it may be a secret
@@ -69,10 +64,10 @@ def answer_failure(request: Request, error: Exception) -> Response:
         if request.method == "POST" and "json" not in request.headers.get("Content-Type", ""):
             message += ". A JSON body needs the header Content-Type: application/json."
     kind = HTTPStatus(status).name.title().replace("_", "")
-    return _answer(request, status, Problem(error=Reason(message=storable(message), type=kind)), headers)
+    return _response(request, status, Problem(error=Reason(message=storable(message), type=kind)), headers)
 
 
-def _answer(request: Request, status: int, problem: Problem, headers: Mapping[str, str] | None) -> Response:
+def _response(request: Request, status: int, problem: Problem, headers: Mapping[str, str] | None) -> Response:
     if is_page(request):
         return render(request, "problem.html", {"reason": problem.error.message}, status, headers)
     return JSONResponse(problem.model_dump(), status, headers)

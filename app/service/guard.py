@@ -1,4 +1,4 @@
-"""What every request passes through: access, a limit on its size, safe headers, a log line and metrics."""
+"""The ASGI middleware around every request: authentication, a size limit, security headers, logging and metrics."""
 
 import logging
 import time
@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wakeful.app.service.auth import OPEN_FOLDERS
-from wakeful.app.service.errors import answer_failure
+from wakeful.app.service.errors import error_response
 from wakeful.app.service.lifespan import Service
 from wakeful.cognition.types.errors import WakefulError
 
@@ -20,7 +20,7 @@ _HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin
 
 
 class Guard:
-    """It stands before the router, so a stranger's body is never read, and no route can be left open by mistake."""
+    """It runs before routing, so an unauthenticated body is never read, and no route can be left open by mistake."""
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app = app
@@ -55,7 +55,7 @@ class Guard:
             await self._service.access.admit(request)
             receive = self._bounded(request, receive)
         except (HTTPException, WakefulError) as refusal:
-            await answer_failure(request, refusal)(request.scope, receive, send)
+            await error_response(request, refusal)(request.scope, receive, send)
         else:
             await self._app(request.scope, receive, send)
 
@@ -77,15 +77,15 @@ class Guard:
         return counting
 
     def _report(self, request: Request, status: int, seconds: float) -> None:
-        """The route is given as its pattern, since a path or a query may hold a secret or a user's words."""
+        """Log and count the request by its route's pattern: a path or query may hold a secret or a user's words."""
         route, mind = getattr(request.scope.get("route"), "path", "other"), getattr(request.state, "mind", None)
         self._service.metrics.requests.labels(route, status).observe(seconds)
-        told = {"method": request.method, "route": route, "status": status, "ms": round(seconds * 1000)}
+        fields = {"method": request.method, "route": route, "status": status, "ms": round(seconds * 1000)}
         quiet = route in ("/health", "/ready") and status == 200
-        log.log(logging.DEBUG if quiet else logging.INFO, "request", extra={**told, "user": mind and mind.user})
+        log.log(logging.DEBUG if quiet else logging.INFO, "request", extra={**fields, "user": mind and mind.user})
 
 
 def _policy(path: str) -> str:
-    """Swagger's page starts itself with a script of its own. It shows nobody's data."""
+    """The Content-Security-Policy. Only Swagger's page, which shows no user's data, may have inline scripts."""
     inline = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
     return _POLICY + inline if path == "/docs" else _POLICY

@@ -1,4 +1,4 @@
-"""What lives as long as the service: the heartbeat, and the turns that clients have begun."""
+"""`Service`: the state that all requests share, with the start and stop of the heartbeat and of running turns."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ log = logging.getLogger("wakeful.service")
 MAX_TURNS = 32
 """How many turns one user may have in progress."""
 GRACE = 20
-"""Seconds that turns get to end at a stop. One that is cut short is stored, and a heartbeat finishes it."""
+"""Seconds that running turns get at shutdown. One that takes longer is cancelled, and a heartbeat finishes it later."""
 
 
 class Service:
@@ -58,7 +58,7 @@ class Service:
         return turn.result()
 
     async def drain(self) -> None:
-        """Let the turns end, and cut short those that take too long."""
+        """Wait for the running turns, and cancel those that outlast `GRACE`."""
         self.stopping.set()
         if self._turns:
             for unfinished in (await asyncio.wait(self._turns, timeout=GRACE))[1]:
@@ -66,10 +66,10 @@ class Service:
             await asyncio.gather(*self._turns, return_exceptions=True)
 
     @asynccontextmanager
-    async def awake(self, _: object = None) -> AsyncIterator[None]:
+    async def lifespan(self, _: object = None) -> AsyncIterator[None]:
         watchers, stop = self.mind.runtime.watchers, threading.Event()
         watchers += self.metrics.watch, self.live.watch
-        heartbeat = start(lambda: run_scheduler(self.mind, stop, self._noticed, self._failed))
+        heartbeat = start(lambda: run_scheduler(self.mind, stop, self._log_notice, self._log_error))
         heartbeat.add_done_callback(self._heartbeat_ended)
         try:
             yield
@@ -84,10 +84,10 @@ class Service:
         if not task.cancelled() and (error := task.exception()) and not isinstance(error, WakefulError):
             log.error("A turn failed.", exc_info=error)
 
-    def _noticed(self, mind: Mind, notice: Notice) -> None:
+    def _log_notice(self, mind: Mind, notice: Notice) -> None:
         log.info("notice", extra={"user": mind.user, "kind": notice.kind})
 
-    def _failed(self, error: WakefulError) -> None:
+    def _log_error(self, error: WakefulError) -> None:
         self.metrics.heartbeat_errors.inc()
         log.warning(str(error))
 

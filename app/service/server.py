@@ -1,4 +1,4 @@
-"""Runs the service as a process: its first secrets, its address, its log and its stop."""
+"""`wakeful serve`: binds the port, makes the first password and key, sets up logging, and runs Uvicorn."""
 
 import asyncio
 import ipaddress
@@ -28,7 +28,7 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
     with closing(_bind(host, port)) as bound:
         address, port = bound.getsockname()[:2]
         is_local = ipaddress.ip_address(address).is_loopback
-        _settle_password(mind, is_local=is_local)
+        _check_password(mind, is_local=is_local)
         shown = "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else host
         url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
         with hold_pidfile(mind.home, url):
@@ -81,7 +81,8 @@ def _bind(host: str, port: int) -> socket.socket:
     return bound
 
 
-def _settle_password(mind: Mind, *, is_local: bool) -> None:
+def _check_password(mind: Mind, *, is_local: bool) -> None:
+    """Store the password from the settings, if any, and refuse a public address that has none."""
     credentials = mind.runtime.credentials(mind.user)
     if given := mind.runtime.settings.service.password:
         try:

@@ -15,11 +15,11 @@ STREAM: dict[str, Any] = {
     "response_class": EventSourceResponse,
     "responses": {200: {"content": {"text/event-stream": {}}}},
 }
-"""How a route that streams is declared."""
+"""Keyword arguments for the decorator of a streaming route."""
 
 
 def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
-    """Each event's data is one line of JSON, so no text can pass for an event of its own."""
+    """Each event's data is one line of JSON, so its text cannot be mistaken for another event."""
 
     async def lines() -> AsyncIterator[dict[str, str]]:
         try:

@@ -1,4 +1,4 @@
-"""Refuses floods."""
+"""Rate limits."""
 
 import math
 import time
@@ -10,7 +10,7 @@ from limits.strategies import FixedWindowRateLimiter
 
 
 class Throttle:
-    """So many a minute for each caller, counted in this process."""
+    """A limit per minute for each caller, counted in this process."""
 
     def __init__(self, per_minute: int, what: str) -> None:
         self._limit = RateLimitItemPerMinute(per_minute)

@@ -1,4 +1,4 @@
-"""How the templates write times, numbers and names."""
+"""Jinja filters that format times, numbers and names."""
 
 import json
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Into the console, by password, API key or link, and out again."""
+"""Routes that sign in to the console (by password, API key or link), and sign out."""
 
 from typing import Annotated
 
@@ -15,7 +15,7 @@ router = APIRouter()
 
 
 @router.get("/")
-async def front_door() -> Response:
+async def root() -> Response:
     return RedirectResponse("/ui")
 
 

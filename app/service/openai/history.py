@@ -1,4 +1,4 @@
-"""Places a request whose client resends the whole conversation, with no ids, so that each message is stored once."""
+"""Matches the history that an OpenAI client resends, with no ids, to stored turns, so each message is stored once."""
 
 import hashlib
 import json
@@ -32,7 +32,7 @@ class Said:
         return _digest(self.message, *self.replies)
 
     def digest_after(self, before: "Said | None") -> str:
-        """Knows the message by what came before it, so it serves when there is no reply or a client has edited it."""
+        """Identifies the message by the exchange before it. This works when its reply is missing or was edited."""
         return _digest("after", before.digest if before else "", self.message)
 
 
@@ -41,7 +41,7 @@ class Placed:
     thread: str
     episode: str
     unseen: list[BaseMessage]
-    """The part of the history that was said to someone else, and so is not stored yet."""
+    """The messages of the history that are not stored yet, such as those of a chat with another model."""
 
 
 def place(history: Sequence[Said], message: str, thread: str | None, stores: Stores) -> Placed:

@@ -40,5 +40,5 @@ def list_actions(mind: Caller, paging: Paging, unknown: bool = False) -> Page[Ac
 
 @router.post("/actions/{action}/settle", status_code=204)
 def settle_action(action: str, settlement: Settlement, mind: Caller) -> None:
-    """Say what came of a call whose outcome is unknown. This runs nothing."""
+    """Record whether a call with an unknown outcome took effect. This runs nothing."""
     mind.actions.settle(action, happened=settlement.happened)

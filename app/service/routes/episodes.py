@@ -26,13 +26,13 @@ def list_episodes(mind: Caller, paging: Paging, thread: str | None = None) -> Pa
 
 @router.get("/traces/{episode:path}")
 def get_trace(episode: str, mind: Caller) -> Trace:
-    """The whole account of an episode, with its exact prompts."""
+    """The full trace of an episode, with its exact prompts."""
     return mind.trace(episode)
 
 
 @router.post("/feedback", status_code=204)
 def give_feedback(feedback: Feedback, mind: Caller) -> None:
-    """Strengthen or weaken the associations that a reply rested on."""
+    """Strengthen or weaken the associations that a reply was based on."""
     mind.feedback(feedback.episode, helpful=feedback.helpful)
 
 

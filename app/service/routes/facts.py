@@ -29,7 +29,7 @@ class FactChange(Frozen):
 def list_facts(
     mind: Caller, paging: Paging, subject: str | None = None, attribute: str | None = None, as_of: Time = None
 ) -> Page[Fact]:
-    """What held at a time, by default now."""
+    """The facts that were true at a time, by default now."""
     if attribute is None:
         return paging.of(mind.facts.list(subject, as_of))
     return paging.of(mind.facts.get(subject or "", attribute, as_of))
@@ -43,7 +43,7 @@ def fact_history(mind: Caller, paging: Paging, subject: str | None = None, attri
 
 @router.post("/facts")
 def change_fact(fact: FactChange, mind: Caller) -> list[Fact]:
-    """State or correct a fact. Returns the values that hold now."""
+    """State or correct a fact. Returns the current values."""
     changed: list[Fact] = getattr(mind.facts, fact.change)(**fact.model_dump(exclude={"change"}))
     return changed
 

@@ -25,7 +25,7 @@ def resume(mind: Caller) -> Status:
 
 @router.post("/tick")
 async def tick(mind: Caller, service: CurrentService) -> list[Notice]:
-    """Take a heartbeat now. Returns its notices."""
+    """Run a heartbeat now. Returns its notices."""
     return await service.finish(mind.user, mind.atick)
 
 

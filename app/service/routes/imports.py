@@ -93,11 +93,11 @@ def list_imports(mind: Caller, paging: Paging) -> Page[Import]:
 
 @router.delete("/imports/{imported}")
 def undo_import(imported: str, mind: Caller) -> Receipt:
-    """Take an import back. Unlike an erasure, this lets it be imported again."""
+    """Undo an import. Unlike an erasure, this lets it be imported again."""
     return mind.imports.undo(imported)
 
 
 @router.post("/erase")
 def erase(erasure: Erasure, mind: Caller) -> Receipt:
-    """Erase records for good, with all that rests on them. With `dry_run`, show what would go."""
+    """Erase records for good, with all that was derived from them. With `dry_run`, only preview it."""
     return mind.memory.erase(**dict(erasure))

@@ -1,4 +1,4 @@
-"""What an operator's tools read."""
+"""Routes for health probes, status and Prometheus metrics."""
 
 from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -28,7 +28,7 @@ def ready(service: CurrentService) -> dict[str, str]:
 
 @router.get("/status")
 def status(mind: Caller) -> Status:
-    """How the caller's mind stands."""
+    """The status of the caller's mind."""
     return mind.status()
 
 

@@ -32,7 +32,7 @@ def recall(
     thread: str | None = None,
     trust: Trust | None = None,
 ) -> Page[Hit]:
-    """The records that best answer the query, with what each signal gave. It calls no model."""
+    """The records that best answer the query, with the score from each signal. It calls no model."""
     k = min(paging.needed, MAX_HITS)
     return paging.of(
         mind.memory.recall(query, k, since=since, until=until, speaker=speaker, thread=thread, trust=trust)

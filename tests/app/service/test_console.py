@@ -11,10 +11,10 @@ import pytest
 from support.lives import live
 from wakeful import create_graph
 from wakeful.app.service.console.charts.cycle import CYCLE
-from wakeful.app.service.console.charts.entity_graph import MOST_STARS, constellation
-from wakeful.app.service.console.pages import PAGE_ROUTERS
+from wakeful.app.service.console.charts.entity_graph import MAX_NODES, lay_out
+from wakeful.app.service.console.pages import router
 
-PAGES = [route.path for router in PAGE_ROUTERS for route in router.routes]
+PAGES = [route.path for route in router.routes]
 ODD = ["", "\x00", "-1", "9" * 30, "99999999", "0001-01-01", '"*( OR %_', "窑" * 300]
 
 
@@ -128,10 +128,10 @@ def test_a_crowded_graph_is_cut_down_and_its_names_kept_apart():
     graph = nx.complete_graph([f"name {number}" for number in range(80)])
     for number, (*_, link) in enumerate(graph.edges(data=True)):
         link.update(weight=number % 10 / 10, records=1, learned=0)
-    sky = constellation(graph, "name 79")
-    assert (len(sky.stars), sky.left_out) == (MOST_STARS, 80 - MOST_STARS)
-    assert sum("name 79" in link.ends for link in sky.links) == MOST_STARS - 1
-    assert min(dist(one[:2], other[:2]) for one, other in combinations(sky.stars.values(), 2)) > 8
+    layout = lay_out(graph, "name 79")
+    assert (len(layout.nodes), layout.left_out) == (MAX_NODES, 80 - MAX_NODES)
+    assert sum("name 79" in link.ends for link in layout.links) == MAX_NODES - 1
+    assert min(dist(one[:2], other[:2]) for one, other in combinations(layout.nodes.values(), 2)) > 8
 
 
 @pytest.mark.parametrize(("rule", "drafts"), [("Never use bullet points", "true"), ('Never say "heron"', "false")])

@@ -151,12 +151,12 @@ def test_an_erasure_is_previewed_confirmed_and_receipted(page, mind):
     expect(page.locator("main")).to_contain_text("No record matches")
 
 
-def test_a_file_is_imported_and_taken_back(page, mind):
+def test_a_file_is_imported_and_the_import_undone(page, mind):
     page.goto("/ui/imports")
     page.get_by_label("File").set_input_files({"name": "kiln.md", "mimeType": "text/plain", "buffer": b"It is hot."})
     press(page, "Import")
     expect(page.locator("#outcome")).to_contain_text("Added 1 record")
-    press(page, "Take back…")
+    press(page, "Undo import…")
     press(page, "Erase for good")
     press(page, "Close")
     expect(page.locator("main")).to_contain_text("Nothing has been imported")

@@ -1,1 +1,1 @@
-"""Where things go in the pictures. The templates turn these places into SVG."""
+"""Computes the coordinates of the charts. The templates turn them into SVG."""

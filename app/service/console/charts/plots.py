@@ -1,4 +1,4 @@
-"""Plots over time. Every place is a percentage from the left or the top, so that a plot fits any width."""
+"""Plots over time. Every position is a percentage from the left or the top, so that a plot fits any width."""
 
 import math
 from collections.abc import Iterable, Sequence
