@@ -21,7 +21,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 import rival
@@ -49,8 +49,9 @@ class Cost(NamedTuple):
         return cls((time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000)
 
     @classmethod
-    def median(cls, costs: Iterable["Cost"]) -> "Cost":
-        return cls(*map(median, zip(*costs, strict=True)))
+    def mean(cls, costs: Iterable["Cost"]) -> "Cost":
+        """A median would hide the turns that write a batch to the index."""
+        return cls(*map(mean, zip(*costs, strict=True)))
 
 
 @contextmanager
@@ -104,7 +105,7 @@ def filled(stack: str, folder: Path, count: int) -> Iterator[Path]:
 
 
 def race(folder: Path, *entrants: tuple[str, int]) -> list[float]:
-    """The median turn of each stack and size. They go in rotation, since a machine's speed drifts by the minute."""
+    """The mean turn of each stack and size. They go in rotation, since a machine's speed drifts by the minute."""
     with ExitStack() as homes:
         pipes = {}
         for stack, count in entrants:
@@ -116,12 +117,12 @@ def race(folder: Path, *entrants: tuple[str, int]) -> list[float]:
             for entrant, pipe in pipes.items():
                 pipe.send(f"thread-{number}")
                 costs[entrant] += pipe.recv()
-        medians = {entrant: Cost.median(found[THREAD_LENGTH:]) for entrant, found in costs.items()}  # past a warm-up
+        means = {entrant: Cost.mean(found[THREAD_LENGTH:]) for entrant, found in costs.items()}  # past a warm-up
         for (stack, count), pipe in pipes.items():
             pipe.send(None)
-            wall, cpu = medians[stack, count]
+            wall, cpu = means[stack, count]
             print(f"{stack}, {count:,} memories: {wall:.1f} ms a turn, {cpu:.1f} of CPU, {pipe.recv():.0f} MB")
-    return [cost.wall for cost in medians.values()]
+    return [cost.wall for cost in means.values()]
 
 
 def idle_heartbeat(folder: Path, count: int, turn: float) -> None:
