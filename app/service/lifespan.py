@@ -39,7 +39,7 @@ class Service:
         self._turns: dict[asyncio.Future[Any], str] = {}
         self.metrics.turns_running.set_function(lambda: len(self._turns))
 
-    def begin(self, user: str, turn: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
+    def start_turn(self, user: str, turn: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
         """Run a turn apart from its request, so that it is finished and stored even if the client goes away."""
         if Counter(self._turns.values())[user] >= MAX_TURNS:
             raise too_many(f"turns at once: the limit is {MAX_TURNS}", 5)
@@ -48,10 +48,10 @@ class Service:
         task.add_done_callback(self._ended)
         return task
 
-    async def finish(self, user: str, turn: Callable[[], Awaitable[T]]) -> T:
-        return await self.outcome(self.begin(user, turn))
+    async def run_turn(self, user: str, turn: Callable[[], Awaitable[T]]) -> T:
+        return await self.wait_for(self.start_turn(user, turn))
 
-    async def outcome(self, turn: asyncio.Future[T]) -> T:
+    async def wait_for(self, turn: asyncio.Future[T]) -> T:
         await asyncio.wait([turn])  # which, unlike awaiting it, leaves the turn running if the request is cancelled
         if turn.cancelled():
             raise WakefulError("The service is stopping. What it had accepted is stored, and a heartbeat finishes it.")

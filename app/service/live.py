@@ -1,4 +1,4 @@
-"""Tells each user's listeners what their mind is doing."""
+"""The events of `/api/live`: nodes and broadcasts as turns run, and changes of state and new notices."""
 
 import asyncio
 import time
@@ -42,10 +42,10 @@ class Live:
     async def listen(self, mind: Mind, may_go_on: Callable[[], Awaitable[bool]]) -> AsyncIterator[Event]:
         queue: asyncio.Queue[Event] = asyncio.Queue(BACKLOG)
         self._listeners[mind.user][queue] = asyncio.get_running_loop()
-        news = _News(mind)
+        poller = _StorePoller(mind)
         try:
             while await may_go_on():
-                for event in await asyncio.to_thread(news.read):
+                for event in await asyncio.to_thread(poller.read):
                     yield event
                 deadline = time.monotonic() + POLL_SECONDS
                 with suppress(TimeoutError):
@@ -57,18 +57,18 @@ class Live:
                 del self._listeners[mind.user]
 
 
-class _News:
-    """What has changed in the store since the last look."""
+class _StorePoller:
+    """Reads what has changed in the store since it last looked."""
 
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
-        self._told: set[str] = set()
+        self._sent: set[str] = set()
         self._status: object = None
 
     def read(self) -> list[Event]:
         # The unseen ones come first, so that a listener who was away misses none.
-        notices = [notice for notice in self._mind.notices.unseen() if notice.id not in self._told]
-        self._told.update(notice.id for notice in notices)
+        notices = [notice for notice in self._mind.notices.unseen() if notice.id not in self._sent]
+        self._sent.update(notice.id for notice in notices)
         before, self._status = self._status, self._mind.status()
         return [*([("state", self._status)] if self._status != before else []), *(("notice", n) for n in notices)]
 

@@ -1,4 +1,4 @@
-"""What Prometheus reads. No metric names a user, so any key may read them."""
+"""The Prometheus metrics. No metric names a user, so any key may read them."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pathlib import PurePath
 
 from wakeful.cognition.language.words import plural
+from wakeful.memory.stores.episodes import EpisodeSummary
 
 
 def day(when: date) -> str:
@@ -24,10 +25,10 @@ def brief(text: str, characters: int = 160) -> str:
     return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
 
 
-def kind_of_episode(thread: str) -> str:
-    """The mind's own episodes have threads that say what they are."""
-    kind, colon, _ = thread.partition(":")
-    return kind if colon and kind in ("background", "sleep", "thought") else "turn"
+def kind_of_episode(episode: EpisodeSummary) -> str:
+    if episode.kind:
+        return "turn" if episode.kind == "message" else "background"
+    return episode.thread.partition(":")[0]  # a sleep, thought or deliberation has no trigger, and so no kind
 
 
 FILTERS: dict[str, Callable[..., str]] = {

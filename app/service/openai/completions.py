@@ -1,4 +1,4 @@
-"""OpenAI's chat routes, so that any of its clients gets a mind."""
+"""OpenAI's `/v1/models` and `/v1/chat/completions`, so that any OpenAI client can talk to a mind."""
 
 import asyncio
 import json
@@ -80,12 +80,13 @@ async def complete_chat(
     told = [SystemMessage(message.text) for message in chat.messages if message.role in ("system", "developer")]
 
     async def turn() -> dict[str, Any]:
-        placed = await asyncio.to_thread(place, _exchanges(earlier), text, thread, mind.runtime.stores(mind.user))
+        stores = mind.runtime.stores(mind.user)
+        placed = await asyncio.to_thread(place, _exchanges(earlier), text, thread, stores.scope, stores.episodes)
         arrival = message_arrival(text, placed.thread, placed.episode, before=[*told, *placed.unseen])
         reply = await Turn(mind.runtime, mind.user, arrival).aask()
         return await asyncio.to_thread(_completion, text, reply, placed.thread, mind)
 
-    completion = await service.finish(mind.user, turn)
+    completion = await service.run_turn(mind.user, turn)
     if not chat.stream:
         return JSONResponse(completion)
     chunks = _chunks(completion, with_usage=bool(chat.stream_options and chat.stream_options.include_usage))

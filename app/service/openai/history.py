@@ -4,16 +4,16 @@ import hashlib
 import json
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import chain
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from wakeful.cognition.language.words import overlap
 from wakeful.cognition.types.erasure import ERASED
-from wakeful.memory.db.scope import new_id
-from wakeful.memory.home import Stores
-from wakeful.memory.stores.exchanges import Exchange
+from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.stores.episodes import Episodes
+from wakeful.memory.stores.exchanges import Exchange, Exchanges
 
 MAX_EXCHANGES = 250
 RETRY = timedelta(minutes=2)
@@ -44,18 +44,20 @@ class Placed:
     """The messages of the history that are not stored yet, such as those of a chat with another model."""
 
 
-def place(history: Sequence[Said], message: str, thread: str | None, stores: Stores) -> Placed:
-    """Without a named thread, the conversation goes on in that of its last known exchange."""
+def place(history: Sequence[Said], message: str, thread: str | None, scope: Scope, episodes: Episodes) -> Placed:
+    """Choose a request's thread and episode. With no `thread`, it is that of the last exchange that is stored."""
+    exchanges = Exchanges(scope)
     opening = [said for said in history if not said.message]  # a greeting, or what is left of a trimmed exchange
     history = [said for said in history if said.message][-MAX_EXCHANGES:]
     marks = [(said.digest, said.digest_after(before)) for before, said in zip([None, *history], history, strict=False)]
     own = Said(message).digest_after(history[-1] if history else None)
-    with stores.transaction():
-        known = stores.exchanges.find([own, *chain(*marks)])
-        if (again := known.get(own)) and thread in (None, again.thread) and _is_retry(again, history, stores):
+    with scope.db.transaction():
+        known = exchanges.find([own, *chain(*marks)])
+        again = known.get(own)
+        if again and thread in (None, again.thread) and _is_retry(again, history, episodes, scope.now()):
             return Placed(again.thread, again.episode, [])
         found = [known.get(whole) or known.get(in_place) for whole, in_place in marks]
-        if found and found[0] and not _could_be(found[0], history[0], known, stores):
+        if found and found[0] and not _could_be(found[0], history[0], known, episodes):
             found[0] = None
         threads = [each.thread for each in found if each and each.thread != ERASED]
         unseen = [said for said, exchange in zip(history, found, strict=True) if not exchange]
@@ -64,27 +66,27 @@ def place(history: Sequence[Said], message: str, thread: str | None, stores: Sto
             new_id(),
             [each for said in ([] if any(found) else opening) + unseen for each in _messages(said)],
         )
-        stores.exchanges.note(placed.episode, [own, *(said.digest for said in unseen)])
+        exchanges.note(placed.episode, [own, *(said.digest for said in unseen)])
     return placed
 
 
-def _could_be(stored: Exchange, first: Said, known: Container[str], stores: Stores) -> bool:
+def _could_be(stored: Exchange, first: Said, known: Container[str], episodes: Episodes) -> bool:
     """Many chats open with the same words, so the first exchange must also be like the stored one in its reply."""
     if first.digest in known or not first.replies:
         return True
-    reply = stores.episodes.reply(stored.episode)
+    reply = episodes.reply(stored.episode)
     return not reply or not reply.text or overlap(reply.text, " ".join(first.replies)) >= 0.5
 
 
-def _is_retry(earlier: Exchange, history: Sequence[Said], stores: Stores) -> bool:
+def _is_retry(earlier: Exchange, history: Sequence[Said], episodes: Episodes, now: datetime) -> bool:
     """The same words after the same reply may well be meant again, so only the user's last turn can be repeated."""
-    last, reply = stores.episodes.last_turn(), stores.episodes.reply(earlier.episode)
+    last, reply = episodes.last_turn(), episodes.reply(earlier.episode)
     if reply is None:
         return True
     if reply.outcome == "cancelled" or not last or last.episode != earlier.episode:
         return False
     is_loop = bool(history) and (history[-1].message, history[-1].replies) == (last.text.strip(), [reply.text])
-    return not is_loop and (bool(history) or stores.scope.now() - last.time < RETRY)
+    return not is_loop and (bool(history) or now - last.time < RETRY)
 
 
 def _messages(said: Said) -> list[BaseMessage]:

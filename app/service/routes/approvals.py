@@ -24,12 +24,12 @@ def list_approvals(mind: Caller, paging: Paging) -> Page[Approval]:
 @router.post("/approvals/{approval}/approve")
 async def approve(approval: str, mind: Caller, service: CurrentService) -> Reply:
     """Returns the turn's next reply."""
-    return await service.finish(mind.user, lambda: mind.aapprove(approval))
+    return await service.run_turn(mind.user, lambda: mind.aapprove(approval))
 
 
 @router.post("/approvals/{approval}/reject")
 async def reject(approval: str, mind: Caller, service: CurrentService) -> Reply:
-    return await service.finish(mind.user, lambda: mind.areject(approval))
+    return await service.run_turn(mind.user, lambda: mind.areject(approval))
 
 
 @router.get("/actions")

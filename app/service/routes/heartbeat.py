@@ -26,10 +26,10 @@ def resume(mind: Caller) -> Status:
 @router.post("/tick")
 async def tick(mind: Caller, service: CurrentService) -> list[Notice]:
     """Run a heartbeat now. Returns its notices."""
-    return await service.finish(mind.user, mind.atick)
+    return await service.run_turn(mind.user, mind.atick)
 
 
 @router.post("/sleep")
 async def sleep(mind: Caller, service: CurrentService, imports: bool = False) -> SleepReport:
     """Distil new records now, and with `imports` the imported ones too."""
-    return await service.finish(mind.user, lambda: mind.asleep(imports=imports))
+    return await service.run_turn(mind.user, lambda: mind.asleep(imports=imports))

@@ -69,11 +69,11 @@ async def import_file(
 
     try:
         await _receive(request, path)
-        reading = service.begin(mind.user, lambda: asyncio.wrap_future(start(read)))
+        reading = service.start_turn(mind.user, lambda: asyncio.wrap_future(start(read)))
     except BaseException:
         folder.cleanup()
         raise
-    return await service.outcome(reading)
+    return await service.wait_for(reading)
 
 
 async def _receive(request: Request, path: Path) -> None:

@@ -29,7 +29,7 @@ class NewMessage(Frozen):
 @router.post("/messages")
 async def send_message(message: NewMessage, mind: Caller, service: CurrentService) -> Reply:
     """Take one turn. It is finished and stored even if the client goes away."""
-    return await service.finish(mind.user, lambda: mind.aask(**dict(message)))
+    return await service.run_turn(mind.user, lambda: mind.aask(**dict(message)))
 
 
 @router.post("/messages/stream", **STREAM)
@@ -38,7 +38,7 @@ async def stream_message(
 ) -> EventSourceResponse:
     """Take one turn, as `token` events and then a `reply` or an `error`.
 
-    With `drafts`, tokens come before they are validated, and `revised` takes them back.
+    With `drafts`, tokens come before they are validated, and a `revised` event discards those sent so far.
     """
     parts = Turn(mind.runtime, mind.user, message_arrival(**dict(message))).astream(drafts=drafts)
     queue: asyncio.Queue[Event | None] = asyncio.Queue()
@@ -53,9 +53,9 @@ async def stream_message(
     async def events() -> AsyncIterator[Event]:
         while event := await queue.get():
             yield event
-        await service.outcome(running)
+        await service.wait_for(running)
 
-    running = service.begin(mind.user, turn)
+    running = service.start_turn(mind.user, turn)
     return stream(events())
 
 

@@ -95,6 +95,11 @@ def test_every_kind_of_episode_has_a_page(mind, model, clock, serve):
     assert titles == {"Why this answer", "Trace of background work", "Trace of a sleep", "Trace of a thought"}
 
 
+def test_a_turn_is_shown_as_a_turn_whatever_its_thread_is_called(mind, api):
+    episode = mind.ask("I slept badly", "sleep:diary").episode
+    assert "Why this answer" in words(api.get("/ui/trace", params={"episode": episode}))
+
+
 def test_an_erased_trace_says_so_and_shows_none_of_the_words(mind, api):
     episode = mind.ask("The code is heron-5521", episode="a/b?c").episode
     mind.memory.erase("heron-5521")
