@@ -15,11 +15,15 @@ from wakeful.app.status import Status
 from wakeful.app.turns import Event
 from wakeful.cognition.rules.verdicts import Rule
 from wakeful.cognition.types.errors import NotFound, SettingsError, WakefulError, explain
+from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.replies import Reply, Revised, Token
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.tools.threads import start
+
+PAGE_SIZE = 500
+"""The most items that the API returns at once."""
 
 
 class LocalBackend:
@@ -41,6 +45,12 @@ class LocalBackend:
 
     async def answer(self, approval: str, *, approved: bool) -> Reply:
         return await (self._mind.aapprove if approved else self._mind.areject)(approval)
+
+    async def regenerate(self, episode: str) -> Reply:
+        return await self._mind.aregenerate(episode)
+
+    def history(self, thread: str) -> list[Record]:
+        return self._mind.memory.history(thread, PAGE_SIZE)
 
     def status(self) -> Status:
         return self._mind.status()
@@ -95,33 +105,44 @@ class RemoteBackend:
                 raise httpx.ReadError("the answer was cut off")
 
     async def answer(self, approval: str, *, approved: bool) -> Reply:
-        return Reply(**self._call("POST", f"/api/approvals/{approval}/{'approve' if approved else 'reject'}"))
+        return await self._run_turn(f"/api/approvals/{approval}/{'approve' if approved else 'reject'}")
+
+    async def regenerate(self, episode: str) -> Reply:
+        return await self._run_turn(f"/api/episodes/{quote(episode, safe='')}/regenerate")
+
+    def history(self, thread: str) -> list[Record]:
+        return [Record(**record) for record in reversed(self._list("/api/messages", thread=thread))]
 
     def status(self) -> Status:
         return Status(**self._call("GET", "/status"))
 
     def rules(self) -> list[Rule]:
-        return [Rule(**rule) for rule in self._call("GET", "/api/rules?limit=500")["items"]]
+        return [Rule(**rule) for rule in self._list("/api/rules")]
 
     def trace(self, episode: str | None) -> Trace:
-        episode = episode or next((each["id"] for each in self._call("GET", "/api/episodes?limit=1")["items"]), None)
+        episode = episode or next((each["id"] for each in self._list("/api/episodes", limit=1)), None)
         if not episode:
             raise NotFound("There is no trace yet. Ask something first.")
         return Trace(**self._call("GET", f"/api/traces/{quote(episode, safe='')}"))
 
     def take_notices(self) -> list[Notice]:
-        unseen = [Notice(**each) for each in self._call("GET", "/api/notices?unseen=true&limit=500")["items"]]
+        unseen = [Notice(**each) for each in self._list("/api/notices", unseen=True)]
         if unseen:
-            self._call("POST", "/api/notices/seen", {"ids": [notice.id for notice in unseen]})
+            self._call("POST", "/api/notices/seen", json={"ids": [notice.id for notice in unseen]})
         return unseen[::-1]
 
-    def _call(self, method: str, path: str, body: object = None) -> Any:
+    async def _run_turn(self, path: str) -> Reply:
+        """The request is async, so that Ctrl-C stops the wait for the model."""
+        with self._explain_errors():
+            async with httpx.AsyncClient(**self._options) as client:
+                return Reply(**_body(await client.post(path)))
+
+    def _list(self, path: str, **params: object) -> Any:
+        return self._call("GET", path, params={"limit": PAGE_SIZE, **params})["items"]
+
+    def _call(self, method: str, path: str, **request: Any) -> Any:
         with self._explain_errors(), httpx.Client(**self._options) as client:
-            response = client.request(method, path, json=body)
-            answer = None if response.status_code == httpx.codes.NO_CONTENT else response.json()
-            if not response.is_success:
-                raise _failure(answer)
-            return answer
+            return _body(client.request(method, path, **request))
 
     @contextmanager
     def _explain_errors(self) -> Iterator[None]:
@@ -140,6 +161,12 @@ async def _lines(response: httpx.Response) -> AsyncIterator[str]:
         *lines, rest = (rest + text).split("\n")
         for line in lines:
             yield line
+
+
+def _body(response: httpx.Response) -> Any:
+    if not response.is_success:
+        raise _failure(response.json())
+    return None if response.status_code == httpx.codes.NO_CONTENT else response.json()
 
 
 def _failure(problem: Any) -> WakefulError:

@@ -3,8 +3,9 @@
 import asyncio
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from rich.live import Live
 from rich.spinner import Spinner
@@ -14,14 +15,20 @@ from wakeful.app.cli.backends import LocalBackend, RemoteBackend
 from wakeful.app.cli.terminal import console, note, plain, print_error, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.types.approvals import Approval, says_yes
-from wakeful.cognition.types.errors import InvalidInput, WakefulError
+from wakeful.cognition.types.errors import InvalidInput, NotFound, WakefulError
+from wakeful.cognition.types.records import CONVERSATION
 from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.cognition.types.trust import ASSISTANT
 from wakeful.memory.db.scope import new_id
 from wakeful.tools.threads import start
 
 NOTICE_SECONDS = 1
 PROMPT = "you> "
-HELP = "/why explains the last reply · /rules lists the rules · /retry finishes a failed turn · Ctrl-D leaves"
+HELP = """\
+/why explains the last reply · /regenerate answers again · /retry finishes a failed turn
+/rules lists the rules · Ctrl-D leaves"""
+
+GetReply = Callable[[], Coroutine[None, None, Reply]]
 
 
 class Chat:
@@ -31,7 +38,8 @@ class Chat:
         self._interactive = sys.stdin.isatty()
         self._at_prompt = False
         self._shown_warnings: set[str] = set()
-        self._last: tuple[str, str] | None = None
+        self._episode: str | None = None  # the one that /why explains
+        self._unfinished: GetReply | None = None  # what /retry runs
 
     def run(self) -> int:
         """Chat until the input ends, and return the exit code."""
@@ -110,22 +118,37 @@ class Chat:
         elif line == "/rules":
             say("\n".join(f"{rule.id}  {rule.text}" for rule in self._backend.rules()) or "No rules.", "dim")
         elif line == "/why":
-            print_trace(self._backend.trace(self._last[1] if self._last else None))
-        elif line == "/retry" and not self._last:
+            print_trace(self._backend.trace(self._episode))
+        elif line == "/retry" and self._unfinished:
+            self._run_turn(self._unfinished, runner)
+        elif line == "/retry":
             note("There is no turn to finish.")
+        elif line == "/regenerate":
+            self._run_turn(partial(self._regenerate, self._last_reply()), runner)
         elif line:
-            if line != "/retry" or not self._last:
-                self._last = line, new_id()
-            self._run_turn(*self._last, runner)
+            self._episode = new_id()
+            self._run_turn(partial(self._stream_reply, line, self._episode), runner)
 
-    def _run_turn(self, text: str, episode: str, runner: asyncio.Runner) -> None:
+    def _last_reply(self) -> str:
+        """The episode of the reply that ends the thread. Notices, such as reminders, do not count."""
+        said = [record for record in self._backend.history(self._thread) if record.source == CONVERSATION]
+        if said and said[-1].speaker == ASSISTANT and said[-1].episode:
+            return said[-1].episode
+        reason = "its last message has not been answered" if said else "nothing has been said in it"
+        raise NotFound(f"There is no reply to regenerate in thread {self._thread}: {reason}.")
+
+    def _run_turn(self, turn: GetReply, runner: asyncio.Runner) -> None:
         """Show a turn's reply, and ask the user about each call that needs approval."""
         standing = {rule.id for rule in self._backend.rules()}
-        reply = runner.run(self._stream_reply(text, episode))
+        self._unfinished = turn
+        reply = runner.run(turn())
+        self._episode = reply.episode
         self._show(reply)
         while reply.approval and (answer := self._ask_approval(reply.approval)) is not None:
             reply = runner.run(self._backend.answer(reply.approval.id, approved=answer))
             self._show(reply)
+        if not reply.approval:
+            self._unfinished = None
         for rule in self._backend.rules():
             if rule.id not in standing:
                 note(f"New rule: {rule.text} (`wakeful rules remove {rule.id}` lifts it)")
@@ -147,6 +170,10 @@ class Chat:
             if remark not in self._shown_warnings:
                 note(remark, "yellow")
         self._shown_warnings.update(reply.warnings)
+
+    async def _regenerate(self, episode: str) -> Reply:
+        with console().status("", spinner_style="dim"):
+            return await self._backend.regenerate(episode)
 
     async def _stream_reply(self, text: str, episode: str) -> Reply:
         """In a terminal, show the draft as it is written. It is cleared when revised, and when the reply is ready."""

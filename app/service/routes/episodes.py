@@ -1,11 +1,12 @@
-"""Routes for episodes: their list, traces, feedback, spending and cancellation."""
+"""Routes for episodes: their list, traces, regeneration, feedback, spending and cancellation."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from wakeful.app.service.dependencies import Caller, Page, Paging
+from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.stores.budget import Spending
 from wakeful.memory.stores.episodes import EpisodeSummary
@@ -22,6 +23,12 @@ class Feedback(Frozen):
 def list_episodes(mind: Caller, paging: Paging, thread: str | None = None) -> Page[EpisodeSummary]:
     """Newest first."""
     return paging.from_offset(mind.episodes.list(thread, paging.limit + 1, paging.offset))
+
+
+@router.post("/episodes/{episode:path}/regenerate")
+async def regenerate(episode: str, mind: Caller, service: CurrentService) -> Reply:
+    """Answer the episode's message again, in a new episode. The new reply replaces the old in history and recall."""
+    return await service.run_turn(mind.user, lambda: mind.aregenerate(episode))
 
 
 @router.get("/traces/{episode:path}")

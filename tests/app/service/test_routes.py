@@ -27,6 +27,19 @@ def test_a_message_is_answered_recalled_and_traced(api, model):
     assert 'wakeful_episodes_total{outcome="answered"} 1.0' in api.get("/metrics").text
 
 
+def test_a_regenerated_reply_replaces_the_old_one(api, model):
+    model.script("Try Porto.", "Try Bergen.")
+    api.post("/api/messages", json={"text": "Where shall I go?", "episode": "a/b c"})
+    assert api.post("/api/episodes/a%2Fb%20c/regenerate").json()["text"] == "Try Bergen."
+    assert [record["text"] for record in items(api, "/api/messages")] == ["Try Bergen.", "Where shall I go?"]
+
+
+def test_an_unknown_episode_cannot_be_regenerated(api):
+    refused = api.post("/api/episodes/nope/regenerate")
+    assert refused.status_code == 404
+    assert "no episode nope" in refused.json()["error"]["message"]
+
+
 def test_a_stream_has_only_validated_text_unless_drafts_are_asked_for(api, model):
     api.post("/api/rules", json={"text": "Never use bullet points"})
 
