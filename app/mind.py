@@ -29,7 +29,7 @@ from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.entity_graph.entities import Entities
 from wakeful.memory.importers.imports import Imports
-from wakeful.memory.maintenance.admin import Keeper
+from wakeful.memory.maintenance.admin import DatabaseAdmin
 from wakeful.memory.memory import Memory
 from wakeful.memory.stores.approvals import Approvals
 from wakeful.memory.stores.budget import Spending
@@ -153,8 +153,8 @@ class Mind:
         return Entities(self._deps.stores.associations)
 
     @property
-    def db(self) -> Keeper:
-        return Keeper(self._deps.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
+    def db(self) -> DatabaseAdmin:
+        return DatabaseAdmin(self._deps.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
 
     def ask(self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""

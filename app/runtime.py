@@ -36,8 +36,7 @@ from wakeful.tools.builtin.notes import note_tools
 from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.fetcher import Fetcher
-from wakeful.tools.lists import Lists
-from wakeful.tools.registry import Toolbox, ToolInfo, uniquely_named
+from wakeful.tools.registry import Lists, Toolbox, ToolInfo, uniquely_named
 from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.sensors.feed import Feed
 from wakeful.tools.sensors.folder import Folder

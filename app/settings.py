@@ -28,7 +28,7 @@ from wakeful.tools.builtin.notes import NoteSettings
 from wakeful.tools.builtin.programs import ProgramSettings
 from wakeful.tools.delivery import NoticeSettings
 from wakeful.tools.fetcher import WebSettings
-from wakeful.tools.lists import LISTS
+from wakeful.tools.registry import LISTS
 
 PREFIX = "WAKEFUL_"
 

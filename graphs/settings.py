@@ -13,7 +13,7 @@ from wakeful.cognition.types.sleep import SleepSettings
 from wakeful.cognition.types.thoughts import ThoughtSettings
 from wakeful.graphs.heartbeat.settings import HeartbeatSettings
 from wakeful.memory.entity_graph.associations import AssociationSettings
-from wakeful.memory.maintenance.settings import KeepingSettings
+from wakeful.memory.maintenance.admin import MaintenanceSettings
 from wakeful.memory.recall.search import RecallSettings
 from wakeful.tools.sensors.base import SensorSettings
 
@@ -33,4 +33,4 @@ class Mechanisms(Frozen):
     thoughts: ThoughtSettings = ThoughtSettings()
     sensors: SensorSettings = SensorSettings()
     acting: ActingSettings = ActingSettings()
-    db: KeepingSettings = KeepingSettings()
+    db: MaintenanceSettings = MaintenanceSettings()

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
+from sqlalchemy import ColumnElement, func
 
 from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput, explain
@@ -13,10 +14,11 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
 from wakeful.cognition.types.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, REPLACED, TOOL, Hit, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
+from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, When, batches, new_id
 from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.recall.embedders import EmbedderUnavailable
-from wakeful.memory.recall.search import Filters, Recall
+from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.ledger import Ledger
 from wakeful.memory.stores.records import FACT, Records
@@ -102,15 +104,18 @@ class Memory:
         if not isinstance(query, str):
             raise InvalidInput(f"The query must be text, not {type(query).__name__}.")
         accept_count(k, "number of hits", MAX_HITS)
-        trusts = None if trust is None else list(map(accept_trust, [trust] if isinstance(trust, str) else trust))
-        filters = Filters(
-            since=self._scope.accept_time(since, "since"),
-            until=self._scope.accept_time(until, "until"),
-            speaker=speaker and storable(speaker),
-            thread=thread and storable(thread),
-            trust=trusts,
-        )
-        hits, self._shortfall = self._recall.search(storable(query), k, filters)
+        conditions: list[ColumnElement[bool]] = []
+        if trust is not None:
+            conditions.append(records.c.trust.in_([*map(accept_trust, [trust] if isinstance(trust, str) else trust)]))
+        if start := self._scope.accept_time(since, "since"):
+            conditions.append(records.c.time >= start)
+        if end := self._scope.accept_time(until, "until"):
+            conditions.append(records.c.time < end)
+        if speaker is not None:  # SQL's `lower` changes only ASCII letters, as that of bytes does
+            conditions.append(func.lower(records.c.speaker) == storable(speaker).encode().lower().decode())
+        if thread is not None:
+            conditions.append(records.c.thread == storable(thread))
+        hits, self._shortfall = self._recall.search(storable(query), k, conditions)
         return self._ledger.marked(hits)
 
     def history(self, thread: str = "main", limit: int = 50) -> list[Record]:

@@ -1,6 +1,5 @@
 """Sends notices to the user's notification addresses, through Apprise."""
 
-import hashlib
 from datetime import timedelta
 
 from pydantic import Field, SecretStr
@@ -8,6 +7,7 @@ from pydantic import Field, SecretStr
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.goals import back_off
 from wakeful.cognition.types.timers import Notice
+from wakeful.memory.db.digests import digest
 from wakeful.memory.home import Stores
 from wakeful.tools.threads import wait
 
@@ -19,10 +19,7 @@ class NoticeSettings(Frozen):
 
 def deliver(stores: Stores, settings: NoticeSettings) -> None:
     """Try each notice that is due. A try is counted before it is made, so a crash cannot make it endless."""
-    targets = {
-        hashlib.blake2s(url.encode(), digest_size=6).hexdigest(): url
-        for url in map(SecretStr.get_secret_value, settings.urls)
-    }
+    targets = {digest(url, 6): url for url in map(SecretStr.get_secret_value, settings.urls)}
     for notice, tries, sent_to in stores.outbox.to_send() if targets else ():
         again = stores.scope.now() + back_off(tries + 1, timedelta(minutes=1)) if tries + 1 < settings.tries else None
         stores.outbox.tried(notice.id, sent_to, tries + 1, again)

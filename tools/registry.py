@@ -5,13 +5,32 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wakeful.cognition.rules.policy import ActingSettings
+from wakeful.cognition.rules.policy import ActingSettings, listed
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.adapters.mcp import Servers
 from wakeful.tools.base import Tool
-from wakeful.tools.lists import Lists
+
+LISTS = ("allow", "deny", "approval", "untrusted")
+
+
+@dataclass(frozen=True)
+class Lists:
+    """The `LISTS` of `config.toml` and of the caller's settings. Where the two differ, the stricter wins."""
+
+    layers: tuple[ActingSettings, ...]
+
+    def permit(self, name: str) -> bool:
+        return all(listed(name, layer.allow) and not listed(name, layer.deny) for layer in self.layers)
+
+    def marked(self, tool: Tool) -> Tool:
+        """The tool, with the traits that the lists add to its own."""
+        name, traits = tool.name, tool.traits
+        approval = any(listed(name, layer.approval) for layer in self.layers)
+        untrusted = any(listed(name, layer.untrusted) for layer in self.layers)
+        traits = replace(traits, approval=traits.approval or approval, untrusted=traits.untrusted or untrusted)
+        return replace(tool, traits=traits)
 
 
 class ToolInfo(Frozen):
@@ -28,6 +47,7 @@ class Toolbox:
     tools: Sequence[Tool]
     servers: Servers
     read_lists: Callable[[], Lists]
+    """Called at each use, so that an edit of `config.toml` takes effect at once."""
     settings: ActingSettings
     background: bool | None = None
     """Whether it serves background work or a turn with the user. With None, it has the tools of both."""
@@ -42,7 +62,7 @@ class Toolbox:
 
     def offered(self) -> dict[str, Tool]:
         lists = self.read_lists()
-        return {tool.name: _marked(tool, lists) for tool in self._permitted(lists)}
+        return {tool.name: lists.marked(tool) for tool in self._permitted(lists)}
 
     def schemas(self) -> list[dict[str, Any]]:
         return [tool.schema for tool in self._permitted(self.read_lists())]
@@ -66,7 +86,7 @@ class Toolbox:
                 untrusted=tool.traits.untrusted,
                 approval=tool.traits.approval,
             )
-            for tool in (_marked(tool, lists) for tool in self._all())
+            for tool in map(lists.marked, self._all())
         ]
 
     def _permitted(self, lists: Lists) -> list[Tool]:
@@ -85,7 +105,3 @@ def uniquely_named(tools: Sequence[Tool]) -> Sequence[Tool]:
     if twice := [name for name, count in Counter(tool.name for tool in tools).items() if count > 1]:
         raise InvalidInput(f"There is more than one tool called {twice[0]}. Rename yours.")
     return tools
-
-
-def _marked(tool: Tool, lists: Lists) -> Tool:
-    return replace(tool, traits=lists.marked(tool.name, tool.traits))

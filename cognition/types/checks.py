@@ -152,9 +152,8 @@ class JudgedCheck(Frozen):
         return self.text or "the rule as written"
 
 
-Check = Annotated[
-    LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck, Field(discriminator="kind")
-]
+AnyCheck = LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck
+Check = Annotated[AnyCheck, Field(discriminator="kind")]
 
 
 def withholds(check: Check) -> bool:

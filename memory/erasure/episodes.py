@@ -23,7 +23,7 @@ class Accounts:
 
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
-        self._packer = TracePacker(sweep.scope, sweep.stores.records)
+        self._packer = TracePacker(sweep.scope)
         self._ids = {record.id for record in sweep.records.values()}
         self._blocks = {row.digest for row in sweep.rows(blocks) if sweep.phrase.is_in(_unescaped(row.text))}
         self._instructions = {row.digest for row in sweep.rows(instructions) if sweep.phrase.is_in(row.text)}

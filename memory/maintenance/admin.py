@@ -4,19 +4,24 @@ import os
 from dataclasses import replace
 from datetime import timedelta
 
+from pydantic import Field
+
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.maintenance import dump as dumping
-from wakeful.memory.maintenance import integrity as checking
-from wakeful.memory.maintenance import load as loading
+from wakeful.memory.maintenance import dump, integrity, load
 from wakeful.memory.maintenance.backups import ON_POSTGRES, Backup, Backups
 from wakeful.memory.maintenance.dump import Dumped
 from wakeful.memory.maintenance.files import PathLike, accept_path
 from wakeful.memory.maintenance.integrity import Problem
 from wakeful.memory.maintenance.load import Loaded
 from wakeful.memory.maintenance.retention import prune_traces
-from wakeful.memory.maintenance.settings import KeepingSettings
+
+
+class MaintenanceSettings(Frozen):
+    backup_hours: int = Field(24, ge=0, le=8760, description="Hours between the daemon's backups. With 0, none.")
+    backups_kept: int = Field(7, ge=1, description="How many scheduled backups are kept. No other is ever deleted.")
+    trace_days: int = Field(90, ge=0, le=36_500, description="Days until a trace is pruned. With 0, never.")
 
 
 class Pruned(Frozen):
@@ -26,10 +31,10 @@ class Pruned(Frozen):
     backups: list[Backup]
 
 
-class Keeper:
+class DatabaseAdmin:
     """All but a dump of one user covers the whole home, so this is for its operator."""
 
-    def __init__(self, scope: Scope, backups: Backups, settings: KeepingSettings) -> None:
+    def __init__(self, scope: Scope, backups: Backups, settings: MaintenanceSettings) -> None:
         scope.db.require_open()
         self._scope = scope
         self._backups = backups
@@ -57,15 +62,15 @@ class Keeper:
 
     def dump(self, path: PathLike, *, all_users: bool = False) -> Dumped:
         """Write this user, or all, to a new file as JSON Lines."""
-        return dumping.dump(self._scope, accept_path(path), all_users=all_users)
+        return dump.dump(self._scope, accept_path(path), all_users=all_users)
 
     def load(self, path: PathLike) -> Loaded:
         """Add a dump's users under their own names, all or nothing. One who has data here is refused."""
-        return loading.load(self._scope, accept_path(path))
+        return load.load(self._scope, accept_path(path))
 
     def prune(self) -> Pruned:
         """Delete old traces and surplus scheduled backups. Records and facts are never touched."""
-        scopes = (replace(self._scope, user=user) for user in dumping.every_user(self._scope.db))
+        scopes = (replace(self._scope, user=user) for user in dump.every_user(self._scope.db))
         counts = [prune_traces(scope, self._settings.trace_days) for scope in scopes]
         return Pruned(
             traces=sum(traces for traces, _ in counts),
@@ -75,7 +80,7 @@ class Keeper:
 
     def check(self) -> list[Problem]:
         """What is damaged, and what to do about it. Empty for a sound store."""
-        return checking.check(self._scope)
+        return integrity.check(self._scope)
 
     def schema(self) -> str:
         """The SQL that makes the store's tables and indexes."""

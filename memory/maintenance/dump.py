@@ -18,7 +18,7 @@ from wakeful.memory.db.engine import Database
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.maintenance.dump_format import DUMPED, DumpedTrace, Header, columns, has_its_record
 from wakeful.memory.maintenance.files import new_file
-from wakeful.memory.maintenance.stored_traces import StoredTraces
+from wakeful.memory.stores.traces import TracePacker
 
 _AWKWARD = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 """These are escaped: what some readers take for the end of a line, and half pairs, which UTF-8 cannot spell."""
@@ -56,14 +56,14 @@ def _rows(scope: Scope, table: Table, left_out: Counter[str]) -> Iterator[dict[s
     query = scope.select(table, *columns(table)).order_by(*table.primary_key)
     if "record" in table.c:
         query = query.add_columns(has_its_record(table).label("sound"))
-    traces = StoredTraces(scope)
+    traces = TracePacker(scope)
     for found in scope.db.stream(query):
         row = found._asdict()
         if not row.pop("sound", True):
             left_out[table.name] += 1
             continue
         if packed := row.get("trace"):
-            trace = traces.read(packed)
+            trace = traces.unpack_or_none(packed)
             row["trace"] = trace and DumpedTrace(whole=trace, quotes=traces.quoted(packed))
             if not trace:
                 left_out["traces"] += 1

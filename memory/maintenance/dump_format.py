@@ -29,11 +29,9 @@ DUMPED: dict[str, Table] = {
         *(search.listings, search.speakers, search.mentions, search.links, search.uses, search.spaces, search.chunks),
     )
 }
-"""In the order of the file, where a row comes after all that it refers to."""
+"""In the order of the file, where a row comes after all that it refers to.
 
-REBUILT = (schema.blocks, search.terms, search.corpora, search.retired_spaces, schema.leases, schema.credentials)
-"""A load makes these from the traces and listings, as it does the keyword index. Leases are taken when needed, and
-keys are made again, so that a dump can be handed on without giving access.
+A load rebuilds the blocks, term counts and keyword index. Credentials are left out, so that a dump gives no access.
 """
 
 NUMBERED = (schema.records, schema.claims, schema.episodes)

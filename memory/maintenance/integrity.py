@@ -17,7 +17,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import chunks, corpora, listings, spaces
 from wakeful.memory.maintenance import sqlite_files
 from wakeful.memory.maintenance.dump_format import DUMPED, has_its_record
-from wakeful.memory.maintenance.stored_traces import StoredTraces
+from wakeful.memory.stores.traces import TracePacker
 
 RESTORE = "Stop every process, and run `wakeful db restore --force` with one of `wakeful db backups`."
 _RELOAD = "Restore a backup, or keep all that is sound: `wakeful db dump --all-users`, and `load` in a new home."
@@ -101,4 +101,4 @@ def _faults(scope: Scope) -> Iterator[tuple[Part, str, Select[*tuple[Any, ...]]]
 
 def _unreadable_traces(scope: Scope) -> int:
     rows = scope.db.stream(select(*episodes.c["user", "trace"]).where(episodes.c.trace.is_not(None)))
-    return sum(StoredTraces(replace(scope, user=row.user)).read(row.trace) is None for row in rows)
+    return sum(TracePacker(replace(scope, user=row.user)).unpack_or_none(row.trace) is None for row in rows)

@@ -18,10 +18,10 @@ from wakeful.memory.maintenance import files
 from wakeful.memory.maintenance.dump_format import DUMPED, NUMBERED
 from wakeful.memory.maintenance.dump_reader import Batch, DumpReader
 from wakeful.memory.maintenance.renumber import Renumbering
-from wakeful.memory.maintenance.stored_traces import StoredTraces
 from wakeful.memory.recall.keywords import add_terms
 from wakeful.memory.stores.records import tombstone
 from wakeful.memory.stores.state import State
+from wakeful.memory.stores.traces import TracePacker
 
 _NOT_DATA = (state, spending, spaces, tombstones)
 """A user who has told the mind nothing may yet have rows here: from a heartbeat, a model's test or an erasure."""
@@ -77,7 +77,7 @@ class _Load:
             except ValueError as error:
                 raise self._reader.refusal(number, explain(error)) from error
             if batch.table is episodes and (trace := row["trace"]):
-                row["trace"] = StoredTraces(scope).pack(trace.whole, trace.quotes)
+                row["trace"] = TracePacker(scope).pack(trace.whole, trace.quotes)
             if batch.table is episodes and self._reader.header.version == 1:
                 self._upgrade_episode(number, row)
         if batch.table is records:

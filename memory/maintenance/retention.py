@@ -8,10 +8,9 @@ from sqlalchemy import Row
 
 from wakeful.memory.db.schema import blocks, episodes
 from wakeful.memory.db.scope import Scope, batches
-from wakeful.memory.maintenance.stored_traces import StoredTraces
 from wakeful.memory.stores.episodes import PRUNED_THROUGH, drop_unused_instructions
 from wakeful.memory.stores.state import State
-from wakeful.memory.stores.traces import blocks_named
+from wakeful.memory.stores.traces import TracePacker, blocks_named
 
 PAGE = 200
 
@@ -34,9 +33,9 @@ def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
 
 def _older_than(scope: Scope, age: timedelta) -> Iterator[int]:
     """Episodes are stored in the order that they began, so the first young one ends the search."""
-    traces, now = StoredTraces(scope), scope.now()
+    traces, now = TracePacker(scope), scope.now()
     for row in _traced(scope):
-        if row.finished and (trace := traces.read(row.trace)):
+        if row.finished and (trace := traces.unpack_or_none(row.trace)):
             if now - trace.time > age:
                 yield row.seq
             elif trace.time <= now:  # one that a wrong clock has dated says nothing of those after it

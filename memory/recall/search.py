@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
-from sqlalchemy import ColumnElement, func, or_
+from sqlalchemy import ColumnElement, or_
 
 from wakeful.cognition.language.query import Query, read_query
 from wakeful.cognition.language.words import terms
@@ -19,7 +18,6 @@ from wakeful.cognition.ranking.excerpts import excerpt
 from wakeful.cognition.ranking.pool import Likeness, Pool, rarity
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Hit
-from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
@@ -39,25 +37,6 @@ CATCH_UP = 256
 
 class RecallSettings(Frozen):
     enabled: bool = Field(True, description="Bring memories into turns. Everything is still stored when this is off.")
-
-
-@dataclass(frozen=True)
-class Filters:
-    since: datetime | None = None
-    until: datetime | None = None
-    speaker: str | None = None
-    thread: str | None = None
-    trust: Collection[Trust] | None = None
-
-    def conditions(self) -> list[ColumnElement[bool]]:
-        wanted = [
-            None if self.since is None else records.c.time >= self.since,
-            None if self.until is None else records.c.time < self.until,
-            None if self.speaker is None else func.lower(records.c.speaker) == _lower_ascii(self.speaker),
-            None if self.thread is None else records.c.thread == self.thread,
-            None if self.trust is None else records.c.trust.in_(self.trust),
-        ]
-        return [condition for condition in wanted if condition is not None]
 
 
 class Found(NamedTuple):
@@ -104,8 +83,8 @@ class Recall:
         self._listings = listings
         self._vectors = vectors
 
-    def search(self, text: str, k: int, filters: Filters | None = None, skip: Collection[str] = ()) -> Found:
-        """The best `k` records, leaving out those whose ids are in `skip`."""
+    def search(self, text: str, k: int, conditions: Conditions = (), skip: Collection[str] = ()) -> Found:
+        """The best `k` records that meet the conditions, leaving out those whose ids are in `skip`."""
         if not (corpus := self._listings.corpus()):
             return Found([])
         query = read_query(text, corpus.speakers, self._scope.now(), corpus.years)
@@ -114,7 +93,6 @@ class Recall:
         skipped = set(self._records.seqs(skip).values()) if skip else set()
         frequencies = self._listings.frequencies(query.terms)
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
-        conditions = filters.conditions() if filters else []
         hunt = _Hunt(query, corpus, frequencies, rarities, conditions, max(DEPTH, k), skipped)
         meaning, shortfall = self._read(query, skipped)
         near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
@@ -188,11 +166,6 @@ class Recall:
             for at, its_parts in zip(best, parts, strict=True)
             if (record := found.get(seqs[at]))
         ]
-
-
-def _lower_ascii(text: str) -> str:
-    """What both databases' `lower` makes of a stored text."""
-    return text.encode().lower().decode()
 
 
 def _within(query: Query) -> ColumnElement[bool]:

@@ -73,7 +73,7 @@ class Episodes:
     def __init__(self, scope: Scope, records: Records) -> None:
         self._scope = scope
         self._records = records
-        self._packer = TracePacker(scope, records)
+        self._packer = TracePacker(scope)
 
     def begin(
         self, id_: str, trigger: Trigger, message: Record, *, origin: str | None = None, hosted: bool

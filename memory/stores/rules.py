@@ -2,17 +2,14 @@
 
 import builtins
 from collections.abc import Sequence
+from typing import Any
 
 from wakeful.cognition.language.rules import read_rule
 from wakeful.cognition.rules.verdicts import Origin, Rule, in_force
 from wakeful.cognition.types.checks import (
-    BulletCheck,
+    AnyCheck,
     Check,
-    JsonCheck,
     JudgedCheck,
-    LengthCheck,
-    PatternCheck,
-    TextCheck,
 )
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
@@ -89,18 +86,11 @@ class RuleBook:
 
     def _read(self, episode: str | None) -> list[Rule]:
         query = self._scope.select(rules).where(rules.c.episode.is_(None) | (rules.c.episode == episode))
-        return [
-            Rule(
-                id=row.id,
-                text=row.text,
-                checks=row.checks,
-                standing=row.episode is None,
-                checked=self._judging or all(check["kind"] != "judged" for check in row.checks),
-                origin=row.origin,
-                time=self._scope.local(row.time),
-            )
-            for row in self._scope.db.rows(query.order_by(rules.c.seq))
-        ]
+        return [self._rule(row) for row in self._scope.db.rows(query.order_by(rules.c.seq))]
+
+    def _rule(self, row: Any) -> Rule:
+        checked = self._judging or all(check["kind"] != "judged" for check in row.checks)
+        return self._scope.typed(Rule, row, standing=row.episode is None, checked=checked)
 
 
 class Rules:
@@ -112,7 +102,7 @@ class Rules:
     def add(self, text: str, *checks: Check) -> Rule:
         """Add a rule. Without `checks`, they are read from the text, and what code cannot check is left to a judge."""
         for check in checks:
-            if not isinstance(check, LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck):
+            if not isinstance(check, AnyCheck):
                 raise InvalidInput(f"{check!r} is not a check. Pass one such as LengthCheck(count=25).")
         return self._book.add(text, checks)
 

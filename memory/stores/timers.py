@@ -119,15 +119,7 @@ class TimerBook:
         self._scope.db.write(self._scope.update(timers).where(timers.c.id == id_).values(due=due))
 
     def _timer(self, row: Any) -> Timer:
-        return Timer(
-            id=row.id,
-            text=row.text,
-            due=row.due and self._scope.local(row.due),
-            cron=row.cron,
-            every=row.every and timedelta(seconds=row.every),
-            unless=row.unless,
-            thread=row.thread,
-        )
+        return self._scope.typed(Timer, row, every=row.every and timedelta(seconds=row.every))
 
 
 class Timers:

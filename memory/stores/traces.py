@@ -10,9 +10,8 @@ from pydantic_core import to_json
 
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.schema import blocks
+from wakeful.memory.db.schema import blocks, records
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.stores.records import Records
 
 # JSON never holds a raw control character, so these marks cannot be confused with content.
 _RECORD = re.compile("\x01(\\d+)([\x02\x05])")
@@ -22,9 +21,8 @@ _SHORTEST = 20  # longer than any reference, so that no text is ever found insid
 
 
 class TracePacker:
-    def __init__(self, scope: Scope, records: Records) -> None:
+    def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._records = records
 
     def pack(self, trace: Trace, quoted: Sequence[str]) -> bytes:
         text = trace.model_dump_json()
@@ -33,9 +31,9 @@ class TracePacker:
         named = {digest(block, 8): block for block in shared}
         self._scope.add(blocks, *({"digest": name, "text": block} for name, block in named.items()))
         references = {block: f"\x03{name}\x04" for name, block in named.items()}
-        for seq, record in self._records.numbered(quoted).items():
-            references[_escaped(record.text)] = f"\x01{seq}\x02"
-            references[_escaped(record.id)] = f"\x01{seq}\x05"
+        for record in self._scope.db.rows(self._scope.select(records).where(self._scope.among(records.c.id, quoted))):
+            references[_escaped(record.text)] = f"\x01{record.seq}\x02"
+            references[_escaped(record.id)] = f"\x01{record.seq}\x05"
         for original in sorted(references, key=len, reverse=True):
             if len(original) >= _SHORTEST:
                 text = text.replace(original, references[original])
@@ -43,11 +41,26 @@ class TracePacker:
 
     def unpack(self, packed: bytes) -> Trace:
         text = zlib.decompress(packed).decode()
-        quoted = self._records.at([int(seq) for seq, _ in _RECORD.findall(text)])
+        quoted = self._records_in(text)
         query = self._scope.select(blocks).where(blocks.c.digest.in_(set(_BLOCK.findall(text))))
         shared = {row.digest: row.text for row in self._scope.db.rows(query)}
         text = _RECORD.sub(lambda mark: _escaped(getattr(quoted[int(mark[1])], _FIELDS[mark[2]])), text)
         return Trace.model_validate_json(_BLOCK.sub(lambda mark: shared[mark[1]], text))
+
+    def unpack_or_none(self, packed: bytes) -> Trace | None:
+        """None if the trace is damaged, or refers to a record or block that is gone."""
+        try:
+            return self.unpack(packed)
+        except (zlib.error, KeyError, ValueError):
+            return None
+
+    def quoted(self, packed: bytes) -> list[str]:
+        """The ids of the records that a packed trace refers to."""
+        return sorted(record.id for record in self._records_in(zlib.decompress(packed).decode()).values())
+
+    def _records_in(self, text: str) -> dict[int, Any]:
+        query = self._scope.lookup(records.c.seq, (int(seq) for seq, _ in _RECORD.findall(text)))
+        return {row.seq: row for row in self._scope.db.rows(query)}
 
 
 def skim_trace(packed: bytes) -> tuple[set[int], Any]:

@@ -12,7 +12,6 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.skills import Procedure
 from wakeful.cognition.types.timelines import told
 from wakeful.cognition.types.trust import weakest
-from wakeful.memory.recall.search import Filters
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.tools.base import Situation, builtin
 from wakeful.tools.builtin.proposals import propose, unbacked
@@ -26,7 +25,7 @@ class Search(Frozen):
 def search_memory(arguments: Search, situation: Situation) -> ToolResult:
     """Search all that was ever said."""
     skip = [situation.message.id, *map(reply_id, situation.attempts)]
-    hits = situation.stores.recall.search(arguments.query, 8, Filters(), skip=skip).hits
+    hits = situation.stores.recall.search(arguments.query, 8, skip=skip).hits
     hits = situation.stores.ledger.marked([hit for hit in hits if hit.is_worth_showing])
     return ToolResult(
         text="\n".join(quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits) or "Nothing was found.",

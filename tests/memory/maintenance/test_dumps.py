@@ -7,7 +7,7 @@ from support.lives import live, sight, sql
 from support.saying import values
 from wakeful import InvalidInput, NotFound, StoreError
 from wakeful.memory.columns import metadata
-from wakeful.memory.maintenance.dump_format import DUMPED, REBUILT
+from wakeful.memory.maintenance.dump_format import DUMPED
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
 
 
@@ -22,7 +22,8 @@ def lines(fixtures):
 
 
 def test_every_table_is_dumped_or_named_as_rebuilt():
-    assert sorted([*DUMPED, *(table.name for table in REBUILT)]) == sorted(metadata.tables)
+    rebuilt = ["blocks", "terms", "corpora", "retired_spaces", "leases", "credentials"]
+    assert sorted([*DUMPED, *rebuilt]) == sorted(metadata.tables)
 
 
 @pytest.mark.both
