@@ -1,5 +1,7 @@
 """The one way that a tool call is run: through the policy and the journal, at most once."""
 
+from datetime import datetime
+
 from wakeful.cognition.attention.prediction import MISSES_TO_REST, Expectation, expectation, is_as_expected, is_resting
 from wakeful.cognition.rules.fences import clip_fenced, fence
 from wakeful.cognition.rules.policy import ActingSettings
@@ -8,6 +10,8 @@ from wakeful.cognition.types.errors import StoreError, WakefulError, explain
 from wakeful.cognition.types.limits import clip, storable
 from wakeful.cognition.types.records import TOOL, Record
 from wakeful.cognition.types.trust import weakest
+from wakeful.memory.stores.conflicts import Conflicts
+from wakeful.memory.stores.journal import Journal
 from wakeful.tools.base import Situation, Suspended, Tool, ToolFailure
 from wakeful.tools.registry import Toolbox
 from wakeful.tools.threads import TimedOut
@@ -23,9 +27,12 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         if earlier := stores.journal.result(episode, step):
             return earlier
         tool = toolbox.offered().get(call.name)
-        obstacle = toolbox.objection(call) or (tool and _obstacle(tool, call, situation, settings))
-        if obstacle or not tool:
-            return ToolResult(text=obstacle or "", status="not_run")
+        if (objection := toolbox.objection(call)) or not tool:
+            return ToolResult(text=objection or "", status="not_run")
+        if (stored := stores.episodes.get(episode)) and stored.finished:
+            return CLOSED
+        if obstacle := _obstacle(tool, call, stores.journal, settings, stores.scope.now(), approved=situation.approved):
+            return ToolResult(text=obstacle, status="not_run")
         if tool.traits.once and (earlier := stores.journal.result_of(call, situation.attempts)):
             return earlier
         predicting = settings.predict and not tool.traits.internal
@@ -43,25 +50,21 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         result = _quarantined(result, tool, step, situation, settings.result_tokens)
         stores.journal.record(episode, step, result, met if expected else None)
         if expected:
-            _resolve(expected, met, tool, result, situation)
+            _update_conflict(stores.conflicts, tool, expected, None if met else result, situation.message)
     return result
 
 
-def _obstacle(tool: Tool, call: ToolCall, situation: Situation, settings: ActingSettings) -> str | None:
-    stores = situation.stores
-    if (stored := stores.episodes.get(situation.trace.episode)) and stored.finished:
-        return CLOSED.text
+def _obstacle(
+    tool: Tool, call: ToolCall, journal: Journal, settings: ActingSettings, now: datetime, *, approved: bool
+) -> str | None:
+    """Why the journal forbids the call, if it does: a possible repeat, the hourly cap, or a tool that keeps failing."""
     if tool.traits.internal:
         return None
-    if not situation.approved and stores.journal.is_in_doubt(call):
+    if not approved and journal.is_in_doubt(call):
         return "Not run: the same call was just made, and its outcome is unknown."
-    if stores.journal.actions_in_last_hour() >= settings.actions_per_hour:
+    if journal.actions_in_last_hour() >= settings.actions_per_hour:
         return f"Not run: the cap of {settings.actions_per_hour} actions an hour is reached. Tell the user."
-    if (
-        settings.predict
-        and not tool.traits.never_rests
-        and is_resting(stores.journal.predictions(tool.name), stores.scope.now())
-    ):
+    if settings.predict and not tool.traits.never_rests and is_resting(journal.predictions(tool.name), now):
         return f"Not run: {tool.name} has failed {MISSES_TO_REST} times running, and is resting for a few minutes."
     return None
 
@@ -113,12 +116,13 @@ def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation
     return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources))
 
 
-def _resolve(expected: Expectation, met: bool, tool: Tool, result: ToolResult, situation: Situation) -> None:
-    """A miss opens a conflict, which stands until the tool next does as expected."""
-    conflicts = situation.stores.conflicts
-    if met:
+def _update_conflict(
+    conflicts: Conflicts, tool: Tool, expected: Expectation, miss: ToolResult | None, message: Record
+) -> None:
+    """A result that misses its expectation opens a conflict. The tool's next result that meets it resolves that."""
+    if miss is None:
         conflicts.resolve(TOOL + tool.name)
         return
-    what = {"ok": "its output did not", "unknown": "it gave no answer in time"}.get(result.status, "it failed")
+    what = {"ok": "its output did not", "unknown": "it gave no answer in time"}.get(miss.status, "it failed")
     text = f"The last call of {tool.name} missed. The expectation was that {expected.text}, but {what}."
-    conflicts.open(TOOL + tool.name, tool.name, text, [situation.message.id])
+    conflicts.open(TOOL + tool.name, tool.name, text, [message.id])

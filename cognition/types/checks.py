@@ -152,8 +152,9 @@ class JudgedCheck(Frozen):
         return self.text or "the rule as written"
 
 
-AnyCheck = LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck
-Check = Annotated[AnyCheck, Field(discriminator="kind")]
+Check = Annotated[
+    LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck, Field(discriminator="kind")
+]
 
 
 def withholds(check: Check) -> bool:

@@ -49,11 +49,11 @@ def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
     if _needs_the_lease(deps, wiring, awake=awake, may_work=may_work) and stores.leases.take(lease):
         try:
             with stores.leases.renewing(lease):
-                deliver(stores, wiring.notices)
+                deliver(stores.outbox, stores.scope.now, wiring.notices)
                 if awake:
                     poll(wiring.sensors, deps)
                     _work(deps, wiring, may_work=may_work)
-                    deliver(stores, wiring.notices)
+                    deliver(stores.outbox, stores.scope.now, wiring.notices)
         finally:
             stores.leases.release(lease)
     # Reminders that another process fired meanwhile are that one's to return.

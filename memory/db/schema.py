@@ -1,17 +1,6 @@
 """The tables, apart from those in `search_schema`. Every row has a user. A change here needs a migration."""
 
-from sqlalchemy import (
-    JSON,
-    Boolean,
-    Column,
-    Date,
-    Float,
-    Index,
-    LargeBinary,
-    Table,
-    Text,
-    UniqueConstraint,
-)
+from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, Table, Text, UniqueConstraint
 
 from wakeful.memory.columns import Instant, Whole, key, metadata, required, where
 

@@ -1,14 +1,6 @@
 """The tables that search uses."""
 
-from sqlalchemy import (
-    JSON,
-    Boolean,
-    Column,
-    Float,
-    Index,
-    LargeBinary,
-    Table,
-)
+from sqlalchemy import JSON, Boolean, Column, Float, Index, LargeBinary, Table
 
 from wakeful.memory.columns import Instant, Whole, key, metadata, required
 

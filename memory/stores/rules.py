@@ -2,15 +2,11 @@
 
 import builtins
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 from wakeful.cognition.language.rules import read_rule
 from wakeful.cognition.rules.verdicts import Origin, Rule, in_force
-from wakeful.cognition.types.checks import (
-    AnyCheck,
-    Check,
-    JudgedCheck,
-)
+from wakeful.cognition.types.checks import Check, JudgedCheck
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.memory.db.schema import rules
@@ -102,7 +98,7 @@ class Rules:
     def add(self, text: str, *checks: Check) -> Rule:
         """Add a rule. Without `checks`, they are read from the text, and what code cannot check is left to a judge."""
         for check in checks:
-            if not isinstance(check, AnyCheck):
+            if not isinstance(check, get_args(Check)[0]):  # the union, without its annotation
                 raise InvalidInput(f"{check!r} is not a check. Pass one such as LengthCheck(count=25).")
         return self._book.add(text, checks)
 
