@@ -1,1 +1,1 @@
-"""Everything that is stored. The only floor that speaks SQL and Chroma."""
+"""Storage: the database, the stores, recall, import and erasure. No other package uses SQL or Chroma."""

@@ -1,4 +1,4 @@
-"""What the tables are made of."""
+"""Column types and helpers for defining tables. Migrations import them too."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Column, DateTime, Dialect, Integer, MetaData,
 Whole = Integer().with_variant(BigInteger(), "postgresql")
 """64 bits in both databases."""
 BytewiseText = Text().with_variant(Text(collation="C"), "postgresql")
-"""What a migration makes a text column of, so that it sorts in Postgres as in SQLite, whatever the server's locale."""
+"""The text type in migrations. It sorts in Postgres as in SQLite, whatever the server's locale."""
 
 
 class Instant(TypeDecorator[datetime]):

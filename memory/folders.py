@@ -1,4 +1,4 @@
-"""The folders in a home that each user has a share of."""
+"""Per-user folders under the home's `notes` and `work`."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A mind's folder, and the stores that each user has in it."""
+"""`Home` opens a mind's folder and database. `Stores` builds one user's stores on it."""
 
 import tempfile
 from contextlib import AbstractContextManager, ExitStack, closing
@@ -22,7 +22,7 @@ from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores
 from wakeful.memory.maintenance.backups import STORE, Backups
-from wakeful.memory.maintenance.home_lock import Occupant
+from wakeful.memory.maintenance.home_lock import HomeLock
 from wakeful.memory.maintenance.restore import finish_restore
 from wakeful.memory.memory import Memory
 from wakeful.memory.recall.chroma import Chroma
@@ -76,13 +76,13 @@ class Home:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path).close()
             with ExitStack() as opening:
-                opening.callback(Occupant(path).leave)
+                opening.callback(HomeLock(path).release)
                 finish_restore(path)
                 server = opening.enter_context(closing(ChromaServer(chroma_url))) if chroma_url else None
                 self.db = (
                     Database(postgres) if postgres else Database(path / STORE, lambda: self.backups.make("migration"))
                 )
-                self._occupancy = opening.pop_all()
+                self._cleanup = opening.pop_all()
         except OSError as error:
             reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
@@ -91,7 +91,7 @@ class Home:
         self.scrubber = Scrubber(path, self.db, self.index, self.backups, self.open_checkpoints)
 
     def users(self) -> list[str]:
-        """Those who may have something for a heartbeat to do."""
+        """The users who may have work for a heartbeat."""
         return self.db.values(union(*(select(table.c.user) for table in (state, events))))
 
     def open_checkpoints(self) -> Checkpoints:
@@ -106,7 +106,7 @@ class Home:
         self.leases.close()
         self.index.close()
         self.db.close()
-        self._occupancy.close()
+        self._cleanup.close()
 
 
 class StoreSettings(Protocol):

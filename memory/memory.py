@@ -1,4 +1,4 @@
-"""`mind.memory`: put records in, and get them back."""
+"""`mind.memory`: ingest, recall and erase records."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress

@@ -1,1 +1,1 @@
-"""The reach into the world: what the model may do, and how a call is run."""
+"""The tools that a model can call, the executor that runs them, the sensors, and the delivery of notices."""

@@ -1,4 +1,4 @@
-"""The one shape that every tool has inside the cycle."""
+"""`Tool`, the context that a tool is called with, and the `builtin` decorator."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -29,7 +29,7 @@ class Suspended(Exception):
 
 @dataclass(frozen=True)
 class Situation:
-    """What a built-in tool may know of the episode that calls it. The model can set none of it."""
+    """The context of a tool call. The model can set none of it."""
 
     stores: Stores
     message: Record
@@ -58,7 +58,7 @@ class Tool:
     schema: dict[str, Any]
     """In OpenAI's form, which every LangChain model accepts."""
     objection: Callable[[dict[str, Any]], str | None]
-    """What is wrong with some arguments, if anything."""
+    """Validates arguments, and returns what is wrong with them, if anything."""
     perform: Perform
     traits: Traits
     expect: Expect = None
@@ -69,7 +69,7 @@ class Tool:
 
 
 def closed(schema: dict[str, Any]) -> dict[str, Any]:
-    """The tool schema, saying that no other arguments are taken unless it says otherwise."""
+    """The tool schema with `additionalProperties` false, unless it sets that itself."""
     parameters = {"additionalProperties": False, **schema["function"].get("parameters", {"type": "object"})}
     return {**schema, "function": {**schema["function"], "parameters": parameters}}
 

@@ -1,4 +1,4 @@
-"""The one way that a tool call is run: through the policy and the journal, at most once."""
+"""Runs every tool call: checks the policy, writes the journal, and makes sure that no call runs twice."""
 
 from datetime import datetime
 
@@ -17,11 +17,11 @@ from wakeful.tools.registry import Toolbox
 from wakeful.tools.threads import TimedOut
 
 GRACE = 10
-"""Seconds past the timeout after which other processes take a claim with no result for abandoned."""
+"""Seconds past the timeout after which other processes treat a call with no result as abandoned."""
 
 
 def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) -> ToolResult:
-    """Run a call, or give what came of it before. Whatever goes wrong becomes a result that the model can read."""
+    """Run a call, or return its result from the journal. An error becomes a result that the model can read."""
     stores, episode, settings = situation.stores, situation.trace.episode, toolbox.settings
     with stores.transaction():
         if earlier := stores.journal.result(episode, step):

@@ -1,4 +1,4 @@
-"""The fetch guard: the only way that a model's URL reaches the network."""
+"""An HTTP client that refuses private addresses (an SSRF guard). Every URL from a model goes through it."""
 
 import ipaddress
 import socket
@@ -49,7 +49,7 @@ def resolve(host: str) -> list[str]:
 
 
 class Fetcher:
-    """Resolves each name once, checks the addresses, and connects to one of those, so a name cannot change between."""
+    """Resolves each name once, checks the addresses, and connects to one of those, which stops DNS rebinding."""
 
     def __init__(
         self, settings: WebSettings, resolver: Resolver = resolve, transport: httpx.BaseTransport | None = None

@@ -1,4 +1,4 @@
-"""The tools that a mind has, and which of them are offered."""
+"""`Toolbox`: a mind's tools, filtered by the allow and deny lists and by the kind of episode."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -93,7 +93,7 @@ class Toolbox:
         return [tool for tool in self._all() if lists.permit(tool.name)] if self.settings.enabled else []
 
     def _all(self) -> list[Tool]:
-        """A server's tool never takes the place of another."""
+        """The tools for this kind of episode. If an MCP tool's name is taken, it is left out."""
         found: dict[str, Tool] = {}
         for tool in [*self.tools, *self.servers.tools()]:
             if self.background is None or not (tool.traits.foreground if self.background else tool.traits.background):

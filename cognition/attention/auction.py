@@ -47,7 +47,7 @@ class Bid(Frozen):
 
 
 class Entry(Frozen):
-    """How a bid fared."""
+    """A bid's result in the auction."""
 
     bid: Bid
     score: float
@@ -56,7 +56,7 @@ class Entry(Frozen):
 
 
 class Habit(Frozen):
-    """How used the mind is to a piece of background input."""
+    """How much a repeated piece of background input is damped, from 0 to 1. It fades with time."""
 
     level: float
     time: datetime

@@ -1,4 +1,4 @@
-"""Groups the forks of a deliberation by what they hold, not by how they word it."""
+"""Groups the answers of a deliberation's forks by agreement, and measures how much they disagree."""
 
 from collections.abc import Sequence
 

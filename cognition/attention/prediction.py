@@ -1,4 +1,4 @@
-"""What is expected of a tool call, and what a run of misses means."""
+"""Predicts whether a tool call will succeed, checks the result, and pauses a tool that keeps failing."""
 
 import json
 import re
@@ -65,5 +65,5 @@ def is_failing(record: Sequence[Prediction]) -> bool:
 
 
 def is_resting(record: Sequence[Prediction], now: datetime) -> bool:
-    """A failing tool gets one more try after each rest."""
+    """Whether a failing tool is paused. It gets one more try after each pause."""
     return is_failing(record) and now < record[0].time + REST

@@ -1,4 +1,4 @@
-"""What the mind measures about itself. Each field changes what it does next."""
+"""The self-state: load, uncertainty, budget and other figures that are shown to the model and tune the auction."""
 
 from collections.abc import Sequence
 

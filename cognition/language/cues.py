@@ -1,4 +1,4 @@
-"""Finds the part of a message that memory should be searched for."""
+"""Turns a message into a search query, by dropping greetings and other courtesies."""
 
 import re
 from collections.abc import Callable

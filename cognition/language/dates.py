@@ -1,4 +1,4 @@
-"""Reads the stretches of time that a query names, in English and Chinese."""
+"""Parses the date ranges in a query, such as "last summer", in English and Chinese."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Picks out the words that name someone or something, with no model."""
+"""Extracts entities (names and things) from text, with heuristics and no model."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""What a query says beside its words: whom it names, which dates, and what kind of answer it wants."""
+"""Parses a recall query into its terms, the speakers and dates that it names, and the kind of question."""
 
 import re
 from collections.abc import Iterable

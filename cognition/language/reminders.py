@@ -1,4 +1,4 @@
-"""Reads a request about reminders from a message, with no model."""
+"""Parses requests to set, snooze, cancel and list reminders, with no model."""
 
 import re
 from dataclasses import dataclass
@@ -41,6 +41,8 @@ _LIST = caseless(
 
 @dataclass(frozen=True)
 class Wish:
+    """A parsed request about reminders."""
+
     kind: Literal["set", "snooze", "cancel", "list"]
     text: str = ""
     when: str = ""

@@ -1,4 +1,4 @@
-"""Reads the checks that one English sentence asks for. A clause must match whole, or it means nothing."""
+"""Parses an English rule, such as "Never use bullet points", into checks. A clause counts only if all of it matches."""
 
 import re
 from collections.abc import Callable

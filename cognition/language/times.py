@@ -1,4 +1,4 @@
-"""Reads when a reminder is due, from plain English or ISO 8601. What is unclear is refused, never guessed."""
+"""Parses a reminder's time from English or ISO 8601. An ambiguous time is an error."""
 
 import re
 from calendar import isleap

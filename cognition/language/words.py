@@ -1,4 +1,4 @@
-"""Text as words, sentences and search terms."""
+"""Splits text into words, sentences and stemmed search terms."""
 
 import re
 import unicodedata

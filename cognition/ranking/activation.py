@@ -9,16 +9,16 @@ from wakeful.cognition.ranking.links import MAX_ANSWERS, UNTRUSTED_SHARE, Pair, 
 
 MAX_ACTIVE = 12
 HALF_OPEN = 0.2
-"""A learned link of this weight carries half of what it could. The first use counts most."""
+"""The learned weight at which a link passes on half of its activation."""
 FLOOR = 0.05
-"""An entity with less activation than this stays dark."""
+"""An entity with less activation than this is dropped."""
 MAX_FAN = 200
-"""An entity in more records than this leads nowhere in particular."""
+"""An entity in more records than this is too common to follow."""
 
 
 @dataclass(frozen=True)
 class Mention:
-    """A record, as the edges that join its entities."""
+    """A record's terms and entities."""
 
     record: int
     terms: Collection[str]
@@ -66,7 +66,7 @@ def spread(
 
 
 def _anchor_levels(cues: Mapping[str, float], anchors: Sequence[Mention]) -> list[float]:
-    """The records that hold most of the query lead on. If one holds all of it, there is no second step to take."""
+    """Each anchor's activation, by its share of the query. If one matches the whole query, all get 0."""
     held = [sum(share for cue, share in cues.items() if cue in anchor.terms) for anchor in anchors]
     best = max(held, default=0) or 1
     standing = [(share / best) ** 4 for share in held]

@@ -1,4 +1,4 @@
-"""Finds out how to read an embedder's numbers, from what it makes of a few fixed sentences."""
+"""Calibrates an embedder on fixed sentences: the cosine of unrelated texts, and whether it is multilingual."""
 
 from dataclasses import dataclass
 

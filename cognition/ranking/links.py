@@ -1,7 +1,7 @@
-"""The Hebbian rule: how the link between two entities is made, strengthened, weakened and forgotten.
+"""Hebbian learning of the links between entities.
 
-A link has two parts. What the records say, that two entities occur together, lasts as long as the records. What use has
-taught runs from -1 to 1, moves the weight from there toward 0 or 1, and fades.
+A link's weight has two parts. The base comes from the records in which both entities occur. The learned part, from -1
+to 1, comes from replies and feedback, moves the weight toward 0 or 1, and fades.
 """
 
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ def strengthened(learned: float) -> float:
 
 
 def weakened(learned: float) -> float:
-    """The mirror of strengthening. It outweighs the one use that it answers."""
+    """The mirror of `strengthened`. One negative feedback outweighs the one use that it is about."""
     return learned - LEARNING_RATE * (1 + learned)
 
 

@@ -21,7 +21,7 @@ REACH = 2
 
 
 class Candidates(NamedTuple):
-    """What ranking needs to know of some records, a column for each thing."""
+    """The ranking features of some records, as one column for each feature."""
 
     record: Sequence[int]
     speaker: Sequence[str | None]
@@ -38,14 +38,14 @@ class Candidates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Likeness:
-    """How the candidates compare with the query in the embedder's eyes. Unrelated texts are near 0."""
+class Similarity:
+    """The embedding similarity of each candidate to the query. Unrelated texts are near 0."""
 
-    belief: float
-    """How far the embedder can be believed for this query, from 0 to 1."""
+    reliability: float
+    """How far the embedder can be relied on for this query, from 0 to 1."""
     vectors: Scores
     cosine: Scores
-    """That of each candidate's best chunk."""
+    """The cosine of each candidate's best chunk."""
     closest: Places
     """Where in the text that chunk starts."""
     tokens: Scores
@@ -55,7 +55,7 @@ class Likeness:
     """The token match of the best chunk."""
 
     @classmethod
-    def none(cls, records: int) -> "Likeness":
+    def none(cls, records: int) -> "Similarity":
         flat, empty = np.zeros(records), np.zeros((records, 0))
         return cls(0, empty, flat, flat.astype(np.intp), empty, flat[:0], flat)
 
@@ -67,7 +67,7 @@ class Pool:
     rarity: Mapping[str, float]
     """The inverse document frequency of each query term."""
     mean_length: float
-    likeness: Likeness
+    similarity: Similarity
     active: Sequence[Activation]
 
     def __len__(self) -> int:
@@ -121,8 +121,10 @@ class Pool:
 
 
 def share(scores: Scores) -> Scores:
+    """Scale scores so that the best is 1."""
     return scores / max(float(scores.max()), 1e-9)
 
 
 def rarity(records_with_term: int, records: int) -> float:
+    """A term's inverse document frequency."""
     return math.log(1 + records / (1 + records_with_term))

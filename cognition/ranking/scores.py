@@ -24,8 +24,8 @@ class Weight(NamedTuple):
 
 SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
     "tokens": (signals.tokens, Weight(1.75, 0)),
-    "passage": (lambda pool: pool.likeness.passage, Weight(5, 0)),
-    "meaning": (lambda pool: pool.likeness.cosine * pool.likeness.belief, Weight(4, 12)),
+    "passage": (lambda pool: pool.similarity.passage, Weight(5, 0)),
+    "meaning": (lambda pool: pool.similarity.cosine * pool.similarity.reliability, Weight(4, 12)),
     "keywords": (lambda pool: pool.keywords, Weight(1.5, 6)),
     "context": (signals.context, Weight(1, 3)),
     "period": (signals.period, Weight(3, 5)),
@@ -42,7 +42,7 @@ SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
 }
 # These compare each candidate with those that lead on the signals above.
 THEMES: dict[str, tuple[Callable[[Pool, Places], Scores], Weight]] = {
-    "theme": (lambda pool, leaders: signals.theme(pool, leaders) * pool.likeness.belief, Weight(5, 5)),
+    "theme": (lambda pool, leaders: signals.theme(pool, leaders) * pool.similarity.reliability, Weight(5, 5)),
     "theme words": (signals.theme_words, Weight(0, 4)),
 }
 _OWN = ("passage", "meaning", "keywords", "association", "learned", "date", "when")
@@ -50,7 +50,7 @@ _OWN = ("passage", "meaning", "keywords", "association", "learned", "date", "whe
 
 def contributions(pool: Pool) -> dict[str, Scores]:
     """What each signal gives to each candidate."""
-    by_tokens = pool.likeness.belief if len(pool.likeness.token_weights) else 0
+    by_tokens = pool.similarity.reliability if len(pool.similarity.token_weights) else 0
 
     def blend(weight: Weight) -> float:
         return weight.with_tokens * by_tokens + weight.without * (1 - by_tokens)
@@ -94,12 +94,12 @@ def _newer(pool: Pool, given: Mapping[str, Scores]) -> Scores:
 def strengths(pool: Pool) -> Scores:
     """How well each candidate matches, on a scale that does not depend on the others."""
     coverage = (pool.matches > 0) @ pool.term_weights
-    likeness = np.clip((pool.likeness.cosine - 0.12) / 0.5, 0, 1) * pool.likeness.belief
-    on_topic = 1 - (1 - 0.9 * coverage) * (1 - 0.9 * likeness)
+    similarity = np.clip((pool.similarity.cosine - 0.12) / 0.5, 0, 1) * pool.similarity.reliability
+    on_topic = 1 - (1 - 0.9 * coverage) * (1 - 0.9 * similarity)
     return np.asarray(np.maximum(on_topic, 0.5 * (signals.date(pool) == 1)))
 
 
 def bystanders(pool: Pool, given: Mapping[str, Scores]) -> NDArray[np.bool_]:
-    """Which candidates only stand beside a match, with no speaker or thread to make them part of it."""
+    """Which candidates are only neighbours of a match, and have no speaker or thread that relates them to it."""
     loose = np.array([not (s or t) for s, t in zip(pool.candidates.speaker, pool.candidates.thread, strict=True)])
     return np.asarray(loose & ~np.any([given[name] for name in _OWN if name in given and name != "when"], axis=0))

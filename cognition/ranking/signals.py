@@ -1,4 +1,4 @@
-"""The small measures that a score is made of. Each gives a number for every candidate in a pool."""
+"""The ranking signals. Each scores every candidate in a pool, and its docstring says when a score is high."""
 
 import math
 from collections import Counter, defaultdict
@@ -17,9 +17,9 @@ THEME_TERMS = 30
 
 def tokens(pool: Pool) -> Scores:
     """The query's tokens are matched, in the record or beside it, better than in the rest of the pool."""
-    matches = pool.likeness.tokens
+    matches = pool.similarity.tokens
     standing_out = np.maximum(matches - matches.mean(axis=0), 0) / (matches.std(axis=0) + 0.03)
-    return _in_window(pool, standing_out) @ pool.likeness.token_weights
+    return _in_window(pool, standing_out) @ pool.similarity.token_weights
 
 
 def context(pool: Pool) -> Scores:
@@ -109,7 +109,7 @@ def when(pool: Pool) -> Scores:
 
 def theme(pool: Pool, leaders: Places) -> Scores:
     """In meaning, it is nearer to the leading candidates than to the pool."""
-    vectors = pool.likeness.vectors
+    vectors = pool.similarity.vectors
     return np.asarray(vectors @ (vectors[leaders].mean(axis=0) - vectors.mean(axis=0)))
 
 

@@ -20,11 +20,11 @@ MAX_LEAD = timedelta(days=366)
 
 
 class Unsupported(Exception):
-    """The record does not bear the claim out."""
+    """The record does not support the claim."""
 
 
 class NeedsApproval(Unsupported):
-    """The record may bear the claim out, but only the user can be relied on to say so."""
+    """The record may support the claim, but the user must confirm it."""
 
 
 class Statement(Frozen):

@@ -1,4 +1,4 @@
-"""Marks outside text in a prompt, so that it cannot pass for the user's or our own."""
+"""Wraps untrusted text in `<untrusted>` tags for a prompt, and escapes any such tags inside it."""
 
 import re
 from datetime import datetime

@@ -17,7 +17,7 @@ _OUR_TOOLS = {tool for tools in _DOES.values() for tool in tools}
 
 @dataclass(frozen=True)
 class Deeds:
-    """What the stores show."""
+    """What has really been done, according to the journal and the timers."""
 
     now: datetime
     timers: Sequence[Timer]

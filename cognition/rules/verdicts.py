@@ -41,7 +41,7 @@ class Rule(Frozen):
         return any(withholds(check) for check in self.checks if self.checked or not isinstance(check, JudgedCheck))
 
     def yielding_to(self, newer: Sequence[Check], origin: Origin, *, standing: bool = True) -> "Rule | None":
-        """What is left of this rule beside a newer one's checks, if anything."""
+        """This rule without the checks that a newer rule overrides, or None if none is left."""
 
         def gives_way(check: Check) -> bool:
             if not any(contradicts(new, check) for new in newer):

@@ -1,4 +1,4 @@
-"""A call that waits for a person."""
+"""`Approval`: a tool call or proposal that waits for a person's yes or no."""
 
 from datetime import datetime
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""A call of a tool, and what came of it."""
+"""Tool calls, their results, and their entries in the journal."""
 
 import json
 from datetime import datetime

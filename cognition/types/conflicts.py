@@ -1,4 +1,4 @@
-"""A conflict is something that does not add up. It stays open, across episodes, until it is resolved."""
+"""`Conflict`: a disputed fact, or a tool that missed its expectation. It stays open until it is resolved."""
 
 from datetime import datetime
 

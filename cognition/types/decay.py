@@ -1,4 +1,4 @@
-"""How habits, inferred facts, links and the pull of a record fade with time."""
+"""Exponential decay, for habits, inferred facts, links and recency."""
 
 import math
 from datetime import timedelta

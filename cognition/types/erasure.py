@@ -1,4 +1,4 @@
-"""What an erasure looks for, and the receipt that it gives."""
+"""Phrase matching for erasure, and the receipt that an erasure returns."""
 
 import re
 from collections.abc import Set
@@ -77,14 +77,14 @@ NO_PHRASE = Phrase(re.compile("(?!)"), re.compile("(?!)"))
 EVERYTHING = Phrase(re.compile(""), re.compile(""))
 
 
-def repeats(text: str, asked: str, source: str, telling: Set[str]) -> bool:
+def repeats(text: str, asked: str, source: str, unique_terms: Set[str]) -> bool:
     """Whether what the assistant wrote, on being `asked` something and shown a `source`, gives that source away.
 
-    `telling` are the terms that no other source has. One may still be an everyday word that is used by chance, so it
+    `unique_terms` are those that no other source has. One may still be an everyday word that is used by chance, so it
     counts if it is a name or a number, if the question was about the source, or if it is much of the text.
     """
     own, known = set(terms(text)), set(terms(source))
-    if not (repeated := own & known & telling):
+    if not (repeated := own & known & unique_terms):
         return False
     names = {term for term, written in entities(source).items() if is_name(written) or not written.isalpha()}
     return bool(repeated & names or known.intersection(terms(asked))) or 3 * len(repeated) >= len(own)

@@ -1,4 +1,4 @@
-"""The fact ledger. Claims are only ever added, and what holds when is computed from them."""
+"""Claims and facts. Claims are append-only, and `timeline` computes from them which value held when."""
 
 import math
 from collections.abc import Iterable
@@ -74,8 +74,8 @@ class Fact(Frozen):
 
 
 @dataclass
-class Stretch:
-    """A fact in the making: the claim that opened it, and those that restated it."""
+class FactBuilder:
+    """A fact while it is being computed: the claim that began it, and those that restated it."""
 
     claims: list[Claim]
     until: datetime | None = None
@@ -106,9 +106,9 @@ class Stretch:
         )
 
 
-def timeline(claims: Iterable[Claim]) -> list[Stretch]:
+def timeline(claims: Iterable[Claim]) -> list[FactBuilder]:
     """What the claims about one subject and attribute add up to, whatever order they arrived in."""
-    stretches: list[Stretch] = []
+    stretches: list[FactBuilder] = []
     for claim in sorted(claims, key=_in_time):
         unsettled = [stretch for stretch in stretches if stretch.until is None]
         holding = [stretch for stretch in unsettled if not stretch.disputes]
@@ -127,7 +127,7 @@ def timeline(claims: Iterable[Claim]) -> list[Stretch]:
         if same and claim.trust == same.first.trust:
             same.claims.append(claim)
         elif not same and claim.change != "end":
-            stretches.append(Stretch([claim], replaces=[stretch.first.id for stretch in rivals]))
+            stretches.append(FactBuilder([claim], replaces=[stretch.first.id for stretch in rivals]))
     return stretches
 
 
@@ -164,17 +164,17 @@ def _contradicts(new: Claim, old: Claim) -> bool:
 
 
 def _prevails(old: Claim, new: Claim) -> bool:
-    """Whether `old` stands against `new`: it is better trusted, or nothing says that `new` is the later."""
+    """Whether `old` wins over `new`: it is more trusted, or nothing shows that `new` is the later."""
     undecided = (old.since, old.order, old.trust) == (new.since, new.order, new.trust) and not _denies(new)
     return RANK[old.trust] > RANK[new.trust] or undecided
 
 
-def _dispute(claim: Claim, against: Trust, unsettled: list[Stretch], stretches: list[Stretch]) -> None:
+def _dispute(claim: Claim, against: Trust, unsettled: list[FactBuilder], stretches: list[FactBuilder]) -> None:
     for stretch in unsettled:
         if stretch.disputes and stretch.first.trust == claim.trust and _restates(claim, stretch.first):
             stretch.claims.append(claim)
             return
-    stretches.append(Stretch([claim], disputes=against))
+    stretches.append(FactBuilder([claim], disputes=against))
 
 
 def _confidence(claim: Claim, now: datetime, half_life: timedelta) -> float:

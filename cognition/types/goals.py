@@ -21,7 +21,7 @@ APPETITES: dict[Drive, float] = {
     "follow up questions": 1,
     "tidy memory": 0.5,
 }
-"""How fast each drive's hunger returns after it is served, per hour."""
+"""How fast each drive's priority recovers after its last errand, per hour."""
 STALLS_TO_ASK = 3
 
 
@@ -91,7 +91,7 @@ class Errand:
 
 
 def choose(errands: Sequence[Errand], served: Mapping[Drive, datetime], now: datetime) -> Errand | None:
-    """The errand whose drive is hungriest and that has waited longest. Waiting has no ceiling, so none starves."""
+    """The next errand, by its drive's need, its priority and its wait. The wait has no cap, so none starves."""
 
     def pull(errand: Errand) -> tuple[bool, float]:
         hours = (now - served[errand.drive]) / timedelta(hours=1) if errand.drive in served else math.inf
@@ -107,7 +107,7 @@ def back_off(failures: int, first: timedelta) -> timedelta:
 
 
 def told(goal: Goal, tasks: Sequence[Task]) -> str:
-    """A goal as the model reads it."""
+    """A goal as text for the prompt."""
     unfinished = [task for task in tasks if task.status not in ("done", "dropped")]
     lines = [f"Goal {goal.id}: {goal.text}", *(f"  note: {note}" for note in goal.progress)]
     lines += [f"  task {task.id} ({task.status}, {task.project}): {task.text}" for task in unfinished[:12]]

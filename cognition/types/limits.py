@@ -1,4 +1,4 @@
-"""What is accepted as text, a name or a year, and how much room text takes in a prompt."""
+"""Input validation, size limits, token estimates and truncation."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
 MAX_TEXT_BYTES = 1_000_000
 MAX_NAME_CHARACTERS = 256
 YEARS = range(1000, 9001)
-"""Those that a time may be in, which leaves room to add to it and to move it to any zone."""
+"""The accepted years. The margin leaves room for date arithmetic and time zones."""
 BYTES_PER_TOKEN = 3.5  # a little pessimistic for English prose, about right for JSON and Chinese
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -1,4 +1,4 @@
-"""What a turn gives back."""
+"""`Reply`, and the events of a streamed reply."""
 
 from typing import Literal
 

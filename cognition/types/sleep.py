@@ -1,4 +1,4 @@
-"""What sleep may do, and its report of what it did."""
+"""Sleep's settings and its report."""
 
 from pydantic import BaseModel, Field
 

@@ -1,4 +1,4 @@
-"""Thoughts: what they are about, how they are scored, and when one is worth the user's attention."""
+"""Background thoughts: their settings, the choice of records to think about, and their score."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -46,7 +46,7 @@ class Thought(Frozen):
 
 
 def news(records: Mapping[int, Record], after: int) -> int:
-    """How many things the records past a `seq` say that none before says word for word."""
+    """How many records after the `seq` `after` are not word-for-word repeats."""
     known = {flat(record.text) for seq, record in records.items() if seq <= after}
     return len({flat(record.text) for record in records.values()} - known)
 
@@ -68,6 +68,6 @@ def packet(records: Sequence[Record], goals: Sequence[str], used: Collection[str
 
 
 def score(text: str, confidence: float, priority: float, earlier: Sequence[Thought]) -> float:
-    """A thought that has been had before is worth little, which keeps the mind from ruminating."""
+    """The geometric mean of confidence and priority, lowered if the thought is like an earlier one."""
     likeness = max((overlap(text, thought.text) for thought in earlier), default=0)
     return round(math.sqrt(confidence * priority) * (1 - likeness**2), 3)

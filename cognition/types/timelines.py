@@ -1,4 +1,4 @@
-"""Facts in words."""
+"""Formats facts and their dates as text for the prompt."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -13,7 +13,7 @@ def period(fact: Fact) -> str:
 
 
 def told(facts: Sequence[Fact], time: datetime, *, with_past: bool) -> str:
-    """One topic as it stood at a time. The past is told on request, or when nothing holds any more."""
+    """One topic's values at a time. Earlier values are added with `with_past`, or if none holds any more."""
 
     def listed(chosen: Sequence[Fact]) -> str:
         return "; ".join(f"{f.value} ({period(f)}{', inferred' * f.inferred})" for f in chosen[-MAX_VALUES:])

@@ -1,4 +1,4 @@
-"""Whose word a piece of text is."""
+"""The trust levels of text: the user's, the agent's, or untrusted."""
 
 from collections.abc import Iterable
 from typing import Literal

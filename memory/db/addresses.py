@@ -1,4 +1,4 @@
-"""Where the store and the index are, when they are on servers. An address may hold a password, so none is shown."""
+"""Parses the Postgres URL. It may hold a password, so no error or repr shows it."""
 
 from dataclasses import dataclass, field
 from typing import Self

@@ -1,4 +1,4 @@
-"""What a database must supply beyond standard SQL. The modules `sqlite` and `postgres` each do."""
+"""The protocol for SQL that differs between databases. The modules `sqlite` and `postgres` implement it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from sqlalchemy import ColumnElement, Connection, Select, Table
 
 Terms = Mapping[int, Sequence[str]]
-"""Those of records, by their `seq`."""
+"""Each record's search terms, by its `seq`."""
 Conditions = Sequence[ColumnElement[bool]]
 """Filters on the records table."""
 
@@ -28,13 +28,13 @@ class Dialect(Protocol):
         """Begin a transaction that sees one instant."""
 
     def begin_writing(self, connection: Connection, user: str | None, *, durable: bool) -> None:
-        """Begin a transaction, and wait until it is the only one to write for the user, or with None, for anyone."""
+        """Begin a transaction, and wait for the user's write lock, or with None, for that of the whole store."""
 
     def clock(self, connection: Connection) -> float:
         """Real time, as every process that uses the database reads it."""
 
     def revision(self, connection: Connection) -> str | None:
-        """The last migration that the store has had, if it has been made."""
+        """The last migration that was applied, or None for an empty database."""
 
     def resume_numbering(self, connection: Connection, tables: Iterable[Table]) -> None:
         """After rows were inserted with their own `seq`, number new ones from beyond them."""

@@ -29,7 +29,7 @@ class _Current(threading.local):
 
     def __init__(self) -> None:
         self.connection: Connection | None = None
-        self.afterwards: list[Callable[[], None]] = []
+        self.after_commit: list[Callable[[], None]] = []
 
 
 class Database:
@@ -57,7 +57,7 @@ class Database:
             raise
 
     def of(self, user: str) -> Self:
-        """The same database, for writing that user's rows."""
+        """A view of the same database whose transactions take that user's write lock."""
         view = copy.copy(self)
         view.user = user
         return view
@@ -85,25 +85,25 @@ class Database:
             return
         with self.connection() as connection:
             self.dialect.begin_writing(connection, None if alone else self.user, durable=durable)
-            self._current.connection, self._current.afterwards = connection, []
+            self._current.connection, self._current.after_commit = connection, []
             try:
                 yield connection
                 connection.commit()
             finally:
                 self._current.connection = None
-        for work in self._current.afterwards:
+        for work in self._current.after_commit:
             work()
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def dry_run_transaction(self) -> Iterator[None]:
         """A transaction that is always rolled back."""
         with self.transaction() as connection, connection.begin_nested() as savepoint:
             yield
             savepoint.rollback()
 
-    def afterwards(self, work: Callable[[], None]) -> None:
-        """Do something once the open transaction has been committed."""
-        self._current.afterwards.append(work)
+    def after_commit(self, work: Callable[[], None]) -> None:
+        """Run `work` once the open transaction has been committed."""
+        self._current.after_commit.append(work)
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -117,7 +117,7 @@ class Database:
                 self._current.connection = None
 
     def reserved(self) -> AbstractContextManager[None]:
-        """Take a connection to read with before waiting for a lock, whose holder might otherwise find none left."""
+        """Reserve a pooled connection before waiting for a lock, so that the lock's holder cannot run out of them."""
         return nullcontext() if self.path or self.is_in_transaction() else self.snapshot()
 
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
@@ -156,6 +156,7 @@ class Database:
             return connection.execute(statement, parameters, execution_options={"preserve_rowcount": True}).rowcount
 
     def answers(self) -> bool:
+        """Whether the database can be reached."""
         try:
             with self.connection() as connection:
                 return bool(self.dialect.revision(connection))
@@ -177,7 +178,7 @@ class Database:
             self.dialect.scrub(connection)
 
     def integrity(self) -> str:
-        """The database's own opinion of itself: "ok", or the first damage found."""
+        """The result of the database's own integrity check: "ok", or the first damage found."""
         with self.connection() as connection:
             return self.dialect.integrity(connection)
 

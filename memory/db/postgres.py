@@ -80,12 +80,12 @@ _keywords = table("keywords", *map(column, ("user", "record", "length", "terms")
 
 
 class _Connection(psycopg.Connection[Any]):
-    """Gives up on a server that has frozen. Its machine still answers, so keepalives would never notice."""
+    """A connection with a client-side timeout. A frozen server's machine still answers TCP keepalives."""
 
-    is_patient = False
+    has_no_timeout = False
 
     def wait(self, gen: PQGen[T], *args: Any, **options: Any) -> T:
-        return super().wait(gen if self.is_patient else self._in_time(gen), *args, **options)
+        return super().wait(gen if self.has_no_timeout else self._in_time(gen), *args, **options)
 
     def _in_time(self, steps: PQGen[T]) -> PQGen[T]:
         deadline = time.monotonic() + ANSWER_SECONDS
@@ -138,7 +138,7 @@ def _configure(connection: _Connection, _: object) -> None:
 
 def _require_alive(connection: _Connection, *_: object) -> None:
     """Have the pool replace a connection that the server has closed. Unlike a ping, this costs no round trip."""
-    connection.is_patient = False
+    connection.has_no_timeout = False
     try:
         for _read in ("the server's last words", "the end of the stream"):
             connection.pgconn.consume_input()
@@ -172,11 +172,11 @@ def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[boo
 
 def begin_reading(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-    driver(connection).is_patient = True
+    driver(connection).has_no_timeout = True
 
 
 def begin_writing(connection: Connection, user: str | None, *, durable: bool) -> None:
-    """A user's writers take turns, as all do in SQLite. So their records also commit in the order of `seq`."""
+    """Take the user's advisory lock. One user's writers run in turn, so their records commit in `seq` order."""
     steps = ["BEGIN ISOLATION LEVEL READ COMMITTED", *([] if durable else ["SET LOCAL synchronous_commit = off"])]
     if user is None:
         steps.append(f"SELECT pg_advisory_xact_lock({_STORE_LOCK}, 0)")
@@ -185,11 +185,11 @@ def begin_writing(connection: Connection, user: str | None, *, durable: bool) ->
         steps.append(f"SELECT pg_advisory_xact_lock({_USER_LOCKS}, {zlib.crc32(user.encode()) >> 1})")
     connection.begin()
     driver(connection).execute("; ".join(steps), prepare=False)
-    driver(connection).is_patient = user is None
+    driver(connection).has_no_timeout = user is None
 
 
 def clock(connection: Connection) -> float:
-    """The server's, since the clocks of the machines that share it may differ."""
+    """The server's time, since the clocks of the machines that share it may differ."""
     return float(connection.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())").scalar_one())
 
 
@@ -218,7 +218,7 @@ def resume_numbering(connection: Connection, tables: Iterable[Table]) -> None:
 
 
 def integrity(connection: Connection) -> str:
-    """The server looks after its own pages. What it leaves to us is an index whose building failed."""
+    """Postgres checks its own pages, so this looks only for an index whose build failed."""
     invalid = "SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid WHERE NOT indisvalid AND relnamespace = "
     name = connection.exec_driver_sql(f"{invalid}'{SCHEMA}'::regnamespace").scalar()
     return f"the index {name} is invalid" if name else "ok"
@@ -252,7 +252,7 @@ def definition(connection: Connection) -> str:
 
 
 def scrub(connection: Connection) -> None:
-    """Only VACUUM FULL overwrites deleted rows, and it stops every user. So the receipt leaves it to the operator."""
+    """Does nothing. Only VACUUM FULL overwrites deleted rows, and it blocks every user, so the operator runs it."""
 
 
 def create_keyword_index(connection: Connection) -> None:
@@ -330,6 +330,6 @@ def _quoted(lexeme: str) -> str:
 
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:
-    """Terms carry their user, so that a search never reads through other users' postings."""
+    """Prefix each term with a digest of the user, so that a search never scans other users' postings."""
     prefix = digest(user, 4)
     return [prefix + term[:64] for term in terms]

@@ -1,4 +1,4 @@
-"""One user's share of the database."""
+"""`Scope` limits queries to one user's rows, and converts times to that user's zone."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ def new_id() -> str:
 
 
 def batches(values: Iterable[T], size: int = 10_000) -> Iterator[list[T]]:
-    """By default, as many values as one statement can take."""
+    """Split values into lists of at most `size`."""
     rest = iter(values)
     while batch := list(islice(rest, size)):
         yield batch
@@ -33,7 +33,7 @@ def batches(values: Iterable[T], size: int = 10_000) -> Iterator[list[T]]:
 
 @dataclass(frozen=True)
 class Scope:
-    """Stores build their statements here, so that none can forget the user."""
+    """The database, clock and time zone of one user. Stores build statements here, so that each filters by user."""
 
     db: Database
     user: str
@@ -67,7 +67,7 @@ class Scope:
         return self.local(time)
 
     def typed(self, model: type[Model], row: Any, **others: object) -> Model:
-        """A row as the model whose fields have its columns' names, with times in the user's zone."""
+        """Build a model from a row's columns of the same names, and `others`. Times are put in the user's zone."""
         found = {name: getattr(row, name) for name in model.model_fields if name not in others}
         return model(**{n: self.local(v) if isinstance(v, datetime) else v for n, v in found.items()}, **others)
 

@@ -93,7 +93,7 @@ def revision(connection: Connection) -> str | None:
 
 
 def resume_numbering(connection: Connection, tables: Iterable[Table]) -> None:
-    """SQLite does so by itself."""
+    """Does nothing: SQLite always numbers from beyond the highest row."""
 
 
 def definition(connection: Connection) -> str:
@@ -135,7 +135,7 @@ def index_terms(connection: Connection, user: str, terms: Terms) -> None:
 
 
 def unindex_terms(connection: Connection, user: str, terms: Terms) -> None:
-    """The index keeps no text, so it must be told the very terms that it was given."""
+    """The FTS table keeps no text, so deleting needs the exact terms that were indexed."""
     rows = [(seq, " ".join(_owned(user, found))) for seq, found in terms.items()]
     connection.exec_driver_sql("INSERT INTO keywords(keywords, rowid, terms) VALUES ('delete', ?, ?)", rows)
 
@@ -168,6 +168,6 @@ def _matches(user: str, terms: Sequence[str], operator: str, conditions: Conditi
 
 
 def _owned(user: str, terms: Sequence[str]) -> list[str]:
-    """Terms carry their user, so that a search never reads through other users' postings."""
+    """Prefix each term with a digest of the user, so that a search never scans other users' postings."""
     prefix = digest(user, 3)
     return [prefix + term for term in terms]

@@ -1,4 +1,4 @@
-"""The entity graph's edges: which entities each record joins, and what use has taught about the links between them."""
+"""Stores the entity graph: the entities in each record, and the link weights learned from replies and feedback."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -32,13 +32,13 @@ class Associations:
     settings: AssociationSettings
 
     def add(self, arrivals: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
-        """Join the entities of new records, given by `seq`. It is done even when off, so that switching on works."""
+        """Store the entities of new records, by `seq`. This runs even when disabled, so enabling needs no backfill."""
         found = {seq: entities(f"{name or ''}: {arrivals[seq].text}") for seq, name in names.items()}
         rows = ({"record": seq, "entities": " ".join(named.values())} for seq, named in found.items() if named)
         self.scope.add(mentions, *rows)
 
     def remove(self, going: Mapping[int, Record], frequencies: Callable[[Iterable[str]], Mapping[str, int]]) -> None:
-        """Take out erased records, what their turns taught, and every link to an entity that only they held."""
+        """Delete the erased records' entities, their turns' learned links, and links to entities that are now gone."""
         scope = self.scope
         scope.delete_each(mentions.c.record, going)
         scope.delete_each(uses.c.episode, {record.episode for record in going.values() if record.episode})
@@ -58,7 +58,7 @@ class Associations:
                 scope.db.write(scope.delete(links).where(links.c.one == link.one, links.c.other == link.other))
 
     def name(self, marked: Mapping[int, Sequence[str]]) -> None:
-        """Put the names that the authors of records, given by `seq`, marked as such before those that were guessed."""
+        """Put the names that an author marked, such as wiki links, ahead of a record's guessed entities."""
         scope = self.scope
         for row in scope.db.rows(scope.select(mentions).where(mentions.c.record.in_(marked))) if marked else ():
             named = with_terms([*re.findall(r"[^\W_]+", " ".join(marked[row.record])), *row.entities.split()])
@@ -94,7 +94,7 @@ class Associations:
         return max(len(due) - dropped, 0), dropped
 
     def mentions(self, seqs: Iterable[int]) -> list[Mention]:
-        """Those of the records that have entities, newest first."""
+        """The entities of those of the records that have any, newest first."""
         query = (
             self.scope.lookup(mentions.c.record, seqs, mentions, listings.c.terms, records.c.trust)
             .join(listings, listings.c.record == mentions.c.record)
@@ -106,7 +106,7 @@ class Associations:
         ]
 
     def learned(self, ends: Collection[str], limit: int = MAX_LINKS) -> dict[Pair, float]:
-        """The most marked of the links that use has changed, among those that touch the terms."""
+        """The learned links that touch these terms, largest change first."""
         scope = self.scope
         own = scope.select(links, *links.c["one", "other", "learned"])
         found = union_all(*(own.where(scope.among(end, ends)) for end in links.c["one", "other"])).subquery()

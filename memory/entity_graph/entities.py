@@ -1,4 +1,4 @@
-"""`mind.entities`: look at the entity graph."""
+"""`mind.entities`: list an entity's neighbours, or export the entity graph."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,1 +1,1 @@
-"""Erasure, the only deletion of records and facts: what it takes, and how it leaves no copy behind."""
+"""Erasure, the only way that records and facts are deleted. Start at `erasure.py`, which runs the steps in order."""

@@ -1,4 +1,4 @@
-"""Takes what rests on the erased records, or holds the phrase: facts, rules, skills, timers, goals and the like."""
+"""Deletes the facts, rules, skills, timers and goals that came from an erased record, or contain the phrase."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.outbox import notice_record
 
-Resting = Mapping[str, Collection[str]]
-"""By kind, the items that rest on an erased record."""
+Dependants = Mapping[str, Collection[str]]
+"""By kind, the items that were derived from an erased record."""
 
 
 @dataclass(frozen=True)
@@ -40,37 +40,37 @@ _KINDS = (
 
 
 def take_derived(sweep: Sweep) -> None:
-    """The records that only carried one of these, such as a notice in a thread, join those that go."""
-    resting = sweep.resting()
-    gone = {kind.name: _take(kind, sweep, resting) for kind in _KINDS}
+    """Also selects the records that only repeat a deleted item, such as a notice's copy in its thread."""
+    dependants = sweep.dependants()
+    gone = {kind.name: _take(kind, sweep, dependants) for kind in _KINDS}
     for key in gone["skill"]:
         sweep.stores.skills.unlabel(key)
     sweep.scope.delete_each(influences.c.target, [*gone["rule"], *gone["goal"]])
     _tidy_goals(sweep, gone["goal"])
-    _blank_notices(sweep, resting, gone)
+    _blank_notices(sweep, dependants, gone)
     _take_facts(sweep)
-    _strike_names(sweep)
+    _redact_names(sweep)
     if gone["thought"]:
         sweep.stores.state.set_self_state(sweep.stores.state.self_state().model_copy(update={"thoughts": ()}))
 
 
-def _take(kind: _Kind, sweep: Sweep, resting: Resting) -> list[str]:
+def _take(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
     gone = []
     for row in sweep.rows(kind.table):
         key, texts = getattr(row, kind.key), [getattr(row, name) for name in kind.texts]
-        if key in resting.get(kind.name, ()) or sweep.phrase.is_in(*texts) or _is_echo(kind, key, texts, sweep):
+        if key in dependants.get(kind.name, ()) or sweep.phrase.is_in(*texts) or _is_echo(kind, key, texts, sweep):
             gone.append(key)
             sweep.take(kind.name, key, texts[0])
-            sweep.trail(texts[0])
+            sweep.add_snippet(texts[0])
     sweep.scope.delete_each(kind.table.c[kind.key], gone)
     sweep.unlink(kind.name, gone)
     return gone
 
 
 def _is_echo(kind: _Kind, key: str, texts: list[object], sweep: Sweep) -> bool:
-    """A timer, say, rests on the message that asked for it, but its words may come from a memory."""
+    """Whether the item repeats an erased record. A timer's source is the request, but its text may be recalled."""
     text = " ".join(strings(texts))
-    if sweep.telling.isdisjoint(terms(text)):
+    if sweep.unique_terms.isdisjoint(terms(text)):
         return False
     store = sweep.stores.records
     return any(sweep.is_echo(text, source.episode) for source in store.get(store.sources(kind.name, [key])[key]))
@@ -83,7 +83,7 @@ def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
     for task in sweep.rows(tasks):
         if task.goal in gone or sweep.phrase.is_in(task.text, task.project):
             sweep.take("task", task.id, task.text)
-            sweep.trail(task.text)
+            sweep.add_snippet(task.text)
             sweep.scope.delete_each(tasks.c.id, [task.id])
     for row in sweep.rows(goals):
         if row.parent in gone:
@@ -94,7 +94,7 @@ def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
                 sweep.take("goal note", row.id, note)
 
 
-def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection[str]]) -> None:
+def _blank_notices(sweep: Sweep, dependants: Dependants, gone: Mapping[str, Collection[str]]) -> None:
     """A notice keeps its id, so that whatever gave it cannot give it again."""
     ids = {record.id for record in sweep.records.values()}
     blanked = []
@@ -102,7 +102,7 @@ def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection
         kind, _, about = row.id.partition(":")
         if row.text != ERASED and (
             sweep.phrase.is_in(row.text)
-            or (row.id in resting.get("notice", ()) and kind != "said")  # what was said goes only if its reply does
+            or (row.id in dependants.get("notice", ()) and kind != "said")  # what was said goes only if its reply does
             or not ids.isdisjoint((notice_record(row.id), reply_id(about)))
             or row.id.partition("@")[0] in gone["timer"]
             or about.partition(":")[0] in gone["goal"]
@@ -114,7 +114,7 @@ def _blank_notices(sweep: Sweep, resting: Resting, gone: Mapping[str, Collection
     choose(sweep, sweep.scope.among(records.c.id, map(notice_record, blanked)))
 
 
-def _strike_names(sweep: Sweep) -> None:
+def _redact_names(sweep: Sweep) -> None:
     scope = sweep.scope
     scope.db.write(scope.update(schema.timers).where(schema.timers.c.thread == sweep.thread).values(thread="main"))
     for row in sweep.rows(schema.imports):
@@ -123,7 +123,7 @@ def _strike_names(sweep: Sweep) -> None:
 
 
 def _take_facts(sweep: Sweep) -> None:
-    """A fact is computed from its topic's claims, so what an erased claim had closed holds again by itself."""
+    """Delete claims. Facts are computed from claims, so a value that an erased claim replaced holds again."""
     going = [
         row
         for row in sweep.rows(claims)
@@ -131,7 +131,7 @@ def _take_facts(sweep: Sweep) -> None:
     ]
     for row in going:
         sweep.take("fact", str(row.seq), f"{row.subject}, {row.attribute}: {row.value or 'ended'}")
-        sweep.trail(row.attribute, row.value or "")
+        sweep.add_snippet(row.attribute, row.value or "")
     topics = {row.topic for row in going}
     sweep.scope.delete_each(claims.c.seq, [row.seq for row in going])
     sweep.scope.delete_each(state.c.name, [f"raised:fact:{topic}" for topic in topics])

@@ -1,4 +1,4 @@
-"""Empties the accounts of the episodes that saw what is erased: their traces, journal entries and approvals."""
+"""Redacts the traces, journal entries and approvals of the episodes that saw erased text."""
 
 import json
 import math
@@ -18,8 +18,8 @@ WARNING = "Something that this episode was shown has been erased, and with it th
 _CANCELLED = {"outcome": "cancelled", "sources": []}
 
 
-class Accounts:
-    """Runs while the erased records are still there, since a trace cannot be unpacked without them."""
+class EpisodeRedactor:
+    """Run this before the records are deleted, since a trace cannot be unpacked without them."""
 
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
@@ -32,7 +32,7 @@ class Accounts:
             if record.source in (CONVERSATION, NOTICE, REPLACED) and (head := flat(record.text)[:HEAD]):
                 self._heads.setdefault(record.thread, {})[seq] = head
 
-    def empty(self) -> None:
+    def redact(self) -> None:
         sweep, touched = self._sweep, set()
         for row in sweep.rows(episodes):
             # What a running turn has seen is not stored yet, so it may have seen anything.
@@ -41,7 +41,7 @@ class Accounts:
                 sweep.counts["trace"] += bool(row.trace)
             elif is_running or self._has_seen(row):
                 touched.add(row.id)
-                self._empty_episode(row)
+                self._redact_episode(row)
         sweep.scope.delete_each(blocks.c.digest, self._blocks)
         sweep.scope.delete_each(instructions.c.digest, self._instructions)
         drop_unused_instructions(sweep.scope)
@@ -62,15 +62,15 @@ class Accounts:
             or bool(self._blocks and row.trace and blocks_named(row.trace, self._blocks))
             or bool(sweep.phrase.whole.search(whole))
             or self._had_as_history(row, whole)
-            or any(all(part in whole for part in trail) for trail in sweep.trails)
+            or any(all(part in whole for part in parts) for parts in sweep.snippets)
         )
 
     def _had_as_history(self, row: Any, whole: str) -> bool:
-        """History is quoted without its ids, so it is known by how its texts begin."""
+        """Whether an erased record was in the prompt's history. History has no ids, so this matches text."""
         found = [seq for seq, head in self._heads.get(row.thread, {}).items() if head in whole]
         return bool(found) and min(found) < self._sweep.stores.records.seqs([row.message]).get(row.message, math.inf)
 
-    def _empty_episode(self, row: Any) -> None:
+    def _redact_episode(self, row: Any) -> None:
         sweep = self._sweep
         changes: dict[str, object] = {"finished": True, "thread": self._thread(row.thread)}
         if row.message in self._ids:
@@ -83,12 +83,12 @@ class Accounts:
             sweep.take("unfinished turn", row.id, f"in thread {row.thread}")
             sweep.stores.rules.end_turn(row.id)
         if row.trace:
-            changes["trace"] = self._packer.pack(self._hollow(self._packer.unpack(row.trace), row), [])
+            changes["trace"] = self._packer.pack(self._redacted_trace(self._packer.unpack(row.trace), row), [])
             sweep.counts["trace"] += 1
         sweep.change(episodes, row.id, **changes)
 
-    def _hollow(self, trace: Trace, row: Any) -> Trace:
-        """The shape and cost of the episode, with those of its words that are copies of records that stay."""
+    def _redacted_trace(self, trace: Trace, row: Any) -> Trace:
+        """The trace with only its path, its token counts, and the text of records that are not erased."""
         is_in = self._sweep.phrase.is_in
         passes = [
             Pass(

@@ -13,7 +13,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.erasure import selection
 from wakeful.memory.erasure.derived import take_derived
-from wakeful.memory.erasure.episodes import Accounts
+from wakeful.memory.erasure.episodes import EpisodeRedactor
 from wakeful.memory.erasure.files import sweep_files
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores, Sweep
@@ -24,6 +24,8 @@ from wakeful.memory.stores.records import tombstone
 
 @dataclass(frozen=True)
 class Erasure:
+    """Each `of_` method selects records in its own way. `_run` deletes them and all that was derived from them."""
+
     scope: Scope
     stores: AffectedStores
     listings: Listings
@@ -65,17 +67,17 @@ class Erasure:
 
     def _run(self, sweep: Sweep, choose: Callable[[Sweep], None], *, dry_run: bool, tombstones: bool = True) -> Receipt:
         db = self.scope.db
-        with db.rehearsal() if dry_run else db.transaction():
+        with db.dry_run_transaction() if dry_run else db.transaction():
             choose(sweep)
             selection.follow(sweep)
             take_derived(sweep)
-            Accounts(sweep).empty()
+            EpisodeRedactor(sweep).redact()
             had_vectors = self._remove_records(sweep, tombstones=tombstones)
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
             sweep_files(sweep, self.scrubber.home, dry_run=dry_run)
             if not dry_run:  # even if nothing was found, so that running it again finishes one that was cut short
-                db.afterwards(lambda: self.scrubber.scrub(self.scope.user, vectors=had_vectors))
+                db.after_commit(lambda: self.scrubber.scrub(self.scope.user, vectors=had_vectors))
         return self._receipt(sweep, dry_run=dry_run)
 
     def _remove_records(self, sweep: Sweep, *, tombstones: bool) -> bool:
@@ -93,7 +95,7 @@ class Erasure:
         return had_vectors
 
     def _remove_the_rest(self, sweep: Sweep) -> None:
-        """Every row of the user's, but for the few that hold no words and that something still depends on."""
+        """Delete all the user's other rows, but for a few that hold no text and are still needed."""
         scope = self.scope
         cut_short = [item.id for item in sweep.taken if item.kind == "unfinished turn"]
         kept = {

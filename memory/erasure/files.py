@@ -1,4 +1,4 @@
-"""The part of an erasure that lies outside the database: notes, working files and the log."""
+"""Erases from the files outside the database: notes, working files and the MCP log."""
 
 import shutil
 from pathlib import Path
@@ -20,7 +20,7 @@ def sweep_files(sweep: Sweep, home: Path, *, dry_run: bool) -> None:
             return
         if sweep.phrase is not NO_PHRASE:
             for path in _files(notes):
-                _strike_note(path, sweep, dry_run=dry_run)
+                _erase_from_note(path, sweep, dry_run=dry_run)
             for log in [] if dry_run else home.glob("mcp.log"):  # all users share it, so it is in no preview
                 _write(log, [line for line in _lines(log) if not sweep.phrase.is_in(line)])
     except OSError as error:
@@ -40,7 +40,7 @@ def _remove_folder(folder: Path, sweep: Sweep, *, dry_run: bool) -> None:
         shutil.rmtree(folder)
 
 
-def _strike_note(path: Path, sweep: Sweep, *, dry_run: bool) -> None:
+def _erase_from_note(path: Path, sweep: Sweep, *, dry_run: bool) -> None:
     """Take out the lines that hold the phrase. The whole file goes if its name does, or if it runs across lines."""
     lines = _lines(path)
     kept = [line for line in lines if not sweep.phrase.is_in(line)]

@@ -1,4 +1,4 @@
-"""Chooses the records that an erasure takes: those that were asked for, and those that follow from them."""
+"""Selects the records to erase: those that were asked for, the rest of their turns, and replies that repeat them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +17,7 @@ HISTORY = 62
 
 
 def choose(sweep: Sweep, *conditions: Any) -> None:
+    """Add the records that meet the conditions to the sweep."""
     sweep.records |= sweep.stores.records.by_seq(*conditions)
 
 
@@ -29,7 +30,7 @@ def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
 
 
 def choose_by_phrase(sweep: Sweep) -> None:
-    """The records that hold the phrase, or whose speaker it names."""
+    """Select the records whose text or speaker contains the phrase."""
     phrase, found, inside, named = sweep.phrase, [], 0, 0
     for row in sweep.rows(records, "seq", "id", "text", "speaker", "thread", "source"):
         if phrase.is_in(row.text, None if row.speaker in (USER, ASSISTANT) else row.speaker):
@@ -49,19 +50,19 @@ def choose_by_phrase(sweep: Sweep) -> None:
 
 
 def follow(sweep: Sweep) -> None:
-    """Add the rest of each turn whose message goes, and the replies that repeat what goes."""
+    """Also select the rest of each turn whose message is selected, and the replies that repeat a selected record."""
     if sweep.phrase is EVERYTHING:
         return
-    sweep.telling = _known_from_nowhere_else(sweep)
+    sweep.unique_terms = _unique_terms(sweep)
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
     choose(sweep, sweep.scope.among(records.c.episode, begun))
-    while sweep.telling and (echoes := _echoes(sweep)):
+    while sweep.unique_terms and (echoes := _echoes(sweep)):
         sweep.records |= echoes
 
 
-def _known_from_nowhere_else(sweep: Sweep) -> set[str]:
-    """The terms of what was chosen that nobody but the assistant uses in any other record."""
+def _unique_terms(sweep: Sweep) -> set[str]:
+    """The terms of the selected records that appear in no other record, except the assistant's."""
     chosen = [record for record in sweep.records.values() if not is_noise(record.text)]
     told = [record.text for record in chosen if record.speaker != ASSISTANT] or [record.text for record in chosen]
     found = {term for text in ([sweep.phrase.text] if sweep.phrase.text else told) for term in terms(text)}
@@ -82,8 +83,8 @@ def _echoes(sweep: Sweep) -> dict[int, Record]:
 
 
 def _note_who_was_shown(sweep: Sweep) -> None:
-    """Which episodes had each erased record before them, from memory or as history."""
-    for episode, seqs in sweep.resting().get("episode", {}).items():
+    """Fill `sweep.shown` with the episodes whose prompt held each selected record, recalled or as history."""
+    for episode, seqs in sweep.dependants().get("episode", {}).items():
         sweep.shown[episode] |= seqs
     for seq, record in sweep.records.items():
         if record.source in (CONVERSATION, REPLACED) and record.thread != sweep.thread:

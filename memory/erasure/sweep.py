@@ -1,4 +1,4 @@
-"""One erasure in progress: what it is after, and what it has taken so far."""
+"""`Sweep`, the working state that the steps of one erasure share."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -21,7 +21,7 @@ from wakeful.memory.stores.skills import SkillBook
 from wakeful.memory.stores.state import State
 
 HEAD = 40
-"""How much of a text is sure to be whole in a prompt that clipped it."""
+"""How many characters at the start of a text survive when a prompt clips it."""
 
 
 @dataclass(frozen=True)
@@ -45,35 +45,36 @@ class Sweep:
     phrase: Phrase = NO_PHRASE
     thread: str | None = None
     records: dict[int, Record] = field(default_factory=dict)
-    """Those that go, by `seq`."""
-    telling: set[str] = field(default_factory=set)
+    """The records that are selected for erasure, by `seq`."""
+    unique_terms: set[str] = field(default_factory=set)
     """Their terms that no other source has."""
     shown: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
-    """By episode, those of them that its model was shown."""
+    """By episode, the `seq` of the selected records that its model was shown."""
     taken: list[Erased] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
-    trails: set[tuple[str, ...]] = field(default_factory=set)
-    """A trace that holds all the texts of a trail has shown something that is erased."""
+    snippets: set[tuple[str, ...]] = field(default_factory=set)
+    """The opening texts of each deleted item. A trace that contains all those of one item has shown it."""
     unreached: list[str] = field(default_factory=list)
 
     def take(self, kind: str, id_: str, text: str) -> None:
+        """List a deleted item in the receipt."""
         self.taken.append(Erased(kind=kind, id=id_, text=text))
         self.counts[kind] += 1
 
-    def trail(self, *texts: str) -> None:
+    def add_snippet(self, *texts: str) -> None:
         if parts := tuple(filter(None, (flat(text)[:HEAD] for text in texts))):
-            self.trails.add(parts)
+            self.snippets.add(parts)
 
     def is_echo(self, text: str, episode: str | None) -> bool:
         """Whether something that the model wrote in an episode repeats an erased record that it was shown there."""
-        if not episode or episode not in self.shown or self.telling.isdisjoint(terms(text)):
+        if not episode or episode not in self.shown or self.unique_terms.isdisjoint(terms(text)):
             return False
         stored = self.stores.episodes.get(episode)
         asked = "".join(record.text for record in self.stores.records.get([stored.message] if stored else []))
-        return any(repeats(text, asked, self.records[seq].text, self.telling) for seq in self.shown[episode])
+        return any(repeats(text, asked, self.records[seq].text, self.unique_terms) for seq in self.shown[episode])
 
-    def resting(self) -> dict[str, dict[str, set[int]]]:
-        """By kind and item, the erased records that each derived row rests on."""
+    def dependants(self) -> dict[str, dict[str, set[int]]]:
+        """By kind and item, the selected records that each derived row was made from."""
         found: dict[str, dict[str, set[int]]] = {}
         query = self.scope.select(provenance).where(self.scope.among(provenance.c.record, self.records))
         for row in self.scope.db.rows(query):

@@ -1,1 +1,1 @@
-"""Brings in the files that people have: `walking` finds them, `formats` reads them, and `intake` stores them."""
+"""Imports files: `paths` finds them, `formats` parses them, and `writer` stores them. Start at `imports`."""

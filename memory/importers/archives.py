@@ -21,15 +21,15 @@ MAX_EXPANSION = 200
 ALWAYS_ALLOWED_BYTES = 100_000_000
 
 
-class Allowance:
-    """What one archive on disk may unpack to, with all the archives inside it."""
+class UnpackLimit:
+    """A guard against ZIP bombs: the bytes and files that one archive, with those inside it, may unpack to."""
 
     def __init__(self, size: int) -> None:
         self._bytes = min(max(size * MAX_EXPANSION, ALWAYS_ALLOWED_BYTES), MAX_BYTES)
         self._members = MAX_MEMBERS
 
     def spend(self, archive: ZipFile) -> None:
-        """The sizes that an archive declares can be believed, because `zipfile` reads no further."""
+        """Count an archive against the limit. Its declared sizes are safe to use, since `zipfile` reads no further."""
         size, members = sum(member.file_size for member in archive.infolist()), len(archive.infolist())
         if size > self._bytes:
             limit = f"{MAX_EXPANSION} times its size, or {MAX_BYTES // 10**9} GB"
@@ -41,7 +41,7 @@ class Allowance:
 
 
 @contextmanager
-def members(file: File, allowance: Allowance, depth: int) -> Iterator[list[File]]:
+def members(file: File, limit: UnpackLimit, depth: int) -> Iterator[list[File]]:
     """The files in an archive that lies inside `depth` others, in the order of their names."""
     if depth >= MAX_DEPTH:
         raise Unreadable(f"ZIPs are read {MAX_DEPTH} deep at most: unpack it yourself")
@@ -54,7 +54,7 @@ def members(file: File, allowance: Allowance, depth: int) -> Iterator[list[File]
             archive = stack.enter_context(ZipFile(stream))
         except BadZipFile as error:
             raise Unreadable("it is not a whole ZIP: perhaps its download was cut short") from error
-        allowance.spend(archive)
+        limit.spend(archive)
         found: dict[str, File] = {}
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             if not member.is_dir():

@@ -17,7 +17,7 @@ HEAD_BYTES = 65_536
 @dataclass
 class File:
     path: PurePosixPath
-    """From the name of what the caller gave, so it does not say where that lies."""
+    """Relative to what the caller gave, so that it does not reveal where that is on disk."""
     folder: str
     """The name of the folder or archive that holds it."""
     size: int
@@ -50,7 +50,7 @@ class File:
             return stream.read()
 
     def head(self, encoding: str) -> str:
-        """Enough of its beginning to know it by."""
+        """The start of the file as text, for detecting its format."""
         with self.opener() as stream:
             return stream.read(HEAD_BYTES).decode(encoding, "replace").lstrip()
 

@@ -1,4 +1,4 @@
-"""`mind.imports`: bring files in, see what was brought, and take it back."""
+"""`mind.imports`: run, list and undo imports."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -16,20 +16,20 @@ from wakeful.memory.db.schema import imports, records
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.erasure.erasure import Erasure
-from wakeful.memory.importers.intake import Intake, Tally
-from wakeful.memory.importers.items import Doubt
+from wakeful.memory.importers.items import FileWarning
 from wakeful.memory.importers.options import DateOrder, Options
-from wakeful.memory.importers.paths import Passed, Walk
+from wakeful.memory.importers.paths import FileWalker, SkippedFile
 from wakeful.memory.importers.reader import FileReader
 from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
-from wakeful.memory.importers.trust import Whose
+from wakeful.memory.importers.trust import TrustResolver
+from wakeful.memory.importers.writer import RecordWriter, Tally
 from wakeful.memory.maintenance.files import absolute
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.vectors import PAGE, Vectors
 from wakeful.memory.stores.records import Records
 
 Listener = Callable[[ImportProgress], object]
-ITEMS_BETWEEN_NEWS = 500
+ITEMS_BETWEEN_UPDATES = 500
 
 
 class Imports:
@@ -85,11 +85,11 @@ class Imports:
         names = sorted(storable(str(path)) for path in given)
         id_ = self._interrupted(names) or new_id()
         begin = None if dry_run else partial(self._begin, id_, names)
-        intake = Intake(self._scope, self._records, self._associations, begin)
-        whose = Whose(options, self._scope.user)
+        writer = RecordWriter(self._scope, self._records, self._associations, begin)
+        resolver = TrustResolver(options, self._scope.user)
 
-        files = _read(Walk(given, self._home), reader, whose, intake, tell)
-        warnings = whose.warnings() + intake.warnings() + ([] if dry_run else self._embed(tell))
+        files = _read(FileWalker(given, self._home), reader, resolver, writer, tell)
+        warnings = resolver.warnings() + writer.warnings() + ([] if dry_run else self._embed(tell))
         return ImportReport(
             id=id_ if not dry_run and self._finish(id_) else None,
             dry_run=dry_run,
@@ -134,7 +134,7 @@ class Imports:
         return []
 
     def list(self) -> list[Import]:
-        """The imports that have not been taken back, oldest first."""
+        """The imports that have not been undone, oldest first."""
         scope = self._scope
         counting = scope.select(records, records.c.batch, func.count()).group_by(records.c.batch)
         counts = dict(scope.db.rows(counting))
@@ -152,23 +152,25 @@ def _accept(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
     return found
 
 
-def _read(walk: Walk, reader: FileReader, whose: Whose, intake: Intake, tell: Listener) -> list[ImportedFile]:
+def _read(
+    walk: FileWalker, reader: FileReader, resolver: TrustResolver, writer: RecordWriter, tell: Listener
+) -> list[ImportedFile]:
     tallies = []
     for file in walk:
         tallies.append(tally := Tally(str(file.path)))
-        if isinstance(file, Passed):
+        if isinstance(file, SkippedFile):
             tally.skipped.append(file.skip)
             continue
         tally.format, reading = reader.read(file)
         for number, found in enumerate(reading):
-            if number % ITEMS_BETWEEN_NEWS == 0:
+            if number % ITEMS_BETWEEN_UPDATES == 0:
                 tell(ImportProgress(stage="storing", done=walk.done, total=walk.total))
             if isinstance(found, Skip):
                 tally.skipped.append(found)
-            elif isinstance(found, Doubt):
+            elif isinstance(found, FileWarning):
                 tally.warnings.append(storable(found.text))
             else:
-                intake.take(found, whose.trust(found), file, tally)
-    intake.flush()
+                writer.take(found, resolver.trust(found), file, tally)
+    writer.flush()
     tell(ImportProgress(stage="storing", done=walk.total, total=walk.total))
     return [ImportedFile(**vars(tally)) for tally in tallies]

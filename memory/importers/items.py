@@ -1,4 +1,4 @@
-"""What every format yields: items to store, and skips that say why not."""
+"""What a format's reader yields (items, skips and warnings), and helpers for errors and ids."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -27,39 +27,41 @@ class Item:
     """With no zone it is in the user's, and with no time at all it takes its file's."""
     speaker: str | None = None
     aliases: tuple[str, ...] = ()
-    """The names by which the user may claim it as their own word."""
+    """The author's names and addresses. If `--me` gives one of them, the item has the user's trust."""
     trust: Trust | None = None
-    """Set where the format itself tells whose word it is."""
+    """Set if the format itself says who wrote it."""
     entities: tuple[str, ...] = ()
     """Names that the author marked as such."""
     editable: bool = False
-    """It supersedes what its file said before."""
+    """It is a note, so it supersedes the earlier version of its file."""
 
 
 @dataclass(frozen=True)
-class Doubt:
+class FileWarning:
     """A warning about a file that was read all the same."""
 
     text: str
 
 
-Found = Iterator[Item | Skip | Doubt]
+Found = Iterator[Item | Skip | FileWarning]
 
 
 class Unreadable(Exception):
-    """Raised with a reason that is fit to show."""
+    """A file or entry cannot be parsed. The message is shown to the user."""
 
 
 def left_out(place: str, reason: str) -> Skip:
+    """A skip for something that is not imported on purpose."""
     return Skip(place=storable(place), reason=reason, faulty=False)
 
 
 def media_left_out(place: str) -> Skip:
-    """For a message whose words are kept."""
+    """A skip for the attachment of a message whose text is imported."""
     return left_out(place, "a picture or file that came with the text is not read")
 
 
 def fault(place: str, error: Exception) -> Skip:
+    """A skip for something that could not be read."""
     match error:
         case Unreadable():
             reason = str(error)
@@ -74,7 +76,7 @@ def fault(place: str, error: Exception) -> Skip:
 
 
 def guarded(place: str, found: Found) -> Found:
-    """What a reader yields, with its failure as a last skip, so that the reading of all else goes on."""
+    """Pass on what a reader yields. If it raises, yield the error as a skip, so that the import goes on."""
     try:
         yield from found
     except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything at damaged files, and it is reported
@@ -97,8 +99,8 @@ def _digest(size: int, *parts: object) -> str:
     return digest("\0".join(map(str, parts)), size)
 
 
-class Repeats:
-    """Ids for the messages of a file that gives them none. Two that are alike are told apart by their order."""
+class MessageIds:
+    """Makes ids for messages that have none. Identical messages are told apart by their order in the file."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind

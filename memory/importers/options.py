@@ -1,4 +1,4 @@
-"""What the caller can say about the files."""
+"""The validated options of `mind.imports.add`."""
 
 from typing import Literal
 

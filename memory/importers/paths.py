@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from wakeful.cognition.types.limits import storable
-from wakeful.memory.importers.archives import Allowance, members
+from wakeful.memory.importers.archives import UnpackLimit, members
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Unreadable, fault, left_out
 from wakeful.memory.importers.report import Skip
@@ -15,14 +15,14 @@ _HIDDEN = left_out("", "it is hidden")
 
 
 @dataclass(frozen=True)
-class Passed:
+class SkippedFile:
     """A file or folder that is not read at all."""
 
     path: PurePosixPath
     skip: Skip
 
 
-class Walk:
+class FileWalker:
     """Iterates over the files, each of which can be read until the next is asked for."""
 
     def __init__(self, paths: Iterable[Path], home: Path) -> None:
@@ -32,10 +32,10 @@ class Walk:
         self._behind = 0.0
         self._current: tuple[File, float] | None = None
 
-    def __iter__(self) -> Iterator[File | Passed]:
+    def __iter__(self) -> Iterator[File | SkippedFile]:
         for found in self._on_disk:
             if isinstance(found, File):
-                yield from self._within(found, found.size, Allowance(found.size), depth=0)
+                yield from self._within(found, found.size, UnpackLimit(found.size), depth=0)
             else:
                 yield found
 
@@ -45,7 +45,7 @@ class Walk:
         file, weight = self._current or (None, 0)
         return int(self._behind + (weight * file.share_read if file else 0))
 
-    def _under(self, path: Path, shown: PurePosixPath) -> Iterator[File | Passed]:
+    def _under(self, path: Path, shown: PurePosixPath) -> Iterator[File | SkippedFile]:
         try:
             if path.is_dir():
                 yield from self._in_folder(path, shown)
@@ -54,21 +54,21 @@ class Walk:
             else:
                 raise Unreadable("it is not an ordinary file" if path.exists() else "there is no such file or folder")
         except (OSError, Unreadable) as error:
-            yield Passed(shown, fault("", error))
+            yield SkippedFile(shown, fault("", error))
 
-    def _in_folder(self, folder: Path, shown: PurePosixPath) -> Iterator[File | Passed]:
+    def _in_folder(self, folder: Path, shown: PurePosixPath) -> Iterator[File | SkippedFile]:
         for path in sorted(folder.iterdir()):
             its = shown / storable(path.name)
             if _is_hidden(path.name):
-                yield Passed(its, _HIDDEN)
+                yield SkippedFile(its, _HIDDEN)
             elif path.is_symlink():  # it may lead in a circle, or to what the user did not mean to give
-                yield Passed(its, left_out("", "it is a link: name it to import it"))
+                yield SkippedFile(its, left_out("", "it is a link: name it to import it"))
             elif path.resolve() == self._home:
-                yield Passed(its, left_out("", "it is the mind's own home"))
+                yield SkippedFile(its, left_out("", "it is the mind's own home"))
             else:
                 yield from self._under(path, its)
 
-    def _within(self, file: File, weight: float, allowance: Allowance, depth: int) -> Iterator[File | Passed]:
+    def _within(self, file: File, weight: float, limit: UnpackLimit, depth: int) -> Iterator[File | SkippedFile]:
         """The file itself, or all that it holds. `weight` is its share of the bytes on disk."""
         end = self._behind + weight
         if file.suffix != ".zip":
@@ -76,25 +76,25 @@ class Walk:
             yield file
         else:
             try:
-                with members(file, allowance, depth) as inside:
-                    yield from self._in_archive(file, inside, weight, allowance, depth)
+                with members(file, limit, depth) as inside:
+                    yield from self._in_archive(file, inside, weight, limit, depth)
             except Exception as error:  # noqa: BLE001 - a boundary: each way of packing has its own errors
-                yield Passed(file.path, fault("", error))
+                yield SkippedFile(file.path, fault("", error))
         self._behind, self._current = end, None
 
     def _in_archive(
-        self, archive: File, inside: list[File], weight: float, allowance: Allowance, depth: int
-    ) -> Iterator[File | Passed]:
+        self, archive: File, inside: list[File], weight: float, limit: UnpackLimit, depth: int
+    ) -> Iterator[File | SkippedFile]:
         size = max(sum(file.size for file in inside), 1)
         reported = set()
         for file in inside:
             parts = file.path.relative_to(archive.path).parts
             at = next((at for at, part in enumerate(parts, 1) if _is_hidden(part)), None)
             if at is None:
-                yield from self._within(file, weight * file.size / size, allowance, depth + 1)
+                yield from self._within(file, weight * file.size / size, limit, depth + 1)
             elif parts[:at] not in reported:
                 reported.add(parts[:at])
-                yield Passed(archive.path.joinpath(*parts[:at]), _HIDDEN)
+                yield SkippedFile(archive.path.joinpath(*parts[:at]), _HIDDEN)
 
 
 def _is_hidden(name: str) -> bool:

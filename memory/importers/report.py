@@ -1,4 +1,4 @@
-"""What an import says of itself, while it runs and afterwards."""
+"""An import's progress updates, its report, and its entry in the list of imports."""
 
 from datetime import datetime
 from typing import Literal

@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 
 
-def settle_order(dates: Iterable[tuple[str, str]]) -> DateOrder:
-    """The order of day and month that all of a file's dates, each given with its place, bear out."""
+def detect_date_order(dates: Iterable[tuple[str, str]]) -> DateOrder:
+    """Work out from a file's dates, given as (place, text), whether day or month comes first. Raises if unclear."""
     proofs: dict[DateOrder, str] = {}
     doubt = None
     for place, written in dates:

@@ -1,4 +1,4 @@
-"""Decides whose word an item is."""
+"""Decides the trust of each imported item, from its author and the `--me` and `--trust` options."""
 
 import unicodedata
 
@@ -7,7 +7,7 @@ from wakeful.memory.importers.items import Item
 from wakeful.memory.importers.options import Options
 
 
-class Whose:
+class TrustResolver:
     def __init__(self, options: Options, user: str) -> None:
         self._stated = options.trust
         self._unmet = {_key(name): name for name in options.me}
@@ -16,7 +16,7 @@ class Whose:
         self._has_speakers = False
 
     def trust(self, item: Item) -> Trust:
-        """A stated trust lifts only what is nobody's in particular: it makes no web quote the user's word."""
+        """`--trust` can lower the trust that a format sets, but not raise it: a quoted web page stays untrusted."""
         if claimed := self._own.intersection(map(_key, item.aliases)):
             for name in claimed:
                 self._unmet.pop(name, None)

@@ -1,1 +1,1 @@
-"""Looks after the store: backups, dumps, pruning and checks."""
+"""Backup, restore, dump, load, pruning and integrity checks."""

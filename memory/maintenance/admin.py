@@ -1,4 +1,4 @@
-"""`mind.db`: the upkeep of the store."""
+"""`mind.db`: back up, dump, load, prune and check the store."""
 
 import os
 from dataclasses import replace
@@ -32,7 +32,7 @@ class Pruned(Frozen):
 
 
 class DatabaseAdmin:
-    """All but a dump of one user covers the whole home, so this is for its operator."""
+    """For the operator: every method covers the whole home, except a dump of one user."""
 
     def __init__(self, scope: Scope, backups: Backups, settings: MaintenanceSettings) -> None:
         scope.db.require_open()
@@ -50,7 +50,7 @@ class DatabaseAdmin:
         return self._backups.make("manual", place)
 
     def backup_if_due(self) -> Backup | None:
-        """Keep the schedule, as the daemon does: back up if it is time and anything has changed, then rotate."""
+        """The daemon's scheduled backup: back up if it is time and anything has changed, then rotate."""
         hours = self._settings.backup_hours if self._scope.db.path else 0  # a server has its own schedule
         if made := self._backups.make_if_due(timedelta(hours=hours)) if hours else None:
             self._backups.rotate(self._settings.backups_kept)

@@ -1,4 +1,4 @@
-"""A backup is one ZIP of all in a home that cannot be rebuilt: the store, the checkpoints and the notes."""
+"""Makes, lists and unpacks backups. A backup is a ZIP of the store, the checkpoints and the notes."""
 
 import hashlib
 import logging
@@ -28,7 +28,7 @@ ON_POSTGRES = (
 )
 _MANIFEST = "backup.json"
 # These follow from the other tables, or change with the mere passing of time, as in each night's sleep.
-_NOT_NEWS = {"keywords", "listings", "terms", "mentions", "spaces", "chunks", "leases", "links", "state"}
+_NOT_FINGERPRINTED = {"keywords", "listings", "terms", "mentions", "spaces", "chunks", "leases", "links", "state"}
 log = logging.getLogger("wakeful")
 
 Kind = Literal["manual", "scheduled", "migration", "replaced", "damaged"]
@@ -73,10 +73,10 @@ class Backups:
     def make(self, kind: Kind, path: Path | None = None) -> Backup:
         """Back up to a new file, or into a folder. A damaged store is refused, so a backup can be relied on."""
         with self._drafting():
-            members = {STORE: self._sound_copy(STORE)}
+            members = {STORE: self._verified_copy(STORE)}
             if (self._home / CHECKPOINTS).exists():
                 try:
-                    members[CHECKPOINTS] = self._sound_copy(CHECKPOINTS)
+                    members[CHECKPOINTS] = self._verified_copy(CHECKPOINTS)
                 except StoreError as error:  # a turn can go on without them, so they must not cost the store its backup
                     log.warning("The backup has no checkpoints. %s", error)
             return self._write(kind, members, self._fingerprint(members[STORE]), path)
@@ -89,7 +89,7 @@ class Backups:
 
     def make_if_due(self, interval: timedelta) -> Backup | None:
         """A scheduled backup, unless the last one is recent or nothing has changed since."""
-        with self._alone():
+        with self._locked():
             if last := next(reversed(self._scheduled()), None):
                 if self._clock() - last.time < interval:
                     return None
@@ -101,19 +101,19 @@ class Backups:
 
     def rotate(self, keep: int) -> list[Backup]:
         """Delete all but the newest scheduled backups, and return those that went."""
-        with self._alone():
+        with self._locked():
             surplus = self._scheduled()[:-keep]
             for backup in surplus:
                 backup.path.unlink()
         return surplus
 
     def _scheduled(self) -> list[Backup]:
-        """A backup that someone has renamed is theirs, and one dated by a wrong clock must not displace the newest."""
+        """The scheduled backups that rotation may delete: not renamed by hand, and not dated in the future."""
         named = [each for each in self.all() if each.path.stem == _stem(each.time, "scheduled")]
         return [each for each in named if each.kind == "scheduled" and each.time <= self._clock()]
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         try:
             with self._lock:
                 self.folder.mkdir(mode=0o700, exist_ok=True)
@@ -123,21 +123,21 @@ class Backups:
 
     @contextmanager
     def _drafting(self) -> Iterator[None]:
-        """Drafts lie among the backups, so that an erasure's receipt names any that a killed process leaves."""
+        """Clear temporary files before and after. They are in `backups`, so an erasure's receipt lists strays."""
 
         def sweep() -> None:
             for start in (STORE, CHECKPOINTS, "wakeful-"):
                 for draft in self.folder.glob(f"{start}*{files.PARTIAL}*"):
                     draft.unlink()
 
-        with self._alone():
+        with self._locked():
             sweep()
             try:
                 yield
             finally:
                 sweep()
 
-    def _sound_copy(self, name: str) -> Path:
+    def _verified_copy(self, name: str) -> Path:
         copy = self.folder / f"{name}{files.PARTIAL}"
         copy.touch(0o600)
         sqlite_files.copy(self._home / name, copy)
@@ -166,7 +166,7 @@ class Backups:
         return {path.relative_to(self._home).as_posix(): path for path in found}
 
     def _fingerprint(self, store: Path) -> str:
-        summed = hashlib.sha256(sqlite_files.digest(store, _NOT_NEWS))
+        summed = hashlib.sha256(sqlite_files.digest(store, _NOT_FINGERPRINTED))
         for name, path in self._notes().items():
             with suppress(FileNotFoundError):
                 summed.update(repr((name, path.stat().st_size, path.stat().st_mtime_ns)).encode())

@@ -1,4 +1,4 @@
-"""What a dump holds: a header, a line for each row, and a last line that counts them."""
+"""The dump format: a header, a JSON line for each row, and a last line that counts the rows."""
 
 from datetime import date
 from functools import cache

@@ -1,4 +1,4 @@
-"""Writes files that are private, and either whole or absent."""
+"""File helpers for backups and dumps: atomic, private writes, and fsync."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ from wakeful.cognition.types.errors import InvalidInput, StoreError
 
 PathLike = str | os.PathLike[str]
 PARTIAL = ".partial"
-"""How the name of unfinished work ends."""
+"""The suffix of temporary files."""
 
 
 def accept_path(path: object) -> Path:
@@ -27,7 +27,7 @@ def absolute(path: PathLike) -> Path:
 
 @contextmanager
 def new_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read. It gets its name once all of it is on disk, and never another's."""
+    """Write a new file atomically, readable by its owner only. An existing file is never overwritten."""
     try:
         if os.path.lexists(path):
             raise InvalidInput(f"{path} exists already, and is left alone. Name a new file.")
@@ -63,6 +63,6 @@ def sync(path: Path) -> None:
 
 
 def reason(error: OSError) -> str:
-    """The cause, with the name of the file unless that is a draft which nobody has heard of."""
+    """An OS error in words, with the file's name unless it is a temporary one."""
     named = f" ({error.filename})" if error.filename and PARTIAL not in str(error.filename) else ""
     return f"{error.strerror or error}{named}"

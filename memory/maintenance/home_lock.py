@@ -1,4 +1,4 @@
-"""Who has a home open. A restore swaps its files, so it needs the home to itself."""
+"""File locks that show which processes have a home open. A restore swaps its files, so it needs exclusive access."""
 
 import os
 import secrets
@@ -11,30 +11,30 @@ from filelock import FileLock, Timeout
 from wakeful.cognition.types.errors import StoreError
 
 
-class Occupant:
-    """Holds a lock on a file of its own, which the system frees even if the process is killed."""
+class HomeLock:
+    """Marks the home as open in this process. The system frees the lock even if the process is killed."""
 
     def __init__(self, home: Path) -> None:
         self._file = home / "open" / f"{os.getpid()}-{secrets.token_hex(4)}"
         self._lock = FileLock(self._file, thread_local=False)
-        with door(home):
+        with opening_lock(home):
             _sweep(home)
             self._lock.acquire()
 
-    def leave(self) -> None:
+    def release(self) -> None:
         self._lock.release()
         self._file.unlink(missing_ok=True)
 
 
-def door(home: Path) -> FileLock:
+def opening_lock(home: Path) -> FileLock:
     """While this is held, nobody else can open the home."""
     return FileLock(home / "open.lock")
 
 
 @contextmanager
-def vacant(home: Path) -> Iterator[None]:
-    """Have the home alone. Whoever tries to open it meanwhile waits."""
-    with door(home):
+def exclusive(home: Path) -> Iterator[None]:
+    """Exclusive access to the home. Raises if it is open, and makes others wait to open it."""
+    with opening_lock(home):
         if processes := _sweep(home):
             raise StoreError(
                 f"The home {home} is open in process {', '.join(processes)}. "
@@ -44,7 +44,7 @@ def vacant(home: Path) -> Iterator[None]:
 
 
 def _sweep(home: Path) -> list[str]:
-    """Remove the files of occupants that have died, and return the process ids of the rest."""
+    """Remove the lock files of dead processes, and return the process ids of the rest."""
     (home / "open").mkdir(exist_ok=True)
     alive = set()
     for file in (home / "open").iterdir():

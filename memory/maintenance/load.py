@@ -1,4 +1,4 @@
-"""Brings a dump's users into a store, all or nothing."""
+"""Loads a dump into a store, in one transaction."""
 
 from collections import Counter
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Fits a dump's numbers in among those that a store has already given out."""
+"""Shifts the `seq` numbers in a dump, so that they do not collide with those already in the store."""
 
 from typing import Any
 
@@ -17,11 +17,11 @@ _BOOKMARKS = {
     "history:": (records, 1),
     PRUNED_THROUGH: (episodes, 0),
 }
-"""The state that holds a `seq`, by how its name begins: whose `seq`, and how far past the last row it may point."""
+"""The state values that hold a `seq`, by name prefix: its table, and how far past the last row it may point."""
 
 
 class Renumbering:
-    """Each `seq` rises by its table's highest. That keeps their order, needs no map, and is 0 in an empty store."""
+    """Adds its table's highest `seq` to each one. That keeps their order, and needs no lookup table."""
 
     def __init__(self, db: Database) -> None:
         self._rise: dict[Table, int] = {table: db.value(select(func.max(table.c.seq))) or 0 for table in NUMBERED}
@@ -52,7 +52,7 @@ class Renumbering:
         return value
 
     def _bookmark(self, scope: Scope, seq: object, table: Table, past: int) -> int:
-        """If the last rows were erased, a bookmark is drawn back, or it would pass over the next to arrive."""
+        """Shift a bookmark, but not past the last row, or it would skip the next row that is added."""
         if not isinstance(seq, int):
             raise ValueError("a bookmark must be a whole number")
         last: int = scope.db.value(scope.select(table, func.max(table.c.seq))) or 0

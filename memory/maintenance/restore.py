@@ -1,4 +1,4 @@
-"""Puts a backup in the place of what a home holds."""
+"""Restores a backup into a home, in steps that are safe to interrupt."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ from wakeful.memory.db.engine import Database, is_known
 from wakeful.memory.folders import NOTES
 from wakeful.memory.maintenance import files, sqlite_files
 from wakeful.memory.maintenance.backups import STORE, Backup, Backups, describe, unpack
-from wakeful.memory.maintenance.home_lock import door, vacant
+from wakeful.memory.maintenance.home_lock import exclusive, opening_lock
 
 _STAGED = f"restoring{files.PARTIAL}"
 _READY = "restoring"
@@ -31,7 +31,7 @@ def restore(path: Path, home: Path, *, force: bool) -> Restored:
     backup = describe(path)
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with vacant(home):
+        with exclusive(home):
             _settle(home)
             in_the_way = holds_a_mind(home)
             if in_the_way and not force:
@@ -56,7 +56,7 @@ def holds_a_mind(home: Path) -> bool:
 
 def finish_restore(home: Path) -> None:
     """Complete a restore that was cut short, so that no mix of old and new files is ever opened."""
-    with door(home):
+    with opening_lock(home):
         _settle(home)
 
 
@@ -83,7 +83,7 @@ def _keep(backups: Backups) -> Backup:
 
 
 def _settle(home: Path) -> None:
-    """Drop files that were never found ready, and move in those that were. Each step may be repeated."""
+    """Delete staged files that were never verified, and move verified ones into place. It is safe to repeat."""
     files.remove(home / _STAGED)
     if not (ready := home / _READY).is_dir():
         return

@@ -16,7 +16,7 @@ PAGE = 200
 
 
 def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
-    """Returns how many traces went, and how many blocks that no trace needs. With none, nothing is written."""
+    """Delete old traces and the shared blocks that no trace needs, and return both counts."""
     old = list(_older_than(scope, timedelta(days=days))) if days else []
     state = State(scope)
     for page in batches(old, PAGE):

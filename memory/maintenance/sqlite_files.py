@@ -1,4 +1,4 @@
-"""What can be done to a SQLite file from outside, whatever its schema, and without changing it."""
+"""Copies, checks and hashes SQLite files, read-only and whatever their schema."""
 
 import hashlib
 import sqlite3
@@ -11,7 +11,7 @@ from wakeful.memory.db.sqlite import BUSY_SECONDS, OURS
 
 
 def with_log(path: Path) -> list[Path]:
-    """A database and the files that SQLite keeps beside it, which mean nothing beside any other."""
+    """The paths of a database and its WAL, shared-memory and journal files, which must move together."""
     return [path.with_name(path.name + end) for end in ("-wal", "-shm", "-journal", "")]
 
 

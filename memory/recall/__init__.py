@@ -1,1 +1,1 @@
-"""Finding records again: keywords, vectors and associations, and the recall that joins them."""
+"""Hybrid search over records: keywords, vectors and the entity graph. Start at `search.py`."""

@@ -1,4 +1,4 @@
-"""The Chroma folder: ids and vectors only, rebuilt from SQL whenever it is in doubt."""
+"""Chroma in a folder of the home. It holds only ids and vectors, and can be rebuilt from SQL."""
 
 import ctypes
 import hashlib
@@ -28,8 +28,8 @@ MAX_OPEN = 64
 class Chroma:
     """Two processes on one folder corrupt it, so only the holder of a file lock may open it.
 
-    A damaged file can crash the process that loads it. So the owner seals the folder after each write, and a folder
-    that no longer matches its seal is never opened.
+    A damaged file can crash the process that loads it. So after each write the owner saves a checksum of the files'
+    names, sizes and times (the seal), and a folder that does not match it is rebuilt.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -96,18 +96,18 @@ class Chroma:
             self._purge_file.touch()
             was_owner = self._lock.is_locked
             if self.own():
-                self.obey_purge()
+                self.purge_if_asked()
             if not was_owner:
                 self._lock.release()
 
-    def obey_purge(self) -> bool:
+    def purge_if_asked(self) -> bool:
         if asked := self._lock.is_locked and self._purge_file.exists():
             self.clear()
             self._purge_file.unlink()
         return asked
 
     def close(self) -> None:
-        self.obey_purge()
+        self.purge_if_asked()
         if self._client is not None:
             self._disconnect()
             self._seal()

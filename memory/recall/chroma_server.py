@@ -26,7 +26,7 @@ class CollectionGone(ChromaUnavailable):
 @dataclass(frozen=True)
 class Collection:
     id: str
-    """The server's. One that is made again has another, so a late write cannot land in it."""
+    """The server's id. A recreated collection gets a new one, so a late write cannot land in it."""
     through: int
     """It has the vectors of all the records up to this one, and perhaps of some more."""
     witness: str

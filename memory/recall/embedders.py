@@ -1,4 +1,4 @@
-"""What an embedder is, and what it makes of a text."""
+"""The `Embedder` protocol, and the chunks that an embedder returns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Chooses the embedder that the settings name, loads it on first use, and rests it when it fails."""
+"""Builds the embedder that the settings name, loads it on first use, and backs off when it fails."""
 
 import logging
 import threading
@@ -41,7 +41,7 @@ class Embedding:
         self._lock = threading.Lock()
 
     def loaded(self) -> tuple[Embedder, Vector]:
-        """The embedder, and its vector for a fixed sentence, which tells it from another of the same name."""
+        """The embedder, and its vector for `PROBE`, which tells it from a different model of the same name."""
         with self._lock:
             if self._load is None or time.monotonic() < self._retry_at:
                 raise EmbedderUnavailable(self.problem)

@@ -20,16 +20,16 @@ MAX_SPACES = 64
 
 
 class Index(Protocol):
-    """Shared by every user of one `Mind`."""
+    """A vector index, shared by all users of one `Mind`. A space is one user's vectors under one embedder."""
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
         """The records with the chunks nearest to the vector, nearest first."""
 
     def retire(self, scope: Scope, space: str) -> None:
-        """Hear, in the transaction that does it, that a space is no more."""
+        """Note that a space is deleted, in the transaction that deletes it."""
 
     def purge(self) -> None:
-        """Drop the vectors of the spaces that are no more: now, or else as soon as they can be reached."""
+        """Drop the vectors of deleted spaces: now, or as soon as they can be reached."""
 
     def tidy(self) -> None:
         """Finish any purge that had to wait."""
@@ -38,10 +38,10 @@ class Index(Protocol):
         """Where a user's erased vectors may outlast a purge."""
 
     def clear(self) -> bool:
-        """Get ready to be filled afresh, and say whether this process can do that now."""
+        """Prepare for a rebuild, and return whether this process can rebuild it now."""
 
     def fault(self) -> str | None:
-        """Why searches must do without Chroma, if that needs mending."""
+        """Why Chroma cannot be used, if the operator has to act."""
 
     def close(self) -> None: ...
 
@@ -63,7 +63,7 @@ class _Tail:
 
 
 class LocalIndex:
-    """With Chroma in a folder of the home."""
+    """An `Index` on Chroma in a folder of the home."""
 
     def __init__(self, db: Database, chroma: Chroma) -> None:
         self._db = db
@@ -73,7 +73,7 @@ class LocalIndex:
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
         with self._db.reserved(), self._lock:
-            self._obey_purge()
+            self._purge_if_asked()
             try:
                 found = self._search(space, vector, count)
             except (StoreError, KeyboardInterrupt, SystemExit):
@@ -109,15 +109,15 @@ class LocalIndex:
 
     def tidy(self) -> None:
         with self._lock:
-            self._obey_purge()
+            self._purge_if_asked()
 
     def close(self) -> None:
         with self._lock:
             self._tails.clear()
             self._chroma.close()
 
-    def _obey_purge(self) -> None:
-        if self._chroma.obey_purge():
+    def _purge_if_asked(self) -> None:
+        if self._chroma.purge_if_asked():
             self._tails.clear()
 
     def _recover(self, error: BaseException) -> None:

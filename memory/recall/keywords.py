@@ -1,4 +1,8 @@
-"""The keyword side of recall: each record's terms, its place in a sitting, and how common each term is."""
+"""Keyword search (BM25), and the listings that it reads.
+
+A listing is a searchable record's terms and its position in a sitting. A sitting is a run of one thread's records with
+no long gap. Ranking uses it to find a record's neighbours.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -35,7 +39,7 @@ class Corpus:
 
 @dataclass(frozen=True)
 class _Place:
-    """Where a thread's last listed record stands."""
+    """The sitting and position of a thread's last listed record."""
 
     sitting: int
     position: int
@@ -96,7 +100,7 @@ class Listings:
         self._scope.db.write(self._scope.delete(speakers).where(speakers.c.name.not_in(speaking)))
 
     def corpus(self) -> Corpus | None:
-        """What is listed as a whole, or None if nothing is."""
+        """Statistics of all the user's listed records, or None if there are none."""
         scope = self._scope
         span = (scope.select(records, end(records.c.time)).scalar_subquery() for end in (func.min, func.max))
         row = scope.db.row(scope.select(corpora, corpora.c.records, corpora.c.terms, *span))
@@ -144,14 +148,14 @@ class Listings:
         return set(self._scope.db.values(query))
 
     def describe(self, seqs: Iterable[int], conditions: Conditions) -> Candidates | None:
-        """Those of the records that are the user's and meet the conditions, in the order of `seq`."""
+        """The ranking features of those of the records that meet the conditions, in the order of `seq`."""
         columns = ((listings.c if name in listings.c else records.c)[name] for name in Candidates._fields)
         query = self._scope.lookup(listings.c.record, seqs, *columns).join(records, records.c.seq == listings.c.record)
         rows = self._scope.db.rows(query.where(*conditions).order_by(listings.c.record))
         return Candidates(*zip(*rows, strict=True)) if rows else None
 
     def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[int, int]]:
-        """A sitting is a stretch of one thread, or of the records that have none, without a long gap."""
+        """The sitting and position of each new record. Records with no thread count as one thread."""
         last = {thread: self._last_place(thread) for thread in {record.thread for record in arrivals.values()}}
         places: dict[int, tuple[int, int]] = {}
         for seq, record in arrivals.items():

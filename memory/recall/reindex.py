@@ -1,4 +1,4 @@
-"""Makes every user's vectors again, and the index over them."""
+"""Embeds every user's records again, and rebuilds the vector index."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ class Reindexed(Frozen):
 
 
 def reindex(home: Home, progress: Callable[[int, int], object]) -> Reindexed:
-    """`progress` hears how many records are done, of how many. If it is stopped, ingest and recall embed the rest."""
+    """`progress` is called with (done, total). If this is interrupted, ingest and recall embed the rest."""
     try:
         _, probe = home.embedding.loaded()
     except EmbedderUnavailable as error:

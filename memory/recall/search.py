@@ -15,7 +15,7 @@ from wakeful.cognition.language.words import terms
 from wakeful.cognition.ranking import scores as ranking
 from wakeful.cognition.ranking.activation import Activation, spread
 from wakeful.cognition.ranking.excerpts import excerpt
-from wakeful.cognition.ranking.pool import Likeness, Pool, rarity
+from wakeful.cognition.ranking.pool import Pool, Similarity, rarity
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Hit
 from wakeful.memory.db.dialect import Conditions
@@ -46,17 +46,17 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Meaning:
-    """The query as the embedder reads it."""
+class _QueryVector:
+    """The query's embedding, the space to search, and how far the embedder can be relied on for this query."""
 
     space: str
     chunk: Chunk
-    belief: float
+    reliability: float
 
 
 @dataclass(frozen=True)
-class _Hunt:
-    """One search for candidates."""
+class _Search:
+    """The parameters that the keyword and vector searches of one query share."""
 
     query: Query
     corpus: Corpus
@@ -67,7 +67,7 @@ class _Hunt:
     skipped: set[int]
 
     def gather(self, best: Callable[[Conditions, int], list[int]]) -> list[list[int]]:
-        """What one way of searching finds, and the same again inside the dates that the query names."""
+        """Run a search, and run it again within the dates that the query names, if it names any."""
         searches = [self.conditions, [*self.conditions, _within(self.query)]] if self.query.spans else [self.conditions]
         lists = (best(search, self.depth + len(self.skipped)) for search in searches)
         return [[seq for seq in seqs if seq not in self.skipped][: self.depth] for seqs in lists]
@@ -93,61 +93,61 @@ class Recall:
         skipped = set(self._records.seqs(skip).values()) if skip else set()
         frequencies = self._listings.frequencies(query.terms)
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
-        hunt = _Hunt(query, corpus, frequencies, rarities, conditions, max(DEPTH, k), skipped)
-        meaning, shortfall = self._read(query, skipped)
-        near = hunt.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
-        matching, active, linked = self._by_words(hunt)
+        request = _Search(query, corpus, frequencies, rarities, conditions, max(DEPTH, k), skipped)
+        meaning, shortfall = self._embed(query, skipped)
+        near = request.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
+        matching, active, linked = self._by_words(request)
         found = self._with_neighbours([*near, *matching]).union(linked)
         if query.spans:
-            found.update(self._listings.latest([*conditions, _within(query)], hunt.depth))
+            found.update(self._listings.latest([*conditions, _within(query)], request.depth))
         if not (candidates := self._listings.describe(found - skipped, conditions)):
             return Found([], shortfall)
-        likeness = self._compare(candidates.record, meaning, rarities, corpus)
-        pool = Pool(query, candidates, rarities, corpus.mean_length, likeness, active)
+        similarity = self._compare(candidates.record, meaning, rarities, corpus)
+        pool = Pool(query, candidates, rarities, corpus.mean_length, similarity, active)
         return Found(self._best(pool, k), shortfall)
 
-    def _read(self, query: Query, skipped: set[int]) -> tuple[_Meaning | None, str | None]:
-        """The query's meaning, or why there is none."""
+    def _embed(self, query: Query, skipped: set[int]) -> tuple[_QueryVector | None, str | None]:
+        """Embed the query and any waiting records. Returns the query's vector, or why there is none."""
         embedding = self._vectors.embedding
         try:
             space = self._vectors.space()
-            belief = 1.0 if embedding.calibration().multilingual else query.latin
-            chunk = embedding.query(query.text) if belief else None
+            reliability = 1.0 if embedding.calibration().multilingual else query.latin
+            chunk = embedding.query(query.text) if reliability else None
             if not self._vectors.catch_up(space, CATCH_UP, skipped):
                 waiting = self._vectors.waiting(space)
                 return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
-            return _Meaning(space, chunk, belief) if chunk else None, None
+            return _QueryVector(space, chunk, reliability) if chunk else None, None
         except EmbedderUnavailable as error:
             return None, f"Recall runs on keywords only: {error}."
 
-    def _by_words(self, hunt: _Hunt) -> tuple[list[list[int]], list[Activation], list[int]]:
+    def _by_words(self, request: _Search) -> tuple[list[list[int]], list[Activation], list[int]]:
         """The best by keywords, the entities that they lead to in the graph, and the records that hold those."""
-        search = partial(self._listings.search, hunt.corpus)
-        lists = hunt.gather(partial(search, hunt.frequencies))
-        known = {term: hunt.rarities[term] for term, count in hunt.frequencies.items() if count}
+        search = partial(self._listings.search, request.corpus)
+        lists = request.gather(partial(search, request.frequencies))
+        known = {term: request.rarities[term] for term, count in request.frequencies.items() if count}
         if not (self._associations.settings.enabled and known):
             return lists, [], []
-        whole = sum(hunt.rarities.values())
+        whole = sum(request.rarities.values())
         anchors, learned = self._associations.mentions(lists[0][:ANCHORS]), self._associations.learned(known)
         counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
         active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
-        return lists, active, search({one.entity: counts[one.entity] for one in active}, hunt.conditions, DEPTH // 2)
+        return lists, active, search({one.entity: counts[one.entity] for one in active}, request.conditions, DEPTH // 2)
 
     def _with_neighbours(self, lists: Sequence[Sequence[int]]) -> set[int]:
         return self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(*lists)
 
     def _compare(
-        self, seqs: Sequence[int], meaning: _Meaning | None, rarities: Mapping[str, float], corpus: Corpus
-    ) -> Likeness:
+        self, seqs: Sequence[int], meaning: _QueryVector | None, rarities: Mapping[str, float], corpus: Corpus
+    ) -> Similarity:
         if not meaning:
-            return Likeness.none(len(seqs))
+            return Similarity.none(len(seqs))
         unseen = rarity(0, corpus.records)
         weights = np.array(
             [max((rarities.get(term, unseen) for term in terms(word)), default=0) for word in meaning.chunk.words],
             dtype=np.float32,
         )
         weights /= max(float(weights.sum()), 1e-9)
-        return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.belief)
+        return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.reliability)
 
     def _best(self, pool: Pool, k: int) -> list[Hit]:
         given, seqs = ranking.contributions(pool), pool.candidates.record
@@ -161,7 +161,7 @@ class Recall:
                 score=float(totals[at]),
                 why={name: part for name, part in zip(given, its_parts, strict=True) if part},
                 strength=round(float(strengths[at]), 3),
-                excerpt=excerpt(record.text, pool.rarity, int(pool.likeness.closest[at])),
+                excerpt=excerpt(record.text, pool.rarity, int(pool.similarity.closest[at])),
             )
             for at, its_parts in zip(best, parts, strict=True)
             if (record := found.get(seqs[at]))

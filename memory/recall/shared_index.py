@@ -17,7 +17,7 @@ from wakeful.memory.recall.chroma_server import ChromaServer, ChromaUnavailable,
 from wakeful.memory.recall.embedders import Vector
 
 REST = 15.0
-"""Seconds for which a server that has failed is left alone, so that few searches wait for it."""
+"""Seconds to wait before trying a failed server again."""
 QUIET_SECONDS = 600.0
 """A failure this soon after another is the same outage, and is not logged again."""
 TIDY_SECONDS = 60.0
@@ -26,9 +26,9 @@ log = logging.getLogger("wakeful")
 
 
 class SharedIndex:
-    """A space only grows, in the order of its records, so whoever adds to its collection adds the same.
+    """A space is append-only, so processes that fill its collection at once write the same vectors.
 
-    What the server lacks is scanned exactly from SQL. While it is down, that is everything.
+    Vectors that the server lacks are scanned from SQL. While it is down, that is all of them.
     """
 
     def __init__(self, db: Database, server: ChromaServer) -> None:
@@ -122,7 +122,7 @@ class SharedIndex:
         return None if is_erased else collection
 
     def _verified(self, space: str) -> Collection:
-        """The server or the store may have been put back to an earlier day. Then the collection is begun again."""
+        """The space's collection. It is recreated if it does not match SQL, as after a restore of either."""
         db, collection = self._db, self._server.open(space)
         held, through = self._server.count(collection), collection.through
         is_this_history = not through or collection.witness == stored.witness(db, space, through)

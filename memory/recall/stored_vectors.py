@@ -1,4 +1,4 @@
-"""The vectors in SQL, as an index reads them."""
+"""Packs vectors for SQL, and reads them back in pages for the indexes."""
 
 import hashlib
 from collections.abc import Iterable, Mapping

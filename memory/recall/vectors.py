@@ -1,4 +1,4 @@
-"""One user's vectors. They live in SQL, apart for each embedder, so that two embedders are never mixed."""
+"""Embeds, stores and compares one user's vectors. Each embedder's are in a space of their own, so none are mixed."""
 
 import math
 from collections.abc import Collection, Container, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Select, func, select
 
-from wakeful.cognition.ranking.pool import Likeness
+from wakeful.cognition.ranking.pool import Similarity
 from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, new_id
@@ -119,10 +119,12 @@ class Vectors:
         order = np.argsort(-(unpack(row.vector for row in rows) @ vector), kind="stable")
         return list(dict.fromkeys(rows[at].record for at in order))[:count]
 
-    def compare(self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, belief: float) -> Likeness:
-        """`seqs` are in rising order. A record that has arrived since the last embedding is like nothing."""
+    def compare(
+        self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, reliability: float
+    ) -> Similarity:
+        """Score records, whose `seqs` are in rising order, against the query. One that has no vector yet scores 0."""
         if not (rows := self._chunks(space, seqs, "record", "start", "vector", "signs")):
-            return Likeness.none(len(seqs))
+            return Similarity.none(len(seqs))
         owners, starts, blobs, signs = zip(*rows, strict=True)
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
 
@@ -136,8 +138,8 @@ class Vectors:
         best = np.lexsort((-cosines, np.repeat(present, counts)))[firsts]
         matches = scale.level(_token_matches(signs, query.tokens))
         whole = vectors if len(present) == len(rows) else unit(np.add.reduceat(vectors, firsts))
-        return Likeness(
-            belief=belief,
+        return Similarity(
+            reliability=reliability,
             vectors=for_all(whole / math.sqrt(1 - scale.floor)),
             cosine=for_all(cosines[best]),
             closest=for_all(np.array(starts)[best]),

@@ -12,6 +12,8 @@ from wakeful.memory.db.scope import Scope, new_id
 
 
 class ApprovalBook:
+    """The store. `Approvals` is its public, read-only face."""
+
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 

@@ -1,4 +1,4 @@
-"""The open conflicts."""
+"""The store of open conflicts: disputed facts, and tools that missed their expectation."""
 
 from collections.abc import Sequence
 

@@ -35,7 +35,7 @@ class NewKey(Key):
 
 
 def owner(db: Database, kind: Kind, secret: str) -> str | None:
-    """Whose secret it is, if it is anyone's and still holds. A link holds only once."""
+    """The user of a valid, unexpired secret. Checking a sign-in link uses it up."""
     this = credentials.c.kind == kind, credentials.c.digest == _digest(secret)
     row = db.row(credentials.select().where(*this))
     if not row or (row.expires and row.expires < time.time()):

@@ -1,4 +1,4 @@
-"""Events that wait for attention, and what each sensor has seen."""
+"""The queue of sensor events that wait for attention, and the ids of the items that each sensor has reported."""
 
 from collections.abc import Iterable, Sequence
 
@@ -55,7 +55,7 @@ class Events:
             self._scope.db.write(self._scope.delete(events).where(events.c.record.in_(seqs)))
 
     def dismiss_before(self, record: str) -> None:
-        """Every event that came before a record has had its chance. They stay in memory."""
+        """Take the events that are older than a record off the queue. Their records stay."""
         self._scope.db.write(self._scope.delete(events).where(events.c.record < self._records.seqs([record])[record]))
 
     def _unseen(self, source: str, observations: Sequence[Observation]) -> list[Observation]:

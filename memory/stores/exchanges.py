@@ -1,4 +1,4 @@
-"""Digests of what clients with no message ids have sent, by which their history is known when it comes again."""
+"""Maps digests of OpenAI clients' messages to episodes, so that history that is sent again is recognised."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from wakeful.memory.db.scope import Scope
 
 @dataclass(frozen=True)
 class Exchange:
-    """The episode that first brought something."""
+    """The episode in which a message first arrived."""
 
     episode: str
     thread: str

@@ -1,4 +1,4 @@
-"""`mind.influences`: goals and constraints that are put to the mind, which may defer or decline them."""
+"""`mind.influences`: suggested goals and constraints, each of which is adopted, deferred or declined."""
 
 import builtins
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Finds facts and skills by the terms that they are labelled with."""
+"""A small inverted index, which finds facts and skills by their terms."""
 
 from collections import defaultdict
 

@@ -34,7 +34,7 @@ def thread_lease(user: str, thread: str, holder: str) -> Lease:
 
 
 class Leases:
-    """A lease is renewed only while work is being done under it, so one that is abandoned runs out."""
+    """A background thread renews a lease while work runs under it. An abandoned lease expires."""
 
     def __init__(self, db: Database) -> None:
         self._db = db

@@ -1,4 +1,4 @@
-"""The stored claims, and the facts that they add up to."""
+"""The store of claims. Facts are computed from them at each read, by `cognition/types/facts.py`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -55,9 +55,9 @@ class Ledger:
     def believe(
         self, statement: Statement, evidence: Sequence[Record], *, tainted: bool, repeated: bool = False
     ) -> tuple[Fact | None, bool]:
-        """Store what a model says that one of the records says. Returns the fact it went into, and if it was new.
+        """Store a model's statement as a claim. Returns the fact that it went into, and whether the claim was new.
 
-        Raises `Unsupported` if no record bears it out. With `repeated`, each record that has the same sentence counts.
+        Raises `Unsupported` if no record supports it. With `repeated`, each record that has the same sentence counts.
         """
         record = quoted_record(statement.quote, evidence)
         topic = self.topic(statement.subject, statement.attribute)
@@ -173,7 +173,7 @@ class Ledger:
         )
 
     def _review(self, topic: str) -> None:
-        """A topic is in conflict for as long as a disputed claim on it is unsettled."""
+        """Open the topic's conflict if it has an unsettled disputed claim, and resolve it if not."""
         facts = self.timeline(topic)
         disputed = [fact for fact in facts if fact.disputed and not fact.until and not fact.archived]
         standing = [fact for fact in facts if not fact.disputed and not fact.until and fact.trust != "untrusted"]

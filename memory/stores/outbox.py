@@ -1,4 +1,4 @@
-"""The outbox, and `mind.notices`."""
+"""The store of notices and their delivery attempts, and `mind.notices`."""
 
 import builtins
 from collections.abc import Iterable, Iterator, Sequence
@@ -71,7 +71,7 @@ class Outbox:
         self._scope.db.write(self._scope.update(notices).where(notices.c.id.in_(list(ids))).values(seen=True))
 
     def to_send(self) -> list[tuple[Notice, int, list[str]]]:
-        """The notices that are due a try, each with its tries so far and the targets that have it."""
+        """The notices that are due for delivery, each with its attempts so far and the targets that already have it."""
         now = self._scope.now()
         due = notices.c.next_try <= now, notices.c.next_try > now - timedelta(days=1)  # a new address gets no old news
         rows = self._scope.db.rows(self._scope.select(notices).where(*due).order_by(notices.c.seq).limit(50))

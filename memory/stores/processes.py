@@ -1,4 +1,4 @@
-"""Names a process, and tells whether it has died."""
+"""Identifies this process, and checks whether the process that holds a lease or a tool call has died."""
 
 import os
 import socket
@@ -13,7 +13,7 @@ def this_process() -> str:
 
 
 def has_died(process: str) -> bool:
-    """Only a process on this machine can be known to be dead before its time runs out."""
+    """False for a process on another machine, which cannot be checked."""
     host, _, pid = process.rpartition(":")
     if host != _machine():
         return False
@@ -25,7 +25,7 @@ def has_died(process: str) -> bool:
 
 @cache
 def _machine() -> str:
-    """Where a process id means one thing. Machines and containers can share a host name, so that is not enough."""
+    """An id for this PID namespace. The host name is not enough, since machines and containers can share one."""
     try:
         boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
         return f"{socket.gethostname()}/{boot}/{Path('/proc/self/ns/pid').stat().st_ino}"

@@ -1,4 +1,4 @@
-"""What sleep has yet to read, and the summaries that it has written."""
+"""Sleep's bookmarks into the records, and the thread summaries that it writes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +19,7 @@ TAINTED = "tainted"
 
 @dataclass(frozen=True)
 class Lane:
-    """Records that may be read together. Each lane has its own bookmark."""
+    """A group of records that sleep may read in one prompt. Each lane has its own bookmark."""
 
     imported: bool
     untrusted: bool

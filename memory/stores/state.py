@@ -1,4 +1,4 @@
-"""The small values that carry over from one episode to the next."""
+"""A key-value store for small state: the self-state, bookmarks, counters, flags and habits."""
 
 import re
 from collections.abc import Iterable
@@ -67,7 +67,7 @@ class State:
         self._set(name, marked)
 
     def habituation(self, texts: Iterable[str]) -> dict[str, float]:
-        """How used the mind is to each of these pieces of background input."""
+        """How much each of these background texts is damped for having repeated, from 0 to 1."""
         keys = {text: _key(text) for text in texts}
         habits = self._habits() if keys else {}
         return {text: habits[key].at(self._scope.now()) for text, key in keys.items() if key in habits}

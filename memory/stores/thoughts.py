@@ -1,4 +1,4 @@
-"""The stored thoughts, and the material that they are about."""
+"""The store of thoughts, and the query for the new records to think about."""
 
 from collections.abc import Sequence
 

@@ -68,7 +68,7 @@ class TimerBook:
         return self._timer(self._row(id_))
 
     def trust(self, id_: str) -> Trust:
-        """That of whoever set it."""
+        """The trust of whoever set the timer."""
         trust: Trust = self._row(id_).trust
         return trust
 

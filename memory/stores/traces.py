@@ -1,4 +1,4 @@
-"""The stored form of a trace: its JSON, with records and shared blocks replaced by references, compressed."""
+"""Packs traces for storage: compressed JSON, in which records and shared blocks are replaced by references."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Takes in a LangChain tool, or a plain function."""
+"""Wraps a LangChain tool, or a plain function, as a `Tool`."""
 
 import asyncio
 import json

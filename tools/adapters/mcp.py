@@ -1,4 +1,4 @@
-"""Tools from MCP servers. A server that is down costs its tools, and nothing else."""
+"""Connects to MCP servers and wraps their tools. If a server is down, turns go on without its tools."""
 
 import asyncio
 import contextvars
@@ -33,7 +33,7 @@ class ServerSettings(Frozen):
     headers: dict[str, SecretStr] = Field(default_factory=dict)
     trusted: bool = False
     read_only: tuple[str, ...] = ()
-    """The operator's word on which tools have no effects. The server's own is not taken."""
+    """The tools that the operator declares free of effects. The server's own hints are ignored."""
     connect_timeout: float = Field(20, gt=0)
 
     @model_validator(mode="after")
@@ -44,7 +44,7 @@ class ServerSettings(Frozen):
 
 
 class _Server:
-    """Lives on the servers' event loop."""
+    """The connection state of one server. Only the event loop of `Servers` changes it."""
 
     def __init__(self, name: str, settings: ServerSettings) -> None:
         self.name = name
@@ -86,7 +86,7 @@ class Servers:
         return [tool for server in self._servers for tool in server.tools]
 
     def connect(self) -> list[str]:
-        """Connect to the servers that are due a try, and say which are down."""
+        """Connect to the servers that are due for an attempt, and return a warning for each that is down."""
         if self._due():
             connecting = self._submit(self._connect_all())
             wait(connecting.result, lambda: asyncio.shield(asyncio.wrap_future(connecting)))

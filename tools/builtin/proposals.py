@@ -1,4 +1,4 @@
-"""Holds back what a tainted episode would change about the mind, unless the user's own words back it."""
+"""Turns a tool call that untrusted text may have prompted into a proposal, which waits for the user's approval."""
 
 from collections.abc import Iterable
 

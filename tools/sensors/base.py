@@ -24,4 +24,4 @@ class Sensor(Protocol):
     def name(self) -> str: ...
 
     def poll(self) -> Iterable[Observation]:
-        """All that it sees now. The mind keeps the ids, and drops those that it has been given before."""
+        """Everything that it sees now. Observations whose ids were reported before are dropped."""

@@ -8,13 +8,13 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements, keys_in
+from wakeful.memory.importers.formats.json_stream import ExportModel, Role, Time, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
 
 _TRUST: dict[str, Trust] = {USER: "user", ASSISTANT: "agent"}
 _WEB = ("tether_quote", "sonic_webpage")
-_UNSAID = {
+_SKIPPED_CONTENT = {
     "thoughts": "it is the model's reasoning",
     "reasoning_recap": "it is the model's reasoning",
     "user_editable_context": "it is a copy of the custom instructions",
@@ -24,14 +24,14 @@ _UNSAID = {
 _MARK = re.compile('\ue200(?:entity\ue202\\["[^"]*", ?"(?P<name>[^"]*)")?[^\ue200\ue201]*\ue201|【[^【】]*†[^【】]*】')
 
 
-class _Content(Exported):
+class _Content(ExportModel):
     content_type: str = "text"
     parts: list[Any] = Field([])
     text: str = ""
     domain: str | None = None
 
 
-class _Message(Exported):
+class _Message(ExportModel):
     role: Role = Field("", validation_alias=AliasPath("author", "role"))
     content: _Content = _Content()
     recipient: str = "all"
@@ -39,13 +39,13 @@ class _Message(Exported):
     attachments: Any = Field(None, validation_alias=AliasPath("metadata", "attachments"))
 
 
-class _Node(Exported):
+class _Node(ExportModel):
     parent: str | None = None
     message: Any = None
     time: Time = Field(None, validation_alias=AliasPath("message", "create_time"))
 
 
-class _Conversation(Exported):
+class _Conversation(ExportModel):
     id: str | None = Field(None, validation_alias=AliasChoices("conversation_id", "id"))
     title: str = ""
     create_time: Time = None
@@ -98,7 +98,7 @@ def _branch(nodes: dict[str, _Node], current: str | None) -> list[str]:
 def _message(given: object, place: str, id_: str, thread: str, time: datetime | None) -> Found:
     message = _Message.model_validate(given)
     content = message.content
-    if reason := _why_unsaid(message):
+    if reason := _why_skipped(message):
         yield left_out(place, reason)
         return
     parts = [_words(part) for part in content.parts]
@@ -114,8 +114,8 @@ def _message(given: object, place: str, id_: str, thread: str, time: datetime | 
         yield Item(id=id_, text=text, thread=thread, time=time, speaker=message.role, trust=_TRUST[message.role])
 
 
-def _why_unsaid(message: _Message) -> str | None:
-    if reason := _UNSAID.get(message.content.content_type):
+def _why_skipped(message: _Message) -> str | None:
+    if reason := _SKIPPED_CONTENT.get(message.content.content_type):
         return reason
     if message.hidden or message.role == "system":
         return "it was hidden from the conversation"

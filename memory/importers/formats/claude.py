@@ -8,24 +8,24 @@ from pydantic import Field
 
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.json_stream import Exported, Role, Time, elements, keys_in
+from wakeful.memory.importers.formats.json_stream import ExportModel, Role, Time, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
 
 _SENDERS: dict[str, tuple[str, Trust]] = {"human": (USER, "user"), "assistant": (ASSISTANT, "agent")}
 
 
-class _Block(Exported):
+class _Block(ExportModel):
     type: str = "text"
     text: str = ""
 
 
-class _Attachment(Exported):
+class _Attachment(ExportModel):
     file_name: str = ""
     extracted_content: str = ""
 
 
-class _Message(Exported):
+class _Message(ExportModel):
     uuid: str | None = None
     sender: Role
     text: str = ""
@@ -42,7 +42,7 @@ class _Message(Exported):
         return "" if any(block.type == "thinking" for block in self.content) else self.text
 
 
-class _Conversation(Exported):
+class _Conversation(ExportModel):
     uuid: str | None = None
     name: str = ""
     created_at: Time = None

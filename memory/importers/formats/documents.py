@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from zipfile import BadZipFile, ZipFile
 
-from wakeful.memory.importers.archives import Allowance
+from wakeful.memory.importers.archives import UnpackLimit
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats import word
 from wakeful.memory.importers.items import Found, Item, Unreadable, fault, identify, left_out
@@ -42,7 +42,7 @@ def read_docx(file: File, _: Options) -> Found:
     content = io.BytesIO(file.read())
     try:
         with ZipFile(content) as archive:
-            Allowance(file.size).spend(archive)
+            UnpackLimit(file.size).spend(archive)
             has_properties = "docProps/core.xml" in archive.namelist()
     except BadZipFile as error:
         raise Unreadable("it is not a Word document, or it is locked with a password") from error

@@ -1,4 +1,4 @@
-"""Reads the JSON of exports: one element at a time, however large the file, and forgivingly."""
+"""Streams the elements of large JSON exports, and tolerates their usual defects."""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from wakeful.memory.importers.times import read_time
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
-class Exported(BaseModel):
-    """The fields that we need of a vendor's object. No vendor promises any, so null counts as missing."""
+class ExportModel(BaseModel):
+    """The base of models for a vendor's JSON. No vendor promises any field, so null counts as missing."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -51,7 +51,7 @@ def elements(file: File, encoding: str, under: str) -> Iterator[Any]:
     count = 0
     with file.open_text(encoding) as text:
         try:
-            for element in ijson.items(_Mended(text), prefix):
+            for element in ijson.items(_RepairedJson(text), prefix):
                 count += 1
                 yield element
         except ijson.JSONError as error:
@@ -59,8 +59,8 @@ def elements(file: File, encoding: str, under: str) -> Iterator[Any]:
             raise Unreadable(f"its JSON is broken or cut short {where}, and cannot be read from there") from error
 
 
-class _Mended:
-    """JSON without escapes of half a character. Exports have them where an emoji was cut, and ijson stops at one."""
+class _RepairedJson:
+    """JSON without lone surrogate escapes. Exports have them where an emoji was cut, and ijson stops at one."""
 
     def __init__(self, text: IO[str]) -> None:
         self._text = text

@@ -11,7 +11,7 @@ from wakeful.cognition.language.columns import DATE_PROPERTIES
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Found, Item, Unreadable, identify, left_out
 from wakeful.memory.importers.options import DateOrder, Options
-from wakeful.memory.importers.times import read_time, settle_order
+from wakeful.memory.importers.times import detect_date_order, read_time
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -78,7 +78,7 @@ def _dates_in(name: str) -> Iterator[str]:
 def _time(dates: list[str], stated: DateOrder | None) -> datetime | None:
     """The first that is a date. A template's unfilled {{date}} is not."""
     for written in dates:
-        order = stated or settle_order([("its front matter or name", written)])
+        order = stated or detect_date_order([("its front matter or name", written)])
         with suppress(Unreadable):
             return read_time(written, order)
     return None

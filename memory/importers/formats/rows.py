@@ -1,4 +1,4 @@
-"""What tables and logs share: finding the columns, and making an item of a row."""
+"""Shared by the CSV and JSON readers: finds the text, speaker, time and thread columns, and turns rows into items."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -7,10 +7,10 @@ from datetime import UTC
 from wakeful.cognition.language.columns import COLUMN_NAMES
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.items import Doubt, Found, Item, Repeats, Unreadable, guarded
+from wakeful.memory.importers.items import FileWarning, Found, Item, MessageIds, Unreadable, guarded
 from wakeful.memory.importers.options import DateOrder, Options
 from wakeful.memory.importers.report import Skip
-from wakeful.memory.importers.times import read_time, settle_order
+from wakeful.memory.importers.times import detect_date_order, read_time
 
 Row = tuple[str, Mapping[str, str]]
 """A row's place, and its cells by their columns' names."""
@@ -54,13 +54,15 @@ class Columns:
                 wanted = f'named "{self._named[role]}"' if role in self._named else "is known to hold the text"
                 raise Unreadable(f"no column {wanted}: choose among {_listed(columns)} with --{role}-column")
 
-    def doubts(self, columns: Collection[str]) -> Iterator[Doubt]:
+    def warnings(self, columns: Collection[str]) -> Iterator[FileWarning]:
         """Say so where a time or a speaker may be in a column that is not read."""
         found = self.among(columns)
         if unread := [name for name in columns if name and not any(name in names for names in found.values())]:
             for role in ("time", "speaker"):
                 if role not in found:
-                    yield Doubt(f"no column was read as the {role}; --{role}-column takes one of {_listed(unread)}")
+                    yield FileWarning(
+                        f"no column was read as the {role}; --{role}-column takes one of {_listed(unread)}"
+                    )
 
     def values(self, cells: Mapping[str, str]) -> dict[str, str]:
         found = {role: [cells[name].strip() for name in names] for role, names in self.among(cells).items()}
@@ -71,25 +73,25 @@ class Columns:
 
 def items(file: File, options: Options, names: Collection[str], rows: Callable[[], Iterator[Row | Skip]]) -> Found:
     """`rows` is called twice, because the order of day and month must come from the whole file."""
-    columns, repeats = Columns(options), Repeats("row")
+    columns, ids = Columns(options), MessageIds("row")
     if names:
         columns.require(names)
-        yield from columns.doubts(names)
-    order = options.date_order or settle_order(
+        yield from columns.warnings(names)
+    order = options.date_order or detect_date_order(
         (row[0], columns.values(row[1]).get("time", "")) for row in rows() if not isinstance(row, Skip)
     )
     for row in rows():
         if isinstance(row, Skip):
             yield row
         else:
-            yield from guarded(row[0], _item(row[1], columns, order, repeats, file.path.name))
+            yield from guarded(row[0], _item(row[1], columns, order, ids, file.path.name))
 
 
 def _listed(columns: Collection[str]) -> str:
     return ", ".join(filter(None, columns))[:200]
 
 
-def _item(cells: Mapping[str, str], columns: Columns, order: DateOrder, repeats: Repeats, name: str) -> Found:
+def _item(cells: Mapping[str, str], columns: Columns, order: DateOrder, ids: MessageIds, name: str) -> Found:
     values = columns.values(cells)
     if "text" not in values:
         columns.require(cells, "text")
@@ -100,7 +102,7 @@ def _item(cells: Mapping[str, str], columns: Columns, order: DateOrder, repeats:
     if role := _ROLES.get(speaker.lower()):
         speaker = speaker.lower()
     yield Item(
-        id=repeats.identify(time.astimezone(UTC) if time and time.tzinfo else time, speaker, thread, text),
+        id=ids.identify(time.astimezone(UTC) if time and time.tzinfo else time, speaker, thread, text),
         text=text,
         thread=f"table:{thread or name}",
         time=time,

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats.json_stream import Exported, elements, keys_in
+from wakeful.memory.importers.formats.json_stream import ExportModel, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
@@ -20,17 +20,17 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DIRECT = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
 _NOTICE = re.compile(r"(channel|group)_(join|leave|archive|unarchive)|bot_(add|remove)|(un)?pinned_item|tombstone")
 _REFERENCE = re.compile(r"<(?:(?P<sign>[@#!])|(?=\w+:))(?P<target>[^<>|]+)(?:\|(?P<label>[^<>]*))?>")
-Entry = TypeVar("Entry", bound=Exported)
+Entry = TypeVar("Entry", bound=ExportModel)
 
 
-class _Profile(Exported):
+class _Profile(ExportModel):
     real_name: str = ""
     display_name: str = ""
     email: str = ""
     name: str = ""
 
 
-class _User(Exported):
+class _User(ExportModel):
     id: str
     name: str = ""
     real_name: str = ""
@@ -44,18 +44,18 @@ class _User(Exported):
         return tuple(filter(None, known))
 
 
-class _Channel(Exported):
+class _Channel(ExportModel):
     id: str
     name: str = ""
 
 
-class _Attachment(Exported):
+class _Attachment(ExportModel):
     title: str = ""
     text: str = ""
     fallback: str = ""
 
 
-class _Message(Exported):
+class _Message(ExportModel):
     ts: str
     thread_ts: str | None = None
     subtype: str = ""

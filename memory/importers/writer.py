@@ -1,4 +1,4 @@
-"""Turns items into records, and stores them a bounded batch at a time."""
+"""Turns imported items into records, and writes them in batches."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -8,9 +8,9 @@ from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.associations import Associations
-from wakeful.memory.importers.editions import Editions
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Item
+from wakeful.memory.importers.note_versions import NoteVersions
 from wakeful.memory.importers.report import Skip
 from wakeful.memory.stores.records import PART, Records
 
@@ -23,7 +23,7 @@ PART_CHARACTERS = 100_000
 
 @dataclass
 class Tally:
-    """What has become of one file so far."""
+    """The running counts of one file. It becomes an `ImportedFile` in the report."""
 
     path: str
     format: str | None = None
@@ -42,8 +42,8 @@ class _Waiting:
     tally: Tally
 
 
-class Intake:
-    """`begin` is called in each transaction that stores, and gives the import's id. With none, nothing is stored."""
+class RecordWriter:
+    """`begin` runs in each write transaction, and returns the import's id. It is None in a dry run."""
 
     def __init__(
         self, scope: Scope, records: Records, associations: Associations, begin: Callable[[], str] | None
@@ -52,10 +52,10 @@ class Intake:
         self._records = records
         self._associations = associations
         self._begin = begin
-        self._editions = Editions(scope, records)
+        self._versions = NoteVersions(scope, records)
         self._waiting: list[_Waiting] = []
         self._characters = 0
-        self._rehearsed: set[str] = set()
+        self._seen_in_dry_run: set[str] = set()
         self._trusted_otherwise = 0
 
     def take(self, item: Item, trust: Trust, file: File, tally: Tally) -> None:
@@ -68,7 +68,7 @@ class Intake:
             source=f"{SOURCE}{file.path}",
             trust=trust,
         )
-        id_, replaces = self._editions.place(whole) if item.editable else (whole.id, None)
+        id_, replaces = self._versions.place(whole) if item.editable else (whole.id, None)
         for number, text in enumerate(_parts(whole.text), 1):
             part = whole.model_copy(update={"id": id_ if number == 1 else f"{id_}{PART}{number}", "text": text})
             entities = tuple(name for name in item.entities if name in text)
@@ -80,10 +80,10 @@ class Intake:
     def flush(self) -> None:
         waiting, self._waiting, self._characters = self._waiting, [], 0
         if not self._begin:
-            self._rehearsed.update(each.record.id for each in self._sort_out(waiting))
+            self._seen_in_dry_run.update(each.record.id for each in self._count_and_filter(waiting))
             return
         with self._scope.db.transaction():
-            if new := self._sort_out(waiting):
+            if new := self._count_and_filter(waiting):
                 self._records.add([each.record for each in new], batch=self._begin())
                 self._records.supersede({each.record.id: each.replaces for each in new if each.replaces})
                 marked = {each.record.id: each.entities for each in new if each.entities}
@@ -95,11 +95,11 @@ class Intake:
         remedy = "To change that, undo the import that brought them, and import again."
         return [f"Records that were there with another trust: {self._trusted_otherwise:,}. They keep it. {remedy}"]
 
-    def _sort_out(self, waiting: list[_Waiting]) -> list[_Waiting]:
+    def _count_and_filter(self, waiting: list[_Waiting]) -> list[_Waiting]:
         """Count each record in its file's tally, and return those that are new."""
         ids = [each.record.id for each in waiting]
         trusts = {record.id: record.trust for record in self._records.get(ids)}
-        there, erased = {*trusts, *self._rehearsed.intersection(ids)}, self._records.erased(ids)
+        there, erased = {*trusts, *self._seen_in_dry_run.intersection(ids)}, self._records.erased(ids)
         new = []
         for each in waiting:
             if each.record.id in there:

@@ -1,4 +1,4 @@
-"""Follows a note through its edits. Each text that it has had is a record, which names the one that it replaces."""
+"""Tracks edits of imported notes. Each version is a record, which names the one that it replaces."""
 
 from itertools import count
 from pathlib import PurePosixPath
@@ -12,11 +12,11 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import PART, Records
 
 SAME_NOTE = 0.5
-"""The share of its terms that a note must keep to be known again after it was both moved and edited."""
+"""The share of its terms that a note must keep to be recognised after it was both moved and edited."""
 
 
-class Editions:
-    """The notes that one import meets."""
+class NoteVersions:
+    """Matches the notes of one import to their stored versions."""
 
     def __init__(self, scope: Scope, records: Records) -> None:
         self._scope = scope
