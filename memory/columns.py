@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, DateTime, Dialect, Integer, MetaData, Text, TypeDecorator, text
+from sqlalchemy import BigInteger, Column, DateTime, Dialect, Integer, MetaData, Table, Text, TypeDecorator, text
 
 Whole = Integer().with_variant(BigInteger(), "postgresql")
 """64 bits in both databases."""
@@ -38,3 +38,13 @@ def where(condition: str) -> dict[str, Any]:
 
 
 metadata = MetaData()
+
+
+def keyed_table(name: str, *parts: Any, **options: Any) -> Table:
+    """A table whose primary key is `user` and then its `key` columns."""
+    return Table(name, metadata, key("user"), *parts, **options)
+
+
+def numbered_table(name: str, *parts: Any, **options: Any) -> Table:
+    """A table with a `user`, whose primary key `seq` numbers the rows of all users in the order of insertion."""
+    return Table(name, metadata, key("seq", Whole), required("user"), *parts, **options)

@@ -1,8 +1,8 @@
 """The tables, apart from those in `search_schema`. Every row has a user. A change here needs a migration."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, Text, UniqueConstraint
 
-from wakeful.memory.columns import Instant, Whole, key, metadata, required, where
+from wakeful.memory.columns import Instant, Whole, key, keyed_table, numbered_table, required, where
 
 REVISION = "0006"
 """The newest migration."""
@@ -13,11 +13,8 @@ LIVE_TRUSTED = f"{LIVE} AND trust <> 'untrusted'"
 LIVE_UNTRUSTED = f"{LIVE} AND trust = 'untrusted'"
 
 
-records = Table(
+records = numbered_table(
     "records",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("text"),
     Column("speaker", Text),
@@ -39,10 +36,8 @@ records = Table(
     sqlite_autoincrement=True,
 )
 
-imports = Table(
+imports = keyed_table(
     "imports",
-    metadata,
-    key("user"),
     key("id"),
     required("paths", JSON),
     required("time", Instant),
@@ -50,25 +45,14 @@ imports = Table(
 )
 
 # Digests of the ids of erased records, so that importing them again does not bring them back.
-tombstones = Table("tombstones", metadata, key("user"), key("digest"), sqlite_with_rowid=False)
+tombstones = keyed_table("tombstones", key("digest"), sqlite_with_rowid=False)
 
 # Which records each derived row (a claim, a rule, a timer) was made from.
-provenance = Table(
-    "provenance",
-    metadata,
-    key("user"),
-    key("kind"),
-    key("item"),
-    key("record", Whole),
-    sqlite_with_rowid=False,
-)
+provenance = keyed_table("provenance", key("kind"), key("item"), key("record", Whole), sqlite_with_rowid=False)
 
 # The statements that facts are computed from. `topic` is the subject and attribute, normalised.
-claims = Table(
+claims = numbered_table(
     "claims",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("topic"),
     required("subject"),
     required("attribute"),
@@ -87,10 +71,8 @@ claims = Table(
     sqlite_autoincrement=True,
 )
 
-skills = Table(
+skills = keyed_table(
     "skills",
-    metadata,
-    key("user"),
     key("key"),
     required("name"),
     required("when"),
@@ -100,19 +82,14 @@ skills = Table(
 )
 
 # The terms by which a topic or a skill is found.
-labels = Table("labels", metadata, key("user"), key("kind"), key("term"), key("item"), sqlite_with_rowid=False)
+labels = keyed_table("labels", key("kind"), key("term"), key("item"), sqlite_with_rowid=False)
 
-conflicts = Table(
-    "conflicts", metadata, key("user"), key("id"), required("about"), required("text"), required("time", Instant)
-)
+conflicts = keyed_table("conflicts", key("id"), required("about"), required("text"), required("time", Instant))
 
-summaries = Table("summaries", metadata, key("user"), key("thread"), required("text"), required("through", Whole))
+summaries = keyed_table("summaries", key("thread"), required("text"), required("through", Whole))
 
-rules = Table(
+rules = numbered_table(
     "rules",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("text"),
     required("checks", JSON),
@@ -123,11 +100,8 @@ rules = Table(
     UniqueConstraint("user", "id"),
 )
 
-episodes = Table(
+episodes = numbered_table(
     "episodes",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("thread"),
     Column("message", Text),  # the id of the record with its trigger's text; sleep, thought and deliberation have none
@@ -148,19 +122,16 @@ episodes = Table(
 )
 
 # Text that many traces share, such as the system message.
-blocks = Table("blocks", metadata, key("user"), key("digest"), required("text"))
+blocks = keyed_table("blocks", key("digest"), required("text"))
 
 # Hosts' system messages. Many episodes share one.
-instructions = Table("instructions", metadata, key("user"), key("digest"), required("text"))
+instructions = keyed_table("instructions", key("digest"), required("text"))
 
 # The planned tool calls of unfinished episodes.
-plans = Table("plans", metadata, key("user"), key("episode"), key("round", Whole), required("plan", JSON))
+plans = keyed_table("plans", key("episode"), key("round", Whole), required("plan", JSON))
 
-journal = Table(
+journal = numbered_table(
     "journal",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("episode"),
     required("step", Whole),
@@ -181,11 +152,8 @@ journal = Table(
     Index("journal_by_status", "user", "status"),
 )
 
-approvals = Table(
+approvals = numbered_table(
     "approvals",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("kind"),
     required("episode"),
@@ -199,10 +167,8 @@ approvals = Table(
     Index("approvals_by_status", "user", "status"),
 )
 
-timers = Table(
+timers = keyed_table(
     "timers",
-    metadata,
-    key("user"),
     key("id"),
     required("text"),
     Column("due", Instant),
@@ -215,11 +181,8 @@ timers = Table(
     Index("timers_by_due", "user", "due"),
 )
 
-notices = Table(
+notices = numbered_table(
     "notices",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("kind"),
     required("text"),
@@ -235,15 +198,12 @@ notices = Table(
 )
 
 # The events that no turn or heartbeat has looked at yet.
-events = Table("events", metadata, key("user"), key("record", Whole), required("urgency", Float))
+events = keyed_table("events", key("record", Whole), required("urgency", Float))
 
-seen = Table("seen", metadata, key("user"), key("sensor"), key("item"), sqlite_with_rowid=False)
+seen = keyed_table("seen", key("sensor"), key("item"), sqlite_with_rowid=False)
 
-goals = Table(
+goals = numbered_table(
     "goals",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("text"),
     required("status"),
@@ -256,11 +216,8 @@ goals = Table(
     UniqueConstraint("user", "id"),
 )
 
-tasks = Table(
+tasks = numbered_table(
     "tasks",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("goal"),
     required("project"),
@@ -270,10 +227,8 @@ tasks = Table(
     UniqueConstraint("user", "id"),
 )
 
-influences = Table(
+influences = keyed_table(
     "influences",
-    metadata,
-    key("user"),
     key("id"),
     required("kind"),
     required("text"),
@@ -282,11 +237,8 @@ influences = Table(
     Column("target", Text),
 )
 
-thoughts = Table(
+thoughts = numbered_table(
     "thoughts",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("id"),
     required("kind"),
     required("text"),
@@ -296,10 +248,8 @@ thoughts = Table(
     UniqueConstraint("user", "id"),
 )
 
-leases = Table(
+leases = keyed_table(
     "leases",
-    metadata,
-    key("user"),
     key("name"),
     required("holder"),
     required("process"),
@@ -307,14 +257,10 @@ leases = Table(
     info={"outlives_erasure": True},
 )
 
-spending = Table(
-    "spending", metadata, key("user"), key("day", Date), required("tokens", Whole), required("background", Whole)
-)
+spending = keyed_table("spending", key("day", Date), required("tokens", Whole), required("background", Whole))
 
-credentials = Table(
+credentials = keyed_table(
     "credentials",
-    metadata,
-    key("user"),
     key("id"),
     required("kind"),  # key, password, session or link
     required("digest"),
@@ -326,7 +272,7 @@ credentials = Table(
 )
 
 # What OpenAI clients have sent, as digests, and the episode that brought each.
-exchanges = Table("exchanges", metadata, key("user"), key("digest"), required("episode"), sqlite_with_rowid=False)
+exchanges = keyed_table("exchanges", key("digest"), required("episode"), sqlite_with_rowid=False)
 
 # Small values that are replaced as a whole: the self-state, habits, and bookmarks into the records.
-state = Table("state", metadata, key("user"), key("name"), required("value", JSON))
+state = keyed_table("state", key("name"), required("value", JSON))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, Float, Index, LargeBinary, Table
 
-from wakeful.memory.columns import Instant, Whole, key, metadata, required
+from wakeful.memory.columns import Instant, Whole, key, keyed_table, metadata, numbered_table, required
 
 # What recall knows of each record that is worth finding. It can be rebuilt from the records.
 listings = Table(
@@ -20,11 +20,11 @@ listings = Table(
     Index("listings_by_user", "user", "record"),
 )
 
-terms = Table("terms", metadata, key("user"), key("term"), required("records", Whole), sqlite_with_rowid=False)
+terms = keyed_table("terms", key("term"), required("records", Whole), sqlite_with_rowid=False)
 
-speakers = Table("speakers", metadata, key("user"), key("name"))
+speakers = keyed_table("speakers", key("name"))
 
-corpora = Table("corpora", metadata, key("user"), required("records", Whole), required("terms", Whole))
+corpora = keyed_table("corpora", required("records", Whole), required("terms", Whole))
 
 # The vectors of one user under one embedder. `through` is the last record that has been embedded.
 spaces = Table(
@@ -39,13 +39,10 @@ spaces = Table(
 )
 
 # The spaces that are no more, until a Chroma server has dropped their collections.
-retired_spaces = Table("retired_spaces", metadata, key("user"), key("id"), info={"outlives_erasure": True})
+retired_spaces = keyed_table("retired_spaces", key("id"), info={"outlives_erasure": True})
 
-chunks = Table(
+chunks = numbered_table(
     "chunks",
-    metadata,
-    key("seq", Whole),
-    required("user"),
     required("space"),
     required("record", Whole),
     required("start", Whole),
@@ -59,10 +56,8 @@ chunks = Table(
 mentions = Table("mentions", metadata, key("record", Whole), required("user"), required("entities"))
 
 # What use has taught about the link between two entities, as of `time`. `one` sorts before `other`.
-links = Table(
+links = keyed_table(
     "links",
-    metadata,
-    key("user"),
     key("one"),
     key("other"),
     required("learned", Float),
@@ -72,12 +67,4 @@ links = Table(
 )
 
 # The links that each episode strengthened, and the last feedback on it. Every link can be traced to these.
-uses = Table(
-    "uses",
-    metadata,
-    key("user"),
-    key("episode"),
-    required("links", JSON),
-    Column("helpful", Boolean),
-    sqlite_with_rowid=False,
-)
+uses = keyed_table("uses", key("episode"), required("links", JSON), Column("helpful", Boolean), sqlite_with_rowid=False)

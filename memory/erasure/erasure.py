@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wakeful.cognition.types.erasure import EVERYTHING, Erased, Phrase, Receipt
+from wakeful.cognition.types.erasure import EVERYTHING, NO_PHRASE, Erased, Phrase, Receipt
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name
 from wakeful.memory.columns import metadata
@@ -34,23 +34,21 @@ class Erasure:
     scrubber: Scrubber
 
     def of_text(self, text: str, *, within_words: bool = False, dry_run: bool = False) -> Receipt:
-        sweep = Sweep(self.scope, self.stores, phrase=Phrase.of(text, within_words=within_words))
-        return self._run(sweep, selection.choose_by_phrase, dry_run=dry_run)
+        return self._run(selection.choose_by_phrase, Phrase.of(text, within_words=within_words), dry_run=dry_run)
 
     def of_ids(self, ids: Sequence[str], *, dry_run: bool) -> Receipt:
         if isinstance(ids, str) or not isinstance(ids, Sequence | set) or not ids:
             raise InvalidInput('Pass the ids as a list, such as ["m1"].')
         named = [accept_name(id_, "record's id") for id_ in ids]
-        return self._run(
-            Sweep(self.scope, self.stores), lambda sweep: selection.choose_ids(sweep, named), dry_run=dry_run
-        )
+        return self._run(lambda sweep: selection.choose_ids(sweep, named), dry_run=dry_run)
 
     def of_thread(self, thread: str, *, dry_run: bool) -> Receipt:
         def choose(sweep: Sweep) -> None:
+            sweep.thread = accept_name(thread, "thread")
             selection.choose(sweep, records.c.thread == thread)
             self.stores.state.forget_history(thread)
 
-        return self._run(Sweep(self.scope, self.stores, thread=accept_name(thread, "thread")), choose, dry_run=dry_run)
+        return self._run(choose, dry_run=dry_run)
 
     def of_import(self, batch: str, *, dry_run: bool, tombstones: bool = True) -> Receipt:
         def choose(sweep: Sweep) -> None:
@@ -58,15 +56,15 @@ class Erasure:
                 raise NotFound(f"There is no import {batch}. List the imports to see their ids.")
             selection.choose(sweep, records.c.batch == batch)
 
-        return self._run(Sweep(self.scope, self.stores), choose, dry_run=dry_run, tombstones=tombstones)
+        return self._run(choose, dry_run=dry_run, tombstones=tombstones)
 
     def of_everything(self, *, dry_run: bool) -> Receipt:
-        return self._run(
-            Sweep(self.scope, self.stores, EVERYTHING), selection.choose, dry_run=dry_run, tombstones=False
-        )
+        return self._run(selection.choose, EVERYTHING, dry_run=dry_run, tombstones=False)
 
-    def _run(self, sweep: Sweep, choose: Callable[[Sweep], None], *, dry_run: bool, tombstones: bool = True) -> Receipt:
-        db = self.scope.db
+    def _run(
+        self, choose: Callable[[Sweep], None], phrase: Phrase = NO_PHRASE, *, dry_run: bool, tombstones: bool = True
+    ) -> Receipt:
+        db, sweep = self.scope.db, Sweep(self.scope, self.stores, phrase)
         with db.dry_run_transaction() if dry_run else db.transaction():
             choose(sweep)
             selection.follow(sweep)
