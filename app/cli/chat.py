@@ -1,6 +1,7 @@
 """`wakeful chat`. The loop that reads and answers lines is in `repl.py`."""
 
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -20,7 +21,9 @@ def chat(
     from wakeful.app.cli.repl import Chat
 
     backend = LocalBackend(open_mind(context)) if url is None else RemoteBackend(url, key or _service_key(context))
-    raise typer.Exit(Chat(backend, thread).run())
+    stop = threading.Event()
+    context.call_on_close(stop.set)
+    raise typer.Exit(Chat(backend, thread).run(stop))
 
 
 def _service_key(context: typer.Context) -> str:

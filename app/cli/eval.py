@@ -11,7 +11,7 @@ from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
     from wakeful.app.evals.evaluation import Evaluation
-    from wakeful.app.evals.live_model import LiveModel, TokenBudget
+    from wakeful.app.evals.live_model import TokenBudget
     from wakeful.app.settings import Settings
 
 
@@ -34,7 +34,7 @@ def evaluate(
 ) -> None:
     """Measure what each mechanism adds. Offline it scores what the runtime controls, and calls no model."""
     from wakeful.app.evals.evaluation import Evaluation, choose_tasks, choose_variants
-    from wakeful.app.evals.live_model import TokenBudget
+    from wakeful.app.evals.live_model import TokenBudget, live_model
     from wakeful.app.evals.locomo import as_tasks
     from wakeful.app.evals.tasks import BATTERY, read_tasks
 
@@ -46,26 +46,16 @@ def evaluate(
     if judge and (not live or judge == live):
         raise InvalidInput("A judge needs --live, and must be another model than the one that it judges.")
     settings, budget = read_settings(context), TokenBudget(cap or 0)
-    found = [
-        *(as_tasks(locomo, questions) if locomo else ()),
-        *(read_tasks(tasks or BATTERY) if tasks or not locomo else ()),
-    ]
+    found = as_tasks(locomo, questions) if locomo else []
+    if tasks or not locomo:
+        found += read_tasks(tasks or BATTERY)
     chosen = choose_tasks(found, names or (), live=bool(live))
     variants = choose_variants(rung or (), ablations=ablations)
-    evaluation = Evaluation(chosen, variants, seeds, _model(live, settings, budget), _model(judge, settings, budget))
+    models = (live_model(name, settings, budget) if name else None for name in (live, judge))
+    evaluation = Evaluation(chosen, variants, seeds, *models)
     if live:
         _confirm(evaluation, budget.cap, price, yes=yes)
     _run(evaluation, settings, out or settings.home / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S}", budget)
-
-
-def _model(name: str | None, settings: "Settings", budget: "TokenBudget") -> "LiveModel | None":
-    from wakeful.app.evals.live_model import LiveModel
-    from wakeful.app.runtime import route_to
-
-    if name is None:
-        return None
-    route = route_to(name, settings if settings.model else settings.model_copy(update={"model": name}))
-    return LiveModel(route, settings.base_url, settings.home / "evals" / "cache", budget)
 
 
 def _confirm(evaluation: "Evaluation", cap: int, price: float | None, *, yes: bool) -> None:

@@ -2,8 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,10 +22,11 @@ from wakeful.app.cli.terminal import (
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport
+    from wakeful.memory.importers.report import ImportedFile, ImportProgress, ImportReport
 
 MAX_LINES = 15
 MAX_PLACES = 3
+STAGES = {"storing": "Reading", "embedding": "Embedding (keyword recall works already)"}
 FORMATS = "chatgpt, claude, slack, whatsapp, mail, notes, pdf, docx, html, csv, jsonl or json"
 
 
@@ -53,7 +53,9 @@ def import_(
         raise InvalidInput("Give the paths to import (with --dry-run, if you like), or --list, or --undo ID.")
     imports = open_mind(context).imports
     if listing:
-        _print_imports(imports.list(), as_json)
+        found = imports.list()
+        rows = ([i.id, i.time, f"{i.records:,}", ", ".join(i.paths), "" if i.finished else "unfinished"] for i in found)
+        print_list(found, as_json, ["id", "time", "records", "from", ""], rows, "No imports.")
         return
     if undo is not None:
         receipt = imports.undo(undo)
@@ -72,9 +74,15 @@ def import_(
         "direct_messages": direct_messages,
     }
     logging.getLogger("pypdf").addHandler(logging.NullHandler())  # the report has the warnings that matter
+    bar = progress_bar()
+    task = bar.add_task(STAGES["storing"], total=None)
+
+    def show(progress: "ImportProgress") -> None:
+        bar.update(task, description=STAGES[progress.stage], completed=progress.done, total=progress.total)
+
     try:
-        with _progress() as progress:
-            report = imports.add(*paths or (), dry_run=dry_run, progress=progress, **options)
+        with bar:
+            report = imports.add(*paths or (), dry_run=dry_run, progress=show, **options)
     except KeyboardInterrupt:
         note("Stopped." if dry_run else "Stopped. What was stored is kept: run the same command to go on.", "yellow")
         raise typer.Exit(130) from None
@@ -85,24 +93,6 @@ def import_(
     if not report.added + report.already_there + report.erased_before:
         note("Error: Nothing could be read.", "red")
         raise typer.Exit(1)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[["ImportProgress"], None]]:
-    with progress_bar() as bar:
-        tasks = {"storing": bar.add_task("Reading", total=None)}
-
-        def show(progress: "ImportProgress") -> None:
-            if progress.stage not in tasks:
-                tasks[progress.stage] = bar.add_task("Embedding (keyword recall works already)")
-            bar.update(tasks[progress.stage], completed=progress.done, total=progress.total)
-
-        yield show
-
-
-def _print_imports(imports: list["Import"], as_json: bool) -> None:
-    rows = ([i.id, i.time, f"{i.records:,}", ", ".join(i.paths), "" if i.finished else "unfinished"] for i in imports)
-    print_list(imports, as_json, ["id", "time", "records", "from", ""], rows, "No imports.")
 
 
 def _print_report(report: "ImportReport") -> None:

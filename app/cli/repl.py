@@ -3,8 +3,8 @@
 import asyncio
 import sys
 import threading
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 
 from rich.live import Live
@@ -41,11 +41,15 @@ class Chat:
         self._episode: str | None = None  # the one that /why explains
         self._unfinished: GetReply | None = None  # what /retry runs
 
-    def run(self) -> int:
-        """Chat until the input ends, and return the exit code."""
+    def run(self, stop: threading.Event) -> int:
+        """Chat until the input ends, and return the exit code. In a terminal, the heartbeat runs until `stop`."""
+        if self._interactive:
+            self._greet()
+            self._backend.start_heartbeat(stop, print_error)
+            start(lambda: self._show_notices(stop))
         failed = False
         # Turns run on an event loop so that Ctrl-C can stop a model call at once.
-        with asyncio.Runner() as runner, self._background_work():
+        with asyncio.Runner() as runner:
             while (line := self._read()) not in (None, "/quit", "/exit"):
                 try:
                     self._handle(line or "", runner)
@@ -60,19 +64,6 @@ class Chat:
                     else:
                         print_error(error)
         return int(failed and not self._interactive)
-
-    @contextmanager
-    def _background_work(self) -> Iterator[None]:
-        """In a terminal, run the heartbeat and print its notices."""
-        stop = threading.Event()
-        if self._interactive:
-            self._greet()
-            self._backend.start_heartbeat(stop, print_error)
-            start(lambda: self._show_notices(stop))
-        try:
-            yield
-        finally:
-            stop.set()
 
     def _greet(self) -> None:
         with suppress(ImportError):  # it gives input() editing and history, where the platform has it

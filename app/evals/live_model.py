@@ -9,6 +9,8 @@ from typing import Any, cast
 
 from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, messages_from_dict
 
+from wakeful.app.runtime import route_to
+from wakeful.app.settings import Settings
 from wakeful.cognition.types.errors import WakefulError
 from wakeful.graphs.llm.messages import traced
 from wakeful.graphs.llm.providers import Route
@@ -56,3 +58,8 @@ class LiveModel:
         draft.write_text(json.dumps(message_to_dict(answer), default=str))
         draft.replace(entry)
         return answer
+
+
+def live_model(name: str, settings: Settings, budget: TokenBudget) -> LiveModel:
+    route = route_to(name, settings if settings.model else settings.model_copy(update={"model": name}))
+    return LiveModel(route, settings.base_url, settings.home / "evals" / "cache", budget)

@@ -64,13 +64,8 @@ class _Table:
     def _rung(self, name: str) -> list[str]:
         own, at = [result for result in self.results if result.variant == name], self._rungs.index(name)
         gain = _interval(self._scores[name] - self._scores[self._rungs[at - 1]], "+") if at else ""
-        row = [
-            name,
-            _interval(self._scores[name]),
-            gain,
-            f"{mean(r.calls for r in own):.1f}",
-            f"{self._tokens(name):,.0f}",
-        ]
+        calls = mean(result.calls for result in own)
+        row = [name, _interval(self._scores[name]), gain, f"{calls:.1f}", f"{self._tokens(name):,.0f}"]
         verdicts = [step.verdict.passed for result in own for step in result.checked if step.verdict]
         judged = f"{verdicts.count(True)} of {len(verdicts)} passed, {verdicts.count(None)} unreadable"
         return [*row, judged] if self._plan.judge else row

@@ -43,9 +43,8 @@ class Trial:
             for number, step in enumerate(self._task.steps, 1):
                 seen, found = self._observe(step, f"step-{number}")
                 if expectations := step.expectations(live=self._live):
-                    found += [
-                        f for e in expectations for f in faults(e, seen, before, self._world.ran, live=self._live)
-                    ]
+                    for expect in expectations:
+                        found += faults(expect, seen, before, self._world.ran, live=self._live)
                     verdict = _judged(judge, step, seen) if judge and step.rubric else None
                     checked.append(Checked(step=number, output=list(seen.outputs), faults=found, verdict=verdict))
                 before = seen

@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from wakeful.app.service.console.render import is_page, render
+from wakeful.app.service.console.render import render
 from wakeful.cognition.types import errors
 from wakeful.cognition.types.limits import storable
 
@@ -68,7 +68,7 @@ def error_response(request: Request, error: Exception) -> Response:
 
 
 def _response(request: Request, status: int, problem: Problem, headers: Mapping[str, str] | None) -> Response:
-    if is_page(request):
+    if request.method == "GET" and request.scope["path"].startswith("/ui"):
         return render(request, "problem.html", {"reason": problem.error.message}, status, headers)
     return JSONResponse(problem.model_dump(), status, headers)
 

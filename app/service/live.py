@@ -42,11 +42,16 @@ class Live:
     async def listen(self, mind: Mind, may_go_on: Callable[[], Awaitable[bool]]) -> AsyncIterator[Event]:
         queue: asyncio.Queue[Event] = asyncio.Queue(BACKLOG)
         self._listeners[mind.user][queue] = asyncio.get_running_loop()
-        poller = _StorePoller(mind)
+        last_status, sent = None, set[str]()
         try:
             while await may_go_on():
-                for event in await asyncio.to_thread(poller.read):
-                    yield event
+                unseen, status = await asyncio.to_thread(lambda: (mind.notices.unseen(), mind.status()))
+                if status != last_status:
+                    yield "state", status
+                for notice in unseen:
+                    if notice.id not in sent:
+                        yield "notice", notice
+                last_status, sent = status, {notice.id for notice in unseen}
                 deadline = time.monotonic() + POLL_SECONDS
                 with suppress(TimeoutError):
                     while True:
@@ -55,22 +60,6 @@ class Live:
             del self._listeners[mind.user][queue]
             if not self._listeners[mind.user]:
                 del self._listeners[mind.user]
-
-
-class _StorePoller:
-    """Reads what has changed in the store since it last looked."""
-
-    def __init__(self, mind: Mind) -> None:
-        self._mind = mind
-        self._sent: set[str] = set()
-        self._status: object = None
-
-    def read(self) -> list[Event]:
-        # The unseen ones come first, so that a listener who was away misses none.
-        notices = [notice for notice in self._mind.notices.unseen() if notice.id not in self._sent]
-        self._sent.update(notice.id for notice in notices)
-        before, self._status = self._status, self._mind.status()
-        return [*([("state", self._status)] if self._status != before else []), *(("notice", n) for n in notices)]
 
 
 def _offer(queue: asyncio.Queue[Event], events: list[Event]) -> None:

@@ -9,14 +9,16 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from typing import cast
 
 import uvicorn
+from fastapi import FastAPI
 from pythonjsonlogger.json import JsonFormatter
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.application import create_app
 from wakeful.app.service.auth import sign_in_link
-from wakeful.app.service.lifespan import GRACE, Service
+from wakeful.app.service.lifespan import GRACE
 from wakeful.app.service.pidfile import hold_pidfile
 from wakeful.cognition.types.errors import InvalidInput, SettingsError
 
@@ -52,18 +54,14 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
             )
             for stop in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises it again once it has stopped
                 signal.signal(stop, lambda *_: None)
-            asyncio.run(_Server(config, app.state.service).serve([bound]))
+            asyncio.run(_Server(config).serve([bound]))
     log.info("stopped")
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, service: Service) -> None:
-        super().__init__(config)
-        self._service = service
-
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Uvicorn waits for open requests before it ends the lifespan, and those wait for their turns."""
-        await asyncio.gather(self._service.drain(), super().shutdown(sockets))
+        await asyncio.gather(cast(FastAPI, self.config.app).state.service.drain(), super().shutdown(sockets))
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -130,12 +130,13 @@ def facts(mind: Caller, frame: Frame, paging: Paging, query: str = "", past: boo
 def timeline(mind: Caller, frame: Frame, paging: Paging, subject: str, attribute: str) -> Response:
     history = mind.facts.history(subject, attribute)
     page = paging.of(history[::-1])
+    times = [frame.now, *(time for fact in history for time in (fact.since, fact.until) if time)]
     return frame.show(
         "fact.html",
         subject=subject,
         attribute=attribute,
         page=page,
-        period=Period.around([frame.now, *(time for fact in history for time in (fact.since, fact.until) if time)]),
+        period=Period(min(times), max(times)),
         sources={fact.id: mind.memory.get(fact.sources[-SOURCES_SHOWN:]) for fact in page.items},
     )
 

@@ -24,10 +24,6 @@ templates.filters.update(FILTERS)
 templates.globals["CYCLE"] = CYCLE
 
 
-def is_page(request: Request) -> bool:
-    return request.method == "GET" and request.scope["path"].startswith("/ui")
-
-
 def render(
     request: Request,
     template: str,

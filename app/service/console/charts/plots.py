@@ -1,10 +1,10 @@
 """Plots over time. Every position is a percentage from the left or the top, so that a plot fits any width."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from wakeful.memory.stores.budget import Spending
 
@@ -13,11 +13,6 @@ from wakeful.memory.stores.budget import Spending
 class Period:
     start: datetime
     end: datetime
-
-    @classmethod
-    def around(cls, times: Iterable[datetime]) -> Self:
-        ordered = sorted(times)
-        return cls(ordered[0], ordered[-1])
 
     def place(self, time: datetime) -> float:
         return round(100 * ((time - self.start) / (self.end - self.start)), 2) if self.end > self.start else 100
