@@ -70,7 +70,7 @@ def _housekeep(deps: Dependencies) -> bool:
 
 
 def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_work: bool) -> bool:
-    """A quick check, cheapest first. What to do is chosen under the lease, since another process may be doing it now."""
+    """A quick check, cheapest first. The work is chosen under the lease, since another process may be doing it."""
     stores = deps.stores
     if awake and (wiring.sensors or stores.events.waiting(1)):
         return True
