@@ -18,8 +18,8 @@ from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, f
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
 
 from wakeful.app.config import CONFIG, read_config
-from wakeful.app.service.settings import ServiceSettings
 from wakeful.cognition.types.errors import SettingsError, explain
+from wakeful.cognition.types.frozen import Frozen
 from wakeful.graphs.llm.gateway import GatewaySettings
 from wakeful.graphs.settings import Mechanisms
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
@@ -31,6 +31,16 @@ from wakeful.tools.fetcher import WebSettings
 from wakeful.tools.registry import LISTS
 
 PREFIX = "WAKEFUL_"
+
+
+class ServiceSettings(Frozen):
+    password: SecretStr | None = Field(None, description="The console's password, in place of the stored one.")
+    key: SecretStr | None = Field(None, description="The API key that `chat --url` sends.")
+    hosts: tuple[str, ...] = Field((), description="The names it is reached by, beside `localhost` and IP addresses.")
+    proxies: tuple[str, ...] = Field(("127.0.0.1",), description="The proxies whose `X-Forwarded-*` is believed.")
+    requests_per_minute: int = Field(600, ge=1, description="How many requests one user may make.")
+    body_megabytes: int = Field(8, ge=1, description="The largest request.")
+    import_megabytes: int = Field(1024, ge=1, description="The largest file that may be uploaded for import.")
 
 
 class Settings(Mechanisms):

@@ -1,5 +1,7 @@
 """The settings of every mechanism, a section each."""
 
+from pydantic import Field
+
 from wakeful.cognition.attention.auction import AttentionSettings
 from wakeful.cognition.attention.positions import DeliberationSettings
 from wakeful.cognition.attention.self_state import SelfStateSettings
@@ -11,11 +13,18 @@ from wakeful.cognition.types.goals import GoalSettings
 from wakeful.cognition.types.skills import SkillSettings
 from wakeful.cognition.types.sleep import SleepSettings
 from wakeful.cognition.types.thoughts import ThoughtSettings
-from wakeful.graphs.heartbeat.settings import HeartbeatSettings
 from wakeful.memory.entity_graph.associations import AssociationSettings
 from wakeful.memory.maintenance.admin import MaintenanceSettings
 from wakeful.memory.recall.search import RecallSettings
 from wakeful.tools.sensors.base import SensorSettings
+
+
+class HeartbeatSettings(Frozen):
+    enabled: bool = Field(True, description="Do background work. Timers fire even when this is off.")
+    seconds: float = Field(5, gt=0, description="How often the daemon and an open chat take a heartbeat.")
+    episodes_per_hour: int = Field(12, ge=1, description="The most background episodes in any hour.")
+    idle_minutes: float = Field(30, ge=0, description="How long the user must be away before thought or sleep.")
+    sleep_hour: int = Field(3, ge=0, le=23, description="The local hour of the nightly sleep.")
 
 
 class Mechanisms(Frozen):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from more_itertools import chunked
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 from sqlalchemy import ColumnElement, func
 
@@ -15,7 +16,7 @@ from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, ac
 from wakeful.cognition.types.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, REPLACED, TOOL, Hit, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
 from wakeful.memory.db.schema import records
-from wakeful.memory.db.scope import Scope, When, batches, new_id
+from wakeful.memory.db.scope import Scope, When, new_id
 from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.search import Recall
@@ -84,7 +85,7 @@ class Memory:
         now = self._scope.now()
         arrivals = [self._accept(number, given, now) for number, given in enumerate(records, 1)]
         in_order = sorted(arrivals, key=lambda record: record.time)
-        added = sum(len(self._records.add(self._records.unerased(some))) for some in batches(in_order, BATCH))
+        added = sum(len(self._records.add(self._records.unerased(some))) for some in chunked(in_order, BATCH))
         with suppress(EmbedderUnavailable):  # it has been logged, and recall embeds the rest when it can
             self._vectors.catch_up(self._vectors.space())
         return Ingested(ids=[record.id for record in arrivals], added=added)

@@ -6,7 +6,7 @@ from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import CONFUSED, LOW_BUDGET
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import URGENT
-from wakeful.graphs.specialists.view import View
+from wakeful.graphs.specialists.view import View, quoting
 
 MOST_EVENTS = 40
 FEW = 4
@@ -25,17 +25,8 @@ def observer(view: View) -> Iterator[Bid]:
     distinct = {record.text: (record, urgency) for record, urgency in reversed(waiting)}
     ranked = sorted(distinct.values(), key=lambda event: (event[1], event[0].time), reverse=True)
     for record, urgency in ranked[:MOST_EVENTS]:
-        yield Bid(
-            kind="event",
-            text=clip(record.text, 200),
-            salience=0.5 if record.trust == "untrusted" else 0.8,  # so that a daily failure ignites every day
-            urgency=urgency,
-            trust=record.trust,
-            time=record.time,
-            speaker=record.speaker,
-            sources=(record.id,),
-            background=urgency < URGENT,
-        )
+        salience = 0.5 if record.trust == "untrusted" else 0.8  # so that a daily failure ignites every day
+        yield quoting(record, clip(record.text, 200), salience, "event", urgency=urgency, background=urgency < URGENT)
     if view.trigger.kind == "event" and view.first_pass and len(waiting) > FEW:
         yield Bid(
             kind="summary", text=f"{view.stores.events.count():,} events came. Search memory for the rest.", salience=1

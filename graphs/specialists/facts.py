@@ -11,7 +11,7 @@ from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import STRONG_MATCH
 from wakeful.cognition.types.timelines import told
 from wakeful.cognition.types.trust import USER, weakest
-from wakeful.graphs.specialists.view import View
+from wakeful.graphs.specialists.view import View, quoting
 from wakeful.memory.stores.replay import LANES
 
 TOPICS = 6
@@ -65,17 +65,7 @@ def _news(fact: Fact, salience: float, view: View) -> Iterator[Bid]:
     """What the user has said on the subject since, which may overturn the fact once sleep reads it."""
     unread = view.stores.ledger.unread_news(fact, view.stores.replay.read_through(LANES[0]))
     telling = [record for record in unread if record.id not in view.in_prompt and not only_asks(record.text)]
-    for record in telling[:2]:
-        text = clip(record.text, 200)
-        yield Bid(
-            kind="memory",
-            text=text,
-            salience=salience,
-            trust="user",
-            time=record.time,
-            speaker=record.speaker,
-            sources=(record.id,),
-        )
+    return (quoting(record, clip(record.text, 200), salience) for record in telling[:2])
 
 
 def critic(view: View) -> Iterator[Bid]:
@@ -83,10 +73,5 @@ def critic(view: View) -> Iterator[Bid]:
     asked = set(terms(view.cue)) if view.conflicts else set()
     touched = {c.id: not asked.isdisjoint(terms(c.about)) for c in view.conflicts}
     for conflict in sorted(view.conflicts, key=lambda conflict: not touched[conflict.id])[:CONFLICTS]:
-        yield Bid(
-            kind="conflict",
-            text=f"Conflict: {conflict.text}",
-            salience=0.6,
-            conflict=0.5,
-            background=not touched[conflict.id],
-        )
+        text = f"Conflict: {conflict.text}"
+        yield Bid(kind="conflict", text=text, salience=0.6, conflict=0.5, background=not touched[conflict.id])

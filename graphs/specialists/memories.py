@@ -7,7 +7,7 @@ from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import CONVERSATION, Hit
 from wakeful.cognition.types.trust import USER
-from wakeful.graphs.specialists.view import View
+from wakeful.graphs.specialists.view import View, quoting
 
 SPARE_BIDS = 8
 """The librarian offers this many more memories than the workspace holds, since some will not fit."""
@@ -30,15 +30,7 @@ def librarian(view: View) -> Iterator[Bid]:
         is_linked = hit.why.get("association", 0) + hit.why.get("learned", 0) >= LINKED
         is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score and not is_linked
         salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) else best * 0.97**place
-        yield Bid(
-            kind="memory",
-            text=hit.excerpt,
-            salience=round(salience, 3),
-            trust=hit.trust,
-            time=hit.time,
-            speaker=hit.speaker,
-            sources=(hit.id,),
-        )
+        yield quoting(hit, hit.excerpt, salience)
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
@@ -58,16 +50,7 @@ def wanderer(view: View) -> Iterator[Bid]:
     near = {hit.id for hit in recalled}
     further = (hit for hit in view.recall(recalled[0].excerpt, 20) if hit.id not in near and hit.trust != "untrusted")
     if hit := next(further, None):
-        yield Bid(
-            kind="memory",
-            text=hit.excerpt,
-            salience=0.4,
-            trust=hit.trust,
-            time=hit.time,
-            speaker=hit.speaker,
-            sources=(hit.id,),
-            background=True,
-        )
+        yield quoting(hit, hit.excerpt, 0.4, background=True)
 
 
 def chronicler(view: View) -> Iterator[Bid]:

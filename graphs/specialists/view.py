@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import SelfState
@@ -123,3 +124,9 @@ class View:
 
 
 Specialist = Callable[[View], Iterable[Bid]]
+
+
+def quoting(record: Record, text: str, salience: float, kind: str = "memory", **weights: Any) -> Bid:
+    """A bid that shows `text` from a record, with the record's date, speaker and trust."""
+    origin = record.model_dump(include={"trust", "time", "speaker"})
+    return Bid(kind=kind, text=text, salience=round(salience, 3), sources=(record.id,), **origin, **weights)

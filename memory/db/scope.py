@@ -1,10 +1,9 @@
 """`Scope` limits queries to one user's rows, and converts times to that user's zone."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
-from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -15,20 +14,12 @@ from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.db.engine import Database
 
 Model = TypeVar("Model", bound=BaseModel)
-T = TypeVar("T")
 Clock = Callable[[], datetime]
 When = datetime | date | str
 
 
 def new_id() -> str:
     return secrets.token_hex(8)
-
-
-def batches(values: Iterable[T], size: int = 10_000) -> Iterator[list[T]]:
-    """Split values into lists of at most `size`."""
-    rest = iter(values)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 @dataclass(frozen=True)

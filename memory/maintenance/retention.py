@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
+from more_itertools import chunked
 from sqlalchemy import Row
 
 from wakeful.memory.db.schema import blocks, episodes
-from wakeful.memory.db.scope import Scope, batches
+from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.episodes import PRUNED_THROUGH, drop_unused_instructions
 from wakeful.memory.stores.state import State
 from wakeful.memory.stores.traces import TracePacker, blocks_named
@@ -19,7 +20,7 @@ def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
     """Delete old traces and the shared blocks that no trace needs, and return both counts."""
     old = list(_older_than(scope, timedelta(days=days))) if days else []
     state = State(scope)
-    for page in batches(old, PAGE):
+    for page in chunked(old, PAGE):
         with scope.db.transaction():
             scope.db.write(scope.update(episodes).where(episodes.c.seq.in_(page)).values(trace=None))
             state.set_bookmark(PRUNED_THROUGH, max(page[-1], state.bookmark(PRUNED_THROUGH)))

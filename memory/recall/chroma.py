@@ -3,10 +3,10 @@
 import ctypes
 import hashlib
 import logging
-import os
 import shutil
+import stat
 import sys
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -132,7 +132,8 @@ class Chroma:
         return self._collections[space]
 
     def _fingerprint(self) -> bytes:
-        listing = sorted(_files(str(self._folder), "")) if self._folder.is_dir() else []
+        files = {path.relative_to(self._folder).as_posix(): path.stat() for path in self._folder.rglob("*")}
+        listing = sorted((name, s.st_size, s.st_mtime_ns) for name, s in files.items() if stat.S_ISREG(s.st_mode))
         return hashlib.sha256(repr(listing).encode()).hexdigest().encode()
 
     def _seal(self) -> None:
@@ -153,13 +154,3 @@ def _give_memory_back() -> None:
     """glibc keeps what closed collections have freed, in the arenas of Chroma's threads, so the process would grow."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
-
-
-def _files(folder: str, prefix: str) -> Iterator[tuple[str, int, int]]:
-    """Names, sizes and times. There are five files for each user, so this does without `pathlib`, which is slow."""
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir():
-                yield from _files(entry.path, f"{prefix}{entry.name}/")
-            elif entry.is_file():
-                yield prefix + entry.name, (status := entry.stat()).st_size, status.st_mtime_ns

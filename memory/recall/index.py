@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
+from cachetools import LRUCache
 from sqlalchemy import select
 
 from wakeful.cognition.types.errors import StoreError
@@ -68,7 +69,7 @@ class LocalIndex:
     def __init__(self, db: Database, chroma: Chroma) -> None:
         self._db = db
         self._chroma = chroma
-        self._tails: dict[str, _Tail] = {}
+        self._tails: LRUCache[str, _Tail] = LRUCache(MAX_SPACES)
         self._lock = threading.Lock()
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
@@ -126,9 +127,7 @@ class LocalIndex:
             self._chroma.discard(error)
 
     def _search(self, space: str, vector: Vector, count: int, *, chroma: bool = True) -> dict[str, float]:
-        tail = self._tails[space] = self._tails.pop(space, _Tail())
-        if len(self._tails) > MAX_SPACES:
-            del self._tails[next(iter(self._tails))]
+        tail = self._tails.setdefault(space, _Tail())
         while True:
             if chroma and tail.in_chroma is None and self._worth_indexing(space, tail) and self._chroma.own():
                 tail = self._tails[space] = self._after_chroma(space)

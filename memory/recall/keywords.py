@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate, chain, takewhile
 
+from more_itertools import chunked
 from sqlalchemy import Connection, func
 
 from wakeful.cognition.language import words
@@ -19,7 +20,7 @@ from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.schema import records
-from wakeful.memory.db.scope import Scope, batches
+from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import corpora, listings, speakers, terms
 from wakeful.memory.entity_graph.associations import Associations
 
@@ -84,7 +85,7 @@ class Listings:
 
     def remove(self, seqs: Iterable[int]) -> None:
         scope = self._scope
-        for some in batches(seqs):
+        for some in chunked(seqs, 10_000):
             rows = scope.db.rows(scope.select(listings).where(listings.c.record.in_(some)))
             if not (found := {row.record: row.terms.split() for row in rows}):
                 continue

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from cachetools import FIFOCache
 from sqlalchemy import select
 
 from wakeful.memory.db.engine import Database
@@ -34,7 +35,7 @@ class SharedIndex:
     def __init__(self, db: Database, server: ChromaServer) -> None:
         self._db = db
         self._server = server
-        self._known: dict[str, Collection] = {}
+        self._known: FIFOCache[str, Collection | None] = FIFOCache(MAX_KNOWN)
         self._lock = threading.Lock()
         self._retry_at = self._tidy_at = -math.inf
 
@@ -101,7 +102,8 @@ class SharedIndex:
 
     def _ask(self, space: str, vector: Vector, count: int) -> tuple[dict[str, float], int]:
         """What the server finds, and the last record that it is sure to have looked at."""
-        collection = self._known.get(space)
+        with self._lock:
+            collection = self._known.get(space)
         if stored.has_batch_after(self._db, space, collection.through if collection else 0):
             self._remember(space, collection := self._fill(space))
         return (self._server.nearest(collection, vector, count), collection.through) if collection else ({}, 0)
@@ -133,11 +135,7 @@ class SharedIndex:
 
     def _remember(self, space: str, collection: Collection | None) -> None:
         with self._lock:
-            self._known.pop(space, None)
-            if collection:
-                self._known[space] = collection
-            if len(self._known) > MAX_KNOWN:
-                del self._known[next(iter(self._known))]
+            self._known[space] = collection
 
     def _drop_retired(self) -> None:
         if self._db.is_in_transaction():  # it writes for one user, and these may be any
