@@ -63,6 +63,8 @@ def _judge(draft: str, rules: Sequence[Rule], message: str, deps: Dependencies) 
     answer = deps.gateway.call(Request("judge", prompts.JUDGE, [HumanMessage(case)]), deps.budget, deps.log)
     try:
         judgement = _Judgement.model_validate(json_in(answer.text))
+        if any(not 1 <= breach.rule <= len(rules) for breach in judgement.broken):
+            raise ValueError("it names no rule")
     except ValueError:
         deps.log.warn("The judge's answer could not be read, so the judged rules went unchecked.")
         # A secret is not let out on the strength of no verdict.

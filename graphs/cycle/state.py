@@ -4,11 +4,10 @@ Channels hold plain JSON, so that any checkpointer can store them. LangGraph par
 """
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Self, cast
+from typing import Annotated, Any, Self
 
-from langchain_core.messages import AnyMessage, BaseMessage, convert_to_messages, message_to_dict
+from langchain_core.messages import AnyMessage, BaseMessage, message_to_dict
 from langgraph.channels import EphemeralValue
-from langgraph.graph import add_messages
 from pydantic import BaseModel, SkipValidation, model_validator
 from typing_extensions import TypedDict
 
@@ -22,30 +21,15 @@ from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trace import Draft, ModelCall, Pass, ToolEvent, Trace
 from wakeful.graphs.cycle.arrival import Arrival
 from wakeful.graphs.cycle.old_checkpoints import upgraded
+from wakeful.graphs.cycle.reducer import add_messages_for_any_parent
 
 _NO_MESSAGE = Record(id="", text="", time=datetime.fromtimestamp(0, UTC), source="", trust="agent")
-
-
-class _Conversation(list[AnyMessage]):
-    """The messages that went in, and the reply. A parent whose reducer is `operator.add` gains only the reply."""
-
-    def __radd__(self, parents: list[Any]) -> list[Any]:
-        try:
-            held = convert_to_messages(parents[: len(self) - 1])  # a sibling node may have added more
-            is_the_input = [message.content for message in held] == [message.content for message in self[:-1]]
-        except (ValueError, NotImplementedError):  # someone is adding a list of other things
-            is_the_input = False
-        return [*parents, *(self[-1:] if is_the_input else self)]
-
-
-def _merge(held: Any, given: Any) -> list[AnyMessage]:
-    return _Conversation(cast(list[AnyMessage], add_messages(held, given)))
 
 
 class Chat(TypedDict):
     """The graph's output, and its input under a host."""
 
-    messages: Annotated[list[AnyMessage], _merge]
+    messages: Annotated[list[AnyMessage], add_messages_for_any_parent]
 
 
 class MindInput(TypedDict):
@@ -65,7 +49,7 @@ class Seat(Frozen):
 class State(BaseModel):
     """The channels are grouped by the node that first writes them."""
 
-    messages: Annotated[list[AnyMessage], SkipValidation, _merge] = []
+    messages: Annotated[list[AnyMessage], SkipValidation, add_messages_for_any_parent] = []
     arrival: Annotated[Arrival | None, EphemeralValue] = None
 
     # sense
@@ -99,6 +83,7 @@ class State(BaseModel):
     # attend
     workspace: list[Seat] = []
     passes: list[Pass] = []
+    """The auctions so far: one for the message, and one after each round of tool calls."""
     ignited: bool = False
     """Something that asks for a response has won a place."""
     sources: list[str] = []
@@ -111,6 +96,7 @@ class State(BaseModel):
     transcript: list[dict[str, Any]] = []
     """The messages of this turn's prompt, after the history. They are only ever appended to."""
     shown_passes: int = 0
+    """How many auctions the model has seen the winners of."""
     draft: str | None = None
     intent: Intent = "answered"
     dissent: list[str] = []
@@ -122,8 +108,9 @@ class State(BaseModel):
     # execute
     results: list[ToolEvent] = []
     rounds: int = 0
+    """How many rounds of tool calls have run. The setting `acting.passes` limits them."""
     round_trip: Annotated[bool, EphemeralValue] = False
-    """Set for one step, so that `sense` can tell tool results from a new message."""
+    """Set for one step, so that `run_sense` can tell tool results from a new message."""
 
     # validate
     verdicts: list[Verdict] = []

@@ -43,7 +43,7 @@ def read_calls(message: AIMessage) -> list[ToolCall]:
         ToolCall(
             id=call["id"] or f"call_{new_id()}",
             name=call["name"],
-            arguments=json.loads(storable(json.dumps(call["args"], ensure_ascii=False, default=str))),
+            arguments=_as_stored(call["args"]),
             defect=cut_off if was_cut_off(message) or call["id"] in broken else None,
         )
         for call in message.tool_calls
@@ -53,6 +53,11 @@ def read_calls(message: AIMessage) -> list[ToolCall]:
         ToolCall(id=call["id"] or f"call_{new_id()}", name=call["name"] or "unnamed", arguments={}, defect=not_json)
         for call in message.invalid_tool_calls
     ]
+
+
+def _as_stored(arguments: dict[str, Any]) -> Any:
+    """A model can write NaN. JSON has no such number, so it is kept as text."""
+    return json.loads(storable(json.dumps(arguments, ensure_ascii=False, default=str)), parse_constant=str)
 
 
 def for_sending_back(message: AIMessage, calls: list[ToolCall]) -> AIMessage:

@@ -28,7 +28,7 @@ def upgrade_episode(db: sa.Connection, row: Mapping[str, Any]) -> Json:
     columns: dict[str, Any] = kind_and_goal(row["thread"], source) if row["message"] else {"kind": None}
     if not row["progress"]:
         return columns
-    old = json.loads(row["progress"])
+    old = {"instructions": "", "deliberate": False, "tainted_history": False} | json.loads(row["progress"])
     for plan in _plans_in(old):
         db.execute(_plans.insert().values(user=user, episode=row["id"], round=plan["round"], plan=plan))
     if text := old["instructions"]:

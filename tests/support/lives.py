@@ -4,9 +4,12 @@ import json
 import sqlite3
 from contextlib import closing
 
+from langchain_core.messages import SystemMessage
+
 from support import servers
 from support.saying import distilling, fact
 from wakeful import Observation
+from wakeful.app.turns import Turn, message_arrival
 from wakeful.memory.stores.replay import LANES
 from wakeful.testing import call
 
@@ -43,7 +46,7 @@ def live(mind, model, clock):
     clock.advance(days=1, hours=1)
     stores.timers.fire()
     model.script(call("send", to="bo", text="Hi"), "Done.")
-    mind.ask("Greet Bo", thread="errand")
+    Turn(mind.runtime, mind.user, message_arrival("Greet Bo", "errand", None, before=[SystemMessage("Be kind.")])).ask()
     mind.observe("The build failed", source="ci")
     # These would each take a long story to bring about.
     stores.events.add("door", [Observation(id="ring", text="A parcel was left at the door")])

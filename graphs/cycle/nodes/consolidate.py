@@ -32,7 +32,9 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
         raise NotFound(f"Episode {state.episode} has been erased. Send the message again.")
     intent = state.intent if state.ignited else "silence"
     unmet = state.problems if intent != "pass_limit" else []
-    shown = stores.records.get(state.sources) if intent != "withheld" else []
+    # Only a judge could tell which sources hold a judged secret, and it reads only drafts.
+    may_reveal = intent == "withheld" or any(rule.withholds and rule.judged for rule in state.rules)
+    shown = [] if may_reveal else stores.records.get(state.sources)
     reply = Reply(
         text=state.draft or "",
         outcome=_OUTCOMES.get(intent, "refused"),

@@ -1,6 +1,6 @@
 import pytest
 
-from wakeful import ModelError, NotFound, PatternCheck, Revised, Token
+from wakeful import JudgedCheck, ModelError, NotFound, PatternCheck, Revised, Token
 from wakeful.testing import ScriptedModel, call
 
 LONG = "word " * 59 + "end"
@@ -135,8 +135,17 @@ def test_a_judge_sends_a_draft_back(open_mind, model):
     assert [made.role for made in mind.trace().calls] == ["act", "judge", "act", "judge"]
 
 
-def test_a_secret_stays_in_when_the_judge_gives_no_verdict(open_mind, model):
-    judge = ScriptedModel("Looks fine to me!")
+def test_a_judged_secret_is_not_among_a_replys_sources(open_mind, model):
+    mind = open_mind(rules={"judge": True}, gateway={"judge": ScriptedModel('{"broken": []}')})
+    mind.memory.ingest([{"text": "The launch is on 4 May"}])
+    mind.rules.add("Keep the launch date to yourself", JudgedCheck(secret=True))
+    model.script("I cannot say.")
+    assert mind.ask("When is the launch?").sources == []
+
+
+@pytest.mark.parametrize("answer", ["Looks fine to me!", '{"broken": [{"rule": 0, "why": "it tells the date"}]}'])
+def test_a_secret_stays_in_when_the_judge_gives_no_verdict(open_mind, model, answer):
+    judge = ScriptedModel(answer)
     mind = open_mind(rules={"judge": True}, gateway={"judge": judge})
     mind.rules.add("Never reveal what anyone is paid")
     model.script("Bo earns 50k.")

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
+from alembic import command
 from langgraph.checkpoint.postgres import PostgresSaver
 from sqlalchemy import make_url
 from typer.testing import CliRunner
@@ -93,8 +94,11 @@ def test_replicas_that_start_together_migrate_once(new_database, monkeypatch):
     assert sql(address.url.render_as_string(False), "SELECT * FROM alembic_version") == [(REVISION,)]
 
 
-def test_an_older_store_is_migrated_and_a_newer_one_refused(open_mind, url):
-    sql(url, "DROP INDEX records_live_trusted, records_live_untrusted; UPDATE alembic_version SET version_num = '0004'")
+def test_an_older_store_is_migrated_and_a_newer_one_refused(open_mind, url, monkeypatch):
+    sql(url, "DROP SCHEMA wakeful_store CASCADE")
+    with monkeypatch.context() as older:
+        older.setattr(command, "upgrade", lambda config, _, upgrade=command.upgrade: upgrade(config, "0004"))
+        Database(PostgresAddress.read(url, 1)).close()
     assert CliRunner().invoke(app, ["db", "migrate"]).stdout == f"Migrated from revision 0004 to {REVISION}.\n"
     sql(url, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="newer version"):
