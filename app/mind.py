@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +11,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
 from wakeful.app.approvals import cancel, decide
+from wakeful.app.distillation import distil
 from wakeful.app.heartbeat import tick
 from wakeful.app.runtime import Runtime
 from wakeful.app.settings import load_settings
@@ -20,11 +21,12 @@ from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name, accept_text
 from wakeful.cognition.types.records import Observation
 from wakeful.cognition.types.replies import Reply, Revised, Token
-from wakeful.cognition.types.sleep import SleepReport
+from wakeful.cognition.types.sleep import Estimate, SleepReport
 from wakeful.cognition.types.thoughts import Thought
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import Trust, accept_trust
+from wakeful.graphs.sleep.estimate import estimate
 from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.entity_graph.entities import Entities
@@ -110,7 +112,7 @@ class Mind:
     @property
     def facts(self) -> Facts:
         stores = self._deps.stores
-        return Facts(stores.scope, stores.records, stores.ledger)
+        return Facts(stores.scope, stores.records, stores.ledger, stores.profile)
 
     @property
     def skills(self) -> Skills:
@@ -246,6 +248,17 @@ class Mind:
     async def asleep(self, *, imports: bool = False) -> SleepReport:
         morning = await self.runtime.sleep.ainvoke({"imports": imports}, context={"user": self.user})
         return SleepReport.model_validate(morning["report"])
+
+    def estimate_distil(self) -> Estimate:
+        """What `distil` would cost. This calls no model."""
+        return estimate(self._deps)
+
+    def distil(self, progress: Callable[[int], object] = lambda read: None) -> SleepReport:
+        """Learn facts from all the user's own imported words. If it stops early, it goes on from there next time."""
+        return distil(self.runtime, self.user, progress)
+
+    async def adistil(self) -> SleepReport:
+        return await in_thread(self.distil)
 
     def trace(self, episode: str | None = None) -> Trace:
         """The account of an episode, by default the latest."""

@@ -30,7 +30,9 @@ from wakeful.memory.recall.chroma_server import ChromaServer
 from wakeful.memory.recall.embedding import Embedding
 from wakeful.memory.recall.index import Index, LocalIndex
 from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.lookup import Lookup
 from wakeful.memory.recall.search import Recall
+from wakeful.memory.recall.sentences import Sentences
 from wakeful.memory.recall.shared_index import SharedIndex
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.approvals import ApprovalBook
@@ -46,6 +48,7 @@ from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.leases import Leases, thread_lease
 from wakeful.memory.stores.ledger import Ledger
 from wakeful.memory.stores.outbox import Outbox
+from wakeful.memory.stores.profile import Profile
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.replay import Replay
 from wakeful.memory.stores.rules import RuleBook
@@ -131,8 +134,11 @@ class Stores:
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
         self.recall = Recall(scope, self.records, self.listings, self.vectors, self.associations)
+        self.lookup = Lookup(self.records, self.listings, self.recall)
         self.conflicts = Conflicts(scope, self.records)
         self.ledger = Ledger(scope, self.records, self.conflicts, settings.facts)
+        self.profile = Profile(scope, self.ledger, settings.facts)
+        self.sentences = Sentences(scope, self.records, home.embedding)
         self.skills = SkillBook(scope, self.records)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)

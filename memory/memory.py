@@ -139,16 +139,20 @@ class Memory:
         imported: str | None = None,
         everything: bool = False,
         within_words: bool = False,
+        sentences: bool = False,
         dry_run: bool = False,
     ) -> Receipt:
         """Erase records for good, with all that rests on them. Choose them in one of the five ways.
 
-        `text` is matched as whole words unless `within_words`. With `dry_run`, the receipt shows what would go.
+        `text` is matched as whole words unless `within_words`. With `sentences`, a record keeps the sentences that do
+        not hold it. With `dry_run`, the receipt shows what would go.
         """
         if sum(choice is not None for choice in (text, ids, thread, imported, everything is True or None)) != 1:
             raise InvalidInput("Say what to erase, with one of text, ids, thread, imported and everything=True.")
+        if sentences and text is None:
+            raise InvalidInput("Sentences are chosen by their words, so give the text to erase.")
         if text is not None:
-            return self._erasure.of_text(text, within_words=within_words, dry_run=dry_run)
+            return self._erasure.of_text(text, within_words=within_words, sentences=sentences, dry_run=dry_run)
         if ids is not None:
             return self._erasure.of_ids(ids, dry_run=dry_run)
         if thread is not None:

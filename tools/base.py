@@ -47,6 +47,8 @@ class Situation:
     """The ids of earlier episodes on this message, if the reply is being regenerated."""
     approved: bool = False
     """The user has approved this very call."""
+    result_tokens: int = 2000
+    """How much of a result the model is shown."""
     deliberate: Callable[[str], str] | None = None
 
 

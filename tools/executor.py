@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from wakeful.cognition.attention.prediction import MISSES_TO_REST, Expectation, expectation, is_as_expected, is_resting
-from wakeful.cognition.rules.fences import clip_fenced, fence
+from wakeful.cognition.rules.fences import clip_fenced, fence, left_out
 from wakeful.cognition.rules.policy import ActingSettings
 from wakeful.cognition.types.calls import CLOSED, UNKNOWN, ToolCall, ToolResult
 from wakeful.cognition.types.errors import StoreError, WakefulError, explain
@@ -16,6 +16,8 @@ from wakeful.tools.base import Situation, Suspended, Tool, ToolFailure
 from wakeful.tools.registry import Toolbox
 from wakeful.tools.threads import TimedOut
 
+MAX_STORED_TOKENS = 250_000
+"""Just under the 1 MB that a record may have."""
 GRACE = 10
 """Seconds past the timeout after which other processes treat a call with no result as abandoned."""
 
@@ -91,11 +93,11 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> tuple[ToolResu
 
 
 def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation, tokens: int) -> ToolResult:
-    """The result capped and fenced. What came from outside is also stored as a record, with its trust."""
+    """The result capped and fenced. What came from outside is also stored whole, as a record, with its trust."""
     text = storable(result.text)
     if tool.traits.internal:  # it has fenced each item by its own trust
         return result.model_copy(update={"text": clip_fenced(text, tokens)})
-    text = clip(text, tokens)
+    text = clip(text, MAX_STORED_TOKENS)
     trust = weakest([result.trust, "untrusted" if tool.traits.untrusted else "agent"])
     sources = []
     if result.status == "ok" and text.strip():
@@ -112,7 +114,11 @@ def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation
         )
         stores.records.add([record])
         sources.append(record.id)
-    shown = fence(text, trust) if text.strip() else "Done, with no output."
+    short = clip(text, tokens)
+    shown = fence(short, trust) if text.strip() else "Done, with no output."
+    if short != text:
+        shown += "".join(map(left_out, sources))
+        situation.log.warn(f"The output of {tool.name} was long, so the model was shown only part of it.")
     return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources))
 
 

@@ -17,6 +17,7 @@ from wakeful.app.cli import (
     daemon,
     db,
     demo,
+    distil,
     doctor,
     entities,
     erase,
@@ -26,6 +27,7 @@ from wakeful.app.cli import (
     influence,
     init,
     keys,
+    profile,
     recall,
     remind,
     rules,
@@ -51,13 +53,13 @@ app = typer.Typer(
 for command in (
     *(chat.chat, ask.ask, demo.demo, init.init, doctor.doctor),
     *(recall.recall, recall.history, trace.trace, facts.facts, skills.skills, entities.entities),
-    *(remind.remind, remind.inbox, goals.projects, sleep.sleep, erase.erase, serve.serve, serve.mcp),
+    *(remind.remind, remind.inbox, goals.projects, sleep.sleep, distil.distil, erase.erase, serve.serve, serve.mcp),
     *(daemon.daemon, daemon.tick, daemon.pause, daemon.resume, daemon.cancel, status.status, status.inspect),
 ):
     app.command()(command)
 app.command("import")(import_.import_)
 app.command("eval")(evaluate)
-for group in (rules, goals, influence, tools, approvals, actions, service, keys, db):
+for group in (profile, rules, goals, influence, tools, approvals, actions, service, keys, db):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 

@@ -19,6 +19,7 @@ def erase(
     imported: Annotated[str | None, typer.Option("--import", help="Erase an import, by its id.")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="Erase the whole user.")] = False,
     within_words: Annotated[bool, typer.Option("--within-words", help="Match the text inside longer words.")] = False,
+    sentences: Annotated[bool, typer.Option("--sentences", help="Take only the sentences that hold the text.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be erased.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     as_json: AsJson = False,
@@ -35,6 +36,7 @@ def erase(
         imported=imported,
         everything=everything,
         within_words=within_words,
+        sentences=sentences,
     )
     if dry_run or not yes:
         preview = run(dry_run=True)
@@ -49,7 +51,7 @@ def erase(
             print_result(preview, as_json, preview)
             return
         if preview.counts:
-            question = f"Erase {preview.summary} of user {mind.user}? This cannot be undone."
+            question = f"Erase {preview.summary} of user {mind.user}?{preview.facts_named} This cannot be undone."
             confirm(question, f"{question} Nothing was erased")
     receipt = run(dry_run=False)
     print_result(receipt, as_json, receipt)

@@ -1,6 +1,7 @@
 """`wakeful import`. The module's name ends in an underscore because `import` is a keyword."""
 
 import logging
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wakeful.app.cli import distil
 from wakeful.app.cli.terminal import (
     AsJson,
     note,
@@ -22,6 +24,7 @@ from wakeful.app.cli.terminal import (
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:
+    from wakeful.app.mind import Mind
     from wakeful.memory.importers.report import ImportedFile, ImportProgress, ImportReport
 
 MAX_LINES = 15
@@ -51,7 +54,8 @@ def import_(
     """Import chat exports, mail, notes, documents and tables. It calls no model, and a repeat is harmless."""
     if sum([bool(paths), listing, undo is not None]) != 1 or (dry_run and not paths):
         raise InvalidInput("Give the paths to import (with --dry-run, if you like), or --list, or --undo ID.")
-    imports = open_mind(context).imports
+    mind = open_mind(context)
+    imports = mind.imports
     if listing:
         found = imports.list()
         rows = ([i.id, i.time, f"{i.records:,}", ", ".join(i.paths), "" if i.finished else "unfinished"] for i in found)
@@ -93,6 +97,18 @@ def import_(
     if not report.added + report.already_there + report.erased_before:
         note("Error: Nothing could be read.", "red")
         raise typer.Exit(1)
+    if report.added and not dry_run:
+        _offer_to_distil(mind, may_ask=sys.stdin.isatty() and not as_json)
+
+
+def _offer_to_distil(mind: "Mind", *, may_ask: bool) -> None:
+    if not (estimate := mind.estimate_distil()).calls:
+        return
+    if not (may_ask and mind.runtime.has_model):
+        needs = "" if mind.runtime.has_model else ", once `wakeful init` has chosen a model"
+        note(f"{estimate} `wakeful distil` does it{needs}.")
+    elif typer.confirm(f"{estimate} Do it now, to fill the profile?", err=True):
+        distil.run(mind, estimate.records)
 
 
 def _print_report(report: "ImportReport") -> None:

@@ -59,7 +59,7 @@ def print_trace(trace: "Trace") -> None:
         for verdict in failed:
             say(f"✗ {verdict.text.rstrip('.')}: {verdict.problem}", "red")
     state = trace.self_state
-    say(f"\nSelf-state: uncertainty: {state.uncertainty:.0%}; {state.lines()[0]}")
+    say(f"\nSelf-state: uncertainty: {state.uncertainty:.0%}; {state.figures}")
     for call in trace.calls:
         result = call.error or f"{call.input_tokens:,} tokens in, {call.output_tokens:,} out"
         say(f"Model call ({call.role}, {call.model}): {result}")

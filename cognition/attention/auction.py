@@ -23,6 +23,8 @@ class AttentionSettings(Frozen):
     ignition: float = Field(0.25, ge=0, le=1, description="The score below which a bid is not broadcast.")
     stay: int = Field(3, ge=1, description="How many passes a winner keeps its place.")
     untrusted_items: int = Field(4, ge=0, description="How many of the items may be untrusted.")
+    preferences: int = Field(12, ge=0, description="How many of the user's preferences it holds, beside the items.")
+    working: bool = Field(True, description="Keep what a thread's last turns used in view, while it fades.")
 
 
 class Bid(Frozen):
@@ -42,6 +44,10 @@ class Bid(Frozen):
     """The ids of the records behind it. Bids of different specialists that share one support each other."""
     background: bool = False
     """Nobody asked for it, so it is damped when it repeats."""
+    is_excerpt: bool = False
+    """It shows only part of its source, so the prompt gives that record's id."""
+    age: int = 0
+    """For how many turns it has been kept in view since it last won by itself."""
     specialist: str = ""
     """Filled in by the cycle."""
 
@@ -88,7 +94,7 @@ def auction(
         obstacle = _too_weak(score, threshold, settings) or _no_room(bid, workspace, settings)
         if not obstacle:
             workspace.append(bid)
-        reason = obstacle or f"place {len(workspace)} of {settings.items}"
+        reason = obstacle or _place(bid, workspace, settings)
         entries.append(Entry(bid=bid, score=round(score, 3), won=not obstacle, reason=reason))
     return entries
 
@@ -96,7 +102,8 @@ def auction(
 def _score(bid: Bid, rivals: Sequence[Bid], held: Sequence[Bid], habituation: Mapping[str, float]) -> float:
     doubt = 1 - bid.salience
     for ally in rivals:
-        if ally.specialist != bid.specialist and not set(ally.sources).isdisjoint(bid.sources):
+        is_independent = ally.specialist != bid.specialist and not (ally.age or bid.age)
+        if is_independent and not set(ally.sources).isdisjoint(bid.sources):
             doubt *= 1 - ally.salience / 2
     score = (1 - doubt) * bid.relevance * (1 + bid.urgency + bid.conflict)
     if bid.background:
@@ -112,12 +119,34 @@ def _too_weak(score: float, threshold: float, settings: AttentionSettings) -> st
 
 
 def _no_room(bid: Bid, workspace: Sequence[Bid], settings: AttentionSettings) -> str | None:
-    if any((other.text, other.speaker, other.time) == (bid.text, bid.speaker, bid.time) for other in workspace):
+    if any(_repeats(bid, other) for other in workspace):
         return "already in the workspace"
-    if len(workspace) >= settings.items:
+    if bid.kind == "profile":  # it is in the prompt anyway
+        return None
+    rivals, places, tokens = _section(bid, workspace, settings)
+    if len(rivals) >= places:
         return "the workspace is full"
-    if bid.trust == "untrusted" and sum(other.trust == "untrusted" for other in workspace) >= settings.untrusted_items:
+    if bid.trust == "untrusted" and sum(other.trust == "untrusted" for other in rivals) >= settings.untrusted_items:
         return "enough untrusted items already"
-    if sum(count_tokens(item.text) + LABEL_TOKENS for item in [*workspace, bid]) > settings.tokens:
+    if sum(count_tokens(item.text) + LABEL_TOKENS for item in [*rivals, bid]) > tokens:
         return "too long for the room that is left"
     return None
+
+
+def _repeats(bid: Bid, other: Bid) -> bool:
+    is_part = bid.text in other.text and not set(bid.sources).isdisjoint(other.sources)
+    return is_part or (other.text, other.speaker, other.time) == (bid.text, bid.speaker, bid.time)
+
+
+def _section(bid: Bid, workspace: Sequence[Bid], settings: AttentionSettings) -> tuple[list[Bid], int, int]:
+    """The items that a bid shares its room with, and that room's places and tokens. Preferences have their own."""
+    if bid.kind == "preference":
+        return [item for item in workspace if item.kind == "preference"], settings.preferences, settings.tokens // 2
+    return [item for item in workspace if item.kind not in ("preference", "profile")], settings.items, settings.tokens
+
+
+def _place(bid: Bid, workspace: Sequence[Bid], settings: AttentionSettings) -> str:
+    if bid.kind == "profile":
+        return "it is in the profile"
+    seated, places, _ = _section(bid, workspace, settings)
+    return f"{'preference' if bid.kind == 'preference' else 'place'} {len(seated)} of {places}"

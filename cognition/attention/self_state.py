@@ -9,12 +9,11 @@ from wakeful.cognition.types.frozen import Frozen
 
 LOW_BUDGET = 0.2
 CONFUSED = 0.7
-NOTHING_RECALLED = 0.7
-"""The uncertainty above which memory counts as having nothing."""
 
 
 class SelfStateSettings(Frozen):
-    enabled: bool = Field(True, description="Show the model its self-state, and drop weak bids under high load.")
+    enabled: bool = Field(True, description="Tell the model if its state needs action, and drop weak bids under load.")
+    always: bool = Field(False, description="Show the model the figures of its self-state in every prompt.")
 
 
 class SelfState(Frozen):
@@ -48,21 +47,26 @@ class SelfState(Frozen):
         """The state after a turn's first auction."""
         winners = [entry for entry in entries if entry.won and entry.bid.kind != "message"]
         strongest = max(winners, key=lambda entry: entry.score, default=None)
-        recalled = max((entry.bid.salience for entry in winners if entry.bid.sources), default=0)
+        recalled = max((entry.bid.salience for entry in winners if entry.bid.sources and not entry.bid.age), default=0)
         focus = strongest.bid.specialist if strongest else "perception"
         return self.model_copy(update={"focus": focus, "uncertainty": round(1 - recalled, 3)})
 
-    def lines(self) -> list[str]:
-        """The state as the model reads it."""
-        lines = [f"focus: {self.focus}; load: {self.load:.0%}; today's token budget left: {self.budget_left:.0%}"]
-        if self.uncertainty > NOTHING_RECALLED:
-            lines.append("Memory has nothing on this beyond the conversation above. Do not make up a recollection.")
+    @property
+    def figures(self) -> str:
+        return f"focus: {self.focus}; load: {self.load:.0%}; today's token budget left: {self.budget_left:.0%}"
+
+    def advice(self) -> list[str]:
+        """What the model should do about its state. As a rule there is nothing."""
+        lines = []
         if self.prediction_error >= 0.1:
-            lines.append(f"prediction error: {self.prediction_error:.0%}. Tools have not done as expected, so check.")
+            lines.append("Tools have lately not done as expected, so check their results.")
         if self.limitations:
-            lines.append(f"limitations: {', '.join(self.limitations)} failed three times running. Do not rely on that.")
-        if self.conflicts:
-            lines.append(f"open conflicts: {self.conflicts}")
+            lines.append(f"{', '.join(self.limitations)} failed three times running. Do not rely on that.")
         if self.load > HIGH_LOAD:
             lines.append("Your context is nearly full. Be brief.")
-        return [*lines, *(f"recent thought: {thought}" for thought in self.thoughts)]
+        return lines
+
+    def lines(self) -> list[str]:
+        """The whole state in words."""
+        conflicts = [f"open conflicts: {self.conflicts}"] if self.conflicts else []
+        return [self.figures, *self.advice(), *conflicts, *(f"recent thought: {thought}" for thought in self.thoughts)]

@@ -1,9 +1,9 @@
 """Turns a message into a search query, by dropping greetings and other courtesies."""
 
 import re
-from collections.abc import Callable
 
-from wakeful.cognition.language.words import caseless, is_question, sentences, terms, words
+from wakeful.cognition.language.statements import is_request
+from wakeful.cognition.language.words import caseless, is_noise, is_question, sentences, terms, words
 
 _COURTESY = caseless(
     r"\b(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening|day)|i (?:\w+ )?(?:hope|trust)|^hop(?:e|ing)|"
@@ -24,21 +24,46 @@ _POINTS_BACK = caseless(r"\b(?:he|she|they|him|her|them|his|their|it|its|that on
 _NAME = re.compile(r"(?<=[a-z,] )(?!I\b|\w+day\b)[A-Z]\w+")
 _TO_THE_ASSISTANT = caseless(r"\byour?\b")
 _OF_THE_USER = caseless(r"\b(?:my|our)\b")
+_ASKS_FOR_HELP = caseless(
+    r"^(?:(?:can|could|would|will|shall|may) (?:you|we|i)|list|show me)\b(?! (?:remind me wh|remember|recall))|"
+    r"\b(?:should|recommend|suggest|how (?:do|can|would) (?:i|we|you)|how to|are you|do you (?:think|like))\b"
+)
 _MAX_CHARACTERS = 4000
+_LONG_MESSAGE = 500
+_SHORT_ANSWER = 8
+"""In words."""
 
 
-def cue(message: str, previous: Callable[[], str] = str) -> str:
+def cue(message: str, previous: str = "", reply: str = "") -> str:
     """A message without the courtesies around its questions.
 
-    `previous` reads the user's message before this one, which is added to a follow-up that cannot stand alone.
+    One that cannot stand alone gets words from the last exchange: the user's `previous` message, and the `reply` to it.
     """
     questions, context = _split(message)
     if not questions:
-        return message
+        was_asked = [sentence for sentence in sentences(reply[-600:]) if is_question(sentence)]
+        is_an_answer = was_asked and len(words(message[:300])) <= _SHORT_ANSWER
+        return " ".join([previous[:300], *was_asked[-1:], message]).strip() if is_an_answer else message
     asked = " ".join(questions)
     if _POINTS_BACK.search(asked) and not (context or _NAME.search(asked)):
-        context = [*filter(_NAME.search, sentences(_bounded(message)))] or [previous()[:300]]
+        context = [*filter(_NAME.search, sentences(_bounded(message)))] or [previous[:300]]
     return " ".join([*context, asked]).strip()
+
+
+def requests_beside(message: str) -> list[str]:
+    """What a long message asks at its end or its start, which a search for the whole of it would drown."""
+    if len(message) < _LONG_MESSAGE:
+        return []
+    said = [sentence for sentence in sentences(_bounded(message)) if not is_noise(sentence)]
+    closing = [sentence for sentence in said[-3:] if is_question(sentence)] or said[-1:]
+    opening = [sentence for sentence in said[:2] if is_question(sentence) or is_request(sentence)]
+    found = (_without_courtesy(sentence) for sentence in [*closing[-2:], *opening[:1]] if len(sentence) <= 300)
+    return list(dict.fromkeys(filter(terms, found)))
+
+
+def asks_for_a_memory(message: str) -> bool:
+    """True of "When is my train?", and false of a statement, a request for help or a question about the assistant."""
+    return any(not _ASKS_FOR_HELP.search(asked) for asked in _split(message)[0])
 
 
 def question(message: str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from wakeful.cognition.language.words import CJK, STOP_WORDS, fold, stem, terms, vocabulary
-from wakeful.cognition.types.trust import USER
 
 MAX_ENTITIES = 12
 _MAX_CHARACTERS = 4000
@@ -75,14 +74,3 @@ def _pairs(run: str) -> Iterator[str]:
     """Most Chinese words have two characters. Where a stretch between particles is odd, the pairs overlap."""
     for stretch in _PARTICLES.split(run):
         yield from (stretch[at : at + 2] for at in range(0, len(stretch) - 1, 1 if len(stretch) % 2 else 2))
-
-
-def name_key(name: str) -> str:
-    """The same for "Stand-up", "the standup" and "my stand up"."""
-    return re.sub(r"^(?:the|my|our)\s+|(?<!\d)[\s_-]+|[\s_-]+(?!\d)", "", fold(name).strip())
-
-
-def subject_key(subject: str, user: str) -> str:
-    """Like `name_key`, with one key for "I", "me" and the user's name."""
-    key = name_key(subject)
-    return USER if key in ("i", "me", name_key(user)) else key

@@ -11,6 +11,25 @@ _REQUEST = caseless(
 )
 _NOT_SO = caseless(r"\b(?:not|no|never|failed|will|if|hope|when|once|should)\b|n['’]t\b")
 _CLAUSE = re.compile(r"[,:;(]| with(?:out)? ")
+_TELLS = caseless(r"\b(?:remember|note|know|mention|tell you) that\b")
+_ASKS_FOR_A_CHANGE = caseless(
+    r"\b(?:(?:can|could|would|will|shall|may) (?:you|we|i)|mind|possible to|how about|why not|please)"
+    r"(?: (?:please|kindly|just|also|maybe|possibly|be able to|mind|we))* "
+    r"(?:switch|chang|mov|updat|correct|fix|mak|set|put|swap|replac|reschedul|renam|shift|push|not|sav|stor|record|"
+    r"add|remov|drop|keep|us|call me|remember (?:my|our|i|we))(?:e|ing|[tp]ing)?\b"
+)
+_ASIDE = re.compile(r"[,;:—，]|\s-\s")
+_SUPPOSES = caseless(r"(?:if|suppose|say|imagine|assuming|when|in case)\b")
+_SEEKS_CONFIRMATION = caseless(r"\b(?:right|correct|true|no|\w+n['’]t (?:i|it|we|he|she|they))\?$")
+_KEPT = caseless(
+    r"\b(?:updated|noted|saved|stored|recorded|changed|switched|corrected|remembered|made a note)\b|"
+    r"\bI(?:'ll| will) (?:remember|keep)|\bI(?:'ve| have)? (?:now )?(?:moved|kept|added|set|put)\b|"
+    r"^(?:done|all set|got it|will do)\b|\bis now\b|已(?:经)?(?:更新|记|保存|改)|记住了"
+)
+_NOT_KEPT = caseless(
+    r"(?:\b(?:not|unable to|failed to|cannot)|n't)(?: \w+){0,3} "
+    r"(?:sav|updat|stor|keep|kept|record|chang|switch|not(?:e|ed)\b|remember)|\bapprov|没能|无法"
+)
 _PROHIBITION = caseless(r"\b(?:not|never|avoid|without)\b|n['’]t\b")
 
 
@@ -39,9 +58,21 @@ def is_request(sentence: str) -> bool:
     return bool(_REQUEST.match(sentence))
 
 
-def states_nothing(sentence: str) -> bool:
-    """True of a question, unless it is like "Did you know that I moved?"."""
-    return sentence.endswith(("?", "？")) and not re.search(r"(?i)\b(?:remember|note|know) that\b", sentence)
+def states_nothing(sentence: str, quote: str) -> bool:
+    """True of a question, unless it asks for a change, tells ("Did you know that…?"), or opens with the quote."""
+    if not sentence.endswith(("?", "？")) or _TELLS.search(sentence) or _ASKS_FOR_A_CHANGE.search(sentence):
+        return False
+    opening, *rest = _ASIDE.split(sentence, maxsplit=1)
+    if not rest or is_question(opening) or _SUPPOSES.match(opening) or _SEEKS_CONFIRMATION.search(sentence):
+        return True
+    return set(terms(quote)).isdisjoint(terms(opening))
+
+
+def claims_to_have_kept(draft: str) -> bool:
+    """Whether a reply says that something was stored or changed, and admits no failure."""
+    draft = draft.replace("’", "'")
+    stated = [sentence for sentence in sentences(draft) if not is_question(sentence)]
+    return any(map(_KEPT.search, stated)) and not any(map(_NOT_KEPT.search, stated))
 
 
 def reports(text: str, event: str) -> bool:

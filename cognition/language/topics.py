@@ -8,6 +8,11 @@ _PAST = caseless(
 )
 _TIMERS = caseless(r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due)\b")
 _GOALS = caseless(r"\b(?:goals?|working on|progress|tasks?|projects?)\b")
+_ONESELF = caseless(r"\b(?:know|remember|tell me) about (?:me|myself)\b|\bwho am i\b|\bmy profile\b")
+
+
+def asks_about_oneself(text: str) -> bool:
+    return bool(_ONESELF.search(text))
 
 
 def is_about_the_past(text: str) -> bool:

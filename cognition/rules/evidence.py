@@ -59,7 +59,7 @@ def quoted_record(quote: str, records: Sequence[Record]) -> Record:
         raise Unsupported("no record holds that quote. Quote the source word for word")
     if not (own_words := [record for record in holding if record.speaker != ASSISTANT]):
         raise Unsupported("the assistant's own words are no evidence")
-    if not (stating := [record for record in own_words if not states_nothing(saying(record, quote))]):
+    if not (stating := [record for record in own_words if not states_nothing(saying(record, quote), quote)]):
         raise Unsupported("the quote is from a question, which states nothing")
     return max(reversed(stating), key=lambda record: (RANK[record.trust], record.time))
 
@@ -67,7 +67,7 @@ def quoted_record(quote: str, records: Sequence[Record]) -> Record:
 def saying(record: Record, quote: str) -> str:
     """The sentence of the record that holds the quote, or the quote itself if it runs over several."""
     holding = [sentence for sentence in sentences(record.text) if contains(sentence, quote)]
-    return min(holding, key=states_nothing, default=quote)
+    return min(holding, key=lambda sentence: states_nothing(sentence, quote), default=quote)
 
 
 def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, tainted: bool) -> Claim:
@@ -96,6 +96,7 @@ def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, ta
         source=record.id,
         said=record.time,
         inferred=statement.inferred,
+        quote=statement.quote,
     )
 
 

@@ -28,12 +28,17 @@ def clip_fenced(text: str, tokens: int) -> str:
     return head + closing + mark + opening + tail
 
 
+def left_out(id_: str) -> str:
+    """Ends a text that was cut, with the id by which the model can open it."""
+    return f"\n[Shortened. The whole is record {fence(id_, 'agent')}]"
+
+
 def unfenced(text: str) -> str:
     """A model's own text, without any fence that it copied from its prompt."""
     return re.sub(r"</?untrusted>\n?", "", text)
 
 
-def quoted(text: str, trust: Trust, time: datetime | None, speaker: str | None) -> str:
-    """One item of a list, after its date and speaker."""
-    label = ", ".join(filter(None, [f"{time:%a %Y-%m-%d %H:%M}" if time else None, speaker]))
+def quoted(text: str, trust: Trust, time: datetime | None, speaker: str | None, note: str | None = None) -> str:
+    """One item of a list, after its date, speaker and any note."""
+    label = ", ".join(filter(None, [f"{time:%a %Y-%m-%d %H:%M}" if time else None, speaker, note]))
     return "- " + fence(f"[{label}] {text}" if label else text, trust)

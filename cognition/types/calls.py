@@ -25,6 +25,13 @@ class ToolResult(Frozen):
     trust: Trust = "agent"
     sources: tuple[str, ...] = ()
     """The ids of the records that it shows."""
+    must_be_read: bool = False
+    """It went otherwise than the model expects, so a reply that was written beside the call does not stand."""
+
+
+class ToolEvent(Frozen):
+    call: ToolCall
+    result: ToolResult
 
 
 CLOSED = ToolResult(text="Not run: the turn was closed first.", status="not_run")

@@ -28,9 +28,9 @@ class Receipt(Frozen):
 
     dry_run: bool
     records: list[str]
-    """The ids of the records."""
+    """The ids of the records that go whole."""
     counts: dict[str, int]
-    """How many of each kind of thing, such as "record", "fact" or "trace"."""
+    """How many of each kind of thing, such as "record", "sentence", "fact" or "trace"."""
     preview: list[Erased]
     unreached: list[str]
     """The places that it cannot reach, where a copy may remain."""
@@ -39,8 +39,14 @@ class Receipt(Frozen):
     def summary(self) -> str:
         return ", ".join(f"{count:,} {plural(kind, count)}" for kind, count in self.counts.items()) or "nothing"
 
+    @property
+    def facts_named(self) -> str:
+        """A sentence, after a space, that names each fact of a preview. Empty if it has none."""
+        facts = dict.fromkeys(item.text for item in self.preview if item.kind == "fact")
+        return f" The facts that would go: {'; '.join(facts)}." if facts else ""
+
     def __str__(self) -> str:
-        opening = f"{'Would erase' if self.dry_run else 'Erased'} {self.summary}."
+        opening = f"{'Would erase' if self.dry_run else 'Erased'} {self.summary}.{self.facts_named}"
         return "\n".join([opening, "Not reached:", *(f"- {place}" for place in self.unreached)])
 
 

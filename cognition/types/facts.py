@@ -21,6 +21,7 @@ _CONFIDENCE: dict[Trust, float] = {"user": 0.9, "agent": 0.7, "untrusted": 0.4}
 
 class FactSettings(Frozen):
     enabled: bool = Field(True, description="Let the model keep facts, and bring them into turns.")
+    profile_tokens: int = Field(600, ge=0, description="The room for the profile in every prompt. With 0, it has none.")
     half_life_days: float = Field(90, gt=0, description="How fast an inferred fact fades if nothing repeats it.")
     archive_below: float = Field(0.2, ge=0, le=1, description="The confidence at which sleep archives a faded fact.")
 
@@ -44,6 +45,12 @@ class Claim(Frozen):
     is_exact: bool = False
     """It was set from code or a command, so its case and accents are meant, as in a password."""
     id: int = 0
+    quote: str | None = None
+    """The words of the record that a model gave as evidence."""
+    relation: str | None = None
+    """What the subject is to the user, if the record says so: "cousin"."""
+    pinned: bool | None = None
+    uses: int | None = None
 
 
 class Fact(Frozen):
@@ -65,6 +72,12 @@ class Fact(Frozen):
     """It contradicts a fact that it may not close, so it never held."""
     inferred: bool
     archived: bool
+    relation: str | None = None
+    """What the subject is to the user, if a source says so: "cousin"."""
+    pinned: bool = False
+    """It comes first in the profile."""
+    uses: int = 0
+    """How many replies have used it."""
 
     def holds(self, time: datetime) -> bool:
         return not self.disputed and self.since <= time and (self.until is None or time < self.until)
@@ -103,6 +116,9 @@ class FactBuilder:
             disputed=self.disputes is not None,
             inferred=all(claim.inferred for claim in self.claims),
             archived=all(claim.archived for claim in self.claims),
+            relation=next(filter(None, (claim.relation for claim in self.claims)), None),
+            pinned=bool(first.pinned),
+            uses=sum(claim.uses or 0 for claim in self.claims),
         )
 
 

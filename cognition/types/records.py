@@ -1,10 +1,12 @@
 """A record is one verbatim piece of text with its date and source. A hit is a record that recall found."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from wakeful.cognition.language.words import sentences
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_text
 from wakeful.cognition.types.trust import Trust
@@ -19,8 +21,20 @@ HEARTBEAT = "heartbeat"
 """The source of what began a background episode, and of what it answered."""
 REPLACED = "replaced reply"
 """The source of a reply that has been regenerated. Only its trace and its episode still show it."""
+MAX_HISTORY = 600
+"""The most records that a prompt shows of its thread."""
 URGENT = 0.8
 STRONG_MATCH = 0.5
+
+
+def with_remarks(excerpt: str, remarks: Mapping[str, str]) -> str:
+    """The excerpt with a remark after each of the given sentences. It may begin or end inside one."""
+    for sentence, remark in remarks.items():
+        pieces = (piece.strip("… ") for piece in sentences(excerpt))
+        part = next((piece for piece in pieces if piece and piece in sentence), None)
+        if part and f"{part} ({remark})" not in excerpt:
+            excerpt = excerpt.replace(part, f"{part} ({remark})", 1)
+    return excerpt
 
 
 class Record(Frozen):
@@ -45,11 +59,15 @@ class Hit(Record):
     """The passage that matched: the whole text, unless it is long."""
     superseded: bool = False
     """A fact that it states has since been replaced or ended, or it is a note that has since been edited."""
+    stale: dict[str, str] = {}
+    """The sentences that state such a fact, each with its remark. If there are none, the whole record is superseded."""
 
     @property
     def shown(self) -> str:
         """The excerpt as a model reads it."""
-        return f"{self.excerpt} (superseded since)" if self.superseded else self.excerpt
+        if self.superseded and not self.stale:
+            return f"{self.excerpt} (superseded since)"
+        return with_remarks(self.excerpt, self.stale)
 
     @property
     def is_worth_showing(self) -> bool:

@@ -1,7 +1,8 @@
-"""Sleep's settings and its report."""
+"""Sleep's settings, its report, and the estimate of a distillation."""
 
 from pydantic import BaseModel, Field
 
+from wakeful.cognition.language.words import plural
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 
@@ -31,3 +32,26 @@ class SleepReport(BaseModel):
     links_faded: int = 0
     links_dropped: int = 0
     calls: int = 0
+
+    def followed_by(self, later: "SleepReport") -> "SleepReport":
+        """One report of two sleeps in a row."""
+        added = ("read", "facts", "skills", "summaries", "rejected", "archived", "links_dropped", "calls")
+        sums = {name: getattr(self, name) + getattr(later, name) for name in added}
+        return later.model_copy(update={**sums, "episode": later.episode or self.episode})
+
+
+class Estimate(Frozen):
+    """What it would cost to distil the user's own imported words."""
+
+    records: int
+    calls: int
+    tokens: int
+    tokens_left_today: int
+
+    def __str__(self) -> str:
+        if not self.records:
+            return "No imported words of yours are waiting to be distilled."
+        what = f"{self.records:,} imported {plural('record', self.records)}"
+        cost = f"about {self.tokens:,} tokens in {self.calls:,} model {plural('call', self.calls)}"
+        over = f" Only {self.tokens_left_today:,} are left today, so it would stop there and go on when run again."
+        return f"Learning facts from {what} of yours takes {cost}." + over * (self.tokens > self.tokens_left_today)

@@ -12,11 +12,16 @@ def period(fact: Fact) -> str:
     return f"{fact.since:%Y-%m-%d} to {fact.until:%Y-%m-%d}" if fact.until else f"since {fact.since:%Y-%m-%d}"
 
 
+def dated(fact: Fact) -> str:
+    return f"{fact.value} ({period(fact)}{', inferred' * fact.inferred})"
+
+
 def told(facts: Sequence[Fact], time: datetime, *, with_past: bool) -> str:
     """One topic's values at a time. Earlier values are added with `with_past`, or if none holds any more."""
 
     def listed(chosen: Sequence[Fact]) -> str:
-        return "; ".join(f"{f.value} ({period(f)}{', inferred' * f.inferred})" for f in chosen[-MAX_VALUES:])
+        older = [f"{len(chosen) - MAX_VALUES} older values are not shown"] * (len(chosen) > MAX_VALUES)
+        return "; ".join([*older, *map(dated, chosen[-MAX_VALUES:])])
 
     holding = [fact for fact in facts if fact.holds(time)]
     earlier = [fact for fact in facts if fact.until and fact.until <= time]

@@ -7,6 +7,7 @@ from typing import Literal
 from cronsim import CronSim, CronSimError
 
 from wakeful.cognition.language.statements import reports
+from wakeful.cognition.language.words import plural
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import YEARS
@@ -64,6 +65,14 @@ class Schedule:
             raise InvalidInput(f"Cannot read the cron expression {self.cron!r}: {error}.") from error
 
 
+def in_words(interval: timedelta) -> str:
+    """What follows "every": "day", "14 days" or "1 hour 30 minutes"."""
+    minutes, seconds = divmod(interval.seconds, 60)
+    counts = {"day": interval.days, "hour": minutes // 60, "minute": minutes % 60, "second": seconds}
+    parts = [f"{count} {plural(unit, count)}" for unit, count in counts.items() if count]
+    return " ".join(parts) if parts[1:] else parts[0].removeprefix("1 ")
+
+
 class Timer(Frozen):
     id: str
     text: str
@@ -83,7 +92,7 @@ class Timer(Frozen):
         when = f"{self.due:%a %Y-%m-%d %H:%M} ({self.due.tzinfo})" if self.due else "fired"
         if self.unless:
             return f'{self.text}: {when}, unless "{self.unless}"'
-        again = f", then by {self.cron}" if self.cron else f", then every {self.every}" if self.every else ""
+        again = f", then by {self.cron}" if self.cron else f", then every {in_words(self.every)}" if self.every else ""
         return f"{self.text}: {when}{again}"
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, computed_field
 from wakeful.cognition.attention.auction import Entry
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.rules.verdicts import Rule, Verdict
-from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.calls import ToolCall, ToolEvent
 from wakeful.cognition.types.episodes import Kind
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
 from wakeful.cognition.types.frozen import Frozen
@@ -64,11 +64,6 @@ class Pass(Frozen):
     entries: tuple[Entry, ...]
     failures: dict[str, str]
     """The specialists that raised, with their errors."""
-
-
-class ToolEvent(Frozen):
-    call: ToolCall
-    result: ToolResult
 
 
 class Draft(Frozen):

@@ -6,6 +6,7 @@ from langchain_core.messages import HumanMessage
 from pydantic import BaseModel
 
 from wakeful.cognition.language.promises import promises
+from wakeful.cognition.language.statements import claims_to_have_kept
 from wakeful.cognition.rules.promises import Deeds, check_promises
 from wakeful.cognition.rules.verdicts import Rule, Verdict, check_draft
 from wakeful.cognition.types.checks import JudgedCheck
@@ -18,6 +19,7 @@ from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.runs import Update
+from wakeful.tools.builtin.memory import remember
 
 
 class _Breach(BaseModel):
@@ -36,7 +38,7 @@ def rules_in_force(state: State, deps: Dependencies) -> list[Rule]:
 
 def check(rules: Sequence[Rule], state: State, deps: Dependencies) -> list[Verdict]:
     draft = state.draft or ""
-    verdicts = [*check_draft(draft, rules), *_check_promises(draft, state, deps)]
+    verdicts = [*check_draft(draft, rules), *_check_promises(draft, state, deps), *_check_keeping(draft, state, deps)]
     judged = [rule for rule in rules if rule.judged]
     if judged and deps.settings.rules.judge and deps.gateway.serves("judge"):
         verdicts += _judge(draft, judged, state.message.text, deps)
@@ -56,6 +58,15 @@ def _check_promises(draft: str, state: State, deps: Dependencies) -> list[Verdic
     done += [tool for episode in [state.episode, *state.attempts] for tool in stores.journal.effects(episode)]
     deeds = Deeds(stores.scope.now(), stores.timers.read(), done, stores.journal.effects())
     return check_promises(claims, state.message.text, deeds)
+
+
+def _check_keeping(draft: str, state: State, deps: Dependencies) -> list[Verdict]:
+    """The last `remember` counts, since the model may have mended an earlier one."""
+    results = [event.result for event in state.results if event.call.name == remember.name]
+    if not (deps.settings.rules.promises and results and results[-1].status != "ok" and claims_to_have_kept(draft)):
+        return []
+    problem = "it says that something was kept or changed, but remember failed. Mend the call, or say what was not kept"
+    return [Verdict(rule="promise", text="Claim only what was done", problem=problem)]
 
 
 def _judge(draft: str, rules: Sequence[Rule], message: str, deps: Dependencies) -> list[Verdict]:

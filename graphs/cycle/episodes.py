@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from wakeful.cognition.language.instructions import read_instructions, read_permissions
 from wakeful.cognition.rules.verdicts import RuleSettings
-from wakeful.cognition.types.calls import CLOSED
+from wakeful.cognition.types.calls import CLOSED, ToolEvent
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, Record
 from wakeful.cognition.types.replies import Reply
-from wakeful.cognition.types.trace import StopReason, ToolEvent, Trace
+from wakeful.cognition.types.trace import StopReason, Trace
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, trust_of
 from wakeful.graphs.cycle.arrival import Arrival, Said
 from wakeful.graphs.cycle.plans import not_run

@@ -1,36 +1,119 @@
-"""Which of a thread's records the prompt shows."""
+"""The thread as the prompt shows it: its messages and replies, with each turn's tool calls and their results."""
 
-from wakeful.cognition.types.limits import clip, count_tokens
-from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.trust import ASSISTANT
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
+from wakeful.cognition.rules.fences import clip_fenced, fence, left_out
+from wakeful.cognition.types.calls import ToolEvent
+from wakeful.cognition.types.erasure import ERASED
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import MAX_HISTORY, NOTICE, Record
+from wakeful.cognition.types.trace import Log
+from wakeful.cognition.types.trust import ASSISTANT, USER
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.llm.messages import tool_message
+from wakeful.graphs.llm.request import message_tokens
+from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
-MAX_RECORDS = 60
+RESULT_TOKENS = 600
+ARGUMENT_TOKENS = 200
+UNTRUSTED_TURNS = 2
+"""For so many turns, untrusted text stays in view. Then a stub stands for it, so that the taint ends."""
+DROPPED = "This conversation has outgrown the model's history, so its oldest messages have left it. All is stored."
+SHORTENED = "An earlier message is too long for the model's history, so it was shown only in part. All is stored."
 
 
-def shortened(record: Record, budget: int) -> str:
-    """A record as history. No one record may take more than half of the room."""
-    return clip(record.text, max(budget // 2 - 50, 50))
+@dataclass(frozen=True)
+class Shown:
+    """A record as messages. A reply comes after the calls of its turn."""
+
+    record: Record
+    messages: list[BaseMessage]
+    is_shortened: bool = False
+    is_untrusted: bool = False
+
+    @property
+    def tokens(self) -> int:
+        return sum(map(message_tokens, self.messages))
 
 
-def read_history(message: Record, budget: int, records: Records, bookmarks: State) -> list[Record]:
-    """The records before a message. They grow to the budget, then lose their older half at once, so that the start
-    of the prompt stays the same for many turns and the provider's cache holds."""
+def read_history(
+    message: Record, budget: int, records: Records, journal: Journal, bookmarks: State, log: Log
+) -> tuple[list[Shown], bool]:
+    """What comes before a message, and whether the thread has more.
+
+    It grows to the budget, and then loses its older half at once, so that the start of the prompt stays the same for
+    many turns and the provider's cache holds.
+    """
     thread = message.thread or ""
     start, end = bookmarks.history_start(thread), records.seqs([message.id])[message.id]
     is_old = end < start  # it has left the history itself, and is being answered again
-    found = records.conversation(thread, start=0 if is_old else start, end=end, limit=MAX_RECORDS + 1)
-    sizes = {seq: count_tokens(shortened(r, budget)) + 4 for seq, r in found.items() if r.text}
-    kept = list(sizes)
-    if sum(sizes.values()) > budget or len(kept) > MAX_RECORDS:
-        # The last exchange stays if it can, because the new message most likely refers to it.
-        while kept and (
-            sum(map(sizes.__getitem__, kept)) > (budget if len(kept) <= 2 else budget // 2)
-            or len(kept) > MAX_RECORDS // 2
-            or found[kept[0]].speaker == ASSISTANT
-        ):
-            kept.pop(0)
-        if not is_old:
-            bookmarks.set_history_start(thread, kept[0] if kept else end)
-    return [found[seq] for seq in kept]
+    found = records.conversation(thread, start=0 if is_old else start, end=end, limit=MAX_HISTORY + 1)
+    seqs = {record.id: seq for seq, record in found.items()}
+    whole = show([record for record in found.values() if record.text], budget, journal)
+    kept = _newer_part(whole, budget)
+    if len(kept) < len(whole) and not is_old:
+        bookmarks.set_history_start(thread, seqs[kept[0].record.id] if kept else end)
+        log.warn(DROPPED if budget else None)
+    if any(each.is_shortened for each in kept):
+        log.warn(SHORTENED)
+    return kept, len(kept) < len(whole) or (start > 0 and not is_old)
+
+
+def show(history: Sequence[Record], budget: int, journal: Journal) -> list[Shown]:
+    replies = [record for record in history if record.speaker == ASSISTANT and record.source != NOTICE]
+    events = journal.events([record.episode for record in replies if record.episode])
+    turns_left = sum(record.speaker == USER for record in history)
+    shown = []
+    for record in history:
+        turns_left -= record.speaker == USER
+        calls = events[record.episode or ""] if record.speaker == ASSISTANT else []
+        shown.append(_show(record, calls, budget, is_recent=turns_left < UNTRUSTED_TURNS))
+    return shown
+
+
+def _newer_part(history: list[Shown], budget: int) -> list[Shown]:
+    """The last turn always stays, because the new message most likely refers to it."""
+    sizes = [each.tokens for each in history]
+    if sum(sizes) <= budget and len(history) <= MAX_HISTORY:
+        return history
+    starts = [at for at, each in enumerate(history) if each.record.speaker != ASSISTANT] if budget else []
+    fitting = (at for at in starts if sum(sizes[at:]) <= budget // 2 and len(history) - at <= MAX_HISTORY // 2)
+    return history[next(fitting, starts[-1]) :] if starts else []
+
+
+def _show(record: Record, events: Sequence[ToolEvent], budget: int, *, is_recent: bool) -> Shown:
+    is_untrusted = "untrusted" in (record.trust, *(event.result.trust for event in events))
+    if is_untrusted and not is_recent:
+        outputs = [id_ for event in events for id_ in event.result.sources if id_.startswith(f"{record.episode}:")]
+        return Shown(record, [_said(record, prompts.set_aside([record.id, *outputs]))])
+    text = clip(record.text, max(budget * 3 // 4, 50))
+    is_shortened = text != record.text
+    text = fence(text, record.trust) if record.trust == "untrusted" else text
+    said = _said(record, text + left_out(record.id) * is_shortened)
+    return Shown(record, [*_calls(events, min(RESULT_TOKENS, max(budget // 8, 50))), said], is_shortened, is_untrusted)
+
+
+def _said(record: Record, text: str) -> BaseMessage:
+    if record.source == NOTICE:
+        return HumanMessage(prompts.notice(record.time, text))
+    return AIMessage(text) if record.speaker == ASSISTANT else HumanMessage(text)
+
+
+def _calls(events: Sequence[ToolEvent], tokens: int) -> Iterator[BaseMessage]:
+    for event in (event for event in events if event.result.text != ERASED):
+        call, result = event.call, event.result
+        yield AIMessage("", tool_calls=[{"id": call.id, "name": call.name, "args": _shortened(call.arguments)}])
+        text = clip_fenced(result.text, tokens)
+        if text != result.text and len(result.sources) == 1 and result.sources[0] not in text:
+            text += left_out(result.sources[0])
+        yield tool_message(call, result.model_copy(update={"text": text}))
+
+
+def _shortened(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: clip(each, ARGUMENT_TOKENS) if isinstance(each, str) else each for name, each in arguments.items()}

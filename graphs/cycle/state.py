@@ -14,11 +14,13 @@ from typing_extensions import TypedDict
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.rules.verdicts import Rule, Verdict, failures
+from wakeful.cognition.types.calls import ToolEvent
 from wakeful.cognition.types.conflicts import Conflict
 from wakeful.cognition.types.episodes import Intent, PlannedCall, Trigger
+from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.trace import Draft, ModelCall, Pass, ToolEvent, Trace
+from wakeful.cognition.types.trace import Draft, ModelCall, Pass, Trace
 from wakeful.graphs.cycle.arrival import Arrival
 from wakeful.graphs.cycle.old_checkpoints import upgraded
 from wakeful.graphs.cycle.reducer import add_messages_for_any_parent
@@ -70,12 +72,15 @@ class State(BaseModel):
     """The episode has its reply already, so the nodes up to `consolidate` do nothing."""
     history: list[str] = []
     """The ids of the records that the prompt shows before this turn."""
+    history_is_cut: bool = False
+    """The thread has older messages than those."""
     tainted_history: bool = False
     conflicts: list[Conflict] = []
     self_state: SelfState = SelfState()
     revisions_left: int = 0
 
     # appraise
+    profile: list[Fact] = []
     bids: list[Bid] = []
     failures: dict[str, str] = {}
     """The specialists that raised, with their errors."""

@@ -41,7 +41,7 @@ class GatewaySettings(Frozen):
         None, ge=512, description="The model's context size. Unset, it is LangChain's figure, or else 16,384."
     )
     output_tokens: int = Field(4096, ge=16, description="The most that one call may write.")
-    history_tokens: int = Field(4000, ge=0, description="How much of a thread's history the prompt holds.")
+    history_tokens: int = Field(16_000, ge=0, description="The most history shown, up to a quarter of the context.")
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Gateway:
             route.takes_tools = False
             log.warn(f"The model {route.name} does not take tools, so the chat goes on without them.")
         if fitted.clipped:
-            log.warn("The turn was too long for the model's context, so it was shown only in part. All is stored.")
+            log.warn("The prompt was too long for the model's context, so it was shown only in part. All is stored.")
         if was_cut_off(message) and not (message.tool_calls or message.invalid_tool_calls):
             log.warn("The model was cut off at its output limit. Raise output_tokens under [gateway].")
         calls = read_calls(message)

@@ -5,23 +5,24 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
 from langchain_core.messages import ToolCall as LangChainCall
 
 from wakeful.cognition.rules.fences import unfenced
-from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trace import Message
 from wakeful.memory.db.scope import new_id
 
 _THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
-_OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z")
+_BRIEFING = re.compile(r"(?<!`)<mind>.*?</mind>", re.DOTALL)
+_OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z|(?<!`)<mind>(?:(?!</mind>).)*\Z", re.DOTALL)
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 
 def visible(text: str) -> str:
-    """The text without the thinking that some models write before it."""
-    return storable(unfenced(_THINKING.sub("", text) if "think" in text else text)).strip()
+    """The text without the thinking that some models write before it, or a `<mind>` block that they copy."""
+    return storable(unfenced(_BRIEFING.sub("", _THINKING.sub("", text) if "think" in text else text))).strip()
 
 
 def json_in(text: str) -> Any:
@@ -69,6 +70,11 @@ def for_sending_back(message: AIMessage, calls: list[ToolCall]) -> AIMessage:
         response_metadata=message.response_metadata,
         id=message.id,
     )
+
+
+def tool_message(call: ToolCall, result: ToolResult) -> ToolMessage:
+    status = "success" if result.status == "ok" else "error"
+    return ToolMessage(result.text, tool_call_id=call.id, name=call.name, status=status)
 
 
 def traced(message: BaseMessage) -> Message:

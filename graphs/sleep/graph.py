@@ -42,12 +42,14 @@ def after_replay(state: State) -> Literal["distil", "summarise", "fade"]:
 def _settle(dependencies_for: DependenciesFor, state: State) -> Update:
     """Start afresh, since a host's thread may hold an earlier sleep."""
     now = dependencies_for(Run().user).stores.scope.now()
-    return as_json(dict(State(imports=state.imports, episode=new_id(), time=now)))
+    return as_json(dict(State(imports=state.imports, own_words=state.own_words, episode=new_id(), time=now)))
 
 
 def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Update:
     """Run a phase under the user's sleep lease, so that two sleeps never pay for the same records."""
     deps = replace(dependencies_for(Run().user), log=Log(calls=state.model_calls, warnings=state.warnings))
+    if not state.own_words:
+        deps = replace(deps, budget=deps.budget.for_background())
     state.path.append(phase.__name__)
     with holding(Lease(deps.user, "sleep", state.episode), deps.stores.leases, release=phase is fade):
         try:
@@ -60,7 +62,7 @@ def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Updat
         if phase is not fade:
             return as_json(update | {"path": state.path, "model_calls": deps.log.calls, "warnings": deps.log.warnings})
         _keep_trace(state, "call_limit" if state.report.calls >= deps.settings.sleep.calls else "rested", deps)
-    return as_json(update | {"imports": False, "model_calls": []})
+    return as_json(update | {"imports": False, "own_words": False, "model_calls": []})
 
 
 def _keep_trace(state: State, reason: StopReason, deps: Dependencies) -> None:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from wakeful.cognition.language.words import is_noise
 from wakeful.cognition.rules.evidence import Statement, Unsupported, quoted_record
 from wakeful.cognition.types.errors import explain
+from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import clip, count_tokens, storable
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.skills import Procedure
@@ -26,7 +27,7 @@ from wakeful.graphs.sleep import prompts
 from wakeful.graphs.sleep.state import State
 from wakeful.memory.maintenance.retention import prune_traces
 from wakeful.memory.stores.ledger import Ledger
-from wakeful.memory.stores.replay import LANES, Lane
+from wakeful.memory.stores.replay import LANES, OWN_WORDS, Lane
 
 BATCH_TOKENS = 3000
 SUMMARY_TOKENS = 250
@@ -58,21 +59,22 @@ def replay(state: State, deps: Dependencies) -> Update:
     def chosen(batch: dict[int, Record], **source: Lane | str) -> Update:
         return nothing | source | {"batch": batch, "quoted": [*state.quoted, *(r.id for r in batch.values())]}
 
-    for lane in LANES if settings.facts.enabled or settings.skills.enabled else ():
-        while (state.imports or not lane.imported) and (batch := _fitting(store.unread(lane), _room(deps.gateway))):
+    for lane in _lanes(state) if settings.facts.enabled or settings.skills.enabled else ():
+        while batch := _fitting(store.unread(lane), batch_room(deps.gateway)):
             if any(map(_is_evidence, batch.values())):
                 return chosen(batch, lane=lane)
             store.mark_read(lane, max(batch))
             report.read += len(batch)
-    dropped = store.unsummarised()
-    return chosen(_fitting(dropped[1], _room(deps.gateway)), thread=dropped[0]) if dropped else nothing
+    dropped = None if state.own_words else store.unsummarised()
+    return chosen(_fitting(dropped[1], batch_room(deps.gateway)), thread=dropped[0]) if dropped else nothing
 
 
 def distil(state: State, deps: Dependencies) -> Update:
     """Ask for the batch's facts and skills, and keep those that a record bears out."""
     stores, report, lane = deps.stores, state.report.model_copy(deep=True), state.lane or LANES[0]
     lines, evidence = _lines(state, deps.gateway), list(state.batch.values())
-    findings = _find(prompts.to_distil(_known(lines, lane, stores.ledger, stores.scope.now()), lines), report, deps)
+    known = _known(lines, lane, stores.ledger, stores.profile.read(), stores.scope.now())
+    findings = _find(prompts.to_distil(known, lines), report, deps)
     with stores.transaction():
         if findings and stores.records.still_hold(record.id for record in evidence):
             for offered in findings.facts if deps.settings.facts.enabled else ():
@@ -103,11 +105,15 @@ def fade(state: State, deps: Dependencies) -> Update:
     report.fading, report.archived = stores.ledger.fade()
     report.links_faded, report.links_dropped = stores.associations.fade()
     prune_traces(stores.scope, deps.settings.db.trace_days)
-    unread = {lane: stores.replay.count_unread(lane) for lane in LANES}
-    report.unread_imports = sum(count for lane, count in unread.items() if lane.imported and not state.imports)
-    report.unread = sum(unread.values()) - report.unread_imports
+    report.unread = sum(map(stores.replay.count_unread, _lanes(state)))
+    waiting = [] if state.imports else [lane for lane in LANES if lane.imported]
+    report.unread_imports = sum(map(stores.replay.count_unread, waiting))
     report.episode = state.episode if state.model_calls else None
     return {"report": report}
+
+
+def _lanes(state: State) -> list[Lane]:
+    return [OWN_WORDS] if state.own_words else [lane for lane in LANES if state.imports or not lane.imported]
 
 
 def _find(request: str, report: SleepReport, deps: Dependencies) -> _Findings | None:
@@ -125,7 +131,7 @@ def _find(request: str, report: SleepReport, deps: Dependencies) -> _Findings | 
     return _Findings(facts=[])
 
 
-def _room(gateway: Gateway) -> int:
+def batch_room(gateway: Gateway) -> int:
     return min(BATCH_TOKENS, gateway.context("think") // 3)
 
 
@@ -145,20 +151,21 @@ def _fitting(records: dict[int, Record], room: int) -> dict[int, Record]:
 
 
 def _lines(state: State, gateway: Gateway) -> list[str]:
-    return [prompts.line(record, _room(gateway)) for record in state.batch.values() if not is_noise(record.text)]
+    return [prompts.line(record, batch_room(gateway)) for record in state.batch.values() if not is_noise(record.text)]
 
 
-def _known(lines: Sequence[str], lane: Lane, ledger: Ledger, now: datetime) -> list[str]:
+def _known(lines: Sequence[str], lane: Lane, ledger: Ledger, profile: Sequence[Fact], now: datetime) -> list[str]:
     """The facts that the batch may restate or correct. Beside untrusted records, only their names."""
     timelines = ledger.mentioned(" ".join(lines), 20).values()
     facts = [fact for facts in timelines for fact in facts[-5:] if fact.holds(now) and fact.trust != "untrusted"]
+    facts = [*profile, *facts]
     return list(dict.fromkeys(f"{f.subject}, {f.attribute}" if lane.untrusted else clip(str(f), 50) for f in facts))
 
 
 def _ask(system: str, turn: Sequence[BaseMessage], report: SleepReport, deps: Dependencies) -> str:
     report.calls += 1
     request = Request(role="think", system=system, turn=turn)
-    answer = deps.gateway.call(request, deps.stores.budget.for_background(), deps.log)
+    answer = deps.gateway.call(request, deps.budget, deps.log)
     return answer.text
 
 

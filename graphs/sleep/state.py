@@ -15,6 +15,8 @@ from wakeful.memory.stores.replay import Lane
 class Input(TypedDict):
     imports: NotRequired[bool]
     """Also read ingested records."""
+    own_words: NotRequired[bool]
+    """Read only the user's own ingested words. The user waits for this, so it may use the whole day's tokens."""
 
 
 class Output(TypedDict):
@@ -23,6 +25,7 @@ class Output(TypedDict):
 
 class State(BaseModel):
     imports: bool = False
+    own_words: bool = False
     report: SleepReport = SleepReport()
 
     # settle

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import CONFUSED, LOW_BUDGET
+from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import URGENT
 from wakeful.graphs.specialists.view import View, quoting
@@ -34,8 +35,11 @@ def observer(view: View) -> Iterator[Bid]:
 
 
 def introspector(view: View) -> Iterator[Bid]:
-    """Alarms about the mind's own state."""
+    """Alarms about the mind's own state, and its recent thoughts on what the message is about."""
     if view.first_pass and view.self_state.budget_left <= LOW_BUDGET:
         yield Bid(kind="alarm", text="Today's token budget is nearly spent. Be brief.", urgency=0.5, background=True)
     if view.first_pass and view.self_state.confusion > CONFUSED:
         yield Bid(kind="alarm", text="Too much does not add up. Ask the user before you act.", urgency=0.8)
+    for thought in view.self_state.thoughts if view.first_pass else ():
+        if not set(terms(thought)).isdisjoint(terms(view.cue)):
+            yield Bid(kind="summary", text=f"A recent thought of yours: {thought}", salience=0.6)

@@ -4,61 +4,89 @@ from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.dates import read_spans
+from wakeful.cognition.language.names import synonyms
 from wakeful.cognition.language.topics import is_about_the_past
 from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import STRONG_MATCH
-from wakeful.cognition.types.timelines import told
+from wakeful.cognition.types.timelines import MAX_VALUES, told
 from wakeful.cognition.types.trust import USER, weakest
 from wakeful.graphs.specialists.view import View, quoting
 from wakeful.memory.stores.replay import LANES
 
 TOPICS = 6
 CONFLICTS = 3
+MATCH = 0.3
+"""How well a topic must match to be offered."""
 
 
 def historian(view: View) -> Iterator[Bid]:
-    """The facts that bear on the message, with their earlier values if it is about the past."""
+    """The facts that bear on the message, by word or by meaning, with their earlier values if it is about the past."""
     if not view.first_pass:
         return
-    ledger, now = view.stores.ledger, view.now
-    recalled = {hit.id: hit.strength for hit in view.recalled}
-    timelines = ledger.resting_on(recalled) | ledger.mentioned(view.cue, TOPICS * 2)
-    matches = {topic: _match(facts, view.cue, recalled) for topic, facts in timelines.items()}
+    known, now = view.knowledge, view.now
+    by_words = _by_words(view)
+    matches = {
+        topic: min(max(by_words.get(topic, 0), *(known.closeness(fact) + 0.05 for fact in facts)), 1)
+        for topic, facts in known.timelines.items()
+        if facts
+    }
     past = is_about_the_past(view.cue) or bool(read_spans(view.cue, now, range(now.year, now.year + 1)))
     for topic in sorted(matches, key=lambda topic: -matches[topic])[:TOPICS]:
-        match = matches[topic]
-        facts = [fact for fact in timelines[topic] if not fact.disputed and not fact.archived]
-        # What an untrusted source once said is no reason to taint the user's own fact.
-        facts = [fact for fact in facts if fact.trust != "untrusted" or (fact.holds(now) and match >= STRONG_MATCH)]
-        if not facts or match < 0.3:
-            continue
-        salience = round(min(0.5 + match / 2, 1), 3)
-        current = [fact for fact in facts if fact.holds(now)]
-        yield Bid(
-            kind="fact",
-            text=told(facts, now, with_past=past),
-            salience=salience,
-            trust=weakest(fact.trust for fact in facts),
-            sources=tuple(source for fact in (facts if past else current)[-5:] for source in fact.sources[-2:]),
-        )
-        if current:
-            yield from _news(current[-1], salience, view)
+        facts, salience = known.timelines[topic], round(0.5 + matches[topic] / 2, 3)
+        bid = fact_bid(facts, view, past=past, asked_by_name=by_words.get(topic, 0) >= STRONG_MATCH)
+        if bid and matches[topic] >= MATCH:
+            yield bid.model_copy(update={"salience": salience})
+            for fact in [fact for fact in facts if fact.holds(now)][-1:]:
+                yield from _news(fact, salience, view)
 
 
-def _match(facts: Sequence[Fact], cue: str, recalled: dict[str, float]) -> float:
-    """How much of a topic the cue names, or else how strongly a record behind it was recalled."""
+def fact_bid(timeline: Sequence[Fact], view: View, *, past: bool, asked_by_name: bool) -> Bid | None:
+    """A topic as a bid. Its kind is "profile" if the profile says all of it, and then the prompt does not repeat it."""
+    known, now = view.knowledge, view.now
+    facts = [fact for fact in timeline if not fact.disputed and not fact.archived]
+    # What an untrusted source once said is no reason to taint the user's own fact.
+    facts = [fact for fact in facts if fact.trust != "untrusted" or (fact.holds(now) and asked_by_name)]
+    if len(facts) > MAX_VALUES and not past:
+        facts = sorted(facts, key=lambda fact: (fact.holds(now), known.closeness(fact)))[-MAX_VALUES // 2 :]
     if not facts:
-        return 0
+        return None
+    current = [fact for fact in facts if fact.holds(now)]
+    text = told(facts, now, with_past=past)
+    adds_nothing = current and all(fact in known.profile for fact in current)
+    return Bid(
+        kind="profile" if adds_nothing and text == told(current, now, with_past=False) else "fact",
+        text=text,
+        trust=weakest(fact.trust for fact in facts),
+        sources=tuple(source for fact in (facts if past else current)[-5:] for source in fact.sources[-2:]),
+    )
+
+
+def named_share(facts: Sequence[Fact], cue: str) -> float:
+    """How much of a topic's subject, attribute and value the cue names."""
     asked, last = set(terms(cue)), facts[-1]
 
     def named(text: str) -> float:
         own = set(terms(text)) - {USER}
         return len(own & asked) / len(own) if own else 0
 
-    by_name = 0.5 * named(last.subject) + 0.5 * named(last.attribute) + 0.4 * max(named(fact.value) for fact in facts)
-    return min(max(by_name, *(recalled.get(source, 0) for fact in facts for source in fact.sources)), 1)
+    attribute = max(map(named, [last.attribute, *synonyms(last.attribute).split(", ")]))
+    return min(0.5 * named(last.subject) + 0.5 * attribute + 0.4 * max(named(fact.value) for fact in facts), 1)
+
+
+def _by_words(view: View) -> dict[str, float]:
+    """For each topic that the cue may name, how far it does, or else how strongly a record behind it was recalled."""
+    known, ledger = view.knowledge, view.stores.ledger
+    recalled = {hit.id: hit.strength for hit in view.recalled}
+    topics = {topic for cue in view.cues for topic in ledger.topics_mentioned(cue, TOPICS * 2)}
+    topics.update(ledger.topic(fact.subject, fact.attribute) for fact in known.profile)
+    matches = {}
+    for topic, facts in known.timelines.items():
+        strengths = [recalled[source] for fact in facts for source in fact.sources if source in recalled]
+        if facts and (strengths or topic in topics):
+            matches[topic] = max(*(named_share(facts, cue) for cue in view.cues), *strengths, 0)
+    return matches
 
 
 def _news(fact: Fact, salience: float, view: View) -> Iterator[Bid]:

@@ -1,11 +1,13 @@
 """Specialists that bid from long-term memory: recalled records, the thread's summary, and skills."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import CONVERSATION, Hit
+from wakeful.cognition.types.skills import Skill
 from wakeful.cognition.types.trust import USER
 from wakeful.graphs.specialists.view import View, quoting
 
@@ -22,7 +24,14 @@ def librarian(view: View) -> Iterator[Bid]:
     """The records that bear on the message."""
     if not view.first_pass:
         return
-    hits = _distinct([hit for hit in view.recall(view.cue, view.places + SPARE_BIDS) if hit.is_worth_showing])
+    *requests, whole = view.cues
+    for request in requests:  # a request beside a long text gets memories of its own, and they go first
+        yield from islice(_recalled(request, view), view.places // 2)
+    yield from (bid.model_copy(update={"relevance": 0.6}) if requests else bid for bid in _recalled(whole, view))
+
+
+def _recalled(cue: str, view: View) -> Iterator[Bid]:
+    hits = _distinct([hit for hit in view.recall(cue, view.places + SPARE_BIDS) if hit.is_worth_showing])
     telling = [hit for hit in hits if not _only_asks(hit)]
     best = max((hit.strength for hit in telling), default=0)
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
@@ -67,6 +76,9 @@ def skills(view: View) -> Iterator[Bid]:
     for skill in view.stores.skills.mentioned(view.cue, 3):
         share = max(len(asked & set(own)) / len(set(own)) for own in (terms(skill.name), terms(skill.when)) if own)
         salience = round(0.6 + 0.4 * share if share > 0.3 else share / 2, 3)
-        yield Bid(
-            kind="skill", text=clip(str(skill), 700), salience=salience, trust=skill.trust, sources=tuple(skill.sources)
-        )
+        text, sources = skill_text(skill), tuple(skill.sources)
+        yield Bid(kind="skill", text=text, salience=salience, trust=skill.trust, sources=sources)
+
+
+def skill_text(skill: Skill) -> str:
+    return clip(str(skill), 700)

@@ -1,7 +1,7 @@
 """The list of built-in specialists. To add one, write its function in this folder and name it here."""
 
 from wakeful.graphs.settings import Mechanisms
-from wakeful.graphs.specialists import events, facts, goals, memories, timers
+from wakeful.graphs.specialists import events, facts, goals, memories, preferences, timers, working
 from wakeful.graphs.specialists.view import Specialist
 
 
@@ -11,6 +11,8 @@ def builtin_specialists(settings: Mechanisms) -> list[Specialist]:
         events.perception: True,
         memories.librarian: settings.recall.enabled,
         facts.historian: settings.facts.enabled,
+        preferences.valet: settings.attention.preferences > 0,
+        working.working_memory: settings.attention.working,
         memories.skills: settings.skills.enabled,
         memories.chronicler: settings.sleep.enabled,
         facts.critic: True,

@@ -7,14 +7,15 @@ from typing import Any
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.self_state import SelfState
-from wakeful.cognition.language.cues import cue
+from wakeful.cognition.language.cues import cue, requests_beside
 from wakeful.cognition.types.conflicts import Conflict
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.records import EVENT, URGENT, Hit, Record
 from wakeful.cognition.types.trace import Log
-from wakeful.cognition.types.trust import USER
+from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.settings import Mechanisms
+from wakeful.graphs.specialists.knowledge import Knowledge
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import reply_id
 
@@ -71,11 +72,30 @@ class View:
         """The part of the message that is worth searching for."""
         if self.trigger.kind == "event":
             return " ".join(record.text[:300] for record, _ in self.events[:3])
-        return cue(self.message.text, self._previous)
+        return cue(self.message.text, *self._last_exchange())
 
-    def _previous(self) -> str:
-        earlier = [r.text for r in self.stores.records.get(self._state.history[-2:]) if r.speaker == USER]
-        return earlier[-1] if earlier else ""
+    @cached_property
+    def cues(self) -> list[str]:
+        """Any short requests that stand beside a long text, and then the `cue`."""
+        return [*(() if self.errand else requests_beside(self.message.text)), self.cue]
+
+    def _last_exchange(self) -> tuple[str, str]:
+        said = {record.speaker: record.text for record in self.stores.records.get(self._state.history[-2:])}
+        return said.get(USER, ""), said.get(ASSISTANT, "")
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        """For the built-in specialists. It is not part of the public interface."""
+        return Knowledge(self.stores, self._settings, self.cues)
+
+    @property
+    def has_history(self) -> bool:
+        """Whether the prompt shows earlier messages. With no model it never does."""
+        return bool(self._state.history)
+
+    @property
+    def episode(self) -> str:
+        return self._state.episode
 
     @property
     def places(self) -> int:
@@ -129,4 +149,5 @@ Specialist = Callable[[View], Iterable[Bid]]
 def quoting(record: Record, text: str, salience: float, kind: str = "memory", **weights: Any) -> Bid:
     """A bid that shows `text` from a record, with the record's date, speaker and trust."""
     origin = record.model_dump(include={"trust", "time", "speaker"})
+    origin["is_excerpt"] = len(text) < len(record.text) and kind != "preference"
     return Bid(kind=kind, text=text, salience=round(salience, 3), sources=(record.id,), **origin, **weights)

@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, T
 
 from wakeful.memory.columns import Instant, Whole, key, keyed_table, numbered_table, required, where
 
-REVISION = "0006"
+REVISION = "0007"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
@@ -66,6 +66,10 @@ claims = numbered_table(
     required("inferred", Boolean),
     required("archived", Boolean),
     required("undone", Boolean),
+    Column("quote", Text),  # the words of its record that a model gave as evidence
+    Column("relation", Text),  # of its subject to the user, such as "cousin"
+    Column("pinned", Boolean),
+    Column("uses", Whole),  # how many replies have used the fact that it began
     Index("claims_by_topic", "user", "topic"),
     Index("claims_by_record", "record"),
     sqlite_autoincrement=True,

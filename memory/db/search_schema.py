@@ -1,8 +1,8 @@
 """The tables that search uses."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, Index, LargeBinary, Table
+from sqlalchemy import JSON, Boolean, Column, Float, Index, LargeBinary, Table, Text
 
-from wakeful.memory.columns import Instant, Whole, key, keyed_table, metadata, numbered_table, required
+from wakeful.memory.columns import Instant, Whole, key, keyed_table, metadata, numbered_table, required, where
 
 # What recall knows of each record that is worth finding. It can be rebuilt from the records.
 listings = Table(
@@ -16,6 +16,9 @@ listings = Table(
     required("new_terms", Whole),
     required("asks", Boolean),
     required("mentions_time", Boolean),
+    Column("standing", Text),  # the user's standing statements in it, one to a line. Null until it has been read
+    Index("listings_standing", "user", "record", **where("standing <> ''")),
+    Index("listings_unread", "user", "record", **where("standing IS NULL")),
     Index("listings_by_place", "user", "sitting", "position"),
     Index("listings_by_user", "user", "record"),
 )
@@ -50,6 +53,11 @@ chunks = numbered_table(
     required("signs", LargeBinary),
     Index("chunks_by_record", "space", "record"),
     sqlite_autoincrement=True,
+)
+
+# The vectors of facts and standing statements, by a digest of the embedder and the text. Each is made on first use.
+sentence_vectors = keyed_table(
+    "sentence_vectors", key("digest"), required("record", Whole), required("vector", LargeBinary)
 )
 
 # The entity graph. One row joins all the entities of a record, as they are written: pairs would take far more room.

@@ -2,20 +2,24 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Table
 
 from wakeful.cognition.language.words import strings, terms
+from wakeful.cognition.rules.evidence import contains
+from wakeful.cognition.rules.statements import stating
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.memory.db import schema
 from wakeful.memory.db.schema import claims, episodes, goals, influences, notices, records, state, tasks
+from wakeful.memory.db.search_schema import sentence_vectors
 from wakeful.memory.erasure.selection import choose
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.outbox import notice_record
 
-Dependants = Mapping[str, Collection[str]]
-"""By kind, the items that were derived from an erased record."""
+Dependants = Mapping[str, Mapping[str, Collection[int]]]
+"""By kind, the items that were derived from erased records, and the `seq` of those."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +29,15 @@ class _Kind:
     table: Table
     key: str
     texts: tuple[str, ...]
+    is_a_request: bool = False
+    """It comes from one statement of its source, and is no account of the whole."""
 
 
 _KINDS = (
-    _Kind("rule", schema.rules, "id", ("text", "checks")),
-    _Kind("skill", schema.skills, "key", ("name", "when", "steps")),
-    _Kind("timer", schema.timers, "id", ("text", "unless")),
-    _Kind("goal", goals, "id", ("text",)),
+    _Kind("rule", schema.rules, "id", ("text", "checks"), is_a_request=True),
+    _Kind("skill", schema.skills, "key", ("name", "when", "steps"), is_a_request=True),
+    _Kind("timer", schema.timers, "id", ("text", "unless"), is_a_request=True),
+    _Kind("goal", goals, "id", ("text",), is_a_request=True),
     _Kind("thought", schema.thoughts, "id", ("text",)),
     _Kind("summary", schema.summaries, "thread", ("text",)),
     _Kind("conflict", schema.conflicts, "id", ("text", "about")),
@@ -58,7 +64,9 @@ def _take(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
     gone = []
     for row in sweep.rows(kind.table):
         key, texts = getattr(row, kind.key), [getattr(row, name) for name in kind.texts]
-        if key in dependants.get(kind.name, ()) or sweep.phrase.is_in(*texts) or _is_echo(kind, key, texts, sweep):
+        sources = dependants.get(kind.name, {}).get(key, ())
+        rests_on_it = sources and not (kind.is_a_request and sweep.spares(sources, " ".join(strings(texts))))
+        if rests_on_it or sweep.phrase.is_in(*texts) or _is_echo(kind, key, texts, sweep):
             gone.append(key)
             sweep.take(kind.name, key, texts[0])
             sweep.add_snippet(texts[0])
@@ -124,11 +132,13 @@ def _redact_names(sweep: Sweep) -> None:
 
 def _take_facts(sweep: Sweep) -> None:
     """Delete claims. Facts are computed from claims, so a value that an erased claim replaced holds again."""
-    going = [
-        row
-        for row in sweep.rows(claims)
-        if row.record in sweep.records or sweep.phrase.is_in(row.subject, row.attribute, row.value)
-    ]
+    going = []
+    for row in sweep.rows(claims):
+        if sweep.phrase.is_in(row.subject, row.attribute, row.value) or _loses_its_source(row, sweep):
+            going.append(row)
+        elif row.record in sweep.trimmed and row.quote and not contains(sweep.trimmed[row.record].rest, row.quote):
+            sweep.scope.db.write(sweep.scope.update(claims).where(claims.c.seq == row.seq).values(quote=None))
+    sweep.scope.delete_each(sentence_vectors.c.record, {*sweep.records, *(row.record for row in going)})
     for row in going:
         sweep.take("fact", str(row.seq), f"{row.subject}, {row.attribute}: {row.value or 'ended'}")
         sweep.add_snippet(row.attribute, row.value or "")
@@ -138,3 +148,10 @@ def _take_facts(sweep: Sweep) -> None:
     sweep.unlink("claim", [str(row.seq) for row in going])
     for topic in topics:
         sweep.stores.ledger.revisit(topic)
+
+
+def _loses_its_source(claim: Any, sweep: Sweep) -> bool:
+    if claim.record not in sweep.trimmed:
+        return claim.record in sweep.records
+    said = stating(sweep.records[claim.record].text, claim.attribute, claim.value, claim.quote)
+    return not set(said).isdisjoint(sweep.trimmed[claim.record].going)

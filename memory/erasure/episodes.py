@@ -74,7 +74,9 @@ class EpisodeRedactor:
         sweep = self._sweep
         changes: dict[str, object] = {"finished": True, "thread": self._thread(row.thread)}
         if row.message in self._ids:
-            changes |= {"message": None, "question": None, "instructions": None}
+            changes |= {"question": None, "instructions": None}
+            if row.message not in (sweep.records[seq].id for seq in sweep.trimmed):
+                changes["message"] = None
         if row.reply:
             sources = [id_ for id_ in row.reply["sources"] if id_ not in self._ids]
             changes["reply"] = {"outcome": row.reply["outcome"], "sources": sources}

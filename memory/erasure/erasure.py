@@ -33,8 +33,11 @@ class Erasure:
     vectors: Vectors
     scrubber: Scrubber
 
-    def of_text(self, text: str, *, within_words: bool = False, dry_run: bool = False) -> Receipt:
-        return self._run(selection.choose_by_phrase, Phrase.of(text, within_words=within_words), dry_run=dry_run)
+    def of_text(
+        self, text: str, *, within_words: bool = False, sentences: bool = False, dry_run: bool = False
+    ) -> Receipt:
+        choose = selection.choose_sentences if sentences else selection.choose_by_phrase
+        return self._run(choose, Phrase.of(text, within_words=within_words), dry_run=dry_run)
 
     def of_ids(self, ids: Sequence[str], *, dry_run: bool) -> Receipt:
         if isinstance(ids, str) or not isinstance(ids, Sequence | set) or not ids:
@@ -70,7 +73,7 @@ class Erasure:
             selection.follow(sweep)
             take_derived(sweep)
             EpisodeRedactor(sweep).redact()
-            had_vectors = self._remove_records(sweep, tombstones=tombstones)
+            had_vectors = self._remove_records(sweep, tombstones=tombstones, dry_run=dry_run)
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
             sweep_files(sweep, self.scrubber.home, dry_run=dry_run)
@@ -78,16 +81,24 @@ class Erasure:
                 db.after_commit(lambda: self.scrubber.scrub(self.scope.user, vectors=had_vectors))
         return self._receipt(sweep, dry_run=dry_run)
 
-    def _remove_records(self, sweep: Sweep, *, tombstones: bool) -> bool:
-        """Returns whether any of them had a vector."""
-        scope, going = self.scope, sweep.records
+    def _remove_records(self, sweep: Sweep, *, tombstones: bool, dry_run: bool) -> bool:
+        """Delete or trim the selected records. Returns whether any of them had a vector."""
+        scope, selected = self.scope, sweep.records
+        going = {seq: record for seq, record in selected.items() if seq not in sweep.trimmed}
+        places = self.listings.places(sweep.trimmed)
         self.stores.records.close_gaps(going)
-        had_vectors = self.vectors.remove(going)
-        self.listings.remove(going)
-        self.associations.remove(going, self.listings.frequencies)
+        had_vectors = self.vectors.remove(selected)
+        self.listings.remove(selected)
+        rests = {seq: selected[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
+        self.associations.remove(selected, self.listings.frequencies)
         for column in (schema.provenance.c.record, schema.events.c.record, records.c.seq):
             scope.delete_each(column, going)
+        for seq, record in rests.items():
+            scope.db.write(scope.update(records).where(records.c.seq == seq).values(text=record.text))
+        self.listings.put(rests, places)
         self.listings.recount_speakers()
+        if not dry_run:
+            self.vectors.refill({seq: rests[seq] for seq in places})
         if tombstones:
             scope.add(schema.tombstones, *({"digest": tombstone(record.id)} for record in going.values()))
         return had_vectors
@@ -105,12 +116,18 @@ class Erasure:
                 scope.db.write(scope.delete(table).where(*([~kept[table]] if table in kept else [])))
 
     def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:
-        going = [sweep.records[seq] for seq in sorted(sweep.records)]
-        preview = [Erased(kind="record", id=record.id, text=record.text) for record in going] + sweep.taken
+        going = [sweep.records[seq] for seq in sorted(sweep.records) if seq not in sweep.trimmed]
+        cut = [
+            Erased(kind="sentence", id=sweep.records[seq].id, text=sentence)
+            for seq, trimmed in sorted(sweep.trimmed.items())
+            for sentence in trimmed.going
+        ]
+        preview = [*(Erased(kind="record", id=record.id, text=record.text) for record in going), *cut, *sweep.taken]
+        counts = {"record": len(going), "sentence": len(cut), **sweep.counts}
         return Receipt(
             dry_run=dry_run,
             records=[record.id for record in going],
-            counts={kind: count for kind, count in {"record": len(going), **sweep.counts}.items() if count},
+            counts={kind: count for kind, count in counts.items() if count},
             preview=preview if dry_run else [],
             unreached=[*sweep.unreached, *self.scrubber.unreached(self.scope)],
         )

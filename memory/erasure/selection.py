@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wakeful.cognition.language.words import is_noise, plural, terms
+from wakeful.cognition.language.words import is_noise, plural, sentences, terms
+from wakeful.cognition.rules.statements import split_off
 from wakeful.cognition.types.erasure import EVERYTHING
 from wakeful.cognition.types.errors import NotFound
-from wakeful.cognition.types.records import CONVERSATION, REPLACED, Record
+from wakeful.cognition.types.records import CONVERSATION, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import episodes, records
-from wakeful.memory.erasure.sweep import Sweep
+from wakeful.memory.erasure.sweep import Sweep, Trimmed
 from wakeful.memory.stores.episodes import reply_id
-
-HISTORY = 62
-"""No prompt shows a record that has this many after it in its thread."""
+from wakeful.memory.stores.records import FACT
 
 
 def choose(sweep: Sweep, *conditions: Any) -> None:
@@ -49,6 +48,17 @@ def choose_by_phrase(sweep: Sweep) -> None:
         )
 
 
+def choose_sentences(sweep: Sweep) -> None:
+    """As `choose_by_phrase`, but a record keeps the sentences that do not hold the phrase."""
+    choose_by_phrase(sweep)
+    phrase = sweep.phrase
+    for seq, record in sweep.records.items():
+        rest, going = split_off(record.text, phrase.is_in, len(sentences(phrase.text)) + 1)
+        is_the_speaker = record.speaker not in (USER, ASSISTANT) and phrase.is_in(record.speaker)
+        if rest and going and not (is_the_speaker or record.source == FACT or phrase.is_in(rest)):
+            sweep.trimmed[seq] = Trimmed(rest, going)
+
+
 def follow(sweep: Sweep) -> None:
     """Also select the rest of each turn whose message is selected, and the replies that repeat a selected record."""
     if sweep.phrase is EVERYTHING:
@@ -56,7 +66,11 @@ def follow(sweep: Sweep) -> None:
     sweep.unique_terms = _unique_terms(sweep)
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
-    choose(sweep, sweep.scope.among(records.c.episode, begun))
+    turns = sweep.stores.records.by_seq(sweep.scope.among(records.c.episode, begun))
+    sweep.records |= turns
+    for seq, record in turns.items():
+        if record.speaker != USER:  # it answers the erased sentence too, perhaps in other words
+            sweep.trimmed.pop(seq, None)
     while sweep.unique_terms and (echoes := _echoes(sweep)):
         sweep.records |= echoes
 
@@ -89,6 +103,6 @@ def _note_who_was_shown(sweep: Sweep) -> None:
     for seq, record in sweep.records.items():
         if record.source in (CONVERSATION, REPLACED) and record.thread != sweep.thread:
             later = records.c.thread == record.thread, records.c.seq > seq
-            for other in sweep.stores.records.by_seq(*later, limit=HISTORY).values():
+            for other in sweep.stores.records.by_seq(*later, limit=MAX_HISTORY + 2).values():
                 if other.episode:
                     sweep.shown[other.episode].add(seq)

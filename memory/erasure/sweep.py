@@ -38,6 +38,17 @@ class AffectedStores:
     is_busy: Callable[[str], bool]
 
 
+@dataclass(frozen=True)
+class Trimmed:
+    rest: str
+    going: list[str]
+
+    def spares(self, text: str) -> bool:
+        """Whether something that was derived from the record draws only on the sentences that stay."""
+        own, staying = set(terms(text)), set(terms(self.rest))
+        return not own.isdisjoint(staying) and own.isdisjoint(set(terms(" ".join(self.going))) - staying)
+
+
 @dataclass
 class Sweep:
     scope: Scope
@@ -46,6 +57,8 @@ class Sweep:
     thread: str | None = None
     records: dict[int, Record] = field(default_factory=dict)
     """The records that are selected for erasure, by `seq`."""
+    trimmed: dict[int, Trimmed] = field(default_factory=dict)
+    """Those of them that lose only some sentences."""
     unique_terms: set[str] = field(default_factory=set)
     """Their terms that no other source has."""
     shown: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -60,6 +73,10 @@ class Sweep:
         """List a deleted item in the receipt."""
         self.taken.append(Erased(kind=kind, id=id_, text=text))
         self.counts[kind] += 1
+
+    def spares(self, seqs: Iterable[int], text: str) -> bool:
+        """Whether an item that was derived from these selected records can stay."""
+        return all(seq in self.trimmed and self.trimmed[seq].spares(text) for seq in seqs)
 
     def add_snippet(self, *texts: str) -> None:
         if parts := tuple(filter(None, (flat(text)[:HEAD] for text in texts))):

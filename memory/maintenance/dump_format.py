@@ -31,7 +31,8 @@ DUMPED: dict[str, Table] = {
 }
 """In the order of the file, where a row comes after all that it refers to.
 
-A load rebuilds the blocks, term counts and keyword index. Credentials are left out, so that a dump gives no access.
+The blocks, term counts, keyword index and sentence vectors are rebuilt. Credentials are left out, so that a dump gives
+no access.
 """
 
 NUMBERED = (schema.records, schema.claims, schema.episodes)

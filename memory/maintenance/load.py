@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from wakeful.cognition.types.errors import InvalidInput, NotFound, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.revision_0005 import upgrade_episode
+from wakeful.memory.db.revision_0006 import merge_topics
 from wakeful.memory.db.schema import episodes, records, spending, state, tombstones
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import listings, spaces
@@ -65,6 +66,8 @@ class _Load:
                 self._prepare(new[batch.user], batch)
                 self._store(new[batch.user], batch)
                 rows[batch.table.name] += len(batch.rows)
+        if self._reader.header.version == 1:
+            merge_topics(self._connection)
         for scope in new.values():
             State(scope).mark(mark, True)
         self._dialect.resume_numbering(self._connection, NUMBERED)

@@ -15,6 +15,7 @@ from sqlalchemy import Connection, func
 
 from wakeful.cognition.language import words
 from wakeful.cognition.language.dates import mentions_time
+from wakeful.cognition.language.preferences import standing_statements
 from wakeful.cognition.ranking.pool import REACH, Candidates
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
@@ -27,6 +28,8 @@ from wakeful.memory.entity_graph.associations import Associations
 SITTING_GAP = timedelta(hours=6)
 MAX_POSTINGS = 8_000
 """A search takes the rarest terms first and stops here, so that its cost does not grow with the store."""
+Places = dict[int, tuple[int, int]]
+"""The sitting and position of each record, by its `seq`."""
 _nearby = listings.alias("nearby")
 
 
@@ -55,8 +58,16 @@ class Listings:
 
     def add(self, arrivals: Mapping[int, Record]) -> None:
         """List new records, given by `seq`. Noise, and a repeat of a thread's last record, are left out."""
+        worth_finding = {seq: record for seq, record in arrivals.items() if not words.is_noise(record.text)}
+        self.put(arrivals, self._places(worth_finding))
+
+    def places(self, seqs: Iterable[int]) -> Places:
+        query = self._scope.lookup(listings.c.record, seqs, *listings.c["record", "sitting", "position"])
+        return {row.record: (row.sitting, row.position) for row in self._scope.db.rows(query)}
+
+    def put(self, arrivals: Mapping[int, Record], places: Places) -> None:
+        """List the records that have a place."""
         scope = self._scope
-        places = self._places({seq: record for seq, record in arrivals.items() if not words.is_noise(record.text)})
         if not places:
             return
         found = {seq: _terms(arrivals[seq]) for seq in places}
@@ -73,6 +84,7 @@ class Listings:
                     "new_terms": len(set(found[seq]) - known),
                     "asks": "?" in text or "？" in text,
                     "mentions_time": mentions_time(text),
+                    "standing": standing_in(arrivals[seq]),
                 }
             )
             known.update(found[seq])
@@ -155,10 +167,10 @@ class Listings:
         rows = self._scope.db.rows(query.where(*conditions).order_by(listings.c.record))
         return Candidates(*zip(*rows, strict=True)) if rows else None
 
-    def _places(self, arrivals: Mapping[int, Record]) -> dict[int, tuple[int, int]]:
+    def _places(self, arrivals: Mapping[int, Record]) -> Places:
         """The sitting and position of each new record. Records with no thread count as one thread."""
         last = {thread: self._last_place(thread) for thread in {record.thread for record in arrivals.values()}}
-        places: dict[int, tuple[int, int]] = {}
+        places: Places = {}
         for seq, record in arrivals.items():
             said = record.speaker, record.trust, record.text
             before = last[record.thread]
@@ -185,6 +197,10 @@ def add_terms(scope: Scope, connection: Connection, found: Terms) -> None:
     """Put records in the keyword index, and in the counts that ranking reads."""
     scope.db.dialect.index_terms(connection, scope.user, found)
     _count(scope, found, 1)
+
+
+def standing_in(record: Record) -> str:
+    return "\n".join(standing_statements(record.text)) if record.trust == "user" else ""
 
 
 def _count(scope: Scope, found: Terms, sign: int) -> None:

@@ -1,7 +1,8 @@
 """Embeds, stores and compares one user's vectors. Each embedder's are in a space of their own, so none are mixed."""
 
 import math
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Select, func, select
 
 from wakeful.cognition.ranking.pool import Similarity
+from wakeful.cognition.types.records import Record
 from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, new_id
-from wakeful.memory.db.search_schema import chunks, listings, spaces
-from wakeful.memory.recall.embedders import Chunk, Vector, unit
+from wakeful.memory.db.search_schema import chunks, listings, sentence_vectors, spaces
+from wakeful.memory.recall.embedders import Chunk, EmbedderUnavailable, Vector, unit
 from wakeful.memory.recall.embedding import Embedding
 from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.stored_vectors import pack, unpack
@@ -95,6 +97,22 @@ class Vectors:
                 self._index.retire(scope, space)
         return removed
 
+    def refill(self, trimmed: Mapping[int, Record]) -> None:
+        """Embed records again, after `remove` took their vectors and an erasure some of their sentences."""
+        if not trimmed:
+            return
+        scope, current, found = self._scope, None, {}
+        with suppress(EmbedderUnavailable):
+            embedded = self.embedding.passages([(record.speaker or "", record.text) for record in trimmed.values()])
+            current, found = self.space(), dict(zip(trimmed, embedded, strict=True))
+        for space in scope.db.rows(scope.select(spaces).where(spaces.c.through >= min(trimmed))):
+            if space.id == current:
+                passed = [seq for seq in found if seq <= space.through]
+                scope.add(chunks, *(_row(space.id, seq, chunk) for seq in passed for chunk in found[seq]))
+            else:  # its embedder is not at hand, so it goes back, and catches up when it is
+                scope.db.write(scope.delete(chunks).where(chunks.c.space == space.id, chunks.c.record >= min(trimmed)))
+                scope.db.write(scope.update(spaces).where(spaces.c.id == space.id).values(through=min(trimmed) - 1))
+
     def drop_all(self) -> None:
         """Delete this user's vectors under every embedder."""
         scope = self._scope
@@ -103,6 +121,7 @@ class Vectors:
                 self._index.retire(scope, space)
             scope.db.write(scope.delete(chunks).where(chunks.c.space.in_(scope.select(spaces, spaces.c.id))))
             scope.db.write(scope.delete(spaces))
+            scope.db.write(scope.delete(sentence_vectors))
 
     def nearest(self, space: str, vector: Vector, conditions: Conditions, count: int) -> list[int]:
         """The records nearest to the vector among those that meet the conditions."""

@@ -10,6 +10,7 @@ from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import Trust, accept_trust
 from wakeful.memory.db.scope import Scope, When, new_id
 from wakeful.memory.stores.ledger import Ledger
+from wakeful.memory.stores.profile import Profile
 from wakeful.memory.stores.records import FACT, Records
 
 MAX_CHARACTERS = 1000
@@ -19,10 +20,11 @@ Value = str | int | float | bool
 class Facts:
     """A correction supersedes; it never overwrites. Each change returns the values that hold now."""
 
-    def __init__(self, scope: Scope, records: Records, ledger: Ledger) -> None:
+    def __init__(self, scope: Scope, records: Records, ledger: Ledger, profile: Profile) -> None:
         self._scope = scope
         self._records = records
         self._ledger = ledger
+        self._profile = profile
 
     def set(
         self, subject: str, attribute: str, value: Value, since: When | None = None, *, trust: Trust = "user"
@@ -65,6 +67,17 @@ class Facts:
         """All that held at `as_of`, of one subject or of all."""
         return self._holding(self.history(subject), as_of)
 
+    def profile(self) -> builtins.list[Fact]:
+        """The facts that stand in every prompt: about the user, and the people and things that those name."""
+        return self._profile.read()
+
+    def pin(self, subject: str, attribute: str) -> builtins.list[Fact]:
+        """Put the attribute first in the profile, whatever its subject. The pin outlasts corrections."""
+        return self._pin(subject, attribute, True)
+
+    def unpin(self, subject: str, attribute: str) -> builtins.list[Fact]:
+        return self._pin(subject, attribute, False)
+
     def archived(self, subject: str | None = None) -> builtins.list[Fact]:
         """The inferred facts that faded away in sleep."""
         return [fact for fact in self.history(subject) if fact.archived]
@@ -79,6 +92,11 @@ class Facts:
         """Take back the attribute's last change, so that what it closed holds again."""
         if not self._ledger.undo(self._topic(subject, attribute)):
             raise NotFound(f"There is nothing to undo for {subject}, {attribute}.")
+        return self.get(subject, attribute)
+
+    def _pin(self, subject: str, attribute: str, pinned: bool) -> builtins.list[Fact]:
+        if not self._profile.pin(self._topic(subject, attribute), pinned):
+            raise NotFound(f"There is no fact {subject}, {attribute}. List the facts to see their names.")
         return self.get(subject, attribute)
 
     def _topic(self, subject: str, attribute: str) -> str:

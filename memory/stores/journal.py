@@ -6,6 +6,7 @@ claim), and its result after. So after a crash no call runs twice, and a claim w
 
 import builtins
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,7 +15,7 @@ from sqlalchemy import ColumnElement, Row, func
 
 from wakeful.cognition.attention.prediction import Expectation, Prediction
 from wakeful.cognition.rules.policy import Traits
-from wakeful.cognition.types.calls import UNKNOWN, Action, ToolCall, ToolResult
+from wakeful.cognition.types.calls import UNKNOWN, Action, ToolCall, ToolEvent, ToolResult
 from wakeful.cognition.types.episodes import Plan
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name
@@ -72,6 +73,14 @@ class Journal:
         """What came of a step, or None if it was never claimed."""
         rows = self._rows(journal.c.episode == episode, journal.c.step == step)
         return next((ToolResult.model_validate(row.result) if row.result else UNKNOWN for row in rows), None)
+
+    def events(self, episodes: Sequence[str]) -> dict[str, list[ToolEvent]]:
+        """By episode, the calls that were run, in order. Their ids have the nine characters that Mistral insists on."""
+        found = defaultdict(list)
+        for row in reversed(self._rows(self._scope.among(journal.c.episode, episodes)) if episodes else []):
+            call = ToolCall(id=row.id[:9], name=row.tool, arguments=row.arguments)
+            found[row.episode].append(ToolEvent(call=call, result=row.result or UNKNOWN))
+        return found
 
     def result_of(self, call: ToolCall, episodes: Sequence[str]) -> ToolResult | None:
         """The result of the very same call, if it succeeded in one of the episodes."""

@@ -7,9 +7,11 @@ from typing import Any
 
 from sqlalchemy import select
 
-from wakeful.cognition.language.entities import name_key, subject_key
+from wakeful.cognition.language.names import attribute_key, subject_key
 from wakeful.cognition.language.words import sentences, words
 from wakeful.cognition.rules.evidence import Statement, as_claim, quoted_record, saying
+from wakeful.cognition.rules.naming import in_known_names
+from wakeful.cognition.rules.statements import stating
 from wakeful.cognition.types.facts import Claim, Fact, FactSettings, timeline, value_key
 from wakeful.cognition.types.records import Hit, Record
 from wakeful.cognition.types.trust import USER
@@ -32,7 +34,7 @@ class Ledger:
         self._labels = Labels(scope, "topic")
 
     def topic(self, subject: str, attribute: str) -> str:
-        return f"{subject_key(subject, self._scope.user)} {name_key(attribute)}"
+        return f"{subject_key(subject, self._scope.user)} {attribute_key(attribute)}"
 
     def claim(self, claim: Claim, *, ordered: bool = True) -> bool:
         """Store a claim, unless its record has made it before. If `ordered`, its record's place breaks ties in time."""
@@ -45,6 +47,7 @@ class Ledger:
                     return False
             record = self._records.seqs([claim.source])[claim.source]
             place = {"user": scope.user, "topic": topic, "record": record, "ordered": ordered, "undone": False}
+            place["pinned"] = any(row.pinned for row in self._rows(claims.c.topic == topic))
             insert = claims.insert().values(claim.model_dump(exclude={"id", "source", "order", "is_exact"}) | place)
             seq = scope.db.value(insert.returning(claims.c.seq))
             self._records.link("claim", str(seq), [claim.source])
@@ -60,17 +63,20 @@ class Ledger:
         Raises `Unsupported` if no record supports it. With `repeated`, each record that has the same sentence counts.
         """
         record = quoted_record(statement.quote, evidence)
-        topic = self.topic(statement.subject, statement.attribute)
         with self._scope.db.transaction():
-            known = self._claims(claims.c.topic == topic)[topic]
-            sentence = words(saying(record, statement.quote))
+            by_topic = self._claims()
+            everything = [claim for claimed in by_topic.values() for claim in claimed]
+            said = saying(record, statement.quote)
+            statement, relation = in_known_names(statement, said, everything, self._scope.user)
+            topic = self.topic(statement.subject, statement.attribute)
             repeats = [
                 other
                 for other in (evidence if repeated else ())
                 if (other.trust, other.speaker) == (record.trust, record.speaker)
-                and sentence in map(words, sentences(other.text))
+                and words(said) in map(words, sentences(other.text))
             ]
-            stored = [self.claim(as_claim(statement, each, known, tainted=tainted)) for each in [record, *repeats]]
+            made = [as_claim(statement, each, by_topic[topic], tainted=tainted) for each in [record, *repeats]]
+            stored = [self.claim(claim.model_copy(update={"relation": relation})) for claim in made]
             facts = [fact for fact in self.timeline(topic) if record.id in fact.sources]
         wanted = value_key(statement.value)
         return next((fact for fact in reversed(facts) if value_key(fact.value).endswith(wanted)), None), any(stored)
@@ -83,28 +89,50 @@ class Ledger:
             return self._timelines(self._claims())
         return self._timelines(self._claims(claims.c.topic.startswith(self.topic(subject, ""), autoescape=True)))
 
-    def mentioned(self, text: str, limit: int) -> Timelines:
+    def topics_mentioned(self, text: str, limit: int) -> list[str]:
         """The topics that share most terms with the text, best first."""
-        topics = self._labels.find(text, limit)
+        return self._labels.find(text, limit)
+
+    def mentioned(self, text: str, limit: int) -> Timelines:
+        topics = self.topics_mentioned(text, limit)
         found = self._of_topics(topics)
         return {topic: found[topic] for topic in topics if topic in found}
 
     def resting_on(self, record_ids: Iterable[str]) -> Timelines:
         """The topics on which these records have made a claim."""
-        scope = self._scope
-        seqs = scope.select(records, records.c.seq).where(scope.among(records.c.id, record_ids))
-        # The subquery names the user. Naming them again would make SQLite scan all their claims.
-        return self._of_topics(scope.db.values(select(claims.c.topic).where(claims.c.record.in_(seqs))))
+        return self._of_topics(self._topics_of(record_ids))
 
     def marked(self, hits: list[Hit]) -> list[Hit]:
-        """The hits, with those marked whose statement has been superseded."""
-        now = self._scope.now()
-        closed = self._records.superseded(hit.id for hit in hits)
-        for facts in self.resting_on(hit.id for hit in hits).values() if hits else ():
-            current = {value_key(fact.value) for fact in facts if fact.holds(now)}
-            past = [fact for fact in facts if fact.until and fact.until <= now and value_key(fact.value) not in current]
-            closed.update(source for fact in past if not fact.value.startswith("no longer ") for source in fact.sources)
-        return [hit.model_copy(update={"superseded": True}) if hit.id in closed else hit for hit in hits]
+        """The hits, with the sentences marked whose statement has been superseded."""
+        edited, found = self._records.superseded(hit.id for hit in hits), []
+        stale = self.stale(hits)
+        for hit in hits:
+            marks = {} if hit.id in edited else stale[hit.id]
+            found.append(hit.model_copy(update={"superseded": hit.id in edited or bool(marks), "stale": marks}))
+        return found
+
+    def stale(self, said: Sequence[Record]) -> dict[str, dict[str, str]]:
+        """By record id, each sentence whose fact has been closed, with a remark that says so."""
+        now, texts = self._scope.now(), {record.id: record.text for record in said}
+        closed: dict[tuple[str, str], list[str]] = defaultdict(list)
+        holding = set()
+        topics = self._scope.among(claims.c.topic, self._topics_of(texts))
+        for known in self._claims(topics).values() if texts else ():
+            stretches = [(stretch, stretch.fact(now, self._half_life)) for stretch in timeline(known)]
+            current = {value_key(fact.value) for _, fact in stretches if fact.holds(now)}
+            for stretch, fact in stretches:
+                is_past = fact.until and fact.until <= now and value_key(fact.value) not in current
+                for claim in (claim for claim in stretch.claims if claim.source in texts):
+                    for sentence in stating(texts[claim.source], claim.attribute, claim.value, claim.quote):
+                        if is_past and claim.change in ("set", "add"):
+                            closed[claim.source, sentence].append(claim.attribute)
+                        else:
+                            holding.add((claim.source, sentence))
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for (id_, sentence), attributes in closed.items():
+            only = f", as to {' and '.join(attributes)}" if (id_, sentence) in holding else ""
+            found[id_][sentence] = f"superseded since{only}"
+        return found
 
     def undo(self, topic: str) -> bool:
         """Take back the topic's last change, with every restatement of it. The claims are kept, as undone."""
@@ -190,6 +218,12 @@ class Ledger:
 
     def _update(self, changed: Iterable[Claim], **values: bool | datetime) -> None:
         self._scope.db.write(self._scope.update(claims).where(claims.c.seq.in_([c.id for c in changed])), values)
+
+    def _topics_of(self, record_ids: Iterable[str]) -> list[str]:
+        scope = self._scope
+        seqs = scope.select(records, records.c.seq).where(scope.among(records.c.id, record_ids))
+        # The subquery names the user. Naming them again would make SQLite scan all their claims.
+        return scope.db.values(select(claims.c.topic).where(claims.c.record.in_(seqs)))
 
     def _of_topics(self, topics: list[str]) -> Timelines:
         return self._timelines(self._claims(self._scope.among(claims.c.topic, topics))) if topics else {}

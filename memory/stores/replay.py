@@ -1,5 +1,6 @@
 """Sleep's bookmarks into the records, and the thread summaries that it writes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,13 +24,20 @@ class Lane:
 
     imported: bool
     untrusted: bool
+    own: bool = False
+    """Only the user's own words, without the replies around them."""
 
     @property
     def bookmark(self) -> str:
+        if self.own:
+            return "read:imported:own"
         return f"read:{'imported' if self.imported else 'live'}:{'untrusted' if self.untrusted else 'trusted'}"
 
 
 LANES = [Lane(imported, untrusted) for imported in (False, True) for untrusted in (False, True)]
+IMPORTED = Lane(imported=True, untrusted=False)
+OWN_WORDS = Lane(imported=True, untrusted=False, own=True)
+"""A part of `IMPORTED`. What is read in either is not read again in the other."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,10 @@ class Replay:
     def unread(self, lane: Lane) -> dict[int, Record]:
         """The lane's next records, oldest first, by `seq`."""
         return self._records.by_seq(*self._is_unread(lane), limit=PAGE)
+
+    def all_unread(self, lane: Lane) -> Iterator[Record]:
+        rows = self._scope.db.paged(self._scope.select(records).where(*self._is_unread(lane)), records.c.seq, PAGE)
+        return (self._scope.typed(Record, row) for row in rows)
 
     def count_unread(self, lane: Lane) -> int:
         return int(self._scope.db.value(self._scope.select(records, func.count()).where(*self._is_unread(lane))))
@@ -87,7 +99,11 @@ class Replay:
         live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
         imported = and_(text(f"NOT {LIVE}"), records.c.source.not_in((FACT, NOTICE, HEARTBEAT, REPLACED)))
         outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
+        is_own = records.c.trust == "user"
+        if lane.own:
+            return [records.c.seq > max(map(self.read_through, (lane, IMPORTED))), imported, is_own]
         return [
+            *([~is_own | (records.c.seq > self.read_through(OWN_WORDS))] if lane == IMPORTED else []),
             records.c.seq > self.read_through(lane),
             imported if lane.imported else live,
             outside if lane.untrusted else self._is_trusted(),

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from wakeful.cognition.language.entities import name_key
+from wakeful.cognition.language.names import name_key
 from wakeful.cognition.language.words import fold
 from wakeful.cognition.types.errors import InvalidInput, NotFound, StoreError, explain
 from wakeful.cognition.types.limits import accept_name

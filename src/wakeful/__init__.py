@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from wakeful.cognition.types.records import Hit, Observation, Record
     from wakeful.cognition.types.replies import Reply, Revised, Token
     from wakeful.cognition.types.skills import Skill
-    from wakeful.cognition.types.sleep import SleepReport
+    from wakeful.cognition.types.sleep import Estimate, SleepReport
     from wakeful.cognition.types.thoughts import Thought
     from wakeful.cognition.types.timers import Notice, Timer
     from wakeful.cognition.types.trace import Trace
@@ -64,6 +64,7 @@ __all__ = [
     "Dumped",
     "EpisodeSummary",
     "Erased",
+    "Estimate",
     "Fact",
     "Goal",
     "Hit",
@@ -157,7 +158,7 @@ _MODULES = {
     "cognition.types.replies": ("Reply", "Revised", "Token"),
     "cognition.rules.verdicts": ("Rule", "Violation"),
     "cognition.types.skills": ("Skill",),
-    "cognition.types.sleep": ("SleepReport",),
+    "cognition.types.sleep": ("Estimate", "SleepReport"),
     "cognition.types.thoughts": ("Thought",),
     "cognition.types.timers": ("Notice", "Timer"),
     "cognition.types.trace": ("Trace",),

@@ -4,7 +4,8 @@ from wakeful.tools.base import Tool
 from wakeful.tools.builtin.conversation import add_rule, ask_user, deliberate, refuse
 from wakeful.tools.builtin.goals import add_goal, add_task, note_progress, propose_subgoal, review_goals, set_task
 from wakeful.tools.builtin.introspect import introspect
-from wakeful.tools.builtin.memory import facts_at, forget, learn_procedure, remember, search_memory
+from wakeful.tools.builtin.lookup import facts_at, read_record, search_memory
+from wakeful.tools.builtin.memory import forget, learn_procedure, remember
 from wakeful.tools.builtin.timers import cancel_timer, set_timer
 
 
@@ -19,7 +20,7 @@ def builtin_tools(
         ask_user,
         refuse,
         introspect,
-        *([search_memory, forget] if recall else []),
+        *([search_memory, read_record, forget] if recall else []),
         *([remember, facts_at] if facts else []),
         *([learn_procedure] if skills else []),
         *([add_rule] if rules else []),

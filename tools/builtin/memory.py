@@ -1,37 +1,15 @@
-"""The built-in tools that read and write memory."""
-
-import datetime as dt
+"""The built-in tools that keep and erase memories."""
 
 from pydantic import Field
 
 from wakeful.cognition.rules.evidence import NeedsApproval, Statement, Unsupported
-from wakeful.cognition.rules.fences import fence, quoted
+from wakeful.cognition.rules.fences import fence
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.skills import Procedure
-from wakeful.cognition.types.timelines import told
-from wakeful.cognition.types.trust import weakest
-from wakeful.memory.stores.episodes import reply_id
-from wakeful.tools.base import Situation, builtin
+from wakeful.tools.base import Situation, ToolFailure, builtin
 from wakeful.tools.builtin.proposals import propose, unbacked
-
-
-class Search(Frozen):
-    query: str
-
-
-@builtin(Search, read_only=True)
-def search_memory(arguments: Search, situation: Situation) -> ToolResult:
-    """Search all that was ever said."""
-    skip = [situation.message.id, *map(reply_id, situation.attempts)]
-    hits = situation.stores.recall.search(arguments.query, 8, skip=skip).hits
-    hits = situation.stores.ledger.marked([hit for hit in hits if hit.is_worth_showing])
-    return ToolResult(
-        text="\n".join(quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits) or "Nothing was found.",
-        trust=weakest(["agent", *(hit.trust for hit in hits)]),
-        sources=tuple(hit.id for hit in hits),
-    )
 
 
 class Words(Frozen):
@@ -40,14 +18,19 @@ class Words(Frozen):
 
 @builtin(Words, foreground=True)
 def forget(arguments: Words, situation: Situation) -> ToolResult:
-    """Propose to erase all that holds these words."""
+    """Propose to erase the sentences that hold these exact words."""
     erasure = situation.stores.erasure
     if situation.approved:
-        return ToolResult(text=str(erasure.of_text(arguments.text)))
-    count = len(erasure.of_text(arguments.text, dry_run=True).records)
-    return propose(
-        "forget", arguments, "erasure", situation, f"it erases for good, and would take {count:,} of the records"
-    )
+        return ToolResult(text=str(erasure.of_text(arguments.text, sentences=True)))
+    preview = erasure.of_text(arguments.text, sentences=True, dry_run=True)
+    touched = {item.id for item in preview.preview} - {situation.message.id}
+    if all(id_.startswith(situation.trace.episode) for id_ in touched):
+        raise ToolFailure("Nothing else holds these words. Search memory for how it was put.")
+    reason = f"it erases for good, and would take {preview.summary}.{preview.facts_named}".removesuffix(".")
+    result = propose("forget", arguments, "erasure", situation, reason)
+    situation.log.warn(preview.facts_named.strip())
+    is_safe = all(record.trust != "untrusted" for record in situation.stores.records.get(touched))
+    return result.model_copy(update={"text": result.text + fence(preview.facts_named, "agent") * is_safe})
 
 
 class Statements(Frozen):
@@ -56,8 +39,8 @@ class Statements(Frozen):
 
 @builtin(Statements, bookkeeping=True)
 def remember(arguments: Statements, situation: Situation) -> ToolResult:
-    """Keep lasting facts that the user states or corrects. Reuse known names. Reply in the same message."""
-    stores, lines, all_kept = situation.stores, [], True
+    """Keep lasting facts that the user states or corrects. Reuse the names in your notes. Reply in the same message."""
+    stores, lines, all_kept, has_caveat = situation.stores, [], True, False
     evidence = stores.records.get(situation.evidence)
     for statement in arguments.facts:
         try:
@@ -67,10 +50,14 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
         except Unsupported as reason:
             problem = f"Not kept: {reason}."
         else:
-            problem = _caveat(fact, statement)
-        all_kept &= not problem
-        lines.append(f"{statement.subject}, {statement.attribute}: {problem or 'Kept.'}")
-    return ToolResult(text="\n".join(lines), status="ok" if all_kept else "failed")
+            caveat = _caveat(fact, statement)
+            has_caveat |= bool(caveat)
+            all_kept &= not (fact and fact.disputed)
+            lines.append(f"{(fact or statement).subject}, {(fact or statement).attribute}: {caveat or 'Kept.'}")
+            continue
+        all_kept = False
+        lines.append(f"{statement.subject}, {statement.attribute}: {problem}")
+    return ToolResult(text="\n".join(lines), status="ok" if all_kept else "failed", must_be_read=has_caveat)
 
 
 def _caveat(fact: Fact | None, statement: Statement) -> str:
@@ -79,28 +66,6 @@ def _caveat(fact: Fact | None, statement: Statement) -> str:
     if fact and fact.until and statement.since:
         return f"Kept as the past, until {fact.until:%Y-%m-%d}. If it holds now, leave `since` out."
     return ""
-
-
-class Topic(Frozen):
-    about: str = Field(description="A subject or attribute.")
-    date: dt.date | None = None
-
-
-@builtin(Topic, read_only=True)
-def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
-    """Look up what was true on a date, and before and after."""
-    scope = situation.stores.scope
-    # At the day's end, so that a change on that day counts.
-    time = scope.local(dt.datetime.combine(arguments.date, dt.time.max)) if arguments.date else scope.now()
-    timelines = situation.stores.ledger.mentioned(arguments.about, 8).values()
-    topics = [held for facts in timelines if (held := [fact for fact in facts if not (fact.disputed or fact.archived)])]
-    trusts = [weakest(fact.trust for fact in facts) for facts in topics]
-    lines = [fence(told(facts, time, with_past=True), trust) for facts, trust in zip(topics, trusts, strict=True)]
-    return ToolResult(
-        text="\n".join([f"As of {time:%Y-%m-%d}:", *lines]) if lines else "No fact is kept on that. Search memory.",
-        trust=weakest(["agent", *trusts]),
-        sources=tuple(source for facts in topics for fact in facts if fact.holds(time) for source in fact.sources),
-    )
 
 
 @builtin(Procedure, bookkeeping=True)

@@ -15,11 +15,12 @@ from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.approvals import says_yes
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.graphs.cycle.nodes.approve import QUESTION
-from wakeful.graphs.cycle.nodes.execute import outcome_of, situation_of, tool_message
+from wakeful.graphs.cycle.nodes.execute import outcome_of, situation_of
 from wakeful.graphs.cycle.nodes.refuse import WITHHELD
 from wakeful.graphs.cycle.plans import REJECTED
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.runs import tools_user
 from wakeful.tools.adapters.langchain import UNTRUSTED, is_untrusted, result_of
 from wakeful.tools.base import Situation, Suspended

@@ -112,7 +112,7 @@ def search(
 
 @router.get("/imports")
 def imports(mind: Caller, frame: Frame, paging: Paging) -> Response:
-    return frame.show("imports.html", page=paging.of(mind.imports.list()[::-1]))
+    return frame.show("imports.html", page=paging.of(mind.imports.list()[::-1]), estimate=mind.estimate_distil())
 
 
 @router.get("/erase")
@@ -123,7 +123,8 @@ def erase(frame: Frame) -> Response:
 @router.get("/facts")
 def facts(mind: Caller, frame: Frame, paging: Paging, query: str = "", past: bool = False) -> Response:
     known, wanted = mind.facts.history() if past else mind.facts.list(), fold(query.strip())
-    return frame.show("facts.html", page=paging.of([fact for fact in known if wanted in fold(str(fact))]), past=past)
+    page = paging.of([fact for fact in known if wanted in fold(str(fact))])
+    return frame.show("facts.html", page=page, past=past, profile={fact.id for fact in mind.facts.profile()})
 
 
 @router.get("/fact")

@@ -16,9 +16,12 @@ from wakeful.memory.stores.facts import Value
 router = APIRouter(prefix="/api", tags=["memory"])
 
 
-class FactChange(Frozen):
+class Topic(Frozen):
     subject: str
     attribute: str
+
+
+class FactChange(Topic):
     value: Value | None = None
     change: Literal["set", "add", "end"] = Field("set", description="The only value, one of many, or no longer so.")
     since: str | None = None
@@ -46,6 +49,23 @@ def change_fact(fact: FactChange, mind: Caller) -> list[Fact]:
     """State or correct a fact. Returns the current values."""
     changed: list[Fact] = getattr(mind.facts, fact.change)(**fact.model_dump(exclude={"change"}))
     return changed
+
+
+@router.get("/profile")
+def profile(mind: Caller, paging: Paging) -> Page[Fact]:
+    """The facts that stand in every prompt."""
+    return paging.of(mind.facts.profile())
+
+
+@router.post("/profile/pin")
+def pin_fact(topic: Topic, mind: Caller) -> list[Fact]:
+    """Put a fact first in the profile. Returns its current values."""
+    return mind.facts.pin(topic.subject, topic.attribute)
+
+
+@router.post("/profile/unpin")
+def unpin_fact(topic: Topic, mind: Caller) -> list[Fact]:
+    return mind.facts.unpin(topic.subject, topic.attribute)
 
 
 @router.get("/entities")

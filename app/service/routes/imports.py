@@ -13,6 +13,7 @@ from wakeful.app.service.dependencies import Caller, CurrentService, Page, Pagin
 from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InvalidInput, StoreError
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.sleep import Estimate, SleepReport
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.importers.formats import formats
 from wakeful.memory.importers.options import DateOrder
@@ -47,6 +48,7 @@ class Erasure(Frozen):
     imported: str | None = None
     everything: bool = Field(False, strict=True)
     within_words: bool = False
+    sentences: bool = Field(False, description="Take only the sentences that hold the text.")
     dry_run: bool = False
 
 
@@ -95,6 +97,18 @@ def list_imports(mind: Caller, paging: Paging) -> Page[Import]:
 def undo_import(imported: str, mind: Caller) -> Receipt:
     """Undo an import. Unlike an erasure, this lets it be imported again."""
     return mind.imports.undo(imported)
+
+
+@router.get("/distil")
+def estimate_distil(mind: Caller) -> Estimate:
+    """What it would cost to learn facts from the user's own imported words."""
+    return mind.estimate_distil()
+
+
+@router.post("/distil")
+async def distil(mind: Caller, service: CurrentService) -> SleepReport:
+    """Learn them, to fill the profile."""
+    return await service.run_turn(mind.user, mind.adistil)
 
 
 @router.post("/erase")

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from langchain_core.messages import HumanMessage
 
+from wakeful.cognition.attention import profile
+from wakeful.cognition.language.cues import asks_for_a_memory
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.episodes import Plan, PlannedCall
 from wakeful.cognition.types.errors import ModelError
@@ -44,17 +46,28 @@ def _brief(state: State, deps: Dependencies) -> Update:
     if state.transcript:
         added = [prompts.news(state.unshown)] if state.unshown else []
     else:
-        last = [] if state.hosted else deps.stores.records.get(state.history[-1:])
-        briefing = prompts.briefing(
-            now=deps.stores.scope.now(),
-            last_spoke=last[0].time if last else None,
-            state=state.self_state if deps.settings.self_state.enabled else None,
-            rules=rules,
-            items=state.unshown,
-            already_ran=already_ran(state, deps),
-        )
+        about = profile.lines(state.profile, deps.user)
+        briefing = prompts.briefing(deps.stores.scope.now(), about, rules, state.unshown, _remarks(state, deps))
         added = [briefing, prompts.errand(text) if state.trigger.in_background else text]
     return {"rules": rules, "transcript": state.transcript_with(*map(HumanMessage, added))}
+
+
+def _remarks(state: State, deps: Dependencies) -> list[str]:
+    """What else the model can act on."""
+    settings, remarks = deps.settings, []
+    last = [] if state.hosted else deps.stores.records.get(state.history[-1:])
+    if last and last[0].time.date() != deps.stores.scope.now().date():
+        remarks.append(prompts.ended_on(last[0].time))
+    if state.history_is_cut:
+        remarks.append(prompts.HISTORY_IS_CUT)
+    if settings.self_state.enabled:
+        remarks += state.self_state.lines() if settings.self_state.always else state.self_state.advice()
+        found_nothing = settings.recall.enabled and not (state.profile or state.workspace or state.failures)
+        if found_nothing and asks_for_a_memory(state.message.text) and not state.trigger.in_background:
+            remarks.append(prompts.NOTHING_RECALLED)
+    if ran := already_ran(state, deps):
+        remarks.append(prompts.ran_before(ran))
+    return remarks
 
 
 def _replay(plans: Sequence[Plan], state: State, journal: Journal) -> Update:
@@ -84,18 +97,19 @@ def _interpret(response: Response, first_step: int, state: State, deps: Dependen
 
     calls = [PlannedCall(**dict(call), step=step) for step, call in enumerate(response.calls, first_step)]
     update = {**response.update, "transcript": state.transcript_with(*response.messages)}
-    update |= {"draft": response.text, "intent": "answered", "calls": calls}
+    text = prompts.without_copies(response.text, state.briefing)
+    update |= {"draft": text, "intent": "answered", "calls": calls}
     if refusal := sound(refuse.name):
         return update | {"draft": refusal.arguments["reason"], "intent": "declined", "calls": []}
     if question := sound(ask_user.name):
         asked = question.arguments["question"]
-        update["draft"] = response.text if asked in response.text else f"{response.text}\n\n{asked}".strip()
+        update["draft"] = text if asked in text else f"{text}\n\n{asked}".strip()
         update["intent"] = "asked"
         if len(calls) == 1:
             return update | with_results(state.after(update), [HELD])
     if calls and state.rounds >= deps.settings.acting.passes:
         return update | {"intent": "pass_limit", "calls": []}
-    if not (calls or response.text or state.revisions_left or state.hosted or state.trigger.in_background):
+    if not (calls or text or state.revisions_left or state.hosted or state.trigger.in_background):
         # An earlier draft, with its faults, is better than none.
         update["draft"] = next((draft.text for draft in reversed(state.drafts) if draft.text), None)
         if not update["draft"]:

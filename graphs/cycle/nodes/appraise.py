@@ -27,7 +27,8 @@ def appraise(state: State, deps: Dependencies) -> Update:
             log.debug("The specialist %s failed.", name, exc_info=True)
             failures[name] = storable(f"{type(error).__name__}: {explain(error)}")
             deps.log.warn(f"The specialist {name} failed and was skipped: {failures[name]}")
-    return {"bids": bids, "failures": failures}
+    update: Update = {"bids": bids, "failures": failures}
+    return update | {"profile": view.knowledge.profile} if view.first_pass else update
 
 
 def _signed(bid: Bid, name: str, scope: Scope) -> Bid:

@@ -6,7 +6,7 @@ from wakeful.graphs.cycle.state import Seat, State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 
-_CONTEXT = ("memory", "fact", "skill", "summary", "conflict", "timers", "alarm")
+_CONTEXT = ("memory", "fact", "profile", "preference", "skill", "summary", "conflict", "timers", "alarm")
 """Bids of these kinds only go along with something that asks for a response. They never ignite by themselves."""
 
 
@@ -33,7 +33,8 @@ def attend(state: State, deps: Dependencies) -> Update:
         "passes": [*state.passes, Pass(entries=tuple(entries), failures=state.failures)],
         "ignited": state.ignited or any(bid.kind not in _CONTEXT for bid in won),
         "sources": list(dict.fromkeys([*state.sources, *(source for bid in seated for source in bid.sources)])),
-        "read_untrusted": state.read_untrusted or any(bid.trust == "untrusted" for bid in won),
+        "read_untrusted": state.read_untrusted or any(bid.trust == "untrusted" and not bid.age for bid in won),
+        "tainted_history": state.tainted_history or any(bid.trust == "untrusted" and bid.age for bid in won),
         "self_state": state.self_state if state.passes else state.self_state.attending(entries),
     }
 

@@ -2,8 +2,11 @@
 
 from langchain_core.messages import AIMessage
 
+from wakeful.cognition.attention.profile import used_in
+from wakeful.cognition.language.words import strings
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.graphs.cycle.background import report
@@ -34,7 +37,9 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     unmet = state.problems if intent != "pass_limit" else []
     # Only a judge could tell which sources hold a judged secret, and it reads only drafts.
     may_reveal = intent == "withheld" or any(rule.withholds and rule.judged for rule in state.rules)
-    shown = [] if may_reveal else stores.records.get(state.sources)
+    used = _used(state, deps)
+    sources = list(dict.fromkeys([*state.sources, *(source for fact in used for source in fact.sources[-2:])]))
+    shown = [] if may_reveal else stores.records.get(sources)
     reply = Reply(
         text=state.draft or "",
         outcome=_OUTCOMES.get(intent, "refused"),
@@ -47,7 +52,8 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     # Recalling a refusal, or the offline responder's quotations, would only crowd out the records themselves.
     listed = deps.has_model and reply.outcome != "refused" and not in_background
     finish(trace, reply, state.shown, deps, trust="untrusted" if state.read_untrusted else "agent", listed=listed)
-    stores.records.link("episode", state.episode, [state.message.id, *state.sources])
+    stores.records.link("episode", state.episode, [state.message.id, *sources])
+    stores.profile.count_uses(used)
     stores.records.replace_replies([*map(reply_id, state.attempts)], reply_id(state.episode))
     if state.tainted_history:
         stores.records.link(TAINTED, state.episode, [reply_id(state.episode)])
@@ -57,3 +63,12 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
         stores.associations.learn(state.episode, state.message, reply.text, reply.sources)
     stores.state.set_self_state(state.self_state)
     return reply
+
+
+def _used(state: State, deps: Dependencies) -> list[Fact]:
+    """The facts that the model was shown, and whose value its reply or its calls repeat."""
+    bid = [source for seat in state.workspace if seat.bid.kind in ("fact", "preference") for source in seat.bid.sources]
+    timelines = deps.stores.ledger.resting_on(bid).values() if bid else ()
+    shown = [*state.profile, *(fact for facts in timelines for fact in facts if not fact.until)]
+    written = " ".join(strings([state.draft, *(event.call.arguments for event in state.results)]))
+    return used_in(written, shown)

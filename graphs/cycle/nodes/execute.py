@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.messages import HumanMessage
 
-from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.calls import ToolEvent, ToolResult
 from wakeful.cognition.types.episodes import PlannedCall
-from wakeful.cognition.types.trace import ToolEvent
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.plans import REJECTED, not_run, unanswered
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.deliberation.graph import deliberate
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.runs import Update
 from wakeful.tools.base import Situation
 from wakeful.tools.executor import run_call
@@ -33,7 +33,8 @@ def execute(state: State, deps: Dependencies) -> Update:
     update |= with_results(state, results)
     # The draft that came with the calls stands only if they were all bookkeeping, and all succeeded.
     bookkeeping = {name for name, tool in deps.toolbox.offered().items() if tool.traits.bookkeeping}
-    if not (state.draft and all(c.name in bookkeeping for c in state.calls) and all(r.status == "ok" for r in results)):
+    went_as_meant = all(result.status == "ok" and not result.must_be_read for result in results)
+    if not (state.draft and went_as_meant and all(call.name in bookkeeping for call in state.calls)):
         update["draft"] = None
         if update["rounds"] >= deps.settings.acting.passes:
             update["transcript"] = state.after(update).transcript_with(HumanMessage(prompts.LAST_ROUND))
@@ -52,6 +53,7 @@ def situation_of(state: State, deps: Dependencies) -> Situation:
         background=state.trigger.in_background,
         goal=state.trigger.goal,
         attempts=state.attempts,
+        result_tokens=deps.settings.acting.result_tokens,
     )
 
 
@@ -74,8 +76,3 @@ def with_results(state: State, results: Sequence[ToolResult]) -> Update:
         "sources": list(dict.fromkeys([*state.sources, *(source for result in results for source in result.sources)])),
         "read_untrusted": state.read_untrusted or any(result.trust == "untrusted" for result in results),
     }
-
-
-def tool_message(call: ToolCall, result: ToolResult) -> ToolMessage:
-    status = "success" if result.status == "ok" else "error"
-    return ToolMessage(result.text, tool_call_id=call.id, name=call.name, status=status)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trace import Log
 from wakeful.graphs.cycle.arrival import Arrival, Said
 from wakeful.graphs.cycle.episodes import begin, begin_attempt
 from wakeful.graphs.cycle.history import read_history
@@ -73,16 +74,21 @@ def _measure(self_state: SelfState, deps: Dependencies) -> Update:
 def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Update:
     if not deps.has_model:  # the offline responder reads no history, and cannot revise
         return {}
-    stores = deps.stores
+    stores, log = deps.stores, Log()
     if arrival.hosted:
-        history = list(_stored(arrival, stores.records).values())
+        history, is_cut = list(_stored(arrival, stores.records).values()), False
+        is_tainted = arrival.shows_untrusted or any(record.trust == "untrusted" for record in history)
     else:
-        history = read_history(message, deps.gateway.history_tokens(), stores.records, stores.state)
+        budget = deps.gateway.history_tokens()
+        shown, is_cut = read_history(message, budget, stores.records, stores.journal, stores.state, log)
+        history, is_tainted = [each.record for each in shown], any(each.is_untrusted for each in shown)
     return {
         "hosted": arrival.hosted,
         "history": [record.id for record in history],
-        "tainted_history": arrival.shows_untrusted or any(record.trust == "untrusted" for record in history),
+        "history_is_cut": is_cut,
+        "tainted_history": is_tainted,
         "revisions_left": deps.settings.rules.revisions,
+        "warnings": log.warnings,
     }
 
 

@@ -1,12 +1,10 @@
 """The responder that asks the model, through the gateway."""
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, messages_from_dict
+from langchain_core.messages import AIMessage, messages_from_dict
 
-from wakeful.cognition.rules.fences import fence
-from wakeful.cognition.types.records import NOTICE, Record
-from wakeful.cognition.types.trust import ASSISTANT
+from wakeful.cognition.rules.fences import clip_fenced
 from wakeful.graphs.cycle import prompts
-from wakeful.graphs.cycle.history import shortened
+from wakeful.graphs.cycle.history import show
 from wakeful.graphs.cycle.responders.base import Response
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.deliberation.graph import deliberate, with_dissent
@@ -15,15 +13,15 @@ from wakeful.graphs.llm.request import Request
 
 
 def ask_model(state: State, deps: Dependencies) -> Response:
-    history = deps.stores.records.get(state.history)
+    history = show(deps.stores.records.get(state.history), deps.gateway.history_tokens(), deps.stores.journal)
     if state.trigger.deliberate and not state.shown_passes:
-        talk = [f"{record.speaker}: {_as_message(record, 1000).text}" for record in history[-6:]]
+        talk = [f"{each.record.speaker}: {clip_fenced(each.messages[-1].text, 450)}" for each in history[-6:]]
         text, update = deliberate(state.message.text, "\n".join([*talk, state.briefing]), state.self_state, deps)
         return Response(text, messages=[AIMessage(text)], update=update)
     request = Request(
         role="act",
         system=prompts.system(state.trigger.instructions),
-        history=[_as_message(record, deps.gateway.history_tokens()) for record in history],
+        history=[message for each in history for message in each.messages],
         turn=messages_from_dict(state.transcript),
         tools=deps.toolbox.schemas(),
     )
@@ -36,12 +34,3 @@ def ask_model(state: State, deps: Dependencies) -> Response:
         messages=[answer.message] if answer.text or answer.calls else [],
         update={"self_state": state.self_state.model_copy(update={"load": round(answer.load, 3)})},
     )
-
-
-def _as_message(record: Record, budget: int) -> BaseMessage:
-    text = shortened(record, budget)
-    if record.trust == "untrusted":
-        text = fence(text, record.trust)
-    if record.source == NOTICE:
-        return HumanMessage(prompts.notice(record.time, text))
-    return AIMessage(text) if record.speaker == ASSISTANT else HumanMessage(text)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.attention.profile import lines
 from wakeful.cognition.language.reminders import read_wish
+from wakeful.cognition.language.topics import asks_about_oneself
 from wakeful.cognition.language.words import is_question, only_asks, sentences
 from wakeful.cognition.rules.verdicts import check_draft, failures, is_forbidden
 from wakeful.cognition.types.trust import USER
@@ -13,7 +15,8 @@ from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 
 QUOTES = 3
-_QUOTABLE = ("memory", "fact", "skill")
+CLOSE_PREFERENCE = 0.55
+_QUOTABLE = ("memory", "fact", "profile", "skill")
 DISCLAIMER = "(I am not a language model: I only store and quote. Run `wakeful init` to choose one.)"
 SHORT_DISCLAIMER = "(Not a language model.)"
 
@@ -36,8 +39,11 @@ def answer_offline(state: State, deps: Dependencies) -> Response:
 
 
 def _answers(state: State) -> Iterator[str]:
-    telling = [b for b in state.unshown if b.kind in _QUOTABLE and not (b.speaker == USER and only_asks(b.text))]
-    quotes = [quote for quote in map(_quote, telling) if not is_forbidden(quote, state.rules)][:QUOTES]
+    if state.profile and asks_about_oneself(state.message.text):
+        telling, most = lines(state.profile, state.user), len(state.profile)
+    else:
+        telling, most = [_quote(bid) for bid in state.unshown if _is_telling(bid)], QUOTES
+    quotes = [quote for quote in telling if not is_forbidden(quote, state.rules)][:most]
     if not quotes:
         yield from _signed(["A rule keeps me from quoting that." if telling else "I have no memory of that."], "")
     for count in range(len(quotes), 0, -1):
@@ -45,8 +51,14 @@ def _answers(state: State) -> Iterator[str]:
     yield from quotes[:1]
 
 
-def _signed(lines: Sequence[str], opening: str) -> Iterator[str]:
-    body = opening + "\n\n".join(lines)
+def _is_telling(bid: Bid) -> bool:
+    """A preference that is shown only in case it applies is no answer."""
+    is_an_answer = bid.kind in _QUOTABLE or (bid.kind == "preference" and bid.salience >= CLOSE_PREFERENCE)
+    return is_an_answer and not (bid.speaker == USER and only_asks(bid.text))
+
+
+def _signed(quotes: Sequence[str], opening: str) -> Iterator[str]:
+    body = opening + "\n\n".join(quotes)
     yield f"{body}\n\n{DISCLAIMER}"
     yield f"{body}\n\n{SHORT_DISCLAIMER}"
     if not opening:
@@ -54,7 +66,7 @@ def _signed(lines: Sequence[str], opening: str) -> Iterator[str]:
 
 
 def _quote(bid: Bid) -> str:
-    if bid.kind != "memory":
+    if not bid.time:
         return f"{bid.text} (untrusted)" if bid.trust == "untrusted" else bid.text
     label = [
         f"{bid.time:%Y-%m-%d}" if bid.time else None,

@@ -23,8 +23,8 @@ onUse("data-erase", (control) =>
 
 function show({ dry_run: isPreview, counts, preview, unreached }) {
   const taken = Object.entries(counts).map(([kind, count]) => counted(count, kind));
-  const listed = preview.slice(0, PREVIEWED);
-  const cut = preview.length > PREVIEWED ? ` The first ${PREVIEWED} are shown.` : "";
+  const listed = preview.filter(({ kind }, place) => place < PREVIEWED || kind === "fact");
+  const cut = preview.length > listed.length ? ` The first ${PREVIEWED} are shown, and every fact.` : "";
   const canErase = isPreview && taken.length > 0;
   const form = fill("erasure", {
     title: isPreview ? (canErase ? "Erase this for good?" : "Nothing matches") : "Receipt",

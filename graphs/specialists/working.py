@@ -1,0 +1,53 @@
+"""The specialist that keeps in view what the thread was just working with."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.records import REPLACED, with_remarks
+from wakeful.graphs.specialists.facts import fact_bid
+from wakeful.graphs.specialists.memories import skill_text
+from wakeful.graphs.specialists.view import View
+
+SALIENCE = (0.9, 0.7, 0.5)
+"""One, two and three turns after an item won by itself. Then it is let go."""
+UNTRUSTED_TURNS = 2
+ITEMS = (5, 3, 2)
+"""How many of a turn's winners are kept at each of those ages."""
+
+
+def working_memory(view: View) -> Iterator[Bid]:
+    """The best memories, facts and skills of the thread's last turn, as they stand now. They fade turn by turn."""
+    if not view.first_pass or view.errand or not view.has_history:
+        return
+    winners = [bid for bid in _last_winners(view) if bid.kind in ("memory", "fact", "skill")]
+    for age, (salience, most) in enumerate(zip(SALIENCE, ITEMS, strict=True), 1):
+        of_that_age = [bid for bid in winners if bid.age == age - 1]
+        for place, bid in enumerate(of_that_age[:most]):
+            for current in _as_it_stands(bid, view):
+                if current.trust != "untrusted" or age <= UNTRUSTED_TURNS:
+                    yield current.model_copy(update={"age": age, "salience": round(salience - 0.03 * place, 2)})
+
+
+def _last_winners(view: View) -> list[Bid]:
+    with suppress(NotFound):
+        trace = view.stores.episodes.trace(thread=view.trigger.thread, other_than=view.episode)
+        return [entry.bid for entry in trace.winners]
+    return []
+
+
+def _as_it_stands(bid: Bid, view: View) -> Iterator[Bid]:
+    """A fact may have been corrected since, a skill replaced, or a record superseded."""
+    stores = view.stores
+    if bid.kind == "skill":
+        if bid.text in map(skill_text, stores.skills.mentioned(bid.text, 3)):
+            yield bid
+    elif bid.kind == "fact":
+        for facts in stores.ledger.resting_on(bid.sources).values():
+            current = fact_bid(facts, view, past=False, asked_by_name=bid.trust == "untrusted")
+            yield from [current] if current and current.kind == "fact" else []
+    else:
+        for record in stores.records.get(set(bid.sources) - set(view.in_prompt)):
+            if record.source != REPLACED:
+                yield bid.model_copy(update={"text": with_remarks(bid.text, stores.ledger.stale([record])[record.id])})

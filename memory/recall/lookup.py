@@ -1,0 +1,71 @@
+"""What the model's own look-ups read: every match of a search, and the whole of a document."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func
+
+from wakeful.cognition.language.words import flat, only_asks
+from wakeful.cognition.ranking.excerpts import excerpt
+from wakeful.cognition.types.records import CONVERSATION, REPLACED, Hit, Record
+from wakeful.cognition.types.trust import USER
+from wakeful.memory.db.schema import records
+from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.search import Recall
+from wakeful.memory.stores.records import PART, Records
+
+MAX_MATCHES = 1000
+WEAK_MATCH = 0.2
+ALWAYS = 3
+"""So many of the best hits count as matches, however weak they are."""
+
+
+class Lookup:
+    def __init__(self, records: Records, listings: Listings, recall: Recall) -> None:
+        self._records = records
+        self._listings = listings
+        self._recall = recall
+
+    def matches(
+        self, query: str, since: datetime | None, until: datetime | None, speaker: str | None, skip: Collection[str]
+    ) -> list[Hit]:
+        """Best first, with repeats and old questions last. With no query, all that passes the filters, newest first."""
+        conditions = _conditions(since, until, speaker)
+        if not query.strip():
+            seqs = self._listings.latest([*conditions, records.c.id.not_in(skip)], MAX_MATCHES)
+            found = self._records.at(seqs)
+            return [_as_hit(found[seq]) for seq in seqs if seq in found]
+        hits = self._recall.search(query, MAX_MATCHES, conditions, skip).hits
+        hits = [hit for at, hit in enumerate(hits) if at < ALWAYS or hit.strength >= WEAK_MATCH]
+        seen: Counter[str] = Counter()
+
+        def adds_little(hit: Hit) -> bool:
+            seen[flat(hit.excerpt)] += 1
+            is_a_question = hit.source == CONVERSATION and hit.speaker == USER and only_asks(hit.excerpt)
+            return is_a_question or seen[flat(hit.excerpt)] > 1
+
+        return sorted((hit for hit in hits if speaker or hit.is_worth_showing), key=adds_little)
+
+    def document(self, id_: str) -> list[Record]:
+        """A record, or if an import split its text, all the parts in their order. Empty if there is no such record."""
+        first = id_.partition(PART)[0]
+        is_a_part = (records.c.id == first) | records.c.id.startswith(first + PART, autoescape=True)
+        parts = self._records.by_seq(is_a_part, records.c.batch.is_not(None))
+        if id_ in (part.id for part in parts.values()):
+            return [parts[seq] for seq in sorted(parts)]
+        return [record for record in self._records.get([id_]) if record.source != REPLACED]
+
+
+def _conditions(since: datetime | None, until: datetime | None, speaker: str | None) -> list[ColumnElement[bool]]:
+    conditions = [*([records.c.time >= since] if since else []), *([records.c.time < until] if until else [])]
+    if speaker and speaker.casefold() == USER:  # in an import, the user goes by their own name
+        conditions.append(records.c.trust == "user")
+    elif speaker:  # SQL's `lower` changes only ASCII letters, as that of bytes does
+        name = " " + speaker.encode().lower().decode()
+        conditions.append((" " + func.lower(records.c.speaker) + " ").contains(f"{name} ", autoescape=True))
+    return conditions
+
+
+def _as_hit(record: Record) -> Hit:
+    return Hit(**dict(record), score=0, why={}, strength=0, excerpt=excerpt(record.text, {}, 0))
