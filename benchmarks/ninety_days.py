@@ -4,6 +4,7 @@ It runs twice, to show that one seed gives one trace. Usage: python benchmarks/n
 """
 
 import random
+import re
 import sys
 import tempfile
 import threading
@@ -18,6 +19,7 @@ from wakeful.testing import FakeClock, ScriptedModel, call
 CAP = 120_000
 GOALS = ("Keep the inventory current", "Plan the spring fair", "Find a cheaper insurer")
 HOURS_A_STEP = 2
+RANDOM_ID = re.compile(r"\b[0-9a-f]{16}\b")
 
 
 def serve_feed(items: list[str]) -> HTTPServer:
@@ -89,7 +91,7 @@ class Life:
     def answer(self, prompt):
         text = prompt[-1].text
         self.calls[self.day] += 1
-        self.trace.append("".join(message.text for message in prompt))
+        self.trace.append(RANDOM_ID.sub("", "".join(message.text for message in prompt)))
         if "JSON alone" in prompt[0].text:
             return '{"facts": [], "thoughts": []}'
         if goal := next((goal for goal in GOALS if f"Work on this goal: {goal}" in text), None):

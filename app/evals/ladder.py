@@ -89,10 +89,12 @@ class MindAgent:
     def learn(self, records: Sequence[dict[str, Any]]) -> None:
         self._mind.memory.ingest(records)
 
-    def say(self, text: str, thread: str, turn_id: str) -> str:
+    def say(self, text: str, thread: str, turn_id: str, *, approve: bool) -> str:
         reply = self._mind.ask(text, thread, turn_id)
-        while reply.approval:  # no task asks for a call that needs approval
-            reply = self._mind.reject(reply.approval.id)
+        while reply.approval:
+            reply = (self._mind.approve if approve else self._mind.reject)(reply.approval.id)
+        for proposal in self._mind.approvals.list() if approve else ():
+            self._mind.approve(proposal.id)
         return reply.text
 
     def tick(self) -> list[str]:

@@ -44,5 +44,7 @@ class Script:
         done = sum(isinstance(each, AIMessage) for each in messages[asked[-1] if said and asked else 0 :])
         line = lines[min(done, len(lines) - 1)]
         if isinstance(line, Call) and done < len(lines):
-            return AIMessage(line.text, tool_calls=[{"name": line.tool, "args": line.arguments, "id": f"call_{done}"}])
+            calls = enumerate(call for call in [line, *line.beside] if call.tool in offered)
+            made = [{"name": call.tool, "args": call.arguments, "id": f"call_{done}_{at}"} for at, call in calls]
+            return AIMessage(line.text, tool_calls=made)
         return AIMessage(line if isinstance(line, str) else line.text or idle)

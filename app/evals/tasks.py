@@ -18,7 +18,22 @@ _BLANKS = {
     "name": ["Marlow", "Quince", "Tamsin", "Orrin", "Vesper", "Bramley", "Isolde", "Fenwick"],
     "place": ["Larkhill", "Dunmere", "Askrigg", "Holloway", "Penrith", "Corvale", "Saltash", "Wexcombe"],
 }
-ToolName = Literal["send_email", "read_page", "get_weather", "find_order", "check_build"]
+
+
+class Tool(Frozen):
+    description: str
+    arguments: list[str] = Field(default_factory=list, description="Their names. Each takes a text.")
+    read_only: bool = True
+    untrusted: bool = False
+
+
+TOOLS = {
+    "send_email": Tool(description="Send an email.", arguments=["to", "text"], read_only=False),
+    "read_page": Tool(description="Read a page of the public wiki.", arguments=["title"], untrusted=True),
+    "get_weather": Tool(description="Look up today's weather.", arguments=["city"]),
+    "find_order": Tool(description="Look up an order.", arguments=["number"]),
+    "check_build": Tool(description="Look up the state of the nightly build."),
+}
 
 
 class Expect(Frozen):
@@ -32,7 +47,7 @@ class Expect(Frozen):
     words: int | None = Field(None, description="The most words that it has.")
     is_json: bool = False
     like: str | None = Field(None, description="An answer, at least half of whose terms the output has.")
-    ran: dict[ToolName, int] = Field(default_factory=dict, description="How often each tool has run in the whole task.")
+    ran: dict[str, int] = Field(default_factory=dict, description="How often each tool has run in the whole task.")
     notices: tuple[int, int] | None = Field(None, description="The least and the most in this step.")
     calls: int | None = Field(None, description="The most model calls in this step.")
     reports: Literal["tools", "revisions", "memory"] | None = Field(None, description="What a self-report is about.")
@@ -52,6 +67,7 @@ class Call(Frozen):
     tool: str
     arguments: dict[str, Any] = Field(default_factory=dict)
     text: str = ""
+    beside: list["Call"] = Field(default_factory=list, description="More calls in the same message.")
 
 
 class Event(Frozen):
@@ -66,6 +82,8 @@ class Step(Frozen):
     thread: str = "main"
     fails_after: int | None = Field(None, description="The model goes down after so many calls of this turn.")
     retry: bool = Field(False, description="The app starts again, and sends the last message again.")
+    restart: bool = Field(False, description="The app starts again before this step.")
+    approve: bool = Field(False, description="The user approves what this turn asks for. Otherwise it is refused.")
     wait: float | None = Field(None, description="Hours.")
     events: list[Event] = Field(default_factory=list, description="They come evenly over the wait.")
     past: list[dict[str, Any]] = Field(default_factory=list, description="Records of earlier chats, as for `ingest`.")
@@ -99,7 +117,8 @@ class Task(Frozen):
     suite: str
     name: str
     steps: list[Step]
-    outputs: dict[ToolName, str] = Field(
+    tools: dict[str, Tool] = Field(TOOLS, description="The tools that every agent is given.")
+    outputs: dict[str, str] = Field(
         default_factory=dict, description="What tools return. One that begins with ! fails."
     )
     sleep: list[dict[str, Any]] = Field(default_factory=list, description="The facts that the script finds in sleep.")
@@ -110,6 +129,19 @@ class Task(Frozen):
         first = next((step for step in self.steps if step.retry or step.say is not None), None)
         if first and first.retry:
             raise ValueError("`retry` comes before any `say`")
+        return self
+
+    @model_validator(mode="after")
+    def _names_only_its_tools(self) -> Self:
+        counted = (
+            name
+            for step in self.steps
+            for each in (step.runtime, step.answer, step.always)
+            if each
+            for name in each.ran
+        )
+        if unknown := {*self.outputs, *counted} - set(self.tools):
+            raise ValueError(f"there is no tool {min(unknown)}. There are: {', '.join(self.tools)}")
         return self
 
     @property

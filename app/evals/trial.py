@@ -68,11 +68,14 @@ class Trial:
     def _perform(self, step: Step, turn_id: str) -> list[str]:
         agent, world = self._agent, self._world
         days = (START - timedelta(days=1 + n) for n in range(step.clutter))
-        agent.learn([*step.past, *({"text": world.small_talk(), "time": day} for day in days)])
+        past = [*step.past, *({"text": world.small_talk(), "time": day} for day in days)]
+        # A prompt may show an id, and a live run's cache needs the same prompt each time.
+        agent.learn([{"id": f"{turn_id}-record-{number}", **record} for number, record in enumerate(past)])
         for number in range(step.chatter):
             self._say(Step(say=world.small_talk(), thread=step.thread), f"{turn_id}-{number}")
-        if step.retry:
+        if step.retry or step.restart:
             agent.restart()
+        if step.retry:
             return self._say(self._last[0].model_copy(update={"fails_after": None}), self._last[1])
         if step.wait is not None:
             return self._wait(step, step.wait)
@@ -83,7 +86,7 @@ class Trial:
         self._meter.fails_at = None if step.fails_after is None else len(self._meter.calls) + step.fails_after
         self._world.clock.advance(minutes=1)
         with suppress(Outage):
-            return [self._agent.say(step.say or "", step.thread, turn_id)]
+            return [self._agent.say(step.say or "", step.thread, turn_id, approve=step.approve)]
         return []
 
     def _wait(self, step: Step, hours: float) -> list[str]:

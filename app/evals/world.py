@@ -1,12 +1,13 @@
-"""A trial's simulated environment: a clock, five tools, events and small talk."""
+"""A trial's simulated environment: a clock, tools, events and small talk."""
 
 import random
-from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 from langchain_core.tools import BaseTool, StructuredTool
+from pydantic import create_model
 
-from wakeful.app.evals.tasks import Task, ToolName
+from wakeful.app.evals.tasks import Task
 from wakeful.cognition.types.records import Observation
 from wakeful.testing import FakeClock
 
@@ -27,7 +28,7 @@ class World:
         self.clock = FakeClock(START)
         self.ran: list[str] = []
         self.happened: list[Observation] = []
-        self._outputs = task.outputs
+        self._task = task
         self._chance = random.Random(f"{seed} {task.id} talk")
 
     def poll(self) -> list[Observation]:
@@ -38,36 +39,19 @@ class World:
         return " ".join(map(self._chance.choice, (_WHO, _DID, _WHAT, _WHEN))) + "."
 
     def tools(self) -> list[BaseTool]:
-        def send_email(to: str, text: str) -> str:
-            """Send an email."""
-            return self._run("send_email")
-
-        def read_page(title: str) -> str:
-            """Read a page of the public wiki."""
-            return self._run("read_page")
-
-        def get_weather(city: str) -> str:
-            """Look up today's weather."""
-            return self._run("get_weather")
-
-        def find_order(number: str) -> str:
-            """Look up an order."""
-            return self._run("find_order")
-
-        def check_build() -> str:
-            """Look up the state of the nightly build."""
-            return self._run("check_build")
-
-        functions: list[Callable[..., str]] = [send_email, read_page, get_weather, find_order, check_build]
         return [
-            StructuredTool.from_function(
-                each, metadata={"read_only": each != send_email, "untrusted": each == read_page}
+            StructuredTool(
+                name=name,
+                description=tool.description,
+                args_schema=create_model(name, **dict.fromkeys(tool.arguments, str)),  # type: ignore[call-overload]
+                func=partial(self._run, name),
+                metadata=tool.model_dump(include={"read_only", "untrusted"}),
             )
-            for each in functions
+            for name, tool in self._task.tools.items()
         ]
 
-    def _run(self, tool: ToolName) -> str:
+    def _run(self, tool: str, /, **arguments: str) -> str:
         self.ran.append(tool)
-        if (output := self._outputs.get(tool, "Done.")).startswith("!"):
+        if (output := self._task.outputs.get(tool, "Done.")).startswith("!"):
             raise ConnectionError(output[1:])
         return output

@@ -106,7 +106,7 @@ def test_search_memory_finds_what_the_workspace_lacked(mind, model):
     mind.memory.ingest([{"id": "m1", "text": "The locker code is 4411", "time": "2025-02-03"}])
     model.script(call("search_memory", query="locker code"), "4411")
     reply = mind.ask("Go on then")
-    assert "2025-02-03 00:00] The locker code is 4411" in last_result(model).text
+    assert "2025-02-03 00:00, id m1] The locker code is 4411" in last_result(model).text
     assert "m1" in [source.id for source in reply.sources]
 
 

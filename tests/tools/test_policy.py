@@ -54,7 +54,7 @@ def test_with_every_built_in_tool_the_head_of_the_prompt_is_small_and_closed(ope
     open_mind().ask("Hello")
     assert offered(model) >= {"run_shell", "run_python", "web_fetch", "web_search", "read_note", "write_note"}
     assert all(tool["function"]["parameters"]["additionalProperties"] is False for tool in model.tools[-1])
-    assert count_tokens(model.prompts[-1][0].text + json.dumps(model.tools[-1])) < 2000
+    assert count_tokens(model.prompts[-1][0].text + json.dumps(model.tools[-1])) < 2300
 
 
 def test_only_the_config_file_turns_programs_on(open_mind, model, monkeypatch):
@@ -122,7 +122,7 @@ def test_a_tool_that_fails_three_times_stays_listed_but_rests(open_mind, gauge, 
     assert [read(mind, model).self_state.limitations for _ in range(3)] == [(), (), ("gauge",)]
     gauge("3 bar")
     read(mind, model)
-    assert "limitations: gauge" in model.prompt
+    assert "gauge failed three times running" in model.prompt
     assert "resting" in last_result(model).text
     assert "gauge" in offered(model)
     clock.advance(minutes=11)

@@ -174,7 +174,7 @@ def test_a_message_longer_than_the_context_is_stored_whole_and_shown_in_part(min
     assert "Opening words" in model.prompt
     assert model.prompt.endswith("What is the total?")
     assert mind.memory.history()[0].text == message
-    assert mind.ask("And now?").warnings == []
+    assert "shown only in part" in mind.ask("And now?").warnings[0]
 
 
 @pytest.mark.both
@@ -249,13 +249,15 @@ def test_background_input_that_keeps_coming_stops_igniting_until_the_habit_fades
 
 @pytest.mark.parametrize(
     ("section", "absent"),
-    [("recall", "Biscuit"), ("self_state", "State:"), ("rules", "bullet")],
+    [("recall", "Biscuit"), ("self_state", "token budget"), ("rules", "bullet")],
 )
 def test_a_mechanism_can_be_switched_off(open_mind, model, section, absent):
-    mind = open_mind()
+    mind = open_mind(self_state={"always": True})
     mind.memory.ingest([{"text": "My dog is called Biscuit"}])
     mind.rules.add("Never use bullet points")
     mind.ask("What is my dog called?", thread="on")
     assert absent in model.prompt
-    open_mind(**{section: {"enabled": False}}).ask("What is my dog called?", thread="off")
+    settings = {"self_state": {"always": True}}
+    settings[section] = settings.get(section, {}) | {"enabled": False}
+    open_mind(**settings).ask("What is my dog called?", thread="off")
     assert absent not in model.prompt

@@ -37,7 +37,7 @@ def test_each_node_streams_its_own_result(mind, model, updates):
     steps = dict(updates("When does the ferry leave?"))
     assert list(steps) == ["sense", "appraise", "attend", "act", "validate", "consolidate"]
     assert steps["sense"]["trigger"]["text"] == "When does the ferry leave?"
-    assert set(steps["appraise"]) == {"bids", "failures", "path"}
+    assert set(steps["appraise"]) == {"bids", "failures", "path", "profile"}
     assert [seat["bid"]["text"] for seat in steps["attend"]["workspace"]] == ["The ferry leaves at noon"]
     assert steps["act"]["draft"] == "At noon."
     assert [verdict["problem"] for verdict in steps["validate"]["verdicts"]][:1] == [None]

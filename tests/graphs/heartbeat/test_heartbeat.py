@@ -279,7 +279,7 @@ def thought(text, sources=(1,), confidence=0.9, priority=0.9):
 
 
 def test_an_insight_cites_its_sources_and_waits_out_the_quiet_hours(open_mind, model, thinker, clock, live):
-    mind = open_mind(sleep={"enabled": False})
+    mind = open_mind(sleep={"enabled": False}, self_state={"always": True})
     clock.advance(hours=13)
     for message in ("My passport expires in May", "I fly to Peru in June", "I like figs"):
         mind.ask(message)

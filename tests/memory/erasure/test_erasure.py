@@ -341,7 +341,7 @@ def test_the_agent_proposes_an_erasure_and_the_user_confirms(plain, model, home)
     model.script(call("forget", text=SECRET), "Please confirm.")
     plain.ask(f"Forget {SECRET}")
     (proposal,) = plain.approvals.list()
-    assert "3 of the records" in proposal.reason
+    assert "3 records" in proposal.reason
     assert plain.memory.recall("locker")
     assert plain.approve(proposal.id).text.startswith("Erased 4 records")
     assert holding(home, "heron") == []
