@@ -9,6 +9,9 @@ from wakeful.cognition.types.conflicts import Conflict
 from wakeful.cognition.types.records import TOOL
 from wakeful.graphs.dependencies import Dependencies
 
+RECENT = timedelta(days=7)
+"""An older thought has most likely been overtaken."""
+
 
 def measure(state: SelfState, conflicts: Sequence[Conflict], deps: Dependencies) -> SelfState:
     stores = deps.stores
@@ -18,6 +21,6 @@ def measure(state: SelfState, conflicts: Sequence[Conflict], deps: Dependencies)
         "prediction_error": prediction_error(stores.journal.predictions_since(stores.scope.now() - timedelta(days=1))),
         "limitations": tuple(tool for tool in missing if is_failing(stores.journal.predictions(tool))),
         "budget_left": round(stores.budget.share_left(), 3),
-        "thoughts": tuple(thought.text for thought in stores.thoughts.latest(3)),
+        "thoughts": tuple(each.text for each in stores.thoughts.latest(3) if stores.scope.now() - each.time < RECENT),
     }
     return state.model_copy(update=measured)

@@ -35,7 +35,7 @@ class SelfState(Frozen):
     disagreement: float = 0
     """Among the forks of this episode's deliberation."""
     thoughts: tuple[str, ...] = ()
-    """The last three."""
+    """The last three, if they are of the past week."""
 
     @property
     def confusion(self) -> float:

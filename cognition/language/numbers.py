@@ -22,6 +22,11 @@ NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,9}}|(?:a )?(?:{_WORD})(?:[ -](
 """A pattern for digits or English number words, in lower case."""
 
 
+def in_digits(text: str) -> str:
+    """The text with "6" for "six"."""
+    return re.sub(rf"(?i)\b{NUMBER}\b", lambda number: str(read_number(number[0])), text)
+
+
 def read_number(text: str) -> int:
     """The value of "1,200", "twenty-five" or "十二"."""
     if (digits := text.replace(",", "")).isdecimal():

@@ -20,8 +20,8 @@ _FIRM = caseless(
     r"\b(?:allerg\w+|intoleran\w+|sensitiv\w+ to|vegetarian|vegan|pescatarian|kosher|halal|teetotal|diet\w*|diabet\w+|"
     r"co?eliac|asthma\w*|pregnant|wheelchair|disabilit\w+|\w*phobi\w+|\w+-free|\w*sick(?:ness)?|budget)\b|"
     # habits, needs and limits
-    rf"{_I} (?:always|never|only|exclusively|strictly|usually|no longer|must|need|require|prioriti[sz]e|value|stick to|"
-    r"won't|will not|can't|cannot|don't|do not|not)\b(?! (?:know|think|remember|understand|believe|wait|sure|thought))|"
+    rf"{_I} (?:always|never|only|exclusively|strictly|usually|no longer|must|require|prioriti[sz]e|value|stick to|"
+    r"need(?! (?:to|it|this|that|them|you|some|help|an?)\b)|won't|will not|can't|cannot|don't|do not|not)\b(?! (?:know|think|remember|understand|believe|wait|sure|thought))|"
     rf"{_I} find \w+|\b(?:important|matters?|essential) (?:to|for) (?:me|us)\b|"
     # changes, which overturn the statements above
     rf"{_I} (?:moved|quit|stopped|gave up|given up|switched|live in)\b|\bany ?more\b|\b(?:eat|drink) .*\bagain\b|"
@@ -33,7 +33,9 @@ _MILD = caseless(
     r"\b(?:i'm|i am|we're|we are|i have|we have) (?:an? |\w+ly |very |not |on a |interested|passionate|committed)|"
     r"\bfavou?rite\b|喜欢"
 )
-_IN_PASSING = caseless(r"^(?:if|suppose|imagine)\b|\b(?:today|tonight|right now|this (?:morning|afternoon|time))\b")
+_IN_PASSING = caseless(
+    r"^(?:if|suppose|imagine)\b|\b(?:today|tonight|tomorrow|right now|this (?:morning|afternoon|time))\b"
+)
 _OTHERS_WORDS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$", re.DOTALL | re.MULTILINE)
 _ASIDE = re.compile(r"[,;:—]|\s-\s")
 

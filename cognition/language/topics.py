@@ -9,6 +9,14 @@ _PAST = caseless(
 _TIMERS = caseless(r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due)\b")
 _GOALS = caseless(r"\b(?:goals?|working on|progress|tasks?|projects?)\b")
 _ONESELF = caseless(r"\b(?:know|remember|tell me) about (?:me|myself)\b|\bwho am i\b|\bmy profile\b")
+_ALL = caseless(
+    r"\b(?:how (?:many|often)|(?:list|name|show)(?: me)? (?:all|every)|every time|in total|altogether)\b|几次"
+)
+
+
+def asks_for_all(text: str) -> bool:
+    """Whether the answer needs every match, as a count does."""
+    return bool(_ALL.search(text))
 
 
 def asks_about_oneself(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
+from wakeful.cognition.language.numbers import in_digits
 from wakeful.cognition.language.statements import corrects, denies, is_request, states_nothing, without_leading_no
 from wakeful.cognition.language.words import fold, sentences, terms
 from wakeful.cognition.types.facts import Change, Claim, timeline, value_key
@@ -85,7 +86,7 @@ def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, ta
         if change != "add" and any(change == "negate" or value_key(old) != value_key(value) for old in holding):
             raise NeedsApproval("it would close a fact, and this turn has read untrusted text")
     elif not (statement.inferred or _bears_on(statement, record, known)):
-        raise Unsupported("the quote says nothing of that. If it only implies it, mark the fact as inferred")
+        raise Unsupported("the quote says nothing of that. Put the value in its words, or mark a guess as inferred")
     return Claim(
         subject=statement.subject,
         attribute=statement.attribute,
@@ -116,7 +117,7 @@ def _change(statement: Statement, record: Record, known: Sequence[Claim]) -> Cha
 
 def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> bool:
     """The value may be reworded, but then the record must at least name the attribute, or deny what is known."""
-    said = set(terms(record.text))
+    said = set(terms(f"{record.text} {in_digits(statement.quote)}"))
     named = contains(record.text, statement.value) or not said.isdisjoint(
         terms(f"{statement.attribute} {statement.value}")
     )

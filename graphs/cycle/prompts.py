@@ -29,6 +29,7 @@ WORKSPACE = "Recalled:"
 RULES = "Rules for your reply:"
 _HEADINGS = "<mind>", "</mind>", "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES
 NOTHING_RECALLED = "Memory has nothing on this beyond the conversation above. Do not make up a recollection."
+RECALL_IS_PARTIAL = "These are only the best matches. To count or list all, search memory."
 HISTORY_IS_CUT = "The conversation began earlier than is shown above. The rest is in memory."
 LAST_ROUND = "<mind>\nYou have used all your tool calls for this turn. Reply to the user now.\n</mind>"
 

@@ -8,7 +8,7 @@ from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import CONVERSATION, Hit
 from wakeful.cognition.types.skills import Skill
-from wakeful.cognition.types.trust import USER
+from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.specialists.view import View, quoting
 
 SPARE_BIDS = 8
@@ -16,6 +16,8 @@ SPARE_BIDS = 8
 NO_MATCH = 0.1
 BYSTANDER = 0.65
 """A hit that does not match by itself, and scores under this share of the best, was only near something that does."""
+REPLY_MATCH = 0.3
+ANSWERS = 0.6
 LINKED = 2.5
 """A hit to which the entity graph gave this much is a second step, though it has none of the message's words."""
 
@@ -38,13 +40,19 @@ def _recalled(cue: str, view: View) -> Iterator[Bid]:
         # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
         is_linked = hit.why.get("association", 0) + hit.why.get("learned", 0) >= LINKED
         is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score and not is_linked
-        salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) else best * 0.97**place
+        salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) or _is_chatter(hit) else best * 0.97**place
         yield quoting(hit, hit.excerpt, salience)
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
     """Of the hits with one speaker and one text, only the best."""
     return list({(hit.speaker, hit.text): hit for hit in reversed(hits)}.values())[::-1]
+
+
+def _is_chatter(hit: Hit) -> bool:
+    """A reply of our own must match by itself, or answer a question like this one. Being near a match is not enough."""
+    is_ours = hit.source == CONVERSATION and hit.speaker == ASSISTANT
+    return is_ours and hit.strength < REPLY_MATCH and hit.why.get("answer", 0) < ANSWERS
 
 
 def _only_asks(hit: Hit) -> bool:

@@ -115,7 +115,6 @@ class Ledger:
         """By record id, each sentence whose fact has been closed, with a remark that says so."""
         now, texts = self._scope.now(), {record.id: record.text for record in said}
         closed: dict[tuple[str, str], list[str]] = defaultdict(list)
-        holding = set()
         topics = self._scope.among(claims.c.topic, self._topics_of(texts))
         for known in self._claims(topics).values() if texts else ():
             stretches = [(stretch, stretch.fact(now, self._half_life)) for stretch in timeline(known)]
@@ -123,15 +122,12 @@ class Ledger:
             for stretch, fact in stretches:
                 is_past = fact.until and fact.until <= now and value_key(fact.value) not in current
                 for claim in (claim for claim in stretch.claims if claim.source in texts):
-                    for sentence in stating(texts[claim.source], claim.attribute, claim.value, claim.quote):
-                        if is_past and claim.change in ("set", "add"):
+                    if is_past and claim.change in ("set", "add"):
+                        for sentence in stating(texts[claim.source], claim.attribute, claim.value, claim.quote):
                             closed[claim.source, sentence].append(claim.attribute)
-                        else:
-                            holding.add((claim.source, sentence))
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for (id_, sentence), attributes in closed.items():
-            only = f", as to {' and '.join(attributes)}" if (id_, sentence) in holding else ""
-            found[id_][sentence] = f"superseded since{only}"
+            found[id_][sentence] = f"superseded since, as to {' and '.join(dict.fromkeys(attributes))}"
         return found
 
     def undo(self, topic: str) -> bool:

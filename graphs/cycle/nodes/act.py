@@ -6,6 +6,7 @@ from langchain_core.messages import HumanMessage
 
 from wakeful.cognition.attention import profile
 from wakeful.cognition.language.cues import asks_for_a_memory
+from wakeful.cognition.language.topics import asks_for_all
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.episodes import Plan, PlannedCall
 from wakeful.cognition.types.errors import ModelError
@@ -21,6 +22,7 @@ from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.memory.stores.journal import Journal
 from wakeful.tools.builtin.conversation import HELD, ask_user, refuse
+from wakeful.tools.builtin.lookup import search_memory
 
 EMPTY = "The model gave an empty reply. It may have been filtered, or run out of output_tokens. Try again."
 
@@ -58,6 +60,9 @@ def _remarks(state: State, deps: Dependencies) -> list[str]:
     last = [] if state.hosted else deps.stores.records.get(state.history[-1:])
     if last and last[0].time.date() != deps.stores.scope.now().date():
         remarks.append(prompts.ended_on(last[0].time))
+    recalled = any(seat.bid.kind == "memory" for seat in state.workspace)
+    if recalled and asks_for_all(state.message.text[:2000]) and search_memory.name in deps.toolbox.offered():
+        remarks.append(prompts.RECALL_IS_PARTIAL)
     if state.history_is_cut:
         remarks.append(prompts.HISTORY_IS_CUT)
     if settings.self_state.enabled:

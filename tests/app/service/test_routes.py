@@ -220,3 +220,18 @@ def test_a_body_of_unstated_length_is_bounded_too(api):
 def test_a_spent_budget_says_when_to_come_back(serve, open_mind):
     response = serve(open_mind(embedder="none", daily_tokens=10)).client().post("/api/messages", json={"text": "Hi"})
     assert (response.status_code, response.headers["Retry-After"]) == (429, str(15 * 3600 + 1))
+
+
+def test_a_fact_is_pinned_to_the_profile_and_unpinned(api):
+    topic = {"subject": "router", "attribute": "password"}
+    assert api.post("/api/profile/pin", json=topic).status_code == 404
+    api.post("/api/facts", json={**topic, "value": "fern"})
+    api.post("/api/profile/pin", json=topic)
+    assert [fact["value"] for fact in items(api, "/api/profile")] == ["fern"]
+    api.post("/api/profile/unpin", json=topic)
+    assert items(api, "/api/profile") == []
+
+
+def test_with_nothing_imported_distilling_costs_nothing(api):
+    assert api.get("/api/distil").json()["tokens"] == 0
+    assert api.post("/api/distil").json()["calls"] == 0

@@ -51,7 +51,7 @@ def test_a_long_text_is_one_hit_that_keeps_its_speaker(mind, model):
     assert (hit.text, hit.speaker, hit.trust) == (text, "assistant", "agent")
     mind.ask("Tabs?")
     (line,) = [line for line in model.prompt.splitlines() if "I prefer tabs" in line]
-    assert ", assistant] …" in line
+    assert ", assistant, part of record " in line
 
 
 @pytest.mark.parametrize("query", ["网关", "zigbee", "ZIGBEE网关", "仓", "换"])

@@ -1,0 +1,51 @@
+import pytest
+
+from support.saying import fact, remembering, values
+from support.servers import contents
+from wakeful import InvalidInput
+from wakeful.testing import call
+
+pytestmark = pytest.mark.both
+
+SAID = "I moved to Ulm. I always limp since my knee surgery in May."
+
+
+@pytest.fixture
+def told(mind, model):
+    city, operation = (
+        fact("user", "city", "Ulm", "I moved to Ulm"),
+        fact("user", "operation", "knee surgery", "knee surgery"),
+    )
+    model.script(remembering(city, operation), "Noted.")
+    mind.ask(SAID)
+    mind.ask("Plan a hike", thread="later")
+    return mind
+
+
+def test_forgetting_one_sentence_leaves_the_other_and_its_fact(told, model):
+    model.script(call("forget", text="surgery"), "Approve it, and it goes.")
+    told.ask("Forget the surgery", thread="other")
+    (proposal,) = told.approvals.list()
+    assert "user, operation: knee surgery" in proposal.reason
+    assert "Ulm" not in proposal.reason
+    told.approve(proposal.id)
+    assert values(told.facts.profile()) == ["Ulm"]
+    assert told.memory.history()[0].text == "I moved to Ulm."
+    assert told.memory.recall("Ulm")[0].text == "I moved to Ulm."
+
+
+def test_an_erased_sentence_is_in_no_file_or_table(told, home):
+    told.memory.erase(text="surgery", sentences=True)
+    held = [*(path.read_bytes() for path in home.rglob("*") if path.is_file()), *contents(home).values()]
+    assert not [word for word in (b"surger", b"limp") if any(word in each.lower() for each in held)]
+
+
+def test_the_preview_of_a_whole_record_names_every_fact_that_would_go(told):
+    preview = str(told.memory.erase(text="surgery", dry_run=True))
+    assert "user, city: Ulm" in preview
+    assert "user, operation: knee surgery" in preview
+
+
+def test_sentences_are_chosen_only_by_text(mind):
+    with pytest.raises(InvalidInput, match="give the text"):
+        mind.memory.erase(thread="main", sentences=True)

@@ -1,0 +1,80 @@
+"""Facts as people really state them: several in a message, under shifting names, and about namesakes."""
+
+import pytest
+
+from support.saying import fact, last_result, remembering, values
+from wakeful.testing import call
+
+
+@pytest.fixture
+def tell(mind, model, clock):
+    def tell_(message, *facts):
+        model.script(
+            remembering(*(fact(*each, quote=message) if len(each) == 3 else fact(*each) for each in facts)), "Noted."
+        )
+        clock.advance(days=1)
+        return mind.ask(message, thread=str(clock()))
+
+    return tell_
+
+
+@pytest.mark.both
+def test_only_the_stale_sentence_is_marked(mind, model, tell):
+    facts = ("user", "city", "Bonn", "I live in Bonn"), ("user", "allergy", "nuts", "I am allergic to nuts")
+    tell("I live in Bonn. I am allergic to nuts.", *facts)
+    tell("I moved to Ulm", ("user", "city", "Ulm"))
+    model.script(call("search_memory", query="allergic to nuts"), "Noted.")
+    mind.ask("Look it up")
+    assert "I live in Bonn. (superseded since, as to city) I am allergic to nuts.\n" in last_result(model).text + "\n"
+
+
+@pytest.mark.both
+def test_a_cousin_with_the_users_name_is_another_person(mind, tell):
+    tell("I am Oskar, a baker", ("user", "name", "Oskar"), ("Oskar", "job", "baker"))
+    tell("My cousin Oskar is a nurse", ("Oskar", "job", "nurse"))
+    jobs = {each.subject: each.value for each in mind.facts.profile() if each.attribute == "job"}
+    assert jobs == {"user": "baker", "Oskar (cousin)": "nurse"}
+
+
+def test_two_relatives_of_one_name_are_two_people(mind, tell):
+    tell("My sister Anna lives in Graz", ("Anna", "city", "Graz"))
+    tell("My colleague Anna lives in Linz", ("Anna", "city", "Linz"))
+    tell("My sister Anna moved to Wels", ("Anna", "city", "Wels"))
+    assert sorted(values(mind.facts.list())) == ["Linz", "Wels"]
+
+
+def test_a_correction_may_be_put_as_a_request(mind, tell):
+    tell("The dentist is on Monday", ("dentist", "day", "Monday"))
+    tell("Would you switch the dentist to Friday?", ("dentist", "day", "Friday"))
+    assert values(mind.facts.list()) == ["Friday"]
+
+
+def test_a_number_may_be_said_in_words(mind, tell):
+    tell("Our son Kiran is six", ("Kiran", "age", "6"))
+    assert values(mind.facts.list()) == ["6"]
+
+
+def test_a_real_question_is_still_no_evidence(mind, tell):
+    tell("The dentist is on Monday", ("dentist", "day", "Monday"))
+    tell("Is the dentist on Friday?", ("dentist", "day", "Friday"))
+    assert values(mind.facts.list()) == ["Monday"]
+
+
+def test_a_reply_that_claims_a_failed_remember_is_sent_back(mind, model):
+    unsupported = call("remember", facts=[fact("dentist", "day", "Friday", "never said")])
+    model.script(["Updated.", unsupported], "Updated.", "I could not keep that.")
+    assert mind.ask("Move the dentist").text == "I could not keep that."
+
+
+@pytest.mark.parametrize("again", ["Acme Ltd.", "ACME Limited", "Acme"])
+def test_one_subject_may_be_spelled_two_ways(mind, tell, again):
+    tell("Acme Ltd pays on the 25th", ("Acme Ltd", "payday", "25th"))
+    tell(f"{again} pays on the 28th now", (again, "payday", "28th"))
+    assert values(mind.facts.list()) == ["28th"]
+
+
+@pytest.mark.parametrize("again", ["lives in", "home_city", "current city"])
+def test_an_attribute_may_be_named_differently_the_second_time(mind, tell, again):
+    tell("I live in Bonn", ("user", "city", "Bonn"))
+    tell("I moved to Ulm", ("user", again, "Ulm"))
+    assert values(mind.facts.list()) == ["Ulm"]
