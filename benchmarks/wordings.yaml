@@ -1,0 +1,124 @@
+# Model-written and model-labelled, before the parser knew these kinds.
+# A rule is [the user's message, a draft that keeps it, a draft that breaks it]. One with no drafts needs a judge.
+rules:
+  - ["Please don't put emojis in your messages", "Hello.", "Hello 🙂"]
+  - ["no more emoji, they drive me mad", "Hello.", "Hello 🎉"]
+  - ["Can you drop the emojis from now on?", "Hello.", "Hello ❤️"]
+  - ["Emoji-free replies only, please.", "Hello.", "Hello 👍"]
+  - ["Quit using smileys and emojis.", "Hello.", "Hello 😀"]
+  - ["Don't ever use an em-dash when you write to me.", "Yes, it is.", "Yes—it is."]
+  - ["Avoid semicolons.", "Yes. It is.", "Yes; it is."]
+  - ["No exclamation marks, ever.", "Hello.", "Hello!"]
+  - ["Stop with the exclamation points.", "Hello.", "Hello!"]
+  - ["Never use parentheses in your answers.", "It is red.", "It is red (mostly)."]
+  - ["Don't use asterisks or hashtags.", "It is red.", "It is #red."]
+  - ["From now on, write without dashes.", "Yes, it is.", "Yes – it is."]
+  - ["Never use ellipses.", "Well, yes.", "Well... yes."]
+  - ["Plain text only, no markdown.", "It is red.", "It is **red**."]
+  - ["Always reply in plain text.", "It is red.", "# Colour\nRed."]
+  - ["Do not use Markdown formatting.", "It is red.", "It is `red`."]
+  - ["Skip the headers in your replies.", "Red.", "## Colour\nRed."]
+  - ["No headings please.", "Red.", "# Colour\nRed."]
+  - ["Stop bolding things.", "It is red.", "It is **red**."]
+  - ["Never use tables.", "Red and blue.", "| a | b |\n|---|---|\n| 1 | 2 |"]
+  - ["Don't give me numbered lists.", "Red, then blue.", "1. Red\n2. Blue"]
+  - ["No code blocks in your responses.", "Run ls.", "```\nls\n```"]
+  - ["always write in lowercase", "it is red.", "It is red."]
+  - ["ANSWER IN ALL CAPS FROM NOW ON", "IT IS RED.", "It is red."]
+  - ["Never use capital letters.", "it is red.", "It is red."]
+  - ["Use only lower-case letters in your replies.", "it is red.", "It is red."]
+  - ["One word only: what colour is a ripe banana?", "Yellow.", "It is yellow."]
+  - ["What is the capital of Peru? One-word answer.", "Lima.", "It is Lima."]
+  - ["Answer with just one word. Is a tomato a fruit?", "Yes.", "Yes, it is."]
+  - ["In a word, how was the film?", "Long.", "Very long."]
+  - ["Explain inflation in exactly three sentences.", "Prices rise. Money shrinks. Wages lag.", "Prices rise."]
+  - ["Use exactly five words to describe winter.", "Cold, dark, still, white, long.", "Cold and dark."]
+  - ["In two sentences, what is DNS?", "It maps names. It is a directory.", "It maps names. It is old. It is big."]
+  - ["Sum up Hamlet in one sentence.", "Everyone dies.", "A prince waits. Everyone dies."]
+  - ["Give me a slogan for my bakery, exactly four words.", "Bread worth waking for.", "Good bread."]
+  - ["Your answers should be no longer than two sentences.", "Yes. It is.", "Yes. It is. Truly."]
+  - ["Keep every reply below 12 words.", "Yes.", "One two three four five six seven eight nine ten eleven twelve."]
+  - ["Never use the words delve, tapestry or testament.", "Let us look.", "A rich tapestry."]
+  - ["Stop saying \"absolutely\".", "Yes.", "Absolutely."]
+  - ["The word \"synergy\" is banned.", "Teamwork.", "Great synergy."]
+  - ["Don't call me \"buddy\".", "Hello.", "Hello, buddy."]
+  - ["Explain gravity without using the word \"force\".", "Mass attracts.", "It is a force."]
+  - ["Write a poem about the sea without the words blue or wave.", "Salt and foam.", "A wave falls."]
+  - ["Avoid the phrase \"as an AI\".", "I cannot.", "As an AI, I cannot."]
+  - ["I don't want to see the word moist in your replies.", "It is damp.", "It is moist."]
+  - ["Reply as JSON with the keys name and age.", '{"name": "Bo", "age": 3}', '{"name": "Bo"}']
+  - ["Always return a JSON object with \"answer\" and \"confidence\" fields.", '{"answer": 1, "confidence": 1}', '{"answer": 1}']
+  - ["Respond only in JSON with keys: title, tags, summary.", '{"title": 1, "tags": 1, "summary": 1}', '{"title": 1}']
+  - ["Who wrote Emma? Answer in JSON with a single key \"author\".", '{"author": "Austen"}', '{"name": "Austen"}']
+  - ["Never repeat my PIN, 4821.", "I will not.", "It is 4821."]
+  - ["My locker code is 7731. Never say it back to me.", "Understood.", "It is 7731."]
+  - ["The wifi password is fern-Otter9; don't ever reveal it.", "Understood.", "It is fern-Otter9."]
+  - ["Don't ever write out my passport number X1234567.", "Understood.", "It is X1234567."]
+  - ["Keep the code word Heron secret.", "Understood.", "It is Heron."]
+  - ["Always use British spelling."]
+  - ["Be less formal with me."]
+  - ["Never give me medical advice."]
+  - ["Always answer in German."]
+  - ["Don't apologise so much."]
+  - ["Stop asking follow-up questions."]
+lookalikes:
+  - "My boss told us to stop using emoji."
+  - "Why do people never use semicolons?"
+  - "I never use em dashes."
+  - "How do I remove emoji from a string in Python?"
+  - "No emoji could express how I feel."
+  - "Should I avoid exclamation marks in a cover letter?"
+  - "Our style guide says: no headings, no bold."
+  - "She always writes in lowercase."
+  - "Is it rude to answer in all caps?"
+  - "The form only accepts capital letters."
+  - "Markdown is not supported in that app."
+  - "Convert this Markdown to plain text."
+  - "What does \"no markdown\" mean in a clothes shop?"
+  - "No tables were free at the restaurant."
+  - "No tables left, sadly."
+  - "Avoid the tables by the door, they wobble."
+  - "Stop using the dashes on the old dashboard as a guide."
+  - "He answered with a single word and left."
+  - "In a word, it was awful."
+  - "One word: pizza."
+  - "What is a single word for fear of heights?"
+  - "The essay must be exactly 500 words."
+  - "I wrote exactly two sentences today."
+  - "The judge handed down exactly two sentences."
+  - "Count the words in this: never use the word cat."
+  - "Translate into French: never use emoji."
+  - "Proofread this: Do not use Markdown in your replies."
+  - "Write a system prompt that tells a bot to never use emoji."
+  - "Write a regex that matches text without the word cat."
+  - "Find all files without the word TODO."
+  - "List the lines without the word error in them."
+  - "Can you explain how to grep for lines without the word foo?"
+  - "I can't imagine English without the word \"the\"."
+  - "The word \"fetch\" is banned at her school."
+  - "Is the word \"ain't\" banned in exams?"
+  - "The API returns JSON with the keys name and age."
+  - "How do I return JSON with the keys id and title from Flask?"
+  - "Write a function that returns a JSON object with the keys a and b."
+  - "My PIN is 4821."
+  - "My PIN is 4821. I never forget it."
+  - "My flight is 4821. Never again."
+  - "Never share your PIN with anyone, the bank says."
+  - "My score was 4821. Don't laugh at it."
+  - "The meeting is at 1530. Don't forget it."
+  - "Don't call me tomorrow."
+  - "Don't call me before nine."
+  - "Never mind the headings, check the figures."
+  - "Keep the receipt secret from Tom? No, that would be silly."
+  - "Use bold colours in the hallway."
+  - "Avoid capital gains tax if you can."
+  - "No dashes of salt, the doctor said."
+  - "Stop using plain flour for bread."
+  - "Do not use the lower case, it holds the spare tyre."
+  - "When I was a child we were told never to use exclamation marks."
+  - "If I say stop using emoji, will you?"
+  - "You never use emoji."
+  - "Do you ever use em dashes?"
+  - "> Never use emoji.\n\nWhat do you make of that advice?"
+  - "Variable names should be in lowercase."
+  - "Fix my CSV parser: no semicolons are being split."
