@@ -2,15 +2,13 @@
 
 from wakeful.app.runtime import Runtime
 from wakeful.app.turns import Turn, prune_checkpoints, stored_arrival
-from wakeful.cognition.types.approvals import Approval, Decision
-from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.approvals import Decision
+from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.replies import Reply
-from wakeful.cognition.types.trace import Log, Trace
+from wakeful.graphs.cycle.approvals import adopt
 from wakeful.graphs.cycle.episodes import close_unfinished
-from wakeful.graphs.dependencies import Dependencies
 from wakeful.memory.stores.leases import thread_lease
-from wakeful.tools.base import Situation
 
 
 def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
@@ -24,7 +22,7 @@ def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
         is_first = stores.approvals.answer(id_, status)
         approval = stores.approvals.get(id_)
         if approval.kind == "proposal":
-            text = _adopt(approval, deps) if is_first and status == "approved" else f"{status.capitalize()}."
+            text = adopt(approval, deps) if is_first and status == "approved" else f"{status.capitalize()}."
             return Reply(text=text, outcome="answered", episode=approval.episode)
     if reply := stores.episodes.reply(approval.episode):
         return reply
@@ -48,14 +46,3 @@ def cancel(runtime: Runtime, user: str, episode: str | None) -> list[str]:
             stores.leases.revoke(thread_lease(user, stored.thread, ""))
     prune_checkpoints(runtime, user, [stored.id for stored in closing])
     return [stored.id for stored in closing]
-
-
-def _adopt(proposal: Approval, deps: Dependencies) -> str:
-    stores, toolbox = deps.stores, deps.toolbox
-    if objection := toolbox.objection(proposal.call):
-        raise InvalidInput(f"Proposal {proposal.id} cannot be adopted. {objection}")
-    message = stores.episodes.message(proposal.episode)
-    trace = Trace(episode=proposal.episode, thread=proposal.thread, time=message.time, message=message.text)
-    evidence = [record.id for record in stores.memory.history(proposal.thread, 200)]
-    situation = Situation(stores, message, trace, Log(), tainted=False, evidence=evidence, approved=True)
-    return toolbox.offered()[proposal.tool].perform(proposal.call, situation).text

@@ -15,7 +15,9 @@ from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import InvalidInput, ThreadBusy
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.graphs.cycle.approvals import request_to_run
 from wakeful.graphs.cycle.arrival import Arrival, read_arrival
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.gateway import Audience
 from wakeful.memory.db.checkpoints import checkpoint_thread
 from wakeful.memory.db.scope import new_id
@@ -76,7 +78,7 @@ class Turn:
         finally:
             deps.stores.leases.release(lease)
             prune_checkpoints(self._runtime, self._user, [self._episode, *superseded])
-        return deps.stores.episodes.reply(self._episode) or self._request_for_approval()
+        return deps.stores.episodes.reply(self._episode) or self._request_for_approval(deps)
 
     async def aask(self, audience: Audience | None = None) -> Reply:
         return await in_thread(self.ask, audience)
@@ -117,11 +119,10 @@ class Turn:
                 return Command(resume="yes" if status == "approved" else "no")
         return {"arrival": self._arrival.model_dump(mode="json")}
 
-    def _request_for_approval(self) -> Reply:
-        stores, episode = self._runtime.stores(self._user), self._episode
-        for approval in stores.approvals.pending_calls(episode):
-            text = f"I need your approval to run {approval.tool}: {approval.reason}."
-            warnings = stores.episodes.trace(episode).warnings
+    def _request_for_approval(self, deps: Dependencies) -> Reply:
+        episode = self._episode
+        for approval in deps.stores.approvals.pending_calls(episode):
+            text, warnings = request_to_run(approval, deps), deps.stores.episodes.trace(episode).warnings
             return Reply(text=text, outcome="awaiting_approval", episode=episode, approval=approval, warnings=warnings)
         raise ThreadBusy(f"Someone else has just answered for episode {episode}. Ask again with its id.")
 

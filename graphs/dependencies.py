@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from wakeful.cognition.types.trace import Log, Trace
 from wakeful.graphs.llm.gateway import Audience, Gateway
+from wakeful.graphs.runs import UserChoice
 from wakeful.graphs.settings import Mechanisms
 from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.home import Stores
@@ -31,6 +32,8 @@ class Dependencies:
     audience: Audience | None = None
     holder: str | None = None
     """A `Mind` names the holder of its turn's lease, so that it can release the lease whatever happens."""
+    choice: UserChoice = None
+    """How the adapter that runs the graph names the user."""
 
     @property
     def user(self) -> str:
@@ -42,4 +45,4 @@ class Dependencies:
 
 
 DependenciesFor = Callable[[str | None], Dependencies]
-"""Gives the dependencies of a user, or with None, of the mind's own."""
+"""Gives the dependencies of a user, or with None, of the one that the run names, or else of the mind's own."""

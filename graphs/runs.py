@@ -14,6 +14,7 @@ from langgraph_sdk.auth.types import StudioUser
 from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
+from wakeful.cognition.types.errors import InvalidInput
 from wakeful.tools.threads import in_thread
 
 ANY_USER = "wakeful:any-user"
@@ -22,8 +23,16 @@ ANY_USER = "wakeful:any-user"
 tools_user: ContextVar[str | None] = ContextVar("wakeful_tools_user", default=None)
 """Inside a tool that the middleware runs, whose turn it is. A resumed run may have come with no context."""
 
+UserChoice = str | Callable[[Runtime[Any]], str | int | UUID | None] | None
+"""Whose memory an adapter uses: a name, or a function of the run's runtime."""
+_USER_KEYS = ("user", "user_id")
+
 Update = dict[str, Any]
 """What a node returns: the channels that it changed."""
+
+
+class NoContext(InvalidInput):
+    """LangGraph does not keep a run's context, so a resumed run may have none."""
 
 
 class Context(BaseModel):
@@ -42,6 +51,7 @@ class Run:
 
     config: RunnableConfig = field(default_factory=get_config)
     runtime: Runtime[Any] = field(default_factory=get_runtime)
+    choice: UserChoice = None
 
     def told(self, name: str) -> Any:
         """A field of the context, which a parent graph may pass as a dict, as its own object or not at all."""
@@ -52,13 +62,27 @@ class Run:
 
     @property
     def user(self) -> str | None:
-        """The authenticated identity, or else the user in the context."""
+        """The authenticated identity, else the adapter's choice, else the user in the context or in `configurable`."""
         server = getattr(self.runtime, "server_info", None)
         caller = (server and server.user) or self.configured("langgraph_auth_user")
-        if not caller or isinstance(caller, StudioUser) or ANY_USER in (_field(caller, "permissions") or ()):
-            caller = None
-        user = _field(caller, "identity") or self.told("user") or tools_user.get()
-        return str(user) if isinstance(user, int | UUID) else user or None
+        identity = _field(caller, "identity")
+        may_choose = isinstance(caller, StudioUser) or ANY_USER in (_field(caller, "permissions") or ())
+        first = (None if may_choose else identity) or self._chosen() or self.told("user")
+        # A server may copy the caller's identity to `user_id`, and an app may keep an object of its own under `user`.
+        named = (self.told("user_id"), *map(self.configured, _USER_KEYS))
+        others = (each for each in named if isinstance(each, str | int | UUID) and each not in ("", identity))
+        user = first or next(others, tools_user.get())
+        return str(user) if isinstance(user, int | UUID) else user
+
+    def _chosen(self) -> Any:
+        if not callable(self.choice):
+            return self.choice
+        try:
+            return self.choice(self.runtime)
+        except (AttributeError, TypeError) as error:
+            if self.runtime.context is not None:
+                raise
+            raise NoContext("The function given as `user` needs the run's context. Pass one.") from error
 
     @property
     def went_back(self) -> bool:

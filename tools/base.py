@@ -47,9 +47,16 @@ class Situation:
     """The ids of earlier episodes on this message, if the reply is being regenerated."""
     approved: bool = False
     """The user has approved this very call."""
+    keeps_output: bool = True
+    """False while a host may still redact the output, which is then stored later."""
     result_tokens: int = 2000
     """How much of a result the model is shown."""
     deliberate: Callable[[str], str] | None = None
+
+    @property
+    def needs_backing(self) -> bool:
+        """Outside text may be steering the model, so only what is in the user's own words may be kept."""
+        return self.tainted and not self.approved
 
 
 Perform = Callable[[ToolCall, Situation], ToolResult]
@@ -64,6 +71,8 @@ class Tool:
     perform: Perform
     traits: Traits
     expect: Expect = None
+    is_backed: Callable[[dict[str, Any], Situation], bool] | None = None
+    """For a tool that keeps something: whether the user's words back these arguments. If not, a second look may."""
 
     @property
     def name(self) -> str:
@@ -84,7 +93,9 @@ def objection_of(model: type[BaseModel], arguments: dict[str, Any]) -> str | Non
     return None
 
 
-def builtin(model: type[Arguments], **traits: bool) -> Callable[[Callable[[Arguments, Situation], ToolResult]], Tool]:
+def builtin(
+    model: type[Arguments], is_backed: Callable[[Arguments, Situation], bool] | None = None, **traits: bool
+) -> Callable[[Callable[[Arguments, Situation], ToolResult]], Tool]:
     """Make a tool of a function. Its name and docstring are what the model reads. It is internal unless marked."""
 
     def make(function: Callable[[Arguments, Situation], ToolResult]) -> Tool:
@@ -97,6 +108,7 @@ def builtin(model: type[Arguments], **traits: bool) -> Callable[[Callable[[Argum
             objection=lambda arguments: objection_of(model, arguments),
             perform=lambda call, situation: function(model.model_validate(call.arguments), situation),
             traits=Traits(**{"internal": True, **traits}),
+            is_backed=is_backed and (lambda given, situation: is_backed(model.model_validate(given), situation)),
         )
 
     return make

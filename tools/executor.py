@@ -49,7 +49,7 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         stores.journal.record(episode, step, UNKNOWN)
         raise
     with stores.transaction():
-        result = _quarantined(result, tool, step, situation, settings.result_tokens)
+        result = _quarantined(result, tool, step, situation)
         stores.journal.record(episode, step, result, met if expected else None)
         if expected:
             _update_conflict(stores.conflicts, tool, expected, None if met else result, situation.message)
@@ -92,33 +92,35 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> tuple[ToolResu
         return result, False
 
 
-def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation, tokens: int) -> ToolResult:
-    """The result capped and fenced. What came from outside is also stored whole, as a record, with its trust."""
-    text = storable(result.text)
+def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation) -> ToolResult:
     if tool.traits.internal:  # it has fenced each item by its own trust
-        return result.model_copy(update={"text": clip_fenced(text, tokens)})
-    text = clip(text, MAX_STORED_TOKENS)
+        return result.model_copy(update={"text": clip_fenced(storable(result.text), situation.result_tokens)})
     trust = weakest([result.trust, "untrusted" if tool.traits.untrusted else "agent"])
-    sources = []
-    if result.status == "ok" and text.strip():
+    return keep_output(result.model_copy(update={"trust": trust}), tool.name, step, situation)
+
+
+def keep_output(result: ToolResult, tool: str, step: int, situation: Situation) -> ToolResult:
+    """An outside tool's result, capped and fenced. It is also stored whole, as a record, with its trust."""
+    text, trust, sources = clip(storable(result.text), MAX_STORED_TOKENS), result.trust, []
+    if result.status == "ok" and text.strip() and situation.keeps_output:
         episode, stores = situation.trace.episode, situation.stores
         record = Record(
             id=f"{episode}:tool:{step}",
             text=text,
-            speaker=f"{tool.name} (tool)",
+            speaker=f"{tool} (tool)",
             time=stores.scope.now(),
-            source=TOOL + tool.name,
+            source=TOOL + tool,
             # A tool may hand back what it was given, so in a tainted episode its output is no better than that.
             trust="untrusted" if situation.tainted else trust,
             episode=episode,
         )
         stores.records.add([record])
         sources.append(record.id)
-    short = clip(text, tokens)
+    short = clip(text, situation.result_tokens)
     shown = fence(short, trust) if text.strip() else "Done, with no output."
     if short != text:
         shown += "".join(map(left_out, sources))
-        situation.log.warn(f"The output of {tool.name} was long, so the model was shown only part of it.")
+        situation.log.warn(f"The output of {tool} was long, so the model was shown only part of it.")
     return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources))
 
 

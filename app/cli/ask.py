@@ -54,7 +54,7 @@ def print_reply(reply: "Reply", as_json: bool) -> None:
         return
     say(reply.text)
     if reply.approval:
-        say(f"  {reply.approval.call}\nAnswer with `wakeful approvals approve {reply.approval.id}`, or `reject`.")
+        say(f"Answer with `wakeful approvals approve {reply.approval.id}`, or `reject`.")
     for remark in remarks(reply):
         note(remark, "yellow")
 

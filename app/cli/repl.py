@@ -14,7 +14,8 @@ from wakeful.app.cli.ask import remarks
 from wakeful.app.cli.backends import LocalBackend, RemoteBackend
 from wakeful.app.cli.terminal import console, note, plain, print_error, say
 from wakeful.app.cli.trace import print_trace
-from wakeful.cognition.types.approvals import Approval, says_yes
+from wakeful.cognition.language.statements import is_bare_yes
+from wakeful.cognition.types.approvals import REQUEST, Approval, says_yes
 from wakeful.cognition.types.errors import InvalidInput, NotFound, WakefulError
 from wakeful.cognition.types.records import CONVERSATION
 from wakeful.cognition.types.replies import Reply, Revised, Token
@@ -37,6 +38,7 @@ class Chat:
         self._thread = thread
         self._interactive = sys.stdin.isatty()
         self._at_prompt = False
+        self._was_asked = False
         self._shown_warnings: set[str] = set()
         self._episode: str | None = None  # the one that /why explains
         self._unfinished: GetReply | None = None  # what /retry runs
@@ -116,6 +118,10 @@ class Chat:
             note("There is no turn to finish.")
         elif line == "/regenerate":
             self._run_turn(partial(self._regenerate, self._last_reply()), runner)
+        elif self._was_asked and not self._interactive and is_bare_yes(line):
+            note(
+                "This yes was written without seeing the request, so it is not sent. Send it in another run.", "yellow"
+            )
         elif line:
             self._episode = new_id()
             self._run_turn(partial(self._stream_reply, line, self._episode), runner)
@@ -138,6 +144,7 @@ class Chat:
         while reply.approval and (answer := self._ask_approval(reply.approval)) is not None:
             reply = runner.run(self._backend.answer(reply.approval.id, approved=answer))
             self._show(reply)
+        self._was_asked = REQUEST in reply.text
         if not reply.approval:
             self._unfinished = None
         for rule in self._backend.rules():
@@ -146,9 +153,8 @@ class Chat:
 
     def _ask_approval(self, approval: Approval) -> bool | None:
         """The user's answer, or None. A pipe is not asked, since its next line was written without seeing the call."""
-        say(f"  {approval.call}", "bold")
         if not self._interactive:
-            note(f"Answer with `wakeful approvals approve {approval.id}`, or `reject`. A new message rejects it.")
+            note(f"Answer with `wakeful approvals approve {approval.id}`, or `reject`. Another message rejects it.")
             return None
         try:
             return says_yes(input("Run it? [y/N] "))

@@ -38,6 +38,8 @@ def add(
     checks = _checks(match, forbid, schema)
     rule = open_mind(context).rules.add(" ".join(text), *checks)
     print_result(rule, as_json, f"Added rule {rule.id}: {_checked_as(rule)}.")
+    if rule.replaces and not as_json:
+        note(f"It replaces what it contradicts in: {', '.join(rule.replaces)}.")
     if not rule.checked and not as_json:
         note("The model is shown it, but code cannot check all of it. Set judge = true under [rules], or use --forbid.")
 

@@ -32,7 +32,7 @@ def sleep(
         say("\n  ".join([f"{title}:", *lines]) if lines else f"{title}: nothing")
     say(f"Links: {report.links_faded:,} faded, {report.links_dropped:,} dropped")
     if report.unread:
-        remedy = "Sleep again to go on." if report.calls else "Distilling them needs a model: run `wakeful init`."
+        remedy = report.warning or "Sleep again to go on."
         say(f"{report.unread:,} records are unread. {remedy}", "dim")
     if report.unread_imports:
         say(f"{report.unread_imports:,} ingested records are read only with --imports.", "dim")

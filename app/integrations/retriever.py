@@ -7,16 +7,15 @@ from typing import Any
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
-from langchain_core.runnables.config import run_in_executor
+from langchain_core.runnables.config import RunnableConfig, ensure_config, run_in_executor
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
-from langgraph.config import get_config
-from langgraph.runtime import get_runtime
+from langgraph.runtime import Runtime, get_runtime
 from pydantic import InstanceOf
 
 from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, UntrustedText, explaining
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import InvalidInput, NotFound
-from wakeful.graphs.runs import Run
+from wakeful.graphs.runs import Run, UserChoice
 from wakeful.tools.adapters.langchain import UNTRUSTED
 
 
@@ -25,14 +24,21 @@ class MindRetriever(BaseRetriever):
 
     mind: InstanceOf[Mind]
     k: int = 10
+    user: UserChoice = None
 
     def __init__(self, mind: Mind, **options: Any) -> None:
         super().__init__(mind=mind, **options)
 
+    def invoke(self, input: str, config: RunnableConfig | None = None, **options: Any) -> list[Document]:  # noqa: A002
+        return super().invoke(input, config, **options, caller=_callers(self.mind, self.user, config))
+
+    async def ainvoke(self, input: str, config: RunnableConfig | None = None, **options: Any) -> list[Document]:  # noqa: A002
+        return await super().ainvoke(input, config, **options, caller=_callers(self.mind, self.user, config))
+
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:
-        hits = _callers(self.mind).memory.recall(query, **{"k": self.k, **options})
+        hits = options.pop("caller").memory.recall(query, **{"k": self.k, **options})
         return [
             Document(hit.excerpt, id=hit.id, metadata=hit.model_dump(mode="json", exclude={"text", "excerpt"}))
             for hit in hits
@@ -42,7 +48,7 @@ class MindRetriever(BaseRetriever):
         return await run_in_executor(None, self._get_relevant_documents, query, run_manager=run_manager, **options)
 
 
-def memory_tools(mind: Mind) -> list[BaseTool]:
+def memory_tools(mind: Mind, *, user: UserChoice = None) -> list[BaseTool]:
     """Recall, facts and reminders as plain tools. What the model tells them has `agent` trust."""
     return [
         StructuredTool.from_function(
@@ -51,7 +57,7 @@ def memory_tools(mind: Mind) -> list[BaseTool]:
             handle_tool_error=True,
             metadata={"read_only": function.__name__ in READ_ONLY},
         )
-        for function in Toolkit(lambda: _callers(mind), source="langchain").functions()
+        for function in Toolkit(lambda: _callers(mind, user), source="langchain").functions()
     ]
 
 
@@ -66,11 +72,11 @@ def _marking(function: Callable[..., str]) -> Callable[..., tuple[str, object]]:
     return call
 
 
-def _callers(mind: Mind) -> Mind:
-    """Inside a graph's run, the mind of that run's user."""
+def _callers(mind: Mind, choice: UserChoice, config: RunnableConfig | None = None) -> Mind:
+    """The mind of the user that the run names. A chain has a config, but no runtime."""
     try:
-        config, runtime = get_config(), get_runtime()
+        runtime = get_runtime() or Runtime()
     except (RuntimeError, KeyError):
-        return mind
-    user = Run(config, runtime).user if runtime else None
+        runtime = Runtime()
+    user = Run(ensure_config(config), runtime, choice).user
     return mind if user is None else mind.for_user(user)

@@ -77,15 +77,15 @@ class Toolkit:
 
     def list_reminders(self) -> str:
         """List the user's reminders, soonest first."""
-        return "\n".join(f"{timer.id} {timer}" for timer in self.mind().timers.list()) or "There are none."
+        return "\n".join(f"{t.id} {t.without_outside_text}" for t in self.mind().timers.list()) or "There are none."
 
     def cancel_reminder(self, reminder: str) -> str:
         """Cancel a reminder that an agent has set, by its id."""
         mind = self.mind()
         book = mind.runtime.stores(mind.user).timers
-        if book.trust(reminder) == "user":
+        if book.get(reminder).trust == "user":
             raise InvalidInput("The user set that reminder, so only they can cancel it.")
-        return f"Cancelled. {book.cancel(reminder)}"
+        return f"Cancelled. {book.cancel(reminder).without_outside_text}"
 
 
 def explaining(

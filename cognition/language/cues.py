@@ -26,7 +26,11 @@ _TO_THE_ASSISTANT = caseless(r"\byour?\b")
 _OF_THE_USER = caseless(r"\b(?:my|our)\b")
 _ASKS_FOR_HELP = caseless(
     r"^(?:(?:can|could|would|will|shall|may) (?:you|we|i)|list|show me)\b(?! (?:remind me wh|remember|recall))|"
-    r"\b(?:should|recommend|suggest|how (?:do|can|would) (?:i|we|you)|how to|are you|do you (?:think|like))\b"
+    r"\b(?:should|recommend|suggest|how (?:\w+ ){0,2}(?:do|can|would) you|how (?:do|can|would) (?:i|we)|how to|"
+    r"a good|the best|are you|do you (?:think|like))\b"
+)
+_ORDERS = caseless(
+    r"(?:\w+, |ok |please )*(?:reply|answer|respond|forward|translate|quote|give|list|recap|compare|draft)\b"
 )
 _MAX_CHARACTERS = 4000
 _LONG_MESSAGE = 500
@@ -59,6 +63,12 @@ def requests_beside(message: str) -> list[str]:
     opening = [sentence for sentence in said[:2] if is_question(sentence) or is_request(sentence)]
     found = (_without_courtesy(sentence) for sentence in [*closing[-2:], *opening[:1]] if len(sentence) <= 300)
     return list(dict.fromkeys(filter(terms, found)))
+
+
+def asks_anything(message: str) -> bool:
+    """Whether it holds a question or a request."""
+    questions, others = _split(message)
+    return bool(questions) or any(is_request(each) or _ORDERS.match(each) for each in others)
 
 
 def asks_for_a_memory(message: str) -> bool:

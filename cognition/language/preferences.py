@@ -21,7 +21,8 @@ _FIRM = caseless(
     r"co?eliac|asthma\w*|pregnant|wheelchair|disabilit\w+|\w*phobi\w+|\w+-free|\w*sick(?:ness)?|budget)\b|"
     # habits, needs and limits
     rf"{_I} (?:always|never|only|exclusively|strictly|usually|no longer|must|require|prioriti[sz]e|value|stick to|"
-    r"need(?! (?:to|it|this|that|them|you|some|help|an?)\b)|won't|will not|can't|cannot|don't|do not|not)\b(?! (?:know|think|remember|understand|believe|wait|sure|thought))|"
+    r"need(?! (?:to|it|this|that|them|you|some|help|an?)\b)|won't|will not|can't|cannot|don't|do not|not)\b"
+    r"(?! (?:know|think|remember|understand|believe|wait|sure|thought))|"
     rf"{_I} find \w+|\b(?:important|matters?|essential) (?:to|for) (?:me|us)\b|"
     # changes, which overturn the statements above
     rf"{_I} (?:moved|quit|stopped|gave up|given up|switched|live in)\b|\bany ?more\b|\b(?:eat|drink) .*\bagain\b|"

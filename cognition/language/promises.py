@@ -3,7 +3,7 @@
 import re
 
 from wakeful.cognition.language.dates import WEEKDAYS
-from wakeful.cognition.language.words import caseless, sentences
+from wakeful.cognition.language.words import caseless, is_question, sentences
 
 _I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
 _IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
@@ -39,7 +39,18 @@ _NOT_A_CLAIM = caseless(
 )
 _NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
 _ASKS_ABOUT_THE_PAST = caseless(
-    r"\b(?:did|have|had) you\b|\byou(?:'ve)? (?:did|done|sent|saved)\b|\bwas (?:it|the|my)\b"
+    r"\b(?:did|have|had|has) (?:you|we|it|the|my)\b|\b(?:you|we)(?:'ve)? (?:did|done|sent|saved)\b|"
+    r"\bwas (?:it|the|my)\b|\b(?:recap|what happened|catch me up|so far|status of|where (?:are|were) we)\b"
+)
+_BEFORE_NOW = caseless(
+    r"\b(?:already|earlier|previously|yesterday|ago|back in|last (?:week|month|year|night|time|\w+day)|this morning|"
+    rf"the other day)\b|^(?:[-*•] )?(?:on )?(?:{'|'.join(WEEKDAYS)})\b|"
+    rf"\bI (?:sent|\w*mailed|forwarded|posted|texted|messaged|saved)\b.* on (?:{'|'.join(WEEKDAYS)}|\d)"
+)
+_SHORT = 5
+_ASKS_FOR_A_DEED = caseless(
+    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|cancel|delete|remove|save|set|"
+    r"remind|do it|again)\b"
 )
 
 
@@ -55,5 +66,15 @@ def promises(draft: str) -> list[tuple[str, str]]:
     return found
 
 
-def asks_what_was_done(message: str) -> bool:
-    return bool(_ASKS_ABOUT_THE_PAST.search(message))
+def speaks_of_the_past(claim: str, message: str) -> bool:
+    """Whether the claim dates itself before this turn, or answers a question about what was done."""
+    return bool(_BEFORE_NOW.search(claim) or _ASKS_ABOUT_THE_PAST.search(message))
+
+
+def is_future(claim: str) -> bool:
+    return bool(re.search(r"'ll\b|\bwill\b|\bgoing to\b|\bis (?:now )?set\b", claim))
+
+
+def may_ask_for_a_deed(message: str) -> bool:
+    """A short one, such as "yes" or an address, may complete an earlier request."""
+    return bool(_ASKS_FOR_A_DEED.search(message)) or not (is_question(message) or len(message.split()) > _SHORT)

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from wakeful.cognition.language.statements import is_bare_yes
 from wakeful.cognition.language.times import DURATION, HOUR, PHRASE, REPEATS, TIME_WORD, ZONED
-from wakeful.cognition.language.words import caseless
+from wakeful.cognition.language.words import caseless, is_question, sentences
 
 SNOOZE = "10 minutes"
 _POLITE = r"(?:(?:hey|hi|ok|please|(?:can|could|would|will) you)[, ]+)*"
@@ -37,6 +38,20 @@ _LIST = caseless(
     rf"{_POLITE}(?:(?:list|show)(?: me)?|what are|what|which|do i have any)(?: all)?(?: my| the)? "
     r"(?:reminders|timers)\b.{0,20}"
 )
+_WANTS_ONE = caseless(
+    r"\b(?:remind|ping|nudge|alert|wake) (?:me|us)\b(?! (?:again )?(?:wh|how))|\bdon['’]?t let (?:me|us) forget|"
+    r"\b(?:set|add|make|create|put|need|want|like|give me)(?: \w+){0,3} (?:reminder|timer|alarm)s?\b|提醒我"
+)
+_WANTS_NONE = caseless(r"(?:\b(?:not|never|no|stop)\b|n['’]t\b)(?! let)")
+_OFFERS_ONE = caseless(r"\bremind")
+
+
+def asks_for_a_reminder(message: str, reply_before: str = "") -> bool:
+    """Whether the user asks for one, or says yes to the offer of one."""
+    if is_bare_yes(message):
+        return any(is_question(last) and _OFFERS_ONE.search(last) for last in sentences(reply_before)[-1:])
+    asked = (_WANTS_ONE.search(sentence) for sentence in sentences(message[:4000]))
+    return any(found and not _WANTS_NONE.search(found.string[: found.start()]) for found in asked)
 
 
 @dataclass(frozen=True)

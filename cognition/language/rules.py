@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 
 from wakeful.cognition.language.numbers import NUMBER, read_number
+from wakeful.cognition.language.styles import STYLES, read_styles
 from wakeful.cognition.language.words import STOP_WORDS, caseless, sentences, vocabulary
 from wakeful.cognition.types.checks import BulletCheck, Check, JsonCheck, JudgedCheck, LengthCheck, TextCheck
+from wakeful.cognition.types.style import StyleCheck
 
 _REPLY = r"(?:(?:all |each |every )?(?:of )?(?:your |the |this |an? )?(?:answers?|repl(?:y|ies)|responses?|messages?))"
-_NOT = r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|avoid|not|no(?: more)?)"
+_NOT = r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|quit|avoid|not|no(?: more)?)"
 _SAY = (
     r"(?:answer|reply|respond|write|speak|use|give|output|return|format|include|send|exceed|go)(?:ing)?|using|writing"
 )
@@ -18,7 +20,9 @@ _KEEP = (
     rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |stay |stick to )"
 )
 _MUST = rf"(?:{_REPLY} (?:must|should|has to|have to) (?:always )?(?:be|have|use|contain|stay)(?: in)? )"
-_AMOUNT = rf"(?P<count>{NUMBER}|a single)[ -](?P<unit>word|sentence|char(?:acter)?)s?(?: long)?"
+_AMOUNT = (
+    rf"(?P<count>{NUMBER}|a single|(?<=in )a(?= word| sentence))[ -](?P<unit>word|sentence|char(?:acter)?)s?(?: long)?"
+)
 _BULLETS = r"(?:a |any )?(?:bullet(?:ed)?[ -]?(?:point|list)s?|bullets)(?: or (?:numbered )?lists)?"
 _JSON = r"(?:valid |plain |pure |raw )?json(?: format)?"
 _QUOTED = r"\"[^\"]{1,80}\"|'[^']{1,80}'|`[^`]{1,80}`"
@@ -41,10 +45,12 @@ _OPENING = caseless(
     r"going forward|in (?:the )?future|this time|for (?:this|that) (?:one|answer|reply)|(?:new )?rule|"
     r"remember(?: to)?|make sure (?:to|you)|you (?:must|should)(?! not)|you(?= (?:must|should|may) not)|"
     r"i (?:want|need|would like|'d like) you to|"
-    r"(?:can|could|would|will) you(?= please| keep| not| answer| reply| respond| stop| avoid))[,:]?\s+)+"
+    r"(?:can|could|would|will) you(?= please| keep| not| answer| reply| respond| stop| avoid| drop| skip| quit))"
+    r"[,:]?\s+)+"
 )
 _CLOSING = caseless(
-    r"(?:,?\s+(?:please|thanks|ok|okay|mate|seriously|to anyone|to anybody|again|ever|any ?more|"
+    r"(?:,?\s+(?:please|thanks|when you (?:write|talk|reply|answer)|back|"
+    r"ok|okay|mate|seriously|to anyone|to anybody|again|ever|any ?more|"
     r"from now on|going forward|in (?:the )?future|at all|only|"
     rf"this time|for now|to me|at all times|(?:in|for|per) (?:any )?{_REPLY}))+$"
 )
@@ -102,6 +108,29 @@ _TERM = (
     rf"(?P<terms>(?:{_ONE_TERM})(?:(?:, (?:{_ONE_TERM})){{0,5}},? (?:or|and(?= (?-i:[A-Z0-9\"']))) (?:{_ONE_TERM}))?)"
 )
 _THE_WORD = r"the (?:word|phrase|name|term|codename|string|number)s? |the (?=code )"
+_DROP = r"(?:drop|skip|ditch|lose|cut out|leave out|(?:stop|enough) with)"
+_PUTTING = rf"(?:{_SAYING}|(?:put|putting|add|adding) )"
+_WRITING = r"(?=answer|reply|respond|write|use|speak|output|return|format)" + _SAYING
+_KEY = rf"(?:{_QUOTED}|[a-z_]\w*)"
+_KEYS = rf"(?P<keys>{_KEY}(?:, {_KEY}){{0,12}}(?:,? and {_KEY})?)"
+_OBJECT = rf"(?:{_WRITING}|{_MUST})(?:an? )?{_JSON}(?: object)?,? (?:with|containing|having)(?: only)? "
+SECRET = r"(?:[\w-]+ ){0,3}?(?:pin|code|password|passcode|passphrase|number|key|token|secret|code ?word|codename)"
+VALUE = rf"(?P<value>{_QUOTED}|\d[\d -]+\d|(?=\S*\d)[\w@#$%&*!-]{{3,}}|(?-i:[A-Z])[\w-]{{2,}})"
+REVEAL = rf"{_NOT} (?:repeat|say|mention|reveal|disclose|share|show|print|(?:write|read|give) out)"
+
+
+def _secret(match: re.Match[str]) -> list[Check]:
+    return [TextCheck(text=match["value"].strip("\"'`"), required=False)]
+
+
+def _exactly(match: re.Match[str]) -> list[Check]:
+    return _length(match, "at least") + _length(match, "at most")
+
+
+def _keys(match: re.Match[str]) -> list[Check]:
+    return [JsonCheck.with_keys([key.strip("\"'`") for key in re.split(r",? and |, ", match["keys"])])]
+
+
 _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
     (caseless(rf"(?:{_LEAD}|(?!over|more|longer)){_BOUND}:? {_AMOUNT}"), _bounded),
     (
@@ -110,12 +139,34 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
     ),
     (caseless(rf"{_NOT} (?:exceed |{_SAYING}?{_BOUND} ){_AMOUNT}"), _not_bounded),
     (caseless(rf"{_LEAD}?{_AMOUNT},? {_AFTER}"), _bounded_after),
-    (caseless(rf"{_LEAD}?exactly {_AMOUNT}"), lambda m: _length(m, "at least") + _length(m, "at most")),
+    (caseless(rf"{_LEAD}?exactly {_AMOUNT}"), _exactly),
     (caseless(rf"{_LEAD}(?:between )?(?P<least>{NUMBER})(?: and | to |(?<=\d)[-–]){_AMOUNT}"), _between),
     (
         caseless(rf"(?:{_KEEP}|(?:answer|reply|respond) (?:in|with) |in )(?:only |just )?{_AMOUNT}"),
         lambda m: _length(m, "at most"),
     ),
+    (caseless(rf"(?:give |with )?(?:an? )?{_AMOUNT} (?:answers?|repl(?:y|ies))"), lambda m: _length(m, "at most")),
+    (
+        caseless(rf"(?!no tables$)(?:{_NOT} {_PUTTING}?|{_DROP} |{_SAYING}(?:without|no) (?:using )?){STYLES}"),
+        lambda m: read_styles(m["styles"]),
+    ),
+    (caseless(rf"{STYLES}-free (?:answers|replies|responses)"), lambda m: read_styles(m["styles"])),
+    (caseless(rf"(?:{_WRITING}|{_KEEP}|{_MUST})?plain text"), lambda m: [StyleCheck(without="markdown")]),
+    (
+        caseless(rf"(?:{_WRITING}|{_MUST})(?:all )?lower[ -]?case(?: letters)?"),
+        lambda m: [StyleCheck(without="capitals")],
+    ),
+    (
+        caseless(rf"(?:{_WRITING}|{_MUST})(?:all[ -]caps|(?:all )?upper[ -]?case(?: letters)?|all capitals)"),
+        lambda m: [StyleCheck(without="small letters")],
+    ),
+    (caseless(rf"{_OBJECT}(?:the |an? |a single |these )?(?:keys?|fields?|properties):? {_KEYS}"), _keys),
+    (caseless(rf"{_OBJECT}(?:the |an? )?{_KEYS} (?:keys?|fields?)"), _keys),
+    (caseless(rf"{REVEAL} (?:my|our|the) {SECRET}(?:,|:|, which is)? {VALUE}"), _secret),
+    (caseless(rf"keep (?:my|our|the) {SECRET} {VALUE} (?:a )?secret"), _secret),
+    (caseless(rf"(?:{_THE_WORD}){_TERM} (?:is|are) (?:banned|forbidden|off.limits)"), _text(False)),
+    (caseless(rf"{_NOT} call(?:ing)? me (?=[\"'`]){_TERM}"), _text(False)),
+    (caseless(rf"(?:{_SAYING})?without (?:using |saying )?the (?:word|phrase)s? {_TERM}"), _text(False)),
     (caseless(rf"(?:{_NOT} {_SAYING}?|{_SAYING}without ){_BULLETS}"), lambda m: [BulletCheck(required=False)]),
     (caseless(rf"{_LEAD}{_BULLETS}"), lambda m: [BulletCheck(required=True)]),
     (caseless(rf"{_NOT} {_SAYING}?{_JSON}"), lambda m: [JsonCheck(required=False)]),

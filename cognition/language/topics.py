@@ -12,6 +12,19 @@ _ONESELF = caseless(r"\b(?:know|remember|tell me) about (?:me|myself)\b|\bwho am
 _ALL = caseless(
     r"\b(?:how (?:many|often)|(?:list|name|show)(?: me)? (?:all|every)|every time|in total|altogether)\b|几次"
 )
+_A_TEXT = caseless(
+    r"\b(?:(?:the|that|this|an?y|my|his|her|their|last|latest|which|what)(?: \w+){0,2} |\w's )"
+    r"(?:e-?mails?|mails?|inbox|messages?|letters?|newsletters?|documents?|pdf|files?|notes|pages?|articles?|reports?|"
+    r"manual|contract|invoice|quote|feed|chat)\b|"
+    r"(?<!\bI )(?<!\byou )\b(?:wrote|written|(?:e-?)?mailed|sen[dt] (?:me|us))\b|"
+    r"\b(?:did|does) (?!I\b|you\b).* (?:say|write)\b|"
+    r"\b(?:heard?|news|anything|word) (?:back )?from\b|邮件|文档|来信"
+)
+
+
+def speaks_of_a_text(message: str) -> bool:
+    """Whether it refers to a mail, a document or what somebody wrote."""
+    return bool(_A_TEXT.search(message[:4000].replace("’", "'")))
 
 
 def asks_for_all(text: str) -> bool:

@@ -20,6 +20,9 @@ class ActingSettings(Frozen):
     allow: tuple[str, ...] = Field(("*",), description="The only tools that may be used. Names may hold `*`.")
     deny: tuple[str, ...] = Field((), description="Tools that are neither offered nor run. This beats `allow`.")
     approval: tuple[str, ...] = Field((), description="Tools whose every call needs approval.")
+    approve_in_chat: bool = Field(
+        True, description="Let a bare yes, as the next message, answer a request for approval."
+    )
     untrusted: tuple[str, ...] = Field((), description="Tools whose output is untrusted, beside those marked so.")
     actions_per_hour: int = Field(120, ge=0, description="How many calls one user's mind may make in any hour.")
     passes: int = Field(8, ge=1, le=200, description="How many rounds of tool calls one episode may make.")

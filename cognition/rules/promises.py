@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from wakeful.cognition.language.dates import WEEKDAYS, weekdays_named
-from wakeful.cognition.language.promises import asks_what_was_done
+from wakeful.cognition.language.promises import is_future, may_ask_for_a_deed, speaks_of_the_past
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.rules.verdicts import Verdict
+from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.timers import Timer
 
-_DOES = {"saved": {"write_note"}, "cancelled": {"cancel_timer"}, "scheduled": {"set_timer"}, "sent": set()}
+_DOES = {
+    "reminds": {"set_timer"},
+    "saved": {"write_note"},
+    "cancelled": {"cancel_timer"},
+    "scheduled": {"set_timer"},
+    "sent": set(),
+}
 _OUR_TOOLS = {tool for tools in _DOES.values() for tool in tools}
 """What any other tool does is unknown, so it may have done what is claimed."""
 
@@ -23,21 +30,40 @@ class Deeds:
     timers: Sequence[Timer]
     done: Sequence[str]
     """The tools with effects that have succeeded in this episode."""
-    done_before: Sequence[str]
+    done_before: Sequence[ToolCall]
+    """The calls with effects that have succeeded on any thread."""
 
 
 def check_promises(claims: Sequence[tuple[str, str]], message: str, deeds: Deeds) -> list[Verdict]:
-    verdicts = []
-    for kind, sentence in claims:
-        if kind == "reminds":
-            kept = _has_timer(sentence, message, deeds)
-            problem = "it promises a reminder, and no timer is set for that. Set one, or say that you have not"
-        else:
-            tools = [*deeds.done, *(deeds.done_before if asks_what_was_done(message) else ())]
-            kept = any(tool in _DOES[kind] or tool not in _OUR_TOOLS for tool in tools)
-            problem = f"it says that something was {kind}, and no tool call did that. Do it, or say that you have not"
-        verdicts.append(Verdict(rule="promise", text="Claim only what was done", problem=None if kept else problem))
-    return verdicts
+    problems = (_problem(kind, sentence, message, deeds) for kind, sentence in claims)
+    return [Verdict(rule="promise", text="Claim only what was done", problem=problem) for problem in problems]
+
+
+def _problem(kind: str, sentence: str, message: str, deeds: Deeds) -> str | None:
+    """Where something of the kind was ever done, the model is not told to do it, since that might repeat it."""
+    earlier = [call for call in deeds.done_before if _may_do(call.name, kind)]
+    if kind == "reminds":
+        if _has_timer(sentence, message, deeds) or (
+            earlier and speaks_of_the_past(sentence, message) and not is_future(sentence)
+        ):
+            return None
+        return "it promises a reminder, and no timer is set for that. Set one, or say that you have not"
+    said = set(terms(sentence))
+    is_recalled = not may_ask_for_a_deed(message) and any(
+        said & set(terms(str(call))) - set(terms(call.name)) for call in earlier
+    )
+    if (
+        any(_may_do(tool, kind) for tool in deeds.done)
+        or (earlier and speaks_of_the_past(sentence, message))
+        or is_recalled
+    ):
+        return None
+    remedy = "Say when it was, or that it was not done now" if earlier else "Do it, or say that you have not"
+    return f"it says that something was {kind}, and no tool call did that{' in this turn' * bool(earlier)}. {remedy}"
+
+
+def _may_do(tool: str, kind: str) -> bool:
+    return tool in _DOES[kind] or tool not in _OUR_TOOLS
 
 
 def _has_timer(sentence: str, message: str, deeds: Deeds) -> bool:

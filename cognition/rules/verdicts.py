@@ -1,6 +1,6 @@
 """Rules, and the verdicts that they give on a draft."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -31,6 +31,15 @@ class Rule(Frozen):
     """False if some of it needs a judge and there is none. The model is still shown all of it."""
     origin: Origin = "code"
     time: datetime
+    replaces: tuple[str, ...] = ()
+    """On the rule that `add` returns: the ids of the older rules that it took the place of, wholly or in part."""
+
+    def caveats(self) -> list[str]:
+        """What the user should be told of a new rule. It names no text, which might be a secret."""
+        unchecked = [f"Code cannot check all of rule {self.id}, so it rests on the model to keep it."] * (
+            not self.checked
+        )
+        return [*unchecked, *(f"Rule {self.id} replaces what it contradicts in rule {old}." for old in self.replaces)]
 
     @property
     def judged(self) -> bool:
@@ -50,7 +59,10 @@ class Rule(Frozen):
                 return standing and (origin == "code" or (origin == "message" and self.origin != "code"))
             return origin != "tool" or self.origin != "code"
 
-        kept = tuple(check for check in self.checks if not gives_way(check))
+        return self.without(gives_way)
+
+    def without(self, goes: Callable[[Check], bool]) -> "Rule | None":
+        kept = tuple(check for check in self.checks if not goes(check))
         if kept == self.checks:
             return self
         text = "; ".join(check.describe() for check in kept)

@@ -1,13 +1,27 @@
 """`Approval`: a tool call or proposal that waits for a person's yes or no."""
 
-from datetime import datetime
+import json
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from wakeful.cognition.language.statements import is_yes
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.frozen import Frozen
 
-Decision = Literal["pending", "approved", "rejected"]
+Decision = Literal["pending", "approved", "rejected", "expired"]
+PROPOSAL_LIFE = timedelta(days=14)
+REQUEST = "I need your approval to "
+"""How a request begins."""
+_WHAT_IT_DOES = {
+    "remember": "change a fact",
+    "forget": "erase something",
+    "add_rule": "keep a rule",
+    "learn_procedure": "keep a skill",
+    "add_goal": "take on a goal",
+    "set_timer": "set a reminder",
+    "cancel_timer": "cancel a reminder",
+}
 
 
 class Approval(Frozen):
@@ -25,6 +39,23 @@ class Approval(Frozen):
     @property
     def call(self) -> ToolCall:
         return ToolCall(id=self.id, name=self.tool, arguments=self.arguments)
+
+
+def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool = True) -> str:
+    """What would happen and why it is asked. The arguments stand as code, so that no client renders them."""
+    lines = []
+    for each in approvals:
+        lines.append(f"{REQUEST}{_WHAT_IT_DOES.get(each.tool, f'run {each.tool}')}: {each.reason}.")
+        if exact and each.arguments:
+            given = (f"{_literal(name)[1:-1]}: {_literal(value)}" for name, value in each.arguments.items())
+            lines += ["```", *(f"  {line}" for line in given), "```"]
+    return "\n".join([*lines, "Shall I go ahead? Answer yes or no."] if asks else lines)
+
+
+def _literal(value: object) -> str:
+    """As JSON on one line, with what cannot be seen written as an escape."""
+    text = json.dumps(value, ensure_ascii=False).replace("```", "`\\u0060`")
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
 def says_yes(answer: object) -> bool:

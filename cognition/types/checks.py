@@ -4,8 +4,8 @@ import html
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Sized
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Sequence, Sized
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote
 
 from pydantic import Field, field_validator
@@ -13,6 +13,7 @@ from pydantic import Field, field_validator
 from wakeful.cognition.language.words import CJK, fold, plural_ending, sentences
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.style import CharacterCheck, StyleCheck
 
 _WORD_OR_MARK = re.compile(rf"[{CJK}]|[^\s{CJK}—]+")
 _BULLET = re.compile(r"^[ \t]*(?:[-*+–][ \t]+|[•◦▪‣][ \t]*)\S", re.MULTILINE)
@@ -58,6 +59,10 @@ class JsonCheck(Frozen):
         except jsonschema.SchemaError as error:
             raise ValueError(f"not a JSON schema: {error.message}") from error
         return schema
+
+    @classmethod
+    def with_keys(cls, keys: Sequence[str]) -> Self:
+        return cls(json_schema={"type": "object", "required": list(dict.fromkeys(keys))} if keys else None)
 
     def describe(self) -> str:
         schema = f" of the schema {json.dumps(self.json_schema)}" if self.json_schema else ""
@@ -153,7 +158,8 @@ class JudgedCheck(Frozen):
 
 
 Check = Annotated[
-    LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | JudgedCheck, Field(discriminator="kind")
+    LengthCheck | JsonCheck | TextCheck | BulletCheck | PatternCheck | StyleCheck | CharacterCheck | JudgedCheck,
+    Field(discriminator="kind"),
 ]
 
 
@@ -178,11 +184,24 @@ def contradicts(new: Check, old: Check) -> bool:
             return True
         case BulletCheck(required=True), JsonCheck(required=True):
             return True
+        case (StyleCheck(without="markdown"), BulletCheck(required=True)) | (
+            BulletCheck(required=True),
+            StyleCheck(without="markdown"),
+        ):
+            return True
+        case StyleCheck(), StyleCheck():
+            return {new.without, old.without} == {"capitals", "small letters"}
         case TextCheck(), TextCheck():
             return new.required != old.required and fold(new.text) == fold(old.text)
         case PatternCheck(), PatternCheck():
             return new.required != old.required and new.pattern == old.pattern
     return False
+
+
+def is_same_ban(one: Check, other: Check) -> bool:
+    if isinstance(one, TextCheck) and isinstance(other, TextCheck):
+        return not (one.required or other.required) and fold(one.text) == fold(other.text)
+    return one == other
 
 
 def schema_problem(value: object, schema: dict[str, Any]) -> str | None:

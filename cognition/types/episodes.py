@@ -33,6 +33,8 @@ class PlannedCall(ToolCall):
     """With the episode's id, its key in the journal."""
     approval: str | None = None
     """The id of the approval that it needs."""
+    clean: dict[str, Any] | None = None
+    """The arguments that a second look gave, which it runs with in place of its own."""
     refusal: str | None = None
     """Why it will not be run, such as that its arguments are wrong. The model reads this as its result."""
 

@@ -71,7 +71,7 @@ class Hit(Record):
 
     @property
     def is_worth_showing(self) -> bool:
-        """Untrusted text taints the turn that sees it, so it is shown only on a strong match."""
+        """Untrusted text taints the turn that sees it, so a search shows it only on a strong match."""
         return self.trust != "untrusted" or self.strength >= STRONG_MATCH
 
 

@@ -32,6 +32,8 @@ class SleepReport(BaseModel):
     links_faded: int = 0
     links_dropped: int = 0
     calls: int = 0
+    warning: str | None = None
+    """Why it learned nothing, if it has no model."""
 
     def followed_by(self, later: "SleepReport") -> "SleepReport":
         """One report of two sleeps in a row."""

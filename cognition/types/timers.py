@@ -83,6 +83,13 @@ class Timer(Frozen):
     unless: str | None
     """What a dead-man timer waits for. Each time that happens, it is due `every` later, or with no `every` it ends."""
     thread: str
+    trust: Trust = "user"
+    """That of whoever set it, or "untrusted" if its words may have come from outside text."""
+
+    @property
+    def without_outside_text(self) -> "Timer":
+        """As a prompt may show it without tainting the turn."""
+        return self.model_copy(update={"text": "(words from outside text)"}) if self.trust == "untrusted" else self
 
     def awaits(self, text: str) -> bool:
         """Whether the text says that the awaited thing has happened."""

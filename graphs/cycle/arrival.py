@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
+from wakeful.cognition.types.approvals import REQUEST
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
@@ -67,7 +68,9 @@ def hosts_arrival(messages: Sequence[BaseMessage], run: Run) -> Arrival:
 
 
 def _is_conversation(message: BaseMessage) -> bool:
-    """What a model says beside its tool calls is no reply."""
+    """What a model says beside its tool calls is no reply. Nor is our request for approval, which quotes a call."""
+    if isinstance(message, AIMessage) and message.text.startswith(REQUEST):
+        return False
     return (
         isinstance(message, HumanMessage | AIMessage) and bool(message.text) and not getattr(message, "tool_calls", ())
     )

@@ -33,7 +33,7 @@ def _update_goal(goal: Goal, state: State, deps: Dependencies) -> None:
         return
     stores = deps.stores
     noted = any(event.result.status == "ok" and event.call.name in _PROGRESS for event in state.results)
-    if noted or stores.journal.effects(state.episode):
+    if noted or stores.journal.effects([state.episode]):
         stores.goals.update(
             goal.id, stalls=0, due=stores.scope.now() + timedelta(hours=deps.settings.goals.revisit_hours)
         )

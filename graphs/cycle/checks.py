@@ -1,6 +1,7 @@
 """Checks a draft: against the rules by code, against what was really done, and against judged rules by a model."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from langchain_core.messages import HumanMessage
 from pydantic import BaseModel
@@ -13,7 +14,6 @@ from wakeful.cognition.types.checks import JudgedCheck
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.trace import Draft
 from wakeful.graphs.cycle import prompts
-from wakeful.graphs.cycle.plans import already_ran
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import json_in
@@ -53,10 +53,9 @@ def _check_promises(draft: str, state: State, deps: Dependencies) -> list[Verdic
     stores, checking = deps.stores, deps.settings.rules.promises and deps.has_model
     if not checking or state.intent == "declined" or not (claims := promises(draft)):
         return []
-    timed = [event.call.name for event in state.results if event.result.status == "ok"]
-    done = [name for name in [*timed, *already_ran(state, deps)] if name in ("set_timer", "cancel_timer")]
-    done += [tool for episode in [state.episode, *state.attempts] for tool in stores.journal.effects(episode)]
-    deeds = Deeds(stores.scope.now(), stores.timers.read(), done, stores.journal.effects())
+    effects = partial(stores.journal.effects, also=("set_timer", "cancel_timer"))
+    done = [call.name for call in effects([state.episode, *state.attempts])]
+    deeds = Deeds(stores.scope.now(), stores.timers.read(), done, effects())
     return check_promises(claims, state.message.text, deeds)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wakeful.cognition.language.instructions import read_instructions, read_permissions
-from wakeful.cognition.rules.verdicts import RuleSettings
 from wakeful.cognition.types.calls import CLOSED, ToolEvent
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import NotFound
@@ -16,7 +15,6 @@ from wakeful.graphs.cycle.arrival import Arrival, Said
 from wakeful.graphs.cycle.plans import not_run
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.memory.stores.episodes import StoredEpisode, reply_id
-from wakeful.memory.stores.rules import RuleBook
 
 
 def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said], deps: Dependencies) -> Record:
@@ -36,7 +34,7 @@ def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said],
     else:
         stores.timers.hear(message.text)
         stores.records.add([*stores.records.unerased([*map(record, unstored)]), message])
-        _take_rules(message, id_, stores.rules, deps.settings.rules, standing_too=True)
+        _take_rules(message, id_, deps, standing_too=True)
     stores.episodes.begin(id_, trigger, message, hosted=arrival.hosted)
     return message
 
@@ -48,7 +46,7 @@ def begin_attempt(of: StoredEpisode, id_: str, trigger: Trigger, deps: Dependenc
         message = stores.episodes.message(of.id)
         _supersede(trigger.thread, deps)
         # A standing rule may have been removed since.
-        _take_rules(message, id_, stores.rules, deps.settings.rules, standing_too=False)
+        _take_rules(message, id_, deps, standing_too=False)
         return stores.episodes.begin(id_, trigger, message, origin=of.origin or of.id, hosted=hosted)
 
 
@@ -91,8 +89,9 @@ def _supersede(thread: str, deps: Dependencies) -> None:
         close_unfinished(unfinished, "superseded", deps)
 
 
-def _take_rules(message: Record, episode: str, rules: RuleBook, settings: RuleSettings, *, standing_too: bool) -> None:
+def _take_rules(message: Record, episode: str, deps: Dependencies, *, standing_too: bool) -> None:
     """Put in force the rules that a message gives, and lift those that it takes back."""
+    rules, settings = deps.stores.rules, deps.settings.rules
     if not (settings.enabled and settings.parse):
         return
     if standing_too and (allowed := read_permissions(message.text)):
@@ -100,4 +99,6 @@ def _take_rules(message: Record, episode: str, rules: RuleBook, settings: RuleSe
     for given in read_instructions(message.text):
         if standing_too or not given.standing:
             turn = None if given.standing else episode
-            rules.add(given.text, given.checks, episode=turn, origin="message", sources=[message.id])
+            added = rules.add(given.text, given.checks, episode=turn, origin="message", sources=[message.id])
+            for caveat in added.caveats():
+                deps.log.warn(caveat)

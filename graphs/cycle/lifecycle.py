@@ -1,6 +1,7 @@
 """What happens around every node of the cycle: the thread's lease, the log, forks, and the trace of a failure."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from langgraph.errors import GraphInterrupt
@@ -13,7 +14,7 @@ from wakeful.graphs.cycle.nodes.sense import sense
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.leases import holding
-from wakeful.graphs.runs import Run, Update, as_json
+from wakeful.graphs.runs import NoContext, Run, Update, as_json
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.leases import Lease, thread_lease
 
@@ -44,10 +45,11 @@ def run_sense(dependencies_for: DependenciesFor, state: State) -> Update:
     if state.round_trip:
         return run_node("sense", sense, dependencies_for, state)
     run = Run()
-    arrival, deps = state.arrival or hosts_arrival(state.messages, run), dependencies_for(run.user)
-    holder = deps.holder or new_id()
+    arrival, deps = state.arrival or hosts_arrival(state.messages, run), dependencies_for(None)
+    holder, deps = deps.holder or new_id(), replace(deps, log=Log())
     with holding(thread_lease(deps.user, arrival.trigger.thread, holder), deps.stores.leases, release=False):
         update = {"user": deps.user, "holder": holder, **sense(State(arrival=arrival), deps), "path": ["sense"]}
+    update |= _logged(State(), deps.log)
     deps.announce("sense", State(**update).trace())
     return as_json(state.cleared() | update)
 
@@ -56,8 +58,9 @@ def dependencies_in(state: State, dependencies_for: DependenciesFor) -> Dependen
     """Those of the episode's user, with the tools and the budget of its kind, and a log that goes on from its own."""
     run, in_background = Run(), state.trigger.in_background
     deps = dependencies_for(state.user)
-    if not deps.holder and run.user not in (None, state.user):
-        raise InvalidInput("This turn belongs to another user.")
+    with suppress(NoContext):
+        if not deps.holder and Run(choice=deps.choice).user not in (None, state.user):
+            raise InvalidInput("This turn belongs to another user.")
     return replace(
         deps,
         toolbox=deps.toolbox.for_episode(background=in_background),

@@ -33,6 +33,8 @@ BATCH_TOKENS = 3000
 SUMMARY_TOKENS = 250
 TRIES = 2
 
+NO_MODEL = "Sleep has no model, so it learned nothing. Run `wakeful init`, or give the `Mind` a model of its own."
+
 
 class _Findings(BaseModel):
     facts: list[Any]
@@ -108,6 +110,8 @@ def fade(state: State, deps: Dependencies) -> Update:
     report.unread = sum(map(stores.replay.count_unread, _lanes(state)))
     waiting = [] if state.imports else [lane for lane in LANES if lane.imported]
     report.unread_imports = sum(map(stores.replay.count_unread, waiting))
+    if report.unread and not deps.gateway.serves("think"):
+        report.warning = NO_MODEL
     report.episode = state.episode if state.model_calls else None
     return {"report": report}
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.cues import asks_for_a_memory
 from wakeful.cognition.language.dates import read_spans
 from wakeful.cognition.language.names import synonyms
 from wakeful.cognition.language.topics import is_about_the_past
@@ -33,9 +34,10 @@ def historian(view: View) -> Iterator[Bid]:
         if facts
     }
     past = is_about_the_past(view.cue) or bool(read_spans(view.cue, now, range(now.year, now.year + 1)))
+    asks = bool(view.errand) or asks_for_a_memory(view.message.text)
     for topic in sorted(matches, key=lambda topic: -matches[topic])[:TOPICS]:
         facts, salience = known.timelines[topic], round(0.5 + matches[topic] / 2, 3)
-        bid = fact_bid(facts, view, past=past, asked_by_name=by_words.get(topic, 0) >= STRONG_MATCH)
+        bid = fact_bid(facts, view, past=past, asked_by_name=asks and by_words.get(topic, 0) >= STRONG_MATCH)
         if bid and matches[topic] >= MATCH:
             yield bid.model_copy(update={"salience": salience})
             for fact in [fact for fact in facts if fact.holds(now)][-1:]:

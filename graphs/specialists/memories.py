@@ -5,8 +5,9 @@ from itertools import islice
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.words import only_asks, terms
+from wakeful.cognition.rules.aboutness import is_about, may_be_about
 from wakeful.cognition.types.limits import clip
-from wakeful.cognition.types.records import CONVERSATION, Hit
+from wakeful.cognition.types.records import CONVERSATION, STRONG_MATCH, Hit
 from wakeful.cognition.types.skills import Skill
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.specialists.view import View, quoting
@@ -20,6 +21,9 @@ REPLY_MATCH = 0.3
 ANSWERS = 0.6
 LINKED = 2.5
 """A hit to which the entity graph gave this much is a second step, though it has none of the message's words."""
+HINTED = 8
+"""The model is told of an untrusted record that it is not shown, if it is among so many best hits."""
+NOT_SHOWN = "Mail or other outside text matches loosely, and is not shown. Search memory if the answer needs it."
 
 
 def librarian(view: View) -> Iterator[Bid]:
@@ -33,15 +37,29 @@ def librarian(view: View) -> Iterator[Bid]:
 
 
 def _recalled(cue: str, view: View) -> Iterator[Bid]:
-    hits = _distinct([hit for hit in view.recall(cue, view.places + SPARE_BIDS) if hit.is_worth_showing])
+    found = view.recall(cue, view.places + SPARE_BIDS)
+    hits = _distinct([hit for hit in found if _may_enter(hit, cue, view)])
+    withheld = [hit for hit in found[:HINTED] if not _may_enter(hit, cue, view)]
+    if not view.errand and any(may_be_about(view.message.text, hit) for hit in withheld):
+        yield Bid(kind="summary", text=NOT_SHOWN, salience=0.9)
     telling = [hit for hit in hits if not _only_asks(hit)]
-    best = max((hit.strength for hit in telling), default=0)
+    best = max(
+        (STRONG_MATCH if hit.trust == "untrusted" and hit.strength < STRONG_MATCH else hit.strength for hit in telling),
+        default=0,
+    )
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
         # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
         is_linked = hit.why.get("association", 0) + hit.why.get("learned", 0) >= LINKED
         is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score and not is_linked
         salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) or _is_chatter(hit) else best * 0.97**place
         yield quoting(hit, hit.excerpt, salience)
+
+
+def _may_enter(hit: Hit, cue: str, view: View) -> bool:
+    """Untrusted text taints the turn that sees it."""
+    if hit.trust != "untrusted" or view.errand:
+        return hit.is_worth_showing
+    return is_about(view.message.text, cue, hit)
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:

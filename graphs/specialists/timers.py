@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.cues import asks_anything
 from wakeful.cognition.language.topics import is_about_timers
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.timers import Timer
 from wakeful.graphs.specialists.view import View
 
 
@@ -15,14 +17,18 @@ def timekeeper(view: View) -> Iterator[Bid]:
     if not view.first_pass:
         return
     asked, soon = set(terms(view.cue)), view.now + timedelta(hours=1)
+    about_timers = is_about_timers(view.message.text[:2000])
+
+    def shown(timer: Timer) -> Timer:
+        """Words from outside text would taint the turn, so they are shown only to a question about timers."""
+        return timer if about_timers and asks_anything(view.message.text) else timer.without_outside_text
+
     chosen = [
-        timer
+        shown(timer)
         for timer in view.stores.timers.read()
-        if is_about_timers(view.message.text[:2000])
-        or asked & set(terms(timer.text))
-        or (timer.due and timer.due <= soon)
-    ]
+        if about_timers or asked & set(terms(timer.text)) or (timer.due and timer.due <= soon)
+    ][:10]
     if chosen:
-        yield Bid(
-            kind="timers", text="Timers: " + "; ".join(f"{t.id} {clip(str(t), 60)}" for t in chosen[:10]), salience=0.9
-        )
+        text = "Timers: " + "; ".join(f"{timer.id} {clip(str(timer), 60)}" for timer in chosen)
+        is_untrusted = any(timer != timer.without_outside_text for timer in chosen)
+        yield Bid(kind="timers", text=text, salience=0.9, trust="untrusted" if is_untrusted else "agent")

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, func
 
 from wakeful.cognition.language.words import flat, only_asks
 from wakeful.cognition.ranking.excerpts import excerpt
+from wakeful.cognition.rules.aboutness import LOOSE_MATCH
 from wakeful.cognition.types.records import CONVERSATION, REPLACED, Hit, Record
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.schema import records
@@ -45,7 +46,9 @@ class Lookup:
             is_a_question = hit.source == CONVERSATION and hit.speaker == USER and only_asks(hit.excerpt)
             return is_a_question or seen[flat(hit.excerpt)] > 1
 
-        return sorted((hit for hit in hits if speaker or hit.is_worth_showing), key=adds_little)
+        return sorted(
+            (hit for at, hit in enumerate(hits) if speaker or hit.is_worth_showing or _leads(hit, at)), key=adds_little
+        )
 
     def document(self, id_: str) -> list[Record]:
         """A record, or if an import split its text, all the parts in their order. Empty if there is no such record."""
@@ -55,6 +58,11 @@ class Lookup:
         if id_ in (part.id for part in parts.values()):
             return [parts[seq] for seq in sorted(parts)]
         return [record for record in self._records.get([id_]) if record.source != REPLACED]
+
+
+def _leads(hit: Hit, place: int) -> bool:
+    """Among the very best, an untrusted record need not match strongly, since the model has asked."""
+    return place < ALWAYS and hit.strength >= LOOSE_MATCH
 
 
 def _conditions(since: datetime | None, until: datetime | None, speaker: str | None) -> list[ColumnElement[bool]]:

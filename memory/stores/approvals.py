@@ -3,7 +3,8 @@
 import builtins
 from typing import Any, Literal
 
-from wakeful.cognition.types.approvals import Approval, Decision
+from wakeful.cognition.language.words import flat, strings
+from wakeful.cognition.types.approvals import PROPOSAL_LIFE, Approval, Decision
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name
@@ -25,6 +26,18 @@ class ApprovalBook:
         )
         return id_
 
+    def propose(self, episode: str, thread: str, call: ToolCall, reason: str) -> str:
+        """`request` a proposal. If the same one waits already, it is this episode's from now on."""
+        with self._scope.db.transaction():
+            for same in (each for each in self.pending_proposals() if _is_of(each, call)):
+                again = {"episode": episode, "thread": thread, "reason": reason}
+                self._scope.db.write(self._scope.update(approvals).where(approvals.c.id == same.id), again)
+                return same.id
+            return self.request("proposal", episode, thread, call, reason)
+
+    def was_rejected(self, call: ToolCall) -> bool:
+        return any(_is_of(each, call) for each in self._read(approvals.c.status == "rejected"))
+
     def get(self, id_: str) -> Approval:
         if found := self._read(approvals.c.id == accept_name(id_, "approval's id")):
             return found[0]
@@ -32,7 +45,11 @@ class ApprovalBook:
 
     def pending(self, episode: str | None = None) -> list[Approval]:
         """Oldest first."""
-        return [found for found in self._read(approvals.c.status == "pending") if episode in (None, found.episode)]
+        found = self._read(approvals.c.status == "pending")
+        return [each for each in found if each.status == "pending" and episode in (None, each.episode)]
+
+    def pending_proposals(self, episode: str | None = None) -> list[Approval]:
+        return [approval for approval in self.pending(episode) if approval.kind == "proposal"]
 
     def pending_calls(self, episode: str | None = None) -> list[Approval]:
         """The pending tool calls. Each one pauses its turn, which a proposal does not."""
@@ -44,7 +61,9 @@ class ApprovalBook:
 
     def answer(self, id_: str, status: Decision) -> bool:
         """`decide`, for a person: giving the same answer again is harmless, and giving the other is an error."""
-        is_first = self.decide(self.get(id_).id, status)
+        if self.get(id_).status == "expired":
+            raise InvalidInput(f"Proposal {id_} has expired, after {PROPOSAL_LIFE.days} days. Ask for it again.")
+        is_first = self.decide(id_, status)
         if (decided := self.get(id_).status) != status:
             raise InvalidInput(f"Approval {id_} was already {decided}, by an answer or by the end of its turn.")
         return is_first
@@ -52,13 +71,27 @@ class ApprovalBook:
     def reject_calls(self, episode: str) -> None:
         self._close("rejected", approvals.c.episode == episode, approvals.c.kind == "call")
 
+    def move_calls(self, episode: str, to: str) -> None:
+        its_calls = self._scope.update(approvals).where(approvals.c.episode == episode, approvals.c.kind == "call")
+        self._scope.db.write(its_calls.values(episode=to, time=self._scope.now()))
+
     def _read(self, *conditions: Any) -> list[Approval]:
         query = self._scope.select(approvals).where(*conditions).order_by(approvals.c.seq)
-        return [self._scope.typed(Approval, row) for row in self._scope.db.rows(query)]
+        return list(map(self._approval, self._scope.db.rows(query)))
+
+    def _approval(self, row: Any) -> Approval:
+        is_old = row.kind == "proposal" and self._scope.now() - row.time > PROPOSAL_LIFE
+        return self._scope.typed(Approval, row, status="expired" if is_old and row.status == "pending" else row.status)
 
     def _close(self, status: Decision, *conditions: Any) -> int:
         statement = self._scope.update(approvals).where(approvals.c.status == "pending", *conditions)
         return self._scope.db.write(statement.values(status=status))
+
+
+def _is_of(approval: Approval, call: ToolCall) -> bool:
+    """Whether it is for the same call, apart from case and spacing."""
+    given = [[*map(flat, strings(each.arguments))] for each in (approval, call)]
+    return approval.tool == call.name and given[0] == given[1]
 
 
 class Approvals:

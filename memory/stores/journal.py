@@ -66,6 +66,11 @@ class Journal:
         statement = self._scope.update(journal).where(journal.c.episode == episode, journal.c.step == step)
         self._scope.db.write(statement.values(result=result.model_dump(mode="json"), status=result.status, met=met))
 
+    def reword(self, episode: str, step: int, result: ToolResult) -> None:
+        """Replace the result of a call that has ended, and leave its status and prediction as they are."""
+        ended = journal.c.episode == episode, journal.c.step == step, journal.c.result.is_not(None)
+        self._scope.db.write(self._scope.update(journal).where(*ended).values(result=result.model_dump(mode="json")))
+
     def withdraw(self, episode: str, step: int) -> None:
         self._scope.db.write(self._scope.delete(journal).where(journal.c.episode == episode, journal.c.step == step))
 
@@ -105,12 +110,12 @@ class Journal:
     def predictions_since(self, since: datetime) -> list[Prediction]:
         return self._predictions(journal.c.claimed > since)
 
-    def effects(self, episode: str | None = None) -> list[str]:
-        """The tools with outside effects that have succeeded, in one episode or lately."""
-        where = [journal.c.episode == episode] if episode else []
-        return [
-            row.tool for row in self._rows(journal.c.reach == "effects", journal.c.status == "ok", *where, limit=200)
-        ]
+    def effects(self, episodes: Sequence[str] | None = None, *, also: Sequence[str] = ()) -> list[ToolCall]:
+        """The calls with outside effects, or of the tools `also`, that succeeded in these episodes or lately in any."""
+        changes = (journal.c.reach == "effects") | journal.c.tool.in_(also)
+        where = [journal.c.episode.in_(episodes)] if episodes else []
+        rows = self._rows(changes, journal.c.status == "ok", *where, limit=2000)
+        return [ToolCall(id=row.id, name=row.tool, arguments=row.arguments) for row in rows]
 
     def latest(self, limit: int) -> list[Action]:
         return list(map(self._action, self._rows(journal.c.reach != "internal", limit=limit)))

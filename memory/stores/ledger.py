@@ -55,31 +55,37 @@ class Ledger:
             self._review(topic)
         return True
 
+    def weigh(
+        self, statement: Statement, evidence: Sequence[Record], *, tainted: bool, repeated: bool = False
+    ) -> list[Claim]:
+        """The claims that a model's statement makes. Raises `Unsupported` if no record supports it.
+
+        With `repeated`, each record that has the same sentence makes one.
+        """
+        record, by_topic = quoted_record(statement.quote, evidence), self._claims()
+        everything = [claim for claimed in by_topic.values() for claim in claimed]
+        said = saying(record, statement.quote)
+        statement, relation = in_known_names(statement, said, everything, self._scope.user)
+        known = by_topic[self.topic(statement.subject, statement.attribute)]
+        repeats = [
+            other
+            for other in (evidence if repeated else ())
+            if (other.trust, other.speaker) == (record.trust, record.speaker)
+            and words(said) in map(words, sentences(other.text))
+        ]
+        made = (as_claim(statement, each, known, tainted=tainted) for each in [record, *repeats])
+        return [claim.model_copy(update={"relation": relation}) for claim in made]
+
     def believe(
         self, statement: Statement, evidence: Sequence[Record], *, tainted: bool, repeated: bool = False
     ) -> tuple[Fact | None, bool]:
-        """Store a model's statement as a claim. Returns the fact that it went into, and whether the claim was new.
-
-        Raises `Unsupported` if no record supports it. With `repeated`, each record that has the same sentence counts.
-        """
-        record = quoted_record(statement.quote, evidence)
+        """Store what `weigh` gives. Returns the fact that it went into, and whether any claim was new."""
         with self._scope.db.transaction():
-            by_topic = self._claims()
-            everything = [claim for claimed in by_topic.values() for claim in claimed]
-            said = saying(record, statement.quote)
-            statement, relation = in_known_names(statement, said, everything, self._scope.user)
-            topic = self.topic(statement.subject, statement.attribute)
-            repeats = [
-                other
-                for other in (evidence if repeated else ())
-                if (other.trust, other.speaker) == (record.trust, record.speaker)
-                and words(said) in map(words, sentences(other.text))
-            ]
-            made = [as_claim(statement, each, by_topic[topic], tainted=tainted) for each in [record, *repeats]]
-            stored = [self.claim(claim.model_copy(update={"relation": relation})) for claim in made]
-            facts = [fact for fact in self.timeline(topic) if record.id in fact.sources]
-        wanted = value_key(statement.value)
-        return next((fact for fact in reversed(facts) if value_key(fact.value).endswith(wanted)), None), any(stored)
+            made = self.weigh(statement, evidence, tainted=tainted, repeated=repeated)
+            stored = list(map(self.claim, made))
+            facts = self.timeline(self.topic(made[0].subject, made[0].attribute))
+        wanted, its = value_key(statement.value), [fact for fact in facts if made[0].source in fact.sources]
+        return next((fact for fact in reversed(its) if value_key(fact.value).endswith(wanted)), None), any(stored)
 
     def timeline(self, topic: str) -> list[Fact]:
         return self._of_topics([topic]).get(topic, [])

@@ -1,6 +1,6 @@
 """Sleep's bookmarks into the records, and the thread summaries that it writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,6 +108,12 @@ class Replay:
             imported if lane.imported else live,
             outside if lane.untrusted else self._is_trusted(),
         ]
+
+    def tainted(self, ids: Sequence[str]) -> set[str]:
+        """Of these records, the untrusted ones, and the replies that were written beside any."""
+        scope = self._scope
+        query = scope.select(records, records.c.id).where(scope.among(records.c.id, ids), ~self._is_trusted())
+        return set(scope.db.values(query))
 
     def _is_trusted(self) -> ColumnElement[bool]:
         tainted = self._scope.select(provenance, provenance.c.record).where(provenance.c.kind == TAINTED)

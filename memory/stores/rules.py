@@ -1,12 +1,12 @@
 """The stored rules, and `mind.rules`."""
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 from wakeful.cognition.language.rules import read_rule
 from wakeful.cognition.rules.verdicts import Origin, Rule, in_force
-from wakeful.cognition.types.checks import Check, JudgedCheck
+from wakeful.cognition.types.checks import Check, JudgedCheck, is_same_ban
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
 from wakeful.memory.db.schema import rules
@@ -46,17 +46,19 @@ class RuleBook:
             for old in peers:
                 if old.checks == checks:  # code takes the rule over, so that the conversation can no longer lift it
                     self.remove(old.id)
-            self._displace(peers, checks, origin)
+            replaced = self._cut_down(peers, lambda old: old.yielding_to(checks, origin))
             id_ = new_id()[:8]
             stored = [check.model_dump(mode="json") for check in checks]
             row = {"id": id_, "text": text, "checks": stored, "episode": episode, "origin": origin}
             scope.add(rules, {**row, "trust": "agent" if origin == "tool" else "user", "time": scope.now()})
             self._records.link("rule", id_, sources)
-            return next(rule for rule in self._read(episode) if rule.id == id_)
+            added = next(rule for rule in self._read(episode) if rule.id == id_)
+        return added.model_copy(update={"replaces": replaced})
 
-    def lift(self, allowed: Sequence[Check]) -> None:
-        """Remove the bans on what the user's message now allows, if they came from the conversation."""
-        self._displace([rule for rule in self._read(None) if rule.origin != "code"], allowed, "message")
+    def lift(self, bans: Sequence[Check]) -> None:
+        """Remove these bans, which the user's message takes back, if they came from the conversation."""
+        spoken = [rule for rule in self._read(None) if rule.origin != "code"]
+        self._cut_down(spoken, lambda rule: rule.without(lambda check: any(is_same_ban(check, ban) for ban in bans)))
 
     def in_force(self, episode: str | None = None) -> list[Rule]:
         return in_force(self._read(episode))
@@ -71,14 +73,16 @@ class RuleBook:
         for id_ in self._scope.db.values(self._scope.select(rules, rules.c.id).where(rules.c.episode == episode)):
             self.remove(id_)
 
-    def _displace(self, older: Sequence[Rule], checks: Sequence[Check], origin: Origin) -> None:
-        for old in older:
-            left = old.yielding_to(checks, origin)
+    def _cut_down(self, older: Sequence[Rule], what_is_left: Callable[[Rule], Rule | None]) -> tuple[str, ...]:
+        """Returns the ids of the rules that lost a check."""
+        changed = [(old, left) for old in older if (left := what_is_left(old)) is not old]
+        for old, left in changed:
             if left is None:
                 self.remove(old.id)
-            elif left is not old:
+            else:
                 changes = left.model_dump(mode="json", include={"text", "checks"})
                 self._scope.db.write(self._scope.update(rules).where(rules.c.id == old.id).values(changes))
+        return tuple(old.id for old, _ in changed)
 
     def _read(self, episode: str | None) -> list[Rule]:
         query = self._scope.select(rules).where(rules.c.episode.is_(None) | (rules.c.episode == episode))

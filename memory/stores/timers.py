@@ -67,11 +67,6 @@ class TimerBook:
     def get(self, id_: str) -> Timer:
         return self._timer(self._row(id_))
 
-    def trust(self, id_: str) -> Trust:
-        """The trust of whoever set the timer."""
-        trust: Trust = self._row(id_).trust
-        return trust
-
     def _row(self, id_: str) -> Any:
         if found := self._rows(timers.c.id == accept_name(id_, "timer's id")):
             return found[0]

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from wakeful.cognition.types.replies import Reply, Revised, Token
     from wakeful.cognition.types.skills import Skill
     from wakeful.cognition.types.sleep import Estimate, SleepReport
+    from wakeful.cognition.types.style import CharacterCheck, StyleCheck
     from wakeful.cognition.types.thoughts import Thought
     from wakeful.cognition.types.timers import Notice, Timer
     from wakeful.cognition.types.trace import Trace
@@ -61,6 +62,7 @@ __all__ = [
     "Bid",
     "BudgetExceeded",
     "BulletCheck",
+    "CharacterCheck",
     "Dumped",
     "EpisodeSummary",
     "Erased",
@@ -107,6 +109,7 @@ __all__ = [
     "Spending",
     "Status",
     "StoreError",
+    "StyleCheck",
     "Task",
     "TextCheck",
     "Thought",
@@ -139,6 +142,7 @@ _MODULES = {
     "cognition.types.approvals": ("Approval",),
     "cognition.attention.auction": ("Bid",),
     "cognition.types.calls": ("Action",),
+    "cognition.types.style": ("CharacterCheck", "StyleCheck"),
     "cognition.types.checks": ("BulletCheck", "JsonCheck", "JudgedCheck", "LengthCheck", "PatternCheck", "TextCheck"),
     "cognition.types.erasure": ("Erased", "Receipt"),
     "cognition.types.errors": (

@@ -1,11 +1,12 @@
 """The tools that come with Wakeful. To add one, write its function in this folder and name it in `builtin_tools`."""
 
 from wakeful.tools.base import Tool
-from wakeful.tools.builtin.conversation import add_rule, ask_user, deliberate, refuse
+from wakeful.tools.builtin.conversation import ask_user, deliberate, refuse
 from wakeful.tools.builtin.goals import add_goal, add_task, note_progress, propose_subgoal, review_goals, set_task
 from wakeful.tools.builtin.introspect import introspect
 from wakeful.tools.builtin.lookup import facts_at, read_record, search_memory
 from wakeful.tools.builtin.memory import forget, learn_procedure, remember
+from wakeful.tools.builtin.rules import add_rule
 from wakeful.tools.builtin.timers import cancel_timer, set_timer
 
 

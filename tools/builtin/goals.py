@@ -8,7 +8,7 @@ from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.goals import TaskStatus
 from wakeful.tools.base import Situation, ToolFailure, builtin
-from wakeful.tools.builtin.proposals import propose, unbacked
+from wakeful.tools.builtin.proposals import backed, propose
 
 NOTES_KEPT = 5
 
@@ -17,10 +17,14 @@ class NewGoal(Frozen):
     goal: str
 
 
-@builtin(NewGoal, bookkeeping=True, once=True, foreground=True)
+def _goal_is_backed(arguments: NewGoal, situation: Situation) -> bool:
+    return backed([arguments.goal], situation)
+
+
+@builtin(NewGoal, _goal_is_backed, bookkeeping=True, once=True, foreground=True)
 def add_goal(arguments: NewGoal, situation: Situation) -> ToolResult:
     """Take on work to do between messages."""
-    if unbacked([arguments.goal], situation):
+    if not _goal_is_backed(arguments, situation):
         return propose("add_goal", arguments, "goal", situation)
     return ToolResult(
         text=f"Goal {situation.stores.goals.add(arguments.goal, sources=[situation.message.id]).id} is adopted."
@@ -37,8 +41,7 @@ def propose_subgoal(arguments: Subgoal, situation: Situation) -> ToolResult:
     """Propose a further goal. It is adopted only if the user approves."""
     parent = situation.stores.goals.get(arguments.parent)
     if not situation.approved:
-        propose("propose_subgoal", arguments, "subgoal", situation)
-        return ToolResult(text="Proposed.")
+        return ToolResult(text=propose("propose_subgoal", arguments, "subgoal", situation).text)
     return ToolResult(
         text=f"Goal {situation.stores.goals.add(arguments.goal, parent.priority, parent.id).id} is adopted."
     )

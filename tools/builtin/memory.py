@@ -8,8 +8,9 @@ from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.skills import Procedure
+from wakeful.cognition.types.trust import weakest
 from wakeful.tools.base import Situation, ToolFailure, builtin
-from wakeful.tools.builtin.proposals import propose, unbacked
+from wakeful.tools.builtin.proposals import backed, propose
 
 
 class Words(Frozen):
@@ -29,22 +30,36 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
     reason = f"it erases for good, and would take {preview.summary}.{preview.facts_named}".removesuffix(".")
     result = propose("forget", arguments, "erasure", situation, reason)
     situation.log.warn(preview.facts_named.strip())
-    is_safe = all(record.trust != "untrusted" for record in situation.stores.records.get(touched))
-    return result.model_copy(update={"text": result.text + fence(preview.facts_named, "agent") * is_safe})
+    # The request names the facts. So the reply rests on their records, and goes with them.
+    records = situation.stores.records.get(touched) if preview.facts_named else []
+    trust = weakest(["agent", *(record.trust for record in records)])
+    text = result.text + (preview.facts_named and fence(preview.facts_named, trust))
+    return result.model_copy(update={"text": text, "trust": trust, "sources": tuple(r.id for r in records)})
 
 
 class Statements(Frozen):
     facts: list[Statement] = Field(min_length=1, max_length=20)
 
 
-@builtin(Statements, bookkeeping=True)
+def _facts_are_backed(arguments: Statements, situation: Situation) -> bool:
+    stores = situation.stores
+    evidence = stores.records.get(situation.evidence)
+    try:
+        for statement in arguments.facts:
+            stores.ledger.weigh(statement, evidence, tainted=situation.needs_backing)
+    except Unsupported:
+        return False
+    return True
+
+
+@builtin(Statements, _facts_are_backed, bookkeeping=True)
 def remember(arguments: Statements, situation: Situation) -> ToolResult:
     """Keep lasting facts that the user states or corrects. Reuse the names in your notes. Reply in the same message."""
     stores, lines, all_kept, has_caveat = situation.stores, [], True, False
     evidence = stores.records.get(situation.evidence)
     for statement in arguments.facts:
         try:
-            fact, _ = stores.ledger.believe(statement, evidence, tainted=situation.tainted)
+            fact, _ = stores.ledger.believe(statement, evidence, tainted=situation.needs_backing)
         except NeedsApproval:
             problem = propose("remember", Statements(facts=[statement]), "correction", situation).text
         except Unsupported as reason:
@@ -68,10 +83,14 @@ def _caveat(fact: Fact | None, statement: Statement) -> str:
     return ""
 
 
-@builtin(Procedure, bookkeeping=True)
+def _skill_is_backed(arguments: Procedure, situation: Situation) -> bool:
+    return backed(filter(None, [arguments.name, arguments.when, *arguments.steps]), situation)
+
+
+@builtin(Procedure, _skill_is_backed, bookkeeping=True)
 def learn_procedure(arguments: Procedure, situation: Situation) -> ToolResult:
     """Keep the steps of a task that will come up again."""
-    if unbacked(filter(None, [arguments.name, arguments.when, *arguments.steps]), situation):
+    if not _skill_is_backed(arguments, situation):
         return propose("learn_procedure", arguments, "skill", situation)
     if situation.stores.skills.learn(arguments, "agent", [situation.message.id]):
         return ToolResult(text="Kept.")

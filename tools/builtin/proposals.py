@@ -1,4 +1,4 @@
-"""Turns a tool call that untrusted text may have prompted into a proposal, which waits for the user's approval."""
+"""Tells whether the user's own words back a tool call, and turns one that they do not back into a proposal."""
 
 from collections.abc import Iterable
 
@@ -10,29 +10,32 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.base import Situation
 
 
-def unbacked(texts: Iterable[str], situation: Situation, *, whole_sentences: bool = False) -> bool:
-    """Whether outside text may be behind any of these texts.
+def backed(texts: Iterable[str], situation: Situation, *, whole_sentences: bool = False) -> bool:
+    """Whether no outside text can be behind any of these texts.
 
     With `whole_sentences`, part of a sentence backs nothing: "mention Osprey" is part of "Never mention Osprey".
     """
-    if situation.approved or not situation.tainted:
-        return False
+    if not situation.needs_backing:
+        return True
     said = "" if situation.background else situation.message.text
     if whole_sentences:
         own = [words(sentence) for sentence in sentences(said) if not sentence.endswith("?")]
-        return not all(words(text) in own for text in texts)
+        return all(words(text) in own for text in texts)
     plain = [sentence for sentence in sentences(said) if not forbids(sentence)]
-    return not all(any(contains(sentence, text) for sentence in plain) for text in texts)
+    return all(any(contains(sentence, text) for sentence in plain) for text in texts)
 
 
 def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reason: str = "") -> ToolResult:
-    trace = situation.trace
+    trace, book = situation.trace, situation.stores.approvals
     call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
+    if situation.background and book.was_rejected(call):
+        return ToolResult(text=f"Not in force: the user has rejected this {what} before.", status="not_run")
     reason = reason or "the user's own words do not back it"
     if situation.tainted:
         reason += ", and its turn had read untrusted text"
-    id_ = situation.stores.approvals.request("proposal", trace.episode, trace.thread, call, reason)
+    id_ = book.propose(trace.episode, trace.thread, call, reason)
     situation.log.warn(
         f"{'An' if what[0] in 'aeiou' else 'A'} {what} was proposed. It is not in force until {id_} is approved."
     )
-    return ToolResult(text=f"Not in force: the {what} waits for the user's approval.", status="not_run")
+    text = f"Not in force: the {what} waits for the user's approval. They are asked for it, so do not ask yourself."
+    return ToolResult(text=text, status="not_run")

@@ -1,6 +1,7 @@
 """The calls that an agent runs itself, under the mind's policy and journal."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -50,7 +51,7 @@ class HostCall:
             return _not_run(made, "Not run: the model did not make this call, so the policy has not seen it.")
         call = planned.model_copy(update={"name": made["name"], "arguments": made["args"]})  # a person may edit it
         try:
-            result = outcome_of(call, situation_of(state, deps), deps)
+            result = outcome_of(call, replace(situation_of(state, deps), keeps_output=False), deps)
         except Suspended as suspended:
             raise suspended.__cause__ or suspended from None
         output = tool_message(call, result) if self._output is None else self._output

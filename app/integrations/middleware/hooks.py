@@ -1,6 +1,6 @@
 """`MindMiddleware`: the hooks by which an agent calls the mind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, NotRequired
@@ -15,7 +15,7 @@ from langgraph.types import Command
 from wakeful.app.integrations.middleware.calls import HostCall, refusal_outside_a_turn
 from wakeful.app.integrations.middleware.messages import hosted_arrival
 from wakeful.app.integrations.middleware.model import HostResponder, Send
-from wakeful.app.integrations.middleware.tools import HostTools
+from wakeful.app.integrations.middleware.tools import HostTools, chosen_tools
 from wakeful.app.integrations.middleware.turn import AgentTurn
 from wakeful.app.integrations.subgraph import dependencies_of
 from wakeful.app.mind import Mind
@@ -23,7 +23,7 @@ from wakeful.cognition.types.errors import InvalidInput
 from wakeful.graphs.cycle.lifecycle import lease_of
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.leases import holding
-from wakeful.graphs.runs import Run, tools_user
+from wakeful.graphs.runs import Run, UserChoice, tools_user
 from wakeful.tools.threads import in_thread, on_loop
 
 HOST_PASSES = 200
@@ -39,17 +39,25 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
     """Gives an agent memory, the workspace, rule checks with revision, the journal, quarantine and traces.
 
     The agent keeps its own model, tools and history. With `tools`, its model is also offered the mind's tools for
-    facts, rules and timers. With `drafts`, tokens are streamed before they are validated.
+    facts, rules and timers: all, none, or those named. With `drafts`, tokens are streamed before they are validated.
+    `user` says whose memory it is: a name, or a function of the runtime.
     """
 
     state_schema = MindState
 
-    def __init__(self, mind: Mind | None = None, *, tools: bool = True, drafts: bool = False) -> None:
+    def __init__(
+        self,
+        mind: Mind | None = None,
+        *,
+        tools: bool | Sequence[str] = True,
+        drafts: bool = False,
+        user: UserChoice = None,
+    ) -> None:
         super().__init__()
         if not isinstance(mind, Mind | None):
             raise InvalidInput("MindMiddleware takes a Mind, or nothing to open one from the settings.")
-        self._minds_dependencies = dependencies_of(mind)
-        self._offers_tools = tools
+        self._minds_dependencies = dependencies_of(mind, user)
+        self._offers = chosen_tools(tools)
         self._drafts = drafts
 
     def before_agent(self, state: MindState, runtime: Runtime[Any]) -> dict[str, Any]:
@@ -91,11 +99,11 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         turn = self._turn(request.state, tools)
         asked = turn.channels.get("asked") or ""
         if turn.state.calls:
-            turn.go_on(request.state["messages"])
+            turn.go_on([*request.state["messages"], *request.messages])
         else:  # only now have the other middleware had their say, such as to redact the message
             turn.begin(hosted_arrival(request.messages, asked, tools.untrusted, Run()))
         responder = HostResponder(request, send, tools, asked, drafts=self._drafts)
-        if reply := turn.think(responder.respond, tools.is_ours):
+        if reply := turn.think(responder.respond, responder.ask_for_calls, tools.is_ours):
             response = responder.reply(reply)
         else:
             response, deps = responder.calls(turn.state), turn.deps
@@ -144,6 +152,6 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         return replace(
             own,
             has_model=True,
-            toolbox=tools.toolbox(own.toolbox, acting, with_ours=self._offers_tools),
+            toolbox=tools.toolbox(own.toolbox, acting, self._offers),
             settings=own.settings.model_copy(update={"acting": acting}),
         )

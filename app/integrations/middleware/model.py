@@ -15,6 +15,8 @@ from langgraph.config import get_config
 from wakeful.app.integrations.middleware.prompt import build_prompt, joined
 from wakeful.app.integrations.middleware.tools import HostTools
 from wakeful.cognition.rules.verdicts import is_forbidden
+from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.errors import ModelError, explain
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.responders.base import Response
 from wakeful.graphs.cycle.state import State
@@ -22,6 +24,7 @@ from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.gateway import UNSTREAMED
 from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
 from wakeful.graphs.llm.request import Request
+from wakeful.tools.threads import wait
 
 Send = Callable[[ModelRequest[Any]], ModelResponse[Any]]
 T = TypeVar("T")
@@ -59,6 +62,20 @@ class HostResponder:
         self._tools.expect(call.name for call in calls)
         self._last = response, text
         return Response(text, calls, added)
+
+    def ask_for_calls(self, request: Request, deps: Dependencies) -> list[ToolCall]:
+        """For a second look. It goes straight to the agent's model, so that no other middleware adds to the prompt."""
+        model = self._request.model
+        with deps.gateway.meter(model, request, deps.budget, deps.log) as call:
+            bound, messages = model.bind_tools(request.tools), request.messages()
+            try:
+                call.response = wait(
+                    partial(bound.invoke, messages, UNSTREAMED),
+                    partial(bound.ainvoke, messages, UNSTREAMED),
+                )
+            except Exception as error:  # a boundary: every provider has errors of its own
+                raise ModelError(explain(error)) from error
+        return read_calls(call.response)
 
     def reply(self, reply: AIMessage) -> ModelResponse[Any]:
         """The model's own response if that is what passed, under the id of its record."""

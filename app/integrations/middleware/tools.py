@@ -1,6 +1,6 @@
 """The tools of an agent's turn: its own, and those that the mind adds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -8,13 +8,26 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from wakeful.cognition.rules.policy import ActingSettings
 from wakeful.cognition.types.calls import ToolCall, ToolResult
+from wakeful.cognition.types.errors import InvalidInput
 from wakeful.tools.adapters.langchain import traits_of
 from wakeful.tools.base import Perform, Situation, Tool
-from wakeful.tools.builtin.conversation import ask_user, deliberate, refuse
+from wakeful.tools.builtin import builtin_tools
+from wakeful.tools.builtin.conversation import ask_user, refuse
 from wakeful.tools.registry import Toolbox
 
-_STEERING = (ask_user, refuse, deliberate)
+_STEERING = (ask_user, refuse)
 """How a turn goes and ends is the agent's affair."""
+
+
+def chosen_tools(choice: bool | Sequence[str]) -> list[str]:
+    """The names of the mind's tools that the middleware's `tools` argument stands for."""
+    every = builtin_tools(recall=True, facts=True, skills=True, rules=True, goals=True, deliberation=False)
+    names = [tool.name for tool in every if not (tool.traits.background or tool in _STEERING)]
+    if isinstance(choice, bool):
+        return names if choice else []
+    if isinstance(choice, str) or not all(name in names for name in choice):
+        raise InvalidInput(f"`tools` is True, False, or a list of some of these names: {', '.join(names)}.")
+    return list(choice)
 
 
 def _left_to_the_host(call: ToolCall, situation: Situation) -> ToolResult:
@@ -28,11 +41,10 @@ class HostTools:
         self._perform = perform
         self._tools = [self._adopt(convert_to_openai_tool(t), t.metadata) for t in given if isinstance(t, BaseTool)]
 
-    def toolbox(self, own: Toolbox, settings: ActingSettings, *, with_ours: bool) -> Toolbox:
+    def toolbox(self, own: Toolbox, settings: ActingSettings, ours: Collection[str]) -> Toolbox:
         """The agent gains no reach: of the mind's tools it gets only those that touch nothing but the mind."""
-        offered = own.for_episode(background=False).offered().values() if with_ours else ()
-        names = {tool.name for tool in (*self._tools, *_STEERING)}
-        self._tools += [tool for tool in offered if tool.traits.internal and tool.name not in names]
+        offered, wanted = own.offered().values(), set(ours) - {tool.name for tool in self._tools}
+        self._tools += [tool for tool in offered if tool.traits.internal and tool.name in wanted]
         return own.holding(self._tools, settings.model_copy(update={"enabled": True}))
 
     def expect(self, names: Iterable[str]) -> None:

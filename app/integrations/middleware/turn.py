@@ -6,7 +6,9 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from wakeful.cognition.types.calls import CLOSED
+from wakeful.cognition.rules.fences import unfenced
+from wakeful.cognition.types.calls import CLOSED, ToolResult
+from wakeful.cognition.types.episodes import PlannedCall
 from wakeful.graphs.cycle.arrival import Arrival
 from wakeful.graphs.cycle.graph import after_act, after_attend, after_execute, after_validate
 from wakeful.graphs.cycle.lifecycle import Phase, dependencies_in, run_node, run_sense
@@ -15,15 +17,17 @@ from wakeful.graphs.cycle.nodes.appraise import appraise
 from wakeful.graphs.cycle.nodes.approve import approve, put_to_person
 from wakeful.graphs.cycle.nodes.attend import attend
 from wakeful.graphs.cycle.nodes.consolidate import consolidate
-from wakeful.graphs.cycle.nodes.execute import execute, with_results
+from wakeful.graphs.cycle.nodes.execute import execute, situation_of, with_results
 from wakeful.graphs.cycle.nodes.reflect import reflect
 from wakeful.graphs.cycle.nodes.refuse import refuse
 from wakeful.graphs.cycle.nodes.sense import sense
 from wakeful.graphs.cycle.nodes.validate import validate
 from wakeful.graphs.cycle.responders.base import Responder
+from wakeful.graphs.cycle.second_look import AskForCalls
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.runs import Update
+from wakeful.tools.executor import keep_output
 
 UNSEEN_ROUNDS = 2
 """After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
@@ -51,12 +55,12 @@ class AgentTurn:
         self._run("execute", partial(_collect_results, messages))
         self._run("sense", sense)
 
-    def think(self, respond: Responder, is_ours: Callable[[str], bool]) -> AIMessage | None:
+    def think(self, respond: Responder, ask: AskForCalls, is_ours: Callable[[str], bool]) -> AIMessage | None:
         """Return the reply, or None if the state has calls that the agent must run."""
         unseen_rounds = 0
         self._attend()
         while after_attend(self.state) == "act":
-            if after_act(self._run("act", partial(act, respond=respond))) == "refuse":
+            if after_act(self._run("act", partial(act, respond=respond, ask=ask))) == "refuse":
                 self._run("refuse", refuse)
                 break
             if calls := self.state.calls:
@@ -111,16 +115,26 @@ class AgentTurn:
 def _collect_results(messages: Sequence[BaseMessage], state: State, deps: Dependencies) -> Update:
     """In place of `execute`: the agent has run the calls, or has answered them another way."""
     answers = {message.tool_call_id: str(message.text) for message in messages if isinstance(message, ToolMessage)}
-    results = [
-        deps.stores.journal.result(state.episode, call.step)
-        or CLOSED.model_copy(update={"text": answers.get(call.id, CLOSED.text)})
-        for call in state.calls
-    ]
+    results = [_result_of(call, answers.get(call.id), state, deps) for call in state.calls]
     return with_results(state, results) | {"draft": None, "approvals": [], "rounds": state.rounds + 1}
+
+
+def _result_of(call: PlannedCall, answer: str | None, state: State, deps: Dependencies) -> ToolResult:
+    """Only now have the other middleware redacted the output, so only now is it stored as a record."""
+    journal, tool = deps.stores.journal, deps.toolbox.offered().get(call.name)
+    if not (result := journal.result(state.episode, call.step)):
+        return CLOSED.model_copy(update={"text": CLOSED.text if answer is None else answer})
+    if answer is None or result.sources or (tool and tool.traits.internal):
+        return result
+    with deps.stores.transaction():
+        as_left = result.model_copy(update={"text": unfenced(answer).strip()})
+        result = keep_output(as_left, call.name, call.step, situation_of(state, deps))
+        journal.reword(state.episode, call.step, result)
+    return result
 
 
 def _put_all(state: State, deps: Dependencies) -> Update:
     """In place of `approve`: one hook holds every interrupt, so they come in the same order whenever it runs again."""
     for approval in state.approvals:
-        put_to_person(approval, deps.stores.approvals)
+        put_to_person(approval, deps)
     return {}

@@ -17,6 +17,7 @@ from wakeful.graphs.cycle.plans import already_ran, store_plan
 from wakeful.graphs.cycle.responders.base import Responder, Response
 from wakeful.graphs.cycle.responders.model import ask_model
 from wakeful.graphs.cycle.responders.offline import answer_offline
+from wakeful.graphs.cycle.second_look import AskForCalls, ask_the_gateway, with_second_look
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
@@ -24,10 +25,13 @@ from wakeful.memory.stores.journal import Journal
 from wakeful.tools.builtin.conversation import HELD, ask_user, refuse
 from wakeful.tools.builtin.lookup import search_memory
 
+WAITING = 5
 EMPTY = "The model gave an empty reply. It may have been filtered, or run out of output_tokens. Try again."
 
 
-def act(state: State, deps: Dependencies, respond: Responder | None = None) -> Update:
+def act(
+    state: State, deps: Dependencies, respond: Responder | None = None, ask: AskForCalls = ask_the_gateway
+) -> Update:
     for problem in deps.toolbox.servers.connect() if deps.has_model else ():
         deps.log.warn(problem)
     update = _brief(state, deps)
@@ -38,6 +42,7 @@ def act(state: State, deps: Dependencies, respond: Responder | None = None) -> U
     else:
         response = (respond or (ask_model if deps.has_model else answer_offline))(briefed, deps)
         update |= _interpret(response, plans[-1].calls[-1].step + 1 if plans else 0, briefed, deps)
+        update["calls"] = with_second_look(state.after(update), deps, ask)
     update["shown_passes"] = len(state.passes)
     return update | store_plan(state.after(update), deps) if update["calls"] else update
 
@@ -70,6 +75,8 @@ def _remarks(state: State, deps: Dependencies) -> list[str]:
         found_nothing = settings.recall.enabled and not (state.profile or state.workspace or state.failures)
         if found_nothing and asks_for_a_memory(state.message.text) and not state.trigger.in_background:
             remarks.append(prompts.NOTHING_RECALLED)
+    if proposals := deps.stores.approvals.pending_proposals():
+        remarks.append(prompts.waiting(proposals[-WAITING:]))
     if ran := already_ran(state, deps):
         remarks.append(prompts.ran_before(ran))
     return remarks

@@ -3,11 +3,11 @@
 from langgraph.types import interrupt
 
 from wakeful.cognition.types.approvals import says_yes
+from wakeful.graphs.cycle.approvals import request_to_run
 from wakeful.graphs.cycle.plans import unanswered
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
-from wakeful.memory.stores.approvals import ApprovalBook
 
 QUESTION = 'Run this call? Answer "yes" or "no".'
 
@@ -15,12 +15,13 @@ QUESTION = 'Run this call? Answer "yes" or "no".'
 def approve(state: State, deps: Dependencies) -> Update:
     """Get one answer. With one interrupt to a run of this node, no answer can meet the wrong call."""
     if state.approvals:
-        put_to_person(state.approvals[0], deps.stores.approvals)
+        put_to_person(state.approvals[0], deps)
     return {"approvals": unanswered(state.approvals, deps.stores.approvals)}
 
 
-def put_to_person(id_: str, book: ApprovalBook) -> None:
+def put_to_person(id_: str, deps: Dependencies) -> None:
+    call = deps.stores.approvals.get(id_)
     # It interrupts even if the answer has come another way meanwhile, or the value that resumes it would be left
     # for the next interrupt to take.
-    answer = interrupt({**book.get(id_).model_dump(mode="json"), "question": QUESTION})
-    book.decide(id_, "approved" if says_yes(answer) else "rejected")
+    answer = interrupt({**call.model_dump(mode="json"), "question": QUESTION, "request": request_to_run(call, deps)})
+    deps.stores.approvals.decide(id_, "approved" if says_yes(answer) else "rejected")

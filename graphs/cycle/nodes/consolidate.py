@@ -9,6 +9,7 @@ from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
+from wakeful.graphs.cycle.approvals import with_request
 from wakeful.graphs.cycle.background import report
 from wakeful.graphs.cycle.episodes import finish
 from wakeful.graphs.cycle.state import State
@@ -40,8 +41,13 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     used = _used(state, deps)
     sources = list(dict.fromkeys([*state.sources, *(source for fact in used for source in fact.sources[-2:])]))
     shown = [] if may_reveal else stores.records.get(sources)
+    draft = state.draft or ""
+    text = (
+        with_request(draft, state.episode, state.rules, deps) if intent == "answered" and not in_background else draft
+    )
+    is_untrusted = state.read_untrusted or (state.tainted and text != draft)  # a request quotes its call
     reply = Reply(
-        text=state.draft or "",
+        text=text,
         outcome=_OUTCOMES.get(intent, "refused"),
         episode=state.episode,
         violations=[verdict.violation() for verdict in unmet],
@@ -51,7 +57,7 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     trace.stop_reason = "revision_limit" if unmet and reply.outcome != "refused" else intent
     # Recalling a refusal, or the offline responder's quotations, would only crowd out the records themselves.
     listed = deps.has_model and reply.outcome != "refused" and not in_background
-    finish(trace, reply, state.shown, deps, trust="untrusted" if state.read_untrusted else "agent", listed=listed)
+    finish(trace, reply, state.shown, deps, trust="untrusted" if is_untrusted else "agent", listed=listed)
     stores.records.link("episode", state.episode, [state.message.id, *sources])
     stores.profile.count_uses(used)
     stores.records.replace_replies([*map(reply_id, state.attempts)], reply_id(state.episode))

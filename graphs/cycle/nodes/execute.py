@@ -61,9 +61,14 @@ def outcome_of(call: PlannedCall, situation: Situation, deps: Dependencies) -> T
     book = deps.stores.approvals
     if unanswered([call.approval], book):
         return REJECTED
-    return not_run(call, book) or run_call(
-        deps.toolbox, call, call.step, replace(situation, approved=bool(call.approval))
-    )
+    if refused := not_run(call, book):
+        return refused
+    situation = replace(situation, approved=bool(call.approval))
+    if call.clean is None or call.approval:  # an approved call runs exactly as the user saw it
+        return run_call(deps.toolbox, call, call.step, situation)
+    clean = call.model_copy(update={"arguments": call.clean})
+    result = run_call(deps.toolbox, clean, call.step, replace(situation, tainted=False))
+    return result.model_copy(update={"text": prompts.after_second_look(call.clean, result.text)})
 
 
 def with_results(state: State, results: Sequence[ToolResult]) -> Update:

@@ -7,9 +7,11 @@ from contextlib import suppress
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.trace import Log
+from wakeful.cognition.types.replies import Reply
+from wakeful.cognition.types.trace import Trace
+from wakeful.graphs.cycle.approvals import answer_proposals, hand_over
 from wakeful.graphs.cycle.arrival import Arrival, Said
-from wakeful.graphs.cycle.episodes import begin, begin_attempt
+from wakeful.graphs.cycle.episodes import begin, begin_attempt, finish
 from wakeful.graphs.cycle.history import read_history
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
@@ -37,8 +39,7 @@ def _open(arrival: Arrival, deps: Dependencies) -> Update:
     stores, trigger = deps.stores, arrival.trigger
     id_, message_id, stored = _identify(arrival, stores.episodes, stores.records)
     if stored is None:
-        message = begin(id_, message_id, arrival, _unstored(arrival, stores.episodes, stores.records), deps)
-        return {"episode": id_, "trigger": trigger, "message": message}
+        return _begin(id_, message_id, arrival, deps)
     if arrival.regenerate_as:
         stored = begin_attempt(stored, arrival.regenerate_as, trigger, deps, hosted=arrival.hosted)
     found = {"episode": stored.id, "trigger": trigger, "message": stores.episodes.message(stored.id)}
@@ -49,6 +50,20 @@ def _open(arrival: Arrival, deps: Dependencies) -> Update:
         "attempts": stores.episodes.attempts(stored),
         **_taken_up(stored.id, arrival, stores.episodes, stores.journal),
     }
+
+
+def _begin(id_: str, message_id: str, arrival: Arrival, deps: Dependencies) -> Update:
+    """A bare yes or no to a proposal needs no model, so its episode ends here."""
+    stores, trigger = deps.stores, arrival.trigger
+    hand_over(arrival, id_, deps)
+    unstored = _unstored(arrival, stores.episodes, stores.records)
+    answer = answer_proposals(trigger, deps)  # before the episode begins, since an erasure cancels running ones
+    message = begin(id_, message_id, arrival, unstored, deps)
+    if answer:
+        trace = Trace(episode=id_, thread=trigger.thread, time=message.time, message=message.text, path=["sense"])
+        trace.stop_reason, reply = "answered", Reply(text=answer, outcome="answered", episode=id_)
+        finish(trace, reply, [message.id], deps, trust="agent", listed=False)
+    return {"episode": id_, "trigger": trigger, "message": message, "finished": bool(answer)}
 
 
 def _taken_up(episode: str, arrival: Arrival, episodes: Episodes, journal: Journal) -> Update:
@@ -74,7 +89,7 @@ def _measure(self_state: SelfState, deps: Dependencies) -> Update:
 def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Update:
     if not deps.has_model:  # the offline responder reads no history, and cannot revise
         return {}
-    stores, log = deps.stores, Log()
+    stores, log = deps.stores, deps.log
     if arrival.hosted:
         history, is_cut = list(_stored(arrival, stores.records).values()), False
         is_tainted = arrival.shows_untrusted or any(record.trust == "untrusted" for record in history)
@@ -88,7 +103,6 @@ def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Upd
         "history_is_cut": is_cut,
         "tainted_history": is_tainted,
         "revisions_left": deps.settings.rules.revisions,
-        "warnings": log.warnings,
     }
 
 

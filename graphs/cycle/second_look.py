@@ -1,0 +1,91 @@
+"""The second look: a tainted turn asks the model once more, with nothing untrusted in view, what the user wants kept.
+
+If that clean call uses the same tool, the user wanted it, and the clean call's arguments are the ones that are stored.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
+from wakeful.cognition.attention import profile
+from wakeful.cognition.language.words import overlap, strings
+from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.episodes import PlannedCall
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trust import USER
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.nodes.execute import situation_of
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.request import Request
+
+AskForCalls = Callable[[Request, Dependencies], Sequence[ToolCall]]
+EARLIER_MESSAGES = 6
+
+
+def ask_the_gateway(request: Request, deps: Dependencies) -> Sequence[ToolCall]:
+    return deps.gateway.call(request, deps.budget, deps.log).calls
+
+
+def with_second_look(state: State, deps: Dependencies, ask: AskForCalls) -> list[PlannedCall]:
+    """The state's calls. Each that the user's words do not back gets the arguments of its clean twin, if it has one."""
+    if not (state.tainted and deps.has_model) or state.trigger.in_background:
+        return state.calls
+    if not (doubtful := [call for call in state.calls if _is_doubtful(call, state, deps)]):
+        return state.calls
+    try:
+        clean = [call for call in ask(_clean_request(state, deps), deps) if not deps.toolbox.objection(call)]
+    except (ModelError, BudgetExceeded) as error:
+        deps.log.warn(f"The second look failed, so what outside text may have prompted needs approval. {error}")
+        return state.calls
+    twins = _twins(state.calls, clean)
+    return [c.model_copy(update={"clean": twins.get(c.step)}) if c in doubtful else c for c in state.calls]
+
+
+def _is_doubtful(call: PlannedCall, state: State, deps: Dependencies) -> bool:
+    tool = deps.toolbox.offered().get(call.name)
+    if not (tool and tool.is_backed) or deps.toolbox.objection(call):
+        return False
+    has_run = any(event.call.name == call.name and event.result.status == "ok" for event in state.results)
+    if tool.traits.once and has_run:  # the clean call would only repeat it
+        return False
+    return not tool.is_backed(call.arguments, situation_of(state, deps))
+
+
+def _clean_request(state: State, deps: Dependencies) -> Request:
+    """Every tool that keeps something is offered, so that outside text cannot steer the model by its choice of one."""
+    stores = deps.stores
+    unclean = stores.replay.tainted(state.shown)
+    bids = [seat.bid for seat in state.workspace if seat.bid.trust != "untrusted"]
+    bids = [bid for bid in bids if unclean.isdisjoint(bid.sources)]
+    about = profile.lines(state.profile, deps.user)
+    briefing = prompts.briefing(stores.scope.now(), about, state.rules, bids, [prompts.SECOND_LOOK])
+    earlier = [record for record in stores.records.get(state.history[-EARLIER_MESSAGES:]) if record.id not in unclean]
+    return Request(
+        role="act",
+        system=prompts.SYSTEM,
+        # What an agent's own model replied may have been written beside text that we never saw.
+        history=[_as_message(record) for record in earlier if record.speaker == USER or not state.hosted],
+        turn=[HumanMessage(briefing), HumanMessage(state.message.text)],
+        tools=[tool.schema for tool in deps.toolbox.offered().values() if tool.is_backed],
+    )
+
+
+def _as_message(record: Record) -> BaseMessage:
+    return (HumanMessage if record.speaker == USER else AIMessage)(clip(record.text, 500))
+
+
+def _twins(calls: Sequence[PlannedCall], clean: Sequence[ToolCall]) -> dict[int, dict[str, object]]:
+    """By step, the arguments of the clean call of the same tool that is most like it. None is used twice."""
+
+    def likeness(pair: tuple[PlannedCall, ToolCall]) -> float:
+        return overlap(*(" ".join(strings(call.arguments)) for call in pair))
+
+    found: dict[int, dict[str, object]] = {}
+    for call, twin in sorted(product(calls, clean), key=likeness, reverse=True):
+        if call.name == twin.name and call.step not in found and twin.arguments not in found.values():
+            found[call.step] = twin.arguments
+    return found
