@@ -39,6 +39,7 @@ class Context(BaseModel):
     """What a run may be told. All of it is optional."""
 
     user: str | None = Field(None, description="Whose memory to use. An authenticated identity takes precedence.")
+    user_id: str | int | UUID | None = Field(None, description="The same, as many LangGraph apps name it.")
     thread: str | None = Field(None, description="The conversation's name. By default it is the run's thread id.")
     episode: str | None = Field(None, description="The turn's id. By default it is the id of the user's message.")
     deliberate: bool = Field(False, description="Answer by deliberation, in six model calls.")

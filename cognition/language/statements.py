@@ -33,7 +33,7 @@ _NOT_KEPT = caseless(
 _PROHIBITION = caseless(r"\b(?:not|never|avoid|without)\b|n['’]t\b")
 _YES = (
     r"y|yes|yeah|yep|yup|sure|approved?|i approve|confirm(?:ed)?|i confirm|go ahead|go for it|do it|do that|please do|"
-    r"proceed|of course|absolutely|ja|oui|si|是的?|好的?|可以|同意"
+    r"send it|proceed|of course|absolutely|ja|oui|si|是的?|好的?|可以|同意"
 )
 _BESIDE_YES = (
     r"ok|okay|please|thanks|thank you|fine|great|good|sounds good|that s (?:fine|right)|all right|alright|now|it|that|"

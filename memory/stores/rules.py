@@ -90,7 +90,7 @@ class RuleBook:
 
     def _rule(self, row: Any) -> Rule:
         checked = self._judging or all(check["kind"] != "judged" for check in row.checks)
-        return self._scope.typed(Rule, row, standing=row.episode is None, checked=checked)
+        return self._scope.typed(Rule, row, standing=row.episode is None, checked=checked, replaces=())
 
 
 class Rules:

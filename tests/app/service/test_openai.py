@@ -116,3 +116,14 @@ def test_the_model_is_listed_and_what_cannot_be_served_is_refused(client, servic
             ask(client, *texts)
     with pytest.raises(openai.AuthenticationError):
         client.with_options(api_key="wrong").models.list()
+
+
+@pytest.mark.parametrize(("answer", "runs"), [("Yes, go ahead", True), ("yes, but call it b", False)])
+def test_a_client_answers_a_request_for_approval_with_its_next_message(client, mind, model, config, answer, runs):
+    config.write_text('[acting]\napproval = ["write_note"]')
+    model.script(call("write_note", name="a", text="figs"), "Fine.")
+    request = ask(client, "Note the figs").choices[0].message.content
+    assert 'text: "figs"' in request
+    assert ask(client, "Note the figs", request, answer).choices[0].message.content == "Fine."
+    assert (config.parent / "notes/default/a.md").exists() == runs
+    assert len(stored(mind)) == 1
