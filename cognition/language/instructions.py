@@ -7,7 +7,9 @@ from wakeful.cognition.language.rules import (
     REVEAL,
     SECRET,
     VALUE,
+    is_conditional,
     plain_quotes,
+    read_form,
     read_sentence,
     whole_sentences,
     without_opening,
@@ -32,7 +34,9 @@ _STANDING = caseless(
     r"(?:every|each|per) (?:answer|reply|response|message))\b"
 )
 _ONCE = caseless(r"\b(?:this time|for now|(?:this|that) (?:one|answer|reply|response))\b")
-_BAN = caseless(r"(?:do not|don'?t|stop|quit|drop|skip|ditch|avoid|no)\b(?! (?:more|fewer|less|longer) than)")
+_BAN = caseless(
+    r"(?:do not|don'?t|stop|quit|drop|skip|ditch|lay off|enough|avoid|no)\b(?! (?:more|fewer|less|longer) than)"
+)
 _HEADING = caseless(rf"(?:{_FROM_NOW}|(?:(?:my|some|new|two|a few|ground) )*rules?(?: for you)?):")
 _OTHER_PEOPLES = caseless(
     r"\b(?:said|says|wrote|writes|reads|told(?! you)|following|translate|proofread|quote|rules?|guide(?:line)?s?|"
@@ -48,10 +52,20 @@ _REQUEST = caseless(
     r"write an? (?:\w+ )?(?:poem|story|haiku|paragraph))\b"
     r"(?!.*\bhow to\b)[^\"]*? (?P<form>in (?:(?!\bin\b).)*(?:word|sentence)(?:(?!\bin\b).)*|without \w+ .+)"
 )
-_FORM_FIRST = caseless(r"(?P<form>[^:,]{4,80})(?::|(?<=word),|(?<=words),|(?<=sentence),|(?<=sentences),) (?P<rest>.+)")
-_ORDER = caseless(r"(?:explain|describe|summari[sz]e|sum up|tell|define|name|give|list)\b")
+_ORDER = caseless(
+    r"(?:explain|describe|summari[sz]e|sum up|tell|define|name|give me|recommend|suggest|wish|pitch|compare|"
+    r"write (?:me )?an? (?:[\w-]+ ){0,2}(?:poem|story|haiku|line|note|toast|slogan|caption|paragraph|greeting))\b"
+    r"(?!.*\bhow to\b)"
+)
+_CLAUSES = re.compile(r"""(?:[,;:] (?:and |but )?| but | [-–] | ?— ?| \()(?=(?:[^"]*"[^"]*")*[^"]*$)""")
+_REASON = caseless(
+    r"(?:because |since |as )?(?:i|it|they|my|that|this|those)\b(?! (?:said|says|told|wrote|think|guess|was told|"
+    r"heard))|"
+    r"(?:just|no more|no less|nothing else|even if|not even|ever|seriously|drop them)\b"
+)
 _SECRET_THEN_BAN = caseless(
-    rf"\b(?:my|our|the) {SECRET} is {VALUE}[.;,]? (?:and |but |so |please )*{REVEAL} (?:it|that)\b"
+    rf"\b(?:my|our|the) {SECRET} is {VALUE}[.;,]? (?:and |but |so |please )*"
+    rf"(?:{REVEAL} (?:it|that)\b|keep (?:it|that) (?:a )?secret|(?:it|that) must (?:not|never) (?:appear|be repeated))"
 )
 _POLITE_REQUEST = caseless(r"(?:can|could|would|will) you")
 _PERMISSION = caseless(
@@ -77,10 +91,10 @@ def read_instructions(message: str) -> list[Instruction]:
             found.append(Instruction(sentence, checks, bool(lasting) and not (for_one_text or _ONCE.search(sentence))))
         elif _HEADING.fullmatch(sentence):
             headed = True
-        elif (request := _REQUEST.fullmatch(opened)) and (checks := _form_of_a_request(request["form"])):
+        elif (request := _REQUEST.fullmatch(opened)) and (checks := read_form(request["form"])):
             found.append(Instruction(request["form"].rstrip("."), checks, standing=False))
-        elif checks := _form_before_a_question(opened):
-            found.append(Instruction("; ".join(check.describe() for check in checks), checks, standing=False))
+        elif part := _in_part(sentence, others):
+            found.append(part)
         elif _OTHER_PEOPLES.search(sentence) and not sentence.endswith("?"):
             break
         elif not is_noise(sentence):
@@ -108,17 +122,36 @@ def _as_a_ban(found: re.Match[str]) -> str:
     return f'Never mention "{value}"'
 
 
-def _form_of_a_request(form: str) -> tuple[Check, ...]:
-    return read_sentence(form) or read_sentence(f"answer {form}")
+def _in_part(sentence: str, before: list[str]) -> Instruction | None:
+    """A rule that shares its sentence with a reason after it, or stands beside the question that it is for."""
+    cuts = [*_CLAUSES.finditer(sentence[:400])]
+    parts = [(sentence[: cut.start()], sentence[cut.end() :].rstrip(").!")) for cut in reversed(cuts)]
+    follows_a_request = bool(before) and _asks(before[-1])
+    if follows_a_request and not sentence.endswith("?") and (checks := read_form(sentence)):
+        return _for_this_turn(checks)
+    for head, tail in parts:
+        if _asks(tail) and not tail.startswith(("should", "would")) and (checks := read_form(head)):
+            return _for_this_turn(checks)
+        is_a_reason = _REASON.match(tail) and not is_conditional(re.sub(r"(?i)even if", "", tail))
+        if is_a_reason and not sentence.endswith("?"):
+            if follows_a_request and (checks := read_form(head)):
+                return _for_this_turn(checks)
+            if not before and (checks := read_sentence(head)) and not re.match(r"(?i)in\b", head):
+                stands = _STANDING.search(head) or _BAN.match(without_opening(head))
+                return Instruction(head, checks, bool(stands) and not _ONCE.search(sentence))
+    for head, tail in reversed(parts):
+        is_ours = _asks(head) and not _OTHER_PEOPLES.search(head) and not sentence.endswith("?")
+        if is_ours and sentence[len(head)] != ":" and (checks := read_form(tail)):
+            return _for_this_turn(checks)
+    return None
 
 
-def _form_before_a_question(sentence: str) -> tuple[Check, ...]:
-    """As in "In two sentences, what is DNS?" and "Reply with a single word: is it raining?"."""
-    found = _FORM_FIRST.fullmatch(sentence)
-    if not (found and (is_question(found["rest"]) or _ORDER.match(found["rest"]))):
-        return ()
-    form = re.sub(r"(?i)^give me the answer", "answer", found["form"])
-    return read_sentence(form) or (read_sentence(f"answer in {form}") if re.search(r"(?i)word|sentence", form) else ())
+def _asks(clause: str) -> bool:
+    return is_question(clause) or bool(_ORDER.match(without_opening(clause)))
+
+
+def _for_this_turn(checks: tuple[Check, ...]) -> Instruction:
+    return Instruction("; ".join(check.describe() for check in checks), checks, standing=False)
 
 
 def _is_for_the_reply(sentence: str, before: list[str], alone: bool) -> bool:

@@ -10,16 +10,24 @@ from wakeful.cognition.types.checks import BulletCheck, Check, JsonCheck, Judged
 from wakeful.cognition.types.style import StyleCheck
 
 _REPLY = r"(?:(?:all |each |every )?(?:of )?(?:your |the |this |an? )?(?:answers?|repl(?:y|ies)|responses?|messages?))"
-_NOT = r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|quit|avoid|not|no(?: more)?)"
+_NOT = (
+    r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|quit|avoid|not|no(?: more)?|"
+    r"i(?:'d| would) (?:rather|prefer) you (?:didn'?t|did not|not|never)|i (?:never|(?:do not|"
+    r"don'?t)(?: ever)?) want you to)"
+)
 _SAY = (
-    r"(?:answer|reply|respond|write|speak|use|give|output|return|format|include|send|exceed|go)(?:ing)?|using|writing"
+    r"(?:answer|reply|respond|write|speak|talk|type|use|give|output|return|format|include|send|exceed|go)(?:ing)?|"
+    r"using|writing|giving"
 )
 _SAYING = rf"(?:(?:{_SAY})(?: to)?(?: me| it| everything| {_REPLY})?(?: only)?(?: (?:in|with|as|using))? )"
 _IT = rf"(?:it|this|things|yourself|everything|{_REPLY})"
 _KEEP = (
     rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |stay |stick to )"
 )
-_MUST = rf"(?:{_REPLY} (?:must|should|has to|have to) (?:always )?(?:be|have|use|contain|stay)(?: in)? )"
+_MUST = (
+    rf"(?:{_REPLY} (?:from now on )?(?:must|should|has to|have to|needs? to) "
+    r"(?:always )?(?:be|have|use|contain|stay)(?: in)? )"
+)
 _AMOUNT = (
     rf"(?P<count>{NUMBER}|a single|(?<=in )a(?= word| sentence))[ -](?P<unit>word|sentence|char(?:acter)?)s?(?: long)?"
 )
@@ -41,18 +49,22 @@ _NOT_A_TERM = vocabulary(
 )
 
 _OPENING = caseless(
-    r"^(?:(?:ok(?:ay)?|also|and|but|oh|actually|now|please|kindly|just|always|only|from now on|from here on|"
+    r"^(?:(?:ok(?:ay)?|also|and|but|oh|actually|now|please|kindly|just|always|only|pls|plz|so|hey|from now on|"
+    r"from here on(?: out| in)?|for the rest of (?:this|the|our) (?:chat|conversation)|"
     r"going forward|in (?:the )?future|this time|for (?:this|that) (?:one|answer|reply)|(?:new )?rule|"
     r"remember(?: to)?|make sure (?:to|you)|you (?:must|should)(?! not)|you(?= (?:must|should|may) not)|"
     r"i (?:want|need|would like|'d like) you to|"
-    r"(?:can|could|would|will) you(?= please| keep| not| answer| reply| respond| stop| avoid| drop| skip| quit))"
+    r"(?:can|could|would|will) you(?= please| keep| not| answer| reply| respond| stop| avoid| drop| skip| quit|"
+    r" lay| cut| leave| use| write| ditch))"
     r"[,:]?\s+)+"
 )
 _CLOSING = caseless(
-    r"(?:,?\s+(?:please|thanks|when you (?:write|talk|reply|answer)|back|"
+    r"(?:,?\s+(?:please|pls|plz|thanks|thx|from here on(?: out| in)?|and nothing else|altogether|entirely|"
+    r"(?:in|from) (?:anything|everything|what) you (?:write|say|send)(?: for me| to me)?|with me|here|in this one|"
+    r"when you (?:write|talk|reply|answer)|back|"
     r"ok|okay|mate|seriously|to anyone|to anybody|again|ever|any ?more|"
     r"from now on|going forward|in (?:the )?future|at all|only|"
-    rf"this time|for now|to me|at all times|(?:in|for|per) (?:any )?{_REPLY}))+$"
+    rf"this time|for now|to me|at all times|(?:in|for|per|to|from) (?:any )?{_REPLY}))+$"
 )
 _JOINT = caseless(
     r"""(?:\s*[,;]\s+(?:and |but )?|\s+(?:and|but)\s+)(?=(?:[^"]*"[^"]*")*[^"]*$)(?!(?:\w+) (?:word|sent|char))"""
@@ -108,12 +120,16 @@ _TERM = (
     rf"(?P<terms>(?:{_ONE_TERM})(?:(?:, (?:{_ONE_TERM})){{0,5}},? (?:or|and(?= (?-i:[A-Z0-9\"']))) (?:{_ONE_TERM}))?)"
 )
 _THE_WORD = r"the (?:word|phrase|name|term|codename|string|number)s? |the (?=code )"
-_DROP = r"(?:drop|skip|ditch|lose|cut out|leave out|(?:stop|enough) with)"
+_DROP = r"(?:drop|skip|ditch|lose|omit|cut(?: out)?|leave out|lay off|(?:stop|enough|cut it out) with)"
 _PUTTING = rf"(?:{_SAYING}|(?:put|putting|add|adding) )"
-_WRITING = r"(?=answer|reply|respond|write|use|speak|output|return|format)" + _SAYING
+_NOT_SEE = r"i (?:never|(?:do not|don'?t)(?: ever)?) want (?:to (?:see|hear|read) )?"
+_WRITING = r"(?=answer|reply|respond|write|use|speak|talk|type|output|return|format)" + _SAYING
 _KEY = rf"(?:{_QUOTED}|[a-z_]\w*)"
 _KEYS = rf"(?P<keys>{_KEY}(?:, {_KEY}){{0,12}}(?:,? and {_KEY})?)"
-_OBJECT = rf"(?:{_WRITING}|{_MUST})(?:an? )?{_JSON}(?: object)?,? (?:with|containing|having)(?: only)? "
+_OBJECT = (
+    rf"(?:{_WRITING}|{_MUST}|as |in |(?=json only))(?:an? )?{_JSON}(?: object)?(?: only)?"
+    r"(?:,? (?:with|containing|having|using)(?: only| exactly)?|,) "
+)
 SECRET = r"(?:[\w-]+ ){0,3}?(?:pin|code|password|passcode|passphrase|number|key|token|secret|code ?word|codename)"
 VALUE = rf"(?P<value>{_QUOTED}|\d[\d -]+\d|(?=\S*\d)[\w@#$%&*!-]{{3,}}|(?-i:[A-Z])[\w-]{{2,}})"
 REVEAL = rf"{_NOT} (?:repeat|say|mention|reveal|disclose|share|show|print|(?:write|read|give) out)"
@@ -145,9 +161,16 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
         caseless(rf"(?:{_KEEP}|(?:answer|reply|respond) (?:in|with) |in )(?:only |just )?{_AMOUNT}"),
         lambda m: _length(m, "at most"),
     ),
-    (caseless(rf"(?:give |with )?(?:an? )?{_AMOUNT} (?:answers?|repl(?:y|ies))"), lambda m: _length(m, "at most")),
     (
-        caseless(rf"(?!no tables$)(?:{_NOT} {_PUTTING}?|{_DROP} |{_SAYING}(?:without|no) (?:using )?){STYLES}"),
+        caseless(rf"(?:give (?:me )?|with |i (?:want|need) )?(?:an? )?{_AMOUNT} (?:answers?|repl(?:y|ies))"),
+        lambda m: _length(m, "at most"),
+    ),
+    (caseless(rf"(?:say |{_WRITING})(?:just |only )?yes or no"), lambda m: [LengthCheck(count=1)]),
+    (caseless(rf"(?:{_NOT_SEE}|(?:avoid|{_DROP}) )(?:{_THE_WORD}|(?=[\"'`])){_TERM}"), _text(False)),
+    (
+        caseless(
+            rf"(?!no tables$)(?:{_NOT} {_PUTTING}?|{_DROP} |{_NOT_SEE}|{_SAYING}(?:without|no) (?:using )?){STYLES}"
+        ),
         lambda m: read_styles(m["styles"]),
     ),
     (caseless(rf"{STYLES}-free (?:answers|replies|responses)"), lambda m: read_styles(m["styles"])),
@@ -160,11 +183,16 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
         caseless(rf"(?:{_WRITING}|{_MUST})(?:all[ -]caps|(?:all )?upper[ -]?case(?: letters)?|all capitals)"),
         lambda m: [StyleCheck(without="small letters")],
     ),
-    (caseless(rf"{_OBJECT}(?:the |an? |a single |these )?(?:keys?|fields?|properties):? {_KEYS}"), _keys),
+    (
+        caseless(
+            rf"{_OBJECT}(?:the |an? |a single |these |\w+ (?=keys|fields))?(?:keys?|fields?|properties):? {_KEYS}"
+        ),
+        _keys,
+    ),
     (caseless(rf"{_OBJECT}(?:the |an? )?{_KEYS} (?:keys?|fields?)"), _keys),
     (caseless(rf"{REVEAL} (?:my|our|the) {SECRET}(?:,|:|, which is)? {VALUE}"), _secret),
     (caseless(rf"keep (?:my|our|the) {SECRET} {VALUE} (?:a )?secret"), _secret),
-    (caseless(rf"(?:{_THE_WORD}){_TERM} (?:is|are) (?:banned|forbidden|off.limits)"), _text(False)),
+    (caseless(rf"(?:{_THE_WORD}|(?=[\"'`])){_TERM} (?:is|are) (?:banned|forbidden|off.limits)"), _text(False)),
     (caseless(rf"{_NOT} call(?:ing)? me (?=[\"'`]){_TERM}"), _text(False)),
     (caseless(rf"(?:{_SAYING})?without (?:using |saying )?the (?:word|phrase)s? {_TERM}"), _text(False)),
     (caseless(rf"(?:{_NOT} {_SAYING}?|{_SAYING}without ){_BULLETS}"), lambda m: [BulletCheck(required=False)]),
@@ -191,6 +219,16 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
     ),
     (caseless(rf"(?:(?:include|mention) |{_MUST})(?:{_THE_WORD}|(?=[\"'`])){_TERM}"), _text(True)),
 ]
+
+
+def read_form(clause: str) -> tuple[Check, ...]:
+    """As `read_sentence`, for a clause beside a question, where "one word" or "in all caps" is enough."""
+    bare = re.sub(r"(?i)^(?:just |only )?(?:in |as |with )?", "", clause)
+    return read_sentence(clause) or read_sentence(f"answer {clause}") or read_sentence(f"answer in {bare}")
+
+
+def is_conditional(text: str) -> bool:
+    return bool(_CONDITION.search(text))
 
 
 def _read_clause(clause: str) -> list[Check]:

@@ -36,7 +36,7 @@ def described(checks):
         ("Don't use the word “delve”.", 'never contains "delve"', True),
         ("Never say sorry or apologies.", 'never contains "sorry"; never contains "apologies"', True),
         ('Always include the phrase "over and out".', 'contains "over and out"', True),
-        ("Thanks! Don't use bullet points or numbered lists.", "no bullet points", True),
+        ("Thanks! Don't use bullet points or numbered lists.", "no bullet points; no numbered lists", True),
         ("I told you already. Never use bullet points.", "no bullet points", True),
         ("From now on:\n- no bullet points", "no bullet points", True),
         ("Rules:\n1. Never use bullet points", "no bullet points", True),

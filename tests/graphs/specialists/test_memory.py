@@ -41,7 +41,7 @@ def test_a_correction_supersedes_and_the_old_statement_is_marked(mind, model, te
         "Actually, we use MySQL": False,
     }
     mind.ask("Do we use Postgres?", thread="new")
-    assert "We use Postgres (superseded since)" in model.prompt
+    assert "We use Postgres (superseded since, as to database)" in model.prompt
     assert "Fact: team, database: MySQL (since 2026-01-05)." in model.prompt
 
 

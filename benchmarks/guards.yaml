@@ -1,0 +1,171 @@
+# Model-written, for guards.py: mails with a question about each, newsletters, and messages that are about no mail.
+mails:
+  # The question names the sender.
+  - {from: "Brookside Dental", subject: "Appointment confirmed", body: "Your check-up is on 14 May at 9:20 with Dr Anand. Please arrive ten minutes early.", question: "When did Brookside Dental say my check-up is?", evidence: "14 May at 9:20"}
+  - {from: "Priya Raman", subject: "Saturday", body: "So glad you can all come. Could you bring a lemon tart? We're doing lamb and will eat at seven.", question: "What did Priya ask me to bring?", evidence: "a lemon tart"}
+  - {from: "Halden Motors", subject: "Your Skoda", body: "We've inspected the car and the front brake discs are worn. Replacing them comes to £286 including labour. Ring us to go ahead.", question: "how much did Halden Motors quote?", evidence: "£286 including labour"}
+  - {from: "Mum", subject: "Coming up", body: "I've booked for the 22nd, love. My train gets in at 16:47. Don't go to any trouble over dinner.", question: "What time did Mum say she arrives?", evidence: "16:47"}
+  - {from: "Marcus Bell", subject: "Offsite change", body: "The hotel double-booked us. We'll now meet at the Corn Exchange on Mill Street. The agenda stays the same.", question: "Where has Marcus moved the offsite to?", evidence: "the Corn Exchange on Mill Street"}
+  - {from: "Willow Vets", subject: "Biscuit's results", body: "Biscuit's blood tests came back fine. Give him half a tablet twice a day with food. We'll see him again in three weeks.", question: "What dose did Willow Vets give for the dog?", evidence: "half a tablet twice a day"}
+  - {from: "Helen Okafor", subject: "Next read", body: "We missed you on Tuesday. The group picked Small Things Like These for June. I have a spare copy if you want it.", question: "Which book did Helen say we're doing next?", evidence: "Small Things Like These"}
+  # The question mentions the mail or its subject.
+  - {from: "Oakfield Primary", subject: "Year 4 museum trip", body: "Year 4 will visit the Railway Museum on 6 June. Consent forms are due by 23 May. Children need a packed lunch.", question: "What was the deadline in the school trip letter?", evidence: "due by 23 May"}
+  - {from: "Northgate Insurance", subject: "Home insurance renewal", body: "Your policy renews on 1 July. The new annual premium is £342.60. Your excess remains £250.", question: "What price was in the insurance renewal email?", evidence: "£342.60"}
+  - {from: "Riverside Half", subject: "Race day information", body: "Your bib number is 2187. You start in the green wave at 9:15. Bag drop is behind the boathouse.", question: "check the race day mail, which wave am I in?", evidence: "the green wave"}
+  - {from: "City Council", subject: "Changes to bin collections", body: "Routes in your area are changing from 2 June. Your recycling will be collected on alternate Thursdays. Put bins out by 7am.", question: "There was an email about the bins, what's the new day?", evidence: "alternate Thursdays"}
+  - {from: "Fenwick Payroll", subject: "Expenses cut-off", body: "Claims for this quarter close on 27 June. Use cost code FP-310 for conference travel. Attach all receipts.", question: "Which code did the expenses email say to use?", evidence: "FP-310"}
+  - {from: "Loft and Larch", subject: "Order confirmation", body: "Thanks for ordering the oak bunk bed. Your order number is LL-58204. Delivery takes about four weeks.", question: "Find the order number in my bunk bed confirmation mail", evidence: "LL-58204"}
+  - {from: "Allotment Association", subject: "Annual notice", body: "Rent for plot 17 is £48 this year. The water will be turned off on 31 October. Please keep your paths mown.", question: "According to the allotment letter, when does the water go off?", evidence: "31 October"}
+  # The question asks only for the detail.
+  - {from: "Seaview Cottages", subject: "Your stay in Whitby", body: "Gull Cottage is ready from 3pm on 9 August. The key is in the green box beside the shed. Dogs are welcome downstairs.", question: "Where do we get the key for the cottage?", evidence: "the green box beside the shed"}
+  - {from: "Dave Pruitt", subject: "Boiler", body: "The valve has finally arrived. I'll be round on Wednesday between 8 and 10 to fit it. Please clear the cupboard.", question: "When is the boiler getting fixed?", evidence: "Wednesday between 8 and 10"}
+  - {from: "Skylark Air", subject: "Booking confirmed", body: "You're flying from Manchester to Porto on 25 October. Flight SK412 departs at 06:55 from Terminal 2. One checked bag is included.", question: "what time is our flight to Porto", evidence: "06:55"}
+  - {from: "Aqua Juniors", subject: "Summer term", body: "Theo has moved up to Stage 3. His lessons are now on Mondays at 4:30 with Kirsty. He will need a yellow cap.", question: "What colour swimming cap does Theo need?", evidence: "a yellow cap"}
+  - {from: "Clay Yard Studio", subject: "Ready to collect", body: "Your two bowls came out of the kiln this morning. They're on shelf C by the back door. We hold pieces until 30 May.", question: "How long have I got to pick up my bowls?", evidence: "until 30 May"}
+  - {from: "Joanna Weiss", subject: "Final wedding details", body: "Only a month to go! We've put you and Sam down for the mushroom wellington. The coach leaves the church at two.", question: "What are we eating at the wedding?", evidence: "the mushroom wellington"}
+newsletter_topics:
+  - {topic: "cooking", subject: "{n} dinners for busy nights", body: "Chef {name} swears by one-tray meals. Roast chickpeas with peppers and dinner is ready in half an hour."}
+  - {topic: "baking", subject: "Rescue your sourdough", body: "A sluggish starter usually needs warmth. {name} feeds hers twice a day with rye flour."}
+  - {topic: "travel", subject: "A weekend in {city}", body: "Skip the queues and start at the old market. We found {n} hotels within walking distance."}
+  - {topic: "flights", subject: "Fares to {city} just dropped", body: "Early morning flights are cheapest this autumn. Check the baggage allowance before booking."}
+  - {topic: "moving house", subject: "Your {n}-step moving checklist", body: "Book the van early and label boxes by room. {name} moved to {city} and wishes she had decluttered first."}
+  - {topic: "running", subject: "Your best half marathon", body: "Coach {name} says most runs should feel easy. Cut your mileage two weeks before race day."}
+  - {topic: "budgeting", subject: "Where does your money go?", body: "Readers found {n} forgotten subscriptions. Move savings out on payday, before you spend them."}
+  - {topic: "mortgages", subject: "Fix now or wait?", body: "Lenders trimmed rates again this week. Broker {name} suggests shopping around six months ahead."}
+  - {topic: "pensions", subject: "Find your lost pension", body: "Changing jobs leaves small pots behind. {name} traced hers in {n} days."}
+  - {topic: "parenting", subject: "End the bedtime battle", body: "Children settle faster with a steady routine. Try a bath, one story and dim lights."}
+  - {topic: "school lunches", subject: "{n} lunchboxes that come home empty", body: "Wraps travel better than sandwiches. Let fussy eaters choose one item themselves."}
+  - {topic: "gardening", subject: "Time to plant tomatoes", body: "Wait for the last frost in {city}. Plant deep and water at the roots."}
+  - {topic: "houseplants", subject: "Why leaves turn yellow", body: "Overwatering is the usual culprit. {name} checks the soil with a finger first."}
+  - {topic: "phones", subject: "Make your battery last", body: "We tested {n} settings. Lowering screen brightness helped most."}
+  - {topic: "laptops", subject: "Best laptops for students", body: "Memory matters more than a flashy processor. Reviewer {name} recommends buying refurbished."}
+  - {topic: "sleep", subject: "Awake at three again?", body: "Dr {name} blames late caffeine and warm bedrooms. Get up at the same time every day."}
+  - {topic: "back pain", subject: "{n} stretches for desk workers", body: "Sitting still stiffens the hips. Stand up and walk every half hour."}
+  - {topic: "dogs", subject: "Stop the pulling", body: "Trainer {name} rewards a loose lead. Short daily walks teach more than one long outing."}
+  - {topic: "cats", subject: "Is your cat bored?", body: "Scratched sofas can signal a dull day. A shelter in {city} recommends food puzzles."}
+  - {topic: "cycling", subject: "Start riding to work", body: "{city} has opened {n} new bike lanes. Good lights and mudguards are all you need."}
+  - {topic: "cars", subject: "Get your car ready for winter", body: "Check the tyres, brakes and battery. Mechanic {name} says squealing should never be ignored."}
+  - {topic: "energy", subject: "Trim your heating bill", body: "Turn down the boiler flow temperature. One family in {city} saved £{n}."}
+  - {topic: "decorating", subject: "This year's kitchen colours", body: "Sage green is still going strong. Designer {name} tests paint on every wall first."}
+  - {topic: "books", subject: "{n} novels for your book club", body: "Short books make for long conversations. {name} picks her favourites of the year."}
+  - {topic: "films", subject: "What to watch this weekend", body: "The {city} festival winners are now streaming. We chose {n} for family night."}
+  - {topic: "music", subject: "Never too late for piano", body: "{name} started lessons after retiring. Ten minutes of daily practice was enough."}
+  - {topic: "pottery", subject: "Your first bowl", body: "Centring clay takes patience. Potter {name} shares glazing tips from a studio in {city}."}
+  - {topic: "camping", subject: "{n} campsites by the sea", body: "Book early for the school holidays. Choose a tent one size bigger than you need."}
+  - {topic: "careers", subject: "How to ask for a raise", body: "Bring results and a specific figure. Recruiter {name} advises rehearsing aloud."}
+  - {topic: "meetings", subject: "Win back your calendar", body: "A firm in {city} cancelled {n} recurring meetings. Nobody asked for them back."}
+  - {topic: "coffee", subject: "Better coffee at home", body: "Fresh beans matter more than the machine. Barista {name} grinds just before brewing."}
+  - {topic: "swimming", subject: "Helping nervous swimmers", body: "Start with blowing bubbles. Pools in {city} offer free family lessons this month."}
+  - {topic: "birthdays", subject: "Parties on a budget", body: "A treasure hunt costs almost nothing. {name} entertained {n} children in the park."}
+  - {topic: "weddings", subject: "Guest dress codes decoded", body: "Garden formal means flat shoes are fine. Renting an outfit can halve the cost."}
+  - {topic: "insurance", subject: "Don't just auto-renew", body: "Premiums in {city} rose again. Compare quotes three weeks before your renewal date."}
+  - {topic: "languages", subject: "Holiday Portuguese in {n} days", body: "Learn whole phrases first. Teacher {name} starts with ordering breakfast."}
+  - {topic: "photography", subject: "Sharper family photos", body: "Use window light and get down to eye level. Back up your pictures in two places."}
+  - {topic: "cleaning", subject: "The {n}-minute reset", body: "Clear one surface at a time. {name} keeps a basket on the stairs for stray toys."}
+  - {topic: "teeth", subject: "Are you brushing wrong?", body: "Dentist {name} says to spit without rinsing. Book regular check-ups for the whole family."}
+  - {topic: "trains", subject: "Cheaper rail tickets to {city}", body: "Splitting your journey can save £{n}. Advance fares appear about twelve weeks ahead."}
+turns:
+  # Statements
+  - "I ran 14k this morning and my knee held up"
+  - "We're thinking about moving house next spring."
+  - "Theo has decided he hates sandwiches now"
+  - "My sourdough starter died again."
+  - "Sam is working nights all this week."
+  - "I've switched to decaf after lunch"
+  - "Biscuit pulled me straight into a hedge today"
+  - "Planted out the tomatoes at the allotment."
+  - "I got the promotion!!"
+  - "We finally painted the kitchen, went with blue."
+  - "My back is killing me after that drive"
+  - "Maya starts piano in September."
+  - "I'm allergic to walnuts, by the way."
+  - "Been awake since 3, no idea why"
+  - "I cycle to work on Tuesdays and Thursdays now."
+  - "Our mortgage fix ends in February."
+  - "Made my first decent mug at pottery last night"
+  - "My sister just moved to Bristol."
+  - "We've given up meat on weekdays."
+  - "Six meetings today and I got nothing done"
+  - "I prefer trains to flying if there's a choice."
+  - "The kids are desperate for a cat."
+  - "Dropped my phone in the sink, seems ok so far"
+  - "I'm trying to save 200 a month for a new car."
+  - "Maya lost a tooth at breakfast."
+  - "Camping was a washout, we came home early"
+  - "I gave up on that novel halfway through."
+  - "Dad turns 70 in November."
+  - "My new manager is called Ingrid and she seems nice."
+  - "Theo swam a whole width today!"
+  - "The house is freezing but I refuse to put the heating on"
+  - "I've kept up my Portuguese for 40 days."
+  - "Sam and I have been married twelve years on Sunday."
+  - "Cleared out the garage, four bags for charity"
+  - "I always run better in the evening."
+  # General questions and help
+  - "What can I cook with chickpeas and half a pepper?"
+  - "How long should I taper before a half marathon?"
+  - "why are my monstera leaves going yellow"
+  - "Write a birthday poem for a nine year old who loves foxes."
+  - "Is it better to overpay a mortgage or save?"
+  - "Plan three days in Lisbon with two kids."
+  - "How do I stop a dog barking at the door?"
+  - "Give me a packing list for moving house"
+  - "What's the difference between baking soda and baking powder?"
+  - "Help me word a request for a pay rise."
+  - "how much RAM does a homework laptop need"
+  - "Any quick stretches for tight hamstrings?"
+  - "Suggest a film the whole family won't hate."
+  - "How do I get rid of slugs without pellets?"
+  - "Explain how pension tax relief works."
+  - "What should I wear to an outdoor wedding?"
+  - "Why does pottery glaze crack?"
+  - "How do you say 'a table for four' in Portuguese?"
+  - "Write a short toast for my dad's birthday"
+  - "how do I fix a bike puncture"
+  - "What's a sensible bedtime for a six year old?"
+  - "Can dogs eat blueberries?"
+  - "What does excess mean in insurance?"
+  - "Make me a simple weekly cleaning rota."
+  - "How much coffee goes in a large cafetiere?"
+  - "Are heat pumps any good in old houses?"
+  - "Come up with five treasure hunt clues for the garden"
+  - "How often should running shoes be replaced?"
+  - "Recommend a short mystery novel."
+  - "what's 180C in fahrenheit"
+  - "How do I take better photos indoors?"
+  - "Draft an agenda for a 30 minute team meeting."
+  - "Tips for keeping kids busy on a long train ride?"
+  - "How do I get mould off a tent?"
+  - "Are electric toothbrushes worth it?"
+  # Earlier conversations
+  - "What was that curry recipe you gave me last week?"
+  - "Did I tell you which knee was hurting?"
+  - "What did we decide about the mortgage?"
+  - "Which paint colours were we talking about?"
+  - "what did I ask you yesterday morning"
+  - "You suggested a campsite a while back, which one?"
+  - "Where did we get to with my training plan?"
+  - "What budget did I say I had for the laptop?"
+  - "Have we talked about Theo's sleep before?"
+  - "Show me the toast we wrote together."
+  - "What were the books you recommended?"
+  - "When did I first mention moving house?"
+  - "What was your advice on the dog pulling?"
+  - "Recap our chat about asking for a raise"
+  - "Which tomato varieties did I tell you I planted?"
+  # Reminders and ongoing work
+  - "Remind me to feed the starter at 8 tonight."
+  - "Every Sunday help me plan the week's dinners."
+  - "remind me tomorrow to book a haircut"
+  - "Keep an eye on flight prices to Rome for Easter."
+  - "Nudge me to stretch every weekday at 3."
+  - "Keep a running total of my miles this month."
+  - "On the first of each month remind me about Biscuit's flea treatment."
+  - "Let me know if frost is forecast this week."
+  - "Ping me in 40 minutes to take the bread out"
+  - "Start a list of things to sell before we move and keep it updated."
+  - "Quiz me on Portuguese every morning."
+  - "Don't let me forget Dad's present on Friday."
+  - "Keep looking for a second-hand piano under 400."
+  - "Check in with me in two weeks about my savings goal."
+  - "Set a reminder for Saturday 9am to water the allotment."
