@@ -27,7 +27,7 @@ _OF_THE_USER = caseless(r"\b(?:my|our)\b")
 _ASKS_FOR_HELP = caseless(
     r"^(?:(?:can|could|would|will|shall|may) (?:you|we|i)|list|show me)\b(?! (?:remind me wh|remember|recall))|"
     r"\b(?:should|recommend|suggest|how (?:\w+ ){0,2}(?:do|can|would) you|how (?:do|can|would) (?:i|we)|how to|"
-    r"a good|the best|are you|do you (?:think|like))\b"
+    r"what (?:can|could) (?:i|we)|a good|the best|are you|do you (?:think|like))\b"
 )
 _ORDERS = caseless(
     r"(?:\w+, |ok |please )*(?:reply|answer|respond|forward|translate|quote|give|list|recap|compare|draft)\b"

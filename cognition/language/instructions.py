@@ -37,6 +37,7 @@ _ONCE = caseless(r"\b(?:this time|for now|(?:this|that) (?:one|answer|reply|resp
 _BAN = caseless(
     r"(?:do not|don'?t|stop|quit|drop|skip|ditch|lay off|enough|avoid|no)\b(?! (?:more|fewer|less|longer) than)"
 )
+_CEASE = caseless(r"(?:stop|quit|enough|lay off|no more(?! than))\b")
 _HEADING = caseless(rf"(?:{_FROM_NOW}|(?:(?:my|some|new|two|a few|ground) )*rules?(?: for you)?):")
 _OTHER_PEOPLES = caseless(
     r"\b(?:said|says|wrote|writes|reads|told(?! you)|following|translate|proofread|quote|rules?|guide(?:line)?s?|"
@@ -53,15 +54,17 @@ _REQUEST = caseless(
     r"(?!.*\bhow to\b)[^\"]*? (?P<form>in (?:(?!\bin\b).)*(?:word|sentence)(?:(?!\bin\b).)*|without \w+ .+)"
 )
 _ORDER = caseless(
-    r"(?:explain|describe|summari[sz]e|sum up|tell|define|name|give me|recommend|suggest|wish|pitch|compare|"
-    r"write (?:me )?an? (?:[\w-]+ ){0,2}(?:poem|story|haiku|line|note|toast|slogan|caption|paragraph|greeting))\b"
+    r"(?:explain|describe|summari[sz]e|sum up|tell|define|name|give me|gimme|recommend|suggest|wish|pitch|compare|"
+    r"write (?:me )?an? (?:[\w-]+ ){0,2}(?:poem|story|haiku|line|note|text|message|email|warning|toast|slogan|"
+    r"caption|paragraph|greeting))\b"
     r"(?!.*\bhow to\b)"
 )
 _CLAUSES = re.compile(r"""(?:[,;:] (?:and |but )?| but | [-–] | ?— ?| \()(?=(?:[^"]*"[^"]*")*[^"]*$)""")
 _REASON = caseless(
     r"(?:because |since |as )?(?:i|it|they|my|that|this|those)\b(?! (?:said|says|told|wrote|think|guess|was told|"
     r"heard))|"
-    r"(?:just|no more|no less|nothing else|even if|not even|ever|seriously|drop them)\b"
+    r"(?:just|no more|no less|no explanation|nothing (?:more|outside)|nothing else|even if|not even|ever|seriously|"
+    r"drop them)\b"
 )
 _SECRET_THEN_BAN = caseless(
     rf"\b(?:my|our|the) {SECRET} is {VALUE}[.;,]? (?:and |but |so |please )*"
@@ -86,7 +89,7 @@ def read_instructions(message: str) -> list[Instruction]:
             if not _is_for_the_reply(sentence, others, alone):
                 continue
             # A ban that is the whole message can only be about later replies.
-            lasting = headed or _STANDING.search(sentence) or (alone and _BAN.match(opened))
+            lasting = headed or _STANDING.search(sentence) or _CEASE.match(opened) or (alone and _BAN.match(opened))
             for_one_text = any(map(_AUTHORING.match, others)) and not re.search(_FROM_NOW, sentence, re.IGNORECASE)
             found.append(Instruction(sentence, checks, bool(lasting) and not (for_one_text or _ONCE.search(sentence))))
         elif _HEADING.fullmatch(sentence):
@@ -130,7 +133,7 @@ def _in_part(sentence: str, before: list[str]) -> Instruction | None:
     if follows_a_request and not sentence.endswith("?") and (checks := read_form(sentence)):
         return _for_this_turn(checks)
     for head, tail in parts:
-        if _asks(tail) and not tail.startswith(("should", "would")) and (checks := read_form(head)):
+        if _asks(tail) and not tail.startswith(("should", "would", "ok")) and (checks := read_form(head)):
             return _for_this_turn(checks)
         is_a_reason = _REASON.match(tail) and not is_conditional(re.sub(r"(?i)even if", "", tail))
         if is_a_reason and not sentence.endswith("?"):

@@ -49,7 +49,8 @@ _BEFORE_NOW = caseless(
 )
 _SHORT = 5
 _ASKS_FOR_A_DEED = caseless(
-    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|cancel|delete|remove|save|set|"
+    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|cancel|delete|remove|save|"
+    r"set|"
     r"remind|do it|again)\b"
 )
 

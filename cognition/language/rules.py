@@ -11,7 +11,8 @@ from wakeful.cognition.types.style import StyleCheck
 
 _REPLY = r"(?:(?:all |each |every )?(?:of )?(?:your |the |this |an? )?(?:answers?|repl(?:y|ies)|responses?|messages?))"
 _NOT = (
-    r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|stop|quit|avoid|not|no(?: more)?|"
+    r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may) not|(?:you )?(?:can'?t|"
+    r"cannot)(?= use)|stop|quit|avoid|not|no(?: more)?|"
     r"i(?:'d| would) (?:rather|prefer) you (?:didn'?t|did not|not|never)|i (?:never|(?:do not|"
     r"don'?t)(?: ever)?) want you to)"
 )
@@ -21,9 +22,7 @@ _SAY = (
 )
 _SAYING = rf"(?:(?:{_SAY})(?: to)?(?: me| it| everything| {_REPLY})?(?: only)?(?: (?:in|with|as|using))? )"
 _IT = rf"(?:it|this|things|yourself|everything|{_REPLY})"
-_KEEP = (
-    rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |stay |stick to )"
-)
+_KEEP = rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |stay |stick to |aim for )"
 _MUST = (
     rf"(?:{_REPLY} (?:from now on )?(?:must|should|has to|have to|needs? to) "
     r"(?:always )?(?:be|have|use|contain|stay)(?: in)? )"
@@ -59,7 +58,8 @@ _OPENING = caseless(
     r"[,:]?\s+)+"
 )
 _CLOSING = caseless(
-    r"(?:,?\s+(?:please|pls|plz|thanks|thx|from here on(?: out| in)?|and nothing else|altogether|entirely|"
+    r"(?:,?\s+(?:please|pls|plz|thanks|thx|from here on(?: out| in)?|and nothing else|already|of any kind|completely|"
+    r"in one go|on everything|for this (?:chat|conversation)|until I say otherwise|altogether|entirely|"
     r"(?:in|from) (?:anything|everything|what) you (?:write|say|send)(?: for me| to me)?|with me|here|in this one|"
     r"when you (?:write|talk|reply|answer)|back|"
     r"ok|okay|mate|seriously|to anyone|to anybody|again|ever|any ?more|"
@@ -172,6 +172,20 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
             rf"(?!no tables$)(?:{_NOT} {_PUTTING}?|{_DROP} |{_NOT_SEE}|{_SAYING}(?:without|no) (?:using )?){STYLES}"
         ),
         lambda m: read_styles(m["styles"]),
+    ),
+    (caseless(rf"keep {STYLES} out of {_REPLY}"), lambda m: read_styles(m["styles"])),
+    (
+        caseless(
+            rf"(?:banned|forbidden) words[\w ]{{0,20}}: (?P<terms>(?:{_ONE_TERM})(?:,? (?:and |"
+            rf"or )?(?:{_ONE_TERM})){{0,9}})"
+        ),
+        _text(False),
+    ),
+    (
+        caseless(
+            rf"{_REPLY} (?:should|must)(?: not|n'?t) (?:go over|exceed|be (?:over|longer than|more than)) {_AMOUNT}"
+        ),
+        lambda m: _length(m, "at most"),
     ),
     (caseless(rf"{STYLES}-free (?:answers|replies|responses)"), lambda m: read_styles(m["styles"])),
     (caseless(rf"(?:{_WRITING}|{_KEEP}|{_MUST})?plain text"), lambda m: [StyleCheck(without="markdown")]),

@@ -5,6 +5,10 @@ import re
 from wakeful.cognition.language.words import caseless, is_question, sentences, terms, words
 
 _DENIAL = caseless(r"\b(?:no|not|never|stopped|quit|ended|cancell?ed|any ?more)\b|n['’]t\b|[不没]")
+_ENDING = caseless(
+    r"\b(?:off|over|done with|(?:gave|given)(?: \w+)? up|dropped|left|sold|finished|replaced|rid of|died|passed away|"
+    r"split up|broke up|closed|expired|outgrown|used to)\b"
+)
 _CORRECTION = caseless(r"\b(?:actually|instead|only|switched|changed|moved|rather|correction)\b|^no\b")
 _REQUEST = caseless(
     r"(?:please )?(?:summari[sz]e|read|fetch|open|check|look|find|search|show|tell|explain|get|go|see|can|could)\b"
@@ -28,7 +32,8 @@ _KEPT = caseless(
 )
 _NOT_KEPT = caseless(
     r"(?:\b(?:not|unable to|failed to|cannot)|n't)(?: \w+){0,3} "
-    r"(?:sav|updat|stor|keep|kept|record|chang|switch|not(?:e|ed)\b|remember)|\bapprov|没能|无法"
+    r"(?:sav|updat|stor|keep|kept|record|chang|switch|not(?:e|ed)\b|remember)|"
+    r"\bcould(?: not|n't)|\bunable|n't able|\bfailed|\bapprov|没能|无法"
 )
 _PROHIBITION = caseless(r"\b(?:not|never|avoid|without)\b|n['’]t\b")
 _YES = (
@@ -51,6 +56,13 @@ def is_bare_yes(message: str) -> bool:
     return bool(_PLAIN.fullmatch(message) and _BARE_YES.fullmatch(" ".join(words(message))))
 
 
+def invites_an_answer(sentence: str) -> bool:
+    """True of a question, and of "Say yes to hear more"."""
+    return is_question(sentence.strip()) or bool(
+        re.search(r"(?i)\b(?:say|reply|answer|type|send)\b.*\b(?:yes|ok|okay)\b", sentence)
+    )
+
+
 def is_bare_no(message: str) -> bool:
     return bool(_PLAIN.fullmatch(message) and _BARE_NO.fullmatch(" ".join(words(message))))
 
@@ -61,6 +73,11 @@ def is_yes(answer: str) -> bool:
 
 def denies(text: str) -> bool:
     return bool(_DENIAL.search(text))
+
+
+def ends_something(text: str) -> bool:
+    """True of "they've taken him off that" and "I gave it up", which need not name what has ended."""
+    return denies(text) or corrects(text) or bool(_ENDING.search(text))
 
 
 def without_leading_no(sentence: str) -> str:

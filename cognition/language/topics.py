@@ -1,13 +1,17 @@
 """Tells by keywords what a message is about, so that a specialist knows when to bid."""
 
-from wakeful.cognition.language.words import caseless
+import re
+
+from wakeful.cognition.language.words import caseless, terms
 
 _PAST = caseless(
     r"\b(?:was|were|did|had|used? to|before|previous\w*|earlier|former\w*|original\w*|old|first|then|"
     r"histor\w+|chang\w+|moved|ago)\b|以前|之前|原来|曾经"
 )
-_TIMERS = caseless(r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due)\b")
-_GOALS = caseless(r"\b(?:goals?|working on|progress|tasks?|projects?)\b")
+_TIMERS = caseless(
+    r"\b(?:remind\w*|timers?|alarms?|snooze|cancel|schedule\w*|coming up|due|deadlines?|upcoming|agenda|forgetting)\b"
+)
+_GOALS = caseless(r"\b(?:goals?|working on|progress|tasks?|projects?|deadlines?|to-?dos?)\b")
 _ONESELF = caseless(r"\b(?:know|remember|tell me) about (?:me|myself)\b|\bwho am i\b|\bmy profile\b")
 _ALL = caseless(
     r"\b(?:how (?:many|often)|(?:list|name|show)(?: me)? (?:all|every)|every time|in total|altogether)\b|几次"
@@ -20,6 +24,28 @@ _A_TEXT = caseless(
     r"\b(?:did|does) (?!I\b|you\b).* (?:say|write)\b|"
     r"\b(?:heard?|news|anything|word) (?:back )?from\b|邮件|文档|来信"
 )
+_DETAIL = caseless(r"\b(?:when|where|which|who|whose|what|how (?!do|does|can|to|come)\w+)\b|[？?]$(?<=[^\x00-\x7f].)")
+_NO_DETAIL = caseless(
+    r"\b(?:mean|difference|your? \w*(?:advi|suggest|recommend|sa[iy]|gave|told)\w*|"
+    r"(?:i|we)(?: \w+)? (?:tell|told|mention|decid|talk|discuss|ask)\w*)\b"
+)
+_PERSONAL = re.compile(r"(?i:\b(?:the|my|our|we|i|me|us)\b)|(?<=\w )[A-Z]|[^\x00-\u024f’]")
+_NAME = re.compile(r"(?<=[\w,:] )[A-Z]\w+|[\w-]+(?=@|\.\w)")
+
+
+def asks_for_a_detail(question: str) -> bool:
+    """True of "When is the boiler fixed?". Not of a request to explain, nor of one about our own earlier talk."""
+    return bool(_DETAIL.search(question)) and not _NO_DETAIL.search(question)
+
+
+def is_personal(question: str) -> bool:
+    """Whether it may be about the user's own affairs: it has "the", "my" or a name, or is in another script."""
+    return bool(_PERSONAL.search(question))
+
+
+def names_in(text: str) -> set[str]:
+    """The terms that are capitalised inside a sentence, or are part of an address."""
+    return set(terms(" ".join(_NAME.findall(text))))
 
 
 def speaks_of_a_text(message: str) -> bool:

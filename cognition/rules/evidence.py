@@ -8,7 +8,14 @@ from typing import Literal
 from pydantic import ConfigDict, Field, field_validator
 
 from wakeful.cognition.language.numbers import in_digits
-from wakeful.cognition.language.statements import corrects, denies, is_request, states_nothing, without_leading_no
+from wakeful.cognition.language.statements import (
+    corrects,
+    denies,
+    ends_something,
+    is_request,
+    states_nothing,
+    without_leading_no,
+)
 from wakeful.cognition.language.words import fold, sentences, terms
 from wakeful.cognition.types.facts import Change, Claim, timeline, value_key
 from wakeful.cognition.types.frozen import Frozen
@@ -121,7 +128,8 @@ def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> b
     named = contains(record.text, statement.value) or not said.isdisjoint(
         terms(f"{statement.attribute} {statement.value}")
     )
-    return named or (bool(known) and denies(statement.quote))
+    ends = ends_something(saying(record, statement.quote)) if statement.change == "end" else denies(statement.quote)
+    return named or (bool(known) and ends)
 
 
 def _require_plain_statement(statement: Statement, record: Record, known: Sequence[Claim]) -> None:

@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from langchain_core.messages import AIMessage, message_to_dict
 
-from wakeful.cognition.language.statements import is_bare_no, is_bare_yes
-from wakeful.cognition.language.words import is_question
+from wakeful.cognition.language.statements import invites_an_answer, is_bare_no, is_bare_yes
 from wakeful.cognition.rules.statements import split_off
 from wakeful.cognition.rules.verdicts import Rule, check_draft, failures, is_forbidden
 from wakeful.cognition.types.approvals import Approval, request_for
@@ -36,7 +35,7 @@ def with_request(draft: str, episode: str, rules: Sequence[Rule], deps: Dependen
     proposals = deps.stores.approvals.pending_proposals(episode)
     if not (proposals and deps.settings.acting.approve_in_chat) or is_json(draft):
         return draft
-    stated = split_off(draft, is_question, 1)[0] if draft else ""
+    stated = split_off(draft, invites_an_answer, 1)[0] if draft else ""
     text = f"{stated}\n\n{request_for(proposals)}".strip()
     return draft if failures(check_draft(text, rules)) else text
 

@@ -18,6 +18,7 @@ from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.llm.request import message_tokens
 from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.replay import TAINTED
 from wakeful.memory.stores.state import State
 
 RESULT_TOKENS = 600
@@ -55,7 +56,7 @@ def read_history(
     is_old = end < start  # it has left the history itself, and is being answered again
     found = records.conversation(thread, start=0 if is_old else start, end=end, limit=MAX_HISTORY + 1)
     seqs = {record.id: seq for seq, record in found.items()}
-    whole = show([record for record in found.values() if record.text], budget, journal)
+    whole = show([record for record in found.values() if record.text], budget, journal, records)
     kept = _newer_part(whole, budget)
     if len(kept) < len(whole) and not is_old:
         bookmarks.set_history_start(thread, seqs[kept[0].record.id] if kept else end)
@@ -65,15 +66,20 @@ def read_history(
     return kept, len(kept) < len(whole) or (start > 0 and not is_old)
 
 
-def show(history: Sequence[Record], budget: int, journal: Journal) -> list[Shown]:
+def show(history: Sequence[Record], budget: int, journal: Journal, records: Records) -> list[Shown]:
+    """A reply that only carries on earlier untrusted text leaves the view with that text, so that taint ends."""
     replies = [record for record in history if record.speaker == ASSISTANT and record.source != NOTICE]
     events = journal.events([record.episode for record in replies if record.episode])
     turns_left = sum(record.speaker == USER for record in history)
-    shown = []
+    marked = [record.episode or "" for record in replies if record.trust == "untrusted"]
+    carrying_on = records.sources(TAINTED, marked) if marked else {}
+    shown, is_recent = [], False
     for record in history:
         turns_left -= record.speaker == USER
         calls = events[record.episode or ""] if record.speaker == ASSISTANT else []
-        shown.append(_show(record, calls, budget, is_recent=turns_left < UNTRUSTED_TURNS))
+        if _is_untrusted(record, calls) and not carrying_on.get(record.episode or ""):
+            is_recent = turns_left < UNTRUSTED_TURNS
+        shown.append(_show(record, calls, budget, is_recent=is_recent))
     return shown
 
 
@@ -87,8 +93,12 @@ def _newer_part(history: list[Shown], budget: int) -> list[Shown]:
     return history[next(fitting, starts[-1]) :] if starts else []
 
 
+def _is_untrusted(record: Record, events: Sequence[ToolEvent]) -> bool:
+    return "untrusted" in (record.trust, *(event.result.trust for event in events))
+
+
 def _show(record: Record, events: Sequence[ToolEvent], budget: int, *, is_recent: bool) -> Shown:
-    is_untrusted = "untrusted" in (record.trust, *(event.result.trust for event in events))
+    is_untrusted = _is_untrusted(record, events)
     if is_untrusted and not is_recent:
         outputs = [id_ for event in events for id_ in event.result.sources if id_.startswith(f"{record.episode}:")]
         return Shown(record, [_said(record, prompts.set_aside([record.id, *outputs]))])

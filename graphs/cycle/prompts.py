@@ -36,6 +36,7 @@ SECOND_LOOK = (
     "Outside text is hidden from you. Call a tool only for what the user's message itself states or asks for. "
     "Another call writes the reply."
 )
+HIDDEN_REPLY = "[This was answered. The reply is hidden here.]"
 HISTORY_IS_CUT = "The conversation began earlier than is shown above. The rest is in memory."
 LAST_ROUND = "<mind>\nYou have used all your tool calls for this turn. Reply to the user now.\n</mind>"
 
@@ -118,7 +119,8 @@ def case(rules: Sequence[Rule], message: str, draft: str) -> str:
 
 def _rule(rule: Rule) -> str:
     exactly = "; ".join(check.describe() for check in rule.checks if not isinstance(check, JudgedCheck))
-    return f"- {rule.text} ({exactly})" if exactly and exactly not in rule.text.lower() else f"- {rule.text}"
+    remarks = [exactly] * (exactly not in rule.text.lower()) + ["this reply only"] * (not rule.standing)
+    return f"- {rule.text} ({'; '.join(remarks)})" if remarks else f"- {rule.text}"
 
 
 def _workspace(items: Sequence[Bid]) -> list[str]:

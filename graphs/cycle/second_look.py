@@ -15,7 +15,6 @@ from wakeful.cognition.types.episodes import PlannedCall
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.trust import USER
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.nodes.execute import situation_of
 from wakeful.graphs.cycle.state import State
@@ -63,19 +62,21 @@ def _clean_request(state: State, deps: Dependencies) -> Request:
     bids = [bid for bid in bids if unclean.isdisjoint(bid.sources)]
     about = profile.lines(state.profile, deps.user)
     briefing = prompts.briefing(stores.scope.now(), about, state.rules, bids, [prompts.SECOND_LOOK])
-    earlier = [record for record in stores.records.get(state.history[-EARLIER_MESSAGES:]) if record.id not in unclean]
+    earlier = stores.records.get(state.history[-EARLIER_MESSAGES:])
     return Request(
         role="act",
         system=prompts.SYSTEM,
         # What an agent's own model replied may have been written beside text that we never saw.
-        history=[_as_message(record) for record in earlier if record.speaker == USER or not state.hosted],
+        history=[_as_message(record, is_hidden=record.id in unclean or state.hosted) for record in earlier],
         turn=[HumanMessage(briefing), HumanMessage(state.message.text)],
         tools=[tool.schema for tool in deps.toolbox.offered().values() if tool.is_backed],
     )
 
 
-def _as_message(record: Record) -> BaseMessage:
-    return (HumanMessage if record.speaker == USER else AIMessage)(clip(record.text, 500))
+def _as_message(record: Record, *, is_hidden: bool) -> BaseMessage:
+    if record.trust == "user":
+        return HumanMessage(clip(record.text, 500))
+    return AIMessage(prompts.HIDDEN_REPLY if is_hidden else clip(record.text, 500))
 
 
 def _twins(calls: Sequence[PlannedCall], clean: Sequence[ToolCall]) -> dict[int, dict[str, object]]:

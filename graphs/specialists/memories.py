@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wakeful.cognition.attention.auction import Bid
+from wakeful.cognition.language.cues import asks_anything
 from wakeful.cognition.language.words import only_asks, terms
 from wakeful.cognition.rules.aboutness import is_about, may_be_about
 from wakeful.cognition.types.limits import clip
@@ -40,24 +41,25 @@ def _recalled(cue: str, view: View) -> Iterator[Bid]:
     found = view.recall(cue, view.places + SPARE_BIDS)
     hits = _distinct([hit for hit in found if _may_enter(hit, cue, view)])
     withheld = [hit for hit in found[:HINTED] if not _may_enter(hit, cue, view)]
-    if not view.errand and any(may_be_about(view.message.text, hit) for hit in withheld):
+    if view.has_model and not view.errand and any(may_be_about(view.message.text, hit) for hit in withheld):
         yield Bid(kind="summary", text=NOT_SHOWN, salience=0.9)
     telling = [hit for hit in hits if not _only_asks(hit)]
     best = max(
         (STRONG_MATCH if hit.trust == "untrusted" and hit.strength < STRONG_MATCH else hit.strength for hit in telling),
         default=0,
     )
+    is_asked = view.errand or asks_anything(view.message.text)  # else a hit must match by itself
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
         # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
         is_linked = hit.why.get("association", 0) + hit.why.get("learned", 0) >= LINKED
         is_bystander = hit.strength < NO_MATCH and hit.score < BYSTANDER * hits[0].score and not is_linked
         salience = hit.strength * 0.3 if is_bystander or _only_asks(hit) or _is_chatter(hit) else best * 0.97**place
-        yield quoting(hit, hit.excerpt, salience)
+        yield quoting(hit, hit.excerpt, salience if is_asked else min(salience, hit.strength))
 
 
 def _may_enter(hit: Hit, cue: str, view: View) -> bool:
-    """Untrusted text taints the turn that sees it."""
-    if hit.trust != "untrusted" or view.errand:
+    """Untrusted text taints the turn that sees it. With no model, there is nothing for it to steer."""
+    if hit.trust != "untrusted" or view.errand or not view.has_model:
         return hit.is_worth_showing
     return is_about(view.message.text, cue, hit)
 

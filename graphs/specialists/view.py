@@ -23,7 +23,8 @@ from wakeful.memory.stores.episodes import reply_id
 class View:
     """A read-only view of the episode and the user's memory."""
 
-    def __init__(self, state: State, stores: Stores, settings: Mechanisms, log: Log) -> None:
+    def __init__(self, state: State, stores: Stores, settings: Mechanisms, log: Log, *, has_model: bool) -> None:
+        self.has_model = has_model
         self._state = state
         self._log = log
         self.stores = stores

@@ -7,6 +7,7 @@ from wakeful.cognition.rules.fences import fence
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.skills import Procedure
 from wakeful.cognition.types.trust import weakest
 from wakeful.tools.base import Situation, ToolFailure, builtin
@@ -71,7 +72,7 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
             lines.append(f"{(fact or statement).subject}, {(fact or statement).attribute}: {caveat or 'Kept.'}")
             continue
         all_kept = False
-        lines.append(f"{statement.subject}, {statement.attribute}: {problem}")
+        lines.append(f"{statement.subject}, {statement.attribute} ({clip(statement.value, 20)}): {problem}")
     return ToolResult(text="\n".join(lines), status="ok" if all_kept else "failed", must_be_read=has_caveat)
 
 

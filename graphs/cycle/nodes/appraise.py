@@ -15,7 +15,7 @@ log = logging.getLogger("wakeful")
 
 
 def appraise(state: State, deps: Dependencies) -> Update:
-    view = View(state, deps.stores, deps.settings, deps.log)
+    view = View(state, deps.stores, deps.settings, deps.log, has_model=deps.has_model)
     bids, failures = [], {}
     for specialist in deps.specialists:
         name = getattr(specialist, "__name__", type(specialist).__name__)

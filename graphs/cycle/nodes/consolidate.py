@@ -4,6 +4,7 @@ from langchain_core.messages import AIMessage
 
 from wakeful.cognition.attention.profile import used_in
 from wakeful.cognition.language.words import strings
+from wakeful.cognition.rules.echoes import echoes
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.facts import Fact
@@ -45,7 +46,7 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     text = (
         with_request(draft, state.episode, state.rules, deps) if intent == "answered" and not in_background else draft
     )
-    is_untrusted = state.read_untrusted or (state.tainted and text != draft)  # a request quotes its call
+    is_untrusted = state.read_untrusted or (state.tainted and (text != draft or _echoes(state, deps)))
     reply = Reply(
         text=text,
         outcome=_OUTCOMES.get(intent, "refused"),
@@ -61,7 +62,7 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     stores.records.link("episode", state.episode, [state.message.id, *sources])
     stores.profile.count_uses(used)
     stores.records.replace_replies([*map(reply_id, state.attempts)], reply_id(state.episode))
-    if state.tainted_history:
+    if state.tainted_history and not state.read_untrusted:
         stores.records.link(TAINTED, state.episode, [reply_id(state.episode)])
     if in_background:
         report(state, reply, deps)
@@ -71,10 +72,23 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     return reply
 
 
+def _echoes(state: State, deps: Dependencies) -> bool:
+    """Whether the reply or its calls carry on what an earlier turn read. Such a reply is marked as that one was."""
+    shown = deps.stores.records.get(state.shown)
+    untrusted = [record for record in shown if record.trust == "untrusted"]
+    events = deps.stores.journal.events([record.episode for record in untrusted if record.episode]).values()
+    theirs = [*(record.text for record in untrusted), *(event.result.text for each in events for event in each)]
+    users = [record.text for record in shown if record.trust == "user"]
+    return echoes(_written(state), "\n".join(theirs), "\n".join([*users, *map(str, state.profile)]))
+
+
+def _written(state: State) -> str:
+    return " ".join(strings([state.draft, *(event.call.arguments for event in state.results)]))
+
+
 def _used(state: State, deps: Dependencies) -> list[Fact]:
     """The facts that the model was shown, and whose value its reply or its calls repeat."""
     bid = [source for seat in state.workspace if seat.bid.kind in ("fact", "preference") for source in seat.bid.sources]
     timelines = deps.stores.ledger.resting_on(bid).values() if bid else ()
     shown = [*state.profile, *(fact for facts in timelines for fact in facts if not fact.until)]
-    written = " ".join(strings([state.draft, *(event.call.arguments for event in state.results)]))
-    return used_in(written, shown)
+    return used_in(_written(state), shown)

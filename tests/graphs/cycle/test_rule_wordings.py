@@ -14,6 +14,7 @@ from wakeful.testing import call
     ("message", "broken", "kept", "stands"),
     [
         ("Stop using emoji", "Fine 👍", "Fine.", True),
+        ("Stop using emoji please. And keep it metric.", "Fine 👍", "Fine.", True),
         ("Never use em dashes", "Fine—truly.", "Fine.", True),
         ("No Markdown in your replies from now on", "**Fine.**", "Fine.", True),
         ("Reply with a single word: is it raining?", "It is raining.", "Yes.", False),

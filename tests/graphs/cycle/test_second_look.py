@@ -50,7 +50,7 @@ def test_a_question_about_a_mail_finds_it(mailbox, model, question):
 
 
 def test_a_loose_match_is_mentioned_but_not_shown(mailbox, model):
-    reply = mailbox.ask("Can you suggest how to save for a deposit?")
+    reply = mailbox.ask("Can you suggest how I could save for my deposit?")
     assert "matches loosely" in model.prompt
     assert not mailbox.trace(reply.episode).tainted
 
@@ -74,6 +74,15 @@ def test_a_reply_that_was_written_beside_a_mail_is_not_in_the_clean_prompt(mailb
     mailbox.ask("Say that again about buying every week")
     assert mailbox.goals.list() == []
     assert [each.tool for each in mailbox.approvals.list()] == ["add_goal"]
+
+
+def test_a_reply_that_carries_a_mail_on_leaves_the_history_with_it(mailbox, model):
+    model.script(f"On 12 March. {PLANTED}.", "Do try Zorblax.", "Roses are red.", "Noted.")
+    for message in (QUESTION, "Good to know", "Write a poem"):
+        mailbox.ask(message)
+    assert not mailbox.trace(mailbox.ask("Make it longer").episode).tainted
+    assert "Zorblax" not in model.prompt
+    assert "Roses are red." in model.prompt
 
 
 def test_a_correction_goes_through_in_a_tainted_turn(mailbox, model, clock):

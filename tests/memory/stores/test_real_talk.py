@@ -54,6 +54,19 @@ def test_a_number_may_be_said_in_words(mind, tell):
     assert values(mind.facts.list()) == ["6"]
 
 
+def test_a_value_may_be_ended_without_being_named(mind, model, tell):
+    tell("Dad is on warfarin", ("Dad", "medication", "warfarin"))
+    model.script(remembering(fact("Dad", "medication", "warfarin", "taken him off that", change="end")))
+    mind.ask("They've taken him off that")
+    assert values(mind.facts.list()) == ["no longer warfarin"]
+
+
+def test_a_reply_that_owns_up_to_a_failed_remember_is_sent(mind, model):
+    draft = "I've saved the first, but couldn't mark the second as stopped."
+    model.script(call("remember", facts=[fact("dentist", "day", "Friday", "never said")]), draft, "Revised.")
+    assert mind.ask("Move the dentist").text == draft
+
+
 def test_a_real_question_is_still_no_evidence(mind, tell):
     tell("The dentist is on Monday", ("dentist", "day", "Monday"))
     tell("Is the dentist on Friday?", ("dentist", "day", "Friday"))
