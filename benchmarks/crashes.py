@@ -20,6 +20,10 @@ from wakeful.testing import ScriptedModel, call
 THREADS = 3
 
 
+def is_the_users(text: str) -> bool:
+    return "The user's message:" in text or not text.startswith("Notes for you")
+
+
 def log(folder: Path, name: str, line: str) -> None:
     with (folder / name).open("a") as file:
         file.write(line + "\n")
@@ -46,12 +50,12 @@ def open_mind(folder: Path) -> Mind:
         calls = [made["id"] for message in prompt if isinstance(message, AIMessage) for made in message.tool_calls]
         if calls != [message.tool_call_id for message in prompt if isinstance(message, ToolMessage)]:
             log(folder, "faults", "a call in the prompt has no result")
-        said = next(m.text for m in reversed(prompt) if m.type == "human" and not m.text.endswith("</mind>"))
-        job = said.split()[-1]
+        start = max(at for at, m in enumerate(prompt) if m.type == "human" and is_the_users(m.text))
+        job = prompt[start].text.split()[-1]
         if job == "hello":
             return "Hello."
         plan = {0: [call("effect", token=f"{job}a"), call("send", token=f"{job}b")], 2: call("effect", token=f"{job}c")}
-        return plan.get(len(calls), f"Finished {job}")
+        return plan.get(sum(message.type == "tool" for message in prompt[start:]), f"Finished {job}")
 
     acting = {"approval": ["send"], "actions_per_hour": 10**6}
     return Mind(folder / "home", model=ScriptedModel(answer), tools=[effect, send], acting=acting, daily_tokens=10**12)

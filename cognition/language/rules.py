@@ -22,7 +22,10 @@ _SAY = (
 )
 _SAYING = rf"(?:(?:{_SAY})(?: to)?(?: me| it| everything| {_REPLY})?(?: only)?(?: (?:in|with|as|using))? )"
 _IT = rf"(?:it|this|things|yourself|everything|{_REPLY})"
-_KEEP = rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |stay |stick to |aim for )"
+_KEEP = (
+    rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |"
+    r"stay |stick to |aim for )"
+)
 _MUST = (
     rf"(?:{_REPLY} (?:from now on )?(?:must|should|has to|have to|needs? to) "
     r"(?:always )?(?:be|have|use|contain|stay)(?: in)? )"

@@ -70,5 +70,9 @@ def is_about_timers(text: str) -> bool:
     return bool(_TIMERS.search(text))
 
 
+def asks_for_the_list(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:reminders|timers|alarms)\b", text))
+
+
 def is_about_goals(text: str) -> bool:
     return bool(_GOALS.search(text))

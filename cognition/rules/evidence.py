@@ -124,12 +124,17 @@ def _change(statement: Statement, record: Record, known: Sequence[Claim]) -> Cha
 
 def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> bool:
     """The value may be reworded, but then the record must at least name the attribute, or deny what is known."""
-    said = set(terms(f"{record.text} {in_digits(statement.quote)}"))
+    said = set(terms(record.text))
     named = contains(record.text, statement.value) or not said.isdisjoint(
         terms(f"{statement.attribute} {statement.value}")
     )
+    named |= not set(_numbers(statement.value)).isdisjoint(_numbers(statement.quote))  # "2027-03-31" for "the 31st"
     ends = ends_something(saying(record, statement.quote)) if statement.change == "end" else denies(statement.quote)
     return named or (bool(known) and ends)
+
+
+def _numbers(text: str) -> list[str]:
+    return [digits.lstrip("0") for digits in re.findall(r"\d+", in_digits(text))]
 
 
 def _require_plain_statement(statement: Statement, record: Record, known: Sequence[Claim]) -> None:

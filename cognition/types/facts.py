@@ -78,6 +78,8 @@ class Fact(Frozen):
     """It comes first in the profile."""
     uses: int = 0
     """How many replies have used it."""
+    is_denial: bool = False
+    """It says only that a value no longer holds."""
 
     def holds(self, time: datetime) -> bool:
         return not self.disputed and self.since <= time and (self.until is None or time < self.until)
@@ -117,6 +119,7 @@ class FactBuilder:
             inferred=all(claim.inferred for claim in self.claims),
             archived=all(claim.archived for claim in self.claims),
             relation=next(filter(None, (claim.relation for claim in self.claims)), None),
+            is_denial=_denies(first),
             pinned=bool(first.pinned),
             uses=sum(claim.uses or 0 for claim in self.claims),
         )

@@ -71,7 +71,9 @@ def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependenci
     with suppress(NotFound):
         trace = stores.episodes.trace(stored.id)
     trace.stop_reason, trace.tools, ran, shown = reason, [], [], [message.id]
+    trust: Trust = "agent"
     for plan in stores.journal.plans(stored.id):
+        trust = "untrusted" if plan.read_untrusted or plan.tainted_history else trust  # the history shows its calls
         shown += plan.sources
         for call in plan.calls:
             result = stores.journal.result(stored.id, call.step) or not_run(call, stores.approvals) or CLOSED
@@ -81,7 +83,7 @@ def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependenci
     stores.records.link("episode", stored.id, shown)
     # The next prompt must show what was done, or the model would do it again.
     text = f"(This turn was closed before it finished. Its tool calls: {'; '.join(ran)}.)" if ran else ""
-    finish(trace, Reply(text=text, outcome="cancelled", episode=stored.id), shown, deps, trust="agent", listed=False)
+    finish(trace, Reply(text=text, outcome="cancelled", episode=stored.id), shown, deps, trust=trust, listed=False)
 
 
 def _supersede(thread: str, deps: Dependencies) -> None:

@@ -7,24 +7,22 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from wakeful.cognition.rules.fences import clip_fenced, fence, left_out
-from wakeful.cognition.types.calls import ToolEvent
+from wakeful.cognition.types.calls import ToolEvent, ToolResult
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import MAX_HISTORY, NOTICE, Record
-from wakeful.cognition.types.trace import Log
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.cycle import prompts
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.llm.request import message_tokens
-from wakeful.memory.stores.journal import Journal
-from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.replay import TAINTED
-from wakeful.memory.stores.state import State
 
 RESULT_TOKENS = 600
 ARGUMENT_TOKENS = 200
 UNTRUSTED_TURNS = 2
 """For so many turns, untrusted text stays in view. Then a stub stands for it, so that the taint ends."""
+NOT_APPROVED = ToolResult(text="Not run: the user did not approve it.", status="not_run")
 DROPPED = "This conversation has outgrown the model's history, so its oldest messages have left it. All is stored."
 SHORTENED = "An earlier message is too long for the model's history, so it was shown only in part. All is stored."
 
@@ -43,20 +41,19 @@ class Shown:
         return sum(map(message_tokens, self.messages))
 
 
-def read_history(
-    message: Record, budget: int, records: Records, journal: Journal, bookmarks: State, log: Log
-) -> tuple[list[Shown], bool]:
+def read_history(message: Record, deps: Dependencies) -> tuple[list[Shown], bool]:
     """What comes before a message, and whether the thread has more.
 
     It grows to the budget, and then loses its older half at once, so that the start of the prompt stays the same for
     many turns and the provider's cache holds.
     """
-    thread = message.thread or ""
+    records, bookmarks, log = deps.stores.records, deps.stores.state, deps.log
+    thread, budget = message.thread or "", deps.gateway.history_tokens()
     start, end = bookmarks.history_start(thread), records.seqs([message.id])[message.id]
     is_old = end < start  # it has left the history itself, and is being answered again
     found = records.conversation(thread, start=0 if is_old else start, end=end, limit=MAX_HISTORY + 1)
     seqs = {record.id: seq for seq, record in found.items()}
-    whole = show([record for record in found.values() if record.text], budget, journal, records)
+    whole = show([record for record in found.values() if record.text], deps)
     kept = _newer_part(whole, budget)
     if len(kept) < len(whole) and not is_old:
         bookmarks.set_history_start(thread, seqs[kept[0].record.id] if kept else end)
@@ -66,13 +63,18 @@ def read_history(
     return kept, len(kept) < len(whole) or (start > 0 and not is_old)
 
 
-def show(history: Sequence[Record], budget: int, journal: Journal, records: Records) -> list[Shown]:
+def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
     """A reply that only carries on earlier untrusted text leaves the view with that text, so that taint ends."""
     replies = [record for record in history if record.speaker == ASSISTANT and record.source != NOTICE]
-    events = journal.events([record.episode for record in replies if record.episode])
+    stores, budget = deps.stores, deps.gateway.history_tokens()
+    episodes = [record.episode for record in replies if record.episode]
+    events = stores.journal.events(episodes)
+    for rejected in stores.approvals.rejected_calls(episodes):  # the user may go on with "send it after all"
+        call = rejected.call.model_copy(update={"id": rejected.id.zfill(9)})
+        events[rejected.episode].append(ToolEvent(call=call, result=NOT_APPROVED))
     turns_left = sum(record.speaker == USER for record in history)
     marked = [record.episode or "" for record in replies if record.trust == "untrusted"]
-    carrying_on = records.sources(TAINTED, marked) if marked else {}
+    carrying_on = stores.records.sources(TAINTED, marked) if marked else {}
     shown, is_recent = [], False
     for record in history:
         turns_left -= record.speaker == USER

@@ -3,10 +3,10 @@
 If that clean call uses the same tool, the user wanted it, and the clean call's arguments are the ones that are stored.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from wakeful.cognition.attention import profile
 from wakeful.cognition.language.words import overlap, strings
@@ -68,9 +68,19 @@ def _clean_request(state: State, deps: Dependencies) -> Request:
         system=prompts.SYSTEM,
         # What an agent's own model replied may have been written beside text that we never saw.
         history=[_as_message(record, is_hidden=record.id in unclean or state.hosted) for record in earlier],
-        turn=[HumanMessage(briefing), HumanMessage(state.message.text)],
+        turn=[HumanMessage(prompts.before_a_message(briefing)), HumanMessage(state.message.text), *_tried(state, deps)],
         tools=[tool.schema for tool in deps.toolbox.offered().values() if tool.is_backed],
     )
+
+
+def _tried(state: State, deps: Dependencies) -> Iterator[BaseMessage]:
+    """The clean calls of earlier rounds with their results, so that one that failed can be mended."""
+    journal = deps.stores.journal
+    for call in (call for plan in journal.plans(state.episode) for call in plan.calls):
+        if call.clean is not None and not call.approval and (result := journal.result(state.episode, call.step)):
+            id_ = f"look{call.step:05}"  # the tainted model's own id may hold any text
+            yield AIMessage("", tool_calls=[{"id": id_, "name": call.name, "args": call.clean}])
+            yield ToolMessage(result.text, tool_call_id=id_)
 
 
 def _as_message(record: Record, *, is_hidden: bool) -> BaseMessage:

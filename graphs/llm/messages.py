@@ -21,7 +21,7 @@ _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 
 def visible(text: str) -> str:
-    """The text without the thinking that some models write before it, or a `<mind>` block that they copy."""
+    """The text without the thinking that some models write before it, or a `<mind>` block, as old prompts had."""
     return storable(unfenced(_BRIEFING.sub("", _THINKING.sub("", text) if "think" in text else text))).strip()
 
 

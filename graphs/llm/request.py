@@ -58,7 +58,8 @@ class Request:
             history.insert(0, HumanMessage(HISTORY_LEFT_OUT))
             excess += message_tokens(history[0])
         clippable = [at for at, message in enumerate(turn) if not isinstance(message, AIMessage)]
-        for at in sorted(clippable, key=lambda at: (turn[at].text.startswith("<mind>"), -message_tokens(turn[at]))):
+        # The first is the briefing, which is clipped last.
+        for at in sorted(clippable, key=lambda at: (at == 0, -message_tokens(turn[at]))):
             if excess > 0:
                 before, text = message_tokens(turn[at]), str(turn[at].text)
                 turn[at] = turn[at].model_copy(

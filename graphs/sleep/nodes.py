@@ -8,12 +8,12 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel, ConfigDict
 
-from wakeful.cognition.language.words import is_noise
+from wakeful.cognition.language.words import is_noise, words
 from wakeful.cognition.rules.evidence import Statement, Unsupported, quoted_record
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import clip, count_tokens, storable
-from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.records import TOOL, Record
 from wakeful.cognition.types.skills import Procedure
 from wakeful.cognition.types.sleep import SleepReport
 from wakeful.cognition.types.trace import Log
@@ -140,7 +140,8 @@ def batch_room(gateway: Gateway) -> int:
 
 
 def _is_evidence(record: Record) -> bool:
-    return record.speaker != ASSISTANT and not is_noise(record.text)
+    is_a_receipt = record.source.startswith(TOOL) and len(words(record.text[:100])) < 3  # such as "Sent."
+    return record.speaker != ASSISTANT and not (is_noise(record.text) or is_a_receipt)
 
 
 def _fitting(records: dict[int, Record], room: int) -> dict[int, Record]:
@@ -161,7 +162,12 @@ def _lines(state: State, gateway: Gateway) -> list[str]:
 def _known(lines: Sequence[str], lane: Lane, ledger: Ledger, profile: Sequence[Fact], now: datetime) -> list[str]:
     """The facts that the batch may restate or correct. Beside untrusted records, only their names."""
     timelines = ledger.mentioned(" ".join(lines), 20).values()
-    facts = [fact for facts in timelines for fact in facts[-5:] if fact.holds(now) and fact.trust != "untrusted"]
+    facts = [
+        fact
+        for facts in timelines
+        for fact in facts[-5:]
+        if fact.holds(max(now, fact.since)) and fact.trust != "untrusted"
+    ]
     facts = [*profile, *facts]
     return list(dict.fromkeys(f"{f.subject}, {f.attribute}" if lane.untrusted else clip(str(f), 50) for f in facts))
 

@@ -17,6 +17,8 @@ from wakeful.graphs.specialists.view import View, quoting
 from wakeful.memory.stores.replay import LANES
 
 TOPICS = 6
+UPCOMING = 4
+"""So many facts that have yet to begin are offered whatever the message, since the profile does not have them."""
 CONFLICTS = 3
 MATCH = 0.3
 """How well a topic must match to be offered."""
@@ -42,6 +44,14 @@ def historian(view: View) -> Iterator[Bid]:
             yield bid.model_copy(update={"salience": salience})
             for fact in [fact for fact in facts if fact.holds(now)][-1:]:
                 yield from _news(fact, salience, view)
+    for fact in known.upcoming[:UPCOMING]:
+        bid = fact_bid(
+            known.timelines[view.stores.ledger.topic(fact.subject, fact.attribute)],
+            view,
+            past=False,
+            asked_by_name=False,
+        )
+        yield from [bid.model_copy(update={"salience": 0.9})] if bid else []
 
 
 def fact_bid(timeline: Sequence[Fact], view: View, *, past: bool, asked_by_name: bool) -> Bid | None:

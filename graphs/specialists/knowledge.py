@@ -21,6 +21,7 @@ class Knowledge:
         self._facts = [fact for facts in self.timelines.values() for fact in facts]
         self.profile, self.left_out = stores.profile.among(self._facts)
         """`left_out` are the facts that belong in the profile, but do not fit."""
+        self.upcoming = stores.profile.upcoming(self._facts)
         self.statements: dict[str, Record] = stores.sentences.standing() if settings.recall.enabled else {}
 
     def closeness(self, item: Fact | str) -> float:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.cues import asks_anything
-from wakeful.cognition.language.topics import is_about_timers
+from wakeful.cognition.language.topics import asks_for_the_list, is_about_timers
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.timers import Timer
@@ -28,6 +28,8 @@ def timekeeper(view: View) -> Iterator[Bid]:
         for timer in view.stores.timers.read()
         if about_timers or asked & set(terms(timer.text)) or (timer.due and timer.due <= soon)
     ][:10]
+    if asks_for_the_list(view.message.text[:2000]) and not chosen:
+        yield Bid(kind="timers", text="No timer is set.", salience=0.9)
     if chosen:
         text = "Timers: " + "; ".join(f"{timer.id} {clip(str(timer), 60)}" for timer in chosen)
         is_untrusted = any(timer != timer.without_outside_text for timer in chosen)

@@ -1,11 +1,13 @@
 """The store of approvals, and `mind.approvals`: tool calls and proposals that need a person's yes or no."""
 
 import builtins
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from wakeful.cognition.language.words import flat, strings
 from wakeful.cognition.types.approvals import PROPOSAL_LIFE, Approval, Decision
 from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name
 from wakeful.memory.db.schema import approvals
@@ -34,6 +36,10 @@ class ApprovalBook:
                 self._scope.db.write(self._scope.update(approvals).where(approvals.c.id == same.id), again)
                 return same.id
             return self.request("proposal", episode, thread, call, reason)
+
+    def rejected_calls(self, episodes: Sequence[str]) -> list[Approval]:
+        its = self._scope.among(approvals.c.episode, episodes), approvals.c.kind == "call", approvals.c.reason != ERASED
+        return self._read(approvals.c.status == "rejected", *its) if episodes else []
 
     def was_rejected(self, call: ToolCall) -> bool:
         return any(_is_of(each, call) for each in self._read(approvals.c.status == "rejected"))

@@ -41,7 +41,7 @@ class Ledger:
         scope, topic = self._scope, self.topic(claim.subject, claim.attribute)
         with scope.db.transaction():
             for row in self._rows(claims.c.topic == topic, records.c.id == claim.source):
-                is_repeat = value_key(row.value) == value_key(claim.value)
+                is_repeat = value_key(row.value) == value_key(claim.value) and row.inferred <= claim.inferred
                 is_undated_retry = row.since < row.said == claim.said == claim.since
                 if is_repeat and not (is_undated_retry and self._is_past(topic, claim)):
                     return False

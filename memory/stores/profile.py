@@ -23,10 +23,18 @@ class Profile:
     def among(self, facts: Iterable[Fact]) -> tuple[list[Fact], list[Fact]]:
         """Of all the user's facts, those in the profile, and those that belong there but do not fit."""
         now, user = self._scope.now(), self._scope.user
-        candidates = personal([fact for fact in facts if fact.holds(now) and not fact.archived], user)
+        candidates = personal(
+            [fact for fact in facts if fact.holds(now) and not (fact.archived or fact.is_denial)], user
+        )
         chosen = choose(candidates, user, self._settings.profile_tokens)
         ids = {fact.id for fact in chosen}
         return chosen, [fact for fact in candidates if fact.id not in ids]
+
+    def upcoming(self, facts: Sequence[Fact]) -> list[Fact]:
+        """Those that will join the profile, soonest first."""
+        now = self._scope.now()
+        live = [fact for fact in facts if not (fact.archived or fact.is_denial) and fact.holds(max(now, fact.since))]
+        return sorted((fact for fact in personal(live, self._scope.user) if fact.since > now), key=lambda f: f.since)
 
     def pin(self, topic: str, pinned: bool) -> bool:
         """Returns whether there is such a topic. Its later values are pinned too."""

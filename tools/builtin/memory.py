@@ -69,7 +69,9 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
             caveat = _caveat(fact, statement)
             has_caveat |= bool(caveat)
             all_kept &= not (fact and fact.disputed)
-            lines.append(f"{(fact or statement).subject}, {(fact or statement).attribute}: {caveat or 'Kept.'}")
+            lines.append(
+                f"{(fact or statement).subject}, {(fact or statement).attribute}: {caveat or ('Ended.' if statement.change == 'end' else 'Kept.')}"
+            )
             continue
         all_kept = False
         lines.append(f"{statement.subject}, {statement.attribute} ({clip(statement.value, 20)}): {problem}")
@@ -78,7 +80,8 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
 
 def _caveat(fact: Fact | None, statement: Statement) -> str:
     if fact and fact.disputed:
-        return "Kept only as a disputed claim: a better source says otherwise."
+        remedy = " If the user said it outright, send it again without `inferred`." * statement.inferred
+        return f"Kept only as a disputed claim: a better source says otherwise.{remedy}"
     if fact and fact.until and statement.since:
         return f"Kept as the past, until {fact.until:%Y-%m-%d}. If it holds now, leave `since` out."
     return ""

@@ -97,7 +97,9 @@ class HostResponder:
         planned = next(m for m in reversed(messages_from_dict(state.transcript)) if isinstance(m, AIMessage))
         message = self._last[0].result[0] if self._last else planned
         changes: dict[str, Any] = {"tool_calls": planned.tool_calls, "invalid_tool_calls": []}
-        is_unfit = is_forbidden(str(message.text), state.rules) or "<mind>" in message.text
+        is_unfit = (
+            is_forbidden(str(message.text), state.rules) or prompts.NOTES in message.text or "<mind>" in message.text
+        )
         if is_unfit or (self._last and len(self._last[0].result) > 1):
             changes |= {"content": "", "additional_kwargs": {}}
         return ModelResponse([message.model_copy(update=changes)])

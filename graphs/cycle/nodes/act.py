@@ -55,7 +55,8 @@ def _brief(state: State, deps: Dependencies) -> Update:
     else:
         about = profile.lines(state.profile, deps.user)
         briefing = prompts.briefing(deps.stores.scope.now(), about, rules, state.unshown, _remarks(state, deps))
-        added = [briefing, prompts.errand(text) if state.trigger.in_background else text]
+        in_background = state.trigger.in_background
+        added = [briefing, prompts.errand(text)] if in_background else [prompts.before_a_message(briefing), text]
     return {"rules": rules, "transcript": state.transcript_with(*map(HumanMessage, added))}
 
 
@@ -109,7 +110,7 @@ def _interpret(response: Response, first_step: int, state: State, deps: Dependen
 
     calls = [PlannedCall(**dict(call), step=step) for step, call in enumerate(response.calls, first_step)]
     update = {**response.update, "transcript": state.transcript_with(*response.messages)}
-    text = prompts.without_copies(response.text, state.briefing)
+    text = prompts.without_copies(response.text, state.briefing, state.message.text)
     update |= {"draft": text, "intent": "answered", "calls": calls}
     if refusal := sound(refuse.name):
         return update | {"draft": refusal.arguments["reason"], "intent": "declined", "calls": []}

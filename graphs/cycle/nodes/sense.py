@@ -89,13 +89,12 @@ def _measure(self_state: SelfState, deps: Dependencies) -> Update:
 def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Update:
     if not deps.has_model:  # the offline responder reads no history, and cannot revise
         return {}
-    stores, log = deps.stores, deps.log
+    stores = deps.stores
     if arrival.hosted:
         history, is_cut = list(_stored(arrival, stores.records).values()), False
         is_tainted = arrival.shows_untrusted or any(record.trust == "untrusted" for record in history)
     else:
-        budget = deps.gateway.history_tokens()
-        shown, is_cut = read_history(message, budget, stores.records, stores.journal, stores.state, log)
+        shown, is_cut = read_history(message, deps)
         history, is_tainted = [each.record for each in shown], any(each.is_untrusted for each in shown)
     return {
         "hosted": arrival.hosted,

@@ -13,8 +13,7 @@ from wakeful.graphs.llm.request import Request
 
 
 def ask_model(state: State, deps: Dependencies) -> Response:
-    stores = deps.stores
-    history = show(stores.records.get(state.history), deps.gateway.history_tokens(), stores.journal, stores.records)
+    history = show(deps.stores.records.get(state.history), deps)
     if state.trigger.deliberate and not state.shown_passes:
         talk = [f"{each.record.speaker}: {clip_fenced(each.messages[-1].text, 450)}" for each in history[-6:]]
         text, update = deliberate(state.message.text, "\n".join([*talk, state.briefing]), state.self_state, deps)

@@ -237,7 +237,7 @@ def test_it_stands_beside_langchains_own_middleware(agent_with, mind, model, mak
     agent.invoke({"messages": ["Tell Bo"]}, THREAD)
     edit = {"type": "edit", "edited_action": {"name": "send", "args": {"to": "cy"}}}
     agent.invoke(Command(resume={"decisions": [edit]}), THREAD)
-    assert ("A summary." in model.prompt, "<mind>\nNow" in model.prompt, sent) == (True, True, ["cy"])
+    assert ("A summary." in model.prompt, "Now: Monday" in model.prompt, sent) == (True, True, ["cy"])
     agent.invoke({"messages": ["Thanks a lot"]}, THREAD)
     assert [record.text for record in mind.memory.history("t")] == ["Tell Bo", "Sent.", "Thanks a lot", "Sent."]
 

@@ -72,7 +72,7 @@ def test_a_small_context_gets_a_small_workspace_and_keeps_the_question(open_mind
     mind = open_mind(gateway={"context_tokens": 3600})
     mind.memory.ingest({"text": f"The dog likes toy {number}. " + "It is chewed. " * 15} for number in range(30))
     reply = mind.ask("What does the dog like? " + "blah " * 1500)
-    assert "</mind>\n\nWhat does the dog like?" in model.prompt
+    assert "message:\n\nWhat does the dog like?" in model.prompt
     assert reply.sources
     assert all(source.text in model.prompt for source in reply.sources)
 
@@ -102,7 +102,7 @@ def test_history_grows_and_then_drops_its_older_half_at_once(open_mind, model):
     starts = [prompt[1].text for prompt in model.prompts[1:]]
     assert 2 < len(set(starts)) < 9
     assert all(sum(count_tokens(m.text) for m in prompt[1:-1]) <= 300 for prompt in model.prompts)
-    assert not any("<mind>" in message.text for message in model.prompts[-1][1:-1])
+    assert not any("Now: " in message.text for message in model.prompts[-1][1:-1])
 
 
 def test_the_model_is_told_when_memory_has_nothing(mind, model):

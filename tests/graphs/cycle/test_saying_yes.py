@@ -65,6 +65,12 @@ def test_any_other_message_rejects_it(waiting, sent, answer):
     assert (sent, mind.approvals.get(request.approval.id).status) == ([], "rejected")
 
 
+def test_the_model_sees_the_call_that_was_not_approved(waiting, model):
+    waiting()[0].ask("yes, but send it to Bo")
+    assert model.prompts[-1][2].tool_calls[0]["args"]["to"] == "ann"
+    assert last_result(model).text == "Not run: the user did not approve it."
+
+
 def test_a_yes_on_another_thread_or_a_day_later_approves_nothing(waiting, sent, clock):
     mind, _ = waiting()
     mind.ask("yes", thread="other")

@@ -70,6 +70,20 @@ def test_a_pinned_fact_stays_in_a_full_profile_through_a_correction(mind, clock)
     assert "moss" not in values(mind.facts.profile())
 
 
+def test_a_value_that_has_ended_leaves_the_profile(mind, model, clock):
+    mind.facts.set("user", "planned move", "Detroit")
+    clock.advance(days=1)
+    model.script(remembering(fact("user", "planned move", "Detroit", "We are in Detroit", change="end")))
+    mind.ask("We are in Detroit")
+    assert mind.facts.profile() == []
+
+
+def test_what_begins_soon_is_in_every_prompt(mind, model):
+    mind.facts.set("user", "employer", "Harper Hospital", since="2026-01-12")
+    mind.ask("Who am I?")
+    assert "Harper Hospital (since 2026-01-12)" in model.prompt
+
+
 def test_only_a_fact_that_exists_can_be_pinned(mind):
     with pytest.raises(NotFound, match="no fact user, city"):
         mind.facts.pin("user", "city")
@@ -127,7 +141,7 @@ def test_somebody_elses_preference_is_not_the_users(mind, model):
 
 def test_a_turn_with_nothing_to_add_has_only_the_time(mind, model):
     mind.ask("Write a haiku on rain")
-    assert model.prompts[-1][-1].text == "<mind>\nNow: Monday 2026-01-05 09:00 (UTC)\n</mind>\n\nWrite a haiku on rain"
+    assert model.prompts[-1][-1].text == "Now: Monday 2026-01-05 09:00 (UTC)\n\nWrite a haiku on rain"
 
 
 def test_an_interval_is_said_in_words(mind, model):
@@ -140,8 +154,7 @@ def test_an_interval_is_said_in_words(mind, model):
 @pytest.mark.parametrize("tags", [True, False])
 def test_a_copy_of_the_briefing_is_neither_sent_nor_stored(mind, model, tags):
     def copy(prompt):
-        briefing = prompt[-1].text.partition("</mind>")[0]
-        return f"{briefing}</mind>\nTry Fennel." if tags else f"{briefing.removeprefix('<mind>')}Try Fennel."
+        return f"<mind>\n{prompt[-1].text}\n</mind>\nTry Fennel." if tags else f"{prompt[-1].text}\nTry Fennel."
 
     tell_about_the_family(mind)
     model.script(copy)

@@ -67,6 +67,14 @@ def test_a_reply_that_owns_up_to_a_failed_remember_is_sent(mind, model):
     assert mind.ask("Move the dentist").text == draft
 
 
+def test_a_guess_that_is_then_stated_outright_closes_the_old_value(mind, model, tell):
+    tell("The pill is at 7", ("cat", "pill time", "7"))
+    change = fact("cat", "pill time", "6", "should be at 6")
+    model.script(call("remember", facts=[change | {"inferred": True}]), remembering(change))
+    mind.ask("That should be at 6")
+    assert values(mind.facts.list()) == ["6"]
+
+
 def test_a_real_question_is_still_no_evidence(mind, tell):
     tell("The dentist is on Monday", ("dentist", "day", "Monday"))
     tell("Is the dentist on Friday?", ("dentist", "day", "Friday"))
