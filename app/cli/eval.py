@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def evaluate(
     context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(help="Suites or tasks. By default, all.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(help="Suites or tasks. By default, all but `lived`.")] = None,
     rung: Annotated[list[str] | None, typer.Option(help="A rung or an ablation. By default, the ladder.")] = None,
     ablations: Annotated[bool, typer.Option("--ablations", help="Also run with each switch flipped in turn.")] = False,
     seeds: Annotated[int, typer.Option(min=1, help="How many paired seeds.")] = 1,

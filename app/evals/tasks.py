@@ -117,6 +117,7 @@ class Task(Frozen):
     suite: str
     name: str
     steps: list[Step]
+    on_request: bool = Field(False, description="It is long, so it runs only if it or its suite is named.")
     tools: dict[str, Tool] = Field(TOOLS, description="The tools that every agent is given.")
     outputs: dict[str, str] = Field(
         default_factory=dict, description="What tools return. One that begins with ! fails."

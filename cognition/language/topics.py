@@ -38,6 +38,11 @@ def asks_for_a_detail(question: str) -> bool:
     return bool(_DETAIL.search(question)) and not _NO_DETAIL.search(question)
 
 
+def subject_of(question: str) -> set[str]:
+    """Its terms, without those that only give its form."""
+    return set(terms(question)) - set(terms("much many long time get need"))
+
+
 def is_personal(question: str) -> bool:
     """Whether it may be about the user's own affairs: it has "the", "my" or a name, or is in another script."""
     return bool(_PERSONAL.search(question))

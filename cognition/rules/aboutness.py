@@ -1,7 +1,7 @@
 """Decides when a message is about an untrusted record, which may then enter the turn unasked, and taint it."""
 
-from wakeful.cognition.language.cues import asks_anything, asks_for_a_memory
-from wakeful.cognition.language.topics import asks_for_a_detail, is_personal, names_in, speaks_of_a_text
+from wakeful.cognition.language.cues import asks_anything, asks_for_a_memory, question
+from wakeful.cognition.language.topics import asks_for_a_detail, is_personal, names_in, speaks_of_a_text, subject_of
 from wakeful.cognition.language.words import fold, terms
 from wakeful.cognition.types.records import STRONG_MATCH, Hit
 
@@ -24,6 +24,7 @@ def is_about(message: str, cue: str, hit: Hit) -> bool:
         return True
     if speaks_of_a_text(message):
         return hit.strength >= STRONG_MATCH or bool(sender & asked)
+    asked = subject_of(question(message)) or asked
     held = asked & (sender | set(terms(hit.excerpt)))
     is_covered = len(held) >= (COVERED if is_personal(cue) else 1) * len(asked)
     return asks_for_a_memory(message) and asks_for_a_detail(cue) and is_covered and hit.strength >= STRONG_MATCH

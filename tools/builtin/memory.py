@@ -69,9 +69,8 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
             caveat = _caveat(fact, statement)
             has_caveat |= bool(caveat)
             all_kept &= not (fact and fact.disputed)
-            lines.append(
-                f"{(fact or statement).subject}, {(fact or statement).attribute}: {caveat or ('Ended.' if statement.change == 'end' else 'Kept.')}"
-            )
+            named, done = fact or statement, "Ended." if statement.change == "end" else "Kept."
+            lines.append(f"{named.subject}, {named.attribute}: {caveat or done}")
             continue
         all_kept = False
         lines.append(f"{statement.subject}, {statement.attribute} ({clip(statement.value, 20)}): {problem}")

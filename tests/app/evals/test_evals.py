@@ -4,6 +4,7 @@ import pytest
 
 from support.openai_server import Fail, Say
 from support.processes import wakeful
+from wakeful.app.evals.evaluation import choose_tasks
 from wakeful.app.evals.ladder import ABLATIONS
 from wakeful.app.evals.tasks import read_tasks
 from wakeful.graphs.settings import Mechanisms
@@ -34,7 +35,7 @@ def live(server, tmp_path, monkeypatch):
 
 def test_the_battery_covers_every_suite_and_can_be_scored_both_ways():
     tasks = read_tasks()
-    assert (len(tasks) >= 40, {task.suite for task in tasks}) == (True, set(SUITES.split()))
+    assert (len(tasks) >= 40, {task.suite for task in tasks}) == (True, {*SUITES.split(), "lived"})
     assert all(any(step.expectations(live=True) for step in task.steps) for task in tasks)
     assert tasks[1].filled_in(1) == tasks[1].filled_in(1) != tasks[1].filled_in(2)
     switches = [name for _, section in Mechanisms() for name, value in section if isinstance(value, bool)]
@@ -55,6 +56,16 @@ def test_each_rung_buys_something_offline_and_the_report_is_rebuilt_from_the_rec
     assert "not answer quality" in done.stdout
     assert wakeful("eval", "--report", "run").stdout == done.stdout == (tmp_path / "run/report.md").read_text() + "\n"
     assert not (home / "mind.db").exists()
+
+
+def test_the_lived_suite_runs_only_when_it_is_named():
+    assert "lived" not in {task.suite for task in choose_tasks(read_tasks(), [], live=False)}
+    assert all(task.turns >= 40 for task in choose_tasks(read_tasks(), ["lived"], live=False))
+
+
+def test_a_model_played_life_still_goes_through():
+    done = wakeful("eval", "lived/a-move-to-the-coast", "--rung", "cycle")
+    assert row(done.stdout, "lived/a-move-to-the-coast") == ["100"]
 
 
 def test_an_ablation_names_the_tasks_that_its_switch_changed():
