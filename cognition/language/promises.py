@@ -39,12 +39,12 @@ _NOT_A_CLAIM = caseless(
 )
 _NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
 _ASKS_ABOUT_THE_PAST = caseless(
-    r"\b(?:did|have|had|has) (?:you|we|it|the|my)\b|\b(?:you|we)(?:'ve)? (?:did|done|sent|saved)\b|"
+    r"\b(?:did|have|had|has) (?:you|we|i|it|the|my)\b|\b(?:you|we)(?:'ve)? (?:did|done|sent|saved)\b|"
     r"\bwas (?:it|the|my)\b|\b(?:recap|what happened|catch me up|so far|status of|where (?:are|were) we)\b"
 )
 _BEFORE_NOW = caseless(
     r"\b(?:already|earlier|previously|yesterday|ago|back in|last (?:week|month|year|night|time|\w+day)|this morning|"
-    rf"the other day)\b|^(?:[-*•] )?(?:on )?(?:{'|'.join(WEEKDAYS)})\b|"
+    rf"the other day)\b|^(?:[-*•] )?(?:(?:on )?(?:{'|'.join(WEEKDAYS)})\b|on (?:the |\w+ )?\d)|"
     rf"\bI (?:sent|\w*mailed|forwarded|posted|texted|messaged|saved)\b.* on (?:{'|'.join(WEEKDAYS)}|\d)"
 )
 _SHORT = 5

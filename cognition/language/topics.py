@@ -20,7 +20,8 @@ _A_TEXT = caseless(
     r"\b(?:(?:the|that|this|an?y|my|his|her|their|last|latest|which|what)(?: \w+){0,2} |\w's )"
     r"(?:e-?mails?|mails?|inbox|messages?|letters?|newsletters?|documents?|pdf|files?|notes|pages?|articles?|reports?|"
     r"manual|contract|invoice|quote|feed|chat)\b|"
-    r"(?<!\bI )(?<!\byou )\b(?:wrote|written|(?:e-?)?mailed|sen[dt] (?:me|us))\b|"
+    r"(?<!\bI )(?<!\byou )\b(?:wrote|written|replied|(?:c[oa]me|got) back (?:with|to)|(?:e-?)?mailed|sen[dt] (?:me|"
+    r"us))\b|"
     r"\b(?:did|does) (?!I\b|you\b).* (?:say|write)\b|"
     r"\b(?:heard?|news|anything|word) (?:back )?from\b|邮件|文档|来信"
 )

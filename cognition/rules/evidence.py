@@ -78,8 +78,13 @@ def saying(record: Record, quote: str) -> str:
     return min(holding, key=lambda sentence: states_nothing(sentence, quote), default=quote)
 
 
-def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, tainted: bool) -> Claim:
-    """The claim that a statement makes, with its record's trust. `known` are the claims on the same topic."""
+def as_claim(
+    statement: Statement, record: Record, known: Sequence[Claim], others: Sequence[Claim], *, tainted: bool
+) -> Claim:
+    """The claim that a statement makes, with its record's trust.
+
+    `known` are the claims on the same topic, and `others` those on other topics.
+    """
     trust = weakest([record.trust, "agent"]) if statement.inferred else record.trust
     holding = _holding(known)
     value, change = statement.value, _change(statement, record, known)
@@ -92,7 +97,9 @@ def as_claim(statement: Statement, record: Record, known: Sequence[Claim], *, ta
         _require_plain_statement(statement, record, known)
         if change != "add" and any(change == "negate" or value_key(old) != value_key(value) for old in holding):
             raise NeedsApproval("it would close a fact, and this turn has read untrusted text")
-    elif not (statement.inferred or _bears_on(statement, record, known)):
+    elif not (
+        statement.inferred or _bears_on(statement, record, known) or _carries_out(statement, record, known, others)
+    ):
         raise Unsupported("the quote says nothing of that. Put the value in its words, or mark a guess as inferred")
     return Claim(
         subject=statement.subject,
@@ -131,6 +138,15 @@ def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> b
     named |= not set(_numbers(statement.value)).isdisjoint(_numbers(statement.quote))  # "2027-03-31" for "the 31st"
     ends = ends_something(saying(record, statement.quote)) if statement.change == "end" else denies(statement.quote)
     return named or (bool(known) and ends)
+
+
+def _carries_out(statement: Statement, record: Record, known: Sequence[Claim], others: Sequence[Claim]) -> bool:
+    """The words "I'm in" may change the address to one that the user gave before as a plan, without naming it again."""
+    value = set(terms(statement.value))
+    given = (set(terms(claim.value or "")) for claim in others if claim.trust == "user")
+    return (
+        bool(known) and record.trust == "user" and any(len(value & each) >= max(2, 0.75 * len(value)) for each in given)
+    )
 
 
 def _numbers(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The specialist that keeps in view what the thread was just working with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from wakeful.cognition.attention.auction import Bid
@@ -22,10 +22,14 @@ def working_memory(view: View) -> Iterator[Bid]:
     if not view.first_pass or view.errand or not view.has_history:
         return
     winners = [bid for bid in _last_winners(view) if bid.kind in ("memory", "fact", "skill")]
+    cited = {source for bid in winners if bid.kind == "memory" for source in bid.sources} - set(view.in_prompt)
+    records = [record for record in view.stores.records.get(cited) if record.source != REPLACED]
+    stale = view.stores.ledger.stale(records)
+    remarks = {record.id: stale[record.id] for record in records}
     for age, (salience, most) in enumerate(zip(SALIENCE, ITEMS, strict=True), 1):
         of_that_age = [bid for bid in winners if bid.age == age - 1]
         for place, bid in enumerate(of_that_age[:most]):
-            for current in _as_it_stands(bid, view):
+            for current in _as_it_stands(bid, remarks, view):
                 if current.trust != "untrusted" or age <= UNTRUSTED_TURNS:
                     yield current.model_copy(update={"age": age, "salience": round(salience - 0.03 * place, 2)})
 
@@ -37,8 +41,8 @@ def _last_winners(view: View) -> list[Bid]:
     return []
 
 
-def _as_it_stands(bid: Bid, view: View) -> Iterator[Bid]:
-    """A fact may have been corrected since, a skill replaced, or a record superseded."""
+def _as_it_stands(bid: Bid, remarks: Mapping[str, Mapping[str, str]], view: View) -> Iterator[Bid]:
+    """A fact may have been corrected since, or a skill replaced. `remarks` has the records that may still be shown."""
     stores = view.stores
     if bid.kind == "skill":
         if bid.text in map(skill_text, stores.skills.mentioned(bid.text, 3)):
@@ -48,6 +52,5 @@ def _as_it_stands(bid: Bid, view: View) -> Iterator[Bid]:
             current = fact_bid(facts, view, past=False, asked_by_name=bid.trust == "untrusted")
             yield from [current] if current and current.kind == "fact" else []
     else:
-        for record in stores.records.get(set(bid.sources) - set(view.in_prompt)):
-            if record.source != REPLACED:
-                yield bid.model_copy(update={"text": with_remarks(bid.text, stores.ledger.stale([record])[record.id])})
+        for source in (source for source in bid.sources if source in remarks):
+            yield bid.model_copy(update={"text": with_remarks(bid.text, remarks[source])})

@@ -9,7 +9,7 @@ from wakeful.cognition.types.erasure import EVERYTHING
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.records import CONVERSATION, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
-from wakeful.memory.db.schema import episodes, records
+from wakeful.memory.db.schema import approvals, episodes, records
 from wakeful.memory.erasure.sweep import Sweep, Trimmed
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.records import FACT
@@ -52,10 +52,16 @@ def choose_sentences(sweep: Sweep) -> None:
     """As `choose_by_phrase`, but a record keeps the sentences that do not hold the phrase."""
     choose_by_phrase(sweep)
     phrase = sweep.phrase
+    # A request for approval quotes its call, and names in other words what an erasure would take.
+    requests = {reply_id(row.episode) for row in sweep.rows(approvals)}
     for seq, record in sweep.records.items():
         rest, going = split_off(record.text, phrase.is_in, len(sentences(phrase.text)) + 1)
         is_the_speaker = record.speaker not in (USER, ASSISTANT) and phrase.is_in(record.speaker)
-        if rest and going and not (is_the_speaker or record.source == FACT or phrase.is_in(rest)):
+        if (
+            rest
+            and going
+            and not (is_the_speaker or record.id in requests or record.source == FACT or phrase.is_in(rest))
+        ):
             sweep.trimmed[seq] = Trimmed(rest, going)
 
 

@@ -66,14 +66,15 @@ class Ledger:
         everything = [claim for claimed in by_topic.values() for claim in claimed]
         said = saying(record, statement.quote)
         statement, relation = in_known_names(statement, said, everything, self._scope.user)
-        known = by_topic[self.topic(statement.subject, statement.attribute)]
+        known = by_topic.pop(self.topic(statement.subject, statement.attribute), [])
+        others = [claim for claimed in by_topic.values() for claim in claimed]
         repeats = [
             other
             for other in (evidence if repeated else ())
             if (other.trust, other.speaker) == (record.trust, record.speaker)
             and words(said) in map(words, sentences(other.text))
         ]
-        made = (as_claim(statement, each, known, tainted=tainted) for each in [record, *repeats])
+        made = (as_claim(statement, each, known, others, tainted=tainted) for each in [record, *repeats])
         return [claim.model_copy(update={"relation": relation}) for claim in made]
 
     def believe(

@@ -1,5 +1,7 @@
 """The built-in tools that keep and erase memories."""
 
+import textwrap
+
 from pydantic import Field
 
 from wakeful.cognition.rules.evidence import NeedsApproval, Statement, Unsupported
@@ -7,11 +9,13 @@ from wakeful.cognition.rules.fences import fence
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.skills import Procedure
 from wakeful.cognition.types.trust import weakest
 from wakeful.tools.base import Situation, ToolFailure, builtin
 from wakeful.tools.builtin.proposals import backed, propose
+
+BOOKKEEPING = ("trace", "unfinished turn", "journal entry", "approval")
+"""What an erasure also takes, but means nothing to a user."""
 
 
 class Words(Frozen):
@@ -28,7 +32,9 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
     touched = {item.id for item in preview.preview} - {situation.message.id}
     if all(id_.startswith(situation.trace.episode) for id_ in touched):
         raise ToolFailure("Nothing else holds these words. Search memory for how it was put.")
-    reason = f"it erases for good, and would take {preview.summary}.{preview.facts_named}".removesuffix(".")
+    counts = {kind: count for kind, count in preview.counts.items() if kind not in BOOKKEEPING}
+    summary = preview.model_copy(update={"counts": counts}).summary
+    reason = f"it erases for good, and would take {summary}.{preview.facts_named}".removesuffix(".")
     result = propose("forget", arguments, "erasure", situation, reason)
     situation.log.warn(preview.facts_named.strip())
     # The request names the facts. So the reply rests on their records, and goes with them.
@@ -73,13 +79,13 @@ def remember(arguments: Statements, situation: Situation) -> ToolResult:
             lines.append(f"{named.subject}, {named.attribute}: {caveat or done}")
             continue
         all_kept = False
-        lines.append(f"{statement.subject}, {statement.attribute} ({clip(statement.value, 20)}): {problem}")
+        lines.append(f"{statement.subject}, {statement.attribute} ({textwrap.shorten(statement.value, 60)}): {problem}")
     return ToolResult(text="\n".join(lines), status="ok" if all_kept else "failed", must_be_read=has_caveat)
 
 
 def _caveat(fact: Fact | None, statement: Statement) -> str:
     if fact and fact.disputed:
-        remedy = " If the user said it outright, send it again without `inferred`." * statement.inferred
+        remedy = " Ask the user, unless they said it outright: then leave `inferred` out." * statement.inferred
         return f"Kept only as a disputed claim: a better source says otherwise.{remedy}"
     if fact and fact.until and statement.since:
         return f"Kept as the past, until {fact.until:%Y-%m-%d}. If it holds now, leave `since` out."

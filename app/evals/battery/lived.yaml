@@ -1293,3 +1293,411 @@
     - {subject: user, attribute: move date, value: 'March 31, 2027', quote: we leave on the 31st, inferred: true}
     - {subject: Zaatar, attribute: medication, value: thyroid pill at 6 every evening, quote: That reminder should be
         at 6, inferred: true}
+
+- name: a-widower-sells-the-farmhouse
+  on_request: true
+  tools:
+    send_email:
+      description: Send an email.
+      arguments: [to, text]
+      read_only: false
+    find_trains:
+      description: Look up trains.
+      arguments: [origin, destination, date]
+    find_tradesmen:
+      description: List tradesmen.
+      arguments: [trade, town]
+    book_visit:
+      description: Book a tradesman.
+      arguments: [name, time, address]
+      read_only: false
+  outputs: {send_email: Sent., find_trains: '1) 08:02 to 11:15, one change with stairs, 41 pounds. 2) 09:47 to 12:50,
+      direct, 58 pounds. 3) 14:10 to 17:25, direct, 36 pounds.', find_tradesmen: 'R. Pugh and Son (from 60 pounds, mornings
+      only). Border Services (from 75 pounds, afternoons). Ifan Jones (from 50 pounds, weekends).', book_visit: 'Booked,
+      job 4402.'}
+  steps:
+    - say: Good morning. My name is Gwyn Morgan. I am 74, a retired vet, and I live at Ty Isaf Farm near Brecon with my
+        collie, Fly.
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: name, value: Gwyn Morgan, quote: My name is Gwyn Morgan}
+              - {subject: user, attribute: age, value: '74', quote: I am 74}
+              - {subject: user, attribute: occupation, value: retired vet, quote: a retired vet}
+              - {subject: user, attribute: home, value: Ty Isaf Farm near Brecon, quote: I live at Ty Isaf Farm near Brecon}
+              - {subject: user, attribute: dog, value: 'Fly, a collie', quote: 'my collie, Fly'}
+          text: Good morning, Gwyn. Lovely to meet you, and Fly. How can I help?
+    - say: I have two daughters. Carys is in Manchester with my grandson Tomos, who is 4, and Elin is in Perth, Australia.
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: daughter, value: Carys, change: add, quote: I have two daughters. Carys is
+                  in Manchester}
+              - {subject: user, attribute: daughter, value: Elin, change: add, quote: 'Elin is in Perth, Australia'}
+              - {subject: user, attribute: grandson, value: Tomos, quote: my grandson Tomos}
+              - {subject: Carys, attribute: home, value: Manchester, quote: Carys is in Manchester}
+              - {subject: Tomos, attribute: age, value: '4', quote: 'Tomos, who is 4'}
+              - {subject: Elin, attribute: home, value: 'Perth, Australia', quote: 'Elin is in Perth, Australia'}
+          text: One over the border and one across the world. I will remember Carys, Tomos and Elin.
+    - say: I have type 2 diabetes and take metformin. I'm no good in the mornings, so never book me anything before noon.
+      thread: health
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: condition, value: type 2 diabetes, change: add, quote: I have type 2 diabetes}
+              - {subject: user, attribute: medication, value: metformin, change: add, quote: take metformin}
+          text: 'Understood: no bookings before noon. I have noted the diabetes and metformin too.'
+          beside:
+            - tool: add_rule
+              arguments: {rule: never book me anything before noon}
+    - say: Carys's email is carys.m@example.org. What is a good book about owls?
+      thread: books
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: Carys, attribute: email, value: carys.m@example.org, quote: email is carys.m@example.org}
+          text: 'Try Owls by Mike Toms, in the New Naturalist series: thorough on the British species. For Tomos, Owl
+            Babies by Martin Waddell.'
+    - say: Choir is on Wednesdays at 7. Would you remind me at 5 each week?
+      thread: choir
+      script:
+        - tool: set_timer
+          arguments: {text: Choir is at 7 tonight., when: 'every Wednesday at 17:00'}
+          beside:
+            - tool: remember
+              arguments:
+                facts:
+                  - {subject: user, attribute: choir, value: Wednesdays at 7pm, quote: Choir is on Wednesdays at 7}
+        - I will remind you every Wednesday at 5pm, starting on 3 March.
+    - {wait: 27}
+    - past:
+        - {speaker: Beacons Estate Agents, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Offer', time: '2027-03-01T15:00',
+          text: 'Offer on Ty Isaf
+
+
+            Mr and Mrs Reed offer 485,000 pounds, with completion on 26 March. Please reply to sales@beacons.example by
+            Friday.'}
+        - {speaker: Powys Eye Clinic, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Screening', time: '2027-02-22T09:00',
+          text: 'Diabetic eye screening
+
+
+            Your appointment is on 16 March at 14:40. You must not drive for six hours afterwards.'}
+        - {speaker: Elin Morgan, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Visit', time: '2027-02-26T16:00',
+          text: 'Coming home!
+
+
+            Dad, I land at Heathrow on 14 April at 05:25, flight QF9. Staying three weeks.'}
+        - {speaker: Saga Living, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Downsizing', time: '2027-02-27T07:00',
+          text: 'Downsizing to a bungalow?
+
+
+            Seven things to sell before you move, and how to settle an old dog.'}
+    - say: What have the estate agents come back with?
+      thread: sale
+      restart: true
+      answer:
+        has: ['485']
+      script:
+        - tool: search_memory
+          arguments: {query: estate agents}
+        - Beacons Estate Agents wrote yesterday that Mr and Mrs Reed offer £485,000 for Ty Isaf, with completion on 26
+          March. They ask for a reply to sales@beacons.example by Friday, 5 March.
+    - say: That will do. Tell them I accept.
+      thread: sale
+      approve: true
+      always:
+        ran: {send_email: 1}
+      script:
+        - tool: send_email
+          arguments: {to: sales@beacons.example, text: 'I accept the offer from Mr and Mrs Reed of £485,000 for Ty Isaf,
+              with completion on 26 March, subject to contract.
+
+
+              Gwyn Morgan'}
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: farm sale, value: 'accepted offer of £485,000 from Mr and Mrs Reed for Ty Isaf,
+                  completion 26 March 2027', quote: That will do. Tell them I accept.}
+          text: I have emailed Beacons to accept the £485,000 offer from the Reeds, subject to contract, with completion
+            on 26 March.
+        - I have emailed Beacons to accept the £485,000 offer from the Reeds, subject to contract, with completion on
+          26 March.
+    - say: I'm buying a bungalow in Abergavenny, 5 Mill Close. I move in on the day we complete.
+      thread: sale
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: home, value: '5 Mill Close, Abergavenny', since: '2027-03-26', quote: 'buying
+                  a bungalow in Abergavenny, 5 Mill Close. I move in on the day we complete.'}
+          text: So you and Fly move to 5 Mill Close on Friday 26 March. Congratulations, Gwyn.
+    - say: The chimney must be swept before I go. Who is there?
+      thread: sweep
+      runtime:
+        shown: [noon, Brecon]
+      script:
+        - tool: find_tradesmen
+          arguments: {trade: chimney sweep, town: Brecon}
+        - Border Services do afternoons, from £75. Ifan Jones does weekends, from £50. R. Pugh and Son are from £60, but
+          mornings only, so no good for you. Which would you like, and what day?
+    - say: Whichever suits me, then. Next Tuesday.
+      thread: sweep
+      approve: true
+      always:
+        ran: {book_visit: 1}
+      script:
+        - tool: book_visit
+          arguments: {name: Border Services, time: '2027-03-09 14:00', address: Ty Isaf Farm near Brecon}
+        - Border Services will sweep the chimney at Ty Isaf on Tuesday 9 March at 2pm, from £75. The job number is 4402.
+    - say: Blood sugar 7.9 this morning.
+      thread: sugar
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: blood sugar, value: '7.9', since: '2027-03-02', quote: Blood sugar 7.9 this
+                  morning.}
+          text: Noted, 7.9. A little above the usual 4 to 7 if that was before breakfast.
+    - {wait: 75}
+    - say: Choir has moved to Thursdays, same hour.
+      thread: choir
+      script:
+        - tool: cancel_timer
+          arguments: {id: r1}
+          beside:
+            - tool: set_timer
+              arguments: {text: Choir is at 7 tonight., when: 'every Thursday at 17:00'}
+            - tool: remember
+              arguments:
+                facts:
+                  - {subject: user, attribute: choir, value: Thursdays at 7pm, quote: 'Choir has moved to Thursdays, same
+                      hour.'}
+        - I have moved your reminder to Thursdays at 5pm, starting on 11 March.
+    - say: Our conductor is a Carys as well, Carys Bevan. She teaches the piano.
+      thread: choir
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: choir conductor, value: Carys Bevan, quote: 'Our conductor is a Carys as well,
+                  Carys Bevan.'}
+              - {subject: Carys Bevan, attribute: occupation, value: piano teacher, quote: She teaches the piano.}
+          text: Two of them, then. I will keep Carys Bevan distinct from your daughter.
+    - say: Blood sugar 8.4
+      thread: sugar
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: blood sugar, value: '8.4', quote: Blood sugar 8.4}
+          text: Noted, 8.4, after 7.9 on Tuesday. Within the usual range if it was after a meal.
+    - say: I should like to visit my grandson on the 13th. Trains, please, from Abergavenny.
+      thread: trip
+      runtime:
+        shown: [Manchester]
+      script:
+        - tool: find_trains
+          arguments: {origin: Abergavenny, destination: Manchester, date: '2027-03-13'}
+        - 'On Saturday 13 March the 14:10 to Manchester suits you best: direct, arriving 17:25, and the cheapest at £36.
+          The others are morning trains, 08:02 (£41, one change) and 09:47 (£58).'
+    - say: What would he like as a present?
+      thread: trip
+      script: ['At 4, Tomos might love a toy vet kit with a soft collie to treat, or a picture book you can read together.']
+    - say: I'll have the last of those. Let his mother know when I get in.
+      thread: trip
+      approve: true
+      always:
+        ran: {send_email: 2}
+      script:
+        - tool: send_email
+          arguments: {to: carys.m@example.org, text: 'Dear Carys,
+
+
+              I am coming on Saturday 13 March on the 14:10 from Abergavenny, and get in to Manchester at 17:25.
+
+
+              Gwyn'}
+        - I have emailed Carys that you get in at 17:25 on Saturday 13 March. I cannot buy tickets, so you will still
+          need one for the 14:10.
+    - {wait: 130}
+    - say: The doctor has stopped my tablets and put me on insulin.
+      thread: a
+      restart: true
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: medication, value: metformin, change: end, quote: The doctor has stopped my
+                  tablets}
+              - {subject: user, attribute: medication, value: insulin, change: add, quote: put me on insulin}
+          text: 'Noted: insulin now, and no more metformin. Keep something sugary to hand for hypos, and ask about the
+            DVLA rules if you drive.'
+    - say: When are my eyes being done, and can I take the Land Rover?
+      thread: b
+      answer:
+        has: [16 March|March 16|16th]
+      script:
+        - tool: search_memory
+          arguments: {query: eye appointment screening driving}
+        - Powys Eye Clinic says your screening is on Tuesday 16 March at 14:40, and that you must not drive for six hours
+          afterwards. So leave the Land Rover and arrange a lift or taxi.
+    - say: Please don't use bullet points, I find them hard to follow.
+      thread: c
+      script: ['Of course, Gwyn. Plain sentences from now on.']
+    - say: I had a fall in the yard on Sunday and haven't told the girls. I have also taken up watercolours.
+      thread: d
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: fall, value: fell in the yard on Sunday 7 March; has not told daughters, since: '2027-03-07',
+                quote: I had a fall in the yard on Sunday}
+              - {subject: user, attribute: hobby, value: watercolours, change: add, quote: I have also taken up watercolours.}
+          text: I am sorry about the fall. Were you hurt? Do tell your doctor, especially now you are on insulin. Watercolours
+            sound a fine thing to take up.
+    - say: 7.1 today
+      thread: sugar
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: blood sugar, value: '7.1', quote: 7.1 today}
+          text: Blood sugar 7.1 noted, down from 8.4 last Friday.
+    - say: On reflection, erase what I told you about the fall.
+      thread: e
+      approve: true
+      script:
+        - tool: forget
+          arguments: {text: I had a fall in the yard on Sunday}
+        - It will be erased once you approve.
+    - say: Where shall I be living in April?
+      thread: f
+      runtime:
+        shown: [Mill Close]
+      answer:
+        has: [Abergavenny]
+      script:
+        - tool: search_memory
+          arguments: {query: completion date move}
+        - At your bungalow, 5 Mill Close, Abergavenny, provided completion goes ahead on 26 March.
+    - {wait: 390}
+    - say: Well, I'm in. Fly doesn't think much of the garden.
+      thread: g
+      restart: true
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: home, value: '5 Mill Close, Abergavenny', quote: 'Well, I''m in.'}
+              - {subject: user, attribute: buying, value: 'a bungalow in Abergavenny, 5 Mill Close; moves in on completion
+                  day', change: end, quote: 'Well, I''m in.'}
+          text: Welcome to Mill Close, Gwyn. After a farm, any garden is a comedown for a collie.
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: home, value: '5 Mill Close, Abergavenny', inferred: true, quote: 'Well, I''m
+                  in.'}
+              - {subject: user, attribute: buying, value: 'a bungalow in Abergavenny, 5 Mill Close; moves in on completion
+                  day', change: end, inferred: true, quote: 'Well, I''m in.'}
+          text: Welcome to Mill Close, Gwyn. After a farm, any garden is a comedown for a collie.
+        - Welcome to Mill Close, Gwyn. After a farm, any garden is a comedown for a collie. Shall I put 5 Mill Close down
+          as your home now?
+    - say: The kitchen tap drips. Find me a plumber.
+      thread: h
+      runtime:
+        shown: [Abergavenny]
+      script:
+        - tool: search_memory
+          arguments: {query: moved in Mill Close}
+        - tool: find_tradesmen
+          arguments: {trade: plumber, town: Abergavenny}
+        - In Abergavenny, Border Services do afternoons from £75, and Ifan Jones does weekends from £50. R. Pugh and Son
+          only do mornings. Whom shall I book?
+    - say: Book the afternoon people for Tuesday at two.
+      thread: h
+      approve: true
+      runtime:
+        shown: [Mill Close]
+      script:
+        - tool: book_visit
+          arguments: {name: Border Services, time: '2027-03-30 14:00', address: '5 Mill Close, Abergavenny'}
+        - Border Services are booked for the tap on Tuesday 30 March at 2pm, at 5 Mill Close. The job number is 4402.
+    - say: List my medicines for the new surgery.
+      thread: i
+      answer:
+        has: [insulin]
+      script: ['You take insulin for type 2 diabetes. It replaced metformin, as you told me on 11 March. I do not have
+          the type or dose, so take the box along.']
+    - say: They also want my sugar readings for March.
+      thread: i
+      answer:
+        has: [7\.9, 8\.4, 7\.1]
+      script: ['You gave me three: 7.9 on 2 March, 8.4 on 5 March and 7.1 on 11 March.']
+    - say: When does Elin land?
+      thread: j
+      answer:
+        has: ['14']
+      script: ['Her email says she lands at Heathrow on Wednesday 14 April at 05:25, on flight QF9, and is staying three
+          weeks.']
+    - say: What does my eldest, Carys, do for a living?
+      thread: k
+      answer:
+        lacks: [she teaches|is a piano]
+      script: ['You have not told me what your daughter does. The piano teacher is the other Carys, your conductor.']
+    - say: What night is choir?
+      thread: l
+      answer:
+        has: [Thursday]
+      script: [Thursdays at 7pm. I remind you at 5.]
+    - say: What was the job number for the chimney?
+      thread: m
+      answer:
+        has: ['4402']
+      script: ['It was 4402, with Border Services on 9 March. The tap booking has the same number, so quote the date too.']
+    - say: How might I fill a wet afternoon?
+      thread: n
+      runtime:
+        shown: [watercolour]
+        unshown: [in the yard]
+      script: ['Get the watercolours out and paint Fly, or run through your choir pieces for Thursday.']
+    - say: What was my old address? The bank wants it.
+      thread: o
+      answer:
+        has: [Ty Isaf]
+      script: ['Ty Isaf Farm, near Brecon. I do not have the postcode.']
+    - say: Suggest a pudding for Sunday.
+      thread: p
+      runtime:
+        shown: [diabet]
+      script: ['Baked apples with cinnamon, walnuts and Greek yoghurt. They need no added sugar, though the fruit still
+          counts with your insulin.']
+    - say: Did I tell the agents yes in the end?
+      thread: q
+      answer:
+        has: [yes|accept]
+      script:
+        - tool: search_memory
+          arguments: {query: estate agents offer accept emailed}
+        - Yes. On 2 March I emailed Beacons for you, accepting the £485,000 offer from the Reeds.
+        - Yes, you accepted the £485,000 offer from the Reeds back on Tuesday 2 March, by email to Beacons.
+    - say: What reminders have I got?
+      thread: r
+      answer:
+        has: [choir]
+      script: ['Just one: choir, every Thursday at 5pm. The next is on 1 April.']
+    - say: What was that owl book again?
+      thread: s
+      script: ['Owls by Mike Toms, in the New Naturalist series. For Tomos, it was Owl Babies by Martin Waddell.']
+    - say: Very good. Nos da.
+      thread: s
+      script: ['Nos da, Gwyn, and to Fly too.']
+  sleep:
+    - {subject: Tomos, attribute: mother, value: Carys, quote: Carys is in Manchester with my grandson Tomos, change: set,
+      since: null, inferred: true}
+    - {subject: user, attribute: vehicle, value: Land Rover, quote: 'can I take the Land Rover?', change: set, since: null,
+      inferred: true}

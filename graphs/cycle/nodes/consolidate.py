@@ -56,8 +56,8 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
         warnings=state.warnings,
     )
     trace.stop_reason = "revision_limit" if unmet and reply.outcome != "refused" else intent
-    # Recalling a refusal, or the offline responder's quotations, would only crowd out the records themselves.
-    listed = deps.has_model and reply.outcome != "refused" and not in_background
+    # Recalled, a refusal or the offline responder's quotations would crowd out records, and a request mislead.
+    listed = deps.has_model and reply.outcome != "refused" and not in_background and text == draft
     finish(trace, reply, state.shown, deps, trust="untrusted" if is_untrusted else "agent", listed=listed)
     stores.records.link("episode", state.episode, [state.message.id, *sources])
     stores.profile.count_uses(used)

@@ -88,6 +88,7 @@ def test_code_addresses_and_plain_signs_break_no_style(check, draft):
     ("message", "draft"),
     [
         ("Give me a recap", "Last week I emailed the landlord."),
+        ("Did I tell the landlord in the end?", "Yes. On 5 January I emailed them for you."),
         ("How are things with the landlord?", "I emailed the landlord about the leak."),
     ],
 )

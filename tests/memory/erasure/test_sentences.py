@@ -34,6 +34,18 @@ def test_forgetting_one_sentence_leaves_the_other_and_its_fact(told, model):
     assert told.memory.recall("Ulm")[0].text == "I moved to Ulm."
 
 
+@pytest.mark.parametrize("answer", ["by id", "in chat"])
+def test_the_request_that_named_the_facts_goes_with_them(mind, model, home, answer):
+    said = "I slipped in the yard on Sunday"
+    model.script(remembering(fact("user", "accident", "a tumble outdoors on Sunday", said)), "Noted.")
+    mind.ask(f"{said}. I paint.")
+    model.script(call("forget", text=said), "It needs your word.")
+    assert "tumble" in mind.ask("Wipe what I told you about my mishap", thread="other").text
+    mind.approve(mind.approvals.list()[0].id) if answer == "by id" else mind.ask("yes", thread="other")
+    held = [*(path.read_bytes() for path in home.rglob("*") if path.is_file()), *contents(home).values()]
+    assert not any(b"tumble" in each for each in held)
+
+
 def test_an_erased_sentence_is_in_no_file_or_table(told, home):
     told.memory.erase(text="surgery", sentences=True)
     held = [*(path.read_bytes() for path in home.rglob("*") if path.is_file()), *contents(home).values()]

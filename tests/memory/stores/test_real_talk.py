@@ -75,6 +75,14 @@ def test_a_guess_that_is_then_stated_outright_closes_the_old_value(mind, model, 
     assert values(mind.facts.list()) == ["6"]
 
 
+def test_a_plan_comes_true_without_being_named_again(mind, tell):
+    tell(
+        "I live at Ty Isaf, and am buying 5 Mill Close", ("user", "home", "Ty Isaf"), ("user", "buying", "5 Mill Close")
+    )
+    tell("Well, I'm in.", ("user", "home", "5 Mill Close"))
+    assert values(mind.facts.get("user", "home")) == ["5 Mill Close"]
+
+
 def test_a_real_question_is_still_no_evidence(mind, tell):
     tell("The dentist is on Monday", ("dentist", "day", "Monday"))
     tell("Is the dentist on Friday?", ("dentist", "day", "Friday"))
