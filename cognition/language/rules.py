@@ -20,7 +20,7 @@ _SAY = (
     r"(?:answer|reply|respond|write|speak|talk|type|use|give|output|return|format|include|send|exceed|go)(?:ing)?|"
     r"using|writing|giving"
 )
-_SAYING = rf"(?:(?:{_SAY})(?: to)?(?: me| it| everything| {_REPLY})?(?: only)?(?: (?:in|with|as|using))? )"
+_SAYING = rf"(?:(?:{_SAY})(?: to)?(?: me)?(?: it| everything| {_REPLY})?(?: only)?(?: (?:in|with|as|using))? )"
 _IT = rf"(?:it|this|things|yourself|everything|{_REPLY})"
 _KEEP = (
     rf"(?:(?:keep|limit|make|hold|restrict) {_IT}(?: to| at| short,?| brief,?| short and| brief and)? |"

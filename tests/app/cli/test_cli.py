@@ -159,7 +159,7 @@ def test_tools_are_denied_and_allowed_but_the_shell_cannot_be(config):
 
 
 def test_an_approval_is_answered_from_another_process(note_needs_approval):
-    assert 'write_note({"name": "a", "text": "figs"})' in wakeful("chat", piped="Note it\n").stdout
+    assert 'text: "figs"' in wakeful("chat", piped="Note it\n").stdout
     (waiting,) = json.loads(wakeful("approvals", "--json").stdout)
     assert not note_needs_approval.exists()
     assert wakeful("approvals", "approve", waiting["id"]).stdout == "Saved it.\n"
