@@ -26,7 +26,8 @@ _A_TEXT = caseless(
     r"\b(?:heard?|news|anything|word) (?:back )?from\b|邮件|文档|来信"
 )
 _DETAIL = caseless(
-    r"^(?:do|does|did|is|are|was|were|has|have|will)\b|\b(?:when|where|which|who|whose|what|how (?!do|does|can|to|come)\w+)\b|[？?]$(?<=[^\x00-\x7f].)"
+    r"^(?:do|does|did|is|are|was|were|has|have|will)\b|"
+    r"\b(?:when|where|which|who|whose|what|how (?!do|does|can|to|come)\w+)\b|[？?]$(?<=[^\x00-\x7f].)"
 )
 _NO_DETAIL = caseless(
     r"\b(?:mean|difference|your? \w*(?:advi|suggest|recommend|sa[iy]|gave|told)\w*|"
