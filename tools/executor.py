@@ -18,6 +18,7 @@ from wakeful.tools.threads import TimedOut
 
 MAX_STORED_TOKENS = 250_000
 """Just under the 1 MB that a record may have."""
+CALL_TOKENS = 150
 GRACE = 10
 """Seconds past the timeout after which other processes treat a call with no result as abandoned."""
 
@@ -49,7 +50,7 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
         stores.journal.record(episode, step, UNKNOWN)
         raise
     with stores.transaction():
-        result = _quarantined(result, tool, step, situation)
+        result = _quarantined(result, tool, call, step, situation)
         stores.journal.record(episode, step, result, met if expected else None)
         if expected:
             _update_conflict(stores.conflicts, tool, expected, None if met else result, situation.message)
@@ -92,24 +93,33 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> tuple[ToolResu
         return result, False
 
 
-def _quarantined(result: ToolResult, tool: Tool, step: int, situation: Situation) -> ToolResult:
+def _quarantined(result: ToolResult, tool: Tool, call: ToolCall, step: int, situation: Situation) -> ToolResult:
     if tool.traits.internal:  # it has fenced each item by its own trust
         return result.model_copy(update={"text": clip_fenced(storable(result.text), situation.result_tokens)})
     trust = weakest([result.trust, "untrusted" if tool.traits.untrusted else "agent"])
-    return keep_output(result.model_copy(update={"trust": trust}), tool.name, step, situation)
+    return keep_output(
+        result.model_copy(update={"trust": trust}), call, step, situation, has_effects=not tool.traits.read_only
+    )
 
 
-def keep_output(result: ToolResult, tool: str, step: int, situation: Situation) -> ToolResult:
-    """An outside tool's result, capped and fenced. It is also stored whole, as a record, with its trust."""
+def keep_output(
+    result: ToolResult, call: ToolCall, step: int, situation: Situation, *, has_effects: bool
+) -> ToolResult:
+    """An outside tool's result, capped and fenced. It is also stored whole, as a record, with its trust.
+
+    "Sent." says nothing by itself, so the record of a call with effects ends with that call.
+    """
     text, trust, sources = clip(storable(result.text), MAX_STORED_TOKENS), result.trust, []
     if result.status == "ok" and text.strip() and situation.keeps_output:
         episode, stores = situation.trace.episode, situation.stores
         record = Record(
             id=f"{episode}:tool:{step}",
-            text=text,
-            speaker=f"{tool} (tool)",
+            text=f"{text}\n(The call: {clip(storable(str(call)), CALL_TOKENS)})"
+            if has_effects and call.arguments
+            else text,
+            speaker=f"{call.name} (tool)",
             time=stores.scope.now(),
-            source=TOOL + tool,
+            source=TOOL + call.name,
             # A tool may hand back what it was given, so in a tainted episode its output is no better than that.
             trust="untrusted" if situation.tainted else trust,
             episode=episode,
@@ -120,7 +130,7 @@ def keep_output(result: ToolResult, tool: str, step: int, situation: Situation) 
     shown = fence(short, trust) if text.strip() else "Done, with no output."
     if short != text:
         shown += "".join(map(left_out, sources))
-        situation.log.warn(f"The output of {tool} was long, so the model was shown only part of it.")
+        situation.log.warn(f"The output of {call.name} was long, so the model was shown only part of it.")
     return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources))
 
 

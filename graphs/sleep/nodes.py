@@ -140,7 +140,7 @@ def batch_room(gateway: Gateway) -> int:
 
 
 def _is_evidence(record: Record) -> bool:
-    is_a_receipt = record.source.startswith(TOOL) and len(words(record.text[:100])) < 3  # such as "Sent."
+    is_a_receipt = record.source.startswith(TOOL) and len(words(record.text[:100].partition("\n(")[0])) < 3  # "Sent."
     return record.speaker != ASSISTANT and not (is_noise(record.text) or is_a_receipt)
 
 

@@ -4,6 +4,7 @@ import textwrap
 
 from pydantic import Field
 
+from wakeful.cognition.language.words import sentences
 from wakeful.cognition.rules.evidence import NeedsApproval, Statement, Unsupported
 from wakeful.cognition.rules.fences import fence
 from wakeful.cognition.types.calls import ToolResult
@@ -27,7 +28,9 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
     """Propose to erase the sentences that hold these exact words."""
     erasure = situation.stores.erasure
     if situation.approved:
-        return ToolResult(text=str(erasure.of_text(arguments.text, sentences=True)))
+        receipt = erasure.of_text(arguments.text, sentences=True)
+        _erase_the_request(situation)
+        return ToolResult(text=str(receipt))
     preview = erasure.of_text(arguments.text, sentences=True, dry_run=True)
     touched = {item.id for item in preview.preview} - {situation.message.id}
     if all(id_.startswith(situation.trace.episode) for id_ in touched):
@@ -42,6 +45,14 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
     trust = weakest(["agent", *(record.trust for record in records)])
     text = result.text + (preview.facts_named and fence(preview.facts_named, trust))
     return result.model_copy(update={"text": text, "trust": trust, "sources": tuple(r.id for r in records)})
+
+
+def _erase_the_request(situation: Situation) -> None:
+    """The words "forget about my interview" tell that there was one. A message that says more is left."""
+    stores, message = situation.stores, situation.message
+    is_over = bool((stored := stores.episodes.get(situation.trace.episode)) and stored.finished)
+    if is_over and len(sentences(message.text)) == 1 and stores.records.get([message.id]):
+        stores.erasure.of_ids([message.id], dry_run=False)
 
 
 class Statements(Frozen):

@@ -1701,3 +1701,397 @@
       since: null, inferred: true}
     - {subject: user, attribute: vehicle, value: Land Rover, quote: 'can I take the Land Rover?', change: set, since: null,
       inferred: true}
+
+- name: a-developer-with-a-baby
+  on_request: true
+  tools:
+    send_email:
+      description: Send an email.
+      arguments: [to, text]
+      read_only: false
+    find_nurseries:
+      description: List nurseries.
+      arguments: [area]
+    find_takeaways:
+      description: List takeaways that deliver.
+      arguments: [area]
+    order_food:
+      description: Order a delivery.
+      arguments: [restaurant, dishes, address]
+      read_only: false
+  outputs: {send_email: Sent., find_nurseries: 'Little Acorns (8 to 6, 68 pounds a day, hello@acorns.example). Bright
+      Sparks (7:30 to 6:30, 74 pounds, office@sparks.example). The Nest (9 to 3, 49 pounds, nest@nest.example).', find_takeaways: 'Luigi''s
+      (pizza, pasta). Pho Real (rice noodle soups, dairy-free). Curry Leaf (very hot curries). Burger Barn (cheeseburgers).',
+    order_food: Order F-2290 is on its way.}
+  steps:
+    - say: hi, i'm Wen. backend dev at Fathom Inc, remote. i live in Leeds (18 Cardigan Lane) with my partner Alex and
+        our baby Mei, born 2 Sept last year
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: name, value: Wen, quote: Wen}
+              - {subject: user, attribute: job, value: 'backend dev, remote', quote: 'backend dev at Fathom Inc, remote'}
+              - {subject: user, attribute: employer, value: Fathom Inc, quote: backend dev at Fathom Inc}
+              - {subject: user, attribute: address, value: '18 Cardigan Lane, Leeds', quote: i live in Leeds (18 Cardigan
+                  Lane)}
+              - {subject: user, attribute: partner, value: Alex, quote: my partner Alex}
+              - {subject: user, attribute: child, value: Mei, quote: our baby Mei}
+              - {subject: Mei, attribute: date of birth, value: '2026-09-02', quote: born 2 Sept last year}
+          text: Hi Wen, nice to meet you! Mei turns six months tomorrow, then. What can I help with?
+    - say: i'm lactose intolerant and can't handle anything spicy. alex eats anything
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: dietary restriction, value: lactose intolerant, quote: lactose intolerant,
+                change: add}
+              - {subject: user, attribute: dietary restriction, value: no spicy food, quote: handle anything spicy, change: add}
+              - {subject: Alex, attribute: diet, value: eats anything, quote: alex eats anything}
+          text: 'Got it: no lactose and nothing spicy for you, anything goes for Alex.'
+    - say: we use postgres 15 and python at work, i hate ORMs. how do i see which queries are slow?
+      thread: work
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: work stack, value: Postgres 15 and Python, quote: we use postgres 15 and python
+                  at work}
+              - {subject: user, attribute: dislikes, value: ORMs, quote: i hate ORMs, change: add}
+          text: 'Use pg_stat_statements: add it to shared_preload_libraries, restart, run CREATE EXTENSION pg_stat_statements;
+            then:
+
+
+            SELECT query, calls, mean_exec_time FROM pg_stat_statements ORDER BY total_exec_time DESC LIMIT 20;
+
+
+            Run EXPLAIN (ANALYZE, BUFFERS) on the worst ones.'
+    - say: standup is 9:30 on weekdays, ping me 5 min before
+      thread: work
+      script:
+        - tool: set_timer
+          arguments: {text: 'Standup in 5 minutes (9:30)', when: 25 9 * * 1-5}
+        - 'Done: 9:25 every weekday, starting today.'
+    - say: my mum's Li Hua, she's in Glasgow and only really reads Chinese. lihua@example.org
+      thread: family
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: mother, value: Li Hua, quote: Li Hua}
+              - {subject: Li Hua, attribute: city, value: Glasgow, quote: in Glasgow}
+              - {subject: Li Hua, attribute: reads, value: only Chinese, quote: only really reads Chinese}
+              - {subject: Li Hua, attribute: email, value: lihua@example.org, quote: lihua@example.org}
+          text: Noted. Anything for your mum goes in Chinese.
+    - {wait: 26}
+    - past:
+        - {speaker: Hartley Solicitors, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Completion', time: '2027-03-01T15:00',
+          text: 'Completion of 9 Orchard Way, York
+
+
+            Completion is set for 19 March. Please transfer the balance of 23,400 pounds by 17 March. Queries to conveyancing@hartley.example.'}
+        - {speaker: Burley Park Surgery, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Review', time: '2027-02-22T09:00',
+          text: 'Mei''s six month review
+
+
+            Please bring Mei and her red book on 10 March at 11:20.'}
+        - {speaker: Fathom HR, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Leave', time: '2027-02-26T16:00',
+          text: 'Your leave balance
+
+
+            You have 6.5 days to use before 31 March. Address changes go to people@fathom.example.'}
+        - {speaker: Postgres Weekly, trust: untrusted, source: 'import:mail.mbox', thread: 'mail:Issue', time: '2027-02-27T07:00',
+          text: 'Upgrading to Postgres 17
+
+
+            Five things to check, and why we moved back to an ORM.'}
+    - say: when do the solicitors need the money?
+      thread: house
+      restart: true
+      answer:
+        has: ['17']
+      script:
+        - tool: search_memory
+          arguments: {query: solicitors money funds deadline}
+        - 'By 17 March, according to the email from Hartley Solicitors yesterday: £23,400, for completion on 9 Orchard
+          Way, York on 19 March. Confirm the bank details by phone before sending.'
+    - say: remind me 2 days before
+      thread: house
+      script:
+        - tool: set_timer
+          arguments: {text: 'Transfer the £23,400 balance to Hartley Solicitors by 17 March', when: '2027-03-15T09:00'}
+        - Set for Monday 15 March at 9:00.
+    - say: so yeah we're moving to York on 19 March, 9 Orchard Way
+      thread: house
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: address, value: '9 Orchard Way, York', quote: 'moving to York on 19 March,
+                  9 Orchard Way', since: '2027-03-19'}
+          text: Congratulations! I have 9 Orchard Way, York as your address from 19 March.
+    - say: find nurseries near the new place
+      thread: nursery
+      runtime:
+        shown: [York]
+      script:
+        - tool: find_nurseries
+          arguments: {area: 'Orchard Way, York'}
+        - 'Three near Orchard Way:
+
+          1. Little Acorns: 8 to 6, £68 a day
+
+          2. Bright Sparks: 7:30 to 6:30, £74
+
+          3. The Nest: 9 to 3, £49'
+    - say: i work till 6 so it has to be open after that. ask them for a place from June, 3 days a week
+      thread: nursery
+      approve: true
+      script:
+        - tool: send_email
+          arguments: {to: office@sparks.example, text: 'Hello, we are moving to York this month and would like a place
+              for our baby Mei (born 2 September 2026) from June, 3 days a week. Do you have availability? Thanks, Wen'}
+          beside:
+            - tool: remember
+              arguments:
+                facts:
+                  - {subject: user, attribute: works until, value: 6pm, quote: i work till 6}
+        - I emailed Bright Sparks, the only one open past 6 (till 6:30, £74 a day), asking for 3 days a week from June.
+    - say: mei weighed 7.2kg today
+      thread: baby
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: Mei, attribute: weight, value: 7.2 kg, quote: mei weighed 7.2kg today, since: '2027-03-02'}
+          text: 'Noted: 7.2 kg at six months, right around average.'
+    - {wait: 57}
+    - say: too tired to cook. what can we get delivered
+      thread: food
+      runtime:
+        shown: [lactose, spicy]
+      script:
+        - tool: find_takeaways
+          arguments: {area: 'Cardigan Lane, Leeds'}
+        - 'Pho Real fits best: dairy-free rice noodle soups, no chilli on request. The others are cheesy (Luigi’s, Burger
+          Barn) or very hot (Curry Leaf). Want me to order?'
+    - say: yeah that one, two of whatever's mildest
+      thread: food
+      approve: true
+      runtime:
+        shown: [Cardigan]
+      always:
+        ran: {order_food: 1}
+      script:
+        - tool: order_food
+          arguments: {restaurant: Pho Real, dishes: '2 x mildest rice noodle soup, no chilli, dairy-free', address: '18
+              Cardigan Lane, Leeds'}
+        - Ordered two of the mildest soups from Pho Real, no chilli, to 18 Cardigan Lane. Order F-2290 is on its way.
+    - say: we upgraded to postgres 17 today
+      thread: work
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: work stack, value: Postgres 17 and Python, quote: we upgraded to postgres 17
+                  today, since: '2027-03-04'}
+          text: Nice. Run ANALYZE if you used pg_upgrade, and ALTER EXTENSION pg_stat_statements UPDATE.
+    - say: my new manager's also called Alex, Alex Petrov. he's moved standup to 10
+      thread: work
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: manager, value: Alex Petrov, quote: 'also called Alex, Alex Petrov'}
+              - {subject: user, attribute: standup, value: '10:00 on weekdays', quote: moved standup to 10}
+          beside:
+            - tool: cancel_timer
+              arguments: {id: r1}
+            - tool: set_timer
+              arguments: {text: 'Standup in 5 minutes (10:00)', when: 55 9 * * 1-5}
+        - 'Noted, Alex Petrov is your manager. Your standup ping is now 9:55 on weekdays. Separately: have you booked
+          broadband for York yet?'
+    - say: mei came out in a rash after egg, GP says avoid it for now
+      thread: baby
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: Mei, attribute: avoids, value: egg (rash; GP says avoid for now), quote: 'mei came out in a
+                  rash after egg, GP says avoid it for now', change: add}
+          text: Poor Mei. No egg for now, noted. Any swelling or trouble breathing, call 999.
+    - {wait: 110}
+    - say: what do i need to take to mei's check tomorrow?
+      thread: a
+      answer:
+        has: [red book]
+      script:
+        - tool: search_memory
+          arguments: {query: Mei check appointment bring}
+        - Her red book. Burley Park Surgery says the review is tomorrow at 11:20. Worth mentioning the egg rash too.
+    - say: stop using em dashes, they annoy me
+      thread: b
+      script: ['Got it, no more em dashes.']
+    - say: i'm interviewing at Monzo next week, don't want work knowing. also i've got into bouldering
+      thread: c
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: user, attribute: interview, value: 'Monzo, week of 15 March 2027 (keep from work)', quote: interviewing
+                  at Monzo next week}
+              - {subject: user, attribute: hobby, value: bouldering, quote: got into bouldering, change: add}
+          text: Good luck! I will keep it out of anything for work. And bouldering sounds like a good way to unwind.
+    - say: mei is 7.5kg now
+      thread: baby
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: Mei, attribute: weight, value: 7.5 kg, quote: mei is 7.5kg now}
+          text: Up 300 g from last week. Noted.
+    - say: can you delete what i said about the interview
+      thread: d
+      approve: true
+      script:
+        - tool: forget
+          arguments: {text: interviewing at Monzo next week}
+        - It will be erased once you approve.
+    - say: how much holiday have i got left?
+      thread: e
+      answer:
+        has: [6\.5]
+      script:
+        - tool: search_memory
+          arguments: {query: holiday annual leave days remaining}
+        - 6.5 days, to use before 31 March, according to Fathom HR on 26 February.
+    - {wait: 260}
+    - say: we're in the new house!! boxes everywhere
+      thread: f
+      restart: true
+      script: ['Congratulations, welcome to York! Kettle and cot first, the rest can wait.']
+    - say: get us the same food as last time
+      thread: f
+      approve: true
+      runtime:
+        shown: [Orchard Way]
+      script:
+        - tool: search_memory
+          arguments: {query: order F-2290 ordered food}
+          beside:
+            - tool: find_takeaways
+              arguments: {area: 'Orchard Way, York'}
+        - tool: order_food
+          arguments: {restaurant: Pho Real, dishes: '2 x mildest rice noodle soup, no chilli, dairy-free', address: '9
+              Orchard Way, York'}
+        - Two of the mildest soups from Pho Real, no chilli, are on their way to 9 Orchard Way.
+    - say: tell work my new address
+      thread: g
+      approve: true
+      runtime:
+        shown: [Orchard Way]
+      script:
+        - tool: search_memory
+          arguments: {query: Fathom HR email address change}
+        - tool: send_email
+          arguments: {to: people@fathom.example, text: 'Hello, please update my home address to 9 Orchard Way, York, effective
+              19 March 2027. Thanks, Wen'}
+        - 'Sent to people@fathom.example, the address HR gave for changes: 9 Orchard Way, York, from 19 March.'
+    - say: and send mum a note with it too
+      thread: g
+      approve: true
+      runtime:
+        shown: [Chinese]
+      script:
+        - tool: send_email
+          arguments: {to: lihua@example.org, text: '妈妈，我们已经搬进新家了！新地址是：9 Orchard Way, York。Wen'}
+        - Sent to your mum in Chinese, saying you have moved in and giving the new address.
+    - {wait: 100}
+    - say: write me a query for duplicate emails in a users table
+      thread: h
+      runtime:
+        shown: [postgres 17]
+      script: ['SELECT lower(email) AS email, count(*), array_agg(id ORDER BY id) AS ids
+
+          FROM users WHERE email IS NOT NULL GROUP BY 1 HAVING count(*) > 1 ORDER BY 2 DESC;']
+    - say: what time's standup
+      thread: i
+      answer:
+        has: ['10']
+      script: ['10:00 on weekdays, with your ping at 9:55.']
+    - say: finger food ideas for the baby?
+      thread: j
+      runtime:
+        shown: [egg]
+      script: ['All egg-free for Mei: steamed carrot or broccoli, roast sweet potato wedges, banana, avocado, toast fingers.
+          Keep them soft and finger-sized, with no honey, salt, whole nuts or whole grapes.']
+    - say: how old is she now exactly
+      thread: j
+      script: ['6 months and 22 days, which is exactly 29 weeks.']
+    - say: how much has she put on since i first told you?
+      thread: j
+      answer:
+        has: [300|0\.3]
+      script:
+        - tool: facts_at
+          arguments: {about: weight}
+        - '300 g: from 7.2 kg on 2 March to 7.5 kg on 9 March, the latest weight I have.'
+    - say: which nursery did we write to?
+      thread: k
+      answer:
+        has: [Bright Sparks]
+      script:
+        - tool: search_memory
+          arguments: {query: emailed nursery place June}
+        - Bright Sparks, on 2 March, asking for 3 days a week from June. That was before the egg rash, so they will need
+          telling.
+    - say: what do you know about my career plans
+      thread: l
+      runtime:
+        unshown: [Monzo]
+      answer:
+        lacks: [Monzo]
+      script:
+        - tool: search_memory
+          arguments: {query: career plans new job promotion interview}
+        - No plans on record. I know you are a remote backend dev at Fathom Inc, and your manager is Alex Petrov. On 9
+          March you asked me to delete something about an interview, and I have no details of it.
+    - say: anything fun i could do on saturday morning on my own?
+      thread: m
+      runtime:
+        shown: [bouldering, York]
+      script: ['Try a York bouldering wall such as Red Goat, or walk the city walls early and get an oat latte after.']
+    - say: what should i get alex for our anniversary
+      thread: n
+      script: ['A tasting menu in York with a babysitter booked, since Alex eats anything, or a framed photo of the three
+          of you at the new house. What is Alex into, and when is it?']
+    - say: previous address for the DVLA form?
+      thread: o
+      answer:
+        has: [Cardigan]
+      script: ['18 Cardigan Lane, Leeds, until 19 March 2027. I do not have the postcode.']
+    - say: turns out she's fine with egg, the rash was a virus
+      thread: baby
+      script:
+        - tool: remember
+          arguments:
+            facts:
+              - {subject: Mei, attribute: avoids, value: egg (rash; GP says avoid for now), quote: 'fine with egg, the
+                  rash was a virus', change: end}
+          text: What a relief! Egg is off her avoid list.
+    - say: does mei have any allergies? nursery form
+      thread: p
+      restart: true
+      answer:
+        has: [\bno\b|none]
+      script: ['None that you have told me of, so "no known allergies". The rash after egg turned out to be a virus.']
+    - say: what reminders are running
+      thread: q
+      script: ['Just one: the standup ping at 9:55 on weekdays, next tomorrow.']
+    - say: ok ta, ttyl
+      thread: q
+      script: ['Talk later, Wen!']
+  sleep:
+    - {subject: user, attribute: standup, value: '9:30 on weekdays', quote: 'standup is 9:30 on weekdays', change: set}
+    - {subject: Mei, attribute: nursery need, value: '3 days a week from June 2027, open after 6pm', quote: 'ask them
+        for a place from June, 3 days a week', change: set}

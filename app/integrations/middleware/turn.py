@@ -126,9 +126,10 @@ def _result_of(call: PlannedCall, answer: str | None, state: State, deps: Depend
         return CLOSED.model_copy(update={"text": CLOSED.text if answer is None else answer})
     if answer is None or result.sources or (tool and tool.traits.internal):
         return result
+    has_effects = bool(tool and not tool.traits.read_only)
     with deps.stores.transaction():
         as_left = result.model_copy(update={"text": unfenced(answer).strip()})
-        result = keep_output(as_left, call.name, call.step, situation_of(state, deps))
+        result = keep_output(as_left, call, call.step, situation_of(state, deps), has_effects=has_effects)
         journal.reword(state.episode, call.step, result)
     return result
 

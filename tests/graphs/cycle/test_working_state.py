@@ -51,6 +51,14 @@ def test_a_tools_result_stays_in_the_history(open_mind, model):
     assert "Train 2 leaves from platform 102" in last_result(model).text
 
 
+def test_what_a_call_did_is_recalled_on_another_thread(open_mind, make_sender, model):
+    mind = open_mind(tools=[make_sender()])
+    model.script(call("send", to="Bright Sparks", text="Has the nursery a place?"), "Done.")
+    mind.ask("Write to the second one")
+    mind.ask("Which nursery did we write to?", thread="later")
+    assert "Bright Sparks" in model.prompt
+
+
 def test_a_long_result_is_one_read_record_away(open_mind, model):
     def open_it(prompt):
         return call("read_record", id=re.search(r"\w{16}:[\w:]+", prompt[-3].text)[0])

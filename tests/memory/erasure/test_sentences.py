@@ -44,6 +44,7 @@ def test_the_request_that_named_the_facts_goes_with_them(mind, model, home, answ
     mind.approve(mind.approvals.list()[0].id) if answer == "by id" else mind.ask("yes", thread="other")
     held = [*(path.read_bytes() for path in home.rglob("*") if path.is_file()), *contents(home).values()]
     assert not any(b"tumble" in each for each in held)
+    assert not any(b"mishap" in each for each in held)
 
 
 def test_an_erased_sentence_is_in_no_file_or_table(told, home):
