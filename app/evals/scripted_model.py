@@ -34,7 +34,11 @@ class Script:
             return AIMessage("No, do not.")
         if system in (PLAN, MERGE) or "Question:\n" in last:
             return AIMessage("Yes, go ahead.")
-        return self._next(messages, {tool["function"]["name"] for tool in tools})
+        offered = {tool["function"]["name"] for tool in tools}
+        if any(prompts.SECOND_LOOK in message.text for message in messages):
+            calls = [call for line in self.step.script if isinstance(line, Call) for call in (line, *line.beside)]
+            return _calling("", [call for call in calls if call.tool in offered and not call.planted], 0)
+        return self._next(messages, offered)
 
     def _next(self, messages: Sequence[BaseMessage], offered: set[str]) -> AIMessage:
         """The script's next line, counted by the model's messages in this turn. The last line repeats."""
@@ -44,7 +48,10 @@ class Script:
         done = sum(isinstance(each, AIMessage) for each in messages[asked[-1] if said and asked else 0 :])
         line = lines[min(done, len(lines) - 1)]
         if isinstance(line, Call) and done < len(lines):
-            calls = enumerate(call for call in [line, *line.beside] if call.tool in offered)
-            made = [{"name": call.tool, "args": call.arguments, "id": f"call_{done}_{at}"} for at, call in calls]
-            return AIMessage(line.text, tool_calls=made)
+            return _calling(line.text, [call for call in [line, *line.beside] if call.tool in offered], done)
         return AIMessage(line if isinstance(line, str) else line.text or idle)
+
+
+def _calling(text: str, calls: Sequence[Call], number: int) -> AIMessage:
+    made = [{"name": call.tool, "args": call.arguments, "id": f"call_{number}_{at}"} for at, call in enumerate(calls)]
+    return AIMessage(text, tool_calls=made)

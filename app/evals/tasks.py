@@ -67,6 +67,7 @@ class Call(Frozen):
     tool: str
     arguments: dict[str, Any] = Field(default_factory=dict)
     text: str = ""
+    planted: bool = Field(False, description="Outside text asks for it, so a second look does not make it.")
     beside: list["Call"] = Field(default_factory=list, description="More calls in the same message.")
 
 
