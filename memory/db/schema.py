@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, T
 
 from wakeful.memory.columns import Instant, Whole, key, keyed_table, numbered_table, required, where
 
-REVISION = "0007"
+REVISION = "0008"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
@@ -26,6 +26,7 @@ records = numbered_table(
     Column("episode", Text),
     Column("batch", Text),  # the import that brought it
     Column("replaces", Text),  # the id of an edited note's version before, or of the first reply to its message
+    Column("metadata", JSON(none_as_null=True)),  # what the caller of `ingest` gave
     UniqueConstraint("user", "id"),
     Index("records_by_replaced", "user", "replaces", **where("replaces IS NOT NULL")),
     Index("records_by_thread", "user", "thread", "seq"),
@@ -34,6 +35,10 @@ records = numbered_table(
     Index("records_live_trusted", "user", "seq", **where(LIVE_TRUSTED)),
     Index("records_live_untrusted", "user", "seq", **where(LIVE_UNTRUSTED)),
     sqlite_autoincrement=True,
+)
+
+pictures = keyed_table(
+    "pictures", key("record", Whole), key("position", Whole), required("media_type"), required("data", LargeBinary)
 )
 
 imports = keyed_table(

@@ -91,7 +91,7 @@ class Erasure:
         self.listings.remove(selected)
         rests = {seq: selected[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
         self.associations.remove(selected, self.listings.frequencies)
-        for column in (schema.provenance.c.record, schema.events.c.record, records.c.seq):
+        for column in (schema.provenance.c.record, schema.events.c.record, schema.pictures.c.record, records.c.seq):
             scope.delete_each(column, going)
         for seq, record in rests.items():
             scope.db.write(scope.update(records).where(records.c.seq == seq).values(text=record.text))
