@@ -30,6 +30,7 @@ from wakeful.graphs.sleep.estimate import estimate
 from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.entity_graph.entities import Entities
+from wakeful.memory.importers.attachments import Paths, read_paths
 from wakeful.memory.importers.imports import Imports
 from wakeful.memory.maintenance.admin import DatabaseAdmin
 from wakeful.memory.memory import Memory
@@ -158,25 +159,54 @@ class Mind:
     def db(self) -> DatabaseAdmin:
         return DatabaseAdmin(self._deps.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
 
-    def ask(self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False) -> Reply:
-        """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply."""
-        return self._turn(text, thread, episode, deliberate=deliberate).ask()
+    def ask(
+        self,
+        text: str,
+        thread: str = "main",
+        episode: str | None = None,
+        *,
+        attachments: Paths = (),
+        deliberate: bool = False,
+    ) -> Reply:
+        """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply.
+
+        `attachments` are the paths of pictures and documents. What they say is untrusted.
+        """
+        return self._turn(text, thread, episode, attachments, deliberate=deliberate).ask()
 
     async def aask(
-        self, text: str, thread: str = "main", episode: str | None = None, *, deliberate: bool = False
+        self,
+        text: str,
+        thread: str = "main",
+        episode: str | None = None,
+        *,
+        attachments: Paths = (),
+        deliberate: bool = False,
     ) -> Reply:
-        return await self._turn(text, thread, episode, deliberate=deliberate).aask()
+        return await in_thread(self.ask, text, thread, episode, attachments=attachments, deliberate=deliberate)
 
     def stream(
-        self, text: str, thread: str = "main", episode: str | None = None, *, drafts: bool = False
+        self,
+        text: str,
+        thread: str = "main",
+        episode: str | None = None,
+        *,
+        attachments: Paths = (),
+        drafts: bool = False,
     ) -> Iterator[Token | Revised | Reply]:
-        """Yield `Token`s, then the `Reply`. With `drafts`, tokens come unvalidated, and `Revised` takes them back."""
-        return self._turn(text, thread, episode).stream(drafts=drafts)
+        """Yield checked `Token`s, then the `Reply`. With `drafts`, they come unchecked: `Revised` takes them back."""
+        return self._turn(text, thread, episode, attachments).stream(drafts=drafts)
 
     def astream(
-        self, text: str, thread: str = "main", episode: str | None = None, *, drafts: bool = False
+        self,
+        text: str,
+        thread: str = "main",
+        episode: str | None = None,
+        *,
+        attachments: Paths = (),
+        drafts: bool = False,
     ) -> AsyncIterator[Token | Revised | Reply]:
-        return self._turn(text, thread, episode).astream(drafts=drafts)
+        return self._turn(text, thread, episode, attachments).astream(drafts=drafts)
 
     def regenerate(self, episode: str) -> Reply:
         """Answer an episode's message again, in a new episode.
@@ -295,8 +325,9 @@ class Mind:
     def __repr__(self) -> str:
         return f"Mind({str(self.home)!r}, user={self.user!r})"
 
-    def _turn(self, text: str, thread: str, episode: str | None, *, deliberate: bool = False) -> Turn:
-        return Turn(self.runtime, self.user, message_arrival(text, thread, episode, deliberate=deliberate))
+    def _turn(self, text: str, thread: str, episode: str | None, paths: Paths, *, deliberate: bool = False) -> Turn:
+        arrival = message_arrival(text, thread, episode, read_paths(paths), deliberate=deliberate)
+        return Turn(self.runtime, self.user, arrival)
 
 
 class IsolatedMind(Mind):

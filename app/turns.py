@@ -11,6 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
 from wakeful.app.runtime import Runtime
+from wakeful.cognition.types.attachments import Attachment
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import InvalidInput, ThreadBusy
 from wakeful.cognition.types.limits import accept_name, accept_text
@@ -29,12 +30,20 @@ Event = Token | Revised | Reply
 
 
 def message_arrival(
-    text: str, thread: str, episode: str | None, *, deliberate: bool = False, before: Sequence[BaseMessage] = ()
+    text: str,
+    thread: str,
+    episode: str | None,
+    attachments: Sequence[Attachment] = (),
+    *,
+    deliberate: bool = False,
+    before: Sequence[BaseMessage] = (),
 ) -> Arrival:
     """A user's message. `before` are a client's system messages, and earlier messages that may not be stored yet."""
     episode = new_id() if episode is None else accept_name(episode, "episode")
-    message = HumanMessage(accept_text(text, "message"), id=f"{episode}:message")
-    return read_arrival([*before, message], thread, episode, deliberate=deliberate)
+    if not (attachments and isinstance(text, str)):
+        accept_text(text, "message")
+    message = HumanMessage(text, id=f"{episode}:message")
+    return read_arrival([*before, message], thread, episode, attachments, deliberate=deliberate)
 
 
 def background_arrival(trigger: Trigger) -> Arrival:
@@ -69,9 +78,14 @@ class Turn:
         self._config: RunnableConfig = {"configurable": {"thread_id": checkpoint_thread(user, self._episode)}}
         self._shown = ""
 
-    def ask(self, audience: Audience | None = None) -> Reply:
+    def ask(self, on_text: Audience | None = None, *, drafts: bool = False) -> Reply:
+        """`on_text` gets the checked text as it comes, or with `drafts`, the unchecked."""
         lease = thread_lease(self._user, self._arrival.trigger.thread, new_id())
-        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder, audience=audience)
+        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder)
+        if on_text:
+            deps = (
+                replace(deps, audience=on_text) if drafts else replace(deps, reader=lambda chunk: on_text(chunk.text))
+            )
         superseded = [stored.id for stored in deps.stores.episodes.unfinished(self._arrival.trigger.thread)]
         try:
             self._runtime.cycle.invoke(self._input(), self._config, context=deps, durability="exit")
@@ -80,17 +94,17 @@ class Turn:
             prune_checkpoints(self._runtime, self._user, [self._episode, *superseded])
         return deps.stores.episodes.reply(self._episode) or self._request_for_approval(deps)
 
-    async def aask(self, audience: Audience | None = None) -> Reply:
-        return await in_thread(self.ask, audience)
+    async def aask(self) -> Reply:
+        return await in_thread(self.ask)
 
     def stream(self, *, drafts: bool) -> Iterator[Event]:
         """The turn runs by itself, so a reader who is slow or walks away does not hold its thread."""
         parts: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        turn = start(lambda: self.ask(parts.put if drafts else None))
+        turn = start(lambda: self.ask(parts.put, drafts=drafts))
         turn.add_done_callback(parts.put)
         while (part := parts.get()) is not turn:
             yield from self._draft(part)
-        yield from self._ending(turn.result())
+        yield from self._ending(turn.result(), drafts=drafts)
 
     async def astream(self, *, drafts: bool) -> AsyncIterator[Event]:
         parts: asyncio.Queue[Any] = asyncio.Queue()
@@ -99,7 +113,7 @@ class Turn:
         def put(part: str | None) -> None:
             loop.call_soon_threadsafe(parts.put_nowait, part)
 
-        turn = asyncio.create_task(self.aask(put if drafts else None))
+        turn = asyncio.create_task(in_thread(self.ask, put, drafts=drafts))
         turn.add_done_callback(parts.put_nowait)
         try:
             while (part := await parts.get()) is not turn:
@@ -108,7 +122,7 @@ class Turn:
         finally:
             turn.cancel()
             await asyncio.gather(turn, return_exceptions=True)
-        for event in self._ending(turn.result()):
+        for event in self._ending(turn.result(), drafts=drafts):
             yield event
 
     def _input(self) -> Any:
@@ -127,16 +141,18 @@ class Turn:
         raise ThreadBusy(f"Someone else has just answered for episode {episode}. Ask again with its id.")
 
     def _draft(self, part: str | None) -> Iterator[Event]:
-        if part is not None:
+        if part:
             self._shown += part
-            yield Token(text=part)
-        elif self._shown:
+            yield Token(text=str(part))
+        elif part is None and self._shown:
             self._shown = ""
             yield Revised(reason="the model is writing it again")
 
-    def _ending(self, reply: Reply) -> Iterator[Event]:
-        """Make the tokens that stand add up to the reply."""
-        if not reply.text.startswith(self._shown):
+    def _ending(self, reply: Reply, *, drafts: bool) -> Iterator[Event]:
+        """Make the tokens that stand add up to the reply. Only drafts are ever taken back."""
+        if not (drafts or reply.text.startswith(self._shown)):  # the turn waits for approval, or was cancelled
+            reply = reply.model_copy(update={"text": self._shown + reply.text})
+        elif not reply.text.startswith(self._shown):
             self._shown = ""
             yield Revised(reason="the draft was not sent")
         if rest := reply.text[len(self._shown) :]:

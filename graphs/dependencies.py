@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from langchain_core.messages import AIMessageChunk
+
 from wakeful.cognition.types.trace import Log, Trace
 from wakeful.graphs.llm.gateway import Audience, Gateway
 from wakeful.graphs.runs import UserChoice
@@ -12,6 +14,8 @@ from wakeful.memory.home import Stores
 from wakeful.memory.stores.budget import Budget
 from wakeful.tools.registry import Toolbox
 
+Reader = Callable[[AIMessageChunk], object]
+"""Gets the checked text of a reply, piece by piece."""
 Watcher = Callable[[str, str, Trace], None]
 """Is called with the user, a node's name and the trace so far, as each node begins, and with "end" at the end."""
 
@@ -30,6 +34,8 @@ class Dependencies:
     log: Log = field(default_factory=Log)
     """Collects model calls and warnings. Each run of a node gets its own, which is kept even if the node fails."""
     audience: Audience | None = None
+    """Gets the model's drafts, before they are checked."""
+    reader: Reader | None = None
     holder: str | None = None
     """A `Mind` names the holder of its turn's lease, so that it can release the lease whatever happens."""
     choice: UserChoice = None

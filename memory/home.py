@@ -36,6 +36,7 @@ from wakeful.memory.recall.sentences import Sentences
 from wakeful.memory.recall.shared_index import SharedIndex
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.approvals import ApprovalBook
+from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.budget import Budget
 from wakeful.memory.stores.conflicts import Conflicts
 from wakeful.memory.stores.credentials import Credentials
@@ -142,6 +143,7 @@ class Stores:
         self.skills = SkillBook(scope, self.records)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
+        self.attachments = Attachments(scope, self.records)
         self.exchanges = Exchanges(scope)
         self.credentials = Credentials(scope)
         self.journal = Journal(scope)

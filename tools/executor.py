@@ -125,13 +125,15 @@ def keep_output(
             episode=episode,
         )
         stores.records.add([record])
+        stores.attachments.add_pictures(record.id, result.pictures)
         sources.append(record.id)
     short = clip(text, situation.result_tokens)
     shown = fence(short, trust) if text.strip() else "Done, with no output."
     if short != text:
         shown += "".join(map(left_out, sources))
         situation.log.warn(f"The output of {call.name} was long, so the model was shown only part of it.")
-    return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources))
+    pictured = tuple(sources) if result.pictures else ()
+    return ToolResult(text=shown, status=result.status, trust=trust, sources=tuple(sources), pictured=pictured)
 
 
 def _update_conflict(

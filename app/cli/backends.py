@@ -16,7 +16,7 @@ from wakeful.app.turns import Event
 from wakeful.cognition.rules.verdicts import Rule
 from wakeful.cognition.types.errors import NotFound, SettingsError, WakefulError, explain
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.cognition.types.replies import Reply, Token
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.recall.embedders import EmbedderUnavailable
@@ -40,8 +40,8 @@ class LocalBackend:
         # Notices are ignored here. The chat reads them from the store, so that it also shows those of other processes.
         start(lambda: run_heartbeats(lambda: [self._mind], seconds, stop, lambda *_: None, on_error))
 
-    def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
-        return self._mind.astream(text, thread, episode, drafts=drafts)
+    def stream(self, text: str, thread: str, episode: str) -> AsyncIterator[Event]:
+        return self._mind.astream(text, thread, episode)
 
     async def answer(self, approval: str, *, approved: bool) -> Reply:
         return await (self._mind.aapprove if approved else self._mind.areject)(approval)
@@ -83,13 +83,13 @@ class RemoteBackend:
     def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
         """The service has its own heartbeat."""
 
-    async def stream(self, text: str, thread: str, episode: str, *, drafts: bool) -> AsyncIterator[Event]:
-        kinds: dict[str, type[Event]] = {"token": Token, "revised": Revised, "reply": Reply}
+    async def stream(self, text: str, thread: str, episode: str) -> AsyncIterator[Event]:
+        kinds: dict[str, type[Event]] = {"token": Token, "reply": Reply}
         message, name = {"text": text, "thread": thread, "episode": episode}, ""
         with self._explain_errors():
             async with (
                 httpx.AsyncClient(**self._options) as client,
-                client.stream("POST", "/api/messages/stream", params={"drafts": drafts}, json=message) as response,
+                client.stream("POST", "/api/messages/stream", json=message) as response,
             ):
                 if not response.is_success:
                     raise _failure(json.loads(await response.aread()))

@@ -3,22 +3,19 @@
 import asyncio
 import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 
-from rich.live import Live
-from rich.spinner import Spinner
-
-from wakeful.app.cli.ask import remarks
+from wakeful.app.cli.ask import print_tokens, remarks
 from wakeful.app.cli.backends import LocalBackend, RemoteBackend
-from wakeful.app.cli.terminal import console, note, plain, print_error, say
+from wakeful.app.cli.terminal import console, note, print_error, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.language.statements import is_bare_yes
 from wakeful.cognition.types.approvals import REQUEST, Approval, says_yes
 from wakeful.cognition.types.errors import InvalidInput, NotFound, WakefulError
 from wakeful.cognition.types.records import CONVERSATION
-from wakeful.cognition.types.replies import Reply, Revised, Token
+from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.trust import ASSISTANT
 from wakeful.memory.db.scope import new_id
 from wakeful.tools.threads import start
@@ -140,10 +137,10 @@ class Chat:
         self._unfinished = turn
         reply = runner.run(turn())
         self._episode = reply.episode
-        self._show(reply)
+        self._remark_on(reply)
         while reply.approval and (answer := self._ask_approval(reply.approval)) is not None:
-            reply = runner.run(self._backend.answer(reply.approval.id, approved=answer))
-            self._show(reply)
+            reply = runner.run(self._print_when_ready(self._backend.answer(reply.approval.id, approved=answer)))
+            self._remark_on(reply)
         self._was_asked = REQUEST in reply.text
         if not reply.approval:
             self._unfinished = None
@@ -161,30 +158,20 @@ class Chat:
         except EOFError:
             return None
 
-    def _show(self, reply: Reply) -> None:
-        say(reply.text, "cyan")
+    def _remark_on(self, reply: Reply) -> None:
         for remark in remarks(reply):
             if remark not in self._shown_warnings:
                 note(remark, "yellow")
         self._shown_warnings.update(reply.warnings)
 
     async def _regenerate(self, episode: str) -> Reply:
+        return await self._print_when_ready(self._backend.regenerate(episode))
+
+    async def _print_when_ready(self, coming: Awaitable[Reply]) -> Reply:
         with console().status("", spinner_style="dim"):
-            return await self._backend.regenerate(episode)
+            reply = await coming
+        say(reply.text, "cyan")
+        return reply
 
     async def _stream_reply(self, text: str, episode: str) -> Reply:
-        """In a terminal, show the draft as it is written. It is cleared when revised, and when the reply is ready."""
-        draft, out = "", console()
-        waiting = Spinner("dots", style="dim")
-        with Live(waiting, console=out, transient=True, refresh_per_second=20) as live:
-            async for event in self._backend.stream(text, self._thread, episode, drafts=out.is_terminal):
-                if isinstance(event, Token):
-                    draft += event.text
-                    live.update(plain("\n").join(plain(draft, "cyan").wrap(out, out.width)[2 - out.height :]))
-                elif isinstance(event, Revised):
-                    draft = ""
-                    live.update(waiting)
-                    out.print(plain(f"(draft taken back: {event.reason})", "dim"))
-                else:
-                    reply = event
-        return reply
+        return await print_tokens(self._backend.stream(text, self._thread, episode), "cyan")

@@ -70,8 +70,8 @@ def one_line(text: str) -> str:
     return line if len(line) <= 100 else f"{line[:99]}…"
 
 
-def say(text: object = "", style: str = "") -> None:
-    console().print(plain(text, style), soft_wrap=True)
+def say(text: object = "", style: str = "", end: str = "\n") -> None:
+    console().print(plain(text, style), soft_wrap=True, end=end)
 
 
 def note(text: object, style: str = "dim") -> None:

@@ -1,21 +1,43 @@
 """Server-sent events."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic_core import to_json
 from sse_starlette import EventSourceResponse
 
 from wakeful.app.service.errors import problem_of
-from wakeful.app.service.lifespan import GRACE
+from wakeful.app.service.lifespan import GRACE, Service
 from wakeful.app.service.live import Event
 from wakeful.cognition.types.errors import WakefulError
 
+T = TypeVar("T")
 STREAM: dict[str, Any] = {
     "response_class": EventSourceResponse,
     "responses": {200: {"content": {"text/event-stream": {}}}},
 }
 """Keyword arguments for the decorator of a streaming route."""
+
+
+def as_they_come(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[T]:
+    """The parts of a turn that runs apart from its request, so that it is finished even if the client goes away."""
+    queue: asyncio.Queue[T | None] = asyncio.Queue()
+
+    async def turn() -> None:
+        try:
+            async for part in parts:
+                queue.put_nowait(part)
+        finally:
+            queue.put_nowait(None)
+
+    async def read() -> AsyncIterator[T]:
+        while (part := await queue.get()) is not None:
+            yield part
+        await service.wait_for(running)
+
+    running = service.start_turn(user, turn)
+    return read()
 
 
 def stream(events: AsyncIterator[Event]) -> EventSourceResponse:

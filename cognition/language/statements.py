@@ -107,6 +107,14 @@ def states_nothing(sentence: str, quote: str) -> bool:
     return set(terms(quote)).isdisjoint(terms(opening))
 
 
+def may_claim_keeping(start: str) -> bool:
+    """As `claims_to_have_kept`, for the start of a reply. "The law was changed" in the middle of an essay is none."""
+    return any(
+        _KEPT.search(sentence) and (at == 0 or len(sentence.split()) <= 4 or re.search(r"\bI\b|\b[Yy]our\b", sentence))
+        for at, sentence in enumerate(sentences(start.replace("’", "'")))
+    )
+
+
 def claims_to_have_kept(draft: str) -> bool:
     """Whether a reply says that something was stored or changed, and admits no failure."""
     draft = draft.replace("’", "'")

@@ -94,6 +94,11 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
 
 
+def sentence_starts(text: str, after: int = 0) -> list[int]:
+    """Where each sentence but the first starts. More text at the end changes none of these places."""
+    return [end.end() for end in _SENTENCE_END.finditer(text, after) if after < end.end() < len(text.rstrip())]
+
+
 def is_question(sentence: str) -> bool:
     """Whether a sentence asks for something, with or without its question mark."""
     return sentence.rstrip(' "”’)!').endswith(("?", "？")) or bool(_ASKING.match(sentence))

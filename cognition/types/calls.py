@@ -4,6 +4,9 @@ import json
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
+from wakeful.cognition.types.attachments import Picture
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
 
@@ -25,6 +28,10 @@ class ToolResult(Frozen):
     trust: Trust = "agent"
     sources: tuple[str, ...] = ()
     """The ids of the records that it shows."""
+    pictures: tuple[Picture, ...] = Field((), exclude=True)
+    """As a tool hands them over. The executor stores them with the output's record."""
+    pictured: tuple[str, ...] = ()
+    """The ids of the records whose pictures it shows."""
     must_be_read: bool = False
     """It went otherwise than the model expects, so a reply that was written beside the call does not stand."""
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence, Sized
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote
 
+import regex
 from pydantic import Field, field_validator
 
 from wakeful.cognition.language.words import CJK, fold, plural_ending, sentences
@@ -95,6 +96,10 @@ class TextCheck(Frozen):
             return None
         return f'it {"lacks" if self.required else "contains"} "{self.text}"'
 
+    def may_begin_in(self, start: str) -> bool:
+        """Whether more text could complete it."""
+        return any(_ends_inside(self._pattern().pattern, _as_read(reading)) for reading in (start, _decoded(start)))
+
     def _pattern(self) -> re.Pattern[str]:
         text = _as_read(self.text).strip()
         body = r"[\s_-]*".join(map(re.escape, re.split(r"(?<=\w)[\s_-]+(?=\w)", text)))
@@ -142,6 +147,10 @@ class PatternCheck(Frozen):
         if bool(re.search(self.pattern, draft)) == self.required:
             return None
         return f"it {'does not match' if self.required else 'matches'} /{self.pattern}/"
+
+    def may_begin_in(self, start: str) -> bool:
+        """Whether more text could complete a match."""
+        return _ends_inside(self.pattern, start)
 
 
 class JudgedCheck(Frozen):
@@ -217,6 +226,11 @@ def schema_problem(value: object, schema: dict[str, Any]) -> str | None:
     except Unresolvable as missing:
         return f"the schema refers to {missing.ref}, which is not part of it"
     return error and f"{error.json_path} does not fit the schema: {error.message[:200]}"
+
+
+def _ends_inside(pattern: str, text: str) -> bool:
+    found = regex.search(pattern, text, partial=True)
+    return bool(found and found.start() < len(text))
 
 
 def _is_json_document(text: str) -> bool:

@@ -1,13 +1,12 @@
 """Approvals in the conversation: code words the request, and a bare yes as the very next message answers it."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from langchain_core.messages import AIMessage, message_to_dict
 
 from wakeful.cognition.language.statements import invites_an_answer, is_bare_no, is_bare_yes
 from wakeful.cognition.rules.statements import split_off
-from wakeful.cognition.rules.verdicts import Rule, check_draft, failures, is_forbidden
+from wakeful.cognition.rules.verdicts import check_draft, failures, is_forbidden
 from wakeful.cognition.types.approvals import Approval, request_for
 from wakeful.cognition.types.episodes import Plan, Trigger
 from wakeful.cognition.types.errors import InvalidInput
@@ -16,6 +15,7 @@ from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.trace import Log, Trace
 from wakeful.graphs.cycle.arrival import Arrival
 from wakeful.graphs.cycle.episodes import finish
+from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import is_json
 from wakeful.memory.db.scope import new_id
@@ -30,14 +30,15 @@ def request_to_run(call: Approval, deps: Dependencies) -> str:
     return request_for([call], exact=_may_be_shown(call, deps), asks=_may_be_asked(call, deps))
 
 
-def with_request(draft: str, episode: str, rules: Sequence[Rule], deps: Dependencies) -> str:
+def with_request(state: State, deps: Dependencies) -> str:
     """The draft without its own questions, and then the request for the episode's proposals, if its form allows."""
-    proposals = deps.stores.approvals.pending_proposals(episode)
+    draft, proposals = state.draft or state.released, deps.stores.approvals.pending_proposals(state.episode)
     if not (proposals and deps.settings.acting.approve_in_chat) or is_json(draft):
         return draft
-    stated = split_off(draft, invites_an_answer, 1)[0] if draft else ""
-    text = f"{stated}\n\n{request_for(proposals)}".strip()
-    return draft if failures(check_draft(text, rules)) else text
+    rest = draft.removeprefix(state.released)
+    stated = split_off(rest, invites_an_answer, 1)[0] if rest else ""
+    text = f"{state.released}{stated}\n\n{request_for(proposals)}".strip()
+    return draft if failures(check_draft(text, state.rules)) else text
 
 
 def hand_over(arrival: Arrival, episode: str, deps: Dependencies) -> None:

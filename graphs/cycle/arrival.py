@@ -1,10 +1,12 @@
 """`Arrival`: what `sense` is given. It is read from a list of LangChain messages."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from wakeful.cognition.types.approvals import REQUEST
+from wakeful.cognition.types.attachments import Attachment
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
@@ -12,8 +14,10 @@ from wakeful.cognition.types.limits import accept_name, accept_text, within_limi
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.runs import Run
 from wakeful.memory.db.scope import new_id
+from wakeful.memory.importers.attachments import accept_number, read_base64, read_bytes
 
 EARLIER_MESSAGES = 500
+ONLY_ATTACHMENTS = "(an attachment)"
 
 
 class Said(Frozen):
@@ -31,6 +35,7 @@ class Arrival(Frozen):
     """The id that the caller chose, if it chose one."""
     earlier: Sequence[Said] = ()
     """The messages before it that the host holds. Some may not be stored yet."""
+    attachments: Sequence[Attachment] = ()
     regenerate_as: str | None = None
     """If the message has an episode already, answer it again in a new one with this id."""
     hosted: bool = False
@@ -41,21 +46,32 @@ class Arrival(Frozen):
     """The agent's messages hold a tool's untrusted output."""
 
 
-def read_arrival(messages: Sequence[BaseMessage], thread: str, episode: str | None, *, deliberate: bool) -> Arrival:
+def read_arrival(
+    messages: Sequence[BaseMessage],
+    thread: str,
+    episode: str | None,
+    attached: Sequence[Attachment] = (),
+    *,
+    deliberate: bool,
+) -> Arrival:
     spoken = [message for message in messages if not isinstance(message, SystemMessage)]
     if not spoken or not isinstance(spoken[-1], HumanMessage):
         raise InvalidInput("The last message must be the user's.")
     *earlier, last = spoken
+    attachments, text = [*attached, *attachments_in(last)], str(last.text)
+    if attachments and deliberate:
+        raise InvalidInput("Deliberation cannot read attachments. Send them first, and then ask it to deliberate.")
     told = dict.fromkeys(str(message.text) for message in messages if isinstance(message, SystemMessage))
     return Arrival(
         trigger=Trigger(
-            text=accept_text(str(last.text), "message"),
+            text=accept_text(ONLY_ATTACHMENTS if attachments and not text.strip() else text, "message"),
             thread=accept_name(thread, "thread"),
             instructions=within_limit("\n\n".join(told), "system message"),
             deliberate=deliberate,
         ),
         message_id=last.id or new_id(),
         episode=accept_name(episode, "episode") if episode else None,
+        attachments=attachments,
         earlier=[_said(message) for message in earlier[-EARLIER_MESSAGES:] if _is_conversation(message)],
     )
 
@@ -65,6 +81,27 @@ def hosts_arrival(messages: Sequence[BaseMessage], run: Run) -> Arrival:
     thread = str(run.told("thread") or run.configured("thread_id") or "main")
     arrival = read_arrival(messages, thread, run.told("episode"), deliberate=bool(run.told("deliberate")))
     return arrival.model_copy(update={"regenerate_as": new_id() if run.went_back else None})
+
+
+def attachments_in(message: BaseMessage) -> list[Attachment]:
+    blocks = [block for block in message.content_blocks if block["type"] != "text"]
+    accept_number(len(blocks))
+    return [_read_block(dict(block)) for block in blocks]
+
+
+def _read_block(block: dict[str, Any]) -> Attachment:
+    kind = block.get("value", block).get("type")  # LangChain wraps a kind that it does not know
+    if kind not in ("image", "image_url", "file", "text-plain"):
+        raise InvalidInput(f"A message may hold text, pictures and documents, but not {str(kind)[:40]}.")
+    extras = block.get("extras") or {}
+    about = {**(block.get("metadata") or extras.get("metadata") or {}), **extras, **block}
+    name = next((str(about[key]) for key in ("filename", "name", "title") if about.get(key)), None)
+    if text := block.get("text"):
+        return read_bytes(str(text).encode(errors="replace"), name or "text.txt")
+    data = str(block.get("base64") or block.get("url") or "")
+    if not (block.get("base64") or data.startswith("data:")):
+        raise InvalidInput("Send a picture or document itself, as base64. An address or a file's id is not fetched.")
+    return read_base64(data, name, block.get("mime_type"))
 
 
 def _is_conversation(message: BaseMessage) -> bool:

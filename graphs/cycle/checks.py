@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from wakeful.cognition.language.promises import promises
 from wakeful.cognition.language.statements import claims_to_have_kept
 from wakeful.cognition.rules.promises import Deeds, check_promises
-from wakeful.cognition.rules.verdicts import Rule, Verdict, check_draft
+from wakeful.cognition.rules.verdicts import Rule, Verdict, check_draft, failures
 from wakeful.cognition.types.checks import JudgedCheck
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.trace import Draft
@@ -38,7 +38,11 @@ def rules_in_force(state: State, deps: Dependencies) -> list[Rule]:
 
 def check(rules: Sequence[Rule], state: State, deps: Dependencies) -> list[Verdict]:
     draft = state.draft or ""
-    verdicts = [*check_draft(draft, rules), *_check_promises(draft, state, deps), *_check_keeping(draft, state, deps)]
+    verdicts = [
+        *_check_rules(draft, rules, state.released),
+        *_check_promises(draft, state, deps),
+        *_check_keeping(draft, state, deps),
+    ]
     judged = [rule for rule in rules if rule.judged]
     if judged and deps.settings.rules.judge and deps.gateway.serves("judge"):
         verdicts += _judge(draft, judged, state.message.text, deps)
@@ -47,6 +51,13 @@ def check(rules: Sequence[Rule], state: State, deps: Dependencies) -> list[Verdi
 
 def with_verdicts(state: State, verdicts: Sequence[Verdict]) -> Update:
     return {"verdicts": verdicts, "drafts": [*state.drafts, Draft(text=state.draft or "", verdicts=tuple(verdicts))]}
+
+
+def _check_rules(draft: str, rules: Sequence[Rule], released: str) -> list[Verdict]:
+    """A rule that was added after the start of the reply went out, and which that breaks, holds for the rest."""
+    rest = draft.removeprefix(released)
+    came_late = [rule for rule in rules if released and failures(check_draft(released, [rule]))]
+    return [verdict for rule in rules for verdict in check_draft(rest if rule in came_late else draft, [rule])]
 
 
 def _check_promises(draft: str, state: State, deps: Dependencies) -> list[Verdict]:

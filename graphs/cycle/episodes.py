@@ -34,6 +34,9 @@ def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said],
     else:
         stores.timers.hear(message.text)
         stores.records.add([*stores.records.unerased([*map(record, unstored)]), message])
+        stores.attachments.add(message, arrival.attachments)
+        for warning in (warning for attachment in arrival.attachments for warning in attachment.warnings):
+            deps.log.warn(warning)
         _take_rules(message, id_, deps, standing_too=True)
     stores.episodes.begin(id_, trigger, message, hosted=arrival.hosted)
     return message

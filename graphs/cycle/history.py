@@ -1,7 +1,7 @@
 """The thread as the prompt shows it: its messages and replies, with each turn's tool calls and their results."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -13,9 +13,11 @@ from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import MAX_HISTORY, NOTICE, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.attachments import with_attachments, with_tool_pictures
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.llm.request import message_tokens
+from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.replay import TAINTED
 
 RESULT_TOKENS = 600
@@ -35,6 +37,8 @@ class Shown:
     messages: list[BaseMessage]
     is_shortened: bool = False
     is_untrusted: bool = False
+    attached: Sequence[str] = ()
+    """The ids of the attachments that it shows."""
 
     @property
     def tokens(self) -> int:
@@ -75,14 +79,28 @@ def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
     turns_left = sum(record.speaker == USER for record in history)
     marked = [record.episode or "" for record in replies if record.trust == "untrusted"]
     carrying_on = stores.records.sources(TAINTED, marked) if marked else {}
+    attached = stores.attachments.of([record for record in history if record.speaker == USER])
     shown, is_recent = [], False
     for record in history:
         turns_left -= record.speaker == USER
         calls = events[record.episode or ""] if record.speaker == ASSISTANT else []
         if _is_untrusted(record, calls) and not carrying_on.get(record.episode or ""):
             is_recent = turns_left < UNTRUSTED_TURNS
-        shown.append(_show(record, calls, budget, is_recent=is_recent))
+        one = _show(record, calls, budget, is_recent=is_recent)
+        if calls and not turns_left:  # pictures are costly, so only the last turn's tools still show theirs
+            one = replace(one, messages=with_tool_pictures(one.messages, calls, stores.attachments))
+        if files := attached.get(record.id):
+            one = _with_files(one, files, budget, stores.attachments, is_recent=turns_left < UNTRUSTED_TURNS)
+        shown.append(one)
     return shown
+
+
+def _with_files(shown: Shown, files: Sequence[Record], budget: int, store: Attachments, *, is_recent: bool) -> Shown:
+    (message,), ids = shown.messages, [record.id for record in files]
+    if not is_recent:
+        return replace(shown, messages=[HumanMessage(f"{message.text}\n\n{prompts.attachments_set_aside(ids)}")])
+    message = with_attachments(message, files, budget // 3, store)
+    return replace(shown, messages=[message], is_untrusted=True, attached=ids)
 
 
 def _newer_part(history: list[Shown], budget: int) -> list[Shown]:

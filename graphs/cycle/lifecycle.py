@@ -12,6 +12,7 @@ from wakeful.graphs.cycle.arrival import hosts_arrival
 from wakeful.graphs.cycle.episodes import begin_attempt
 from wakeful.graphs.cycle.nodes.sense import sense
 from wakeful.graphs.cycle.state import State
+from wakeful.graphs.cycle.streaming import hosts_reader
 from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.leases import holding
 from wakeful.graphs.runs import NoContext, Run, Update, as_json
@@ -67,6 +68,7 @@ def dependencies_in(state: State, dependencies_for: DependenciesFor) -> Dependen
         budget=deps.budget.for_background() if in_background else deps.budget,
         log=Log(calls=state.model_calls, warnings=state.warnings),
         audience=(lambda text: run.runtime.stream_writer({"draft": text})) if run.told("drafts") else deps.audience,
+        reader=deps.reader if deps.holder or state.hosted else hosts_reader(),
     )
 
 

@@ -86,6 +86,16 @@ def set_aside(ids: Sequence[str]) -> str:
     return f"[This rested on outside text, and is no longer shown. Records: {fence(', '.join(ids), 'agent')}]"
 
 
+def attachments_set_aside(ids: Sequence[str]) -> str:
+    return f"[Its attachments are no longer shown. Records: {fence(', '.join(ids), 'agent')}]"
+
+
+def may_be_a_copy(start: str, briefing: str) -> bool:
+    """Whether `without_copies` might take a line out of a draft that starts so."""
+    ours = [MESSAGE, *(line.strip() for line in briefing.splitlines())]
+    return any(own.startswith(line) for line in filter(None, map(str.strip, start.splitlines())) for own in ours)
+
+
 def without_copies(draft: str, briefing: str, message: str) -> str:
     """A small model may open with a copy of its briefing and of the message. A single line may be an answer."""
     ours = {MESSAGE, *(line.strip() for line in briefing.splitlines())} - {""}
@@ -114,9 +124,12 @@ def news(items: Sequence[Bid]) -> str:
     return _block(_workspace(items))
 
 
-def reflection(problems: Sequence[Verdict]) -> str:
+def reflection(problems: Sequence[Verdict], released: str = "") -> str:
     lines = [f"- {verdict.text.rstrip('.')}: {verdict.problem}." for verdict in problems]
-    ask = "Write the whole reply again so that it passes. Do not mention the check or the earlier draft."
+    ask = "Write the whole reply again so that it passes."
+    if released:
+        ask = f"Only its start was sent, and stays:\n{released.strip()}\nWrite only the rest, so that it passes."
+    ask += " Do not mention the check or the earlier draft."
     return _block(["Your draft was not sent, because it failed these checks:", *lines, ask])
 
 

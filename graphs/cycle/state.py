@@ -75,6 +75,8 @@ class State(BaseModel):
     """The ids of the records that the prompt shows before this turn."""
     history_is_cut: bool = False
     """The thread has older messages than those."""
+    attached: list[str] = []
+    """The ids of the attachments that the prompt shows, of the message and of that history."""
     tainted_history: bool = False
     conflicts: list[Conflict] = []
     self_state: SelfState = SelfState()
@@ -104,6 +106,8 @@ class State(BaseModel):
     shown_passes: int = 0
     """How many auctions the model has seen the winners of."""
     draft: str | None = None
+    released: str = ""
+    """The start of the reply that has been streamed. Every later draft begins with it."""
     intent: Intent = "answered"
     dissent: list[str] = []
     calls: list[PlannedCall] = []
@@ -155,7 +159,7 @@ class State(BaseModel):
     @property
     def shown(self) -> list[str]:
         """The ids of all the records that the model has been shown."""
-        return [*self.sources, *self.history, self.message.id]
+        return [*self.sources, *self.history, *self.attached, self.message.id]
 
     def after(self, update: dict[str, Any]) -> Self:
         return self.model_copy(update=update)

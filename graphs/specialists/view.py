@@ -123,7 +123,7 @@ class View:
     @property
     def in_prompt(self) -> list[str]:
         """The ids of the records that the prompt shows anyway."""
-        return [self.message.id, *self._state.history]
+        return [self.message.id, *self._state.history, *self._state.attached]
 
     @property
     def _events_in_hand(self) -> list[str]:

@@ -7,7 +7,7 @@ from wakeful.cognition.language.words import is_noise, plural, sentences, terms
 from wakeful.cognition.rules.statements import split_off
 from wakeful.cognition.types.erasure import EVERYTHING
 from wakeful.cognition.types.errors import NotFound
-from wakeful.cognition.types.records import CONVERSATION, MAX_HISTORY, REPLACED, Record
+from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import approvals, episodes, records
 from wakeful.memory.erasure.sweep import Sweep, Trimmed
@@ -73,6 +73,9 @@ def follow(sweep: Sweep) -> None:
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
     turns = sweep.stores.records.by_seq(sweep.scope.among(records.c.episode, begun))
+    # The reply to a picture says what it shows.
+    described = [reply_id(r.episode) for r in sweep.records.values() if r.source == ATTACHMENT and r.episode]
+    turns |= {} if sweep.trimmed else sweep.stores.records.numbered(described)
     sweep.records |= turns
     for seq, record in turns.items():
         if record.speaker != USER:  # it answers the erased sentence too, perhaps in other words

@@ -11,16 +11,16 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class Options(Frozen):
-    me: tuple[str, ...]
-    trust: Trust | None
-    format: str | None
-    encoding: str
-    date_order: DateOrder | None
-    text_column: str | None
-    speaker_column: str | None
-    time_column: str | None
-    thread_column: str | None
-    direct_messages: bool
+    me: tuple[str, ...] = ()
+    trust: Trust | None = None
+    format: str | None = None
+    encoding: str = "utf-8-sig"
+    date_order: DateOrder | None = None
+    text_column: str | None = None
+    speaker_column: str | None = None
+    time_column: str | None = None
+    thread_column: str | None = None
+    direct_messages: bool = False
 
     @field_validator("me", mode="before")
     @classmethod

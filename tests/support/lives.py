@@ -7,6 +7,7 @@ from contextlib import closing
 from langchain_core.messages import SystemMessage
 
 from support import servers
+from support.pictures import picture
 from support.saying import distilling, fact
 from wakeful import Observation
 from wakeful.app.turns import Turn, message_arrival
@@ -39,6 +40,8 @@ def live(mind, model, clock):
     mind.tick()
     model.script("Priya does the accounts at Acme.")
     mind.ask("Who is our bookkeeper at Acme?")
+    model.script("A glaze sample.")
+    mind.ask("What is this?", "photos", attachments=[picture("sample.png")])
     model.script("Noted.")
     mind.ask("The kiln fires on Tuesdays")
     model.script(distilling(fact("kiln", "fires on", "Tuesdays", "The kiln fires on Tuesdays")))
@@ -73,6 +76,7 @@ def sight(mind):
     episodes = [id_ for (id_,) in sql(mind.home, 'SELECT id FROM episodes WHERE "user" = ? ORDER BY seq', mind.user)]
     return {
         "facts": [fact.model_dump(exclude={"id", "replaces"}) for fact in mind.facts.history()],
+        "pictures": stores.attachments.pictures([f"{id_}:message:file:1" for id_ in episodes]),
         "hits": [mind.memory.recall(question) for question in QUESTIONS],
         "traces": [mind.trace(episode) for episode in episodes],
         "lists": [each.list() for each in (mind.rules, mind.timers, mind.goals, mind.skills, mind.influences)],

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.tools import Tool as SimpleTool
 from langchain_core.tools import tool as from_function
@@ -13,9 +13,11 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel
 
 from wakeful.cognition.rules.policy import Traits
+from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, Picture
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.checks import schema_problem
 from wakeful.cognition.types.errors import InvalidInput, explain
+from wakeful.memory.importers.attachments import read_base64
 from wakeful.tools.base import Situation, Tool, closed, objection_of
 from wakeful.tools.threads import wait
 
@@ -72,7 +74,7 @@ def traits_of(marks: Mapping[str, Any] | None) -> Traits:
 def result_of(output: object) -> ToolResult:
     if not isinstance(output, ToolMessage):
         return ToolResult(text=str(output))
-    result = ToolResult(text=_text(output.content), status="failed" if output.status == "error" else "ok")
+    result = _read(output).model_copy(update={"status": "failed" if output.status == "error" else "ok"})
     return result.model_copy(update={"trust": "untrusted"}) if is_untrusted(output) else result
 
 
@@ -81,15 +83,41 @@ def is_untrusted(message: ToolMessage) -> bool:
     return any(mark.get("wakeful") == UNTRUSTED["wakeful"] for mark in marks)
 
 
-def _text(content: str | list[Any]) -> str:
+def _read(output: ToolMessage) -> ToolResult:
     """LangChain passes a list on as content blocks, though it may be the tool's own data."""
-    if isinstance(content, str):
-        return content
-    if content and all(
-        isinstance(block, dict) and block.get("type") == "text" and "text" in block for block in content
-    ):
-        return "\n".join(str(block["text"]) for block in content)
-    return json.dumps(content, ensure_ascii=False, default=str)
+    if isinstance(output.content, str):
+        return ToolResult(text=output.content)
+    parts = [_part(block) for block in output.content]
+    if not any(parts):
+        return ToolResult(text=json.dumps(output.content, ensure_ascii=False, default=str))
+    texts: list[str] = []
+    pictures: list[Picture] = []
+    for block, part in zip(output.content, parts, strict=True):
+        if not isinstance(part, Picture):
+            texts.append(json.dumps(block, ensure_ascii=False, default=str) if part is None else part)
+        elif len(pictures) < MAX_ATTACHMENTS:
+            pictures.append(part)
+            texts.append("[A picture]")
+        else:
+            texts.append(f"[A picture is left out, being over the limit of {MAX_ATTACHMENTS}]")
+    return ToolResult(text="\n".join(texts), pictures=tuple(pictures))
+
+
+def _part(block: Any) -> str | Picture | None:
+    """The text or the picture that a block holds, if it is such a block."""
+    if not isinstance(block, dict):
+        return None
+    if block.get("type") == "text" and "text" in block:
+        return str(block["text"])
+    standard: Any = next(iter(HumanMessage([block]).content_blocks), {})
+    url = str(standard.get("url", ""))
+    if standard.get("type") not in ("image", "file") or not (standard.get("base64") or url.startswith("data:")):
+        return None
+    try:
+        attachment = read_base64(str(standard.get("base64") or url), None, standard.get("mime_type"))
+    except InvalidInput as error:
+        return f"[{error}]"
+    return attachment.picture or attachment.text
 
 
 def _overrides_arun(tool: BaseTool) -> bool:

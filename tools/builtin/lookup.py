@@ -86,6 +86,7 @@ def read_record(arguments: Opening, situation: Situation) -> ToolResult:
         text=f"Part {number} of {len(parts)}:\n{passage}",
         trust=weakest(["agent", trust]),
         sources=tuple(record.id for record in shown),
+        pictured=(first.id,) if number == 1 else (),
     )
 
 

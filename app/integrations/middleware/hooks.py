@@ -15,13 +15,15 @@ from langgraph.types import Command
 from wakeful.app.integrations.middleware.calls import HostCall, refusal_outside_a_turn
 from wakeful.app.integrations.middleware.messages import hosted_arrival
 from wakeful.app.integrations.middleware.model import HostResponder, Send
+from wakeful.app.integrations.middleware.streaming import MessageStream
 from wakeful.app.integrations.middleware.tools import HostTools, chosen_tools
 from wakeful.app.integrations.middleware.turn import AgentTurn
 from wakeful.app.integrations.subgraph import dependencies_of
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.graphs.cycle.lifecycle import lease_of
-from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.cycle.streaming import hosts_reader
+from wakeful.graphs.dependencies import Dependencies, Reader
 from wakeful.graphs.leases import holding
 from wakeful.graphs.runs import Run, UserChoice, tools_user
 from wakeful.tools.threads import in_thread, on_loop
@@ -96,7 +98,8 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         if tools_user.get():  # a subagent's task is not the user's word, and its turn is part of the tool's call
             return send(request)
         tools = HostTools(request.tools)
-        turn = self._turn(request.state, tools)
+        stream = MessageStream(request.state["messages"], None if self._drafts else hosts_reader())
+        turn = self._turn(request.state, tools, None if request.response_format else stream.reader)
         asked = turn.channels.get("asked") or ""
         if turn.state.calls:
             turn.go_on([*request.state["messages"], *request.messages])
@@ -104,11 +107,11 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
             turn.begin(hosted_arrival(request.messages, asked, tools.untrusted, Run()))
         responder = HostResponder(request, send, tools, asked, drafts=self._drafts)
         if reply := turn.think(responder.respond, responder.ask_for_calls, tools.is_ours):
-            response = responder.reply(reply)
+            response = stream.with_reply(responder.reply(reply))
         else:
-            response, deps = responder.calls(turn.state), turn.deps
+            response, deps = stream.with_calls(responder.calls(turn.state)), turn.deps
             deps.stores.leases.linger(lease_of(turn.state, deps))
-        return ExtendedModelResponse(response, Command(update={"wakeful": turn.channels}))
+        return ExtendedModelResponse(response, Command(update={"wakeful": turn.channels | {"released": ""}}))
 
     def _approve(self, state: MindState) -> None:
         if (turn := self._turn(state, HostTools())).state.approvals:
@@ -139,10 +142,10 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         withheld = [] if reply.text == said else [last.model_copy(update={"content": reply.text})]
         return {"wakeful": None, "messages": withheld}
 
-    def _turn(self, state: Any, tools: HostTools) -> AgentTurn:
+    def _turn(self, state: Any, tools: HostTools, reader: Reader | None = None) -> AgentTurn:
         """A subagent may have been handed its parent's state, but the turn in it is not its own."""
         channels = {} if tools_user.get() else state.get("wakeful") or {}
-        return AgentTurn(channels, partial(self._dependencies, tools))
+        return AgentTurn(channels, lambda user: replace(self._dependencies(tools, user), reader=reader))
 
     def _dependencies(self, tools: HostTools, user: str | None) -> Dependencies:
         own = self._minds_dependencies(user)

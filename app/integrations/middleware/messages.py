@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from wakeful.cognition.types.errors import InvalidInput
-from wakeful.graphs.cycle.arrival import Arrival, hosts_arrival
+from wakeful.graphs.cycle.arrival import ONLY_ATTACHMENTS, Arrival, hosts_arrival
 from wakeful.graphs.runs import Run
 from wakeful.tools.adapters.langchain import is_untrusted
 
@@ -36,6 +36,6 @@ def _shows_untrusted(messages: Sequence[BaseMessage], untrusted_tools: Collectio
 
 
 def _with_text(message: BaseMessage) -> BaseMessage:
-    """The model still gets the picture or the file. Memory holds only text."""
+    """The agent's model still gets the picture or the file, and the agent keeps it. Memory holds only the text."""
     is_mute = isinstance(message.content, list) and not message.text.strip()
-    return message.model_copy(update={"content": "(an attachment)"}) if is_mute else message
+    return message.model_copy(update={"content": ONLY_ATTACHMENTS if is_mute else str(message.text)})

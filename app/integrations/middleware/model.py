@@ -13,11 +13,13 @@ from langchain_core.tools import BaseTool
 from langgraph.config import get_config
 
 from wakeful.app.integrations.middleware.prompt import build_prompt, joined
+from wakeful.app.integrations.middleware.streaming import Listening
 from wakeful.app.integrations.middleware.tools import HostTools
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import ModelError, explain
 from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.attachments import with_tool_pictures
 from wakeful.graphs.cycle.responders.base import Response
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
@@ -46,8 +48,9 @@ class HostResponder:
 
     def respond(self, state: State, deps: Dependencies) -> Response:
         added: list[BaseMessage] = []
+        transcript = with_tool_pictures(messages_from_dict(state.transcript), state.results, deps.stores.attachments)
         for _ in range(RETRIES):
-            response = self._ask([*messages_from_dict(state.transcript), *added], state, deps)
+            response = self._ask([*transcript, *added], state, deps)
             message, *answers = response.result
             if response.structured_response is not None or not answers:
                 break
@@ -115,6 +118,8 @@ class HostResponder:
             calls[-2] = calls[-2].model_copy(update={"prompt": (), "tools": ()})
         is_streamed = self._drafts and not any(rule.withholds for rule in state.rules)
         config = get_config() if is_streamed else merge_configs(get_config(), UNSTREAMED)
+        if deps.reader and deps.audience:
+            config = merge_configs(config, {"callbacks": [Listening(deps.audience)]})
 
         def send(tools: list[Any]) -> ModelResponse[Any]:
             ours = request.override(system_message=system, messages=messages, tools=tools)

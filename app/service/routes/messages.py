@@ -1,62 +1,61 @@
 """Routes that run a turn, and that read threads."""
 
 import asyncio
-from collections.abc import AsyncIterator
 
 from fastapi import APIRouter
 from pydantic import Field
 from sse_starlette import EventSourceResponse
 
+from wakeful.app.mind import Mind
 from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
-from wakeful.app.service.live import Event
-from wakeful.app.service.sse import STREAM, stream
+from wakeful.app.service.sse import STREAM, as_they_come, stream
 from wakeful.app.turns import Turn, message_arrival
+from wakeful.cognition.types.attachments import MAX_ATTACHMENTS
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.replies import Reply
+from wakeful.memory.importers.attachments import read_base64
 from wakeful.memory.stores.episodes import Thread
 
 router = APIRouter(prefix="/api", tags=["messages"])
+
+
+class NewAttachment(Frozen):
+    name: str = Field(description="The file's name. Its suffix tells the kind of a document.")
+    data: str = Field(description="The file, as base64 or as a data URL.")
 
 
 class NewMessage(Frozen):
     text: str
     thread: str = "main"
     episode: str | None = Field(None, description="Sending the same id again finishes that turn, or returns its reply.")
+    attachments: list[NewAttachment] = Field([], max_length=MAX_ATTACHMENTS)
     deliberate: bool = False
+
+    def turn(self, mind: Mind) -> Turn:
+        attachments = [read_base64(each.data, each.name) for each in self.attachments]
+        arrival = message_arrival(self.text, self.thread, self.episode, attachments, deliberate=self.deliberate)
+        return Turn(mind.runtime, mind.user, arrival)
 
 
 @router.post("/messages")
 async def send_message(message: NewMessage, mind: Caller, service: CurrentService) -> Reply:
     """Take one turn. It is finished and stored even if the client goes away."""
-    return await service.run_turn(mind.user, lambda: mind.aask(**dict(message)))
+    turn = await asyncio.to_thread(message.turn, mind)
+    return await service.run_turn(mind.user, turn.aask)
 
 
 @router.post("/messages/stream", **STREAM)
 async def stream_message(
     message: NewMessage, mind: Caller, service: CurrentService, drafts: bool = False
 ) -> EventSourceResponse:
-    """Take one turn, as `token` events and then a `reply` or an `error`.
+    """Take one turn, as `token` events of checked text, and then a `reply` or an `error`.
 
     With `drafts`, tokens come before they are validated, and a `revised` event discards those sent so far.
     """
-    parts = Turn(mind.runtime, mind.user, message_arrival(**dict(message))).astream(drafts=drafts)
-    queue: asyncio.Queue[Event | None] = asyncio.Queue()
-
-    async def turn() -> None:
-        try:
-            async for part in parts:
-                queue.put_nowait((type(part).__name__.lower(), part))
-        finally:
-            queue.put_nowait(None)
-
-    async def events() -> AsyncIterator[Event]:
-        while event := await queue.get():
-            yield event
-        await service.wait_for(running)
-
-    running = service.start_turn(mind.user, turn)
-    return stream(events())
+    turn = await asyncio.to_thread(message.turn, mind)
+    parts = as_they_come(turn.astream(drafts=drafts), mind.user, service)
+    return stream((type(part).__name__.lower(), part) async for part in parts)
 
 
 @router.get("/messages")

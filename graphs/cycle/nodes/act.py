@@ -1,6 +1,7 @@
 """Act: write the workspace into the prompt, and get a draft or tool calls from the responder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from langchain_core.messages import HumanMessage
 
@@ -19,6 +20,7 @@ from wakeful.graphs.cycle.responders.model import ask_model
 from wakeful.graphs.cycle.responders.offline import answer_offline
 from wakeful.graphs.cycle.second_look import AskForCalls, ask_the_gateway, with_second_look
 from wakeful.graphs.cycle.state import State
+from wakeful.graphs.cycle.streaming import Release
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.memory.stores.journal import Journal
@@ -40,8 +42,10 @@ def act(
     if planned_already := [plan for plan in plans if plan.round >= state.rounds]:
         update |= _replay(planned_already, briefed, deps.stores.journal)
     else:
-        response = (respond or (ask_model if deps.has_model else answer_offline))(briefed, deps)
+        release, respond = Release(briefed, deps), respond or (ask_model if deps.has_model else answer_offline)
+        response = respond(briefed, replace(deps, audience=release.audience))
         update |= _interpret(response, plans[-1].calls[-1].step + 1 if plans else 0, briefed, deps)
+        update |= {"draft": update["draft"] and release.completed(update["draft"]), "released": release.released}
         update["calls"] = with_second_look(state.after(update), deps, ask)
     update["shown_passes"] = len(state.passes)
     return update | store_plan(state.after(update), deps) if update["calls"] else update

@@ -14,9 +14,11 @@ QUESTION = 'Run this call? Answer "yes" or "no".'
 
 def approve(state: State, deps: Dependencies) -> Update:
     """Get one answer. With one interrupt to a run of this node, no answer can meet the wrong call."""
-    if state.approvals:
-        put_to_person(state.approvals[0], deps)
-    return {"approvals": unanswered(state.approvals, deps.stores.approvals)}
+    if not state.approvals:
+        return {"approvals": []}
+    put_to_person(state.approvals[0], deps)
+    # The run that goes on has a stream of its own.
+    return {"approvals": unanswered(state.approvals, deps.stores.approvals), "released": ""}
 
 
 def put_to_person(id_: str, deps: Dependencies) -> None:

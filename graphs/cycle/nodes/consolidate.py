@@ -1,6 +1,8 @@
 """Consolidate: store the reply, the trace and what was learned in one transaction, and return the reply."""
 
-from langchain_core.messages import AIMessage
+from typing import Any
+
+from langchain_core.messages import AIMessage, AIMessageChunk
 
 from wakeful.cognition.attention.profile import used_in
 from wakeful.cognition.language.words import strings
@@ -28,7 +30,10 @@ def consolidate(state: State, deps: Dependencies) -> Update:
         reply = deps.stores.episodes.reply(state.episode) or _store(state, trace, deps)
     deps.announce("end", trace)
     account = reply.model_dump(mode="json", include={"episode", "outcome", "violations", "warnings"})
-    return {"messages": [AIMessage(reply.text, id=reply_id(reply.episode), response_metadata={"wakeful": account})]}
+    about: dict[str, Any] = {"id": reply_id(reply.episode), "response_metadata": {"wakeful": account}}
+    if state.released and deps.reader:
+        deps.reader(AIMessageChunk(content=reply.text[len(state.released) :], chunk_position="last", **about))
+    return {"messages": [AIMessage(reply.text, **about)]}
 
 
 def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
@@ -42,10 +47,8 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     used = _used(state, deps)
     sources = list(dict.fromkeys([*state.sources, *(source for fact in used for source in fact.sources[-2:])]))
     shown = [] if may_reveal else stores.records.get(sources)
-    draft = state.draft or ""
-    text = (
-        with_request(draft, state.episode, state.rules, deps) if intent == "answered" and not in_background else draft
-    )
+    draft = state.draft or state.released
+    text = with_request(state, deps) if intent == "answered" and not in_background else draft
     is_untrusted = state.read_untrusted or (state.tainted and (text != draft or _echoes(state, deps)))
     reply = Reply(
         text=text,
@@ -59,7 +62,7 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     # Recalled, a refusal or the offline responder's quotations would crowd out records, and a request mislead.
     listed = deps.has_model and reply.outcome != "refused" and not in_background and text == draft
     finish(trace, reply, state.shown, deps, trust="untrusted" if is_untrusted else "agent", listed=listed)
-    stores.records.link("episode", state.episode, [state.message.id, *sources])
+    stores.records.link("episode", state.episode, [state.message.id, *state.attached, *sources])
     stores.profile.count_uses(used)
     stores.records.replace_replies([*map(reply_id, state.attempts)], reply_id(state.episode))
     if state.tainted_history and not state.read_untrusted:

@@ -10,6 +10,6 @@ from wakeful.graphs.runs import Update
 
 def reflect(state: State, deps: Dependencies) -> Update:
     return {
-        "transcript": state.transcript_with(HumanMessage(prompts.reflection(state.problems))),
+        "transcript": state.transcript_with(HumanMessage(prompts.reflection(state.problems, state.released))),
         "revisions_left": state.revisions_left - 1,
     }

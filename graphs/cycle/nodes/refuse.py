@@ -20,5 +20,5 @@ def refuse(state: State, deps: Dependencies) -> Update:
         if not any(verdict.withholds for verdict in failures(verdicts)):
             return update
     intent, wording = ("pass_limit", OUT_OF_PASSES) if state.intent == "pass_limit" else ("withheld", WITHHELD)
-    draft = next((text for text in (wording, *_LAST_RESORTS) if not is_forbidden(text, bans)), "")
-    return update | {"intent": intent, "draft": draft}
+    text = next((text for text in (wording, *_LAST_RESORTS) if not is_forbidden(text, bans)), "")
+    return update | {"intent": intent, "draft": state.released + text}

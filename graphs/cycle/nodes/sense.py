@@ -21,6 +21,8 @@ from wakeful.memory.stores.episodes import Episodes, StoredEpisode, reply_id
 from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.records import Records
 
+NO_MODEL_TO_SEE = "The picture is stored, but only a language model can see it. Run `wakeful init` to choose one."
+
 
 def sense(state: State, deps: Dependencies) -> Update:
     if not state.arrival:
@@ -88,15 +90,20 @@ def _measure(self_state: SelfState, deps: Dependencies) -> Update:
 
 def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Update:
     if not deps.has_model:  # the offline responder reads no history, and cannot revise
+        deps.log.warn(NO_MODEL_TO_SEE if any(each.picture for each in arrival.attachments) else None)
         return {}
     stores = deps.stores
+    own, earlier = [record.id for record in stores.attachments.of([message])[message.id]], []
     if arrival.hosted:
         history, is_cut = list(_stored(arrival, stores.records).values()), False
         is_tainted = arrival.shows_untrusted or any(record.trust == "untrusted" for record in history)
     else:
         shown, is_cut = read_history(message, deps)
         history, is_tainted = [each.record for each in shown], any(each.is_untrusted for each in shown)
+        earlier = [id_ for each in shown for id_ in each.attached]
     return {
+        "attached": [*earlier, *own],
+        "read_untrusted": bool(own),
         "hosted": arrival.hosted,
         "history": [record.id for record in history],
         "history_is_cut": is_cut,

@@ -4,6 +4,7 @@ from langchain_core.messages import AIMessage, messages_from_dict
 
 from wakeful.cognition.rules.fences import clip_fenced
 from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.attachments import with_own_attachments, with_tool_pictures
 from wakeful.graphs.cycle.history import show
 from wakeful.graphs.cycle.responders.base import Response
 from wakeful.graphs.cycle.state import State
@@ -18,15 +19,16 @@ def ask_model(state: State, deps: Dependencies) -> Response:
         talk = [f"{each.record.speaker}: {clip_fenced(each.messages[-1].text, 450)}" for each in history[-6:]]
         text, update = deliberate(state.message.text, "\n".join([*talk, state.briefing]), state.self_state, deps)
         return Response(text, messages=[AIMessage(text)], update=update)
+    briefing, message, *rest = messages_from_dict(state.transcript)
+    message = with_own_attachments(message, state.message, deps) if state.attached else message
     request = Request(
         role="act",
         system=prompts.system(state.trigger.instructions),
         history=[message for each in history for message in each.messages],
-        turn=messages_from_dict(state.transcript),
+        turn=[briefing, message, *with_tool_pictures(rest, state.results, deps.stores.attachments)],
         tools=deps.toolbox.schemas(),
     )
-    audience = None if any(rule.withholds for rule in state.rules) else deps.audience
-    answer = deps.gateway.call(request, deps.budget, deps.log, audience)
+    answer = deps.gateway.call(request, deps.budget, deps.log, deps.audience)
     return Response(
         # After a failed check the dissent is left to the model, since a rule of form may leave no room for it.
         text=with_dissent(answer.text, state.dissent) if answer.text and not state.drafts else answer.text,

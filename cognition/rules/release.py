@@ -1,0 +1,46 @@
+"""Decides how much of a draft may be shown while the model is still writing. What is shown is never taken back."""
+
+import re
+from collections.abc import Sequence
+
+from wakeful.cognition.language.promises import promises
+from wakeful.cognition.language.statements import may_claim_keeping
+from wakeful.cognition.language.words import sentence_starts
+from wakeful.cognition.rules.verdicts import Rule, check_draft, failures
+from wakeful.cognition.types.checks import BulletCheck, Check, JudgedCheck, PatternCheck, TextCheck
+from wakeful.cognition.types.style import CharacterCheck, StyleCheck
+
+_OPENS_A_BLOCK = re.compile(r"[#>|]|```|(?:[-*+•]|\d+\.) ")
+
+
+def needs_whole_draft(rules: Sequence[Rule]) -> bool:
+    """Whether a rule could send back a start that is faultless by itself, as a limit on length does."""
+    checks = (check for rule in rules for check in rule.checks if rule.checked or not isinstance(check, JudgedCheck))
+    return not all(map(_only_forbids, checks))
+
+
+def _only_forbids(check: Check) -> bool:
+    if isinstance(check, TextCheck | PatternCheck | BulletCheck):
+        return not check.required
+    return isinstance(check, StyleCheck | CharacterCheck)
+
+
+def keeps_the_rules(start: str, rules: Sequence[Rule]) -> bool:
+    """Whether these sentences break no rule, and hold no beginning of something that is banned."""
+    bans = (check for rule in rules for check in rule.checks if isinstance(check, TextCheck | PatternCheck))
+    return not (failures(check_draft(start, rules)) or any(ban.may_begin_in(start) for ban in bans))
+
+
+def claims_an_action(start: str) -> bool:
+    """Such a claim can be checked only when the calls beside it have run."""
+    return bool(promises(start)) or may_claim_keeping(start)
+
+
+def continued(released: str, draft: str) -> str:
+    """The reply that begins with what has been released, and goes on with a draft that may repeat its start."""
+    if draft.startswith(released):
+        return draft
+    ends = [0, *sentence_starts(draft), len(draft)]
+    rest = draft[max(end for end in ends if released.startswith(draft[:end].rstrip())) :]
+    needs_a_line = _OPENS_A_BLOCK.match(rest) and "\n" not in released[len(released.rstrip()) :]
+    return released + "\n\n" * bool(needs_a_line) + rest

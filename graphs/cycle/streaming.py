@@ -1,0 +1,68 @@
+"""Passes a reply on a sentence at a time, as the model writes it and the checks allow."""
+
+from contextvars import copy_context
+
+from langchain_core.messages import AIMessageChunk
+from langgraph.config import get_config
+from langgraph.graph.message import push_message
+
+from wakeful.cognition.language.words import sentence_starts
+from wakeful.cognition.rules.release import claims_an_action, continued, keeps_the_rules, needs_whole_draft
+from wakeful.graphs.cycle import prompts
+from wakeful.graphs.cycle.state import State
+from wakeful.graphs.dependencies import Dependencies, Reader
+from wakeful.graphs.llm.gateway import Audience
+from wakeful.memory.stores.episodes import reply_id
+
+STARTED_AGAIN = "The model broke off and started again, so the reply may repeat itself."
+
+
+class Release:
+    """Listens to one response of the model, and gives the turn's reader each sentence that no check can change."""
+
+    def __init__(self, state: State, deps: Dependencies) -> None:
+        self._state = state
+        self._deps = deps
+        self.released = self._before = state.released
+        self._draft = ""
+        self._weighed = 0
+        """How much of the draft has been released or held."""
+
+    @property
+    def audience(self) -> Audience | None:
+        """Who gets the model's text as it comes. One who asked for drafts gets none while a rule forbids content."""
+        deps, rules = self._deps, self._state.rules
+        if deps.audience:
+            return None if any(rule.withholds for rule in rules) else deps.audience
+        return self._hear if deps.reader and not needs_whole_draft(rules) else None
+
+    def completed(self, draft: str) -> str:
+        """The whole reply, if the response ends as this draft."""
+        whole = continued(self._before, draft)
+        return whole if whole.startswith(self.released) else continued(self.released, draft)
+
+    def _hear(self, piece: str | None) -> None:
+        if piece is None:
+            self._deps.log.warn(STARTED_AGAIN if self.released != self._before else None)
+            self._before, self._draft, self._weighed = self.released, "", 0
+            return
+        self._draft += piece
+        for end in sentence_starts(self._draft, self._weighed):
+            self._weighed, start = end, continued(self._before, self._draft[:end])
+            if len(start) > len(self.released) and self._deps.reader and self._may_go(start):
+                self._deps.reader(AIMessageChunk(content=start[len(self.released) :], id=reply_id(self._state.episode)))
+                self.released = start
+
+    def _may_go(self, start: str) -> bool:
+        if self._deps.settings.rules.promises and claims_an_action(start):
+            return False
+        return keeps_the_rules(start, self._state.rules) and not prompts.may_be_a_copy(start, self._state.briefing)
+
+
+def hosts_reader() -> Reader | None:
+    """Writes to LangGraph's `messages` mode, if the run is streamed in that mode. LangGraph has no public test."""
+    callbacks = get_config().get("callbacks")
+    if not any(type(each).__name__ == "StreamMessagesHandler" for each in getattr(callbacks, "handlers", ())):
+        return None
+    context = copy_context()  # the model's text arrives on another thread
+    return lambda chunk: context.copy().run(push_message, chunk, state_key=None)

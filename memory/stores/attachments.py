@@ -1,0 +1,52 @@
+"""The records of a message's attachments, and the pictures that records hold."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+
+from wakeful.cognition.types.attachments import Attachment, Picture
+from wakeful.cognition.types.records import ATTACHMENT, Record
+from wakeful.memory.db.schema import pictures
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.records import Records
+
+_ATTACHED = "attached"
+
+
+class Attachments:
+    def __init__(self, scope: Scope, records: Records) -> None:
+        self._scope = scope
+        self._records = records
+
+    def add(self, message: Record, attachments: Sequence[Attachment]) -> None:
+        """Each is a record of the message's episode, so erasing the message takes it along."""
+        for number, attachment in enumerate(attachments, 1):
+            id_ = f"{message.id}:file:{number}"
+            own = {"id": id_, "text": attachment.text, "speaker": f"{attachment.name} (attached)"}
+            self._records.add([message.model_copy(update={**own, "source": ATTACHMENT, "trust": "untrusted"})])
+            self._records.link(_ATTACHED, message.id, [id_])
+            self.add_pictures(id_, [attachment.picture] if attachment.picture else [])
+
+    def of(self, messages: Sequence[Record]) -> dict[str, list[Record]]:
+        """The records of each message's attachments, by the message's id."""
+        found: dict[str, list[Record]] = {message.id: [] for message in messages}
+        having = self._records.sources(_ATTACHED, found) if messages else {}
+        for message, ids in having.items():
+            found[message] = self._records.get(ids)
+        return found
+
+    def add_pictures(self, record: str, held: Sequence[Picture]) -> None:
+        for seq in self._records.seqs([record]).values() if held else ():
+            rows = (
+                {"record": seq, "position": at, "media_type": each.media_type, "data": b64decode(each.base64)}
+                for at, each in enumerate(held)
+            )
+            self._scope.add(pictures, *rows)
+
+    def pictures(self, ids: Sequence[str]) -> list[Picture]:
+        """The pictures that these records hold."""
+        if not ids:
+            return []
+        seqs = self._records.seqs(ids).values()
+        query = self._scope.select(pictures).where(self._scope.among(pictures.c.record, seqs))
+        rows = self._scope.db.rows(query.order_by(pictures.c.record, pictures.c.position))
+        return [Picture(media_type=row.media_type, base64=b64encode(row.data).decode()) for row in rows]
