@@ -36,6 +36,11 @@ def rejects_tools(error: Exception) -> bool:
     return (refused and not _BAD_CALL.search(str(error))) or isinstance(error, NotImplementedError)
 
 
+def may_reject_pictures(error: Exception) -> bool:
+    """Servers word this in too many ways to list, and asking again without the pictures tells."""
+    return status(error) in (400, 413, 415, 422) or bool(re.search(r"image|vision|multi-?modal", str(error), re.I))
+
+
 def is_transient(error: Exception) -> bool:
     """Whether the same request may well succeed in a moment. A timeout has taken long enough already."""
     return bool(getattr(error, "is_retryable", False)) and not isinstance(error, ModelTimeoutError)

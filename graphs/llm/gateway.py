@@ -16,8 +16,9 @@ from wakeful.cognition.types.errors import ModelError, WakefulError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trace import Log, Role
 from wakeful.graphs.llm import errors
-from wakeful.graphs.llm.messages import Listener, for_sending_back, read_calls, visible, was_cut_off
+from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, visible, was_cut_off
 from wakeful.graphs.llm.meter import MeteredCall, metered
+from wakeful.graphs.llm.pictures import NOT_SHOWN, noted, pictures_in
 from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Endpoint, Route
 from wakeful.graphs.llm.request import Request
 from wakeful.memory.stores.budget import Budget
@@ -26,6 +27,8 @@ from wakeful.tools.threads import pause, wait
 ModelChoice = str | Endpoint | InstanceOf[BaseChatModel]
 Audience = Callable[[str | None], None]
 """Gets each piece of a draft as it is written, and None whenever the model starts a new draft."""
+
+CLIPPED = "The prompt was too long for the model's context, so it was shown only in part. All is stored."
 
 # A draft has not been validated, so LangGraph must not stream it to clients by itself.
 UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
@@ -51,6 +54,8 @@ class Answer:
     calls: list[ToolCall]
     load: float
     """The share of the model's context that the prompt took."""
+    cut_off: bool = False
+    """The text ends early, at the output limit."""
 
 
 class Gateway:
@@ -102,6 +107,9 @@ class Gateway:
         """Call one model, and try again where a smaller prompt, no tools or a short wait may help."""
         context, tools = route.context, request.tools if route.takes_tools else ()
         retries, shrinks = 0, 0
+        has_pictures = bool(pictures_in(*request.history, *request.turn))
+        if is_blind := has_pictures and (route.model.profile or {}).get("image_inputs") is False:
+            request = _without_pictures(request)
         while True:
             output = min(self._settings.output_tokens, context // 4)
             fitted = replace(request, tools=tools).fitted(context - output)
@@ -113,6 +121,8 @@ class Gateway:
             except Exception as error:  # a boundary: every provider has errors of its own
                 if errors.is_overflow(error) and shrinks < 2:
                     context, shrinks = min(context, fitted.tokens + output) * 2 // 3, shrinks + 1
+                elif has_pictures and not is_blind and errors.may_reject_pictures(error):
+                    request, is_blind = _without_pictures(request), True
                 elif tools and errors.rejects_tools(error) and not _in_tool_loop(request):
                     tools = ()
                 elif errors.is_transient(error) and not route.retries_itself and retries < self._settings.retries:
@@ -123,13 +133,14 @@ class Gateway:
         if request.tools and route.takes_tools and not tools:
             route.takes_tools = False
             log.warn(f"The model {route.name} does not take tools, so the chat goes on without them.")
-        if fitted.clipped:
-            log.warn("The prompt was too long for the model's context, so it was shown only in part. All is stored.")
-        if was_cut_off(message) and not (message.tool_calls or message.invalid_tool_calls):
-            log.warn("The model was cut off at its output limit. Raise output_tokens under [gateway].")
+        log.warn(CLIPPED if fitted.clipped else None)
+        blind = f"The model {route.name} cannot see pictures, so it was shown none. Choose one that can: wakeful init."
+        log.warn(blind if is_blind else None)
+        cut_off = was_cut_off(message) and not (message.tool_calls or message.invalid_tool_calls)
+        log.warn(CUT_OFF if cut_off else None)
         calls = read_calls(message)
         load = min(fitted.tokens / context, 1)
-        return Answer(for_sending_back(message, calls), visible(str(message.text)), calls, load)
+        return Answer(for_sending_back(message, calls), visible(str(message.text)), calls, load, cut_off)
 
     def _call_once(
         self, route: Route, request: Request, output: int, budget: Budget, log: Log, audience: Audience | None
@@ -168,6 +179,11 @@ def _stream(
     finally:
         listener.on_text = None  # a stream that timed out must not go on talking
     return listener.message()
+
+
+def _without_pictures(request: Request) -> Request:
+    history, turn = ([noted(each, NOT_SHOWN) for each in part] for part in (request.history, request.turn))
+    return replace(request, history=history, turn=turn)
 
 
 def _in_tool_loop(request: Request) -> bool:

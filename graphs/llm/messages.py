@@ -12,8 +12,10 @@ from wakeful.cognition.rules.fences import unfenced
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trace import Message
+from wakeful.graphs.llm.pictures import IN_A_TRACE, noted
 from wakeful.memory.db.scope import new_id
 
+CUT_OFF = "The model was cut off at its output limit. Raise output_tokens under [gateway]."
 _THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 _BRIEFING = re.compile(r"(?<!`)<mind>.*?</mind>", re.DOTALL)
 _OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z|(?<!`)<mind>(?:(?!</mind>).)*\Z", re.DOTALL)
@@ -79,7 +81,8 @@ def tool_message(call: ToolCall, result: ToolResult) -> ToolMessage:
 
 def traced(message: BaseMessage) -> Message:
     calls = read_calls(message) if isinstance(message, AIMessage) else []
-    return Message(role=_ROLES.get(message.type, message.type), text=storable(str(message.text)), calls=tuple(calls))
+    text = storable(str(noted(message, IN_A_TRACE).text))
+    return Message(role=_ROLES.get(message.type, message.type), text=text, calls=tuple(calls))
 
 
 class Listener:

@@ -1,7 +1,7 @@
 """What is asked of a model, and how it is made to fit the model's context."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,9 +11,11 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from wakeful.cognition.rules.fences import clip_fenced
 from wakeful.cognition.types.limits import count_tokens
 from wakeful.cognition.types.trace import Role
+from wakeful.graphs.llm.pictures import PICTURE_TOKENS, Block, out_of_results, pictures_in, with_text
 
 SHORTEST_CLIP = 120
 HISTORY_LEFT_OUT = "[Earlier messages are left out, for lack of room.]"
+BRIDGE = "I have the results."
 
 
 @dataclass(frozen=True)
@@ -26,22 +28,16 @@ class Request:
     tools: Sequence[dict[str, Any]] = ()
     clipped: bool = False
 
-    def messages(self, *, mark_cache: bool = False) -> list[BaseMessage]:
-        """The prompt. Some chat templates insist that roles alternate, so a role's run of messages becomes one."""
-        messages: list[BaseMessage] = [SystemMessage(self.system)]
+    def messages(self, *, mark_cache: bool = False, pictures_in_results: bool = False) -> list[BaseMessage]:
+        """The prompt, in an order that every server accepts."""
         history = [message for message in self.history if self.tools or not _is_of_a_call(message)]
-        at = 0  # the history's last reply
-        for number, message in enumerate([*history, *self.turn]):
-            if isinstance(message, HumanMessage) and isinstance(messages[-1], HumanMessage):
-                messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{message.text}")
-            else:
-                messages.append(message)
-            if number < len(history) and isinstance(message, AIMessage):
-                at = len(messages) - 1
+        messages = [SystemMessage(self.system), *history]
         if mark_cache:  # Anthropic caches only up to a marked block
+            at = max(at for at, each in enumerate(messages) if not at or (isinstance(each, AIMessage) and each.text))
             block = {"type": "text", "text": str(messages[at].text), "cache_control": {"type": "ephemeral"}}
             messages[at] = messages[at].model_copy(update={"content": [block]})
-        return messages
+        messages += self.turn
+        return _merged(bridged(messages if pictures_in_results else out_of_results(messages)))
 
     @cached_property
     def tokens(self) -> int:
@@ -62,11 +58,38 @@ class Request:
         for at in sorted(clippable, key=lambda at: (at == 0, -message_tokens(turn[at]))):
             if excess > 0:
                 before, text = message_tokens(turn[at]), str(turn[at].text)
-                turn[at] = turn[at].model_copy(
-                    update={"content": clip_fenced(text, max(before - excess - 8, SHORTEST_CLIP))}
-                )
+                if (short := clip_fenced(text, max(count_tokens(text) - excess - 4, SHORTEST_CLIP))) != text:
+                    turn[at] = turn[at].model_copy(update={"content": with_text(short, pictures_in(turn[at]))})
                 excess -= before - message_tokens(turn[at])
         return replace(self, history=history, turn=turn, clipped=is_cut or turn != list(self.turn))
+
+
+def bridged(messages: Iterable[BaseMessage]) -> Iterator[BaseMessage]:
+    """Mistral, and chat templates like its own, reject a user message that comes straight after a tool result."""
+    after_result = False
+    for message in messages:
+        if after_result and isinstance(message, HumanMessage):
+            yield AIMessage(BRIDGE)
+        after_result = isinstance(message, ToolMessage)
+        yield message
+
+
+def _merged(messages: Iterable[BaseMessage]) -> list[BaseMessage]:
+    """Some chat templates insist that roles alternate, so a run of user messages becomes one."""
+    merged: list[BaseMessage] = []
+    for message in messages:
+        if merged and isinstance(message, HumanMessage) and isinstance(last := merged[-1], HumanMessage):
+            if pictures_in(last):  # each picture stays with the words that came with it
+                merged[-1] = HumanMessage([*last.content, *_blocks(message)])
+            else:
+                merged[-1] = HumanMessage(with_text(f"{last.text}\n\n{message.text}", pictures_in(message)))
+        else:
+            merged.append(message)
+    return merged
+
+
+def _blocks(message: BaseMessage) -> list[Block]:
+    return message.content if isinstance(message.content, list) else [{"type": "text", "text": message.content}]
 
 
 def _is_of_a_call(message: BaseMessage) -> bool:
@@ -76,4 +99,5 @@ def _is_of_a_call(message: BaseMessage) -> bool:
 
 def message_tokens(message: BaseMessage) -> int:
     calls = message.tool_calls if isinstance(message, AIMessage) else []
-    return 4 + count_tokens(str(message.text)) + sum(count_tokens(json.dumps(call, default=str)) for call in calls)
+    written = count_tokens(str(message.text)) + sum(count_tokens(json.dumps(call, default=str)) for call in calls)
+    return 4 + written + PICTURE_TOKENS * len(pictures_in(message))

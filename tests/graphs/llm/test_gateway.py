@@ -1,6 +1,7 @@
 """Model failures, through the real ChatOpenAI against a local server."""
 
 import json
+import sys
 
 import pytest
 from langchain_core.tools import tool
@@ -151,7 +152,8 @@ def test_a_fallback_answers_when_the_server_is_down(served):
 @pytest.mark.parametrize(
     ("name", "advice"), [("ollama:any", '"ollama" extra'), ("openai:any", "wakeful init"), ("x:y", "x:y")]
 )
-def test_a_model_that_cannot_be_set_up_says_why(open_mind, name, advice):
+def test_a_model_that_cannot_be_set_up_says_why(open_mind, monkeypatch, name, advice):
+    monkeypatch.setitem(sys.modules, "langchain_ollama", None)
     with pytest.raises(ModelError, match=advice):
         open_mind(model=name).ask("Hi")
 
