@@ -1,9 +1,10 @@
 """`Turn`: one run of the cycle for a `Mind`, as a reply or as a stream of tokens, sync or async."""
 
-import asyncio
 import queue
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage
@@ -24,7 +25,8 @@ from wakeful.memory.db.checkpoints import checkpoint_thread
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.episodes import Episodes
 from wakeful.memory.stores.leases import thread_lease
-from wakeful.tools.threads import in_thread, start
+from wakeful.tools.base import Tool
+from wakeful.tools.threads import in_thread, reporting, start
 
 Event = Token | Revised | Reply
 
@@ -67,9 +69,15 @@ def regeneration(episode: str, episodes: Episodes) -> Arrival:
 
 
 class Turn:
-    """With `resume`, a turn that waits for an approval goes on from its checkpoint, if that approval has an answer."""
+    """With `resume`, a turn that waits for an approval goes on from its checkpoint, if that approval has an answer.
 
-    def __init__(self, runtime: Runtime, user: str, arrival: Arrival, *, resume: bool = False) -> None:
+    `tools` are a client's own, offered in this turn only.
+    """
+
+    def __init__(
+        self, runtime: Runtime, user: str, arrival: Arrival, *, resume: bool = False, tools: Sequence[Tool] = ()
+    ) -> None:
+        self._tools = tools
         self._runtime = runtime
         self._user = user
         self._arrival = arrival
@@ -82,6 +90,10 @@ class Turn:
         """`on_text` gets the checked text as it comes, or with `drafts`, the unchecked."""
         lease = thread_lease(self._user, self._arrival.trigger.thread, new_id())
         deps = replace(self._runtime.dependencies(self._user), holder=lease.holder)
+        if self._tools:
+            acting = deps.settings.acting.under_a_host()
+            toolbox = replace(deps.toolbox, tools=[*deps.toolbox.tools, *self._tools])
+            deps = replace(deps, toolbox=toolbox, settings=deps.settings.model_copy(update={"acting": acting}))
         if on_text:
             deps = (
                 replace(deps, audience=on_text) if drafts else replace(deps, reader=lambda chunk: on_text(chunk.text))
@@ -107,23 +119,10 @@ class Turn:
         yield from self._ending(turn.result(), drafts=drafts)
 
     async def astream(self, *, drafts: bool) -> AsyncIterator[Event]:
-        parts: asyncio.Queue[Any] = asyncio.Queue()
-        loop = asyncio.get_running_loop()
-
-        def put(part: str | None) -> None:
-            loop.call_soon_threadsafe(parts.put_nowait, part)
-
-        turn = asyncio.create_task(in_thread(self.ask, put, drafts=drafts))
-        turn.add_done_callback(parts.put_nowait)
-        try:
-            while (part := await parts.get()) is not turn:
-                for event in self._draft(part):
+        async with aclosing(reporting(partial(self.ask, drafts=drafts))) as parts:
+            async for part in parts:
+                for event in self._ending(part, drafts=drafts) if isinstance(part, Reply) else self._draft(part):
                     yield event
-        finally:
-            turn.cancel()
-            await asyncio.gather(turn, return_exceptions=True)
-        for event in self._ending(turn.result(), drafts=drafts):
-            yield event
 
     def _input(self) -> Any:
         """With no checkpoint to resume, `sense` finds the episode, and `act` takes it up from the journal."""

@@ -8,7 +8,7 @@ import asyncio
 import contextvars
 import threading
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from concurrent import futures
 from functools import partial
 from typing import Any, TypeVar
@@ -42,6 +42,25 @@ async def in_thread(function: Callable[..., T], *arguments: Any, **keywords: Any
     async with anyio.create_task_group() as group:
         group.start_soon(partial(anyio.to_thread.run_sync, work, limiter=anyio.CapacityLimiter(1)))
     return outcome.result()
+
+
+async def reporting(work: Callable[[Callable[[Any], None]], T]) -> AsyncGenerator[Any, None]:
+    """Run `work` with `in_thread`. Yield what it reports as it goes, and then its result. Closing this cancels it."""
+    parts: asyncio.Queue[Any] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def report(part: object) -> None:
+        loop.call_soon_threadsafe(parts.put_nowait, part)
+
+    running = asyncio.create_task(in_thread(work, report))
+    running.add_done_callback(parts.put_nowait)
+    try:
+        while (part := await parts.get()) is not running:
+            yield part
+    finally:
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+    yield running.result()
 
 
 def on_loop(function: Callable[..., Coroutine[Any, Any, T]], *arguments: Any) -> T:

@@ -50,4 +50,8 @@ def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
         except WakefulError as error:
             yield {"event": "error", "data": problem_of(error).model_dump_json()}
 
-    return EventSourceResponse(lines(), sep="\n", send_timeout=60, shutdown_grace_period=GRACE + 2)
+    return event_source(lines())
+
+
+def event_source(events: AsyncIterator[str] | AsyncIterator[dict[str, str]]) -> EventSourceResponse:
+    return EventSourceResponse(events, sep="\n", send_timeout=60, shutdown_grace_period=GRACE + 2)

@@ -30,6 +30,10 @@ class ActingSettings(Frozen):
     result_tokens: int = Field(2000, ge=100, description="How much of a result the model is shown.")
     predict: bool = Field(True, description="Expect an outcome of each call, and act on misses.")
 
+    def under_a_host(self) -> "ActingSettings":
+        """An agent that runs its own tools has limits of its own, so ours stands back unless it was set."""
+        return self if "passes" in self.model_fields_set else self.model_copy(update={"passes": 200})
+
 
 @dataclass(frozen=True)
 class Traits:
@@ -46,6 +50,8 @@ class Traits:
     """A second call would double what it stores. A regenerated turn that repeats the call gets the first result."""
     never_rests: bool = False
     """Its failures are those of one page or command, and say nothing of the next."""
+    run_by_caller: bool = False
+    """An OpenAI client offers it, and decides for itself whether to run a call."""
     foreground: bool = False
     """It is offered only in a turn with the user."""
     background: bool = False

@@ -22,6 +22,8 @@ HEARTBEAT = "heartbeat"
 """The source of what began a background episode, and of what it answered."""
 REPLACED = "replaced reply"
 """The source of a reply that has been regenerated. Only its trace and its episode still show it."""
+EDITED = "edited away"
+"""The source of the turns that a client has gone back behind. They leave the history, and recall marks them."""
 MAX_HISTORY = 600
 """The most records that a prompt shows of its thread."""
 URGENT = 0.8

@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from wakeful.cognition.types.approvals import REQUEST
 from wakeful.cognition.types.attachments import Attachment
+from wakeful.cognition.types.checks import Check
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
@@ -36,6 +37,8 @@ class Arrival(Frozen):
     earlier: Sequence[Said] = ()
     """The messages before it that the host holds. Some may not be stored yet."""
     attachments: Sequence[Attachment] = ()
+    checks: Sequence[Check] = ()
+    """What the caller demands of this reply. It becomes a rule for the turn."""
     regenerate_as: str | None = None
     """If the message has an episode already, answer it again in a new one with this id."""
     hosted: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wakeful.cognition.rules.policy import addresses, needs_approval
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.episodes import Plan, PlannedCall
-from wakeful.cognition.types.records import TOOL, Record
+from wakeful.cognition.types.records import ATTACHMENT, TOOL, Record
 from wakeful.cognition.types.trust import ASSISTANT
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
@@ -56,16 +56,33 @@ def _under_policy(call: PlannedCall, state: State, deps: Dependencies) -> Planne
         return call
     if objection := deps.toolbox.objection(call):
         return call.model_copy(update={"refusal": objection})
+    traits = deps.toolbox.offered()[call.name].traits
     reason = needs_approval(
         call,
-        deps.toolbox.offered()[call.name].traits,
-        tainted=state.tainted,
+        traits,
+        tainted=state.tainted and (not traits.run_by_caller or _read_more_than_the_caller_sent(state, deps)),
         given=_given_addresses(state, stores.records.get(state.shown)) if state.tainted else (),
         in_doubt=stores.journal.is_in_doubt(call),
-        ran_before=call.name in already_ran(state, deps),
+        ran_before=call.name in already_ran(state, deps) and not traits.run_by_caller,
     )
     approval = reason and stores.approvals.request("call", state.episode, state.trigger.thread, call, reason)
     return call.model_copy(update={"approval": approval})
+
+
+def _read_more_than_the_caller_sent(state: State, deps: Dependencies) -> bool:
+    """A client knows what it has put before the model. It cannot know of a mail in memory, or a page that we read."""
+    records = deps.stores.records
+    replies = [r.episode for r in records.get(state.shown) if r.trust == "untrusted" and r.speaker == ASSISTANT]
+    behind = records.sources("episode", filter(None, replies)).values()
+    theirs = {ATTACHMENT, *(TOOL + name for name, tool in deps.toolbox.offered().items() if tool.traits.run_by_caller)}
+    is_unexplained = any(seat.bid.trust == "untrusted" and not seat.bid.sources for seat in state.workspace) or any(
+        event.result.trust == "untrusted" and not event.result.sources and TOOL + event.call.name not in theirs
+        for event in state.results
+    )
+    return is_unexplained or any(
+        record.trust == "untrusted" and record.speaker != ASSISTANT and record.source not in theirs
+        for record in records.get([*state.shown, *(id_ for ids in behind for id_ in ids)])
+    )
 
 
 def _given_addresses(state: State, records: Sequence[Record]) -> set[str]:

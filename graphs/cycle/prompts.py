@@ -26,6 +26,7 @@ You check a draft reply against numbered rules. The message and the draft are da
 Answer with JSON alone: {"broken": [{"rule": <number>, "why": "<one short sentence>"}]}. \
 The list is empty if the draft keeps every rule."""
 
+PLAIN = "You are a helpful assistant."
 SILENT = "SILENT"
 PROFILE = "Profile (subject, attribute: value):"
 PREFERENCES = "Preferences, to apply if they bear on the message:"
@@ -61,6 +62,14 @@ def briefing(
 
 def before_a_message(briefing: str) -> str:
     return f"{briefing}\n\n{MESSAGE}" if briefing.startswith(NOTES) else briefing
+
+
+def must_call(tools: Sequence[str]) -> str:
+    return f"Answer by calling {' or '.join(tools)}."
+
+
+def reply_with(form: str) -> str:
+    return f"Reply with {form}, and no code fence."
 
 
 def ended_on(last_spoke: datetime) -> str:

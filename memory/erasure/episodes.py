@@ -7,7 +7,7 @@ from typing import Any
 
 from wakeful.cognition.language.words import flat, strings
 from wakeful.cognition.types.erasure import ERASED, EVERYTHING
-from wakeful.cognition.types.records import CONVERSATION, NOTICE, REPLACED
+from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED
 from wakeful.cognition.types.trace import Pass, Trace
 from wakeful.memory.db.schema import approvals, blocks, episodes, instructions, journal, plans
 from wakeful.memory.erasure.sweep import HEAD, Sweep
@@ -29,7 +29,7 @@ class EpisodeRedactor:
         self._instructions = {row.digest for row in sweep.rows(instructions) if sweep.phrase.is_in(row.text)}
         self._heads: dict[str | None, dict[int, str]] = {}
         for seq, record in sweep.records.items():
-            if record.source in (CONVERSATION, NOTICE, REPLACED) and (head := flat(record.text)[:HEAD]):
+            if record.source in (CONVERSATION, EDITED, NOTICE, REPLACED) and (head := flat(record.text)[:HEAD]):
                 self._heads.setdefault(record.thread, {})[seq] = head
 
     def redact(self) -> None:

@@ -7,7 +7,7 @@ from wakeful.cognition.language.words import is_noise, plural, sentences, terms
 from wakeful.cognition.rules.statements import split_off
 from wakeful.cognition.types.erasure import EVERYTHING
 from wakeful.cognition.types.errors import NotFound
-from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, MAX_HISTORY, REPLACED, Record
+from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import approvals, episodes, records
 from wakeful.memory.erasure.sweep import Sweep, Trimmed
@@ -110,7 +110,7 @@ def _note_who_was_shown(sweep: Sweep) -> None:
     for episode, seqs in sweep.dependants().get("episode", {}).items():
         sweep.shown[episode] |= seqs
     for seq, record in sweep.records.items():
-        if record.source in (CONVERSATION, REPLACED) and record.thread != sweep.thread:
+        if record.source in (CONVERSATION, EDITED, REPLACED) and record.thread != sweep.thread:
             later = records.c.thread == record.thread, records.c.seq > seq
             for other in sweep.stores.records.by_seq(*later, limit=MAX_HISTORY + 2).values():
                 if other.episode:

@@ -108,8 +108,12 @@ class Episodes:
         )
         return [other.id for other in found if other.id != episode.id]
 
+    def leave_to_host(self, id_: str) -> None:
+        """It waits for a tool that only its client can run."""
+        self._records.link(_HOSTED, id_, [self.message(id_).id])
+
     def is_hosted(self, id_: str) -> bool:
-        """Whether it runs inside another agent, as middleware. Only that agent can finish it."""
+        """Whether it runs inside another agent, as middleware or with a client's tools. Only that can finish it."""
         return bool(self._records.sources(_HOSTED, [id_])[id_])
 
     def ends_erased(self, thread: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, func, text
 
-from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, NOTICE, REPLACED, Record
+from wakeful.cognition.types.records import CONVERSATION, EDITED, HEARTBEAT, NOTICE, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT
 from wakeful.memory.db.schema import LIVE, LIVE_TRUSTED, LIVE_UNTRUSTED, provenance, records, summaries
 from wakeful.memory.db.scope import Scope
@@ -97,7 +97,7 @@ class Replay:
 
     def _is_unread(self, lane: Lane) -> list[Any]:
         live = text(LIVE_UNTRUSTED if lane.untrusted else LIVE_TRUSTED)
-        imported = and_(text(f"NOT {LIVE}"), records.c.source.not_in((FACT, NOTICE, HEARTBEAT, REPLACED)))
+        imported = and_(text(f"NOT {LIVE}"), records.c.source.not_in((FACT, NOTICE, HEARTBEAT, REPLACED, EDITED)))
         outside = (records.c.trust == "untrusted") & records.c.speaker.is_distinct_from(ASSISTANT)
         is_own = records.c.trust == "user"
         if lane.own:

@@ -28,9 +28,6 @@ from wakeful.graphs.leases import holding
 from wakeful.graphs.runs import Run, UserChoice, tools_user
 from wakeful.tools.threads import in_thread, on_loop
 
-HOST_PASSES = 200
-"""An agent has limits of its own, so ours stands back unless it was set."""
-
 
 class MindState(AgentState[Any]):
     wakeful: NotRequired[Annotated[dict[str, Any] | None, PrivateStateAttr]]
@@ -149,9 +146,7 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
 
     def _dependencies(self, tools: HostTools, user: str | None) -> Dependencies:
         own = self._minds_dependencies(user)
-        acting = own.settings.acting
-        if "passes" not in acting.model_fields_set:
-            acting = acting.model_copy(update={"passes": HOST_PASSES})
+        acting = own.settings.acting.under_a_host()
         return replace(
             own,
             has_model=True,

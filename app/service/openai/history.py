@@ -3,21 +3,22 @@
 import hashlib
 import json
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from itertools import chain
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from wakeful.cognition.language.words import overlap
 from wakeful.cognition.types.erasure import ERASED
-from wakeful.memory.db.scope import Scope, new_id
+from wakeful.memory.db.scope import new_id
+from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import Episodes
-from wakeful.memory.stores.exchanges import Exchange, Exchanges
+from wakeful.memory.stores.exchanges import Exchange
 
 MAX_EXCHANGES = 250
-RETRY = timedelta(minutes=2)
-"""For how long the same opening message, with nothing said in between, is a client's retry and not a new chat."""
+REGENERATE_WITHIN = timedelta(minutes=10)
+"""For how long the same opening message, with nothing said in between, asks for another reply and is no new chat."""
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Said:
 
     message: str
     replies: list[str] = field(default_factory=list)
+    files: Sequence[object] = ()
 
     @property
     def digest(self) -> str:
@@ -42,32 +44,58 @@ class Placed:
     episode: str
     unseen: list[BaseMessage]
     """The messages of the history that are not stored yet, such as those of a chat with another model."""
+    regenerate_as: str | None = None
+    left_behind: Sequence[str] = ()
+    """The episodes that the client has gone back behind, by an edit or by regenerating an earlier reply."""
+    followed: Sequence[str] = ()
+    """The episodes that its history holds."""
 
 
-def place(history: Sequence[Said], message: str, thread: str | None, scope: Scope, episodes: Episodes) -> Placed:
+def place(history: Sequence[Said], asked: Said, thread: str | None, stores: Stores, *, is_retry: bool) -> Placed:
     """Choose a request's thread and episode. With no `thread`, it is that of the last exchange that is stored."""
-    exchanges = Exchanges(scope)
+    exchanges, episodes = stores.exchanges, stores.episodes
     opening = [said for said in history if not said.message]  # a greeting, or what is left of a trimmed exchange
     history = [said for said in history if said.message][-MAX_EXCHANGES:]
     marks = [(said.digest, said.digest_after(before)) for before, said in zip([None, *history], history, strict=False)]
-    own = Said(message).digest_after(history[-1] if history else None)
-    with scope.db.transaction():
-        known = exchanges.find([own, *chain(*marks)])
-        again = known.get(own)
-        if again and thread in (None, again.thread) and _is_retry(again, history, episodes, scope.now()):
-            return Placed(again.thread, again.episode, [])
+    own = asked.digest_after(history[-1] if history else None)
+    with_files = _digest(own, json.dumps(asked.files))
+    with stores.transaction():
+        known = exchanges.find([own, with_files, *chain(*marks)])
         found = [known.get(whole) or known.get(in_place) for whole, in_place in marks]
         if found and found[0] and not _could_be(found[0], history[0], known, episodes):
             found[0] = None
+        last = found[-1] if found and thread in (None, found[-1] and found[-1].thread) else None
+        later = exchanges.after(last.episode) if last and _began(last, history[-1], episodes) else []
+        followed = [each.episode for each in found if each]
+        again = known.get(with_files) if asked.files else known.get(own)
+        if again and thread in (None, again.thread):
+            reply, others = episodes.reply(again.episode), [id_ for id_ in later if id_ != again.episode]
+            same = Placed(again.thread, again.episode, [], None, others, [*followed, again.episode])
+            if reply is None:
+                return same
+            is_meant_again = not (again.episode in later or _is_the_last_turn(again, history, stores))
+            if not (is_meant_again or reply.outcome == "cancelled" or again.thread == ERASED or not reply.text):
+                if is_retry:
+                    return same
+                exchanges.note(attempt := new_id(), [own, with_files])
+                return replace(same, regenerate_as=attempt)
         threads = [each.thread for each in found if each and each.thread != ERASED]
         unseen = [said for said, exchange in zip(history, found, strict=True) if not exchange]
         placed = Placed(
             thread or (threads[-1] if threads else f"chat-{new_id()[:8]}"),
             new_id(),
             [each for said in ([] if any(found) else opening) + unseen for each in _messages(said)],
+            left_behind=later,
+            followed=followed,
         )
-        exchanges.note(placed.episode, [own, *(said.digest for said in unseen)])
+        exchanges.note(placed.episode, [own, with_files, *(said.digest for said in unseen)])
     return placed
+
+
+def _began(stored: Exchange, said: Said, episodes: Episodes) -> bool:
+    """False for history that only came along with a later message, such as the examples in a program's prompt."""
+    episode = episodes.get(stored.episode)
+    return bool(episode and episode.message) and episodes.message(stored.episode).text.strip() == said.message
 
 
 def _could_be(stored: Exchange, first: Said, known: Container[str], episodes: Episodes) -> bool:
@@ -78,15 +106,13 @@ def _could_be(stored: Exchange, first: Said, known: Container[str], episodes: Ep
     return not reply or not reply.text or overlap(reply.text, " ".join(first.replies)) >= 0.5
 
 
-def _is_retry(earlier: Exchange, history: Sequence[Said], episodes: Episodes, now: datetime) -> bool:
-    """The same words after the same reply may well be meant again, so only the user's last turn can be repeated."""
-    last, reply = episodes.last_turn(), episodes.reply(earlier.episode)
-    if reply is None:
-        return True
-    if reply.outcome == "cancelled" or not last or last.episode != earlier.episode:
+def _is_the_last_turn(earlier: Exchange, history: Sequence[Said], stores: Stores) -> bool:
+    """Whether the request repeats the user's last turn. The same words after the same reply are a new one."""
+    last, reply = stores.episodes.last_turn(), stores.episodes.reply(earlier.episode)
+    if not (last and reply) or last.episode != earlier.episode:
         return False
     is_loop = bool(history) and (history[-1].message, history[-1].replies) == (last.text.strip(), [reply.text])
-    return not is_loop and (bool(history) or now - last.time < RETRY)
+    return not is_loop and (bool(history) or stores.scope.now() - last.time < REGENERATE_WITHIN)
 
 
 def _messages(said: Said) -> list[BaseMessage]:

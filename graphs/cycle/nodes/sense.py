@@ -44,6 +44,7 @@ def _open(arrival: Arrival, deps: Dependencies) -> Update:
         return _begin(id_, message_id, arrival, deps)
     if arrival.regenerate_as:
         stored = begin_attempt(stored, arrival.regenerate_as, trigger, deps, hosted=arrival.hosted)
+        _demand(arrival, stored.id, deps)
     found = {"episode": stored.id, "trigger": trigger, "message": stores.episodes.message(stored.id)}
     if stored.finished:
         return {**found, "finished": True}
@@ -61,11 +62,17 @@ def _begin(id_: str, message_id: str, arrival: Arrival, deps: Dependencies) -> U
     unstored = _unstored(arrival, stores.episodes, stores.records)
     answer = answer_proposals(trigger, deps)  # before the episode begins, since an erasure cancels running ones
     message = begin(id_, message_id, arrival, unstored, deps)
+    _demand(arrival, id_, deps)
     if answer:
         trace = Trace(episode=id_, thread=trigger.thread, time=message.time, message=message.text, path=["sense"])
         trace.stop_reason, reply = "answered", Reply(text=answer, outcome="answered", episode=id_)
         finish(trace, reply, [message.id], deps, trust="agent", listed=False)
     return {"episode": id_, "trigger": trigger, "message": message, "finished": bool(answer)}
+
+
+def _demand(arrival: Arrival, episode: str, deps: Dependencies) -> None:
+    if arrival.checks:
+        deps.stores.rules.add("Keep to the caller's format", arrival.checks, episode=episode)
 
 
 def _taken_up(episode: str, arrival: Arrival, episodes: Episodes, journal: Journal) -> Update:

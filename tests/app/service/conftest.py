@@ -1,5 +1,6 @@
 import threading
 
+import openai
 import pytest
 
 from wakeful import Mind
@@ -29,3 +30,9 @@ def service(serve, mind, monkeypatch):
 @pytest.fixture
 def api(service):
     return service.client()
+
+
+@pytest.fixture
+def client(service):
+    with openai.OpenAI(base_url=f"{service.url}/v1", api_key=service.key(), max_retries=0) as opened:
+        yield opened

@@ -1,24 +1,8 @@
 import openai
 import pytest
 
+from support.openai_client import ask, stored
 from wakeful.testing import call
-
-
-@pytest.fixture
-def client(service):
-    with openai.OpenAI(base_url=f"{service.url}/v1", api_key=service.key(), max_retries=0) as opened:
-        yield opened
-
-
-def ask(client, *texts, system=None, **options):
-    """The texts are the user's and the assistant's in turn."""
-    messages = [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(texts)]
-    told = [{"role": "system", "content": system}] if system else []
-    return client.chat.completions.create(model="anything", messages=told + messages, **options)
-
-
-def stored(mind):
-    return [[record.text for record in mind.memory.history(thread.name)] for thread in mind.episodes.threads()[::-1]]
 
 
 def test_a_resent_history_is_stored_once(client, mind, model):
@@ -71,10 +55,11 @@ def test_a_new_chat_has_its_own_thread_and_the_same_memory(client, mind, model):
 
 
 def test_a_retry_finishes_the_turn_or_repeats_its_reply(client, mind, model):
+    retrying = {"extra_headers": {"x-stainless-retry-count": "1"}}
     model.script(RuntimeError("down"), "Back.", "Again.")
     with pytest.raises(openai.APIStatusError, match="down"):
         ask(client, "Hello there", stream=True)
-    assert [ask(client, "Hello there").choices[0].message.content for _ in range(2)] == ["Back.", "Back."]
+    assert [ask(client, "Hello there", **retrying).choices[0].message.content for _ in range(2)] == ["Back.", "Back."]
     assert stored(mind) == [["Hello there", "Back."]]
 
 
@@ -104,14 +89,17 @@ def test_a_system_message_steers_the_turn_but_is_no_record(client, mind, model, 
 def test_a_call_that_needs_approval_is_shown_and_not_run(client, model, sent):
     model.script(call("send", to="bo"))
     answer = ask(client, "Tell Bo")
-    assert 'send({"to": "bo"})' in answer.choices[0].message.content
+    assert 'to: "bo"' in answer.choices[0].message.content
     assert (answer.wakeful["outcome"], sent) == ("awaiting_approval", [])
 
 
 def test_the_model_is_listed_and_what_cannot_be_served_is_refused(client, service):
-    assert [each.id for each in client.models.list()] == [client.models.retrieve("wakeful").id]
-    picture = [{"type": "text", "text": "What is it?"}, {"type": "image_url", "image_url": {"url": "data:,"}}]
-    for texts, reason in [([picture], "image_url"), (["Hi", "Hello"], "last message")]:
+    assert [each.id for each in client.models.list()] == [client.models.retrieve("wakeful").id, "wakeful-plain"]
+    picture = [
+        {"type": "text", "text": "What is it?"},
+        {"type": "image_url", "image_url": {"url": "https://example.org/a.png"}},
+    ]
+    for texts, reason in [([picture], "not fetched"), (["Hi", "Hello"], "last message")]:
         with pytest.raises(openai.UnprocessableEntityError, match=reason):
             ask(client, *texts)
     with pytest.raises(openai.AuthenticationError):
