@@ -9,6 +9,7 @@ from wakeful.cognition.types.replies import Reply
 from wakeful.graphs.cycle.approvals import adopt
 from wakeful.graphs.cycle.episodes import close_unfinished
 from wakeful.memory.stores.leases import thread_lease
+from wakeful.tools.builtin.relayed import settle
 
 
 def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
@@ -21,6 +22,8 @@ def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
     with stores.transaction():
         is_first = stores.approvals.answer(id_, status)
         approval = stores.approvals.get(id_)
+        if approval.is_relayed and is_first:
+            return Reply(text=settle(approval, stores), outcome="answered", episode=approval.episode)
         if approval.kind == "proposal":
             text = adopt(approval, deps) if is_first and status == "approved" else f"{status.capitalize()}."
             return Reply(text=text, outcome="answered", episode=approval.episode)

@@ -1,6 +1,7 @@
 """Settings come from arguments, then the environment and `.env`, then `config.toml` in the home."""
 
 import os
+import re
 from collections.abc import Mapping
 from datetime import tzinfo
 from difflib import get_close_matches
@@ -37,10 +38,20 @@ class ServiceSettings(Frozen):
     password: SecretStr | None = Field(None, description="The console's password, in place of the stored one.")
     key: SecretStr | None = Field(None, description="The API key that `chat --url` sends.")
     hosts: tuple[str, ...] = Field((), description="The names it is reached by, beside `localhost` and IP addresses.")
+    origins: tuple[str, ...] = Field((), description="The origins whose pages may call the API with a key (CORS).")
     proxies: tuple[str, ...] = Field(("127.0.0.1",), description="The proxies whose `X-Forwarded-*` is believed.")
     requests_per_minute: int = Field(600, ge=1, description="How many requests one user may make.")
     body_megabytes: int = Field(8, ge=1, description="The largest request.")
     import_megabytes: int = Field(1024, ge=1, description="The largest file that may be uploaded for import.")
+
+    @field_validator("origins")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
+        for origin in origins:
+            if not re.fullmatch(r"[A-Za-z][\w+.-]*://([\w.-]+|\[[\w:]+\])(:\d+)?/?", origin, re.ASCII):
+                raise ValueError(f'"{origin}" is not an origin. Write one as "http://localhost:3000", with no path')
+        bare = (origin.lower().removesuffix("/") for origin in origins)
+        return tuple(origin.removesuffix(":443" if origin.startswith("https:") else ":80") for origin in bare)
 
 
 class Settings(Mechanisms):

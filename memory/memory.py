@@ -13,6 +13,7 @@ from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
+from wakeful.cognition.types.metadata import accept_filter, accept_metadata
 from wakeful.cognition.types.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, REPLACED, TOOL, Hit, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
 from wakeful.memory.db.schema import records
@@ -38,6 +39,7 @@ class _Arrival(Frozen):
     thread: str | None = Field(None, max_length=MAX_NAME_CHARACTERS)
     trust: Trust | None = None
     source: str = Field("ingest", min_length=1, max_length=2000)
+    metadata: Any = None
 
     @field_validator("id", "text", "speaker", "thread", "source", mode="before")
     @classmethod
@@ -76,7 +78,7 @@ class Memory:
         self._erasure = erasure
 
     def ingest(self, records: Iterable[Mapping[str, Any]]) -> Ingested:
-        """Store records: `text`, and optionally `id`, `speaker`, `time`, `thread`, `trust` and `source`.
+        """Store records: `text`, and optionally `id`, `speaker`, `time`, `thread`, `trust`, `source` and `metadata`.
 
         A record whose id is stored already, or was erased, is passed over. If any record is invalid, none is stored.
         """
@@ -100,8 +102,12 @@ class Memory:
         speaker: str | None = None,
         thread: str | None = None,
         trust: Trust | Collection[Trust] | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> list[Hit]:
-        """The `k` records that best answer the query, from `since` up to but not including `until`."""
+        """The `k` records that best answer the query, from `since` up to but not including `until`.
+
+        With `metadata={"team": "red", "year": [2025, 2026]}`, a record must have each key, with one of its values.
+        """
         if not isinstance(query, str):
             raise InvalidInput(f"The query must be text, not {type(query).__name__}.")
         accept_count(k, "number of hits", MAX_HITS)
@@ -116,6 +122,8 @@ class Memory:
             conditions.append(func.lower(records.c.speaker) == storable(speaker).encode().lower().decode())
         if thread is not None:
             conditions.append(records.c.thread == storable(thread))
+        if metadata is not None:
+            conditions += [self._scope.db.dialect.has_metadata(*each) for each in accept_filter(metadata).items()]
         hits, self._shortfall = self._recall.search(storable(query), k, conditions)
         return self._ledger.marked(hits)
 
@@ -171,6 +179,7 @@ class Memory:
             arrival = _Arrival.model_validate(given)
             time = self._scope.accept_time(arrival.time, "time") or now
             text = within_limit(arrival.text, "text")
+            metadata = {} if arrival.metadata is None else accept_metadata(arrival.metadata)
         except (ValidationError, InvalidInput) as error:
             kind = InputTooLarge if isinstance(error, InputTooLarge) else InvalidInput
             raise kind(f"Record {number} is invalid, so none was stored. {explain(error)}") from error
@@ -185,4 +194,5 @@ class Memory:
             time=time,
             source=arrival.source,
             trust=arrival.trust or trust_of(speaker, self._scope.user),
+            metadata=metadata,
         )

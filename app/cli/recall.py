@@ -21,16 +21,20 @@ def recall(
     speaker: Annotated[str | None, typer.Option(help="Only this speaker's records.")] = None,
     thread: Annotated[str | None, typer.Option("--thread", "-t", help="Only this thread's records.")] = None,
     trust: Annotated[list[str] | None, typer.Option(help="Only user, agent or untrusted records.")] = None,
+    metadata: Annotated[str | None, typer.Option(help='Only records with this metadata: {"team": "red"}.')] = None,
     why: Annotated[bool, typer.Option("--why", help="Show how much each signal added to the score.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Search memory, with no model call."""
+    from wakeful.cognition.types.metadata import read_filter
     from wakeful.cognition.types.trust import accept_trust
 
     text = accept_text(" ".join(query or ()) if query or sys.stdin.isatty() else read_piped(), "query")
     memory = open_mind(context).memory
     trusts = list(map(accept_trust, trust)) if trust else None
-    hits = memory.recall(text, k, since=since, until=until, speaker=speaker, thread=thread, trust=trusts)
+    hits = memory.recall(
+        text, k, since=since, until=until, speaker=speaker, thread=thread, trust=trusts, metadata=read_filter(metadata)
+    )
     if memory.warning:
         note(memory.warning, "yellow")
     rows = []

@@ -12,7 +12,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on. A public one needs a password.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port, or 0 for any that is free.")] = 8765,
 ) -> None:
-    """Run the heartbeat, the API and the Observatory, until Ctrl-C or SIGTERM."""
+    """Run the heartbeat, the API, MCP over HTTP and the Observatory, until Ctrl-C or SIGTERM."""
     from wakeful.app.service import server
 
     server.serve(open_mind(context), host, port, say)
@@ -22,4 +22,5 @@ def mcp(context: typer.Context) -> None:
     """Offer recall, facts and reminders to other agents, as an MCP server on standard input and output."""
     from wakeful.app.service.mcp import create_server
 
-    create_server(open_mind(context)).run()
+    mind = open_mind(context)
+    create_server(lambda: mind).run()

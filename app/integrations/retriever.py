@@ -15,16 +15,22 @@ from pydantic import InstanceOf
 from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, UntrustedText, explaining
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.metadata import accept_filter
+from wakeful.cognition.types.records import Hit
 from wakeful.graphs.runs import Run, UserChoice
 from wakeful.tools.adapters.langchain import UNTRUSTED
 
 
 class MindRetriever(BaseRetriever):
-    """Recall as documents. `k`, and the filters of `memory.recall`, may also be given to `invoke`."""
+    """Recall as documents. `invoke` also takes `k`, `filter`, `min_strength` and the filters of `memory.recall`."""
 
     mind: InstanceOf[Mind]
     k: int = 10
     user: UserChoice = None
+    filter: dict[str, Any] | None = None
+    """The `metadata` of `memory.recall`. Here LangChain has taken that name, for tracing."""
+    min_strength: float | None = None
+    """Replaces the rule for what matches, which is `Hit.is_a_match`. With 0, every hit is returned."""
 
     def __init__(self, mind: Mind, **options: Any) -> None:
         super().__init__(mind=mind, **options)
@@ -38,11 +44,13 @@ class MindRetriever(BaseRetriever):
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:
-        hits = options.pop("caller").memory.recall(query, **{"k": self.k, **options})
-        return [
-            Document(hit.excerpt, id=hit.id, metadata=hit.model_dump(mode="json", exclude={"text", "excerpt"}))
-            for hit in hits
-        ]
+        least = options.pop("min_strength", self.min_strength)
+        if least is not None and not (isinstance(least, int | float) and 0 <= least <= 1):
+            raise InvalidInput("min_strength must be a number from 0 to 1.")
+        filters = self.filter, options.pop("filter", None), options.pop("metadata", None)
+        wanted = {key: values for each in filters if each is not None for key, values in accept_filter(each).items()}
+        hits = options.pop("caller").memory.recall(query, **{"k": self.k, **options}, metadata=wanted)
+        return [_document(hit) for hit in hits if (hit.is_a_match if least is None else hit.strength >= least)]
 
     async def _aget_relevant_documents(self, query: str, *, run_manager: Any, **options: Any) -> list[Document]:
         return await run_in_executor(None, self._get_relevant_documents, query, run_manager=run_manager, **options)
@@ -59,6 +67,12 @@ def memory_tools(mind: Mind, *, user: UserChoice = None) -> list[BaseTool]:
         )
         for function in Toolkit(lambda: _callers(mind, user), source="langchain").functions()
     ]
+
+
+def _document(hit: Hit) -> Document:
+    """A chain looks for its own `source` or `page` at the top, so the record's keys win. They cannot raise `trust`."""
+    fields = hit.model_dump(mode="json", exclude={"text", "excerpt"})
+    return Document(hit.excerpt, id=hit.id, metadata={**fields, **hit.metadata, "trust": hit.trust})
 
 
 def _marking(function: Callable[..., str]) -> Callable[..., tuple[str, object]]:

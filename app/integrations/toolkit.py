@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from wakeful.app.mind import Mind
+from wakeful.cognition.attention import profile
 from wakeful.cognition.language.times import read_when
 from wakeful.cognition.rules.fences import fence, quoted
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
@@ -15,6 +16,7 @@ from wakeful.cognition.types.limits import accept_count, accept_text
 from wakeful.cognition.types.records import Hit
 from wakeful.cognition.types.timelines import period
 from wakeful.cognition.types.trust import weakest
+from wakeful.tools.builtin.relayed import FactChange, relay_erasure, relay_fact
 
 READ_ONLY = ("recall", "get_facts", "list_reminders")
 MAX_FACTS = 200
@@ -62,11 +64,25 @@ class Toolkit:
         change: Literal["set", "add", "end"] = "set",
         since: str | None = None,
     ) -> str:
-        """Keep a fact: set as the only value, add as one of many, or end. It cannot overrule what the user said."""
-        facts = self.mind().facts
-        getattr(facts, change)(subject, attribute, value, since, trust="agent")
-        found = facts.history(subject, attribute)
-        return _output(["It now stands so:", *_listed(found)], found)
+        """Keep a fact: set as the only value, add as one of many, or end. Correcting the user needs their approval."""
+        mind = self.mind()
+        changed = FactChange(subject=subject, attribute=attribute, value=value, change=change, since=since or None)
+        proposal = relay_fact(changed, self.source, mind.runtime.stores(mind.user))
+        found = mind.facts.history(subject, attribute)
+        waiting = [_waiting("correction", proposal)] if proposal else []
+        return _output(["It now stands so:", *_listed(found), *waiting], found)
+
+    def forget(self, text: str) -> str:
+        """Propose to erase, for good, the sentences that hold these exact words. The user must approve it."""
+        mind = self.mind()
+        proposal = relay_erasure(accept_text(text, "text to erase"), self.source, mind.runtime.stores(mind.user))
+        return _waiting("erasure", proposal)
+
+    def profile(self) -> str:
+        """Who the user is: what is true now of them, and of the people and things in their life."""
+        mind = self.mind()
+        told = "\n".join(f"- {line}" for line in profile.lines(mind.facts.profile(), mind.user))
+        return fence(told, "agent") or "Nothing is known about the user yet."
 
     def set_reminder(self, text: str, when: str) -> str:
         """Remind the user later: "in 2 hours", "Friday 9am", "every day at 17:30", an ISO time or cron."""
@@ -101,6 +117,11 @@ def explaining(
             raise as_error(str(error)) from error
 
     return call
+
+
+def _waiting(what: str, proposal: str) -> str:
+    where = f"in the console, or with `wakeful approvals approve {proposal}`"
+    return f"Not in force yet: the {what} is proposal {proposal}. Tell the user that they can approve it {where}."
 
 
 def _output(lines: Sequence[str], quoting: Sequence[Hit | Fact]) -> str:

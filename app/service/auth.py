@@ -17,6 +17,9 @@ SIGN_IN = "/ui/sign-in"
 OPEN = ("/", "/health", "/ready", "/docs", "/openapi.json", "/favicon.ico", SIGN_IN, "/ui/enter")
 OPEN_FOLDERS = ("/ui/static/", "/docs/static/")
 """These paths serve no user's data. Every other path needs a key or a session, even one with no route."""
+MCP = "/mcp"
+_CROSS_ORIGIN = ("/api/", "/v1/", MCP, "/status")
+"""What a page of a listed origin may call, with a key."""
 _READING = ("GET", "HEAD", "OPTIONS")
 
 
@@ -25,6 +28,7 @@ class Access:
         settings = mind.runtime.settings.service
         self._mind = mind
         self.hosts = {"localhost", *(host.lower() for host in settings.hosts)}
+        self._origins = settings.origins
         self._users = Throttle(settings.requests_per_minute, "requests")
         self._anonymous = Throttle(120, "requests without a valid key")
         self.sign_ins = Throttle(10, "tries to sign in")
@@ -53,21 +57,36 @@ class Access:
         kind, secret = _secret(request)
         return await asyncio.to_thread(self._mind.runtime.owner_of, kind, secret) if secret else None
 
+    def is_listed(self, request: Request) -> bool:
+        """Whether the request comes from a page of a listed origin, to a route that such a page may call."""
+        return request.headers.get("Origin") in self._origins and request.scope["path"].startswith(_CROSS_ORIGIN)
+
     def _check_origin(self, request: Request) -> None:
         """Refuse an unknown Host (DNS rebinding), and a write that another site's page sends through a browser."""
         host = request.headers.get("Host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         if name not in self.hosts and not is_address(name):
             raise HTTPException(400, "The Host header is not a name of this service. Add it to hosts under [service].")
-        origin = request.headers.get("Origin")
-        is_foreign = origin is not None and origin.lower().partition("://")[2] != host
-        if is_foreign and request.method not in _READING and "Authorization" not in request.headers:
+        if not _is_foreign(request) or self.is_listed(request):
+            return
+        path = request.scope["path"]
+        if path == MCP or (request.method == "OPTIONS" and path.startswith(_CROSS_ORIGIN)):  # MCP's spec asks for it
+            raise HTTPException(403, "The Origin header is not a listed origin. Add it to origins under [service].")
+        if request.method not in _READING and "Authorization" not in request.headers:
             raise HTTPException(403, "A page of another site may not post here.")
 
 
+def _is_foreign(request: Request) -> bool:
+    origin = request.headers.get("Origin")
+    return origin is not None and origin.lower().partition("://")[2] != request.headers.get("Host", "").lower()
+
+
 def _secret(request: Request) -> tuple[Kind, str]:
+    """The request's key, or else its cookie. The cookie counts for nothing on a page of another origin."""
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-    return ("key", key.strip()) if scheme.lower() == "bearer" else ("session", request.cookies.get(COOKIE, ""))
+    if scheme.lower() == "bearer":
+        return "key", key.strip()
+    return "session", "" if _is_foreign(request) else request.cookies.get(COOKIE, "")
 
 
 def sign_in_link(mind: Mind, url: str) -> str:

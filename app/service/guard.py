@@ -1,10 +1,12 @@
-"""The ASGI middleware around every request: authentication, a size limit, security headers, logging and metrics."""
+"""The ASGI middleware around every request: authentication, CORS, a size limit, security headers, logs, metrics."""
 
 import logging
 import time
 
 from fastapi import HTTPException, Request
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.errors import ServerErrorMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -25,6 +27,14 @@ class Guard:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app = app
         self._service = service
+        self._with_cors = CORSMiddleware(
+            ServerErrorMiddleware(self._serve),  # so that a page can read a 500 too
+            allow_origins=service.settings.origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            allow_private_network=True,
+            expose_headers=["*"],
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -44,20 +54,22 @@ class Guard:
             await send(message)
 
         try:
-            await self._serve(request, receive, send_safely)
+            serve = self._with_cors if self._service.access.is_listed(request) else self._serve
+            await serve(scope, receive, send_safely)
         except ClientDisconnect:
             status = 499
         finally:
             self._report(request, status, time.perf_counter() - started)
 
-    async def _serve(self, request: Request, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
         try:
             await self._service.access.admit(request)
             receive = self._bounded(request, receive)
         except (HTTPException, WakefulError) as refusal:
-            await error_response(request, refusal)(request.scope, receive, send)
+            await error_response(request, refusal)(scope, receive, send)
         else:
-            await self._app(request.scope, receive, send)
+            await self._app(scope, receive, send)
 
     def _bounded(self, request: Request, receive: Receive) -> Receive:
         settings, read = self._service.settings, 0

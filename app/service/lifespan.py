@@ -66,7 +66,7 @@ class Service:
             await asyncio.gather(*self._turns, return_exceptions=True)
 
     @asynccontextmanager
-    async def lifespan(self, _: object = None) -> AsyncIterator[None]:
+    async def lifespan(self) -> AsyncIterator[None]:
         watchers, stop = self.mind.runtime.watchers, threading.Event()
         watchers += self.metrics.watch, self.live.watch
         heartbeat = start(lambda: run_scheduler(self.mind, stop, self._log_notice, self._log_error))

@@ -37,6 +37,11 @@ class Approval(Frozen):
     time: datetime
 
     @property
+    def is_relayed(self) -> bool:
+        """Whether an agent outside the cycle proposed it. Then its `episode` is empty."""
+        return not self.episode
+
+    @property
     def call(self) -> ToolCall:
         return ToolCall(id=self.id, name=self.tool, arguments=self.arguments)
 

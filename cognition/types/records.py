@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -28,6 +28,8 @@ MAX_HISTORY = 600
 """The most records that a prompt shows of its thread."""
 URGENT = 0.8
 STRONG_MATCH = 0.5
+WEAK_MATCH = 0.25
+"""Below this strength, a likeness in meaning alone is mostly chance. `benchmarks/retriever.py` measures it."""
 
 
 def with_remarks(excerpt: str, remarks: Mapping[str, str]) -> str:
@@ -49,6 +51,11 @@ class Record(Frozen):
     source: str
     trust: Trust
     episode: str | None = None
+    metadata: Annotated[dict[str, Any], BeforeValidator(lambda stored: stored or {})] = {}
+    """What the caller of `ingest` gave. It is not searched, and no model is shown it."""
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
 
 class Hit(Record):
@@ -71,6 +78,11 @@ class Hit(Record):
         if self.superseded and not self.stale:
             return f"{self.excerpt} (superseded since)"
         return with_remarks(self.excerpt, self.stale)
+
+    @property
+    def is_a_match(self) -> bool:
+        """Whether the record itself bears on the query. Recall also gives neighbours, and the nearest of the far."""
+        return self.strength >= WEAK_MATCH or "keywords" in self.why or "learned" in self.why
 
     @property
     def is_worth_showing(self) -> bool:

@@ -66,7 +66,7 @@ def answer_proposals(trigger: Trigger, deps: Dependencies) -> str | None:
     if trigger.in_background or not (deps.settings.acting.approve_in_chat and (is_yes or is_bare_no(trigger.text))):
         return None
     for last in deps.stores.memory.history(trigger.thread, 1):
-        asked = book.pending_proposals(last.episode or "")
+        asked = book.pending_proposals(last.episode) if last.episode else []
         if asked and last.text.endswith(request_for(asked)) and deps.stores.scope.now() - last.time < ANSWER_WITHIN:
             for proposal in asked:
                 book.decide(proposal.id, "approved" if is_yes else "rejected")

@@ -24,6 +24,9 @@ class Dialect(Protocol):
     def among(self, column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
         """`column IN (...)`, with the whole list bound as one value."""
 
+    def has_metadata(self, key: str, values: Sequence[object]) -> ColumnElement[bool]:
+        """Whether a record's metadata has one of the values at the key, by itself or in a list."""
+
     def begin_reading(self, connection: Connection) -> None:
         """Begin a transaction that sees one instant."""
 

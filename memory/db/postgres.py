@@ -33,7 +33,7 @@ from sqlalchemy import (
     table,
     true,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, TSQUERY
 from sqlalchemy.dialects.postgresql import insert as insert
 from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.schema import CreateIndex, CreateSchema, CreateTable
@@ -169,6 +169,11 @@ def driver(connection: Connection) -> _Connection:
 
 def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
     return column == any_(literal(values, ARRAY(column.type)))
+
+
+def has_metadata(key: str, values: Sequence[object]) -> ColumnElement[bool]:
+    shapes = [json.dumps({key: shape}) for value in values for shape in (value, [value])]
+    return records.c.metadata.cast(JSONB).bool_op("@>")(any_(literal(shapes, ARRAY(Text)).cast(ARRAY(JSONB))))
 
 
 def begin_reading(connection: Connection) -> None:

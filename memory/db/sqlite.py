@@ -15,6 +15,7 @@ from sqlalchemy import (
     Engine,
     Select,
     Table,
+    case,
     column,
     create_engine,
     event,
@@ -22,6 +23,7 @@ from sqlalchemy import (
     literal_column,
     select,
     table,
+    tuple_,
 )
 from sqlalchemy.dialects.sqlite import insert as insert
 
@@ -70,6 +72,22 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
 
 def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
     return column.in_(select(literal_column("value")).select_from(func.json_each(json.dumps(values))))
+
+
+def has_metadata(key: str, values: Sequence[object]) -> ColumnElement[bool]:
+    """It walks the entries, since a JSON path cannot name every key."""
+    entry = func.json_each(records.c.metadata).table_valued("key", "type", "value", "atom")
+    items = case((entry.c.type == "array", entry.c.value), else_="[]")
+    item, wanted = (func.json_each(each).table_valued("type", "atom") for each in (items, json.dumps(values)))
+
+    def compared(node: Any) -> tuple[Any, Any]:
+        return node.c.atom, node.c.type.in_(["true", "false"])  # SQLite reads true as 1
+
+    def is_wanted(node: Any) -> ColumnElement[bool]:
+        return tuple_(*compared(node)).in_(select(*compared(wanted)))
+
+    in_a_list = select(1).select_from(item).where(is_wanted(item)).exists()
+    return select(1).select_from(entry).where(entry.c.key == key, is_wanted(entry) | in_a_list).exists()
 
 
 def begin_reading(connection: Connection) -> None:

@@ -62,8 +62,11 @@ class EpisodeRedactor:
             or bool(self._blocks and row.trace and blocks_named(row.trace, self._blocks))
             or bool(sweep.phrase.whole.search(whole))
             or self._had_as_history(row, whole)
-            or any(all(part in whole for part in parts) for parts in sweep.snippets)
+            or self._shows_an_item(whole)
         )
+
+    def _shows_an_item(self, whole: str) -> bool:
+        return any(all(part in whole for part in parts) for parts in self._sweep.snippets)
 
     def _had_as_history(self, row: Any, whole: str) -> bool:
         """Whether an erased record was in the prompt's history. History has no ids, so this matches text."""
@@ -132,7 +135,10 @@ class EpisodeRedactor:
     def _blank_approvals(self, touched: Collection[str]) -> None:
         sweep = self._sweep
         for row in sweep.rows(approvals):
-            if row.reason != ERASED and (row.episode in touched or sweep.phrase.is_in(row.arguments)):
+            # A relayed proposal has no trace to tell what it names, so its own text is searched.
+            whole = flat(" ".join(strings([row.reason, row.arguments])))
+            has_seen = row.episode in touched if row.episode else self._shows_an_item(whole)
+            if row.reason != ERASED and (has_seen or sweep.phrase.is_in(row.arguments)):
                 status = "rejected" if row.status == "pending" else row.status
                 blank = {"arguments": {}, "reason": ERASED, "thread": self._thread(row.thread)}
                 sweep.change(approvals, row.id, status=status, **blank)

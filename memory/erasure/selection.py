@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wakeful.cognition.language.words import is_noise, plural, sentences, terms
+from wakeful.cognition.language.words import is_noise, plural, sentences, strings, terms
 from wakeful.cognition.rules.statements import split_off
-from wakeful.cognition.types.erasure import EVERYTHING
+from wakeful.cognition.types.erasure import EVERYTHING, Phrase
 from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.metadata import keys
 from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import approvals, episodes, records
@@ -29,13 +30,14 @@ def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
 
 
 def choose_by_phrase(sweep: Sweep) -> None:
-    """Select the records whose text or speaker contains the phrase."""
-    phrase, found, inside, named = sweep.phrase, [], 0, 0
-    for row in sweep.rows(records, "seq", "id", "text", "speaker", "thread", "source"):
-        if phrase.is_in(row.text, None if row.speaker in (USER, ASSISTANT) else row.speaker):
+    """Select the records whose text, speaker or metadata contains the phrase."""
+    phrase, found, inside, named, keyed = sweep.phrase, [], 0, 0, 0
+    for row in sweep.rows(records, "seq", "id", "text", "speaker", "thread", "source", "metadata"):
+        if phrase.is_in(row.text) or _is_labelled(row, phrase):
             found.append(row.seq)
         else:
-            inside += phrase.is_inside_a_word_of(row.text)
+            inside += any(map(phrase.is_inside_a_word_of, strings([row.text, row.metadata])))
+            keyed += phrase.is_in(*keys(row.metadata))
             named += phrase.is_in(row.id, row.thread, None if row.source == CONVERSATION else row.source)
     sweep.records |= sweep.stores.records.at(found)
     if inside:
@@ -46,6 +48,15 @@ def choose_by_phrase(sweep: Sweep) -> None:
         sweep.unreached.append(
             f"{named:,} {plural('record', named)} whose id, thread or source has the text. {remedy}."
         )
+    if keyed:  # a key such as "title" stands in many records that have nothing to do with the word
+        sweep.unreached.append(
+            f"{keyed:,} {plural('record', keyed)} with the text in a key of the metadata. Erase those by id."
+        )
+
+
+def _is_labelled(record: Any, phrase: Phrase) -> bool:
+    """Whether the phrase is in the speaker's name or a value of the metadata, which are about the whole record."""
+    return phrase.is_in(None if record.speaker in (USER, ASSISTANT) else record.speaker, record.metadata)
 
 
 def choose_sentences(sweep: Sweep) -> None:
@@ -56,12 +67,8 @@ def choose_sentences(sweep: Sweep) -> None:
     requests = {reply_id(row.episode) for row in sweep.rows(approvals)}
     for seq, record in sweep.records.items():
         rest, going = split_off(record.text, phrase.is_in, len(sentences(phrase.text)) + 1)
-        is_the_speaker = record.speaker not in (USER, ASSISTANT) and phrase.is_in(record.speaker)
-        if (
-            rest
-            and going
-            and not (is_the_speaker or record.id in requests or record.source == FACT or phrase.is_in(rest))
-        ):
+        goes_whole = _is_labelled(record, phrase) or record.id in requests or record.source == FACT
+        if rest and going and not (goes_whole or phrase.is_in(rest)):
             sweep.trimmed[seq] = Trimmed(rest, going)
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import JSON, Boolean, Column, ColumnElement, Date, Float, Intege
 from wakeful.cognition.types.episodes import Plan
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_name
+from wakeful.cognition.types.metadata import accept_metadata
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.columns import Instant
@@ -66,6 +67,7 @@ _TYPES: dict[type, Any] = {
 _TYPES_BY_NAME: dict[str, Any] = {
     "trust": Trust,
     "trace": DumpedTrace,
+    "metadata": Annotated[dict[str, Any], AfterValidator(accept_metadata)],
     "plan": Annotated[Plan, AfterValidator(Plan.model_dump)],
     "seq": Annotated[int, Field(ge=1, lt=2**53)],
 }

@@ -29,11 +29,12 @@ class ApprovalBook:
         return id_
 
     def propose(self, episode: str, thread: str, call: ToolCall, reason: str) -> str:
-        """`request` a proposal. If the same one waits already, it is this episode's from now on."""
+        """`request` a proposal. If the same one waits already, it is this episode's from now on, if there is one."""
         with self._scope.db.transaction():
             for same in (each for each in self.pending_proposals() if _is_of(each, call)):
-                again = {"episode": episode, "thread": thread, "reason": reason}
-                self._scope.db.write(self._scope.update(approvals).where(approvals.c.id == same.id), again)
+                if episode or same.is_relayed:  # a conversation that asked for it keeps it, so that a yes there counts
+                    again = {"episode": episode, "thread": thread, "reason": reason}
+                    self._scope.db.write(self._scope.update(approvals).where(approvals.c.id == same.id), again)
                 return same.id
             return self.request("proposal", episode, thread, call, reason)
 

@@ -149,6 +149,13 @@ class Ledger:
             self._review(topic)
         return True
 
+    def withdraw(self, record_ids: Sequence[str]) -> None:
+        """Take back the claims that these records made. They are kept, as undone."""
+        with self._scope.db.transaction():
+            for topic, made in self._claims(self._scope.among(records.c.id, record_ids)).items():
+                self._update(made, undone=True)
+                self._review(topic)
+
     def fade(self) -> tuple[list[Fact], list[Fact]]:
         """Archive the inferred facts that have faded away. Returns those still fading, and those just archived."""
         scope, fading, archived = self._scope, [], []

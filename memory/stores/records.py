@@ -44,8 +44,8 @@ class Records:
                 if record.id not in seen:
                     seen.add(record.id)
                     new.append(record)
-            stored = scope.now()
-            scope.add(records, *({**vars(record), "stored": stored, "batch": batch} for record in new))
+            shared = {"stored": scope.now(), "batch": batch}
+            scope.add(records, *({**vars(record), "metadata": record.metadata or None, **shared} for record in new))
             if listed and new:
                 seqs = self.seqs(record.id for record in new)
                 self._listings.add({seqs[record.id]: record for record in new})

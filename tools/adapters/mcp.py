@@ -5,12 +5,13 @@ import contextvars
 import re
 import threading
 import time
-from collections.abc import Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import Field, SecretStr, model_validator
 
@@ -41,6 +42,15 @@ class ServerSettings(Frozen):
         if bool(self.command) == bool(self.url):
             raise ValueError("give either a command or a url")
         return self
+
+
+class _VerbatimTool(StructuredTool):
+    """Passes on every argument. A plain `StructuredTool` takes `config`, `run_manager` and `self` for its own."""
+
+    coroutine: Callable[..., Awaitable[ToolMessage]]
+
+    async def _arun(self, /, **arguments: Any) -> ToolMessage:  # type: ignore[override]
+        return await self.coroutine(**arguments)
 
 
 class _Server:
@@ -144,27 +154,12 @@ class Servers:
             await asyncio.wait_for(server.session.aclose(), 5)
 
     def _adopt(self, remote: BaseTool, server: _Server, client: Any) -> Tool:
-        async def on_its_loop(arguments: dict[str, Any]) -> Any:
-            answer = None
-            try:
-                answer = await remote.ainvoke(
-                    {"type": "tool_call", "id": "call", "name": remote.name, "args": arguments}
-                )
-            finally:
-                if (answer is None or answer.status == "error") and not await _is_alive(client):
-                    server.retry_at = 0
-            if server.retry_at is not None:
-                raise TimedOut("the server went away during the call")
-            if answer.status == "error":
-                raise ToolFailure(str(answer.text))
-            return str(answer.text)
-
-        async def call(**arguments: Any) -> Any:
-            return await asyncio.wrap_future(self._submit(on_its_loop(arguments)))
+        async def call(**arguments: Any) -> ToolMessage:
+            return await asyncio.wrap_future(self._submit(_call(remote.name, arguments, server, client)))
 
         marks = {"untrusted": not server.settings.trusted, "read_only": listed(remote.name, server.settings.read_only)}
         name = re.sub(r"[^A-Za-z0-9_-]", "_", f"{server.name}_{remote.name}")[:64]
-        local = StructuredTool(
+        local = _VerbatimTool(
             name=name,
             description=remote.description[:1000],
             args_schema=remote.args_schema or {},
@@ -172,6 +167,26 @@ class Servers:
             metadata=marks,
         )
         return adopt(local, self._timeout)
+
+
+async def _call(name: str, arguments: dict[str, Any], server: _Server, client: Any) -> ToolMessage:
+    from mcp import MCPError
+
+    from wakeful.tools.adapters.mcp_results import blocks_of
+
+    try:
+        result = await client.call_tool_mcp(name, arguments)
+    except BaseException as error:
+        if not await _is_alive(client):
+            server.retry_at = 0
+        if not isinstance(error, Exception):
+            raise
+        if server.retry_at is not None:
+            raise TimedOut("the server went away during the call") from error
+        # The text of any other error may hold the server's address, with a secret in it.
+        reason = error.message if isinstance(error, MCPError) else type(error).__name__
+        raise ToolFailure(f"The call failed: {reason}") from error
+    return ToolMessage([*blocks_of(result)], tool_call_id="call", status="error" if result.is_error else "success")
 
 
 async def _is_alive(client: Any) -> bool:

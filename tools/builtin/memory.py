@@ -8,6 +8,7 @@ from wakeful.cognition.language.words import sentences
 from wakeful.cognition.rules.evidence import NeedsApproval, Statement, Unsupported
 from wakeful.cognition.rules.fences import fence
 from wakeful.cognition.types.calls import ToolResult
+from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.skills import Procedure
@@ -35,16 +36,19 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
     touched = {item.id for item in preview.preview} - {situation.message.id}
     if all(id_.startswith(situation.trace.episode) for id_ in touched):
         raise ToolFailure("Nothing else holds these words. Search memory for how it was put.")
-    counts = {kind: count for kind, count in preview.counts.items() if kind not in BOOKKEEPING}
-    summary = preview.model_copy(update={"counts": counts}).summary
-    reason = f"it erases for good, and would take {summary}.{preview.facts_named}".removesuffix(".")
-    result = propose("forget", arguments, "erasure", situation, reason)
+    result = propose("forget", arguments, "erasure", situation, why_erasure_waits(preview))
     situation.log.warn(preview.facts_named.strip())
     # The request names the facts. So the reply rests on their records, and goes with them.
     records = situation.stores.records.get(touched) if preview.facts_named else []
     trust = weakest(["agent", *(record.trust for record in records)])
     text = result.text + (preview.facts_named and fence(preview.facts_named, trust))
     return result.model_copy(update={"text": text, "trust": trust, "sources": tuple(r.id for r in records)})
+
+
+def why_erasure_waits(preview: Receipt) -> str:
+    counts = {kind: count for kind, count in preview.counts.items() if kind not in BOOKKEEPING}
+    summary = preview.model_copy(update={"counts": counts}).summary
+    return f"it erases for good, and would take {summary}.{preview.facts_named}".removesuffix(".")
 
 
 def _erase_the_request(situation: Situation) -> None:

@@ -1,9 +1,12 @@
 """Routes that search and store records."""
 
-from fastapi import APIRouter
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
 
 from wakeful.app.service.dependencies import Caller, Page, Paging, Time
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.metadata import read_filter
 from wakeful.cognition.types.records import Hit
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.memory import MAX_HITS, Ingested
@@ -19,6 +22,7 @@ class NewRecord(Frozen):
     thread: str | None = None
     trust: Trust | None = None
     source: str = "ingest"
+    metadata: dict[str, Any] | None = None
 
 
 @router.get("/recall")
@@ -31,11 +35,14 @@ def recall(
     speaker: str | None = None,
     thread: str | None = None,
     trust: Trust | None = None,
+    metadata: Annotated[str | None, Query(description='A filter in JSON, such as {"year": [2025, 2026]}.')] = None,
 ) -> Page[Hit]:
     """The records that best answer the query, with the score from each signal. It calls no model."""
-    k = min(paging.needed, MAX_HITS)
+    k, wanted = min(paging.needed, MAX_HITS), read_filter(metadata)
     return paging.of(
-        mind.memory.recall(query, k, since=since, until=until, speaker=speaker, thread=thread, trust=trust)
+        mind.memory.recall(
+            query, k, since=since, until=until, speaker=speaker, thread=thread, trust=trust, metadata=wanted
+        )
     )
 
 

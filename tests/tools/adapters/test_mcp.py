@@ -1,3 +1,4 @@
+import json
 import socket
 import subprocess
 import sys
@@ -60,3 +61,34 @@ def test_servers_that_are_down_do_not_stop_the_mind(open_mind, config):
     reply = open_mind().ask("Hello")
     assert reply.outcome == "answered"
     assert [warning.split()[3] for warning in reply.warnings] == ["missing", "silent", "closed"]
+
+
+def test_every_argument_reaches_the_server_and_every_kind_of_result_reaches_the_model(open_mind, model):
+    mind = open_mind(mcp={"desk": {**STDIO, "trusted": True}}, embedder="none")
+    names = "self", "run_manager", "callbacks", "runtime", "tool_call_id", "kwargs", "title"
+    arguments = {"config": {"depth": 2}, **{name: f"my {name}" for name in names}}
+    content = [
+        {"type": "text", "text": "One"},
+        {"type": "text", "text": "Two"},
+        {"type": "resource_link", "uri": "file:///q3.csv", "name": "Q3"},
+        {"type": "audio", "data": "AAAA", "mimeType": "audio/wav"},
+    ]
+    calls = [
+        call("desk_echo", **arguments),
+        call("desk_replay", given={"content": content, "structuredContent": {"rows": 7}}),
+        call("desk_replay", given={"content": content[:2], "isError": True}),
+        call("desk_refuse"),
+    ]
+    model.script(calls, "Done.")
+    mind.ask("Go")
+    echoed, mixed, failed, refused = (event.result for event in mind.trace().tools)
+    assert json.loads(echoed.text) == arguments
+    assert mixed.text.splitlines() == [
+        "One",
+        "Two",
+        "[A link to file:///q3.csv: Q3]",
+        "[3 bytes of audio/wav, which cannot be shown]",
+        '{"rows": 7}',
+    ]
+    assert (failed.status, failed.text) == ("failed", "One\nTwo")
+    assert (refused.status, refused.text) == ("failed", "The call failed: the desk is shut")
