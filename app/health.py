@@ -1,16 +1,13 @@
-"""Examines a mind's parts, for `wakeful doctor` and `wakeful init`."""
+"""Examines a mind's parts, for `wakeful doctor`."""
 
 from collections.abc import Iterator
 from typing import Literal
 
-from langchain_core.messages import HumanMessage
-
 from wakeful.app.mind import Mind
+from wakeful.app.model_check import Proof, context_on_server, context_problems, prove_model
 from wakeful.cognition.attention.self_state import LOW_BUDGET
 from wakeful.cognition.types.errors import WakefulError
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.trace import Trace
-from wakeful.graphs.llm.request import Request
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 
 
@@ -18,15 +15,6 @@ class Finding(Frozen):
     part: str
     status: Literal["ok", "warning", "failed"]
     detail: str
-
-
-def prove_model(mind: Mind) -> str:
-    """Make one small call, with the tools offered, and say how it went. Nothing is stored but its cost."""
-    runtime = mind.runtime
-    trace = Trace(episode="", thread="", time=runtime.now(), message="")
-    request = Request("act", "Be brief.", [HumanMessage("Say hello.")], tools=runtime.toolbox.schemas())
-    runtime.gateway.call(request, runtime.stores(mind.user).budget, trace)
-    return " ".join([f"{trace.calls[-1].model} answered, in {trace.tokens:,} tokens.", *trace.warnings])
 
 
 def examine(mind: Mind, *, call: bool) -> list[Finding]:
@@ -39,7 +27,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         else Finding(part="store", status="failed", detail=integrity),
         *_servers(mind),
         _embedder(mind),
-        _model(mind, call),
+        *_model(mind, call),
         *(Finding(part="tools", status="warning", detail=problem) for problem in mind.runtime.connect_tools()),
         *(
             Finding(part="journal", status="warning", detail=f"unknown outcome: {action.call}")
@@ -72,11 +60,16 @@ def _embedder(mind: Mind) -> Finding:
     return Finding(part="embedder", status="ok", detail=f"{embedding.name}, {len(probe)} dimensions")
 
 
-def _model(mind: Mind, call: bool) -> Finding:
+def _model(mind: Mind, call: bool) -> list[Finding]:
     if not mind.runtime.has_model:
-        return Finding(part="model", status="warning", detail="none, so replies only quote memory. Run `wakeful init`")
+        none = "none, so replies only quote memory. Run `wakeful init`"
+        return [Finding(part="model", status="warning", detail=none)]
+    gateway = mind.runtime.gateway
     try:
-        detail = prove_model(mind) if call else f"{mind.runtime.gateway.describe('act')}; not called (--call does)"
+        proof = prove_model(mind) if call else Proof(f"{gateway.describe('act')}; not called (--call does)", [])
     except WakefulError as error:
-        return Finding(part="model", status="failed", detail=str(error))
-    return Finding(part="model", status="ok", detail=detail)
+        return [Finding(part="model", status="failed", detail=str(error))]
+    served = context_on_server(mind.runtime.settings)
+    problems = [*proof.problems, *(context_problems(served, gateway.context("act")) if served else [])]
+    warnings = [Finding(part="model", status="warning", detail=problem) for problem in problems]
+    return [Finding(part="model", status="ok", detail=proof.summary), *warnings]

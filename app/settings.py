@@ -41,7 +41,7 @@ class ServiceSettings(Frozen):
     origins: tuple[str, ...] = Field((), description="The origins whose pages may call the API with a key (CORS).")
     proxies: tuple[str, ...] = Field(("127.0.0.1",), description="The proxies whose `X-Forwarded-*` is believed.")
     requests_per_minute: int = Field(600, ge=1, description="How many requests one user may make.")
-    body_megabytes: int = Field(8, ge=1, description="The largest request.")
+    body_megabytes: int = Field(32, ge=1, description="The largest request, with its attachments as base64.")
     import_megabytes: int = Field(1024, ge=1, description="The largest file that may be uploaded for import.")
 
     @field_validator("origins")

@@ -14,7 +14,18 @@ from wakeful.cognition.types.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
 from wakeful.cognition.types.metadata import accept_filter, accept_metadata
-from wakeful.cognition.types.records import CONVERSATION, EVENT, HEARTBEAT, NOTICE, REPLACED, TOOL, Hit, Record
+from wakeful.cognition.types.records import (
+    ATTACHMENT,
+    CONVERSATION,
+    EDITED,
+    EVENT,
+    HEARTBEAT,
+    NOTICE,
+    REPLACED,
+    TOOL,
+    Hit,
+    Record,
+)
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, When, new_id
@@ -49,7 +60,9 @@ class _Arrival(Frozen):
     @field_validator("source")
     @classmethod
     def _is_not_ours(cls, source: str) -> str:
-        if source in (CONVERSATION, FACT, NOTICE, HEARTBEAT, REPLACED) or source.startswith((TOOL, EVENT)):
+        if source in (ATTACHMENT, CONVERSATION, EDITED, FACT, NOTICE, HEARTBEAT, REPLACED) or source.startswith(
+            (TOOL, EVENT)
+        ):
             raise ValueError(f'"{source}" is kept for records that the mind makes itself')
         return source
 

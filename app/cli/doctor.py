@@ -9,7 +9,7 @@ from wakeful.app.cli.terminal import AsJson, open_mind, plain, print_list
 
 def doctor(
     context: typer.Context,
-    call: Annotated[bool, typer.Option("--call", help="Also test the model with one small call.")] = False,
+    call: Annotated[bool, typer.Option("--call", help="Also have the model call a tool and read its result.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the home, the store, the embedder and the model."""

@@ -35,11 +35,11 @@ def open_mind(context: typer.Context, **settings: Any) -> "Mind":
     return context.with_resource(Mind(**{**context.obj, **settings}))
 
 
-def read_settings(context: typer.Context) -> "Settings":
+def read_settings(context: typer.Context, **settings: Any) -> "Settings":
     """The settings, for a command that must not open the mind."""
     from wakeful.app.settings import load_settings
 
-    return load_settings(context.obj)
+    return load_settings({**context.obj, **settings})
 
 
 def group(help_: str, listing: Callable[[typer.Context, bool], None]) -> typer.Typer:

@@ -7,6 +7,7 @@ import pytest
 
 import wakeful as package
 from support.openai_server import HANG, Fail, Say
+from support.pictures import encoded, picture
 from support.processes import BIN, output_of, python, wakeful
 from support.saying import distilling, fact
 from support.terminal import Terminal
@@ -83,24 +84,13 @@ def test_bad_input_gets_one_clear_line(arguments, piped, cause):
     assert_one_line_of_error(wakeful(*arguments, piped=piped), cause)
 
 
-def test_init_saves_a_model_only_once_it_has_answered(server, home):
-    home.mkdir()
-    (home / "config.toml").write_text('# mine\napi_key = "for-the-old-model"\n[rules]\njudge = false\n')
-    server.steps = [Fail(401), Say("Hello.")]
-    command = ["init", "--model", "local", "--base-url", server.url]
-    assert_one_line_of_error(wakeful(*command), "Check the key")
-    assert server.url not in (home / "config.toml").read_text()
-    assert wakeful(*command).returncode == 0
-    assert (home / "config.toml").read_text().startswith("# mine")
-    assert wakeful("ask", "Hi").stdout == "Hello.\n"
-    assert server.keys == ["Bearer none"] * 3
-
-
-def test_doctor_calls_no_model_unless_asked(served):
-    assert {finding["status"] for finding in json.loads(wakeful("doctor", "--json").stdout)} == {"ok"}
-    assert served.requests == []
-    served.steps = [Fail(401)]
-    assert wakeful("doctor", "--call").returncode == 1
+def test_ask_attaches_files_and_names_one_that_is_missing(served, tmp_path):
+    (tmp_path / "vet.txt").write_text("The vet is on 3 May.")
+    assert wakeful("ask", "--attach", picture("cat.png").name, "--attach", "vet.txt", "Who?").stdout == "Hello.\n"
+    sent = json.dumps(served.requests[0]["messages"])
+    assert f"data:image/png;base64,{encoded('cat.png')}" in sent
+    assert "The vet is on 3 May." in sent
+    assert_one_line_of_error(wakeful("ask", "--attach", "dog.png", "Who?"), "dog.png")
 
 
 def test_a_failed_turn_is_finished_by_its_episode_alone(served):

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from support.pictures import encoded, picture, pictures_in
 from support.processes import wait_for
 from support.service import events
 from wakeful.testing import call
@@ -203,7 +204,7 @@ def test_an_upload_in_an_unknown_format_is_told_the_known_ones(api):
         (b'{"text": "a", "user": "bo"}', 422, "user"),
         (b'{"text": "a", "\\ud800": 1}', 422, "body"),
         (b'{"text": "' + b"a" * 1_000_001 + b'"}', 413, "1 MB"),
-        (b" " * 8_000_001, 413, "8 MB"),
+        (b" " * 32_000_001, 413, "32 MB"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -212,8 +213,19 @@ def test_a_bad_body_gets_a_reason(api, body, status, reason):
     assert (response.status_code, reason in response.json()["error"]["message"]) == (status, True)
 
 
+def test_a_message_takes_attachments_and_names_one_that_it_cannot_read(api, model):
+    cat = picture("cat.png")
+    files = [{"name": "cat.png", "data": encoded(cat)}, {"name": "vet.txt", "data": "data:text/plain;base64,TWF5IDM="}]
+    assert api.post("/api/messages", json={"text": "Who?", "attachments": files}).status_code == 200
+    assert pictures_in(model.prompts[-1]) == [cat.read_bytes()]
+    assert "[vet.txt (attached)]\nMay 3" in model.prompt
+    refused = api.post("/api/messages", json={"text": "Who?", "attachments": [{"name": "a.png", "data": "?"}]})
+    assert refused.status_code == 422
+    assert "a.png" in refused.json()["error"]["message"]
+
+
 def test_a_body_of_unstated_length_is_bounded_too(api):
-    body = (b" " * 1_000_000 for _ in range(9))
+    body = (b" " * 1_000_000 for _ in range(33))
     assert api.post("/api/messages", content=body, headers={"Content-Type": "application/json"}).status_code == 413
 
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from support.pictures import encoded, picture, pictures_in
 from support.processes import ROOT, free_port, wait_for
 from support.saying import last_result
 from wakeful.testing import call
@@ -92,3 +93,11 @@ def test_every_argument_reaches_the_server_and_every_kind_of_result_reaches_the_
     ]
     assert (failed.status, failed.text) == ("failed", "One\nTwo")
     assert (refused.status, refused.text) == ("failed", "The call failed: the desk is shut")
+
+
+def test_a_servers_picture_reaches_the_model_as_one(open_mind, model):
+    chart = picture("chart.png")
+    image = {"type": "image", "data": encoded(chart), "mimeType": "image/png"}
+    model.script(call("desk_replay", given={"content": [image]}), "It rises.")
+    open_mind(mcp={"desk": STDIO}, embedder="none").ask("Draw it")
+    assert pictures_in(model.prompts[-1]) == [chart.read_bytes()]
