@@ -46,7 +46,10 @@ def is_a_uis_own_prompt(text: str) -> bool:
     return bool(_OPEN_WEBUI_TASK.search(text.strip()) or _ASKS_FOR_A_LABEL.search(text.strip()[:600]))
 
 
-def parted(text: str) -> Parted:
+def parted(first: str = "", *others: str) -> Parted:
+    """Split a message, given as its text parts. Open WebUI pastes the same document at the start of each part."""
+    repeated = first[: found.end()] if (found := _TAGGED.search(first)) else ""
+    text = "\n".join([first, *(part.removeprefix(repeated) for part in others)])
     if pasted := _TAGGED.search(text) or _FENCED.search(text):
         before, document, after = text[: pasted.start()], pasted["text"].strip(), text[pasted.end() :]
     else:

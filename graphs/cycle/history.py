@@ -1,5 +1,6 @@
 """The thread as the prompt shows it: its messages and replies, with each turn's tool calls and their results."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from wakeful.cognition.rules.fences import clip_fenced, fence, left_out
 from wakeful.cognition.types.calls import ToolEvent, ToolResult
 from wakeful.cognition.types.erasure import ERASED
-from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.limits import clip, count_tokens
 from wakeful.cognition.types.records import MAX_HISTORY, NOTICE, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.graphs.cycle import prompts
@@ -22,6 +23,7 @@ from wakeful.memory.stores.replay import TAINTED
 
 RESULT_TOKENS = 600
 ARGUMENT_TOKENS = 200
+SMALLEST_BUDGET = 512
 UNTRUSTED_TURNS = 2
 """For so many turns, untrusted text stays in view. Then a stub stands for it, so that the taint ends."""
 NOT_APPROVED = ToolResult(text="Not run: the user did not approve it.", status="not_run")
@@ -52,7 +54,7 @@ def read_history(message: Record, deps: Dependencies) -> tuple[list[Shown], bool
     many turns and the provider's cache holds.
     """
     records, bookmarks, log = deps.stores.records, deps.stores.state, deps.log
-    thread, budget = message.thread or "", deps.gateway.history_tokens()
+    thread, budget = message.thread or "", _budget(deps)
     start, end = bookmarks.history_start(thread), records.seqs([message.id])[message.id]
     is_old = end < start  # it has left the history itself, and is being answered again
     found = records.conversation(thread, start=0 if is_old else start, end=end, limit=MAX_HISTORY + 1)
@@ -70,7 +72,7 @@ def read_history(message: Record, deps: Dependencies) -> tuple[list[Shown], bool
 def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
     """A reply that only carries on earlier untrusted text leaves the view with that text, so that taint ends."""
     replies = [record for record in history if record.speaker == ASSISTANT and record.source != NOTICE]
-    stores, budget = deps.stores, deps.gateway.history_tokens()
+    stores, budget = deps.stores, _budget(deps)
     episodes = [record.episode for record in replies if record.episode]
     events = stores.journal.events(episodes)
     for rejected in stores.approvals.rejected_calls(episodes):  # the user may go on with "send it after all"
@@ -80,6 +82,7 @@ def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
     marked = [record.episode or "" for record in replies if record.trust == "untrusted"]
     carrying_on = stores.records.sources(TAINTED, marked) if marked else {}
     attached = stores.attachments.of([record for record in history if record.speaker == USER])
+    last_sent_with = {file.id: message for message, files in attached.items() for file in files}
     shown, is_recent = [], False
     for record in history:
         turns_left -= record.speaker == USER
@@ -89,10 +92,16 @@ def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
         one = _show(record, calls, budget, is_recent=is_recent)
         if calls and not turns_left:  # pictures are costly, so only the last turn's tools still show theirs
             one = replace(one, messages=with_tool_pictures(one.messages, calls, stores.attachments))
-        if files := attached.get(record.id):
+        if files := [file for file in attached.get(record.id, ()) if last_sent_with[file.id] == record.id]:
             one = _with_files(one, files, budget, stores.attachments, is_recent=turns_left < UNTRUSTED_TURNS)
         shown.append(one)
     return shown
+
+
+def _budget(deps: Dependencies) -> int:
+    """Many tools leave less room. What does not fit must leave the history here, so that recall can bring it back."""
+    left = deps.gateway.context("act") - count_tokens(json.dumps(deps.toolbox.schemas()))
+    return min(deps.gateway.history_tokens(), max(left // 3, SMALLEST_BUDGET))
 
 
 def _with_files(shown: Shown, files: Sequence[Record], budget: int, store: Attachments, *, is_recent: bool) -> Shown:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wakeful.cognition.types.attachments import Attachment, Picture
 from wakeful.cognition.types.records import ATTACHMENT, Record
-from wakeful.memory.db.schema import pictures
+from wakeful.memory.db.schema import pictures, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 
@@ -18,13 +18,27 @@ class Attachments:
         self._records = records
 
     def add(self, message: Record, attachments: Sequence[Attachment]) -> None:
-        """Each is a record of the message's episode, so erasing the message takes it along."""
+        """Each is a record of the message's episode, so erasing the message takes it along.
+
+        Chat UIs send a document again with every message. One that the thread has already is not stored twice.
+        """
+        ids = []
         for number, attachment in enumerate(attachments, 1):
-            id_ = f"{message.id}:file:{number}"
-            own = {"id": id_, "text": attachment.text, "speaker": f"{attachment.name} (attached)"}
-            self._records.add([message.model_copy(update={**own, "source": ATTACHMENT, "trust": "untrusted"})])
-            self._records.link(_ATTACHED, message.id, [id_])
-            self.add_pictures(id_, [attachment.picture] if attachment.picture else [])
+            own = {"id": f"{message.id}:file:{number}", "text": attachment.text, "source": ATTACHMENT}
+            record = message.model_copy(
+                update={**own, "speaker": f"{attachment.name} (attached)", "trust": "untrusted"}
+            )
+            if not attachment.picture and (earlier := self._same_as(record)):
+                record = earlier
+            else:
+                self._records.add([record])
+                self.add_pictures(record.id, [attachment.picture] if attachment.picture else [])
+            ids.append(record.id)
+        self._records.link(_ATTACHED, message.id, ids)
+
+    def _same_as(self, record: Record) -> Record | None:
+        same = (records.c[name] == getattr(record, name) for name in ("thread", "source", "speaker", "text"))
+        return next(iter(self._records.by_seq(*same, limit=1).values()), None)
 
     def of(self, messages: Sequence[Record]) -> dict[str, list[Record]]:
         """The records of each message's attachments, by the message's id."""

@@ -39,13 +39,17 @@ class Message(BaseModel):
     tool_call_id: str | None = None
 
     @property
-    def text(self) -> str:
+    def _texts(self) -> list[str]:
         parts = [part.text for part in self.content] if isinstance(self.content, list) else [self.content]
-        return storable("\n".join(filter(None, parts)))
+        return [storable(part) for part in parts if part]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._texts)
 
     @cached_property
     def parts(self) -> Parted:
-        return parted(self.text)
+        return parted(*self._texts)
 
     @property
     def files(self) -> list[dict[str, Any]]:

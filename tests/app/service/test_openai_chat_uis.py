@@ -147,3 +147,17 @@ def test_a_response_format_is_a_rule_for_that_turn(client, mind, model):
 def test_a_response_format_that_is_no_schema_is_refused(client):
     with pytest.raises(openai.UnprocessableEntityError, match="not a JSON schema"):
         ask(client, "Hi", response_format={"type": "json_schema", "json_schema": {"name": "a", "schema": {"type": 1}}})
+
+
+def test_a_document_that_comes_with_every_message_and_every_part_is_stored_once(client, mind, model):
+    parts = [{"type": "text", "text": RETRIEVED + text} for text in ("One thing.", "And another.")]
+    ask(client, RETRIEVED + "When?")
+    ask(client, "When?", "Noted.", parts)
+    ask(client, "When?", "Noted.", "One thing.\nAnd another.", "Noted.", RETRIEVED + "Sure?")
+    (document,) = mind.memory.recall("lease June", trust="untrusted", speaker="lease.pdf (attached)")
+    assert document.text.count("It ends in June.") == 1
+    assert model.prompt.count("It ends in June.") == 2
+    assert len(stored(mind)) == 1
+    mind.memory.erase(ids=[document.id])
+    ask(client, "When?", "Noted.", "One thing.\nAnd another.", "Noted.", "Sure?", "Noted.", "Thanks")
+    assert "It ends in June." not in model.prompt

@@ -124,3 +124,14 @@ def test_the_plain_model_hands_calls_back_too(client, mind, model):
     agent = Agent(client, "weather", model="wakeful-plain")
     assert agent.answer(agent.say("Well?"), "sun").content == "Sunny."
     assert (model.prompts[-1][-1].text, stored(mind)) == ("sun", [])
+
+
+def test_what_many_tools_push_out_of_the_history_is_recalled(client, model):
+    agent = Agent(client, *(f"tool_{number}" for number in range(30)))
+    for tool in agent.options["tools"]:
+        tool["function"]["description"] = "Does one of many things. " * 52
+    agent.say("My kiln fires on Tuesdays.")
+    for number in range(4):
+        agent.say(f"Paragraph {number} of my essay. " + "The rain fell on the town all day. " * 70)
+    agent.say("When does my kiln fire?")
+    assert "My kiln fires on Tuesdays." in model.prompt
