@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from langchain_core.exceptions import ModelAPIError
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import Field, InstanceOf
 
@@ -16,19 +17,25 @@ from wakeful.cognition.types.errors import ModelError, WakefulError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trace import Log, Role
 from wakeful.graphs.llm import errors
-from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, visible, was_cut_off
+from wakeful.graphs.llm.attempts import Attempts
+from wakeful.graphs.llm.clients import tools_for
+from wakeful.graphs.llm.endings import broken_by, refusal_in, was_cut_off
+from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, visible
 from wakeful.graphs.llm.meter import MeteredCall, metered
-from wakeful.graphs.llm.pictures import NOT_SHOWN, noted, pictures_in
 from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Endpoint, Route
 from wakeful.graphs.llm.request import Request
+from wakeful.graphs.llm.thinking import end_of_unmarked_thinking, thinks_apart
 from wakeful.memory.stores.budget import Budget
-from wakeful.tools.threads import pause, wait
+from wakeful.tools.threads import wait
 
 ModelChoice = str | Endpoint | InstanceOf[BaseChatModel]
 Audience = Callable[[str | None], None]
 """Gets each piece of a draft as it is written, and None whenever the model starts a new draft."""
 
-CLIPPED = "The prompt was too long for the model's context, so it was shown only in part. All is stored."
+THINKING_SHOWN = (
+    "The model's thinking came with no opening tag, so it was streamed as if it were the reply. "
+    "Turn on the server's reasoning parser."
+)
 
 # A draft has not been validated, so LangGraph must not stream it to clients by itself.
 UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
@@ -43,7 +50,7 @@ class GatewaySettings(Frozen):
     context_tokens: int | None = Field(
         None, ge=512, description="The model's context size. Unset, it is LangChain's figure, or else 16,384."
     )
-    output_tokens: int = Field(4096, ge=16, description="The most that one call may write.")
+    output_tokens: int = Field(4096, ge=16, description="The most that one call may write, thinking included.")
     history_tokens: int = Field(16_000, ge=0, description="The most history shown, up to a quarter of the context.")
 
 
@@ -56,6 +63,8 @@ class Answer:
     """The share of the model's context that the prompt took."""
     cut_off: bool = False
     """The text ends early, at the output limit."""
+    refused: bool = False
+    """The model refused, or its provider's filter stopped it. The text says so."""
 
 
 class Gateway:
@@ -104,65 +113,55 @@ class Gateway:
     def _call_with_retries(
         self, route: Route, request: Request, budget: Budget, log: Log, audience: Audience | None
     ) -> Answer:
-        """Call one model, and try again where a smaller prompt, no tools or a short wait may help."""
-        context, tools = route.context, request.tools if route.takes_tools else ()
-        retries, shrinks = 0, 0
-        has_pictures = bool(pictures_in(*request.history, *request.turn))
-        if is_blind := has_pictures and (route.model.profile or {}).get("image_inputs") is False:
-            request = _without_pictures(request)
+        """Call one model, and try again where a changed request or a short wait may help."""
+        settings = self._settings
+        attempts = Attempts(
+            route, request, output=settings.output_tokens, retries=settings.retries, timeout=settings.timeout
+        )
         while True:
-            output = min(self._settings.output_tokens, context // 4)
-            fitted = replace(request, tools=tools).fitted(context - output)
             try:
-                message = self._call_once(route, fitted, output, budget, log, audience)
+                call = self._call_once(route, attempts.fitted, attempts.output, budget, log, audience)
                 break
             except WakefulError:
                 raise
             except Exception as error:  # a boundary: every provider has errors of its own
-                if errors.is_overflow(error) and shrinks < 2:
-                    context, shrinks = min(context, fitted.tokens + output) * 2 // 3, shrinks + 1
-                elif has_pictures and not is_blind and errors.may_reject_pictures(error):
-                    request, is_blind = _without_pictures(request), True
-                elif tools and errors.rejects_tools(error) and not _in_tool_loop(request):
-                    tools = ()
-                elif errors.is_transient(error) and not route.retries_itself and retries < self._settings.retries:
-                    pause(0.5 * 3**retries)
-                    retries += 1
-                else:
+                if not attempts.recover(error):
                     raise ModelError(errors.advise(route, error)) from error
-        if request.tools and route.takes_tools and not tools:
-            route.takes_tools = False
-            log.warn(f"The model {route.name} does not take tools, so the chat goes on without them.")
-        log.warn(CLIPPED if fitted.clipped else None)
-        blind = f"The model {route.name} cannot see pictures, so it was shown none. Choose one that can: wakeful init."
-        log.warn(blind if is_blind else None)
-        cut_off = was_cut_off(message) and not (message.tool_calls or message.invalid_tool_calls)
-        log.warn(CUT_OFF if cut_off else None)
+        attempts.report(log)
+        message, load = call.response, min(attempts.fitted.tokens / attempts.context, 1)
+        if refusal := refusal_in(message):
+            return Answer(AIMessage(visible(refusal)), visible(refusal), [], load, refused=True)
         calls = read_calls(message)
-        load = min(fitted.tokens / context, 1)
-        return Answer(for_sending_back(message, calls), visible(str(message.text)), calls, load, cut_off)
+        if cut_off := was_cut_off(message) and not calls:
+            log.warn(CUT_OFF)
+            if call.output_limit < settings.output_tokens:
+                log.warn(f"The model's context or the daily cap left room for only {call.output_limit:,} tokens.")
+        text = _text_of(message, route, log, was_streamed=bool(audience))
+        return Answer(for_sending_back(message, calls), text, calls, load, cut_off)
 
     def _call_once(
         self, route: Route, request: Request, output: int, budget: Budget, log: Log, audience: Audience | None
-    ) -> AIMessage:
+    ) -> MeteredCall:
         messages = request.messages(mark_cache=type(route.model).__name__ == "ChatAnthropic")
         with metered(route, request, messages, output, budget, log) as call:
             limited, timeout = route.limited(call.output_limit), self._settings.timeout
-            model = limited.bind_tools(request.tools) if request.tools else limited
+            model = limited.bind_tools(tools_for(limited, request.tools)) if request.tools else limited
             if audience:
-                call.response = _stream(model, messages, audience, timeout)
+                audience(None)
+                listener = Listener(audience, may_think_unmarked=route.may_think_unmarked)
+                call.response = _stream(model, messages, listener, timeout)
             else:
                 call.response = wait(
                     partial(model.invoke, messages, UNSTREAMED), partial(model.ainvoke, messages, UNSTREAMED), timeout
                 )
-        return call.response
+            if reason := broken_by(call.response):
+                raise ModelAPIError(f'the server broke off its answer, with the finish reason "{reason}"')
+        return call
 
 
 def _stream(
-    model: Runnable[Any, AIMessage], messages: list[BaseMessage], audience: Audience, timeout: float
+    model: Runnable[Any, AIMessage], messages: list[BaseMessage], listener: Listener, timeout: float
 ) -> AIMessage:
-    listener = Listener(audience)
-
     def listen() -> None:
         for chunk in model.stream(messages, UNSTREAMED):
             if not listener.on_text:
@@ -173,7 +172,6 @@ def _stream(
         async for chunk in model.astream(messages, UNSTREAMED):
             listener.hear(chunk)
 
-    audience(None)
     try:
         wait(listen, alisten, timeout)
     finally:
@@ -181,10 +179,15 @@ def _stream(
     return listener.message()
 
 
-def _without_pictures(request: Request) -> Request:
-    history, turn = ([noted(each, NOT_SHOWN) for each in part] for part in (request.history, request.turn))
-    return replace(request, history=history, turn=turn)
-
-
-def _in_tool_loop(request: Request) -> bool:
-    return any(isinstance(message, ToolMessage) for message in request.turn)
+def _text_of(message: AIMessage, route: Route, log: Log, *, was_streamed: bool) -> str:
+    """The visible text. It also tells the route how this model marks its thinking, for the next stream."""
+    text = str(message.text)
+    if end_of_unmarked_thinking(text):
+        log.warn(THINKING_SHOWN if was_streamed and not route.may_think_unmarked else None)
+        route.thinks_unmarked = True
+    elif was_cut_off(message):
+        if route.thinks_unmarked and not thinks_apart(message):
+            return ""  # it never got as far as its answer
+    elif text and route.thinks_unmarked is None:
+        route.thinks_unmarked = False
+    return visible(text)

@@ -12,11 +12,12 @@ from wakeful.cognition.rules.fences import unfenced
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trace import Message
+from wakeful.graphs.llm.endings import was_cut_off
 from wakeful.graphs.llm.pictures import IN_A_TRACE, noted
+from wakeful.graphs.llm.thinking import after_thinking, thinks_apart
 from wakeful.memory.db.scope import new_id
 
 CUT_OFF = "The model was cut off at its output limit. Raise output_tokens under [gateway]."
-_THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 _BRIEFING = re.compile(r"(?<!`)<mind>.*?</mind>", re.DOTALL)
 _OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z|(?<!`)<mind>(?:(?!</mind>).)*\Z", re.DOTALL)
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
@@ -24,17 +25,12 @@ _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 def visible(text: str) -> str:
     """The text without the thinking that some models write before it, or a `<mind>` block, as old prompts had."""
-    return storable(unfenced(_BRIEFING.sub("", _THINKING.sub("", text) if "think" in text else text))).strip()
+    return storable(unfenced(_BRIEFING.sub("", after_thinking(text) if "think" in text else text))).strip()
 
 
 def json_in(text: str) -> Any:
     """The JSON object in an answer, whatever stands around it. Unlike LangChain's parser, it mends no cut-off one."""
     return json.loads(text[max(text.find("{"), 0) : text.rfind("}") + 1])
-
-
-def was_cut_off(message: AIMessage) -> bool:
-    reasons = (message.response_metadata.get(key) for key in ("finish_reason", "stop_reason", "done_reason", "status"))
-    return any(str(reason).lower() in ("length", "max_tokens", "incomplete") for reason in reasons)
 
 
 def read_calls(message: AIMessage) -> list[ToolCall]:
@@ -86,17 +82,25 @@ def traced(message: BaseMessage) -> Message:
 
 
 class Listener:
-    """Gathers a stream into one message, and passes on its visible text as it grows."""
+    """Gathers a stream into one message, and passes on its visible text as it grows.
 
-    def __init__(self, on_text: Callable[[str], None]) -> None:
+    With `may_think_unmarked`, the first text may be thinking, so it is held until the thinking is seen to end.
+    """
+
+    def __init__(self, on_text: Callable[[str], None], *, may_think_unmarked: bool = False) -> None:
         self.on_text: Callable[[str], None] | None = on_text
+        self._is_holding = may_think_unmarked
         self._chunks: list[AIMessage] = []
         self._text = self._shown = ""
 
     def hear(self, chunk: AIMessage) -> None:
         self._chunks.append(chunk)
         self._text += chunk.text
-        text = visible(_OPEN_TAG.sub("", self._text))
+        self._is_holding = self._is_holding and not thinks_apart(chunk)
+        if not self._is_holding or after_thinking(self._text) != self._text:
+            self._pass_on(visible(_OPEN_TAG.sub("", self._text)))
+
+    def _pass_on(self, text: str) -> None:
         if self.on_text and text != self._shown and text.startswith(self._shown):
             self.on_text(text[len(self._shown) :])
             self._shown = text

@@ -9,10 +9,10 @@ from pydantic import Field, SecretStr
 
 from wakeful.cognition.types.errors import ModelError, explain
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.graphs.llm.clients import PROVIDERS, connect, provider_of
+from wakeful.graphs.llm.thinking import may_think_unmarked
 
 UNKNOWN_CONTEXT = 16_384
-_EXTRAS = {"anthropic": "anthropic", "google_genai": "google", "ollama": "ollama"}
-_KEY_NAMES = {"google_genai": "GOOGLE_API_KEY"}
 _OUTPUT_FIELDS = ("max_tokens", "max_output_tokens", "num_predict")
 
 
@@ -26,9 +26,9 @@ class Endpoint(Frozen):
     def parts(self) -> tuple[str | None, str]:
         """The provider and the model's own name. At a base URL, "llama3:8b" is all name, spoken to as OpenAI."""
         prefix, colon, name = self.model.partition(":")
-        if colon and (not self.base_url or prefix in ("openai", "azure_openai", *_EXTRAS)):
+        if colon and (not self.base_url or prefix in PROVIDERS):
             return prefix, name
-        return "openai" if self.base_url else None, self.model
+        return "openai" if self.base_url else provider_of(self.model), self.model
 
 
 class Route:
@@ -42,7 +42,10 @@ class Route:
         self._timeout = timeout
         self._context = (given.context_tokens if isinstance(given, Endpoint) else None) or context
         self.retries_itself = not isinstance(given, Endpoint)
-        self.takes_tools = True
+        self.no_tools: str | None = None
+        """The remedy, once the model has turned out to take no tools."""
+        self.thinks_unmarked: bool | None = None
+        """Whether its replies start with thinking that has no opening tag, once a reply has shown it."""
 
     @property
     def name(self) -> str:
@@ -51,7 +54,31 @@ class Route:
 
     @property
     def context(self) -> int:
-        return self._context or (self.model.profile or {}).get("max_input_tokens") or UNKNOWN_CONTEXT
+        return self._stated_context or UNKNOWN_CONTEXT
+
+    @property
+    def knows_context(self) -> bool:
+        """False if `context` is a guess. Ollama's own API is told what size to use."""
+        return bool(self._stated_context or getattr(self.model, "num_ctx", None))
+
+    @property
+    def _stated_context(self) -> int | None:
+        return self._context or (self.model.profile or {}).get("max_input_tokens")
+
+    @property
+    def may_think_unmarked(self) -> bool:
+        if self.thinks_unmarked is not None:
+            return self.thinks_unmarked
+        return bool(getattr(self.model, "openai_api_base", None)) and may_think_unmarked(self.name)
+
+    @property
+    def key_name(self) -> str:
+        """Where the user puts this model's key."""
+        if not isinstance(self._given, Endpoint):
+            return "the one that the model object was given"
+        if self._given.base_url or self._given.api_key:
+            return "WAKEFUL_API_KEY, or api_key in the model's table"
+        return _key_variable(self._given)
 
     @cached_property
     def model(self) -> BaseChatModel:
@@ -62,9 +89,17 @@ class Route:
         unset = [name for name in ("require_finish_signal", "stream_usage") if getattr(model, name, False) is None]
         return model.model_copy(update=dict.fromkeys(unset, True)) if unset else model
 
+    def change_over(self, used: BaseChatModel, changes: Mapping[str, Any]) -> bool:
+        """Keep the settings that the server has asked for. False if they would change nothing in the client `used`."""
+        is_ours = isinstance(self._given, Endpoint) and all(name in type(used).model_fields for name in changes)
+        if not is_ours or all(getattr(used, name) == value for name, value in changes.items()):
+            return False
+        self.model = self.model.model_copy(update=changes)
+        return True
+
     def redacted(self, text: str) -> str:
         """A server may quote the key in its error, which goes on to traces and logs."""
-        for value in vars(self.model).values():
+        for value in (getattr(self._given, "api_key", None), *vars(self.model).values()):
             if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > len("none"):
                 text = text.replace(secret, "[key]")
         return text
@@ -78,31 +113,28 @@ class Route:
         return self.model
 
     def _build(self, endpoint: Endpoint) -> BaseChatModel:
-        from langchain.chat_models import init_chat_model
-
-        provider, name = endpoint.parts
-        options: dict[str, Any] = {"timeout": self._timeout, "max_retries": 0}
-        if provider == "ollama":
-            options = {"num_ctx": self._context or UNKNOWN_CONTEXT}  # or it silently drops what does not fit
-        elif key := self._key(endpoint):
-            options["api_key"] = key
-        if endpoint.base_url:
-            options["base_url"] = endpoint.base_url
-            if provider == "openai":
-                options.update(use_responses_api=False, stream_usage=True)
+        (provider, name), key = endpoint.parts, self._key(endpoint)
+        known, context = PROVIDERS.get(provider or ""), self._context or UNKNOWN_CONTEXT
         try:
-            model: BaseChatModel = init_chat_model(name, model_provider=provider, **options)
+            return connect(provider, name, base_url=endpoint.base_url, key=key, timeout=self._timeout, context=context)
         except ImportError as error:
-            remedy = f'install Wakeful with its "{_EXTRAS[provider]}" extra' if provider in _EXTRAS else explain(error)
-            raise ModelError(f"The package for {endpoint.model} is missing: {remedy}.") from error
+            extra = known and known.extra
+            install = f"""install Wakeful with its "{extra}" extra. In its folder, run: pip install '.[{extra}]'"""
+            remedy = install if extra else explain(error)
+            raise ModelError(f"The package for {endpoint.model} is missing: {remedy}") from error
         except Exception as error:  # a boundary: each provider rejects its settings in its own way
-            raise ModelError(f"Cannot set up {endpoint.model}: {explain(error, 200)} Run `wakeful init`.") from error
-        return model
+            remedy = f"Set {known.key_name}, or run" if known and not key else "Run"
+            said = explain(error, 200).rstrip(".")
+            raise ModelError(f"Cannot set up {endpoint.model}: {said}. {remedy} `wakeful init`.") from error
 
     def _key(self, endpoint: Endpoint) -> str | None:
         if endpoint.api_key:
             return endpoint.api_key.get_secret_value()
         if endpoint.base_url:
             return "none"  # a provider's key is never sent to another server
-        provider = endpoint.parts[0] or ""
-        return self._environment.get(_KEY_NAMES.get(provider, f"{provider.upper()}_API_KEY"))
+        return self._environment.get(_key_variable(endpoint)) if endpoint.parts[0] else None
+
+
+def _key_variable(endpoint: Endpoint) -> str:
+    provider = endpoint.parts[0] or "wakeful"
+    return PROVIDERS[provider].key_name if provider in PROVIDERS else f"{provider.upper()}_API_KEY"

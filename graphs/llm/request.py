@@ -28,7 +28,7 @@ class Request:
     tools: Sequence[dict[str, Any]] = ()
     clipped: bool = False
 
-    def messages(self, *, mark_cache: bool = False, pictures_in_results: bool = False) -> list[BaseMessage]:
+    def messages(self, *, mark_cache: bool = False) -> list[BaseMessage]:
         """The prompt, in an order that every server accepts."""
         history = [message for message in self.history if self.tools or not _is_of_a_call(message)]
         messages = [SystemMessage(self.system), *history]
@@ -37,7 +37,7 @@ class Request:
             block = {"type": "text", "text": str(messages[at].text), "cache_control": {"type": "ephemeral"}}
             messages[at] = messages[at].model_copy(update={"content": [block]})
         messages += self.turn
-        return _merged(bridged(messages if pictures_in_results else out_of_results(messages)))
+        return _merged(bridged(out_of_results(messages)))
 
     @cached_property
     def tokens(self) -> int:

@@ -23,6 +23,7 @@ from wakeful.graphs.cycle.attachments import with_tool_pictures
 from wakeful.graphs.cycle.responders.base import Response
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.endings import refusal_in, was_cut_off
 from wakeful.graphs.llm.gateway import UNSTREAMED
 from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
 from wakeful.graphs.llm.request import Request
@@ -30,6 +31,7 @@ from wakeful.tools.threads import wait
 
 Send = Callable[[ModelRequest[Any]], ModelResponse[Any]]
 T = TypeVar("T")
+HOST_CUT_OFF = "The model was cut off at its output limit. Raise the limit of the agent's model."
 RETRIES = 5
 """How often a structured response that does not parse goes back to the model."""
 
@@ -56,7 +58,11 @@ class HostResponder:
                 break
             added += response.result
         said, structured = cast(AIMessage, message), {cast(ToolMessage, each).tool_call_id for each in answers}
+        if refusal := visible(refusal_in(said) or ""):
+            self._last = response, refusal
+            return Response(refusal, messages=[*added, AIMessage(refusal)], refused=True)
         calls, text = [call for call in read_calls(said) if call.id not in structured], visible(str(said.text))
+        deps.log.warn(HOST_CUT_OFF if was_cut_off(said) and not calls else None)
         if structured and not calls:  # beside other calls it is too early, and the model will give it again
             given = (json.dumps(call["args"], ensure_ascii=False) for call in said.tool_calls)
             said = AIMessage(text := "\n".join(filter(None, [text, *given])))

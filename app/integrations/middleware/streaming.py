@@ -15,6 +15,7 @@ from wakeful.graphs.cycle import prompts
 from wakeful.graphs.dependencies import Reader
 from wakeful.graphs.llm.gateway import Audience
 from wakeful.graphs.llm.messages import Listener
+from wakeful.graphs.llm.thinking import may_think_unmarked
 from wakeful.memory.db.scope import new_id
 
 
@@ -28,11 +29,13 @@ class Listening(BaseCallbackHandler):
         self._listeners: dict[UUID, Listener] = {}
 
     def on_chat_model_start(
-        self, serialized: Any, messages: list[list[BaseMessage]], *, run_id: UUID, **_: Any
+        self, serialized: Any, messages: list[list[BaseMessage]], *, run_id: UUID, metadata: Any = None, **_: Any
     ) -> None:
         if any(message.type == "system" and prompts.SYSTEM in message.text for message in messages[0]):
             self._audience(None)
-            self._listeners = {run_id: Listener(self._audience)}
+            about = metadata or {}
+            holds = about.get("ls_provider") == "openai" and may_think_unmarked(about.get("ls_model_name") or "")
+            self._listeners = {run_id: Listener(self._audience, may_think_unmarked=holds)}
 
     def on_llm_new_token(self, token: Any, *, run_id: UUID, chunk: Any = None, **_: Any) -> None:
         if run_id in self._listeners and isinstance(message := getattr(chunk, "message", None), AIMessage):

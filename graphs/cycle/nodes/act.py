@@ -116,6 +116,8 @@ def _interpret(response: Response, first_step: int, state: State, deps: Dependen
     update = {**response.update, "transcript": state.transcript_with(*response.messages)}
     text = prompts.without_copies(response.text, state.briefing, state.message.text)
     update |= {"draft": text, "intent": "answered", "calls": calls}
+    if response.refused:
+        return update | {"intent": "declined"}
     if refusal := sound(refuse.name):
         return update | {"draft": refusal.arguments["reason"], "intent": "declined", "calls": []}
     if question := sound(ask_user.name):

@@ -19,6 +19,8 @@ class Response:
     """What it adds to the transcript. The last one holds the calls."""
     update: Update = field(default_factory=dict)
     """Other channels that it changed, such as the self-state."""
+    refused: bool = False
+    """The model refused, or its provider did, in the words of `text`."""
 
 
 Responder = Callable[[State, Dependencies], Response]

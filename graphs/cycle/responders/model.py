@@ -35,4 +35,5 @@ def ask_model(state: State, deps: Dependencies) -> Response:
         calls=answer.calls,
         messages=[answer.message] if answer.text or answer.calls else [],
         update={"self_state": state.self_state.model_copy(update={"load": round(answer.load, 3)})},
+        refused=answer.refused,
     )

@@ -70,14 +70,14 @@ def test_cut_off_arguments_go_back_to_the_model_and_the_tool_runs_once(served, s
     assert isinstance(json.loads(made["tool_calls"][0]["function"]["arguments"]), dict)
 
 
-def test_a_server_that_rejects_tools_is_used_without_them_with_one_warning(served, server):
+def test_a_server_that_rejects_tools_is_used_without_them_and_every_reply_says_so(served, server):
     server.steps = [
         lambda request: Fail(400, "this model does not support tools") if "tools" in request else Say("Hi.")
     ]
     mind = served()
     first, second = mind.ask("One"), mind.ask("Two")
     assert (first.text, second.text) == ("Hi.", "Hi.")
-    assert (len(first.warnings), second.warnings, len(server.requests)) == (1, [], 3)
+    assert (len(first.warnings), second.warnings, len(server.requests)) == (1, first.warnings, 3)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_the_cap_refuses_a_call_before_it_is_sent_until_the_users_next_day(serve
             mind.ask(f"Message {number}")
     sent = len(server.requests)
     assert 0 < sent * 730 <= 3000
-    assert all(request["max_completion_tokens"] <= 3000 - 730 * at for at, request in enumerate(server.requests))
+    assert all(request["max_tokens"] <= 3000 - 730 * at for at, request in enumerate(server.requests))
     with pytest.raises(BudgetExceeded):
         served(**options).ask("After a restart")
     assert len(server.requests) == sent
