@@ -1,0 +1,28 @@
+from contextlib import ExitStack
+
+import pytest
+
+from support.providers.base import KEY
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses between tries, which are noted and not taken."""
+    noted = []
+    monkeypatch.setattr("wakeful.graphs.llm.attempts.pause", noted.append)
+    return noted
+
+
+@pytest.fixture
+def start():
+    """Starts a provider's stand-in."""
+    with ExitStack() as running:
+        yield lambda kind: running.enter_context(kind())
+
+
+@pytest.fixture
+def mind_at(open_mind, keywords_only, waits):
+    def open_(provider, **options):
+        return open_mind(**{"model": provider.model, "base_url": provider.url, "api_key": KEY, **options})
+
+    return open_
