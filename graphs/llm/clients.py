@@ -54,7 +54,10 @@ def connect(
 
             return DeepSeekChat(model=name, stream_usage=True, **options)
         case "openrouter":
-            return _openrouter(name, options | {"timeout": math.ceil(timeout * 1000)})
+            from wakeful.graphs.llm.openrouter import OpenRouterChat
+
+            options["timeout"] = math.ceil(timeout * 1000)  # in milliseconds
+            return OpenRouterChat(model=name, **options)
         case "google_genai" | "mistralai":  # these count the first try, and Google reads 0 as its default
             options |= {"timeout": math.ceil(timeout), "max_retries": 1}
     model: BaseChatModel = init_chat_model(name, model_provider=provider, **options)
@@ -69,14 +72,6 @@ def _openai(name: str, options: dict[str, Any]) -> BaseChatModel:
     model = CompatibleChat(model=name, stream_usage=True, limit_name="max_completion_tokens", **options)
     reasons = (model.profile or {}).get("reasoning_output")  # the newer of these take tools only through Responses
     return model.model_copy(update={"use_responses_api": True}) if reasons else model
-
-
-def _openrouter(name: str, options: dict[str, Any]) -> BaseChatModel:
-    from langchain_openrouter import ChatOpenRouter
-
-    model = ChatOpenRouter(model=name, **options)
-    model.client.sdk_configuration.retry_config = None  # max_retries=0 leaves its default, which retries for an hour
-    return model
 
 
 def tools_for(model: BaseChatModel, tools: Any) -> Any:

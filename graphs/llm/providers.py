@@ -105,10 +105,10 @@ class Route:
         return text
 
     def limited(self, output: int) -> BaseChatModel:
-        """The model, allowed to write no more than `output` tokens."""
+        """The model, allowed to write no more than `output` tokens. A model object keeps a lower limit of its own."""
         for name in _OUTPUT_FIELDS:
             if name in type(self.model).model_fields:
-                own = getattr(self.model, name) or 0
+                own = 0 if isinstance(self._given, Endpoint) else getattr(self.model, name) or 0
                 return self.model if 0 < own <= output else self.model.model_copy(update={name: output})
         return self.model
 

@@ -26,10 +26,15 @@ from wakeful import ModelError, Token
 from wakeful.graphs.llm.messages import CUT_OFF
 
 # The clients' sockets outlive the test's server and event loop.
-pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::ResourceWarning",
+    "ignore::pytest.PytestUnraisableExceptionWarning",
+    "ignore:Inheritance class AiohttpClientSession",  # in Google's client
+)
 
-PROVIDERS = [OpenAIChat, OpenAIResponses, Anthropic, Gemini, GeminiCompatible, DeepSeek, OpenRouter, Mistral, VLLM]
-PROVIDERS += [Ollama, OllamaCompatible, *map(at_base_url, [DeepSeek, OpenRouter, Mistral])]
+OWN_CLIENTS = [OpenAIChat, Anthropic, Gemini, DeepSeek, OpenRouter, Mistral, Ollama]
+PROVIDERS = [*OWN_CLIENTS, OpenAIResponses, GeminiCompatible, VLLM, OllamaCompatible]
+PROVIDERS += map(at_base_url, [DeepSeek, OpenRouter, Mistral])
 # At a base URL we learn what the server wants from one rejection. Any other is a fault of ours.
 CHANGE_OVERS = {
     "OpenAIChat": "max_completion_tokens",
@@ -82,26 +87,16 @@ def test_a_chat_is_limited_counted_and_streamed_without_its_thinking(provider, m
     assert faults(provider) == []
 
 
-async def test_an_async_caller_gets_the_same_after_a_rate_limit(provider, mind_at, waits):
-    provider.steps = [RATE_LIMIT, Say("Hello."), RATE_LIMIT, Say("Again.")]
-    mind = mind_at(provider)
-    assert (await mind.aask("Hi")).text == "Hello."
-    assert [event async for event in mind.astream("Hi")][-1].text == "Again."
-    assert waits == [provider.asks_for or 0.5] * 2
-
-
-@pytest.mark.parametrize("ask", [plain, streamed])
-def test_two_tool_rounds_and_revisions_before_and_after_them(provider, mind_at, ask):
+def test_two_tool_rounds_and_revisions_before_and_after_them(provider, mind_at):
     mind = mind_at(provider, tools=[weather])
     mind.rules.add("Never mention Osprey")
     provider.steps = [Say("Osprey greets you."), Say("Hello.")]
-    assert ask(mind, "Hi").text == "Hello."
-    provider.steps = [asks_about("Oslo"), asks_about("Rome"), Say("Osprey says sun."), Say("Both are sunny.")]
-    reply = ask(mind, "How is the weather in Oslo and Rome?")
-    assert (reply.text, reply.warnings, mind.trace().revisions) == ("Both are sunny.", [], 1)
-    provider.steps = [Say("You are welcome.")]
-    assert ask(mind, "Thanks").text == "You are welcome."
-    assert all(f"Sunny in {city}" in json.dumps(provider.accepted[-1]) for city in ("Oslo", "Rome"))
+    assert streamed(mind, "Hi").text == "Hello."
+    for ask, cities in [(plain, ("Oslo", "Rome")), (streamed, ("Lima", "Pune"))]:
+        provider.steps = [*map(asks_about, cities), Say("Osprey says sun."), Say("Both are sunny.")]
+        reply = ask(mind, f"How is the weather in {' and '.join(cities)}?")
+        assert (reply.text, reply.warnings, mind.trace().revisions) == ("Both are sunny.", [], 1)
+    assert all(f"Sunny in {city}" in json.dumps(provider.accepted[-1]) for city in ("Oslo", "Rome", "Lima", "Pune"))
     assert faults(provider) == []
 
 
@@ -121,28 +116,27 @@ def test_an_overflow_is_tried_again_with_less(provider, mind_at):
     assert set(faults(provider)) == {provider.too_long}
 
 
-@pytest.mark.parametrize("ask", [plain, streamed])
-def test_a_rate_limit_is_waited_out_for_nothing_and_a_server_that_breaks_off_is_tried_again(
-    provider, mind_at, waits, ask
-):
+async def test_a_rate_limit_is_waited_out_and_costs_nothing(provider, mind_at, waits):
+    provider.steps = [RATE_LIMIT, Say("Hello."), RATE_LIMIT, Say("Again.")]
     mind = mind_at(provider)
-    provider.steps = [RATE_LIMIT, Say("Hello."), BREAK_OFF, Say("Whole.")]
-    assert ask(mind, "Hi").text == "Hello."
-    assert mind.status().tokens_today == READ + WROTE
-    assert ask(mind, "And now?").text == "Whole."
-    assert waits == [provider.asks_for or 0.5, 0.5]
+    assert (await mind.aask("Hi")).text == "Hello."
+    assert [event async for event in mind.astream("Hi")][-1].text == "Again."
+    assert waits == [provider.asks_for or 0.5] * 2
+    assert mind.status().tokens_today == 2 * (READ + WROTE)
 
 
-@pytest.mark.parametrize("ask", [plain, streamed])
-def test_a_reply_says_that_it_was_cut_off_or_refused(provider, mind_at, ask):
+def test_an_answer_that_breaks_off_is_tried_again_and_one_that_is_cut_off_or_refused_says_so(provider, mind_at, waits):
     mind = mind_at(provider)
-    provider.steps = [Say("Once upon a", finish="length"), Say(finish="refusal")]
-    reply = ask(mind, "Tell a story")
-    assert (reply.text, reply.warnings) == ("Once upon a", [CUT_OFF])
-    if provider.filtered:  # the others have no way to mark a refusal
-        assert ask(mind, "Tell a worse one").outcome == "refused"
+    for ask in (plain, streamed):
+        provider.steps = [BREAK_OFF, Say("Once upon a", finish="length"), Say(finish="refusal")]
+        reply = ask(mind, "Tell a story")
+        assert (reply.text, reply.warnings) == ("Once upon a", [CUT_OFF])
+        if provider.filtered:  # the others have no way to mark a refusal
+            assert ask(mind, "Tell a worse one").outcome == "refused"
+    assert waits == [0.5, 0.5]  # so the client made no tries of its own
 
 
+@pytest.mark.parametrize("provider", OWN_CLIENTS, indirect=True, ids=lambda kind: kind.__name__)
 def test_a_wrong_key_a_wrong_name_and_a_stopped_server_name_the_remedy_and_cost_nothing(provider, mind_at):
     with pytest.raises(ModelError, match="Check the key: WAKEFUL_API_KEY"):
         mind_at(provider, api_key="another-key").ask("Hi")
