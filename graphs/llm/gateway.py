@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from langchain_core.exceptions import ModelAPIError
+from langchain_core.exceptions import IncompleteStreamError, ModelAPIError
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -174,6 +174,9 @@ def _stream(
 
     try:
         wait(listen, alisten, timeout)
+    except IncompleteStreamError:
+        if not refusal_in(listener.message()):  # Gemini gives no finish reason for a prompt that it blocks
+            raise
     finally:
         listener.on_text = None  # a stream that timed out must not go on talking
     return listener.message()

@@ -15,7 +15,7 @@ from support.providers.chat_completions import VLLM, DeepSeek, Mistral, OpenAICh
 from support.providers.gemini import Gemini
 from support.providers.ollama import Ollama
 from support.providers.responses import OpenAIResponses
-from wakeful import ModelError, WakefulMiddleware
+from wakeful import MindMiddleware, ModelError
 from wakeful.graphs.llm.attempts import THINKING_LEFT_OUT
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
@@ -61,7 +61,7 @@ def test_under_the_middleware_a_refusal_is_refused_and_a_cut_off_reply_says_so(s
     openai = start(OpenAIChat)
     openai.steps = [Say(finish="refusal"), Say("Once upon a", finish="length")]
     client = ChatOpenAI(model=openai.model, base_url=openai.url, api_key=KEY)
-    agent = create_agent(client, middleware=[WakefulMiddleware(mind)])
+    agent = create_agent(client, middleware=[MindMiddleware(mind)])
     refused, cut_off = (agent.invoke({"messages": [("user", text)]})["messages"][-1] for text in ("Hi", "A story"))
     assert (refused.text, refused.response_metadata["wakeful"]["outcome"]) == (REFUSAL, "refused")
     assert "cut off" in cut_off.response_metadata["wakeful"]["warnings"][0]
