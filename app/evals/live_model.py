@@ -12,6 +12,8 @@ from langchain_core.messages import AIMessage, BaseMessage, message_to_dict, mes
 from wakeful.app.runtime import route_to
 from wakeful.app.settings import Settings
 from wakeful.cognition.types.errors import WakefulError
+from wakeful.graphs.llm.clients import tools_for
+from wakeful.graphs.llm.errors import other_way
 from wakeful.graphs.llm.messages import traced
 from wakeful.graphs.llm.providers import Route
 from wakeful.graphs.llm.request import Request
@@ -49,8 +51,7 @@ class LiveModel:
         if self.budget.spent + most > self.budget.cap:
             raise CapReached(f"The next call could pass the cap of {self.budget.cap:,} tokens.")
         self.budget.spent += most  # not refunded if the call fails, since the provider may have charged
-        model = self.route.limited(limit)
-        answer: AIMessage = (model.bind_tools(tools) if tools else model).invoke(messages)
+        answer = self._ask(messages, tools, limit)
         if answer.usage_metadata:
             self.budget.spent += answer.usage_metadata["total_tokens"] - most
         self.cache.mkdir(parents=True, exist_ok=True)
@@ -58,6 +59,15 @@ class LiveModel:
         draft.write_text(json.dumps(message_to_dict(answer), default=str))
         draft.replace(entry)
         return answer
+
+    def _ask(self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int) -> AIMessage:
+        while True:
+            model = self.route.limited(limit)
+            try:
+                return (model.bind_tools(tools_for(model, tools)) if tools else model).invoke(messages)
+            except Exception as error:  # the server may only be asking for another form of the request
+                if not self.route.change_over(model, other_way(error)):
+                    raise
 
 
 def live_model(name: str, settings: Settings, budget: TokenBudget) -> LiveModel:

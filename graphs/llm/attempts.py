@@ -66,9 +66,10 @@ class Attempts:
             self._shrunk += 1
             return self._shrunk <= SHRINKS
         if errors.rejects_tools(error):
-            may_drop = bool(self.fitted.tools) and not any(message.type == "tool" for message in request.turn)
+            if not self.fitted.tools or any(message.type == "tool" for message in request.turn):
+                return False
             self._no_tools = errors.remedy_for_tools(error)
-            return may_drop
+            return True
         if errors.rejects_thinking(error) and THINKING_LEFT_OUT not in self._warnings:
             self._request = replace(request, turn=[*map(without_thinking_blocks, request.turn)])
             self._warnings.append(THINKING_LEFT_OUT)

@@ -36,7 +36,7 @@ _OTHER_WAYS: dict[str, dict[str, Any]] = {
     r"use \W?max_completion_tokens|max_tokens\W+is (?:not |un)supported": {"limit_name": "max_completion_tokens"},
     _RESPONSES_ONLY: {"use_responses_api": True},
     r"reasoning_content.{0,60}(?:passed back|missing)|missing \W?reasoning_content": {"always_reasons": True},
-    r"stream_options": {"stream_usage": False},
+    r"(?:extra_forbidden|unknown|unrecognized|unsupported).{0,60}stream_options": {"stream_usage": False},
 }
 _REMEDIES_BY_WORDING = {
     _NO_CREDIT: "The account is out of credit or quota. Add some with the provider, or choose another model",

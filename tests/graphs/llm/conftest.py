@@ -7,12 +7,11 @@ from support.providers.base import KEY
 
 
 @pytest.fixture(autouse=True)
-def _no_providers_settings(monkeypatch, tmp_path):
+def _no_providers_settings(monkeypatch):
     """The clients read addresses and credentials of their own."""
     for name in list(os.environ):
         if name.startswith(("ANTHROPIC_", "DEEPSEEK_", "GEMINI_", "GOOGLE_", "MISTRAL_", "OLLAMA_", "OPENROUTER_")):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
 
 
 @pytest.fixture

@@ -143,8 +143,10 @@ def test_a_missing_package_names_its_install_command(open_mind, server, monkeypa
         (OpenAIResponses, "OPENAI_BASE_URL", "OPENAI_API_KEY"),
     ],
 )
-def test_a_missing_key_is_named_and_costs_nothing(start, mind_at, monkeypatch, kind, address, key):
+def test_a_missing_key_is_named_and_costs_nothing(start, mind_at, monkeypatch, tmp_path, kind, address, key):
     provider = start(kind)
+    for name in ("HOME", "XDG_CONFIG_HOME"):  # Anthropic's client would look for a saved login
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setenv(address, provider.url)
     mind = mind_at(provider, base_url=None, api_key=None)
     with pytest.raises(ModelError, match=key):
