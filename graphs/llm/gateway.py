@@ -20,7 +20,7 @@ from wakeful.graphs.llm import errors
 from wakeful.graphs.llm.attempts import Attempts
 from wakeful.graphs.llm.clients import tools_for
 from wakeful.graphs.llm.endings import broken_by, refusal_in, was_cut_off
-from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, visible
+from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, text_of, visible
 from wakeful.graphs.llm.meter import MeteredCall, metered
 from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Endpoint, Route
 from wakeful.graphs.llm.request import Request
@@ -136,7 +136,7 @@ class Gateway:
             log.warn(CUT_OFF)
             if call.output_limit < settings.output_tokens:
                 log.warn(f"The model's context or the daily cap left room for only {call.output_limit:,} tokens.")
-        text = _text_of(message, route, log, was_streamed=bool(audience))
+        text = _read_text(message, route, log, was_streamed=bool(audience))
         return Answer(for_sending_back(message, calls), text, calls, load, cut_off)
 
     def _call_once(
@@ -182,14 +182,16 @@ def _stream(
     return listener.message()
 
 
-def _text_of(message: AIMessage, route: Route, log: Log, *, was_streamed: bool) -> str:
+def _read_text(message: AIMessage, route: Route, log: Log, *, was_streamed: bool) -> str:
     """The visible text. It also tells the route how this model marks its thinking, for the next stream."""
     text = str(message.text)
+    if thinks_apart(message):
+        return text_of(message)
     if end_of_unmarked_thinking(text):
         log.warn(THINKING_SHOWN if was_streamed and not route.may_think_unmarked else None)
         route.thinks_unmarked = True
     elif was_cut_off(message):
-        if route.thinks_unmarked and not thinks_apart(message):
+        if route.thinks_unmarked:
             return ""  # it never got as far as its answer
     elif text and route.thinks_unmarked is None:
         route.thinks_unmarked = False

@@ -14,7 +14,7 @@ from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trace import Message
 from wakeful.graphs.llm.endings import was_cut_off
 from wakeful.graphs.llm.pictures import IN_A_TRACE, noted
-from wakeful.graphs.llm.thinking import after_thinking, thinks_apart
+from wakeful.graphs.llm.thinking import after_marked_thinking, after_thinking, thinks_apart
 from wakeful.memory.db.scope import new_id
 
 CUT_OFF = "The model was cut off at its output limit. Raise output_tokens under [gateway]."
@@ -25,7 +25,18 @@ _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 def visible(text: str) -> str:
     """The text without the thinking that some models write before it, or a `<mind>` block, as old prompts had."""
-    return storable(unfenced(_BRIEFING.sub("", after_thinking(text) if "think" in text else text))).strip()
+    return _answer(text, thinks_apart=False)
+
+
+def text_of(message: AIMessage) -> str:
+    """The visible text of a whole message."""
+    return _answer(str(message.text), thinks_apart=thinks_apart(message))
+
+
+def _answer(text: str, *, thinks_apart: bool) -> str:
+    """Where the thinking came apart from the text, a closing tag on its own is part of the answer."""
+    answer = after_marked_thinking(text) if thinks_apart else after_thinking(text)
+    return storable(unfenced(_BRIEFING.sub("", answer))).strip()
 
 
 def json_in(text: str) -> Any:
@@ -89,18 +100,18 @@ class Listener:
 
     def __init__(self, on_text: Callable[[str], None], *, may_think_unmarked: bool = False) -> None:
         self.on_text: Callable[[str], None] | None = on_text
-        self._is_holding = may_think_unmarked
+        self._may_think_unmarked = may_think_unmarked
+        self._thinks_apart = False
         self._chunks: list[AIMessage] = []
         self._text = self._shown = ""
 
     def hear(self, chunk: AIMessage) -> None:
         self._chunks.append(chunk)
         self._text += chunk.text
-        self._is_holding = self._is_holding and not thinks_apart(chunk)
-        if not self._is_holding or after_thinking(self._text) != self._text:
-            self._pass_on(visible(_OPEN_TAG.sub("", self._text)))
-
-    def _pass_on(self, text: str) -> None:
+        self._thinks_apart = self._thinks_apart or thinks_apart(chunk)
+        if self._may_think_unmarked and not self._thinks_apart and after_thinking(self._text) == self._text:
+            return
+        text = _answer(_OPEN_TAG.sub("", self._text), thinks_apart=self._thinks_apart)
         if self.on_text and text != self._shown and text.startswith(self._shown):
             self.on_text(text[len(self._shown) :])
             self._shown = text

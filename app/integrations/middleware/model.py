@@ -25,7 +25,7 @@ from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.endings import refusal_in, was_cut_off
 from wakeful.graphs.llm.gateway import UNSTREAMED
-from wakeful.graphs.llm.messages import for_sending_back, read_calls, visible
+from wakeful.graphs.llm.messages import for_sending_back, read_calls, text_of, visible
 from wakeful.graphs.llm.request import Request
 from wakeful.tools.threads import wait
 
@@ -61,7 +61,7 @@ class HostResponder:
         if refusal := visible(refusal_in(said) or ""):
             self._last = response, refusal
             return Response(refusal, messages=[*added, AIMessage(refusal)], refused=True)
-        calls, text = [call for call in read_calls(said) if call.id not in structured], visible(str(said.text))
+        calls, text = [call for call in read_calls(said) if call.id not in structured], text_of(said)
         deps.log.warn(HOST_CUT_OFF if was_cut_off(said) and not calls else None)
         if structured and not calls:  # beside other calls it is too early, and the model will give it again
             given = (json.dumps(call["args"], ensure_ascii=False) for call in said.tool_calls)

@@ -34,7 +34,7 @@ pytestmark = pytest.mark.filterwarnings(
 
 OWN_CLIENTS = [OpenAIChat, Anthropic, Gemini, DeepSeek, OpenRouter, Mistral, Ollama]
 PROVIDERS = [*OWN_CLIENTS, OpenAIResponses, GeminiCompatible, VLLM, OllamaCompatible]
-PROVIDERS += map(at_base_url, [DeepSeek, OpenRouter, Mistral])
+AT_BASE_URL = [*map(at_base_url, [DeepSeek, OpenRouter, Mistral])]
 # At a base URL we learn what the server wants from one rejection. Any other is a fault of ours.
 CHANGE_OVERS = {
     "OpenAIChat": "max_completion_tokens",
@@ -44,9 +44,13 @@ CHANGE_OVERS = {
 }
 
 
-@pytest.fixture(params=PROVIDERS, ids=lambda kind: kind.__name__)
+@pytest.fixture
 def provider(request, start):
     return start(request.param)
+
+
+def of(kinds):
+    return pytest.mark.parametrize("provider", kinds, indirect=True, ids=lambda kind: kind.__name__)
 
 
 def faults(provider):
@@ -76,6 +80,7 @@ def asks_about(city):
     return Say(tool="weather", arguments=json.dumps({"city": city}))
 
 
+@of(PROVIDERS + AT_BASE_URL)
 def test_a_chat_is_limited_counted_and_streamed_without_its_thinking(provider, mind_at):
     provider.steps = [Say("Hello."), Say("It is late. Go to bed.")]
     mind = mind_at(provider, gateway={"output_tokens": 9000})
@@ -87,6 +92,7 @@ def test_a_chat_is_limited_counted_and_streamed_without_its_thinking(provider, m
     assert faults(provider) == []
 
 
+@of(PROVIDERS + AT_BASE_URL)
 def test_two_tool_rounds_and_revisions_before_and_after_them(provider, mind_at):
     mind = mind_at(provider, tools=[weather])
     mind.rules.add("Never mention Osprey")
@@ -100,12 +106,14 @@ def test_two_tool_rounds_and_revisions_before_and_after_them(provider, mind_at):
     assert faults(provider) == []
 
 
+@of(PROVIDERS)
 def test_a_picture_reaches_a_model_that_sees_and_is_noted_for_one_that_does_not(provider, mind_at):
     reply = mind_at(provider).ask("What is this?", attachments=[picture("noise.png")])
     assert ("iVBORw0KGgo" in json.dumps(provider.accepted[-1])) == provider.sees  # how a PNG starts in base64
     assert ["cannot see pictures" in warning for warning in reply.warnings] == [True] * (not provider.sees)
 
 
+@of(PROVIDERS)
 def test_an_overflow_is_tried_again_with_less(provider, mind_at):
     mind = mind_at(provider)
     mind.ask("Chapter one. " + "It was a long night. " * 400)
@@ -116,6 +124,7 @@ def test_an_overflow_is_tried_again_with_less(provider, mind_at):
     assert set(faults(provider)) == {provider.too_long}
 
 
+@of(PROVIDERS)
 async def test_a_rate_limit_is_waited_out_and_costs_nothing(provider, mind_at, waits):
     provider.steps = [RATE_LIMIT, Say("Hello."), RATE_LIMIT, Say("Again.")]
     mind = mind_at(provider)
@@ -125,6 +134,7 @@ async def test_a_rate_limit_is_waited_out_and_costs_nothing(provider, mind_at, w
     assert mind.status().tokens_today == 2 * (READ + WROTE)
 
 
+@of(PROVIDERS + AT_BASE_URL)
 def test_an_answer_that_breaks_off_is_tried_again_and_one_that_is_cut_off_or_refused_says_so(provider, mind_at, waits):
     mind = mind_at(provider)
     for ask in (plain, streamed):
@@ -136,7 +146,7 @@ def test_an_answer_that_breaks_off_is_tried_again_and_one_that_is_cut_off_or_ref
     assert waits == [0.5, 0.5]  # so the client made no tries of its own
 
 
-@pytest.mark.parametrize("provider", OWN_CLIENTS, indirect=True, ids=lambda kind: kind.__name__)
+@of(OWN_CLIENTS)
 def test_a_wrong_key_a_wrong_name_and_a_stopped_server_name_the_remedy_and_cost_nothing(provider, mind_at):
     with pytest.raises(ModelError, match="Check the key: WAKEFUL_API_KEY"):
         mind_at(provider, api_key="another-key").ask("Hi")

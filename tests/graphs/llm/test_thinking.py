@@ -3,6 +3,8 @@
 import pytest
 
 from support.openai_server import Say
+from support.providers.anthropic import Anthropic
+from support.providers.chat_completions import VLLM
 from wakeful import ModelError, Token
 from wakeful.graphs.llm.gateway import THINKING_SHOWN
 from wakeful.graphs.llm.messages import visible
@@ -42,6 +44,14 @@ def test_a_tag_that_an_answer_mentions_survives(served, server, text):
     server.steps = [Say(text), Say(f"<think>Hm.</think>{text}")]
     mind = served("local")
     assert ["".join(tokens(mind)), "".join(tokens(mind))] == [text, text]
+
+
+@pytest.mark.parametrize("kind", [Anthropic, VLLM])
+def test_any_closing_tag_survives_when_the_thinking_came_apart_from_the_text(start, mind_at, kind):
+    provider = start(kind)
+    provider.steps = [Say(UNMARKED)]
+    mind = mind_at(provider)
+    assert [mind.ask("Hi").text, "".join(tokens(mind))] == [UNMARKED, UNMARKED]
 
 
 def test_thinking_with_no_opening_tag_is_held_back_for_a_family_that_has_it(served, server):
