@@ -21,7 +21,7 @@ _NO_TOOLS = (
     rf"|(?:unsupported|unrecognized|unknown) (?:request )?(?:param\w*|argument|field)(?: supplied)?\W+tools(?![\w\[.])"
     r"|--enable-auto-tool-choice|--jinja"
 )
-_NO_CREDIT = r"insufficient_quota|credit balance|insufficient (?:balance|credits)|RequestsPerDay"
+_NO_CREDIT = r"insufficient[ _](?:quota|balance|credits)|credit[ _]balance|(?:spend|usage)_limit_|RequestsPerDay"
 _NO_KEY = r"no API key|could not resolve authentication"
 _RESPONSES_ONLY = r"(?:use|only supported in) /?v1/responses"
 _CODE_IN_BODY = re.compile(r"""\bcode["']?: ?["']?([45]\d\d)\b""")

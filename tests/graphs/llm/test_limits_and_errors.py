@@ -22,6 +22,7 @@ def local(start):
     ("rejection", "remedy"),
     [
         (Rejected("You exceeded your current quota", 429, "insufficient_quota"), "out of credit"),
+        (Rejected("The limit is reached", 429, "project_spend_limit_exceeded"), "out of credit"),
         (Rejected("Insufficient Balance", 402), "out of credit"),
         (Rejected("Your credit balance is too low"), "out of credit"),
         (
