@@ -61,8 +61,6 @@ class Answer:
     calls: list[ToolCall]
     load: float
     """The share of the model's context that the prompt took."""
-    cut_off: bool = False
-    """The text ends early, at the output limit."""
     refused: bool = False
     """The model refused, or its provider's filter stopped it. The text says so."""
 
@@ -132,12 +130,12 @@ class Gateway:
         if refusal := refusal_in(message):
             return Answer(AIMessage(visible(refusal)), visible(refusal), [], load, refused=True)
         calls = read_calls(message)
-        if cut_off := was_cut_off(message) and not calls:
+        if was_cut_off(message) and not calls:
             log.warn(CUT_OFF)
             if call.output_limit < settings.output_tokens:
                 log.warn(f"The model's context or the daily cap left room for only {call.output_limit:,} tokens.")
         text = _read_text(message, route, log, was_streamed=bool(audience))
-        return Answer(for_sending_back(message, calls), text, calls, load, cut_off)
+        return Answer(for_sending_back(message, calls), text, calls, load)
 
     def _call_once(
         self, route: Route, request: Request, output: int, budget: Budget, log: Log, audience: Audience | None

@@ -18,10 +18,12 @@ class Terminal:
         self._unread = b""
 
     def expect(self, text):
+        """Wait for the text, and return what came before it."""
         while text.encode() not in self._unread:
             assert select.select([self._ours], [], [], 120)[0], f"no {text!r} in {self._unread!r}"
             self._unread += os.read(self._ours, 4096)
-        self._unread = self._unread.partition(text.encode())[2]
+        before, _, self._unread = self._unread.partition(text.encode())
+        return before.decode(errors="replace")
 
     def answer(self, prompt, typed):
         self.expect(prompt)

@@ -40,7 +40,7 @@ def _ask(chat: Chat, mind: Mind, audience: Audience | None) -> Ending:
         log.warn(f"The reply does not have the response_format: {problem}.")
     calls = [call for call in answer.calls if not call.defect]
     log.warn("A tool call was left out, since its arguments were cut off." if calls != answer.calls else None)
-    return Ending(answer.text, log.calls, {"passed_through": True, "warnings": log.warnings}, calls)
+    return Ending(answer.text, log.calls, {"passed_through": True, "warnings": log.warnings}, calls, answer.refused)
 
 
 def _as_langchain(message: Message) -> BaseMessage:

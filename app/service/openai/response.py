@@ -22,10 +22,13 @@ class Ending:
     account: dict[str, Any]
     """The `wakeful` field of the response."""
     calls: Sequence[ToolCall] = ()
+    filtered: bool = False
 
     @property
     def finish_reason(self) -> str:
-        return "tool_calls" if self.calls else "length" if CUT_OFF in self.account.get("warnings", ()) else "stop"
+        if self.calls or self.filtered:
+            return "tool_calls" if self.calls else "content_filter"
+        return "length" if CUT_OFF in self.account.get("warnings", ()) else "stop"
 
     @property
     def usage(self) -> dict[str, int]:

@@ -110,11 +110,11 @@ def test_ctrl_c_ends_ask_without_a_traceback(served):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_chat_in_a_terminal_replaces_a_draft_and_survives_ctrl_c(served):
+def test_chat_in_a_terminal_shows_only_checked_text_and_survives_ctrl_c(served):
     served.steps = [Say("- one\n- two"), Say("One and two."), HANG, Say("Finished now.")]
     with Terminal("chat") as terminal:
         terminal.answer("you>", "Count. Never use bullet points.\n")
-        terminal.expect("draft taken back")
+        assert "- one" not in terminal.expect("One and two.")
         terminal.expect("New rule: Never use bullet points.")
         served.asked.clear()
         terminal.answer("you>", "Go on\n")

@@ -2,6 +2,7 @@
 
 import openai
 import pytest
+from langchain_core.messages import AIMessage
 from pydantic import BaseModel
 
 from support.openai_client import ask, said, stored
@@ -161,3 +162,9 @@ def test_a_document_that_comes_with_every_message_and_every_part_is_stored_once(
     mind.memory.erase(ids=[document.id])
     ask(client, "When?", "Noted.", "One thing.\nAnd another.", "Noted.", "Sure?", "Noted.", "Thanks")
     assert "It ends in June." not in model.prompt
+
+
+@pytest.mark.parametrize("reason", ["length", "content_filter"])
+def test_the_plain_model_passes_on_why_an_answer_ended(client, model, reason):
+    model.script(AIMessage("It began", response_metadata={"finish_reason": reason}))
+    assert ask(client, "Hi", model="wakeful-plain").choices[0].finish_reason == reason
