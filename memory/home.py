@@ -158,7 +158,15 @@ class Stores:
         self.influences = Influences(scope, self.state, self.goals, self.rules, settings.goals)
         self.thoughts = Thoughts(scope, self.records, self.state)
         affected = AffectedStores(
-            self.records, self.episodes, self.journal, self.ledger, self.skills, self.rules, self.state, self.is_busy
+            self.records,
+            self.attachments,
+            self.episodes,
+            self.journal,
+            self.ledger,
+            self.skills,
+            self.rules,
+            self.state,
+            self.is_busy,
         )
         self.erasure = Erasure(scope, affected, self.listings, self.associations, self.vectors, home.scrubber)
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)

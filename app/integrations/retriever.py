@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from warnings import warn
 
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
@@ -34,6 +35,8 @@ class MindRetriever(BaseRetriever):
 
     def __init__(self, mind: Mind, **options: Any) -> None:
         super().__init__(mind=mind, **options)
+        if unknown := ", ".join(sorted(options.keys() - type(self).model_fields.keys())):
+            warn(f"MindRetriever ignores {unknown}. It takes k, filter, min_strength and user.", stacklevel=2)
 
     def invoke(self, input: str, config: RunnableConfig | None = None, **options: Any) -> list[Document]:  # noqa: A002
         return super().invoke(input, config, **options, caller=_callers(self.mind, self.user, config))

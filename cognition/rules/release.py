@@ -36,11 +36,17 @@ def claims_an_action(start: str) -> bool:
     return bool(promises(start)) or may_claim_keeping(start)
 
 
+def up_to(draft: str, end: int) -> str:
+    """The draft before a sentence, with that sentence's indentation, since a rewritten one comes without any."""
+    return draft[: len(draft) - len(draft[end:].lstrip(" \t"))]
+
+
 def continued(released: str, draft: str) -> str:
     """The reply that begins with what has been released, and goes on with a draft that may repeat its start."""
     if draft.startswith(released):
         return draft
     ends = [0, *sentence_starts(draft), len(draft)]
     rest = draft[max(end for end in ends if released.startswith(draft[:end].rstrip())) :]
+    rest = rest.lstrip(" \t") if released.endswith((" ", "\t")) else rest
     needs_a_line = _OPENS_A_BLOCK.match(rest) and "\n" not in released[len(released.rstrip()) :]
     return released + "\n\n" * bool(needs_a_line) + rest

@@ -69,6 +69,11 @@ class JsonCheck(Frozen):
         schema = f" of the schema {json.dumps(self.json_schema)}" if self.json_schema else ""
         return f"only JSON{schema}" if self.required else "no JSON"
 
+    def unfenced(self, draft: str) -> str:
+        """The JSON alone, if that passes and the draft is only a code fence around it."""
+        block = _CODE_BLOCK.fullmatch(draft)
+        return block[2].strip() if self.required and block and not self.problem(block[2]) else draft
+
     def problem(self, draft: str) -> str | None:
         if not self.required:
             found = any(map(_is_json_document, [draft, *(body for _, body in _CODE_BLOCK.findall(draft))]))

@@ -46,7 +46,11 @@ def already_ran(state: State, deps: Dependencies) -> list[str]:
     if not state.attempts:
         return []
     traits = {name: tool.traits for name, tool in deps.toolbox.offered().items()}
-    lasting = [name for name, each in traits.items() if each.once or not (each.internal or each.read_only)]
+    lasting = [
+        name
+        for name, each in traits.items()
+        if each.once or not (each.internal or each.read_only or each.run_by_caller)
+    ]
     return sorted({action.tool for action in deps.stores.journal.ran_in(state.attempts) if action.tool in lasting})
 
 
@@ -63,7 +67,7 @@ def _under_policy(call: PlannedCall, state: State, deps: Dependencies) -> Planne
         tainted=state.tainted and (not traits.run_by_caller or _read_more_than_the_caller_sent(state, deps)),
         given=_given_addresses(state, stores.records.get(state.shown)) if state.tainted else (),
         in_doubt=stores.journal.is_in_doubt(call),
-        ran_before=call.name in already_ran(state, deps) and not traits.run_by_caller,
+        ran_before=call.name in already_ran(state, deps),
     )
     approval = reason and stores.approvals.request("call", state.episode, state.trigger.thread, call, reason)
     return call.model_copy(update={"approval": approval})

@@ -80,6 +80,8 @@ def follow(sweep: Sweep) -> None:
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
     turns = sweep.stores.records.by_seq(sweep.scope.among(records.c.episode, begun))
+    own, shared = sweep.stores.attachments.split_by_need(ids)
+    turns = {seq: record for seq, record in turns.items() if seq not in shared} | sweep.stores.records.at([*own])
     # The reply to a picture says what it shows.
     described = [reply_id(r.episode) for r in sweep.records.values() if r.source == ATTACHMENT and r.episode]
     turns |= {} if sweep.trimmed else sweep.stores.records.numbered(described)

@@ -12,6 +12,7 @@ from wakeful.cognition.types.erasure import NO_PHRASE, Erased, Phrase, repeats
 from wakeful.cognition.types.records import Record
 from wakeful.memory.db.schema import provenance
 from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.episodes import Episodes
 from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.ledger import Ledger
@@ -29,6 +30,7 @@ class AffectedStores:
     """The stores whose methods a sweep calls. It edits the other tables directly."""
 
     records: Records
+    attachments: Attachments
     episodes: Episodes
     journal: Journal
     ledger: Ledger

@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from wakeful.cognition.types.attachments import Picture
 from wakeful.cognition.types.errors import explain
@@ -22,6 +22,8 @@ def read_picture(data: bytes) -> tuple[Picture, int] | None:
     """The picture, and how many frames or pages the file has. None if it is in none of the `FORMATS`."""
     from PIL import Image, UnidentifiedImageError
 
+    if b"\0" not in data:  # every format has one in its header, and text may well begin with "BM" or "GIF89a"
+        return None
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
@@ -40,15 +42,26 @@ def read_picture(data: bytes) -> tuple[Picture, int] | None:
 
 
 def _saved_anew(image: "Opened") -> tuple[str, bytes]:
-    """Upright and scaled down. A drawing or screenshot stays lossless if it then fits."""
+    """Upright and scaled down. A drawing or screenshot stays lossless and transparent if it then fits."""
     from PIL import Image, ImageOps
 
-    is_photo = image.format in ("JPEG", "MPO", "AVIF")
-    upright = ImageOps.exif_transpose(image).convert("RGBA")
+    upright = _in_eight_bits(ImageOps.exif_transpose(image)).convert("RGBA" if image.has_transparency_data else "RGB")
     upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    flat = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
-    for kind in ("JPEG",) if is_photo else ("PNG", "JPEG"):
-        flat.save(saved := io.BytesIO(), kind, quality=85)
+    if image.format not in ("JPEG", "MPO", "AVIF") or image.has_transparency_data:
+        upright.save(saved := io.BytesIO(), "PNG")
         if saved.tell() <= MAX_BYTES:
-            break
-    return kind, saved.getvalue()
+            return "PNG", saved.getvalue()
+    ground = Image.new("RGBA", upright.size, "silver")  # both white and black show on it
+    Image.alpha_composite(ground, upright.convert("RGBA")).convert("RGB").save(
+        saved := io.BytesIO(), "JPEG", quality=85
+    )
+    return "JPEG", saved.getvalue()
+
+
+def _in_eight_bits(image: "Opened") -> "Opened":
+    """Scans and X-rays have finer greys, which Pillow would clip to white or black. Their range is stretched to fit."""
+    if image.mode[0] not in "IF":
+        return image
+    greys = image.convert("F")
+    low, high = cast(tuple[float, float], greys.getextrema())
+    return greys.point(lambda grey: (grey - low) * (255 / (high - low or 1))).convert("L")

@@ -1,11 +1,11 @@
 """The records of a message's attachments, and the pictures that records hold."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from wakeful.cognition.types.attachments import Attachment, Picture
 from wakeful.cognition.types.records import ATTACHMENT, Record
-from wakeful.memory.db.schema import pictures, records
+from wakeful.memory.db.schema import pictures, provenance, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 
@@ -47,6 +47,16 @@ class Attachments:
         for message, ids in having.items():
             found[message] = self._records.get(ids)
         return found
+
+    def split_by_need(self, messages: Collection[str]) -> tuple[set[int], set[int]]:
+        """The `seq` of these messages' attachments: those that only they have, and those that others have too."""
+        scope = self._scope
+        links = scope.select(provenance, provenance.c.record, provenance.c.item).where(provenance.c.kind == _ATTACHED)
+        of_messages = (records.c.user == provenance.c.user) & (records.c.id == provenance.c.item)
+        rows = scope.db.rows(links.join(records, of_messages))  # the links of an erased message count for nothing
+        theirs = {row.record for row in rows if row.item in messages}
+        shared = theirs & {row.record for row in rows if row.item not in messages}
+        return theirs - shared, shared
 
     def add_pictures(self, record: str, held: Sequence[Picture]) -> None:
         for seq in self._records.seqs([record]).values() if held else ():

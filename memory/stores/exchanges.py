@@ -49,6 +49,8 @@ class Exchanges:
         with scope.db.transaction():
             for ids, was, now in ((left, CONVERSATION, EDITED), (followed, EDITED, CONVERSATION)):
                 turns = scope.select(episodes, episodes.c.message).where(scope.among(episodes.c.id, ids))
-                said = [*filter(None, scope.db.values(turns)), *map(reply_id, ids)]
+                messages = [*filter(None, scope.db.values(turns))]
+                tries = scope.select(episodes, episodes.c.id).where(scope.among(episodes.c.message, messages))
+                said = [*messages, *map(reply_id, scope.db.values(tries))]  # a reply may have been regenerated
                 chosen = scope.among(records.c.id, said), records.c.source == was
                 scope.db.write(scope.update(records).where(*chosen).values(source=now))

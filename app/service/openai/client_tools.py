@@ -7,9 +7,9 @@ brings the results takes the turn up again from the journal.
 import re
 from collections.abc import Collection
 from itertools import takewhile
-from typing import cast
+from typing import Any, cast
 
-from wakeful.app.service.openai.request import Chat, Message
+from wakeful.app.service.openai.request import Chat, Message, arguments_of
 from wakeful.cognition.rules.policy import Traits
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.episodes import PlannedCall
@@ -30,6 +30,15 @@ class ClientTools:
         }
         latest = takewhile(lambda message: message.role == "tool", reversed(chat.spoken))
         self._results: dict[str, Message] = {message.tool_call_id or "": message for message in latest}
+        self._messages = chat.spoken
+        self._earlier: list[tuple[str, dict[str, Any], Message]] = []
+
+    def answer_repeated_calls(self) -> None:
+        """For a regenerated reply: a call that the request already has a result for is not handed back again."""
+        turn = [*takewhile(lambda message: message.role != "user", reversed(self._messages))][::-1]
+        results = {message.tool_call_id: message for message in turn}
+        made = (call for message in turn for call in message.tool_calls or () if call.id in results)
+        self._earlier = [(call.function.name, arguments_of(call), results[call.id]) for call in made]
 
     @property
     def tools(self) -> list[Tool]:
@@ -60,11 +69,18 @@ class ClientTools:
         ]
 
     def _perform(self, call: ToolCall, situation: Situation) -> ToolResult:
-        if not (result := self._results.get(_id(situation.trace.episode, cast(PlannedCall, call)))):
+        result = self._results.get(_id(situation.trace.episode, cast(PlannedCall, call))) or self._take_earlier(call)
+        if not result:
             raise Suspended
         attached = result.attachments()
         text = "\n".join(filter(None, [result.text, *(each.text for each in attached)]))
         return ToolResult(text=text, pictures=tuple(each.picture for each in attached if each.picture))
+
+    def _take_earlier(self, call: ToolCall) -> Message | None:
+        for at, (name, arguments, _) in enumerate(self._earlier):
+            if (name, arguments) == (self._offered[call.name].function.name, call.arguments):
+                return self._earlier.pop(at)[2]
+        return None
 
 
 def _id(episode: str, call: PlannedCall) -> str:

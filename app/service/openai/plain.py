@@ -16,7 +16,7 @@ from wakeful.tools.threads import reporting
 
 async def pass_through(chat: Chat, mind: Mind) -> Parts:
     has_begun = False
-    async for part in reporting(lambda report: _ask(chat, mind, report if chat.stream else None)):
+    async for part in reporting(lambda report: _ask(chat, mind, report if chat.stream and not chat.check else None)):
         if part is None and has_begun:
             raise ModelError("The model broke off in the middle of its reply. Try again.")
         if part:
@@ -36,11 +36,12 @@ def _ask(chat: Chat, mind: Mind, audience: Audience | None) -> Ending:
     last = max((at for at, message in enumerate(messages) if isinstance(message, HumanMessage)), default=0)
     request = Request("act", "\n\n".join(told), messages[last:], messages[:last], tools)
     answer = runtime.gateway.call(request, runtime.stores(mind.user).budget, log, audience)
-    if check and not answer.calls and (problem := check.problem(answer.text)):
+    text = check.unfenced(answer.text) if check else answer.text
+    if check and not answer.calls and (problem := check.problem(text)):
         log.warn(f"The reply does not have the response_format: {problem}.")
     calls = [call for call in answer.calls if not call.defect]
     log.warn("A tool call was left out, since its arguments were cut off." if calls != answer.calls else None)
-    return Ending(answer.text, log.calls, {"passed_through": True, "warnings": log.warnings}, calls, answer.refused)
+    return Ending(text, log.calls, {"passed_through": True, "warnings": log.warnings}, calls, answer.refused)
 
 
 def _as_langchain(message: Message) -> BaseMessage:

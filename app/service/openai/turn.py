@@ -17,6 +17,7 @@ from wakeful.cognition.types.limits import accept_text, within_limit
 from wakeful.cognition.types.replies import Reply, Token
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.arrival import ONLY_ATTACHMENTS, Arrival
+from wakeful.memory.db.scope import new_id
 from wakeful.memory.importers.attachments import accept_number
 from wakeful.tools.base import Suspended
 
@@ -27,6 +28,7 @@ class ClientTurn:
     def __init__(self, chat: Chat, mind: Mind, thread: str | None, *, is_retry: bool) -> None:
         self._chat = chat
         self._mind = mind
+        self._checks = [*filter(None, [chat.check])]
         self._thread = thread
         self._is_retry = is_retry
         self._stores = mind.runtime.stores(mind.user)
@@ -54,19 +56,32 @@ class ClientTurn:
     def _arrival(self) -> Arrival:
         chat, stores = self._chat, self._stores
         if episode := self._tools.episode_answered(stores):
-            return stored_arrival(episode, stores.episodes)
+            return self._after_results(episode)
         *earlier, last = chat.spoken
-        attachments, checks = _attachments(last, chat.system), [*filter(None, [chat.check])]
+        attachments = _attachments(last, chat.system)
         text = accept_text(last.parts.own if last.parts.own.strip() or not attachments else ONLY_ATTACHMENTS, "message")
         asked = Said(text, files=last.files)
         placed = place(_exchanges(earlier), asked, self._thread, stores, is_retry=self._is_retry)
-        for waiting in {call.episode for call in stores.approvals.pending_calls()} & set(placed.left_behind):
-            self._mind.cancel(waiting)  # or a yes in the new branch would approve it
-        stores.exchanges.switch_branch(placed.left_behind, placed.followed)
+        self._switch_branch(placed.left_behind, placed.followed)
         text = stores.episodes.message(placed.episode).text if placed.regenerate_as else text
         before = [*map(SystemMessage, self._instructions(last)), *placed.unseen]
         arrival = message_arrival(text, placed.thread, placed.episode, attachments, before=before)
-        return arrival.model_copy(update={"regenerate_as": placed.regenerate_as, "checks": checks})
+        return arrival.model_copy(update={"regenerate_as": placed.regenerate_as, "checks": self._checks})
+
+    def _after_results(self, episode: str) -> Arrival:
+        """The turn goes on. If it has ended already, the client is asking for another reply."""
+        stores = self._stores
+        arrival, reply = stored_arrival(episode, stores.episodes), stores.episodes.reply(episode)
+        if self._is_retry or not reply or reply.outcome == "cancelled":
+            return arrival
+        self._tools.answer_repeated_calls()
+        self._switch_branch(stores.exchanges.after(episode), [episode])
+        return arrival.model_copy(update={"regenerate_as": new_id(), "checks": self._checks})
+
+    def _switch_branch(self, left: Sequence[str], followed: Sequence[str]) -> None:
+        for waiting in {call.episode for call in self._stores.approvals.pending_calls()} & set(left):
+            self._mind.cancel(waiting)  # or a yes in the new branch would approve it
+        self._stores.exchanges.switch_branch(left, followed)
 
     def _instructions(self, last: Message) -> list[str]:
         parts = [message.parts for message in self._chat.system]

@@ -9,6 +9,7 @@ from wakeful.cognition.attention import profile
 from wakeful.cognition.language.cues import asks_for_a_memory
 from wakeful.cognition.language.topics import asks_for_all
 from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.checks import JsonCheck
 from wakeful.cognition.types.episodes import Plan, PlannedCall
 from wakeful.cognition.types.errors import ModelError
 from wakeful.graphs.cycle import prompts
@@ -115,6 +116,8 @@ def _interpret(response: Response, first_step: int, state: State, deps: Dependen
     calls = [PlannedCall(**dict(call), step=step) for step, call in enumerate(response.calls, first_step)]
     update = {**response.update, "transcript": state.transcript_with(*response.messages)}
     text = prompts.without_copies(response.text, state.briefing, state.message.text)
+    for check in (check for rule in state.rules for check in rule.checks if isinstance(check, JsonCheck)):
+        text = check.unfenced(text)
     update |= {"draft": text, "intent": "answered", "calls": calls}
     if response.refused:
         return update | {"intent": "declined"}

@@ -96,3 +96,8 @@ def test_one_shared_word_is_a_match_unless_a_strength_is_asked_for(mind):
 def test_a_strength_out_of_range_is_refused(mind):
     with pytest.raises(InvalidInput, match="from 0 to 1"):
         MindRetriever(mind, min_strength=50).invoke("kiln")
+
+
+def test_an_option_that_has_no_effect_is_named(mind):
+    with pytest.warns(UserWarning, match="ignores search_kwargs"):
+        MindRetriever(mind, search_kwargs={"k": 1})

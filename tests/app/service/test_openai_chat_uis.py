@@ -168,3 +168,19 @@ def test_a_document_that_comes_with_every_message_and_every_part_is_stored_once(
 def test_the_plain_model_passes_on_why_an_answer_ended(client, model, reason):
     model.script(AIMessage("It began", response_metadata={"finish_reason": reason}))
     assert ask(client, "Hi", model="wakeful-plain").choices[0].finish_reason == reason
+
+
+def test_going_back_to_a_branch_whose_reply_was_regenerated_restores_its_last_reply(client, mind, model):
+    model.script("Porto.", "May.", "June.", "Train.", "Sun.")
+    for more in ([], ["Porto.", "When?"], ["Porto.", "When?"], ["Porto.", "How?"], ["Porto.", "When?", "May.", "Why?"]):
+        ask(client, "Plan a trip", *more)
+    assert stored(mind) == [["Plan a trip", "Porto.", "When?", "June.", "Why?", "Sun."]]
+
+
+@pytest.mark.parametrize("name", ["wakeful", "wakeful-plain"])
+@pytest.mark.parametrize("stream", [False, True])
+def test_json_in_a_code_fence_is_taken_out_of_it_with_no_further_call(client, model, name, stream):
+    model.script('```json\n{"city": "Porto"}\n```')
+    answer = ask(client, "Where to?", model=name, stream=stream, response_format={"type": "json_object"})
+    text = "".join(c.choices[0].delta.content or "" for c in answer) if stream else answer.choices[0].message.content
+    assert (text, len(model.prompts)) == ('{"city": "Porto"}', 1)

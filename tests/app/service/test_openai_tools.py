@@ -135,3 +135,24 @@ def test_what_many_tools_push_out_of_the_history_is_recalled(client, model):
         agent.say(f"Paragraph {number} of my essay. " + "The rain fell on the town all day. " * 70)
     agent.say("When does my kiln fire?")
     assert "My kiln fires on Tuesdays." in model.prompt
+
+
+def test_results_that_are_sent_again_regenerate_and_a_repeated_call_gets_the_new_result(client, mind, model):
+    model.script(call("weather", at="Porto"), "Stay in.", call("weather", at="Porto"), "Go out.", "Bye.")
+    agent = Agent(client, "weather")
+    first = agent.say("Shall I walk?")
+    agent.answer(first, "rain")
+    del agent.messages[-2:]
+    assert agent.answer(first, "sun").content == "Go out."
+    assert "<untrusted>\nsun\n</untrusted>" in model.prompt
+    agent.say("Thanks")
+    assert stored(mind) == [["Shall I walk?", "Go out.", "Thanks", "Bye."]]
+
+
+def test_a_retry_of_results_gets_the_stored_reply(client, model):
+    model.script(call("weather"), "Stay in.", "Unasked.")
+    agent = Agent(client, "weather")
+    agent.answer(agent.say("Shall I walk?"), "rain")
+    del agent.messages[-1]
+    agent.options["extra_headers"] = {"x-stainless-retry-count": "1"}
+    assert agent.send().content == "Stay in."

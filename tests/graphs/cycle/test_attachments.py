@@ -218,3 +218,35 @@ def test_a_tools_picture_is_shown_as_one_in_its_turn_and_the_next(open_mind, mod
 
 def test_with_no_model_a_picture_is_stored_and_the_user_is_told(open_mind):
     assert "only a language model" in open_mind(model=None).ask("Look", attachments=[picture("a.png")]).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("mode", "ground", "ink"),
+    [("I;16", 3000, 40000), ("F", 0.1, 0.8), ("RGBA", (255, 255, 255, 0), (255, 255, 255, 255))],
+)
+def test_a_picture_that_is_converted_does_not_go_blank(mind, model, mode, ground, ink):
+    image = Image.new(mode, (20, 20), ground)
+    image.putpixel((5, 5), ink)
+    image.save("scan.tiff")
+    mind.ask("Look", attachments=["scan.tiff"])
+    with opened(*pictures_in(model.prompts[-1])) as shown:
+        assert shown.getpixel((5, 5)) != shown.getpixel((0, 0))
+
+
+@pytest.mark.parametrize("start", ["BMW service is due in May, at the garage in town.", "GIF89a is an old format."])
+def test_text_that_begins_like_a_picture_is_text(mind, model, start):
+    Path("note.txt").write_text(start)
+    mind.ask("Read it", attachments=["note.txt"])
+    assert start in model.prompt
+
+
+@pytest.mark.both
+@pytest.mark.parametrize("order", [("zebra", "yak"), ("yak", "zebra")])
+def test_a_document_of_two_messages_goes_with_the_last_of_them(mind, order):
+    Path("lease.txt").write_text("The lease ends on 30 June.")
+    mind.ask("First zebra", attachments=["lease.txt"])
+    mind.ask("Again yak", attachments=["lease.txt"])
+    for word, left in zip(order, (1, 0), strict=True):
+        mind.memory.erase(word)
+        assert len(mind.memory.recall("lease June", speaker="lease.txt (attached)")) == left
+    assert mind.db.check() == []

@@ -198,3 +198,12 @@ def test_whatever_the_chunks_and_the_rules_the_tokens_add_up_and_hold_nothing_fo
         assert not any(is_forbidden("".join(tokens[: at + 1]), mind.rules.list()) for at in range(len(tokens)))
 
     holds()
+
+
+@pytest.mark.parametrize("repeated", ["", "```python\ndef f():\n    x = 1\n"])
+def test_code_that_is_revised_in_a_stream_keeps_its_indentation(mind, model, repeated):
+    mind.rules.add("Never mention Osprey")
+    start = "```python\ndef f():\n    x = 1\n"
+    model.script(f"{start}    return 'Osprey'\n```", f"{repeated}    return 'bird'\n```")
+    *_, reply = mind.stream("Write it")
+    assert reply.text == f"{start}    return 'bird'\n```"
