@@ -1,5 +1,6 @@
 """Checked text is released a sentence at a time, and is never taken back."""
 
+import gc
 import threading
 from itertools import count, pairwise
 
@@ -164,6 +165,7 @@ def test_a_dropped_stream_goes_on_with_a_warning(open_mind, server):
     server.steps = [Say("It is late. Go to", dropped=True), Say("It is late. Rest.")]
     _, reply = streamed(open_mind(model="openai:local", base_url=server.url))
     assert (reply.text, "started again" in reply.warnings[0]) == ("It is late. Rest.", True)
+    gc.collect()  # the dropped stream's socket, while its warning is ignored
 
 
 PIECES = ["Osprey", "os", "prey", "blue", "heron", "Blue.", "Her", "on", "4711", "47", "11", "I sent it", "Hi", "好"]

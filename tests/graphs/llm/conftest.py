@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -12,6 +13,13 @@ def _no_providers_settings(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("ANTHROPIC_", "DEEPSEEK_", "GEMINI_", "GOOGLE_", "MISTRAL_", "OLLAMA_", "OPENROUTER_")):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _collect_clients():
+    """Providers' clients leave sockets open. These modules ignore the warnings, which would fail a later test."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture

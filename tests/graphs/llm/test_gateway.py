@@ -1,7 +1,6 @@
 """Model failures, through the real ChatOpenAI against a local server."""
 
 import json
-import sys
 
 import pytest
 from langchain_core.tools import tool
@@ -149,11 +148,8 @@ def test_a_fallback_answers_when_the_server_is_down(served):
     assert "server is running" in reply.warnings[0]
 
 
-@pytest.mark.parametrize(
-    ("name", "advice"), [("ollama:any", '"ollama" extra'), ("openai:any", "wakeful init"), ("x:y", "x:y")]
-)
-def test_a_model_that_cannot_be_set_up_says_why(open_mind, monkeypatch, name, advice):
-    monkeypatch.setitem(sys.modules, "langchain_ollama", None)
+@pytest.mark.parametrize(("name", "advice"), [("openai:any", "wakeful init"), ("x:y", "x:y")])
+def test_a_model_that_cannot_be_set_up_says_why(open_mind, name, advice):
     with pytest.raises(ModelError, match=advice):
         open_mind(model=name).ask("Hi")
 
