@@ -13,6 +13,7 @@ from wakeful.cognition.types.calls import ToolEvent
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import Record
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.pictures import with_text
 from wakeful.memory.stores.attachments import Attachments
 
 MAX_DOCUMENT_TOKENS = 32_000
@@ -51,5 +52,5 @@ def with_tool_pictures(
 
 
 def with_pictures(message: BaseMessage, pictures: Sequence[Picture]) -> BaseMessage:
-    blocks = [{"type": "text", "text": str(message.text)}, *(picture.block() for picture in pictures)]
-    return message.model_copy(update={"content": blocks}) if pictures else message
+    content = with_text(str(message.text), [picture.block() for picture in pictures])
+    return message.model_copy(update={"content": content}) if pictures else message

@@ -52,9 +52,8 @@ def _saved_anew(image: "Opened") -> tuple[str, bytes]:
         if saved.tell() <= MAX_BYTES:
             return "PNG", saved.getvalue()
     ground = Image.new("RGBA", upright.size, "silver")  # both white and black show on it
-    Image.alpha_composite(ground, upright.convert("RGBA")).convert("RGB").save(
-        saved := io.BytesIO(), "JPEG", quality=85
-    )
+    flat = Image.alpha_composite(ground, upright.convert("RGBA")).convert("RGB")
+    flat.save(saved := io.BytesIO(), "JPEG", quality=85)
     return "JPEG", saved.getvalue()
 
 

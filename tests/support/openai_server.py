@@ -4,7 +4,9 @@ import json
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from support.loopback import LoopbackServer
 
 
 @dataclass
@@ -25,26 +27,20 @@ class Fail:
 HANG = object()
 
 
-class OpenAIServer(ThreadingHTTPServer):
+class OpenAIServer(LoopbackServer):
     """Gives `steps` in order, then the last one again. A step may be a function of the request."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        super().__init__(Handler, "/v1")
         self.steps = [Say("Hello.")]
         self.requests = []
         self.keys = []
         self.stopping = threading.Event()
         self.asked = threading.Event()
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
     def __exit__(self, *_):
         self.stopping.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -1,11 +1,11 @@
 """What the strict stand-ins for providers share: a script of replies, and a record of what they rejected."""
 
 import json
-import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
+from support.loopback import LoopbackServer
 from support.openai_server import Say
 
 KEY = "made-up-key"
@@ -49,7 +49,7 @@ def pieces(text):
     return [text[at : at + 5] for at in range(0, len(text), 5)]
 
 
-class Provider(ThreadingHTTPServer):
+class Provider(LoopbackServer):
     """Gives `steps` in order, then the last one again, but only to requests that pass `check`.
 
     A `Say` may have the `finish` "length" or "refusal", which each provider puts in its own words.
@@ -62,20 +62,11 @@ class Provider(ThreadingHTTPServer):
     """The wait that its 429 names, if any."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
+        super().__init__(Handler, self.root)
         self.steps = [Say("Hello.")]
         self.accepted, self.rejections = [], []
         self.longest = None
         """Its context, in characters of the request."""
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def respond(self, path, headers, request):
         try:
