@@ -67,7 +67,8 @@ class Settings(Mechanisms):
     )
     api_key: SecretStr | None = Field(None, description="The model's key, if not in the provider's own variable.")
     embedder: str | InstanceOf[Embeddings] = Field(
-        DEFAULT_EMBEDDER, description="An ONNX model or its folder, `provider:name`, or `none` for keywords only."
+        DEFAULT_EMBEDDER,
+        description="`multilingual`, a Hugging Face model or its folder, `provider:name`, or `none` for keywords only.",
     )
     embedder_url: str | None = Field(None, pattern=r"^https?://", description="An OpenAI-compatible embedding server.")
     embedder_key: SecretStr | None = Field(None, description="The embedder's key, if not in the provider's variable.")

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from datasets import Conversation
 from wakeful.cognition.language.words import STOP_WORDS, words
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
+from wakeful.memory.recall.local_embedder import LocalEmbedder
 
 Search = Callable[[str], list[str]]
 """From a question to the ids of its first ten hits."""
@@ -37,7 +37,7 @@ def chroma(conversation: Conversation) -> Iterator[Search]:
     """One vector for each record, of its first 128 tokens, from the same model as ours."""
     import chromadb
 
-    embedder, records = OnnxEmbedder(DEFAULT_EMBEDDER), conversation.records
+    embedder, records = LocalEmbedder(DEFAULT_EMBEDDER), conversation.records
     client = chromadb.EphemeralClient(chromadb.Settings(anonymized_telemetry=False))
     collection = client.create_collection(re.sub(r"[^\w-]", "", conversation.name), embedding_function=None)
     for at in range(0, len(records), 1000):

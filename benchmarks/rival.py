@@ -17,7 +17,7 @@ from datasets import Conversation
 from stacks import Turn
 from wakeful.cognition.language.words import STOP_WORDS
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
+from wakeful.memory.recall.local_embedder import LocalEmbedder
 from wakeful.testing import ScriptedModel
 
 USER = {"user_id": "user"}
@@ -25,7 +25,7 @@ USER = {"user_id": "user"}
 
 class Ours(Embeddings):
     def __init__(self) -> None:
-        self._embedder = OnnxEmbedder(DEFAULT_EMBEDDER)
+        self._embedder = LocalEmbedder(DEFAULT_EMBEDDER)
 
     def embed_query(self, text: str) -> list[float]:
         return self._embedder.query(text).vector.tolist()

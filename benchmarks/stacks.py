@@ -11,7 +11,7 @@ from langchain_core.language_models import BaseChatModel
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
+from wakeful.memory.recall.local_embedder import LocalEmbedder
 
 Turn = Callable[[str, str], object]
 """Takes one turn, of a message and a thread."""
@@ -22,7 +22,7 @@ def hand_built(folder: Path, memories: Sequence[dict], model: BaseChatModel) -> 
     """`create_agent` and `SqliteSaver`, with one Chroma query before the model and one upsert after it."""
     import chromadb
 
-    embedder = OnnxEmbedder(DEFAULT_EMBEDDER)
+    embedder = LocalEmbedder(DEFAULT_EMBEDDER)
     settings = chromadb.Settings(anonymized_telemetry=False)
     with (
         closing(chromadb.PersistentClient(folder / "chroma", settings)) as client,

@@ -10,10 +10,10 @@ from support.service import Served
 from support.website import Site
 from wakeful import Mind
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
-from wakeful.memory.recall.onnx_embedder import OnnxEmbedder
+from wakeful.memory.recall.local_embedder import LocalEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
 
-pytest_plugins = ["support.servers", "support.studio"]
+pytest_plugins = ["support.models", "support.servers", "support.studio"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Download the embedder before the tests lose the network."""
-    OnnxEmbedder(DEFAULT_EMBEDDER)
+    LocalEmbedder(DEFAULT_EMBEDDER)
 
 
 @pytest.fixture

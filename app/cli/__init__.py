@@ -84,6 +84,7 @@ def _options(
 
 def main() -> None:
     logging.getLogger("wakeful").addHandler(logging.NullHandler())  # commands print the warnings that concern them
+    logging.getLogger("wakeful.download").addHandler(logging.StreamHandler())  # any command may have to wait for one
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -18,13 +18,25 @@ def init(
     context: typer.Context,
     model: Annotated[str | None, typer.Option(help="The chat model, as provider:name.")] = None,
     base_url: Annotated[str | None, typer.Option(help="The address of an OpenAI-compatible server.")] = None,
+    embedder: Annotated[
+        str | None, typer.Option(help="The embedder, such as multilingual. Without --model, only this is set.")
+    ] = None,
 ) -> None:
-    """Choose a model, test it with a tool call, and save it in config.toml."""
+    """Choose a model and an embedder, test them, and save them in config.toml."""
+    model = model or context.obj["model"]
+    if model or base_url or not embedder:
+        _choose_model(context, model, base_url)
+    if embedder := embedder or (None if model else _offer_multilingual(context)):
+        _choose_embedder(context, embedder)
+    say("Now try: wakeful chat")
+
+
+def _choose_model(context: typer.Context, model: str | None, base_url: str | None) -> None:
     from wakeful.app.config import CONFIG
     from wakeful.app.model_check import context_on_server, context_problems, prove_model
     from wakeful.app.settings import environment
 
-    model, key = model or context.obj["model"], None
+    key = None
     if not model and not sys.stdin.isatty():
         raise InvalidInput("Name the model with --model, or run this in a terminal.")
     if not model:
@@ -65,4 +77,31 @@ def _save(path: Path, chosen: dict[str, str | None], served: int | None) -> None
         say(f"Removed context_tokens = {old_size} from [gateway], since it was the previous model's.")
     elif chosen["base_url"] and not old_size:
         say("The server does not tell its context size. If you know it, set context_tokens under [gateway].")
-    say(f"Saved in {path}. Now try: wakeful chat")
+    say(f"Saved in {path}.")
+
+
+def _offer_multilingual(context: typer.Context) -> str | None:
+    from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER, MULTILINGUAL
+
+    settings = read_settings(context)
+    if settings.embedder != DEFAULT_EMBEDDER or settings.embedder_url:  # the user has chosen already
+        return None
+    say("Memory is searched by meaning in English. For other languages there is a larger embedder, of 118 MB.")
+    return MULTILINGUAL if typer.confirm("Use the multilingual embedder?") else None
+
+
+def _choose_embedder(context: typer.Context, embedder: str) -> None:
+    from wakeful.app.config import CONFIG, save_config
+    from wakeful.app.settings import environment
+
+    mind = open_mind(context, embedder=embedder)
+    embedding = mind.runtime.home.embedding
+    if embedding.wanted:
+        embedding.loaded()  # downloads it, and raises if it does not work
+    save_config(mind.home / CONFIG, {"embedder": embedder})
+    say(f"The embedder is {embedding.name}. Saved in {mind.home / CONFIG}.", "green")
+    vectors = mind.runtime.stores(mind.user).vectors
+    if embedding.wanted and vectors.waiting(vectors.space()):
+        say("To embed what is stored already, run: wakeful db reindex")
+    if environment().get("WAKEFUL_EMBEDDER", embedder) != embedder:
+        say("WAKEFUL_EMBEDDER names another embedder and takes precedence. Unset it to use this one.", "yellow")

@@ -10,8 +10,13 @@ from numpy.typing import NDArray
 from wakeful.cognition.types.errors import WakefulError
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "multilingual"
+"""What a user sets to get `MULTILINGUAL_EMBEDDER`."""
+MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_CHUNKS = 256
 """How much of one record is embedded. Keywords cover all of it."""
+SMALL_PRODUCT = 250_000
+"""Above this many multiplications OpenBLAS wakes its threads, which then spin. That takes 35% more CPU a turn."""
 
 Vector = NDArray[np.float32]
 

@@ -13,9 +13,16 @@ from pydantic import SecretStr
 
 from wakeful.cognition.ranking.calibration import SAMPLES, Calibration, calibrate
 from wakeful.cognition.types.errors import explain
-from wakeful.memory.recall.embedders import Chunk, Embedder, EmbedderUnavailable, Vector
+from wakeful.memory.recall.embedders import (
+    MULTILINGUAL,
+    MULTILINGUAL_EMBEDDER,
+    Chunk,
+    Embedder,
+    EmbedderUnavailable,
+    Vector,
+)
 from wakeful.memory.recall.langchain_embedder import LangChainEmbedder
-from wakeful.memory.recall.onnx_embedder import local_embedder
+from wakeful.memory.recall.local_embedder import local_embedder
 
 TIMEOUT_SECONDS = 30
 RETRY_SECONDS = 300
@@ -85,6 +92,8 @@ def choose_embedding(
         return Embedding(name, lambda: LangChainEmbedder(name, choice))
     if choice.lower() == "none":
         return Embedding(choice, None)
+    if choice.lower() == MULTILINGUAL and not url:
+        return Embedding(MULTILINGUAL_EMBEDDER, lambda: local_embedder(MULTILINGUAL_EMBEDDER))
     provider, colon, model = choice.partition(":")
     if url and not (colon and provider in ("openai", "ollama")):
         provider, model = "openai", choice  # at an address, "nomic-embed-text:v1.5" is all name

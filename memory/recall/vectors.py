@@ -15,7 +15,7 @@ from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.db.search_schema import chunks, listings, sentence_vectors, spaces
-from wakeful.memory.recall.embedders import Chunk, EmbedderUnavailable, Vector, unit
+from wakeful.memory.recall.embedders import SMALL_PRODUCT, Chunk, EmbedderUnavailable, Vector, unit
 from wakeful.memory.recall.embedding import Embedding
 from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.stored_vectors import pack, unpack
@@ -25,8 +25,6 @@ MIN_BATCH = 8
 """How many records may wait to be embedded together. Embedding them in every turn takes 7% more CPU a turn."""
 MAX_SCAN = 2000
 """How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
-SMALL_PRODUCT = 250_000
-"""Above this many multiplications OpenBLAS wakes its threads, which then spin. That takes 35% more CPU a turn."""
 
 
 class Vectors:
