@@ -43,14 +43,14 @@ class BertConfig:
 class BertEncoder:
     def __init__(self, config: BertConfig, weights: Path) -> None:
         self._config = config
-        self._file: Any = safe_open(weights, framework="numpy")
+        file: Any = safe_open(weights, framework="numpy")  # its methods have no annotations
         # This table is most of a multilingual model, so it stays on disk and a text reads only its own rows.
-        self._words = self._file.get_slice("embeddings.word_embeddings.weight")
+        self._words = file.get_slice("embeddings.word_embeddings.weight")
         if (kind := self._words.get_dtype()) not in ("F16", "F32"):
             raise ValueError(f"only F32 and F16 weights run without an ONNX file, and its are {kind}")
-        names = self._file.keys()
+        names = file.keys()
         self._weights = {
-            name: self._load(name)
+            name: _arranged(name, file.get_tensor(name).astype(np.float32))
             for name in names
             if name.startswith(("embeddings.", "encoder.")) and "word_embeddings" not in name
         }
@@ -88,13 +88,13 @@ class BertEncoder:
         scaled: Vector = centred / np.sqrt((centred * centred).mean(axis=-1, keepdims=True) + self._config.epsilon)
         return scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
 
-    def _load(self, name: str) -> Vector:
-        """A tensor. A dense layer's matrix comes as a stack of blocks, each of inputs by `BLOCK` outputs."""
-        tensor: Vector = self._file.get_tensor(name).astype(np.float32)
-        if tensor.ndim == 1 or name.startswith("embeddings."):
-            return tensor
-        outputs, inputs = tensor.shape
-        return np.ascontiguousarray(tensor.reshape(-1, math.gcd(outputs, BLOCK), inputs).swapaxes(1, 2))
+
+def _arranged(name: str, tensor: Vector) -> Vector:
+    """A dense layer's matrix as a stack of blocks, each of inputs by `BLOCK` outputs. Any other tensor as it is."""
+    if tensor.ndim == 1 or name.startswith("embeddings."):
+        return tensor
+    outputs, inputs = tensor.shape
+    return np.ascontiguousarray(tensor.reshape(-1, math.gcd(outputs, BLOCK), inputs).swapaxes(1, 2))
 
 
 def _product(left: Vector, stack: Vector) -> Vector:
