@@ -15,6 +15,7 @@ from wakeful.memory.db.search_schema import spaces
 from wakeful.memory.recall import stored_vectors as stored
 from wakeful.memory.recall.chroma import Chroma
 from wakeful.memory.recall.embedders import Vector
+from wakeful.memory.recall.scanner import Scanner
 from wakeful.memory.recall.stored_vectors import BATCH
 
 MAX_SPACES = 64
@@ -22,6 +23,9 @@ MAX_SPACES = 64
 
 class Index(Protocol):
     """A vector index, shared by all users of one `Mind`. A space is one user's vectors under one embedder."""
+
+    scanner: Scanner
+    """For searches among some of a space's records."""
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
         """The records with the chunks nearest to the vector, nearest first."""
@@ -67,6 +71,7 @@ class LocalIndex:
     """An `Index` on Chroma in a folder of the home."""
 
     def __init__(self, db: Database, chroma: Chroma) -> None:
+        self.scanner = Scanner(db)
         self._db = db
         self._chroma = chroma
         self._tails: LRUCache[str, _Tail] = LRUCache(MAX_SPACES)
@@ -104,6 +109,7 @@ class LocalIndex:
 
     def purge(self) -> None:
         """Chroma only marks what is deleted, so erased vectors go by throwing its folder away, whoever owns it."""
+        self.scanner.clear()
         with self._lock:
             self._tails.clear()
             self._chroma.ask_for_purge()
@@ -113,6 +119,7 @@ class LocalIndex:
             self._purge_if_asked()
 
     def close(self) -> None:
+        self.scanner.clear()
         with self._lock:
             self._tails.clear()
             self._chroma.close()

@@ -16,6 +16,7 @@ from wakeful.memory.db.search_schema import retired_spaces, spaces
 from wakeful.memory.recall import stored_vectors as stored
 from wakeful.memory.recall.chroma_server import ChromaServer, ChromaUnavailable, Collection, CollectionGone
 from wakeful.memory.recall.embedders import Vector
+from wakeful.memory.recall.scanner import Scanner
 
 REST = 15.0
 """Seconds to wait before trying a failed server again."""
@@ -33,6 +34,7 @@ class SharedIndex:
     """
 
     def __init__(self, db: Database, server: ChromaServer) -> None:
+        self.scanner = Scanner(db)
         self._db = db
         self._server = server
         self._known: FIFOCache[str, Collection | None] = FIFOCache(MAX_KNOWN)
@@ -66,6 +68,7 @@ class SharedIndex:
         return self.fault() is None
 
     def purge(self) -> None:
+        self.scanner.clear()
         self.tidy()
 
     def tidy(self) -> None:
@@ -86,6 +89,7 @@ class SharedIndex:
         return None
 
     def close(self) -> None:
+        self.scanner.clear()
         self._server.close()
 
     @contextmanager

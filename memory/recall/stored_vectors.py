@@ -31,6 +31,7 @@ class Page:
     """The vectors of some whole records."""
 
     ids: list[str]
+    records: list[int]
     vectors: Vector
     through: int
     """The last of the records."""
@@ -43,8 +44,8 @@ def page_after(db: Database, space: str, through: int) -> Page | None:
         return None
     if is_full := len(rows) == PAGE:  # the last record may have been cut in two
         rows = [row for row in rows if row.record != rows[-1].record] or rows
-    ids = [f"{row.record}:{row.seq}" for row in rows]
-    return Page(ids, unpack(row.vector for row in rows), rows[-1].record, is_last=not is_full)
+    ids, records = [f"{record}:{seq}" for record, seq, _ in rows], [record for record, _, _ in rows]
+    return Page(ids, records, unpack(vector for _, _, vector in rows), records[-1], is_last=not is_full)
 
 
 def has_batch_after(db: Database, space: str, through: int) -> bool:

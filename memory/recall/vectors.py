@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, Text, func, select
 
 from wakeful.cognition.ranking.pool import Similarity
 from wakeful.cognition.types.records import Record
@@ -18,13 +18,18 @@ from wakeful.memory.db.search_schema import chunks, listings, sentence_vectors, 
 from wakeful.memory.recall.embedders import SMALL_PRODUCT, Chunk, EmbedderUnavailable, Vector, unit
 from wakeful.memory.recall.embedding import Embedding
 from wakeful.memory.recall.index import Index
+from wakeful.memory.recall.scanner import Seqs
 from wakeful.memory.recall.stored_vectors import pack, unpack
 
 PAGE = 64
 MIN_BATCH = 8
 """How many records may wait to be embedded together. Embedding them in every turn takes 7% more CPU a turn."""
-MAX_SCAN = 2000
-"""How many chunks a filtered search reads from SQL. Chroma's own filters are a hundred times slower than it is."""
+FEW = 2000
+"""A filtered search reads the vectors of up to this many records from SQL. More are first narrowed down in memory."""
+MANY = 10_000
+"""If this many records pass a filter, it is tried on the nearest before it is tried on all."""
+SPARE = 200
+"""How many more records than are wanted are read from SQL, since the vectors in memory are rounded."""
 
 
 class Vectors:
@@ -122,15 +127,10 @@ class Vectors:
             scope.db.write(scope.delete(sentence_vectors))
 
     def nearest(self, space: str, vector: Vector, conditions: Conditions, count: int) -> list[int]:
-        """The records nearest to the vector among those that meet the conditions."""
+        """The records nearest to the vector among those that meet the conditions. With conditions, it is exact."""
         if not conditions:
             return self._index.nearest(space, vector, count * 2)[:count]
-        scope = self._scope
-        allowed = scope.select(records, records.c.seq).where(*conditions)
-        seqs = scope.db.values(allowed.order_by(records.c.time.desc(), records.c.seq.desc()).limit(MAX_SCAN))
-        if len(seqs) == MAX_SCAN:  # a wide filter: most of what the index finds will pass it
-            near = records.c.seq.in_(self._index.nearest(space, vector, count * 10))
-            seqs = seqs[: MAX_SCAN // 4] + scope.db.values(select(records.c.seq).where(near, *conditions))
+        seqs = self._shortlist(space, vector, conditions, count + SPARE).tolist()
         if not (rows := self._chunks(space, seqs, "record", "vector")):
             return []
         order = np.argsort(-(unpack(row.vector for row in rows) @ vector), kind="stable")
@@ -164,6 +164,26 @@ class Vectors:
             token_weights=token_weights,
             passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
         )
+
+    def _shortlist(self, space: str, vector: Vector, conditions: Conditions, count: int) -> Seqs:
+        """The records that meet the conditions: all of a few, or else about the nearest `count`."""
+        scanner, passing = self._index.scanner, self._passing(conditions, MANY)
+        if len(passing) <= FEW:
+            return passing
+        if len(passing) < MANY:
+            return scanner.ranked(space, vector, passing)[:count]
+        ranked = scanner.ranked(space, vector)
+        # Testing every record is slow, and with so wide a filter enough of the nearest usually pass.
+        passing = self._passing([*conditions, self._scope.among(records.c.seq, ranked[: count * 10].tolist())])
+        if len(passing) < count:
+            passing = self._passing(conditions)
+        return ranked[np.isin(ranked, passing)][:count]
+
+    def _passing(self, conditions: Conditions, limit: int | None = None) -> Seqs:
+        """The records that meet the conditions. They come as one string, which is several times faster than rows."""
+        found = self._scope.select(records, records.c.seq).where(*conditions).limit(limit).subquery()
+        joined = self._scope.db.value(select(func.aggregate_strings(found.c.seq.cast(Text), ",")))
+        return np.fromstring(joined or "", dtype=np.int64, sep=",")
 
     def _chunks(self, space: str, seqs: Sequence[int], *names: str) -> Sequence[Any]:
         query = self._scope.select(chunks, *chunks.c[names]).where(chunks.c.space == space)

@@ -1,0 +1,97 @@
+"""Compares a query with every one of a large set of records, from a compact copy of their vectors in memory.
+
+A filtered search cannot use Chroma: its own filters are a hundred times slower than it is, and filtering its answer
+misses whatever lies behind the records that the filter leaves out.
+"""
+
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from wakeful.memory.db.engine import Database
+from wakeful.memory.recall import stored_vectors as stored
+from wakeful.memory.recall.embedders import Vector
+
+MAX_BYTES = 256_000_000
+"""For all users together, unless one alone needs more. 100,000 vectors of 384 dimensions take 40 MB."""
+
+Seqs = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Vectors rounded to a byte a number, each with its record and the scale that restores it."""
+
+    records: Seqs
+    rounded: NDArray[np.int8]
+    scales: Vector
+
+    @classmethod
+    def of(cls, page: stored.Page) -> "_Block":
+        scales = np.maximum(np.abs(page.vectors).max(axis=1), 1e-9) / 127
+        return cls(np.array(page.records), np.rint(page.vectors / scales[:, None]).astype(np.int8), scales)
+
+    def joined(self, other: "_Block") -> "_Block":
+        return _Block(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    def cosines(self, vector: Vector, wanted: NDArray[np.bool_]) -> Vector:
+        # Unlike `@`, `einsum` makes no copy in floats, and does not wake OpenBLAS's threads.
+        found: Vector = np.einsum("ij,j->i", self.rounded[wanted], vector) * self.scales[wanted]
+        return found
+
+
+@dataclass(frozen=True)
+class _Copy:
+    """The vectors of one space, up to the record `through`."""
+
+    blocks: tuple[_Block, ...] = ()
+    through: int = 0
+    witness: str = ""
+
+    def size(self) -> int:
+        return min(sum(block.rounded.nbytes for block in self.blocks) + 1000, MAX_BYTES)
+
+
+class Scanner:
+    """A space is copied at its first use here, so a process that filters on few records never holds one."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._copies: LRUCache[str, _Copy] = LRUCache(MAX_BYTES, _Copy.size)
+        self._lock = threading.Lock()
+
+    def ranked(self, space: str, vector: Vector, among: Seqs | None = None) -> Seqs:
+        """All the records, or those `among` some, nearest first. Rounding moves a cosine by about 0.001."""
+        if not (blocks := self._current(space).blocks):
+            return np.array([], dtype=np.int64)
+        owners = np.concatenate([block.records for block in blocks])
+        wanted = np.full(len(owners), True) if among is None else np.isin(owners, among)
+        each = np.split(wanted, np.cumsum([len(block.records) for block in blocks[:-1]], dtype=int))
+        cosines = np.concatenate([block.cosines(vector, its) for block, its in zip(blocks, each, strict=True)])
+        records, firsts = np.unique(owners[wanted], return_index=True)
+        return records[np.argsort(-np.maximum.reduceat(cosines, firsts), kind="stable")]
+
+    def clear(self) -> None:
+        with self._lock:
+            self._copies.clear()
+
+    def _current(self, space: str) -> _Copy:
+        """A space only grows, so its copy needs only what was added since. A restored store is copied again."""
+        db = self._db
+        with self._lock:
+            copy = self._copies.get(space)
+        if not copy or copy.witness != stored.witness(db, space, copy.through):
+            copy = _Copy()
+        blocks, through = list(copy.blocks), copy.through
+        while page := stored.page_after(db, space, through):
+            block, through = _Block.of(page), page.through
+            is_small = blocks and len(blocks[-1].records) < stored.PAGE // 2
+            blocks.append(blocks.pop().joined(block) if is_small else block)
+        if through != copy.through:
+            copy = _Copy(tuple(blocks), through, stored.witness(db, space, through))
+            with self._lock:
+                self._copies[space] = copy
+        return copy
