@@ -25,7 +25,8 @@ def recall(
     why: Annotated[bool, typer.Option("--why", help="Show how much each signal added to the score.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Search memory, with no model call."""
+    """Search memory, with no model call. If nothing matches well, it says so above the closest records."""
+    from wakeful.cognition.rules.matches import caveat
     from wakeful.cognition.types.metadata import read_filter
     from wakeful.cognition.types.trust import accept_trust
 
@@ -37,6 +38,8 @@ def recall(
     )
     if memory.warning:
         note(memory.warning, "yellow")
+    if weak := caveat(hits):
+        (note if as_json else say)(weak, "yellow")
     rows = []
     for hit in hits:
         shown = plain(hit.shown)

@@ -10,6 +10,7 @@ from wakeful.app.mind import Mind
 from wakeful.cognition.attention import profile
 from wakeful.cognition.language.times import read_when
 from wakeful.cognition.rules.fences import fence, quoted
+from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import accept_count, accept_text
@@ -42,7 +43,8 @@ class Toolkit:
         hits = self.mind().memory.recall(query, accept_count(k, "number of hits", 100))
         hits = [hit for hit in hits if hit.is_worth_showing]
         lines = [quoted(hit.shown, hit.trust, hit.time, hit.speaker) for hit in hits]
-        return _output(lines or ["Nothing was found."], hits)
+        heading = [weak] if (weak := caveat(hits)) else []
+        return _output([*heading, *lines] or ["Nothing was found."], hits)
 
     def remember(self, text: str) -> str:
         """Store a note, to be recalled later. Write it so that it stands by itself."""

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wakeful.cognition.ranking.excerpts import pieces
 from wakeful.cognition.rules.fences import fence, quoted
+from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import clip, count_tokens
@@ -46,6 +47,8 @@ def search_memory(arguments: Search, situation: Situation) -> ToolResult:
         return ToolResult(text=f"The last page is {pages}." if matches else "Nothing was found.")
     total = f"{len(matches)}{' or more' * (len(matches) >= MAX_MATCHES)}"
     heading = f"Found {total}. Page {arguments.page} of {pages}:"
+    if arguments.query.strip() and (weak := caveat(matches)):
+        heading = weak if pages == 1 else f"{weak} {total}, page {arguments.page} of {pages}."
     return ToolResult(
         text="\n".join([heading, *(_line(hit, room // len(hits)) for hit in hits)]),
         trust=weakest(["agent", *(hit.trust for hit in hits)]),

@@ -12,6 +12,7 @@ from wakeful.app.service.console.charts.plots import Period, bars, curve
 from wakeful.app.service.console.render import render
 from wakeful.app.service.dependencies import Caller, Paging
 from wakeful.cognition.language.words import fold
+from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import ASSISTANT, accept_trust
@@ -107,7 +108,7 @@ def search(
         until=until or None,
         trust=accept_trust(trust) if trust else None,
     )
-    return frame.show("search.html", page=paging.of(hits), warning=mind.memory.warning)
+    return frame.show("search.html", page=paging.of(hits), warning=mind.memory.warning, caveat=caveat(hits))
 
 
 @router.get("/imports")

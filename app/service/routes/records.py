@@ -3,8 +3,10 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
+from pydantic import Field
 
 from wakeful.app.service.dependencies import Caller, Page, Paging, Time
+from wakeful.cognition.rules.matches import caveat, has_good_match
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.metadata import read_filter
 from wakeful.cognition.types.records import Hit
@@ -25,6 +27,11 @@ class NewRecord(Frozen):
     metadata: dict[str, Any] | None = None
 
 
+class Hits(Page[Hit]):
+    matched: bool = Field(description="Whether any hit matches well. If not, the items are only the closest records.")
+    caveat: str | None = Field(description="A sentence to show above the items, if none of them matches well.")
+
+
 @router.get("/recall")
 def recall(
     query: str,
@@ -36,14 +43,14 @@ def recall(
     thread: str | None = None,
     trust: Trust | None = None,
     metadata: Annotated[str | None, Query(description='A filter in JSON, such as {"year": [2025, 2026]}.')] = None,
-) -> Page[Hit]:
+) -> Hits:
     """The records that best answer the query, with the score from each signal. It calls no model."""
     k, wanted = min(paging.needed, MAX_HITS), read_filter(metadata)
-    return paging.of(
-        mind.memory.recall(
-            query, k, since=since, until=until, speaker=speaker, thread=thread, trust=trust, metadata=wanted
-        )
+    hits = mind.memory.recall(
+        query, k, since=since, until=until, speaker=speaker, thread=thread, trust=trust, metadata=wanted
     )
+    page = paging.of(hits)
+    return Hits(items=page.items, next=page.next, matched=has_good_match(hits), caveat=caveat(hits))
 
 
 @router.post("/records")
