@@ -19,7 +19,7 @@ class Finding(Frozen):
 
 def examine(mind: Mind, *, call: bool) -> list[Finding]:
     stores = mind.runtime.stores(mind.user)
-    integrity, corpus, budget = mind.runtime.home.db.integrity(), stores.listings.corpus(), stores.budget
+    integrity, corpus, budget = mind.runtime.home.db.integrity(), stores.keywords.corpus(), stores.budget
     return [
         Finding(part="home", status="ok", detail=f"{mind.home}, user {mind.user}, zone {mind.runtime.home.zone}"),
         Finding(part="store", status="ok", detail=f"sound, with {corpus.records if corpus else 0:,} records to recall")

@@ -104,7 +104,7 @@ class Mind:
     @property
     def imports(self) -> Imports:
         stores = self._deps.stores
-        return Imports(stores.scope, stores.records, stores.associations, stores.vectors, stores.erasure, self.home)
+        return Imports(stores.scope, stores.records, stores.vectors, stores.erasure, self.home)
 
     @property
     def rules(self) -> Rules:
@@ -153,7 +153,8 @@ class Mind:
 
     @property
     def entities(self) -> Entities:
-        return Entities(self._deps.stores.associations)
+        stores = self._deps.stores
+        return Entities(stores.associations, stores.aliases, stores.ledger, stores.listings)
 
     @property
     def db(self) -> DatabaseAdmin:

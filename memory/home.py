@@ -17,7 +17,9 @@ from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import events, state
 from wakeful.memory.db.scope import Clock, Scope
 from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
+from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations, AssociationSettings
+from wakeful.memory.entity_graph.spreading import Spreading
 from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores
@@ -29,7 +31,8 @@ from wakeful.memory.recall.chroma import Chroma
 from wakeful.memory.recall.chroma_server import ChromaServer
 from wakeful.memory.recall.embedding import Embedding
 from wakeful.memory.recall.index import Index, LocalIndex
-from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.keywords import Keywords
+from wakeful.memory.recall.listings import Listings
 from wakeful.memory.recall.lookup import Lookup
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.sentences import Sentences
@@ -130,14 +133,18 @@ class Stores:
     def __init__(self, home: Home, user: str, settings: StoreSettings, *, judging: bool) -> None:
         self.scope = scope = Scope(home.db, user, home.clock, home.zone)
         self.leases = home.leases
-        self.associations = Associations(scope, settings.associations)
-        self.listings = Listings(scope, self.associations)
+        self.keywords = Keywords(scope)
+        self.associations = Associations(scope, self.keywords, settings.associations)
+        self.listings = Listings(scope, self.keywords, self.associations)
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
-        self.recall = Recall(scope, self.records, self.listings, self.vectors, self.associations)
-        self.lookup = Lookup(self.records, self.listings, self.recall)
+        self.state = State(scope)
         self.conflicts = Conflicts(scope, self.records)
         self.ledger = Ledger(scope, self.records, self.conflicts, settings.facts)
+        self.aliases = Aliases(scope, self.associations)
+        spreading = Spreading(self.associations, self.aliases, self.ledger)
+        self.recall = Recall(scope, self.records, self.listings, self.keywords, self.vectors, spreading, self.state)
+        self.lookup = Lookup(self.records, self.listings, self.recall)
         self.profile = Profile(scope, self.ledger, settings.facts)
         self.sentences = Sentences(scope, self.records, home.embedding)
         self.skills = SkillBook(scope, self.records)
@@ -149,7 +156,6 @@ class Stores:
         self.journal = Journal(scope)
         self.approvals = ApprovalBook(scope)
         self.budget = Budget(scope, settings.daily_tokens)
-        self.state = State(scope)
         self.replay = Replay(scope, self.records, self.state)
         self.outbox = Outbox(scope, self.records)
         self.timers = TimerBook(scope, self.records, self.state, self.outbox)
@@ -168,7 +174,9 @@ class Stores:
             self.state,
             self.is_busy,
         )
-        self.erasure = Erasure(scope, affected, self.listings, self.associations, self.vectors, home.scrubber)
+        self.erasure = Erasure(
+            scope, affected, self.listings, self.associations, self.aliases, self.vectors, home.scrubber
+        )
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
 
     def is_busy(self, thread: str) -> bool:

@@ -116,10 +116,12 @@ class Memory:
         thread: str | None = None,
         trust: Trust | Collection[Trust] | None = None,
         metadata: Mapping[str, Any] | None = None,
+        distinct: bool = True,
     ) -> list[Hit]:
         """The `k` records that best answer the query, from `since` up to but not including `until`.
 
         With `metadata={"team": "red", "year": [2025, 2026]}`, a record must have each key, with one of its values.
+        Records that say the same share one hit, unless `distinct` is false.
         """
         if not isinstance(query, str):
             raise InvalidInput(f"The query must be text, not {type(query).__name__}.")
@@ -137,8 +139,9 @@ class Memory:
             conditions.append(records.c.thread == storable(thread))
         if metadata is not None:
             conditions += [self._scope.db.dialect.has_metadata(*each) for each in accept_filter(metadata).items()]
-        hits, self._shortfall = self._recall.search(storable(query), k, conditions)
-        return self._ledger.marked(hits)
+        found = self._recall.search(storable(query), k, conditions, distinct=distinct)
+        self._shortfall = self._recall.warning(found)
+        return self._ledger.marked(found.hits)
 
     def history(self, thread: str = "main", limit: int = 50) -> list[Record]:
         """The last messages and replies of a thread, oldest first."""

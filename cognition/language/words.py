@@ -1,9 +1,11 @@
-"""Splits text into words, sentences and stemmed search terms."""
+"""Splits text into words, sentences and stemmed terms."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import pairwise
 
+import regex
 import Stemmer
 
 
@@ -16,6 +18,10 @@ def vocabulary(listing: str) -> frozenset[str]:
 
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+"""Thai, Lao, Burmese and Khmer, which put no spaces between words either."""
+SPACED_LETTER = rf"(?:(?![{CJK}{SOUTHEAST_ASIAN}])[\p{{L}}\p{{N}}\p{{Mn}}\p{{Mc}}](?<!\p{{Variation_Selector}}))"
+"""For `regex`: a letter, digit or vowel mark of a script that puts spaces between its words."""
 
 STOP_WORDS = vocabulary("""
     a about above after again against all also am an and any are aren as at be because been before being below between
@@ -31,15 +37,17 @@ _ACKNOWLEDGEMENTS = vocabulary("""
     perfect right so sure thank thanks thx understood very welcome you
 """)
 
-_WORD = re.compile(f"[{CJK}]+|[^\\W_{CJK}]+")
-_CJK_RUN = re.compile(f"[{CJK}]")
-_CJK_WORD = re.compile(f"[{CJK}]{{2,}}")
-_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
+_WORD = regex.compile(rf"([{CJK}]+|(?:[{SOUTHEAST_ASIAN}](?<!\p{{P}}))+)|({SPACED_LETTER}+)")
+_CHARACTER = regex.compile(r"\X")
+_SIGNED_NAME = re.compile(r"(?<=[a-z])\+\+|(?<=\b[a-z])#(?!\w)", re.ASCII)
+# Hebrew and Arabic vowel marks, which most writers leave out, and the invisible characters that stand inside words.
+_OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u00ad\u200c\u200d\u2060]")
+_PLAIN_LETTERS = str.maketrans("ıđłøأإآ", "idloااا")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(
     r"(?:(?=\s)|(?<=[。！？]))"  # this only saves trying all the rest at every letter
     r"(?:(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e|a\.m|p\.m)\.)(?<!^\d\.)"
-    r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))\s+|(?<=[。！？])|\n+)",
+    r"(?:(?<=[.!?؟।])|(?<=[.!?][\"”’)]))\s+|(?<=[。！？])|\n+)",
     re.MULTILINE,
 )
 _ASKING = re.compile(
@@ -49,6 +57,7 @@ _ASKING = re.compile(
     r"|(?:please\s+)?(?:tell me|show me|remind me (?:what|when|where|who|which|how|of)|recall|list)\b",
     re.IGNORECASE,
 )
+QUESTION_MARKS = ("?", "？", "؟")
 _MAX_WORD = 64
 _stemmer = Stemmer.Stemmer("english")
 
@@ -65,14 +74,17 @@ def flat(text: str) -> str:
     return " ".join(fold(text).split())
 
 
+def without_optional_marks(text: str) -> str:
+    return _OPTIONAL.sub("", text)
+
+
 def words(text: str) -> list[str]:
-    """Folded words. Scripts that are written without spaces come as overlapping pairs of characters."""
+    """Folded words. Scripts without spaces come as overlapping pairs of characters, and "C#" as "csharp"."""
+    plain = without_optional_marks(fold(text)).translate(_PLAIN_LETTERS)
     found: list[str] = []
-    for word in _WORD.findall(fold(text)):
-        if len(word) > 1 and _CJK_RUN.match(word):
-            found += (word[at : at + 2] for at in range(len(word) - 1))
-        else:
-            found.append(word[:_MAX_WORD])
+    for run, word in _WORD.findall(_SIGNED_NAME.sub(lambda sign: "sharp " if sign[0] == "#" else "plusplus ", plain)):
+        pairs = map("".join, pairwise(_CHARACTER.findall(run))) if run else ()
+        found += [each[:_MAX_WORD] for each in [*pairs] or [run or word]]
     return found
 
 
@@ -80,14 +92,9 @@ def stem(word: str) -> str:
     return str(_stemmer.stemWord(word))
 
 
-def terms(text: str) -> list[str]:
-    """The stems of the words that carry meaning, in order."""
-    return [stem(word) for word in words(text) if word not in STOP_WORDS]
-
-
-def search_terms(text: str) -> list[str]:
-    """The terms, then the single Chinese characters, many of which are words by themselves."""
-    return terms(text) + [one for run in _CJK_WORD.findall(fold(text)) for one in _HAN.findall(run)]
+def terms(text: str, keep: Container[str] = ()) -> list[str]:
+    """The stems of the words that carry meaning, in order. Stop words are left out, but for those to `keep`."""
+    return [stem(word) for word in words(text) if word not in STOP_WORDS or word in keep]
 
 
 def sentences(text: str) -> list[str]:
@@ -101,7 +108,7 @@ def sentence_starts(text: str, after: int = 0) -> list[int]:
 
 def is_question(sentence: str) -> bool:
     """Whether a sentence asks for something, with or without its question mark."""
-    return sentence.rstrip(' "”’)!').endswith(("?", "？")) or bool(_ASKING.match(sentence))
+    return sentence.rstrip(' "”’)!').endswith(QUESTION_MARKS) or bool(_ASKING.match(sentence))
 
 
 def only_asks(text: str) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wakeful.cognition.language.query import Query
 from wakeful.cognition.language.samples import CHINESE, UNRELATED
 from wakeful.cognition.ranking.pool import Scores
 
@@ -19,6 +20,14 @@ class Calibration:
     def level(self, cosines: Scores) -> Scores:
         """Cosines on a scale where unrelated texts are at 0 and the same text at 1."""
         return (cosines - self.floor) / (1 - self.floor)
+
+    def reliability(self, query: Query, foreign_records: float) -> float:
+        """How far the embedder can be relied on for a query, given the share of the records that are not English.
+
+        An English embedder makes a little of other languages in Latin letters. Keywords do better than that among
+        records in the same language, but among English records it is all there is.
+        """
+        return 1 if self.multilingual else 1 - max(query.other_scripts, query.foreign * foreign_records)
 
 
 def calibrate(vectors: Scores) -> Calibration:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
-from wakeful.cognition.language.words import search_terms
+from wakeful.cognition.language.keywords import FRAGMENT, fragments, search_terms
 from wakeful.cognition.types.limits import count_tokens
 
 EXCERPT_TOKENS = 200
@@ -20,11 +20,14 @@ def excerpt(text: str, rarity: Mapping[str, float], closest: int) -> str:
     width = len(text) * EXCERPT_TOKENS // size
     last = len(text) - width
 
+    by_fragments = any(term.startswith(FRAGMENT) for term in rarity)
+
     def worth(start: int) -> tuple[float, int]:
         # Only the middle counts, so that a match comes with the words around it.
         margin = width // 8
         inner = text[start + margin * (start > 0) : start + width - margin * (start < last)]
-        return sum(rarity.get(term, 0) for term in sorted(set(search_terms(inner)))), -abs(start - closest)
+        held = sorted({*search_terms(inner), *(fragments(inner) if by_fragments else ())})
+        return sum(rarity.get(term, 0) for term in held), -abs(start - closest)
 
     start = max([*range(0, last, width // 2), last], key=worth)
     end = start + width

@@ -1,7 +1,7 @@
 """Hebbian learning of the links between entities.
 
-A link's weight has two parts. The base comes from the records in which both entities occur. The learned part, from -1
-to 1, comes from replies and feedback, moves the weight toward 0 or 1, and fades.
+A link's weight has two parts. The base comes from the records in which both entities occur, or from a fact that joins
+them. The learned part, from -1 to 1, comes from replies and feedback, moves the weight toward 0 or 1, and fades.
 """
 
 from collections.abc import Sequence
@@ -20,6 +20,8 @@ FAINT = 0.05
 """What has been learned is dropped when it has faded below this."""
 UNTRUSTED_SHARE = 0.5
 """What an untrusted record counts for, beside one of the user's own."""
+FACT_WEIGHT = 0.7
+"""The base weight of a link that a fact states."""
 MAX_CUES = 4
 MAX_ANSWERS = 3
 
@@ -63,11 +65,11 @@ def used_together(message: Record, reply: str, sources: Sequence[Record]) -> lis
         return []
     asked, said = set(terms(message.text)), set(terms(reply))
     offered = [
-        [term for term in entities(source.text) if term not in asked]
+        [key for key in entities(source.text) if asked.isdisjoint(key.split())]
         for source in sources
         if not only_asks(source.text)
     ]
-    taken = [[term for term in found if term in said] for found in offered]
+    taken = [[key for key in found if said.intersection(key.split())] for found in offered]
     # The first of the records that are most fully repeated, since the workspace is in recall's order.
     best = max(range(len(offered)), key=lambda at: len(taken[at]) / max(len(offered[at]), 1), default=None)
     if best is None or not taken[best]:

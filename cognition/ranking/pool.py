@@ -32,9 +32,11 @@ class Candidates(NamedTuple):
     position: Sequence[int]
     terms: Sequence[str]
     """Each record's terms, with spaces between."""
+    fragments: Sequence[str | None]
     new_terms: Sequence[int]
     asks: Sequence[bool]
     mentions_time: Sequence[bool]
+    first_hand: Sequence[float | None]
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Similarity:
     token_weights: Scores
     passage: Scores
     """The token match of the best chunk."""
+    words: Sequence[str] = ()
+    """The word that each query token is part of."""
 
     @classmethod
     def none(cls, records: int) -> "Similarity":
@@ -86,7 +90,7 @@ class Pool:
 
     @cached_property
     def term_weights(self) -> Scores:
-        weights: Scores = np.array(list(self.rarity.values()))
+        weights: Scores = np.array(list(self.rarity.values())) ** (1.5 if self.query.fragments else 1)
         return weights / max(float(weights.sum()), 1e-9)
 
     @cached_property
@@ -96,13 +100,21 @@ class Pool:
 
     @cached_property
     def keywords(self) -> Scores:
-        """BM25, as a share of the pool's best."""
-        return share(self.matches @ self.term_weights)
+        """BM25 over whole words, as a share of the pool's best."""
+        words = len(self.query.terms)  # they come before the fragments
+        return share(self.matches[:, :words] @ self.term_weights[:words])
+
+    @cached_property
+    def fragments(self) -> Scores:
+        """BM25 over words and their fragments, as a share of the pool's best. It is 0 for an English query."""
+        return share(self.matches @ self.term_weights) * bool(self.query.fragments)
 
     def saturated(self, terms: Sequence[str]) -> Scores:
         found = [text.count(f" {term} ") for term in terms for text in self._padded]
         counts = np.array(found, np.float64).reshape(len(terms), len(self)).T
-        damping = 1.2 * (0.25 + 0.75 * self.lengths / self.mean_length)
+        # BM25's k1 and b. Fragments repeat by chance, so a second one counts for less.
+        k1, b = (0.4, 0.6) if self.query.fragments else (1.2, 0.75)
+        damping = k1 * (1 - b + b * self.lengths / self.mean_length)
         return np.asarray(counts / (counts + damping[:, None]))
 
     def holds(self, term: str) -> NDArray[np.bool_]:
@@ -117,7 +129,8 @@ class Pool:
 
     @cached_property
     def _padded(self) -> list[str]:
-        return [f" {found} " for found in self.candidates.terms]
+        found = zip(self.candidates.terms, self.candidates.fragments, strict=True)
+        return [f" {terms} {fragments} " if self.query.fragments else f" {terms} " for terms, fragments in found]
 
 
 def share(scores: Scores) -> Scores:

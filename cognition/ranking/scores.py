@@ -19,7 +19,7 @@ EQUAL = 0.75
 class Weight(NamedTuple):
     with_tokens: float
     without: float
-    """When there are no token vectors, or the embedder cannot read the query's script."""
+    """When there are no token vectors, or the embedder cannot read the query's language."""
 
 
 SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
@@ -27,6 +27,7 @@ SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
     "passage": (lambda pool: pool.similarity.passage, Weight(5, 0)),
     "meaning": (lambda pool: pool.similarity.cosine * pool.similarity.reliability, Weight(4, 12)),
     "keywords": (lambda pool: pool.keywords, Weight(1.5, 6)),
+    "fragments": (lambda pool: pool.fragments, Weight(8, 20)),
     "context": (signals.context, Weight(1, 3)),
     "period": (signals.period, Weight(3, 5)),
     "answer": (signals.answer, Weight(1.5, 1.5)),
@@ -45,7 +46,7 @@ THEMES: dict[str, tuple[Callable[[Pool, Places], Scores], Weight]] = {
     "theme": (lambda pool, leaders: signals.theme(pool, leaders) * pool.similarity.reliability, Weight(5, 5)),
     "theme words": (signals.theme_words, Weight(0, 4)),
 }
-_OWN = ("passage", "meaning", "keywords", "association", "learned", "date", "when")
+_OWN = ("passage", "meaning", "keywords", "fragments", "association", "learned", "date", "when")
 
 
 def contributions(pool: Pool) -> dict[str, Scores]:

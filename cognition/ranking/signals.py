@@ -50,7 +50,7 @@ def response(pool: Pool) -> Scores:
 
 
 def association(pool: Pool) -> Scores:
-    """It holds an entity that activation has reached through another record."""
+    """It holds an entity that activation has reached through another record, or through facts."""
     dark, seqs = np.ones(len(pool)), np.array(pool.candidates.record)
     for one in pool.active:
         if isinstance(one.origin, int):
@@ -59,7 +59,7 @@ def association(pool: Pool) -> Scores:
 
 
 def learned(pool: Pool) -> Scores:
-    """It holds an entity that use has linked to one of the query's terms.
+    """It holds an entity that use, or the user, has linked to one of the query's terms.
 
     The link stands in for that term. Where the record has the term itself it adds little, or what was once asked about
     a person would lead every later answer about them.

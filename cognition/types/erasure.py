@@ -4,14 +4,15 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass
 
+import regex
+
 from wakeful.cognition.language.entities import entities, is_name
-from wakeful.cognition.language.words import CJK, flat, plural, strings, terms
+from wakeful.cognition.language.words import SPACED_LETTER, flat, plural, strings, terms
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_text
 
 ERASED = "[erased]"
-_SPELLED = f"[^\\W_{CJK}]"  # a letter or digit of a script that puts spaces between its words
 _LONG_NUMBER = re.compile(r"(\d(?:[ -]?\d){6,})")
 
 
@@ -54,8 +55,8 @@ class Receipt(Frozen):
 class Phrase:
     """Words to erase, in any case, with or without accents. A long number may be in any groups."""
 
-    whole: re.Pattern[str]
-    anywhere: re.Pattern[str]
+    whole: regex.Pattern[str]
+    anywhere: regex.Pattern[str]
     text: str = ""
 
     @classmethod
@@ -65,11 +66,11 @@ class Phrase:
             raise InvalidInput("The text to erase is empty.")
         parts = _LONG_NUMBER.split(folded)  # the numbers are at the odd places
         anywhere = "".join(
-            "[ -]?".join(filter(str.isdecimal, part)) if at % 2 else re.escape(part) for at, part in enumerate(parts)
+            "[ -]?".join(filter(str.isdecimal, part)) if at % 2 else regex.escape(part) for at, part in enumerate(parts)
         )
-        before = f"(?<!{_SPELLED})" if re.match(_SPELLED, folded[0]) and not within_words else ""
-        after = f"(?!{_SPELLED})" if re.match(_SPELLED, folded[-1]) and not within_words else ""
-        return cls(re.compile(before + anywhere + after), re.compile(anywhere), text)
+        before = f"(?<!{SPACED_LETTER})" if regex.match(SPACED_LETTER, folded[0]) and not within_words else ""
+        after = f"(?!{SPACED_LETTER})" if regex.match(SPACED_LETTER, folded[-1]) and not within_words else ""
+        return cls(regex.compile(before + anywhere + after), regex.compile(anywhere), text)
 
     def is_in(self, *values: object) -> bool:
         """Whether it stands in any text of the values, which may be JSON."""
@@ -79,8 +80,8 @@ class Phrase:
         return bool(self.anywhere.search(flat(text)))
 
 
-NO_PHRASE = Phrase(re.compile("(?!)"), re.compile("(?!)"))
-EVERYTHING = Phrase(re.compile(""), re.compile(""))
+NO_PHRASE = Phrase(regex.compile("(?!)"), regex.compile("(?!)"))
+EVERYTHING = Phrase(regex.compile(""), regex.compile(""))
 
 
 def repeats(text: str, asked: str, source: str, unique_terms: Set[str]) -> bool:
@@ -92,5 +93,6 @@ def repeats(text: str, asked: str, source: str, unique_terms: Set[str]) -> bool:
     own, known = set(terms(text)), set(terms(source))
     if not (repeated := own & known & unique_terms):
         return False
-    names = {term for term, written in entities(source).items() if is_name(written) or not written.isalpha()}
+    names = {term for key, written in entities(source).items() if is_name(written) for term in key.split()}
+    names |= {term for term in known if not term.isalpha()}
     return bool(repeated & names or known.intersection(terms(asked))) or 3 * len(repeated) >= len(own)

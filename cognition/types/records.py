@@ -71,13 +71,21 @@ class Hit(Record):
     """A fact that it states has since been replaced or ended, or it is a note that has since been edited."""
     stale: dict[str, str] = {}
     """The sentences that state such a fact, each with its remark. If there are none, the whole record is superseded."""
+    restatements: list[str] = []
+    """The ids of the other records found that say the same. They share this hit's place."""
+
+    @property
+    def count(self) -> int:
+        """How many of the records found say this."""
+        return 1 + len(self.restatements)
 
     @property
     def shown(self) -> str:
         """The excerpt as a model reads it."""
+        times = f" (said {self.count} times)" if self.restatements else ""
         if self.superseded and not self.stale:
-            return f"{self.excerpt} (superseded since)"
-        return with_remarks(self.excerpt, self.stale)
+            return f"{self.excerpt}{times} (superseded since)"
+        return with_remarks(self.excerpt, self.stale) + times
 
     @property
     def is_a_match(self) -> bool:

@@ -39,7 +39,7 @@ def librarian(view: View) -> Iterator[Bid]:
 
 def _recalled(cue: str, view: View) -> Iterator[Bid]:
     found = view.recall(cue, view.places + SPARE_BIDS)
-    hits = _distinct([hit for hit in found if _may_enter(hit, cue, view)])
+    hits = [hit for hit in found if _may_enter(hit, cue, view)]
     withheld = [hit for hit in found[:HINTED] if not _may_enter(hit, cue, view)]
     if view.has_model and not view.errand and any(may_be_about(view.message.text, hit) for hit in withheld):
         yield Bid(kind="summary", text=NOT_SHOWN, salience=0.9)
@@ -62,11 +62,6 @@ def _may_enter(hit: Hit, cue: str, view: View) -> bool:
     if hit.trust != "untrusted" or view.errand or not view.has_model:
         return hit.is_worth_showing
     return is_about(view.message.text, cue, hit)
-
-
-def _distinct(hits: list[Hit]) -> list[Hit]:
-    """Of the hits with one speaker and one text, only the best."""
-    return list({(hit.speaker, hit.text): hit for hit in reversed(hits)}.values())[::-1]
 
 
 def _is_chatter(hit: Hit) -> bool:

@@ -110,9 +110,9 @@ class View:
             skip += map(reply_id, self._state.attempts)
             found = self.stores.recall.search(query, k, skip=skip)
             hits = self.stores.ledger.marked(found.hits)
-            self._found[query] = k, [h.model_copy(update={"excerpt": h.shown}) if h.superseded else h for h in hits]
+            self._found[query] = k, [hit.model_copy(update={"excerpt": hit.shown}) for hit in hits]
             if self.stores.vectors.embedding.wanted:
-                self._log.warn(found.shortfall)
+                self._log.warn(found.shortfall if self.errand else self.stores.recall.warning(found))
         return self._found[query][1][:k]
 
     @property

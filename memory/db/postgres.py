@@ -279,7 +279,7 @@ def best_matches(user: str, terms: Sequence[str], conditions: Conditions) -> Sel
     postings = found.join_from(_keywords, each, true()).where(_matches(user, terms, " | ")).subquery()
     count, length = (
         select(value.cast(Float)).where(corpora.c.user == user).scalar_subquery()
-        for value in (corpora.c.records, func.greatest(corpora.c.terms, 1))
+        for value in (corpora.c.records, func.greatest(corpora.c.terms + corpora.c.fragments, 1))
     )
     rarity = func.ln(func.greatest((count - postings.c.holders + 0.5) / (postings.c.holders + 0.5), 1.000001))
     saturation = postings.c.times / (postings.c.times + 0.3 + 0.9 * postings.c.length * count / length)

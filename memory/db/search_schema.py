@@ -17,6 +17,10 @@ listings = Table(
     required("asks", Boolean),
     required("mentions_time", Boolean),
     Column("standing", Text),  # the user's standing statements in it, one to a line. Null until it has been read
+    Column("fragments", Text),  # empty if it is English. Null if an earlier release listed it, with other terms
+    Column("is_foreign", Boolean),
+    Column("first_hand", Float),  # how far its speaker tells of themselves
+    Index("listings_outdated", "user", "record", **where("fragments IS NULL")),
     Index("listings_standing", "user", "record", **where("standing <> ''")),
     Index("listings_unread", "user", "record", **where("standing IS NULL")),
     Index("listings_by_place", "user", "sitting", "position"),
@@ -27,7 +31,13 @@ terms = keyed_table("terms", key("term"), required("records", Whole), sqlite_wit
 
 speakers = keyed_table("speakers", key("name"))
 
-corpora = keyed_table("corpora", required("records", Whole), required("terms", Whole))
+corpora = keyed_table(
+    "corpora",
+    required("records", Whole),
+    required("terms", Whole),
+    required("fragments", Whole),
+    required("foreign_records", Whole),
+)
 
 # The vectors of one user under one embedder. `through` is the last record that has been embedded.
 spaces = Table(
@@ -60,8 +70,11 @@ sentence_vectors = keyed_table(
     "sentence_vectors", key("digest"), required("record", Whole), required("vector", LargeBinary)
 )
 
-# The entity graph. One row joins all the entities of a record, as they are written: pairs would take far more room.
+# The entity graph. One row joins all the entities of a record, one to a line: pairs would take far more room.
 mentions = Table("mentions", metadata, key("record", Whole), required("user"), required("entities"))
+
+# The names that the user has joined or split, as they were written. A name that is the same as itself stays apart.
+aliases = keyed_table("aliases", key("key"), required("name"), required("same_as"))
 
 # What use has taught about the link between two entities, as of `time`. `one` sorts before `other`.
 links = keyed_table(

@@ -1,14 +1,14 @@
 """Stores the entity graph: the entities in each record, and the link weights learned from replies and feedback."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
+from typing import Any
 
 from pydantic import Field
 from sqlalchemy import func, select, union_all
 
-from wakeful.cognition.language.entities import MAX_ENTITIES, entities, with_terms
+from wakeful.cognition.language.entities import entities, with_keys
 from wakeful.cognition.ranking import links as hebb
 from wakeful.cognition.ranking.activation import Mention
 from wakeful.cognition.ranking.links import Pair
@@ -17,6 +17,7 @@ from wakeful.cognition.types.records import Record
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import links, listings, mentions, uses
+from wakeful.memory.recall.keywords import Keywords
 
 MAX_LINKS = 64
 """How many learned links one recall reads."""
@@ -29,21 +30,28 @@ class AssociationSettings(Frozen):
 @dataclass(frozen=True)
 class Associations:
     scope: Scope
+    keywords: Keywords
     settings: AssociationSettings
 
     def add(self, arrivals: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
-        """Store the entities of new records, by `seq`. This runs even when disabled, so enabling needs no backfill."""
-        found = {seq: entities(f"{name or ''}: {arrivals[seq].text}") for seq, name in names.items()}
-        rows = ({"record": seq, "entities": " ".join(named.values())} for seq, named in found.items() if named)
+        """Store the entities of records, by `seq`. This runs even when disabled, so enabling needs no backfill."""
+        found = {
+            seq: with_keys((name or "").splitlines()) | entities(arrivals[seq].text) for seq, name in names.items()
+        }
+        rows = ({"record": seq, "entities": "\n".join(named.values())} for seq, named in found.items() if named)
         self.scope.add(mentions, *rows)
 
-    def remove(self, going: Mapping[int, Record], frequencies: Callable[[Iterable[str]], Mapping[str, int]]) -> None:
+    def replace(self, said: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
+        self.scope.delete_each(mentions.c.record, said)
+        self.add(said, names)
+
+    def remove(self, going: Mapping[int, Record]) -> None:
         """Delete the erased records' entities, their turns' learned links, and links to entities that are now gone."""
         scope = self.scope
         scope.delete_each(mentions.c.record, going)
         scope.delete_each(uses.c.episode, {record.episode for record in going.values() if record.episode})
         remaining = scope.db.rows(scope.select(uses))
-        known = frequencies(end for use in remaining for ends in use.links for end in ends)
+        known = self.frequencies(end for use in remaining for ends in use.links for end in ends)
         backed = set()
         for use in remaining:
             pairs = [(one, other) for one, other in use.links if known[one] and known[other]]
@@ -56,14 +64,6 @@ class Associations:
         for link in scope.db.rows(scope.select(links)):
             if (link.one, link.other) not in backed:
                 scope.db.write(scope.delete(links).where(links.c.one == link.one, links.c.other == link.other))
-
-    def name(self, marked: Mapping[int, Sequence[str]]) -> None:
-        """Put the names that an author marked, such as wiki links, ahead of a record's guessed entities."""
-        scope = self.scope
-        for row in scope.db.rows(scope.select(mentions).where(mentions.c.record.in_(marked))) if marked else ():
-            named = with_terms([*re.findall(r"[^\W_]+", " ".join(marked[row.record])), *row.entities.split()])
-            listed = " ".join(islice(named.values(), MAX_ENTITIES))
-            scope.db.write(scope.update(mentions).where(mentions.c.record == row.record).values(entities=listed))
 
     def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None:
         """Strengthen the links that a reply used, once for each episode. `sources` are all that it was shown."""
@@ -96,17 +96,25 @@ class Associations:
     def mentions(self, seqs: Iterable[int]) -> list[Mention]:
         """The entities of those of the records that have any, newest first."""
         query = (
-            self.scope.lookup(mentions.c.record, seqs, mentions, listings.c.terms, records.c.trust)
+            self.scope.lookup(mentions.c.record, seqs, mentions, *listings.c["terms", "is_foreign"], records.c.trust)
             .join(listings, listings.c.record == mentions.c.record)
             .join(records, records.c.seq == mentions.c.record)
         )
-        return [
-            Mention(row.record, set(row.terms.split()), with_terms(row.entities.split()), row.trust != "untrusted")
-            for row in self.scope.db.rows(query.order_by(mentions.c.record.desc()))
-        ]
+        return list(map(_mention, self.scope.db.rows(query.order_by(mentions.c.record.desc()))))
+
+    def holding(self, key: str, limit: int) -> list[Mention]:
+        """The latest records that hold an entity's words, in their order."""
+        found = self.mentions(self.keywords.holding(key.split(), limit)) if key else []
+        return [one for one in found if one.holds(key)]
+
+    def frequencies(self, keys: Iterable[str]) -> dict[str, int]:
+        """How many records, at most, hold each entity."""
+        parts = {key: key.split() for key in keys}
+        counts = self.keywords.frequencies(chain(*parts.values()))
+        return {key: min(map(counts.__getitem__, its_terms)) for key, its_terms in parts.items()}
 
     def learned(self, ends: Collection[str], limit: int = MAX_LINKS) -> dict[Pair, float]:
-        """The learned links that touch these terms, largest change first."""
+        """The learned links that touch these entities, largest change first."""
         scope = self.scope
         own = scope.select(links, *links.c["one", "other", "learned"])
         found = union_all(*(own.where(scope.among(end, ends)) for end in links.c["one", "other"])).subquery()
@@ -125,3 +133,8 @@ class Associations:
     def _put(self, learned: Mapping[Pair, float]) -> None:
         now = self.scope.now()
         self.scope.put(links, *({"one": a, "other": b, "learned": to, "time": now} for (a, b), to in learned.items()))
+
+
+def _mention(row: Any) -> Mention:
+    between = " " if row.is_foreign is None else "\n"  # an outdated listing's entities are single words
+    return Mention(row.record, row.terms, with_keys(row.entities.split(between)), row.trust != "untrusted")

@@ -1,19 +1,24 @@
-"""`mind.entities`: list an entity's neighbours, or export the entity graph."""
+"""`mind.entities`: list an entity's neighbours, join or split its names, or export the entity graph."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from wakeful.cognition.language.entities import is_name
-from wakeful.cognition.language.words import terms
+from pydantic import Field
+
+from wakeful.cognition.language.aliases import main_names
+from wakeful.cognition.language.entities import entity_key, is_name
 from wakeful.cognition.ranking.activation import Mention
-from wakeful.cognition.ranking.links import Pair, pair, together, weight
-from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.ranking.fact_edges import fact_edges
+from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_count, accept_name
-from wakeful.memory.db.search_schema import listings
+from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations
+from wakeful.memory.entity_graph.view import GraphParts
+from wakeful.memory.recall.listings import Listings
+from wakeful.memory.stores.ledger import Ledger
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,6 +26,8 @@ if TYPE_CHECKING:
 MAX_RECORDS = 2000
 """How many records, the latest first, a view of the graph is drawn from."""
 MAX_NEIGHBOURS = 1000
+Names = dict[str, str]
+"""How each entity is written, by its key."""
 
 
 class Neighbour(Frozen):
@@ -31,43 +38,50 @@ class Neighbour(Frozen):
     """How many records hold both entities."""
     learned: float
     """What use and feedback have done to the link, from -1 to 1."""
+    facts: list[str] = Field([])
+    """The facts that join the two, such as "Dana Reyes, employer: Acme"."""
 
 
 class Entities:
-    """The people and things that memory holds, and the links between them. No method calls a model."""
+    """The people, places and things that memory holds, and the links between them. No method calls a model."""
 
-    def __init__(self, associations: Associations) -> None:
+    def __init__(self, associations: Associations, aliases: Aliases, ledger: Ledger, listings: Listings) -> None:
         self._associations = associations
+        self._aliases = aliases
+        self._ledger = ledger
+        self._listings = listings
         self._scope = associations.scope
 
     def neighbours(self, name: str, limit: int = 20) -> list[Neighbour]:
-        """The entities that are linked to this one, strongest first."""
-        return list(self._around(name, limit)[0].values())
+        """The entities that are linked to this one, under any of its names, strongest first."""
+        parts, names, centre = self._around(name)
+        links = parts.graph(centre=centre).adj
+        return [
+            Neighbour(
+                name=names[key],
+                facts=list(map(str, parts.stated(centre, key))),
+                **{part: links[centre][key][part] for part in ("weight", "records", "learned")},
+            )
+            for key in self._strongest(parts, names, centre, limit)
+        ]
 
     def graph(self, name: str | None = None, limit: int = 20) -> "nx.Graph[str]":
-        """An entity, its neighbours and the links among them. With no name, the graph of the latest records."""
+        """An entity, its neighbours and the links among them. With no name, the graph of the latest records.
+
+        An edge has `weight`, `records`, `learned`, and as its `label` the attributes of any facts that it stands for.
+        """
         import networkx as nx
 
-        graph: nx.Graph[str] = nx.Graph()
         if name is None:
-            latest = self._scope.select(listings, listings.c.record).order_by(listings.c.record.desc())
-            found = self._associations.mentions(self._scope.db.values(latest.limit(MAX_RECORDS)))
-            labels = _labels(found)
+            parts, names = self._load()
+            shown = list(dict.fromkeys(map(parts.main, names)))
         else:
-            around, found = self._around(name, limit)
-            labels = {term: one.name for term, one in around.items()}
-            graph.add_node(name)
-            graph.add_edges_from((name, one.name, one.model_dump(exclude={"name"})) for one in around.values())
-        graph.add_nodes_from(labels.values())
-        shared = Counter(
-            (ends, one.trusted) for one in found for ends in combinations(sorted(labels.keys() & one.entities), 2)
-        )
-        learned = self._associations.learned(list(labels)[:10_000], limit=10 * MAX_RECORDS)
-        for ends in dict.fromkeys([*(ends for ends, _ in shared), *learned]):
-            if ends[0] in labels and ends[1] in labels:
-                link = _link("", shared[ends, True], shared[ends, False], learned.get(ends, 0))
-                graph.add_edge(labels[ends[0]], labels[ends[1]], **link.model_dump(exclude={"name"}))
-        return graph
+            parts, names, centre = self._around(name)
+            shown, names[centre] = [centre, *self._strongest(parts, names, centre, limit)], name
+        graph: nx.Graph[str] = nx.Graph()
+        graph.add_nodes_from(shown)
+        graph.update(parts.graph(among=set(shown)))
+        return nx.relabel_nodes(graph, names)
 
     def graphml(self, name: str | None = None, limit: int = 20) -> str:
         """The same graph as a GraphML document."""
@@ -75,46 +89,80 @@ class Entities:
 
         return "\n".join(nx.generate_graphml(self.graph(name, limit))) + "\n"
 
-    def _around(self, name: str, limit: int) -> tuple[dict[str, Neighbour], list[Mention]]:
-        """The neighbours by their terms, and the records that hold every word of the name."""
-        accept_count(limit, "limit", MAX_NEIGHBOURS)
-        own = terms(accept_name(name, "entity's name"))
-        if not (found := self._holding(own, MAX_RECORDS)):
+    def names(self, name: str) -> list[str]:
+        """All the names of an entity, its main name first."""
+        parts, names, centre = self._around(name)
+        return [names[centre], *(written for key, written in names.items() if parts.main_names.get(key) == centre)]
+
+    def join(self, name: str, same_as: str) -> list[str]:
+        """Make `name` another name of `same_as`, in the graph and in recall. Returns all the entity's names."""
+        if self._mentioned(name) == self._mentioned(same_as):
+            raise InvalidInput(f"{name} and {same_as} are one name already. Give two that differ.")
+        with self._scope.db.transaction():
+            if entity_key(name) in map(entity_key, self.names(same_as)):  # or the two would lead to each other
+                self._aliases.put(same_as, same_as)
+            self._aliases.put(name, same_as)
+        return self.names(same_as)
+
+    def split(self, name: str) -> list[str]:
+        """Part an alias from its entity, for good. A main name loses all its aliases. Returns the names parted."""
+        key, (main, *others) = self._mentioned(name), self.names(name)
+        parted = others if key == entity_key(main) else [name]
+        if not parted:
+            raise NotFound(f"{name} has no other name to be split from.")
+        with self._scope.db.transaction():
+            for each in parted:
+                self._aliases.put(each, each)
+        return parted
+
+    def _mentioned(self, name: str) -> str:
+        if not self._aliases.is_mentioned(accept_name(name, "entity's name")):
             raise NotFound(f"No record mentions {name}.")
-        shared = Counter((term, one.trusted) for one in found for term in one.entities)
-        learned = self._associations.learned(own, MAX_NEIGHBOURS)
-        labels = _labels(found)
-        links = {
-            term: _link(labels.get(term, term), shared[term, True], shared[term, False], _taught(own, term, learned))
-            for term in dict.fromkeys([*labels, *(end for ends in learned for end in ends)])
-            if term not in own
-        }
-        linked = [term for term, link in links.items() if link.weight]
-        best = sorted(linked, key=lambda term: (-links[term].weight, not is_name(links[term].name)))[:limit]
-        for term in set(best) - labels.keys():  # linked by use alone, so it is written in other records
-            links[term] = links[term].model_copy(update={"name": _labels(self._holding([term], 5)).get(term, term)})
-        return {term: links[term] for term in best}, found
+        return entity_key(name)
 
-    def _holding(self, wanted: Sequence[str], limit: int) -> list[Mention]:
-        if not wanted:
-            return []
-        query = self._scope.db.dialect.latest_matches(self._scope.user, wanted, every=True)
-        return self._associations.mentions(self._scope.db.values(query.limit(limit)))
+    def _load(self, beside: Iterable[Mention] = ()) -> tuple[GraphParts, Names]:
+        """The graph of the latest records and some others, with every fact."""
+        latest = self._listings.latest((), MAX_RECORDS)
+        self._listings.update(seqs := {*latest, *(one.record for one in beside)})
+        mentions = self._associations.mentions(seqs)
+        known = chain(*self._ledger.of_subject(None).values())
+        facts = list(fact_edges(known, self._scope.user, self._scope.now()))
+        stated = [end for edge in facts for end in ((edge.subject, edge.fact.subject), (edge.value, edge.fact.value))]
+        names = _names([*chain(*(one.entities.items() for one in mentions)), *stated, *self._aliases.written()])
+        learned = self._associations.learned(list(names)[:10_000], limit=10 * MAX_RECORDS)
+        return GraphParts(mentions, facts, learned, main_names(names, self._aliases.chosen())), names
+
+    def _around(self, name: str) -> tuple[GraphParts, Names, str]:
+        """The graph of all the records that hold one of an entity's names, and the entity's main key."""
+        key = entity_key(accept_name(name, "entity's name"))
+        found = self._associations.holding(key, MAX_RECORDS)
+        parts, names = self._load(found)
+        if not (found or key in names):
+            raise NotFound(f"No record mentions {name}.")
+        centre = parts.main(key)
+        own = {key, centre, *(alias for alias in names if parts.main(alias) == centre)}
+        if more := [one for other in sorted(own - {key}) for one in self._associations.holding(other, MAX_RECORDS)]:
+            parts, names = self._load([*found, *more])
+        names.setdefault(centre, name)
+        # The words may stand in a record where they were not taken for an entity, or only inside a longer name.
+        holders = [one for one in parts.mentions if any(map(one.holds, own))]
+        apart = [one for one in holders if own & one.entities.keys() or not any(key in e.split() for e in one.entities)]
+        mentions = [replace(one, entities={**one.entities, centre: name}) for one in apart or holders]
+        learned = {**parts.learned, **self._associations.learned(own, MAX_NEIGHBOURS)}
+        return replace(parts, mentions=mentions, learned=learned), names, centre
+
+    def _strongest(self, parts: GraphParts, names: Names, centre: str, limit: int) -> list[str]:
+        accept_count(limit, "limit", MAX_NEIGHBOURS)
+        links = parts.graph(centre=centre).adj.get(centre, {})
+        for key in links.keys() - names.keys():  # linked by use alone, so it is written in older records
+            names[key] = next((one.entities.get(key, key) for one in self._associations.holding(key, 1)), key)
+        linked = [key for key, link in links.items() if link["weight"]]
+        return sorted(linked, key=lambda key: (-links[key]["weight"], not is_name(names[key])))[:limit]
 
 
-def _labels(found: Iterable[Mention]) -> dict[str, str]:
-    """How each entity was last written."""
-    labels: dict[str, str] = {}
-    for one in found:
-        for term, written in one.entities.items():
-            labels.setdefault(term, written)
-    return labels
-
-
-def _taught(own: Iterable[str], term: str, learned: Mapping[Pair, float]) -> float:
-    return max((learned.get(pair(word, term), 0) for word in own), key=abs)
-
-
-def _link(name: str, trusted: int, untrusted: int, learned: float) -> Neighbour:
-    strength = weight(together(trusted, untrusted), learned)
-    return Neighbour(name=name, weight=round(strength, 3), records=trusted + untrusted, learned=round(learned, 3))
+def _names(written: Iterable[tuple[str, str]]) -> Names:
+    """How each entity is first written among these."""
+    names: Names = {}
+    for key, each in written:
+        names.setdefault(key, each)
+    return names

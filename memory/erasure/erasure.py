@@ -10,6 +10,7 @@ from wakeful.memory.columns import metadata
 from wakeful.memory.db import schema
 from wakeful.memory.db.schema import episodes, imports, records
 from wakeful.memory.db.scope import Scope
+from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.erasure import selection
 from wakeful.memory.erasure.derived import take_derived
@@ -17,7 +18,7 @@ from wakeful.memory.erasure.episodes import EpisodeRedactor
 from wakeful.memory.erasure.files import sweep_files
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores, Sweep
-from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.listings import Listings
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.records import tombstone
 
@@ -30,6 +31,7 @@ class Erasure:
     stores: AffectedStores
     listings: Listings
     associations: Associations
+    aliases: Aliases
     vectors: Vectors
     scrubber: Scrubber
 
@@ -90,13 +92,14 @@ class Erasure:
         had_vectors = self.vectors.remove(selected)
         self.listings.remove(selected)
         rests = {seq: selected[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
-        self.associations.remove(selected, self.listings.frequencies)
+        self.associations.remove(selected)
         for column in (schema.provenance.c.record, schema.events.c.record, schema.pictures.c.record, records.c.seq):
             scope.delete_each(column, going)
         for seq, record in rests.items():
             scope.db.write(scope.update(records).where(records.c.seq == seq).values(text=record.text))
         self.listings.put(rests, places)
         self.listings.recount_speakers()
+        self.aliases.drop_unmentioned()
         if not dry_run:
             self.vectors.refill({seq: rests[seq] for seq in places})
         if tombstones:

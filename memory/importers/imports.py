@@ -14,7 +14,6 @@ from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.schema import imports, records
 from wakeful.memory.db.scope import Scope, new_id
-from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.importers.items import FileWarning
 from wakeful.memory.importers.options import DateOrder, Options
@@ -35,12 +34,9 @@ ITEMS_BETWEEN_UPDATES = 500
 class Imports:
     """Exports, mail, notes, documents and tables as records. No method calls a language model."""
 
-    def __init__(
-        self, scope: Scope, records: Records, associations: Associations, vectors: Vectors, erasure: Erasure, home: Path
-    ) -> None:
+    def __init__(self, scope: Scope, records: Records, vectors: Vectors, erasure: Erasure, home: Path) -> None:
         self._scope = scope
         self._records = records
-        self._associations = associations
         self._vectors = vectors
         self._erasure = erasure
         self._home = home
@@ -85,7 +81,7 @@ class Imports:
         names = sorted(storable(str(path)) for path in given)
         id_ = self._interrupted(names) or new_id()
         begin = None if dry_run else partial(self._begin, id_, names)
-        writer = RecordWriter(self._scope, self._records, self._associations, begin)
+        writer = RecordWriter(self._scope, self._records, begin)
         resolver = TrustResolver(options, self._scope.user)
 
         files = _read(FileWalker(given, self._home), reader, resolver, writer, tell)

@@ -30,8 +30,6 @@ class Item:
     """The author's names and addresses. If `--me` gives one of them, the item has the user's trust."""
     trust: Trust | None = None
     """Set if the format itself says who wrote it."""
-    entities: tuple[str, ...] = ()
-    """Names that the author marked as such."""
     editable: bool = False
     """It is a note, so it supersedes the earlier version of its file."""
 

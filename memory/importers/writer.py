@@ -7,7 +7,6 @@ from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, storable
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Item
 from wakeful.memory.importers.note_versions import NoteVersions
@@ -38,19 +37,15 @@ class Tally:
 class _Waiting:
     record: Record
     replaces: str | None
-    entities: tuple[str, ...]
     tally: Tally
 
 
 class RecordWriter:
     """`begin` runs in each write transaction, and returns the import's id. It is None in a dry run."""
 
-    def __init__(
-        self, scope: Scope, records: Records, associations: Associations, begin: Callable[[], str] | None
-    ) -> None:
+    def __init__(self, scope: Scope, records: Records, begin: Callable[[], str] | None) -> None:
         self._scope = scope
         self._records = records
-        self._associations = associations
         self._begin = begin
         self._versions = NoteVersions(scope, records)
         self._waiting: list[_Waiting] = []
@@ -71,8 +66,7 @@ class RecordWriter:
         id_, replaces = self._versions.place(whole) if item.editable else (whole.id, None)
         for number, text in enumerate(_parts(whole.text), 1):
             part = whole.model_copy(update={"id": id_ if number == 1 else f"{id_}{PART}{number}", "text": text})
-            entities = tuple(name for name in item.entities if name in text)
-            self._waiting.append(_Waiting(part, replaces if number == 1 else None, entities, tally))
+            self._waiting.append(_Waiting(part, replaces if number == 1 else None, tally))
             self._characters += len(text)
             if len(self._waiting) >= BATCH_RECORDS or self._characters >= BATCH_CHARACTERS:
                 self.flush()
@@ -86,8 +80,6 @@ class RecordWriter:
             if new := self._count_and_filter(waiting):
                 self._records.add([each.record for each in new], batch=self._begin())
                 self._records.supersede({each.record.id: each.replaces for each in new if each.replaces})
-                marked = {each.record.id: each.entities for each in new if each.entities}
-                self._associations.name({seq: marked[id_] for id_, seq in self._records.seqs(marked).items()})
 
     def warnings(self) -> list[str]:
         if not self._trusted_otherwise:

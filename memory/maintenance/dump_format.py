@@ -17,7 +17,7 @@ from wakeful.memory.columns import Instant
 from wakeful.memory.db import schema
 from wakeful.memory.db import search_schema as search
 
-VERSION = 2
+VERSION = 3
 
 DUMPED: dict[str, Table] = {
     table.name: table
@@ -27,7 +27,8 @@ DUMPED: dict[str, Table] = {
         *(schema.influences, schema.thoughts, schema.notices, schema.events, schema.seen, schema.episodes),
         *(schema.instructions, schema.plans, schema.journal, schema.approvals),
         *(schema.exchanges, schema.spending, schema.state, schema.pictures),
-        *(search.listings, search.speakers, search.mentions, search.links, search.uses, search.spaces, search.chunks),
+        *(search.listings, search.speakers, search.mentions, search.aliases, search.links, search.uses),
+        *(search.spaces, search.chunks),
     )
 }
 """In the order of the file, where a row comes after all that it refers to.

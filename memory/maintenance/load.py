@@ -19,7 +19,7 @@ from wakeful.memory.maintenance import files
 from wakeful.memory.maintenance.dump_format import DUMPED, NUMBERED
 from wakeful.memory.maintenance.dump_reader import Batch, DumpReader
 from wakeful.memory.maintenance.renumber import Renumbering
-from wakeful.memory.recall.keywords import add_terms
+from wakeful.memory.recall.keywords import Keywords
 from wakeful.memory.stores.records import tombstone
 from wakeful.memory.stores.state import State
 from wakeful.memory.stores.traces import TracePacker
@@ -117,7 +117,7 @@ class _Load:
         else:
             self._insert(batch)
         if table is listings:
-            add_terms(scope, self._connection, {row["record"]: row["terms"].split() for row in rows})
+            Keywords(scope).add(list(rows))
 
     def _insert(self, batch: Batch) -> None:
         insert = batch.table.insert()

@@ -12,7 +12,7 @@ from wakeful.cognition.rules.aboutness import LOOSE_MATCH
 from wakeful.cognition.types.records import CONVERSATION, REPLACED, Hit, Record
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.schema import records
-from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.listings import Listings
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.stores.records import PART, Records
 
@@ -37,7 +37,7 @@ class Lookup:
             seqs = self._listings.latest([*conditions, records.c.id.not_in(skip)], MAX_MATCHES)
             found = self._records.at(seqs)
             return [_as_hit(found[seq]) for seq in seqs if seq in found]
-        hits = self._recall.search(query, MAX_MATCHES, conditions, skip).hits
+        hits = self._recall.search(query, MAX_MATCHES, conditions, skip, distinct=False).hits
         hits = [hit for at, hit in enumerate(hits) if at < ALWAYS or hit.strength >= WEAK_MATCH]
         seen: Counter[str] = Counter()
 

@@ -1,38 +1,47 @@
 """Gathers the candidates for a query, has them ranked, and returns the best as hits."""
 
+import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 from sqlalchemy import ColumnElement, or_
 
-from wakeful.cognition.language.query import Query, read_query
+from wakeful.cognition.language.keywords import former_terms
+from wakeful.cognition.language.query import MAX_CHARACTERS, Query, read_query
 from wakeful.cognition.language.words import terms
+from wakeful.cognition.ranking import coverage
 from wakeful.cognition.ranking import scores as ranking
-from wakeful.cognition.ranking.activation import Activation, spread
+from wakeful.cognition.ranking.activation import Activation
 from wakeful.cognition.ranking.excerpts import excerpt
 from wakeful.cognition.ranking.pool import Pool, Similarity, rarity
+from wakeful.cognition.ranking.restatements import group_restatements
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Hit
 from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.entity_graph.associations import Associations
+from wakeful.memory.entity_graph.spreading import Spreading
 from wakeful.memory.recall.embedders import Chunk, EmbedderUnavailable
-from wakeful.memory.recall.keywords import Corpus, Listings
+from wakeful.memory.recall.keywords import Corpus, Keywords
+from wakeful.memory.recall.listings import UPDATE_BATCH, Listings
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.state import State
 
 DEPTH = 50
 """How many candidates each way of searching brings. The better half bring their neighbours."""
-ANCHORS = 8
-"""How many of the best keyword matches activation spreads through."""
 CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
+UNREADABLE = (
+    "The embedder reads only English, so recall goes by keywords in this language. To recall by meaning and across "
+    'languages, set WAKEFUL_EMBEDDER=multilingual, or pass embedder="multilingual".'
+)
+
+log = logging.getLogger("wakeful")
 
 
 class RecallSettings(Frozen):
@@ -43,6 +52,8 @@ class Found(NamedTuple):
     hits: list[Hit]
     shortfall: str | None = None
     """Why the search ran on keywords only, if it did."""
+    is_unreadable: bool = False
+    """The query is in a language that the embedder cannot read."""
 
 
 @dataclass(frozen=True)
@@ -75,43 +86,74 @@ class _Search:
 
 class Recall:
     def __init__(
-        self, scope: Scope, records: Records, listings: Listings, vectors: Vectors, associations: Associations
+        self,
+        scope: Scope,
+        records: Records,
+        listings: Listings,
+        keywords: Keywords,
+        vectors: Vectors,
+        spreading: Spreading,
+        state: State,
     ) -> None:
-        self._associations = associations
+        self._state = state
+        self._spreading = spreading
         self._scope = scope
         self._records = records
         self._listings = listings
+        self._keywords = keywords
         self._vectors = vectors
 
-    def search(self, text: str, k: int, conditions: Conditions = (), skip: Collection[str] = ()) -> Found:
-        """The best `k` records that meet the conditions, leaving out those whose ids are in `skip`."""
-        if not (corpus := self._listings.corpus()):
+    def search(
+        self, text: str, k: int, conditions: Conditions = (), skip: Collection[str] = (), *, distinct: bool = True
+    ) -> Found:
+        """The best `k` records that meet the conditions, leaving out those whose ids are in `skip`.
+
+        If `distinct`, the restatements of a hit share its place.
+        """
+        self._update_listings(text, conditions)
+        if not (corpus := self._keywords.corpus()):
             return Found([])
-        query = read_query(text, corpus.speakers, self._scope.now(), corpus.years)
+        query = read_query(text, corpus.speakers, self._scope.now(), corpus.years, corpus.foreign)
         if not (query.terms or query.spans):
             return Found([])
         skipped = set(self._records.seqs(skip).values()) if skip else set()
-        frequencies = self._listings.frequencies(query.terms)
+        frequencies = self._keywords.frequencies([*query.terms, *query.fragments])
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
         request = _Search(query, corpus, frequencies, rarities, conditions, max(DEPTH, k), skipped)
-        meaning, shortfall = self._embed(query, skipped)
+        meaning, shortfall = self._embed(query, corpus, skipped)
         near = request.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
         matching, active, linked = self._by_words(request)
         found = self._with_neighbours([*near, *matching]).union(linked)
         if query.spans:
             found.update(self._listings.latest([*conditions, _within(query)], request.depth))
+        is_unreadable = not (shortfall or query.foreign < 0.5 or self._vectors.embedding.calibration().multilingual)
         if not (candidates := self._listings.describe(found - skipped, conditions)):
-            return Found([], shortfall)
+            return Found([], shortfall, is_unreadable)
         similarity = self._compare(candidates.record, meaning, rarities, corpus)
         pool = Pool(query, candidates, rarities, corpus.mean_length, similarity, active)
-        return Found(self._best(pool, k), shortfall)
+        return Found(self._best(pool, k, distinct=distinct), shortfall, is_unreadable)
 
-    def _embed(self, query: Query, skipped: set[int]) -> tuple[_QueryVector | None, str | None]:
+    def warning(self, found: Found) -> str | None:
+        """What to tell the user about a search. That the embedder cannot read their language is told only once."""
+        told = f"unreadable:{self._vectors.embedding.name}"
+        if not found.is_unreadable or self._state.is_marked(told):
+            return found.shortfall
+        self._state.mark(told, True)
+        log.warning(UNREADABLE)
+        return UNREADABLE
+
+    def _update_listings(self, text: str, conditions: Conditions) -> None:
+        """After an upgrade, list some records again: the newest, and those that the query finds by their old terms."""
+        if (newest := self._listings.outdated(UPDATE_BATCH)) and (corpus := self._keywords.corpus()):
+            frequencies = self._keywords.frequencies(former_terms(text[:MAX_CHARACTERS]))
+            self._listings.update([*newest, *self._keywords.search(corpus, frequencies, conditions, UPDATE_BATCH)])
+
+    def _embed(self, query: Query, corpus: Corpus, skipped: set[int]) -> tuple[_QueryVector | None, str | None]:
         """Embed the query and any waiting records. Returns the query's vector, or why there is none."""
         embedding = self._vectors.embedding
         try:
             space = self._vectors.space()
-            reliability = 1.0 if embedding.calibration().multilingual else query.latin
+            reliability = embedding.calibration().reliability(query, corpus.foreign)
             chunk = embedding.query(query.text) if reliability else None
             if not self._vectors.catch_up(space, CATCH_UP, skipped):
                 waiting = self._vectors.waiting(space)
@@ -122,16 +164,11 @@ class Recall:
 
     def _by_words(self, request: _Search) -> tuple[list[list[int]], list[Activation], list[int]]:
         """The best by keywords, the entities that they lead to in the graph, and the records that hold those."""
-        search = partial(self._listings.search, request.corpus)
+        search = partial(self._keywords.search, request.corpus)
         lists = request.gather(partial(search, request.frequencies))
-        known = {term: request.rarities[term] for term, count in request.frequencies.items() if count}
-        if not (self._associations.settings.enabled and known):
-            return lists, [], []
-        whole = sum(request.rarities.values())
-        anchors, learned = self._associations.mentions(lists[0][:ANCHORS]), self._associations.learned(known)
-        counts = self._listings.frequencies(chain(*(anchor.entities for anchor in anchors), *learned))
-        active = spread({term: worth / whole for term, worth in known.items()}, anchors, learned, counts)
-        return lists, active, search({one.entity: counts[one.entity] for one in active}, request.conditions, DEPTH // 2)
+        active = self._spreading.from_query(request.query, request.rarities, request.frequencies, lists[0])
+        reached = self._keywords.frequencies(term for one in active for term in one.entity.split()) if active else {}
+        return lists, active, search(reached, request.conditions, DEPTH // 2)
 
     def _with_neighbours(self, lists: Sequence[Sequence[int]]) -> set[int]:
         return self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(*lists)
@@ -149,22 +186,26 @@ class Recall:
         weights /= max(float(weights.sum()), 1e-9)
         return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.reliability)
 
-    def _best(self, pool: Pool, k: int) -> list[Hit]:
+    def _best(self, pool: Pool, k: int, *, distinct: bool) -> list[Hit]:
         given, seqs = ranking.contributions(pool), pool.candidates.record
+        if pool.query.asks_several:
+            leaders = [seqs[at] for at in ranking.order(pool, given)[: coverage.LEADERS]]
+            given |= coverage.contributions(pool, given, *self._spreading.entities_of(leaders))
         totals, strengths, best = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
-        best = best[~ranking.bystanders(pool, given)[best]][:k]
+        best = best[~ranking.bystanders(pool, given)[best]][: k + DEPTH * distinct]
         found = self._records.at([seqs[at] for at in best])
-        parts = np.array(list(given.values()), dtype=np.float64).T[best].round(4).tolist()
+        ranked = {at: found[seqs[at]] for at in best.tolist() if seqs[at] in found}
+        groups = group_restatements(pool, ranked, k) if distinct else {at: [] for at in ranked}
         return [
             Hit(
-                **vars(record),
+                **vars(ranked[at]),
                 score=float(totals[at]),
-                why={name: part for name, part in zip(given, its_parts, strict=True) if part},
+                why={name: part for name, parts in given.items() if (part := round(float(parts[at]), 4))},
                 strength=round(float(strengths[at]), 3),
-                excerpt=excerpt(record.text, pool.rarity, int(pool.similarity.closest[at])),
+                excerpt=excerpt(ranked[at].text, pool.rarity, int(pool.similarity.closest[at])),
+                restatements=[ranked[other].id for other in others],
             )
-            for at, its_parts in zip(best, parts, strict=True)
-            if (record := found.get(seqs[at]))
+            for at, others in groups.items()
         ]
 
 

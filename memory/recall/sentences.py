@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from sqlalchemy import bindparam, text
 
+from wakeful.cognition.language.foreign import other_scripts
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.records import Record
 from wakeful.memory.db.digests import digest
@@ -16,7 +17,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import listings, sentence_vectors
 from wakeful.memory.recall.embedders import EmbedderUnavailable, Vector
 from wakeful.memory.recall.embedding import Embedding
-from wakeful.memory.recall.keywords import standing_in
+from wakeful.memory.recall.listings import standing_in
 from wakeful.memory.recall.stored_vectors import pack, unpack
 from wakeful.memory.stores.records import Records
 
@@ -43,7 +44,7 @@ class Sentences:
     def closeness(self, queries: Sequence[str], sentences: Mapping[str, str]) -> dict[str, float]:
         """How near each sentence is to its nearest query, from 0 to 1. `sentences` gives the id of each one's record.
 
-        With no embedder, it goes by the terms that they share.
+        With no embedder that can read the queries, it goes by the terms that they share.
         """
         try:
             by_meaning = self._by_meaning(queries, sentences) if sentences else {}
@@ -56,6 +57,10 @@ class Sentences:
         }
 
     def _by_meaning(self, queries: Sequence[str], sentences: Mapping[str, str]) -> dict[str, float]:
+        if not self._embedding.calibration().multilingual:
+            queries = [query for query in queries if other_scripts(query) < 0.5]
+        if not queries:
+            return {}
         vectors = self._vectors(sentences)
         asked = np.array([self._embedding.query(query).vector for query in queries])
         cosines = (np.array(list(vectors.values())) @ asked.T).max(axis=1)

@@ -162,6 +162,7 @@ class Vectors:
             closest=for_all(np.array(starts)[best]),
             tokens=for_all(np.maximum.reduceat(matches, firsts)),
             token_weights=token_weights,
+            words=query.words,
             passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
         )
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from sqlalchemy import func
 
+from wakeful.cognition.language.keywords import former_terms
 from wakeful.cognition.language.words import terms
 from wakeful.memory.db.schema import labels
 from wakeful.memory.db.scope import Scope
@@ -24,7 +25,7 @@ class Labels:
 
     def find(self, text: str, limit: int) -> list[str]:
         """The items that share the most with the text. A term that many items have counts for less."""
-        wanted = list(dict.fromkeys(terms(text)))[:MAX_TERMS]
+        wanted = list(dict.fromkeys([*terms(text), *former_terms(text)]))[:MAX_TERMS]
         query = self._scope.select(labels, labels.c.item, func.count().over(partition_by=labels.c.term))
         found = self._scope.db.rows(query.where(labels.c.kind == self._kind, self._scope.among(labels.c.term, wanted)))
         scores: dict[str, float] = defaultdict(float)

@@ -14,7 +14,7 @@ from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLAC
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import provenance, records, tombstones
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.recall.keywords import Listings
+from wakeful.memory.recall.listings import Listings
 
 FACT = "fact"
 """The source of the record behind a fact that was set from code."""

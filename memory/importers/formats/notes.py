@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
-from typing import TYPE_CHECKING
 
 from wakeful.cognition.language.columns import DATE_PROPERTIES
 from wakeful.memory.importers.files import File
@@ -13,14 +11,10 @@ from wakeful.memory.importers.items import Found, Item, Unreadable, identify, le
 from wakeful.memory.importers.options import DateOrder, Options
 from wakeful.memory.importers.times import detect_date_order, read_time
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)(?:\n|\Z)")
 _CODE_OR_COMMENT = re.compile(
     r"(?P<code>^ *(?P<fence>```+|~~~+).*?(?:^ *(?P=fence)|\Z)|`[^`\n]+`)|%%.*?%%", re.DOTALL | re.MULTILINE
 )
-_MARKED = re.compile(r"(?<!!)\[\[(?:[^\[\]|#]*/)?(?P<link>[^\[\]|#/]+)[^\[\]]*\]\]|(?<!\S)#(?P<tag>\d*[^\W\d][\w/-]*)")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)([-_. ]?)(?P<m>\d\d)\2(?P<d>\d\d)|\d\d?([-.])\d\d?\5\d{4}")
 _CLIPPED = "#clippings"
 """How Obsidian's Web Clipper tags the pages that it saves."""
@@ -49,7 +43,6 @@ def read(file: File, options: Options) -> Found:
         thread=f"note:{file.path.name}",
         time=_time([*dates, *_dates_in(file.path.stem)], options.date_order),
         trust=None if _CLIPPED in tags or _came_with_a_chat(file) else "user",
-        entities=tuple(dict.fromkeys(_marked(text))) if is_markdown else (),
         editable=True,
     )
 
@@ -82,21 +75,6 @@ def _time(dates: list[str], stated: DateOrder | None) -> datetime | None:
         with suppress(Unreadable):
             return read_time(written, order)
     return None
-
-
-def _marked(text: str) -> Iterator[str]:
-    """The targets of links, and the tags, outside code."""
-    for block in _markdown().parse(text) if "[[" in text or "#" in text else ():
-        for token in block.children or ():
-            if token.type == "text":
-                yield from (found["link"] or found["tag"] for found in _MARKED.finditer(token.content))
-
-
-@cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt()
 
 
 def _came_with_a_chat(file: File) -> bool:

@@ -32,7 +32,7 @@ def test_rare_terms_repeats_and_short_records_rank_first(mind):
     best = ["kiln kiln garden", "kiln garden fence", "kiln fence shed path fence shed path fence shed path"]
     mind.memory.ingest({"id": str(at), "text": text} for at, text in enumerate([*best, *filler]))
     stores = mind.runtime.stores(mind.user)
-    found = stores.listings.search(stores.listings.corpus(), stores.listings.frequencies(["kiln", "garden"]), [], 3)
+    found = stores.keywords.search(stores.keywords.corpus(), stores.keywords.frequencies(["kiln", "garden"]), [], 3)
     assert found == [stores.records.seqs([id_])[id_] for id_ in "012"]
 
 

@@ -29,6 +29,7 @@ class Link(NamedTuple):
     weight: float
     records: int
     learned: float
+    label: str
 
 
 class Layout(NamedTuple):

@@ -1,0 +1,61 @@
+"""Tells English from other languages, by script and by small words. It never says which other language a text is in."""
+
+import regex
+
+from wakeful.cognition.language.words import STOP_WORDS, vocabulary
+
+# English stop words that are common in some other language too.
+_SHARED = vocabulary("""
+    a all also am an are as at be but by can d do don for had has have he her here him i in is just ll m me
+    more most my no nor of off on once or over re s same so such t than to under us ve was we will
+""")
+# Small words of other languages that use Latin letters, a line or two for each family. None is a common English word.
+_FOREIGN = vocabulary("""
+    der das und ist nicht ich ein eine einen einem mein meine meinen meiner wir wie wer wo wann warum welche welcher
+    habe haben hast sind mit von zu zum zur im auf für auch sich dem des nach bei wurde heute gestern
+    het een ik niet mijn zijn wat waar wie hoe heb heeft voor naar ook dat deze
+    och att är jag inte det på og jeg ikke har hvad hva hvor vad som
+    el la los las que qué de del en un una es está mi mis por para cuál cuándo dónde quién cómo tengo se su
+    le les et est une je pas du au aux qui quel quelle quand où dans avec mes nous vous sur ce il
+    di che sono della nel gli mio dove quando chi cosa ho è
+    não um uma da na em meu minha eu você foi onde qual quem é și în nu este pe cu care
+    nie się jest że jak gdzie kiedy mój moja czy jsem kde kdy kdo što koji
+    bir bu ne için ile çok benim nerede nedir kaç hangi mı mu az egy és hogy nem ja ei mikä missä että olen
+    là của và có không tôi được ở gì nào những yang saya tidak ini itu apa untuk dengan ang ng mga ko wa kwa
+""")
+_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*")
+_NOT_PROSE = regex.compile(r"(?<!\S)\S*[@/\\_=]\S*|(?<!\S)\S+\.\w\S*")
+_LETTER = regex.compile(r"\p{L}")
+_MAX_CHARACTERS = 2000
+_LONG = 8
+"""So many words in lower case, with no English stop word among them, are not English."""
+
+
+def foreign_share(text: str) -> float | None:
+    """How much of a text is not English, from 0 to 1. None if nothing tells, as with a few keywords."""
+    text = _NOT_PROSE.sub(" ", text[:_MAX_CHARACTERS])
+    is_english = _is_english(_WORD.findall(text))
+    if is_english is None:
+        return other_scripts(text) or None
+    return other_scripts(text) if is_english else 1
+
+
+def other_scripts(text: str) -> float:
+    """The share of a text's letters that are not Latin."""
+    letters = len(_LETTER.findall(text))
+    return max(1 - sum(map(len, _WORD.findall(text))) / letters, 0) if letters else 0
+
+
+def without_small_words(text: str) -> str:
+    """A text that is not English, without the words that are as empty as English stop words."""
+    return str(_WORD.sub(lambda word: "" if word[0].lower() in _FOREIGN else word[0], text))
+
+
+def _is_english(written: list[str]) -> bool | None:
+    # A capital in mid-text is mostly a name, which says nothing of the language around it.
+    plain = [word.lower() for at, word in enumerate(written) if word.islower() or word == "I" or not at]
+    english = sum(0.4 if word in _SHARED else word in STOP_WORDS for word in plain)
+    foreign = sum(word in _FOREIGN or 0.6 * (not word.isascii()) for word in plain)
+    if abs(english - foreign) >= 0.8:
+        return english > foreign
+    return False if len(plain) >= _LONG and not english else None
