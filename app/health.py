@@ -9,6 +9,7 @@ from wakeful.cognition.attention.self_state import LOW_BUDGET
 from wakeful.cognition.types.errors import WakefulError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.recall.embedders import EmbedderUnavailable
+from wakeful.memory.recall.local_embedder import LocalEmbedder
 
 
 class Finding(Frozen):
@@ -54,10 +55,13 @@ def _servers(mind: Mind) -> Iterator[Finding]:
 def _embedder(mind: Mind) -> Finding:
     embedding = mind.runtime.home.embedding
     try:
-        _, probe = embedding.loaded()
+        embedder, probe = embedding.loaded()
+        is_multilingual = embedding.calibration().multilingual
     except EmbedderUnavailable as error:
         return Finding(part="embedder", status="warning", detail=f"recall runs on keywords only: {error}")
-    return Finding(part="embedder", status="ok", detail=f"{embedding.name}, {len(probe)} dimensions")
+    weights = f" ({embedder.weights})" if isinstance(embedder, LocalEmbedder) else ""
+    reads = "multilingual" if is_multilingual else "English. For other languages: wakeful init --embedder multilingual"
+    return Finding(part="embedder", status="ok", detail=f"{embedding.name}{weights}, {len(probe)} dimensions, {reads}")
 
 
 def _model(mind: Mind, call: bool) -> list[Finding]:

@@ -12,7 +12,12 @@ class Terminal:
         self._ours, theirs = os.openpty()
         environment = {**os.environ, "TERM": "xterm"}
         self.process = subprocess.Popen(
-            [BIN / "wakeful", *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+            [BIN / "wakeful", *arguments],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env=environment,
+            start_new_session=True,  # or a hidden prompt would read from the terminal that runs the tests
         )
         os.close(theirs)
         self._unread = b""

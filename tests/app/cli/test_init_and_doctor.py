@@ -5,6 +5,7 @@ import pytest
 
 from support.openai_server import Fail, Handler, Say
 from support.processes import wakeful
+from support.terminal import Terminal
 
 CALL = Say(tool="get_test_number", arguments='{"test": "setup"}')
 PAGES = {
@@ -120,3 +121,32 @@ def test_doctor_calls_no_model_unless_asked(server, monkeypatch):
     assert [status for status, _ in model_findings("--call")] == ["ok"]
     server.steps = [Fail(401)]
     assert wakeful("doctor", "--call").returncode == 1
+
+
+def embedder_finding():
+    return next(each["detail"] for each in json.loads(wakeful("doctor", "--json").stdout) if each["part"] == "embedder")
+
+
+def test_init_offers_the_multilingual_embedder(multilingual, server, home):
+    with Terminal("init", "--base-url", server.url) as terminal:
+        terminal.answer("Model", "local\n")
+        terminal.answer("environment): ", "\n")  # a hidden prompt drops what is typed before its last space
+        terminal.answer("Use the multilingual embedder?", "y\n")
+        terminal.expect("Now try")
+    assert (config(home)["model"], config(home)["embedder"]) == ("local", "multilingual")
+    assert embedder_finding().endswith(f"L12-v2 ({multilingual.weights}), 384 dimensions, multilingual")
+
+
+def test_doctor_says_how_to_get_other_languages():
+    assert embedder_finding().endswith("English. For other languages: wakeful init --embedder multilingual")
+
+
+def test_init_sets_the_embedder_alone(bert_folder, mind, home):
+    mind.memory.ingest([{"text": "Our puppy chewed the sofa"}])
+    assert "wakeful db reindex" in wakeful("init", "--embedder", bert_folder).stdout
+    assert config(home) == {"embedder": str(bert_folder)}
+
+
+def test_init_does_not_save_an_embedder_that_fails(home, tmp_path):
+    assert "it has no tokenizer.json" in wakeful("init", "--embedder", tmp_path).stderr
+    assert not (home / "config.toml").exists()
