@@ -173,7 +173,8 @@ def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[boo
 
 def has_metadata(key: str, values: Sequence[object]) -> ColumnElement[bool]:
     shapes = [json.dumps({key: shape}) for value in values for shape in (value, [value])]
-    return records.c.metadata.cast(JSONB).bool_op("@>")(any_(literal(shapes, ARRAY(Text)).cast(ARRAY(JSONB))))
+    wanted = select(literal(shapes, ARRAY(Text)).cast(ARRAY(JSONB))).scalar_subquery()  # or each row parses them again
+    return records.c.metadata.cast(JSONB).bool_op("@>")(any_(wanted.cast(ARRAY(JSONB))))
 
 
 def begin_reading(connection: Connection) -> None:
