@@ -1,4 +1,4 @@
-"""Parses the date ranges in a query, such as "last summer", in English and Chinese."""
+"""Parses the date ranges in a query, such as "last summer". The patterns here read English and Chinese."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
+from wakeful.cognition.language.foreign_dates import split_foreign_dates
 from wakeful.cognition.language.numbers import NUMBER, read_number
 
 
@@ -27,7 +28,7 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _AND_YEAR = rf"(?:,?\s*(?:of\s+)?{_YEAR}|,?\s+(?:of\s+)?(?P<which>this|last|next) year)?"
 _PART = r"(?:(?P<part>early|beginning|start|mid|middle|late|end|first week|last week)(?:\s+of\s+|[\s-]+))?"
 _HAN_NUMBER = r"\d{1,2}|[一二两三四五六七八九十]{1,3}"
-_HAN_YEAR = rf"(?:{_YEAR}\s*年|(?P<which>今|去|明)年)?的?\s*"
+_HAN_YEAR = rf"(?:{_YEAR}\s*年|(?P<which>今|去|昨|明)年)?[的の]?\s*"
 
 _PART_DAYS = {
     **dict.fromkeys(("early", "beginning", "start", "初", "上旬"), (0, 10)),
@@ -36,7 +37,11 @@ _PART_DAYS = {
     "first week": (0, 7),
     "last week": (22, 31),
 }
-_SHIFTS = {"last": -1, "this": 0, "next": 1, "去": -1, "上": -1, "今": 0, "这": 0, "本": 0, "明": 1, "下": 1}
+_SHIFTS = {
+    **dict.fromkeys(("last", "去", "昨", "上"), -1),
+    **dict.fromkeys(("this", "今", "这", "本"), 0),
+    **dict.fromkeys(("next", "明", "下"), 1),
+}
 _DAYS_AWAY = {
     **dict.fromkeys(("day before yesterday", "前天"), -2),
     **dict.fromkeys(("yesterday", "last night", "昨天", "昨晚"), -1),
@@ -45,6 +50,7 @@ _DAYS_AWAY = {
 _UNITS = {"天": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # northern, by first month
 _LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "zh", "ja", "ko"]
+_OPENING = 1000  # characters of a record that are searched for dates in other languages, which costs more
 
 Parts = dict[str, str]
 Reader = Callable[[Parts, datetime, range], Iterator[Span]]
@@ -189,8 +195,9 @@ _TIME_EXPRESSION = re.compile(
 def read_spans(text: str, now: datetime, years: range) -> list[Span]:
     """The spans that `text` names, in the zone of `now`. `years` are those that a date with no year may mean."""
     today = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    rest = text.lower()
-    found: list[list[Span]] = []
+    foreign, rest = split_foreign_dates(text)
+    rest = rest.lower()
+    found = [list((_ago if "unit" in date.parts else _calendar)(date.parts, today, years)) for date in foreign]
     for pattern, reader in _FORMS:
         for match in pattern.finditer(rest):
             parts = {name: value for name, value in match.groupdict().items() if value}
@@ -198,7 +205,7 @@ def read_spans(text: str, now: datetime, years: range) -> list[Span]:
         rest = pattern.sub(" ", rest)
     if not found and (past := _ON_A_PAST_WEEKDAY.search(rest)):
         return list(_weekday(past.groupdict(), today, years))
-    if len(found) == 2 and _RANGE.search(text.lower()):
+    if len(found) == 2 and (_RANGE.search(text.lower()) or any(date.ends_range for date in foreign)):
         joined = [
             Span(min(a.start, b.start), max(a.end, b.end))
             for a in found[0]
@@ -211,13 +218,14 @@ def read_spans(text: str, now: datetime, years: range) -> list[Span]:
 
 
 def without_dates(text: str) -> str:
+    _, text = split_foreign_dates(text)
     for pattern, _ in _FORMS:
         text = pattern.sub(" ", text)
     return text
 
 
 def mentions_time(text: str) -> bool:
-    return bool(_TIME_EXPRESSION.search(text))
+    return bool(_TIME_EXPRESSION.search(text) or split_foreign_dates(text[:_OPENING])[0])
 
 
 def weekdays_named(text: str, now: datetime) -> set[int]:
