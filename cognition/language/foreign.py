@@ -13,6 +13,7 @@ _SHARED = vocabulary("""
 _FOREIGN = vocabulary("""
     der das und ist nicht ich ein eine einen einem mein meine meinen meiner wir wie wer wo wann warum welche welcher
     habe haben hast sind mit von zu zum zur im auf für auch sich dem des nach bei wurde heute gestern
+    wohin woher wieso wen wem gibt kann hatte wird aber oder noch schon jetzt sehr wenn dass sie ihr unser unsere mich
     het een ik niet mijn zijn wat waar wie hoe heb heeft voor naar ook dat deze
     och att är jag inte det på og jeg ikke har hvad hva hvor vad som
     el la los las que qué de del en un una es está mi mis por para cuál cuándo dónde quién cómo tengo se su
@@ -25,6 +26,7 @@ _FOREIGN = vocabulary("""
 """)
 _WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*")
 _NOT_PROSE = regex.compile(r"(?<!\S)\S*[@/\\_=]\S*|(?<!\S)\S+\.\w\S*")
+_NAME = regex.compile(r"(?:Los|Las|La|Le|El|De|Del|Di|Da|Du) \p{Lu}")
 _LETTER = regex.compile(r"\p{L}")
 _MAX_CHARACTERS = 2000
 _LONG = 8
@@ -53,9 +55,10 @@ def without_small_words(text: str) -> str:
 
 def _is_english(written: list[str]) -> bool | None:
     # A capital in mid-text is mostly a name, which says nothing of the language around it.
-    plain = [word.lower() for at, word in enumerate(written) if word.islower() or word == "I" or not at]
+    opening = [word for word in written[:1] if not _NAME.match(" ".join(written[:2]))]
+    plain = [word.lower() for word in [*opening, *(word for word in written[1:] if word.islower() or word == "I")]]
     english = sum(0.4 if word in _SHARED else word in STOP_WORDS for word in plain)
     foreign = sum(word in _FOREIGN or 0.6 * (not word.isascii()) for word in plain)
-    if abs(english - foreign) >= 0.8:
+    if english - foreign >= 0.8 or (foreign >= 1 and foreign - english > 0.5):
         return english > foreign
     return False if len(plain) >= _LONG and not english else None

@@ -54,13 +54,20 @@ def search_terms(text: str, name: str = "") -> list[str]:
 def fragments(text: str) -> list[str]:
     """Every three letters in a row, and the first four of each word. The forms of a word share most of these.
 
-    Chinese, Japanese and Korean have none, since their terms are pairs of characters already.
+    A text that is mostly Chinese, Japanese or Korean has none, since its terms are pairs of characters already.
     """
     spelled = _SPELLED.findall(without_optional_marks(unicodedata.normalize("NFKC", text).replace("İ", "i").casefold()))
+    if 2 * sum(map(len, _CJK_WORD.findall(text))) > sum(len(word) for word in spelled if not word.isdecimal()):
+        return []
     line = _EDGE.join(["", *spelled, ""])
     threes = (line[at : at + 3] for at in range(len(line) - 2))
     starts = (_EDGE + word[:_STEM_LETTERS] for word in spelled if len(word) >= _STEM_LETTERS)
     return [FRAGMENT + each for each in (*threes, *starts)]
+
+
+def is_word_start(term: str) -> bool:
+    """Whether it is the kind of fragment that two texts seldom share by chance."""
+    return term.startswith(FRAGMENT + _EDGE) and len(term) > len(FRAGMENT) + _STEM_LETTERS
 
 
 def former_terms(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from wakeful.cognition.language.words import stem, vocabulary
 
 
-def _stems(listing: str) -> frozenset[str]:
+def stems(listing: str) -> frozenset[str]:
     return frozenset(map(stem, vocabulary(listing)))
 
 
@@ -22,7 +22,7 @@ TITLES = vocabulary("mr mrs ms miss mx dr prof professor sir herr frau mme sra")
 PARTICLES = vocabulary("of de del der den van von da di du la le bin al")
 """These may stand inside a name."""
 
-VERBS = _stems("""
+VERBS = stems("""
     add agree appreciate ask ate became become began begin believe bet bought bring brought build built buy call came
     catch change check come create decide die done drive eat enjoy feel fell felt find finish forget found gave get give
     given go goes gone got guess happen hate hear heard held help hold hope imagine include join keep kept knew know
@@ -42,7 +42,7 @@ DESCRIBING = vocabulary("""
     though three together top total tough towards true two unique various well whether whole wild within worth wrong yet
     young
 """)
-NOT_THINGS = _stems("""
+NOT_THINGS = stems("""
     aah action advice afternoon ah amount anybody anyone anything approach area aspect attention aw aww balance beauty
     benefit bit blast bunch bye care case challenge chance cheers choice comfort commitment confidence congrats
     congratulations connection couple courage course creativity dang day dedication detail determination difference
@@ -55,7 +55,7 @@ NOT_THINGS = _stems("""
     something sort spirit step strength stuff success support thing thx time tip today tomorrow ton tonight type ugh
     value vibe way week weekend whoa woah woo word world wow yay yeah year yep yes yesterday yup
 """)
-CALENDAR = _stems("""
+CALENDAR = stems("""
     april august december february friday january july june march may monday november october saturday september sunday
     thursday tuesday wednesday
 """)

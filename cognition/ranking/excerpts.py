@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
-from wakeful.cognition.language.keywords import FRAGMENT, fragments, search_terms
+from wakeful.cognition.language.keywords import fragments, is_word_start, search_terms
 from wakeful.cognition.types.limits import count_tokens
 
 EXCERPT_TOKENS = 200
@@ -20,13 +20,13 @@ def excerpt(text: str, rarity: Mapping[str, float], closest: int) -> str:
     width = len(text) * EXCERPT_TOKENS // size
     last = len(text) - width
 
-    by_fragments = any(term.startswith(FRAGMENT) for term in rarity)
+    by_fragments = any(map(is_word_start, rarity))
 
     def worth(start: int) -> tuple[float, int]:
         # Only the middle counts, so that a match comes with the words around it.
         margin = width // 8
         inner = text[start + margin * (start > 0) : start + width - margin * (start < last)]
-        held = sorted({*search_terms(inner), *(fragments(inner) if by_fragments else ())})
+        held = sorted({*search_terms(inner), *filter(is_word_start, fragments(inner) if by_fragments else ())})
         return sum(rarity.get(term, 0) for term in held), -abs(start - closest)
 
     start = max([*range(0, last, width // 2), last], key=worth)

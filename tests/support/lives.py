@@ -27,6 +27,7 @@ def live(mind, model, clock):
             {"id": "m3", "text": f"The secret of {mind.user} is heron-{mind.user}"},
         ]
     )
+    mind.entities.join("Omar", "Bo")
     mind.facts.set("stand-up", "room", "A", since="2025-06-01")
     mind.facts.set("stand-up", "room", "B")
     mind.skills.add("Fire the kiln", ["Load it", "Light it"], when="pots are dry")

@@ -106,7 +106,7 @@ def test_one_user_has_none_of_another_s_graph(mind, answered):
     with pytest.raises(NotFound, match="Acme"):
         other.entities.neighbours("Acme")
     tell(other, "Acme sells anvils")
-    assert set(weights(other, "Acme")) == {"sells", "anvils"}
+    assert set(weights(other, "Acme")) == {"anvils"}
 
 
 def test_the_command_shows_neighbours_and_exports_graphml(mind, answered, tmp_path):

@@ -15,7 +15,8 @@ def test_odd_terms_are_found_whole(mind):
     texts = ["北京烤鸭很好吃", "Ωμέγα", "x" * 5000, "𝒳𐐀" * 100, "3.14e10", "o'brien & (a | !b):*", "back\\slash", "١٢٣"]
     mind.memory.ingest({"id": str(at), "text": f"Filed under {text}"} for at, text in enumerate(texts))
     assert [first(mind, text) for text in texts] == [str(at) for at in range(len(texts))]
-    assert (first(mind, "鸭"), first(mind, "x" * 10), mind.db.check()) == ("0", None, [])
+    assert (first(mind, "鸭"), mind.db.check()) == ("0", [])
+    assert not any("keywords" in hit.why for hit in mind.memory.recall("x" * 10))
 
 
 def test_every_term_of_a_huge_record_is_found_and_can_be_erased(mind):

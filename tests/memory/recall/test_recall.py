@@ -122,7 +122,8 @@ def test_of_equal_matches_the_newer_comes_first(open_mind, embedder, rooms):
         {"id": month, "text": f"The stand-up meeting is in room {room}", "time": f"2025-0{month}-01"}
         for month, room in zip("163", rooms, strict=True)
     )
-    assert [hit.id for hit in memory.recall("Where is the stand-up?")] == ["6", "3", "1"]
+    assert [hit.id for hit in memory.recall("Where is the stand-up?", distinct=False)] == ["6", "3", "1"]
+    assert memory.recall("Where is the stand-up?")[0].id == "6"
 
 
 def test_a_newer_untrusted_record_is_not_lifted_over_the_user_s(mind):
