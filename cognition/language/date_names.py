@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import regex
 
@@ -62,8 +63,9 @@ def load_names(grammar: Grammar) -> DateNames:
 def _relative(grammar: Grammar) -> dict[str, tuple[str, int]]:
     from babel.localedata import LocaleDataDict, load
 
-    fields = LocaleDataDict(load(grammar.locales.split()[0]))["date_fields"]
-    phrases = {}
+    data: Any = load(grammar.locales.split()[0])
+    fields = LocaleDataDict(data)["date_fields"]
+    phrases: dict[str, tuple[str, int]] = {}
     for unit in _UNITS:
         for field in (fields[unit], fields[f"{unit}-short"]):
             phrases |= {_tidy(text): (unit, -shift) for shift, text in field.get("relative", {}).items() if shift <= 0}

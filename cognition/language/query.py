@@ -26,6 +26,11 @@ _NOT_A_LIST = caseless(
     r"^when\b|\bhow (?:long|much|many (?:minutes|hours|days|weeks|months|years))\b"
     r"|\b(?:should|could|can|shall) (?:i|we|you)\b|\b(?:i|we) (?:should|could|can)\b|\bwould you\b"
 )
+_TALKING = caseless(
+    r"\b(?:discuss|обсужда|обсуди|обговор|говорил|разговарива|besproch|gesprochen|geredet|habl[aoó]|discut|parl[aé]"
+    r"|falam|convers[ao]m|rozmawia|konuştu)\w*"
+)
+"""In "what did we discuss in May", only the month says which records are meant."""
 _BROAD = 7
 """A question with more terms than this describes the records that it wants."""
 
@@ -67,14 +72,17 @@ def read_query(text: str, speakers: Iterable[str], now: datetime, years: range, 
     spans = tuple(read_spans(text, now, years))
     rest = without_dates(rest) if spans else rest
     foreign = usually_foreign if (told := foreign_share(text)) is None else told
-    found = search_terms(without_small_words(text) if told else text, " ".join(sorted(named)))
+    # A date's words are evidence in English, where records repeat them. Their fragments would match anything.
+    topic = without_dates(text) if spans and told else text
+    topic = _TALKING.sub("", topic) if spans else topic
+    found = search_terms(without_small_words(topic) if told else topic, " ".join(sorted(named)))
     if not found and len(words(text)) == 1:  # a small word by itself can only be a name
         found = terms(text, keep=STOP_WORDS)
     kind = asked[1] if (asked := _KIND.search(text)) else ""
     return Query(
         text=" ".join(rest.split()) if terms(rest) else text,
         terms=tuple(dict.fromkeys(found)),
-        fragments=tuple(dict.fromkeys(fragments(text))) if foreign > SOME_FOREIGN else (),
+        fragments=tuple(dict.fromkeys(fragments(topic))) if foreign > SOME_FOREIGN else (),
         speakers=frozenset(named),
         spans=spans,
         asks_when=bool(_ASKS_WHEN.search(text)),

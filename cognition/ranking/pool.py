@@ -18,6 +18,8 @@ Scores = NDArray[np.floating[Any]]
 Places = NDArray[np.intp]
 REACH = 2
 """How many records on each side are a record's neighbours."""
+BY_CHANCE = 0.12
+"""A record that holds less of a query's fragments than this, by weight, and none of its words, does not match."""
 
 
 class Candidates(NamedTuple):
@@ -96,17 +98,19 @@ class Pool:
     @cached_property
     def matches(self) -> Scores:
         """For each candidate and query term, BM25's saturated count."""
-        return self.saturated(list(self.rarity))
+        found = self.saturated(list(self.rarity))
+        if self.query.fragments:  # any two texts in a language share a few
+            found[~self._holds_a_word(found) & ((found > 0) @ self.term_weights < BY_CHANCE)] = 0
+        return found
 
     @cached_property
     def keywords(self) -> Scores:
-        """BM25 over whole words, as a share of the pool's best."""
-        words = len(self.query.terms)  # they come before the fragments
-        return share(self.matches[:, :words] @ self.term_weights[:words])
+        """BM25, as a share of the pool's best. It is 0 for a record that holds no whole word of the query."""
+        return np.asarray(share(self.matches @ self.term_weights) * self._holds_a_word(self.matches))
 
     @cached_property
     def fragments(self) -> Scores:
-        """BM25 over words and their fragments, as a share of the pool's best. It is 0 for an English query."""
+        """The same, whether or not a whole word matches. It is 0 for an English query."""
         return share(self.matches @ self.term_weights) * bool(self.query.fragments)
 
     def saturated(self, terms: Sequence[str]) -> Scores:
@@ -126,6 +130,9 @@ class Pool:
         index = {place: at for at, place in enumerate(places)}
         padded: Scores = np.concatenate([scores, np.zeros_like(scores[:1])])
         return padded[[index.get((sitting, position + offset), -1) for sitting, position in places]]
+
+    def _holds_a_word(self, matches: Scores) -> NDArray[np.bool_]:
+        return np.asarray(matches[:, : len(self.query.terms)].any(axis=1))  # the words come before the fragments
 
     @cached_property
     def _padded(self) -> list[str]:

@@ -27,7 +27,7 @@ SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
     "passage": (lambda pool: pool.similarity.passage, Weight(5, 0)),
     "meaning": (lambda pool: pool.similarity.cosine * pool.similarity.reliability, Weight(4, 12)),
     "keywords": (lambda pool: pool.keywords, Weight(1.5, 6)),
-    "fragments": (lambda pool: pool.fragments, Weight(8, 20)),
+    "fragments": (lambda pool: pool.fragments, Weight(5, 16)),
     "context": (signals.context, Weight(1, 3)),
     "period": (signals.period, Weight(3, 5)),
     "answer": (signals.answer, Weight(1.5, 1.5)),

@@ -44,6 +44,25 @@ def test_keywords_work_in_every_script(open_mind, embedder):
     assert mind.db.check() == []
 
 
+@pytest.mark.parametrize(
+    ("query", "in_may", "in_june"),
+    [
+        ("что обсуждали в мае", "Купили новый диван", "Обсуждали бюджет на майку"),
+        ("Was haben wir im Mai besprochen?", "Neues Sofa gekauft", "Wir haben das Budget besprochen"),
+        ("¿De qué hablamos en mayo?", "Compramos un sofá", "Hablamos del presupuesto mayor"),
+    ],
+)
+def test_a_question_about_a_month_gets_that_month_s_records_first(mind, query, in_may, in_june):
+    mind.memory.ingest([{"text": in_may, "time": "2025-05-12"}, {"text": in_june, "time": "2025-06-25"}])
+    assert mind.memory.recall(query)[0].text == in_may
+
+
+def test_fragments_that_are_shared_by_chance_are_no_match(open_mind):
+    mind = open_mind(embedder="none")
+    mind.memory.ingest([{"text": "Мы купили новую машину"}])
+    assert ids(mind, "Когда приедут родители?") == []
+
+
 def test_a_language_that_the_embedder_cannot_read_is_told_once(open_mind):
     mind = open_mind()
     assert mind.ask("The puppy chewed the couch, said Herr Müller").warnings == []
