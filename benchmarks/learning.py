@@ -26,15 +26,18 @@ def measure(conversation: Conversation, *, learning: bool) -> dict[str, list[flo
     model, clock = ScriptedModel(), FakeClock()
     texts, began = {record["id"]: record["text"] for record in conversation.records}, clock()
     halves = {"asked": conversation.questions[::2], "not asked": conversation.questions[1::2]}
-    with tempfile.TemporaryDirectory() as home, Mind(home, model=model, clock=clock, timezone="UTC") as mind:
-        mind.memory.ingest(conversation.records)
-        for number, question in enumerate(halves["asked"] if learning else []):
-            model.script(partial(answer, [texts[id_] for id_ in sorted(question.evidence)]))
-            mind.ask(question.text, thread=f"question-{number}")
-        return {
-            half: [found_share(one, (hit.id for hit in mind.memory.recall(one.text, until=began))) for one in questions]
-            for half, questions in halves.items()
-        }
+    with tempfile.TemporaryDirectory() as home:
+        with Mind(home, model=model, clock=clock, timezone="UTC", associations={"enabled": learning}) as mind:
+            mind.memory.ingest(conversation.records)
+            for number, question in enumerate(halves["asked"]):
+                model.script(partial(answer, [texts[id_] for id_ in sorted(question.evidence)]))
+                mind.ask(question.text, thread=f"question-{number}")
+        with Mind(home, clock=clock, timezone="UTC") as mind:
+            recall = partial(mind.memory.recall, until=began)
+            return {
+                half: [found_share(one, (hit.id for hit in recall(one.text))) for one in questions]
+                for half, questions in halves.items()
+            }
 
 
 def main(data: Path) -> None:

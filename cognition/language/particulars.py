@@ -25,7 +25,7 @@ _QUALIFYING = vocabulary("""
     after although apart before but down except however if maybe might off only out perhaps provided sometimes though
     unless until when while yet
 """)
-_STANCE = stems("""
+STANCE = stems("""
     able absolutely actually adore always amazing awesome believe best better big brilliant certainly clearly completely
     convinced definitely enjoy excellent fan fantastic far favorite favourite feel find fond frankly genuinely glad good
     great happier happiest happy honest honestly huge ideal keen like lot love lovely make mind much nice opinion
@@ -59,7 +59,7 @@ class Particulars:
 def particulars(text: str) -> Particulars:
     marked = {word for word in words(text) if word in _COUNTING or word in _QUALIFYING or stem(word) in CALENDAR}
     return Particulars(
-        substance=tuple(term for term in terms(text, keep=small_names(text)) if term not in _STANCE),
+        substance=tuple(term for term in terms(text, keep=small_names(text)) if term not in STANCE),
         exact=(_NUMBER.findall(text), marked, len(_AGAINST.findall(text)), only_asks(text)),
         entities=frozenset(term for key in entities(text) for term in key.split()),
         is_dated=mentions_time(text) or tells_of_a_deed(text),

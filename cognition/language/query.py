@@ -82,7 +82,7 @@ def read_query(text: str, speakers: Iterable[str], now: datetime, years: range, 
     return Query(
         text=" ".join(rest.split()) if terms(rest) else text,
         terms=tuple(dict.fromkeys(found)),
-        fragments=tuple(dict.fromkeys(fragments(topic))) if foreign > SOME_FOREIGN else (),
+        fragments=tuple(dict.fromkeys(fragments(topic))) if found and foreign > SOME_FOREIGN else (),
         speakers=frozenset(named),
         spans=spans,
         asks_when=bool(_ASKS_WHEN.search(text)),

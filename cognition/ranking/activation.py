@@ -39,6 +39,8 @@ class Activation:
     level: float
     origin: int | str
     """The record that it came through, `QUERY` if it came by facts, or the cue whose learned link it came along."""
+    records: int
+    """How many records hold the entity, at most."""
 
 
 class Cue(NamedTuple):
@@ -72,7 +74,8 @@ def spread(levels: Mapping[Node, float], edges: Iterable[Edge], frequencies: Map
             origin = source.key if isinstance(source, Cue) else source
             for entity, far in nx.single_source_dijkstra_path_length(graph, source, math.log(level / FLOOR)).items():
                 if isinstance(entity, str) and Cue(entity) not in levels:
-                    active.append(Activation(entity, level * math.exp(-far) * _focus(frequencies[entity]), origin))
+                    records = frequencies[entity]
+                    active.append(Activation(entity, level * math.exp(-far) * _focus(records), origin, records))
     return sorted((one for one in active if one.level >= FLOOR), key=lambda one: -one.level)[:MAX_ACTIVE]
 
 

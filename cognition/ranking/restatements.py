@@ -1,12 +1,13 @@
 """Groups the candidates that say the same, so that they take one place among the hits."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
 
 from wakeful.cognition.language.foreign import foreign_share
-from wakeful.cognition.language.particulars import particulars
+from wakeful.cognition.language.particulars import STANCE, particulars
 from wakeful.cognition.language.words import flat
 from wakeful.cognition.ranking.pool import Pool
 from wakeful.cognition.types.records import Record
@@ -18,50 +19,51 @@ VERY_CLOSE = 0.85
 OWN_WORDS = 3
 MAX_TERMS = 30
 """A longer record says too much to be restated in other words."""
+Lookalikes = dict[int, dict[int, float]]
+"""For a candidate, the better ones that it may restate, with how alike the two are."""
 
 
-def group_restatements(pool: Pool, ranked: Mapping[int, Record], k: int) -> dict[int, list[int]]:
+def lookalikes(pool: Pool, ranked: Sequence[int]) -> Lookalikes:
+    """Sifts the candidates by their terms and vectors, so that few texts need be read."""
+    terms, found = pool.candidates.terms, defaultdict[int, dict[int, float]](dict)
+    held = [set(pool.terms(at)) - STANCE if pool.lengths[at] <= MAX_TERMS else {terms[at]} for at in ranked]
+    alike = np.full((len(ranked), len(ranked)), CLOSE)
+    if pool.similarity.reliability > 0.5:
+        vectors = pool.similarity.vectors[ranked]
+        alike = np.einsum("ad,bd->ab", vectors, vectors)  # `@` would wake OpenBLAS's threads
+    for worse, better in np.argwhere(np.tril(alike >= CLOSE, -1)).tolist():
+        if held[worse] & held[better] and len(held[worse] ^ held[better]) <= OWN_WORDS:
+            found[ranked[worse]][ranked[better]] = float(alike[worse, better])
+    return found
+
+
+def group_restatements(pool: Pool, ranked: Mapping[int, Record], alike: Lookalikes, k: int) -> dict[int, list[int]]:
     """The first `k` of the `ranked` candidates that restate no better one, each with those that restate it."""
-    read, terms = cache(particulars), pool.candidates.terms
-    likeness = _likeness(pool, list(ranked))
+    read = cache(particulars)
 
     def restates(at: int, group: list[int]) -> bool:
         record, first = ranked[at], ranked[group[0]]
-        is_repeat = terms[at] == terms[group[0]] and flat(record.text) == flat(first.text)
-        closest = max(likeness[at][other] for other in group)
-        if not (is_repeat or closest >= CLOSE) or _origin(record) != _origin(first):
+        closest = max(alike[at].get(other, 0) for other in group)
+        if not closest or _origin(record) != _origin(first):
             return False
         # A query that names a date asks what was said then.
         if record.time.date() != first.time.date() and (pool.query.spans or read(first.text).is_dated):
             return False
-        if is_repeat:
+        if flat(record.text) == flat(first.text):
             return True
         # In another language, a denial or a number in words would go unnoticed.
-        if foreign_share(record.text) or foreign_share(first.text):
+        if pool.lengths[at] > MAX_TERMS or foreign_share(record.text) or foreign_share(first.text):
             return False
         differing = read(record.text).differing_words(read(first.text))
         return differing is not None and differing <= (OWN_WORDS if closest >= VERY_CLOSE else 0)
 
     groups: list[list[int]] = []
     for at in ranked:
-        if group := next((group for group in groups if restates(at, group)), None):
+        if at in alike and (group := next((group for group in groups if restates(at, group)), None)):
             group.append(at)
         elif len(groups) < k:
             groups.append([at])
     return {first: others for first, *others in groups}
-
-
-def _likeness(pool: Pool, places: list[int]) -> dict[int, dict[int, float]]:
-    """The cosine of each pair of short records. With no vectors, any two that share most of their terms are close."""
-    if pool.similarity.reliability > 0.5:
-        vectors = pool.similarity.vectors[places]
-        alike = vectors @ vectors.T
-    else:
-        held = [set(pool.terms(at)) for at in places]
-        alike = CLOSE * np.array([[2 * len(one & other) >= len(one) for other in held] for one in held])
-    is_short = pool.lengths[places] <= MAX_TERMS
-    rows = (alike * np.outer(is_short, is_short)).tolist()
-    return {at: dict(zip(places, row, strict=True)) for at, row in zip(places, rows, strict=True)}
 
 
 def _origin(record: Record) -> tuple[object, ...]:

@@ -18,7 +18,7 @@ from wakeful.cognition.ranking import scores as ranking
 from wakeful.cognition.ranking.activation import Activation
 from wakeful.cognition.ranking.excerpts import excerpt
 from wakeful.cognition.ranking.pool import Pool, Similarity, rarity
-from wakeful.cognition.ranking.restatements import group_restatements
+from wakeful.cognition.ranking.restatements import group_restatements, lookalikes
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Hit
 from wakeful.memory.db.dialect import Conditions
@@ -167,7 +167,7 @@ class Recall:
         search = partial(self._keywords.search, request.corpus)
         lists = request.gather(partial(search, request.frequencies))
         active = self._spreading.from_query(request.query, request.rarities, request.frequencies, lists[0])
-        reached = self._keywords.frequencies(term for one in active for term in one.entity.split()) if active else {}
+        reached = {term: one.records for one in active for term in one.entity.split()}
         return lists, active, search(reached, request.conditions, DEPTH // 2)
 
     def _with_neighbours(self, lists: Sequence[Sequence[int]]) -> set[int]:
@@ -191,11 +191,12 @@ class Recall:
         if pool.query.asks_several:
             leaders = [seqs[at] for at in ranking.order(pool, given)[: coverage.LEADERS]]
             given |= coverage.contributions(pool, given, *self._spreading.entities_of(leaders))
-        totals, strengths, best = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
-        best = best[~ranking.bystanders(pool, given)[best]][: k + DEPTH * distinct]
-        found = self._records.at([seqs[at] for at in best])
-        ranked = {at: found[seqs[at]] for at in best.tolist() if seqs[at] in found}
-        groups = group_restatements(pool, ranked, k) if distinct else {at: [] for at in ranked}
+        totals, strengths, order = ranking.total(given), ranking.strengths(pool), ranking.order(pool, given)
+        best = order[~ranking.bystanders(pool, given)[order]][: k + DEPTH].tolist()
+        alike = lookalikes(pool, best) if distinct else {}
+        wanted = [at for place, at in enumerate(best) if place < k + len(alike) or at in alike]
+        found = self._records.at([seqs[at] for at in wanted])
+        ranked = {at: found[seqs[at]] for at in wanted if seqs[at] in found}
         return [
             Hit(
                 **vars(ranked[at]),
@@ -205,7 +206,7 @@ class Recall:
                 excerpt=excerpt(ranked[at].text, pool.rarity, int(pool.similarity.closest[at])),
                 restatements=[ranked[other].id for other in others],
             )
-            for at, others in groups.items()
+            for at, others in group_restatements(pool, ranked, alike, k).items()
         ]
 
 
