@@ -187,7 +187,7 @@ class Memory:
 
     @property
     def warning(self) -> str | None:
-        """Why the last recall ran on keywords only, if it did."""
+        """Why the last recall ran on keywords only, if it did. Once, that the embedder cannot read its language."""
         return self._shortfall
 
     def _accept(self, number: int, given: Mapping[str, Any], now: datetime) -> Record:
