@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from wakeful.cognition.language.dates import MONTHS, WEEKDAYS
 from wakeful.cognition.language.numbers import NUMBER, read_number
 from wakeful.cognition.types.errors import InvalidInput
-from wakeful.cognition.types.timers import Schedule
+from wakeful.cognition.types.schedules import Schedule
 
 _HOURS = {
     "morning": 9,

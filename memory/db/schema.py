@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, T
 
 from wakeful.memory.columns import Instant, Whole, key, keyed_table, numbered_table, required, where
 
-REVISION = "0009"
+REVISION = "0010"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
@@ -187,6 +187,7 @@ timers = keyed_table(
     Column("unless", Text),
     required("thread"),
     required("trust"),
+    Column("rrule", Text),
     Index("timers_by_due", "user", "due"),
 )
 

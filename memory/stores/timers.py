@@ -9,7 +9,8 @@ from wakeful.cognition.language.times import read_duration, read_schedule
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
-from wakeful.cognition.types.timers import LATE_AFTER, Notice, Schedule, Timer
+from wakeful.cognition.types.schedules import Schedule
+from wakeful.cognition.types.timers import LATE_AFTER, Notice, Timer
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.schema import timers
 from wakeful.memory.db.scope import Scope
