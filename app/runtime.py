@@ -35,11 +35,9 @@ from wakeful.tools.builtin import builtin_tools
 from wakeful.tools.builtin.notes import note_tools
 from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
-from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.registry import Lists, Toolbox, ToolInfo, uniquely_named
-from wakeful.tools.sensors.base import Sensor
-from wakeful.tools.sensors.feed import Feed
-from wakeful.tools.sensors.folder import Folder
+from wakeful.tools.sensors.base import AnySensor, Sensor
+from wakeful.tools.sensors.registry import builtin_sensors
 
 
 class Runtime:
@@ -57,9 +55,8 @@ class Runtime:
         self.gateway = Gateway(_routes(settings), settings.gateway)
         self.toolbox = _toolbox(settings, tools)
         self._specialists = [*builtin_specialists(settings), *specialists]
-        self.sensors: list[Sensor] = [
-            *(Folder(settings.home / path.expanduser()) for path in settings.sensors.folders),
-            *(Feed(url, Fetcher(settings.web), settings.sensors.feed_minutes) for url in settings.sensors.feeds),
+        self.sensors: list[AnySensor] = [
+            *builtin_sensors(settings.sensors, settings.home, settings.web, environment),
             *sensors,
         ]
         embedding = choose_embedding(settings.embedder, settings.embedder_url, settings.embedder_key, environment())

@@ -16,7 +16,7 @@ from wakeful.cognition.types.thoughts import ThoughtSettings
 from wakeful.memory.entity_graph.associations import AssociationSettings
 from wakeful.memory.maintenance.admin import MaintenanceSettings
 from wakeful.memory.recall.search import RecallSettings
-from wakeful.tools.sensors.base import SensorSettings
+from wakeful.tools.sensors.settings import SensorSettings
 
 
 class HeartbeatSettings(Frozen):

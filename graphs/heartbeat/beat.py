@@ -19,7 +19,7 @@ from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease
 from wakeful.tools.delivery import NoticeSettings, deliver
-from wakeful.tools.sensors.base import Sensor
+from wakeful.tools.sensors.base import AnySensor
 
 ERRANDS_PER_BEAT = 4
 LOOK_AT_EVENTS = "Look at the events in your workspace."
@@ -34,7 +34,7 @@ class Wiring:
     finish: Callable[[str], Reply]
     """Takes up the unfinished episode with this id."""
     sleep: Callable[[], object]
-    sensors: Sequence[Sensor]
+    sensors: Sequence[AnySensor]
     notices: NoticeSettings
 
 

@@ -1,23 +1,30 @@
 """Polls the sensors that are due, and stores what they see as events."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.cognition.types.records import Observation
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm
-from wakeful.tools.sensors.base import Sensor
+from wakeful.memory.stores.state import State
+from wakeful.tools.sensors.base import AnySensor, Sensor
 from wakeful.tools.threads import wait
 
 
-def poll(sensors: Sequence[Sensor], deps: Dependencies) -> None:
+def next_poll(sensor: AnySensor, state: State) -> datetime | None:
+    """When the sensor is next due. None if it is due at every heartbeat, or has never been polled."""
+    pause = timedelta(minutes=getattr(sensor, "minutes", None) or 0)
+    return polled + pause if pause and (polled := state.time(f"polled:{sensor.name}")) else None
+
+
+def poll(sensors: Sequence[AnySensor], deps: Dependencies) -> None:
     stores, now = deps.stores, deps.stores.scope.now()
     for sensor in sensors if deps.settings.sensors.enabled else ():
-        if pause := timedelta(minutes=getattr(sensor, "minutes", None) or 0):
-            if (polled := stores.state.time(f"polled:{sensor.name}")) and now - polled < pause:
-                continue
+        if now < (next_poll(sensor, stores.state) or now):
+            continue
+        if getattr(sensor, "minutes", None):
             stores.state.set_time(f"polled:{sensor.name}", now)
         try:
             observed = wait(partial(_observations, sensor), timeout=deps.settings.acting.timeout)

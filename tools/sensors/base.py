@@ -1,20 +1,9 @@
-"""The `Sensor` protocol, and the settings of the built-in sensors."""
+"""The two kinds of sensor: one reports observations, and the other copies a source into memory."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Protocol
 
-from pydantic import Field
-
-from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Observation
-
-
-class SensorSettings(Frozen):
-    enabled: bool = Field(True, description="Poll sensors in heartbeats.")
-    folders: tuple[Path, ...] = Field((), description="Folders to watch. What is in them is untrusted.")
-    feeds: tuple[str, ...] = Field((), description="RSS or Atom feeds to read.")
-    feed_minutes: float = Field(30, ge=0, description="How long to wait between two readings of a feed.")
 
 
 class Sensor(Protocol):
@@ -25,3 +14,6 @@ class Sensor(Protocol):
 
     def poll(self) -> Iterable[Observation]:
         """Everything that it sees now. Observations whose ids were reported before are dropped."""
+
+
+AnySensor = Sensor

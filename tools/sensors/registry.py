@@ -1,0 +1,25 @@
+"""Builds the sensors that the settings ask for."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from wakeful.tools.fetcher import Fetcher, WebSettings
+from wakeful.tools.sensors.base import AnySensor
+from wakeful.tools.sensors.feed import Feed
+from wakeful.tools.sensors.folder import Folder
+from wakeful.tools.sensors.settings import SensorSettings
+
+
+def builtin_sensors(
+    settings: SensorSettings, home: Path, web: WebSettings, environment: Callable[[], Mapping[str, str]]
+) -> list[AnySensor]:
+    """This does no I/O. Secrets are read from `environment` at each poll.
+
+    The settings can name any file, mail server and variable, so they must come from the operator, never from the API.
+    """
+    if not settings.enabled:
+        return []
+    return [
+        *(Folder(home / path.expanduser()) for path in settings.folders),
+        *(Feed(url, Fetcher(web), settings.feed_minutes) for url in settings.feeds),
+    ]
