@@ -1,16 +1,19 @@
 """When a timer is due: once, at intervals, by cron, or by a recurrence rule."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from cronsim import CronSim, CronSimError
 
-from wakeful.cognition.language.words import plural
+from wakeful.cognition.language.schedule_words import cron_in_words, in_words, rule_in_words
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import YEARS
+from wakeful.cognition.types.recurrence import Recurrence, read_rule
 
 SHORTEST_INTERVAL = timedelta(minutes=1)
 LONGEST_INTERVAL = timedelta(days=3660)
+_ANY_MORNING = datetime(2001, 1, 1, 9, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -21,54 +24,102 @@ class Schedule:
     is_relative: bool = False
     """`at` was given as a length of time from now."""
     rrule: str | None = None
-    """An RFC 5545 recurrence rule, which counts from `at`."""
+    """An RFC 5545 recurrence rule, which counts from `at`. It is first due at the first time from then that fits."""
+
+    def __post_init__(self) -> None:
+        # A time that the clocks skip cannot be stored, so the rule keeps its hour for the days that follow.
+        if isinstance(self.rrule, str) and self.at and self.at.year in YEARS and _is_skipped(self.at):
+            clock = {"BYHOUR": self.at.hour, "BYMINUTE": self.at.minute}
+            parts = "".join(f";{name}={value}" for name, value in clock.items() if name not in self.rrule.upper())
+            pinned = re.sub(r"(?i)FREQ=(?:DAI|WEEK|MONTH|YEAR)LY", rf"\g<0>{parts}", self.rrule)
+            object.__setattr__(self, "rrule", pinned)
 
     def first(self, now: datetime) -> datetime:
         """When it is first due. Raises `InvalidInput` if that is never."""
         if self.cron and (self.at or self.every):
             raise InvalidInput("Give a cron expression or a time, not both.")
+        if self.rrule is not None and (self.cron or self.every):
+            raise InvalidInput("Give one way to repeat: a recurrence rule, an interval or a cron expression.")
         if self.every is not None and self.every < SHORTEST_INTERVAL:
             raise InvalidInput("A timer may repeat once a minute at most.")
         if (self.every and self.every > LONGEST_INTERVAL) or (self.at and self.at.year not in YEARS):
             raise InvalidInput("That time is too far off.")
-        if self.at and self.at.astimezone(UTC) <= now:
-            raise InvalidInput(
-                f"{self.at.astimezone(now.tzinfo):%Y-%m-%d %H:%M} is in the past. It is {now:%Y-%m-%d %H:%M}."
-            )
+        if self.rrule is not None:
+            return self._first_by(read_rule(self.rrule, now.tzinfo), now)
+        if self.at:
+            _refuse_past(self.at, now)
         if not (due := self.at or self.after(now, now)):
             raise InvalidInput("Say when: give a time, an interval or a cron expression that comes to pass.")
         return due.astimezone(UTC).astimezone(now.tzinfo)
 
+    def _first_by(self, rule: Recurrence, now: datetime) -> datetime:
+        start = self.at or rule.start
+        if start and rule.start and start.astimezone(UTC) != rule.start.astimezone(UTC):
+            raise InvalidInput("The rule's DTSTART is not the first time that was given. Give only one of them.")
+        if start and rule.count:  # some of its times would be gone
+            _refuse_past(start, now)
+        start = (start or _default_start(rule, now)).astimezone(now.tzinfo)
+        if not (due := rule.after(start, now)):
+            raise InvalidInput(f'From {start:%Y-%m-%d %H:%M}, "{rule_in_words(rule, start)}" never comes.')
+        return due
+
     def origin(self, first: datetime) -> datetime:
-        """What the intervals count from. If the clocks skip the first time, only that one is an hour late."""
+        """What the intervals or the rule count from. If the clocks skip the first time, only that one is an hour late."""
+        if self.rrule:
+            return (self.at or read_rule(self.rrule, first.tzinfo).start or first).astimezone(first.tzinfo)
         asked = self.at.astimezone(first.tzinfo) if self.at else first
         is_skipped = asked.time() != first.time()
         return asked - self.every if is_skipped and self.every and not self.every % timedelta(days=1) else first
 
-    def after(self, due: datetime, now: datetime) -> datetime | None:
-        """The next time past `now`, however many were missed since `due`."""
+    def after(self, start: datetime, now: datetime) -> datetime | None:
+        """The next time past `now`, however many were missed. `start` is the `origin`."""
+        if self.rrule:
+            return read_rule(self.rrule, now.tzinfo).after(start.astimezone(now.tzinfo), now)
         if self.every:
             # Whole days keep their hour on the wall when the clocks change.
             zone = UTC if self.every % timedelta(days=1) else now.tzinfo
-            start = due.astimezone(zone)
+            start = start.astimezone(zone)
             return start + self.every * (max((now.astimezone(zone) - start) // self.every, 0) + 1)
         if not self.cron:
             return None
-        try:
-            if len(self.cron.split()) != 5:
-                raise CronSimError("it needs five fields")
-            return next((time for time in CronSim(self.cron, now) if time.astimezone(UTC) > now), None)
-        except CronSimError as error:
-            raise InvalidInput(f"Cannot read the cron expression {self.cron!r}: {error}.") from error
+        return next((time for time in _read_cron(self.cron, now) if time.astimezone(UTC) > now), None)
 
     def describe(self) -> str:
-        """How it repeats, in words, such as "every 14 days". Empty if it does not. `at` is its first time."""
-        return f"by {self.cron}" if self.cron else f"every {in_words(self.every)}" if self.every else ""
+        """How it repeats, in words, such as "every 14 days". Empty if it does not.
+
+        A rule takes its day and hour from `at`, which must be the `origin`, in the user's zone.
+        """
+        if self.rrule:
+            start = self.at or _ANY_MORNING
+            return rule_in_words(read_rule(self.rrule, start.tzinfo), start)
+        if self.cron:
+            return cron_in_words(_read_cron(self.cron, _ANY_MORNING))
+        return f"every {in_words(self.every)}" if self.every else ""
 
 
-def in_words(interval: timedelta) -> str:
-    """What follows "every": "day", "14 days" or "1 hour 30 minutes"."""
-    minutes, seconds = divmod(interval.seconds, 60)
-    counts = {"day": interval.days, "hour": minutes // 60, "minute": minutes % 60, "second": seconds}
-    parts = [f"{count} {plural(unit, count)}" for unit, count in counts.items() if count]
-    return " ".join(parts) if parts[1:] else parts[0].removeprefix("1 ")
+def _read_cron(cron: str, now: datetime) -> CronSim:
+    try:
+        if len(cron.split()) != 5:
+            raise CronSimError("it needs five fields")
+        return CronSim(cron, now)
+    except CronSimError as error:
+        raise InvalidInput(f"Cannot read the cron expression {cron!r}: {error}.") from error
+
+
+def _default_start(rule: Recurrence, now: datetime) -> datetime:
+    """With no first time, a rule starts now. A day with no hour means 09:00."""
+    start = now.replace(second=0, microsecond=0)
+    if rule.step:
+        return start if rule["BYHOUR"] or rule["BYMINUTE"] else start + timedelta(minutes=rule.step)
+    clocks = ((hour, minute) for hour in rule["BYHOUR"] or [9] for minute in rule["BYMINUTE"] or [0])
+    today = [start.replace(hour=hour, minute=minute) for hour, minute in clocks]
+    return next((time for time in today if time > now), today[0] + timedelta(days=1))
+
+
+def _refuse_past(at: datetime, now: datetime) -> None:
+    if at.astimezone(UTC) <= now:
+        raise InvalidInput(f"{at.astimezone(now.tzinfo):%Y-%m-%d %H:%M} is in the past. It is {now:%Y-%m-%d %H:%M}.")
+
+
+def _is_skipped(at: datetime) -> bool:
+    return at.astimezone(UTC).astimezone(at.tzinfo).time() != at.time()

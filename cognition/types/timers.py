@@ -5,7 +5,7 @@ from typing import Literal
 
 from wakeful.cognition.language.statements import reports
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.schedules import in_words
+from wakeful.cognition.types.schedules import Schedule
 from wakeful.cognition.types.trust import Trust
 
 LATE_AFTER = timedelta(minutes=5)
@@ -37,7 +37,7 @@ class Timer(Frozen):
         when = f"{self.due:%a %Y-%m-%d %H:%M} ({self.due.tzinfo})" if self.due else "fired"
         if self.unless:
             return f'{self.text}: {when}, unless "{self.unless}"'
-        again = f", then by {self.cron}" if self.cron else f", then every {in_words(self.every)}" if self.every else ""
+        again = f", then {repeats}" if (repeats := Schedule(cron=self.cron, every=self.every).describe()) else ""
         return f"{self.text}: {when}{again}"
 
 
