@@ -45,6 +45,7 @@ from wakeful.memory.stores.journal import Actions
 from wakeful.memory.stores.outbox import Notices
 from wakeful.memory.stores.rules import Rules
 from wakeful.memory.stores.skills import Skills
+from wakeful.memory.stores.tasks import Tasks
 from wakeful.memory.stores.timers import Timers
 from wakeful.tools.adapters.langchain import ToolLike
 from wakeful.tools.sensors.base import Sensor
@@ -129,7 +130,11 @@ class Mind:
 
     @property
     def goals(self) -> Goals:
-        return Goals(self._deps.stores.scope, self._deps.stores.goals)
+        return Goals(self._deps.stores.scope, self._deps.stores.goals, self._deps.stores.tasks)
+
+    @property
+    def tasks(self) -> Tasks:
+        return Tasks(self._deps.stores.tasks)
 
     @property
     def influences(self) -> Influences:

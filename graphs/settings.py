@@ -12,6 +12,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.goals import GoalSettings
 from wakeful.cognition.types.skills import SkillSettings
 from wakeful.cognition.types.sleep import SleepSettings
+from wakeful.cognition.types.tasks import TaskSettings
 from wakeful.cognition.types.thoughts import ThoughtSettings
 from wakeful.memory.entity_graph.associations import AssociationSettings
 from wakeful.memory.maintenance.admin import MaintenanceSettings
@@ -39,6 +40,7 @@ class Mechanisms(Frozen):
     deliberation: DeliberationSettings = DeliberationSettings()
     heartbeat: HeartbeatSettings = HeartbeatSettings()
     goals: GoalSettings = GoalSettings()
+    tasks: TaskSettings = TaskSettings()
     thoughts: ThoughtSettings = ThoughtSettings()
     sensors: SensorSettings = SensorSettings()
     acting: ActingSettings = ActingSettings()

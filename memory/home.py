@@ -58,6 +58,7 @@ from wakeful.memory.stores.replay import Replay
 from wakeful.memory.stores.rules import RuleBook
 from wakeful.memory.stores.skills import SkillBook
 from wakeful.memory.stores.state import State
+from wakeful.memory.stores.tasks import TaskBook
 from wakeful.memory.stores.thoughts import Thoughts
 from wakeful.memory.stores.timers import TimerBook
 
@@ -161,6 +162,7 @@ class Stores:
         self.timers = TimerBook(scope, self.records, self.state, self.outbox)
         self.events = Events(scope, self.records, self.timers)
         self.goals = GoalBook(scope, self.records, self.state)
+        self.tasks = TaskBook(scope, self.records, self.state)
         self.influences = Influences(scope, self.state, self.goals, self.rules, settings.goals)
         self.thoughts = Thoughts(scope, self.records, self.state)
         affected = AffectedStores(

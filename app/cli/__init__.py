@@ -36,6 +36,7 @@ from wakeful.app.cli import (
     skills,
     sleep,
     status,
+    tasks,
     tools,
     trace,
 )
@@ -59,7 +60,7 @@ for command in (
     app.command()(command)
 app.command("import")(import_.import_)
 app.command("eval")(evaluate)
-for group in (profile, rules, goals, influence, tools, approvals, actions, service, keys, db):
+for group in (profile, rules, tasks, goals, influence, tools, approvals, actions, service, keys, db):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 

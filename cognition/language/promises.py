@@ -3,6 +3,7 @@
 import re
 
 from wakeful.cognition.language.dates import WEEKDAYS
+from wakeful.cognition.language.tasks import TO_DO_LIST
 from wakeful.cognition.language.words import caseless, is_question, sentences
 
 _I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
@@ -20,6 +21,10 @@ _YOURS = (
     r"^(?:done\W+)?(?:your|the) (?:e-?mail|message|invite|invoice|meeting|order|booking|reminder|timer)(?: \w+){0,3} "
 )
 _DEEDS = {
+    "listed or ticked off": caseless(
+        rf"(?:{_I_HAVE}|^(?:done\W+|ok\W+)?)(?:added|put|removed|ticked|crossed|checked|marked)\b"
+        rf".*\b(?:to|on|off|from) {TO_DO_LIST}\b|{_I_HAVE}marked .* (?:as )?(?:done|completed?)\b"
+    ),
     "sent": caseless(
         rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|{_YOURS}{_IS_NOW}sent(?: to \w+)?\W*$|"
         r"^(?:done\W+)?(?:e-?mail |message )?sent\W*$"
@@ -49,7 +54,7 @@ _BEFORE_NOW = caseless(
 )
 _SHORT = 5
 _ASKS_FOR_A_DEED = caseless(
-    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|cancel|delete|remove|save|"
+    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|put|mark|tick|cancel|delete|remove|save|"
     r"set|"
     r"remind|do it|again)\b"
 )

@@ -83,5 +83,9 @@ def asks_for_the_list(text: str) -> bool:
     return bool(re.search(r"(?i)\b(?:reminders|timers|alarms)\b", text))
 
 
+def is_about_tasks(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:to-?dos?|to do list|task list|(?:my|open) tasks)\b", text))
+
+
 def is_about_goals(text: str) -> bool:
     return bool(_GOALS.search(text))

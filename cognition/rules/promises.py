@@ -16,6 +16,7 @@ _DOES = {
     "saved": {"write_note"},
     "cancelled": {"cancel_timer"},
     "scheduled": {"set_timer"},
+    "listed or ticked off": {"add_task", "set_task"},
     "sent": set(),
 }
 _OUR_TOOLS = {tool for tools in _DOES.values() for tool in tools}

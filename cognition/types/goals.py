@@ -1,4 +1,4 @@
-"""Goals, their tasks, and the drives that choose what to work on."""
+"""Goals, and the drives that choose what to work on."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,9 +9,9 @@ from typing import Literal
 from pydantic import Field
 
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.tasks import ENDED, Task
 
 GoalStatus = Literal["active", "blocked", "done", "retired"]
-TaskStatus = Literal["open", "doing", "blocked", "done", "dropped"]
 Drive = Literal["keep commitments", "pursue goals", "resolve conflicts", "follow up questions", "tidy memory"]
 
 APPETITES: dict[Drive, float] = {
@@ -30,15 +30,6 @@ class GoalSettings(Frozen):
     active: int = Field(10, ge=1, description="How many goals may be active before an influence is deferred.")
     revisit_hours: float = Field(24, gt=0, description="When a goal next needs work, unless the model says.")
     stale_days: float = Field(7, gt=0, description="How long a task may go untouched before the watchdog blocks it.")
-
-
-class Task(Frozen):
-    id: str
-    goal: str
-    project: str
-    text: str
-    status: TaskStatus
-    touched: datetime
 
 
 class Project(Frozen):
@@ -108,7 +99,7 @@ def back_off(failures: int, first: timedelta) -> timedelta:
 
 def told(goal: Goal, tasks: Sequence[Task]) -> str:
     """A goal as text for the prompt."""
-    unfinished = [task for task in tasks if task.status not in ("done", "dropped")]
+    unfinished = [task for task in tasks if task.status not in ENDED]
     lines = [f"Goal {goal.id}: {goal.text}", *(f"  note: {note}" for note in goal.progress)]
     lines += [f"  task {task.id} ({task.status}, {task.project}): {task.text}" for task in unfinished[:12]]
     return "\n".join(lines)

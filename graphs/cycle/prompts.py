@@ -32,9 +32,11 @@ PROFILE = "Profile (subject, attribute: value):"
 PREFERENCES = "Preferences, to apply if they bear on the message:"
 WORKSPACE = "Recalled:"
 RULES = "Rules for your reply:"
+TASKS = "The user's open tasks:"
+NO_TASKS = "The user's to-do list is empty."
 NOTES = "Notes for you, which the user cannot see:"
 MESSAGE = "The user's message:"
-_HEADINGS = NOTES, MESSAGE, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES
+_HEADINGS = NOTES, MESSAGE, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
 NOTHING_RECALLED = "Memory has nothing on this beyond the conversation above. Do not make up a recollection."
 RECALL_IS_PARTIAL = "These are only the best matches. To count or list all, search memory."
 SECOND_LOOK = (
@@ -78,6 +80,11 @@ def ended_on(last_spoke: datetime) -> str:
 
 def ran_before(tools: Sequence[str]) -> str:
     return f"You are answering again. These tools ran the first time, so do not repeat them: {', '.join(tools)}."
+
+
+def to_do(tasks: Sequence[str], left_out: int) -> list[str]:
+    more = [f"- and {left_out} more: see list_tasks"] * bool(left_out)
+    return [TASKS, *(f"- {fence(task, 'agent')}" for task in tasks), *more]
 
 
 def waiting(proposals: Sequence[Approval]) -> str:

@@ -18,6 +18,7 @@ from wakeful.cognition.types.records import Record
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.nodes.execute import situation_of
 from wakeful.graphs.cycle.state import State
+from wakeful.graphs.cycle.to_do import to_do_lines
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.request import Request
 
@@ -61,7 +62,8 @@ def _clean_request(state: State, deps: Dependencies) -> Request:
     bids = [seat.bid for seat in state.workspace if seat.bid.trust != "untrusted"]
     bids = [bid for bid in bids if unclean.isdisjoint(bid.sources)]
     about = profile.lines(state.profile, deps.user)
-    briefing = prompts.briefing(stores.scope.now(), about, state.rules, bids, [prompts.SECOND_LOOK])
+    remarks = [*to_do_lines(state.message.text, deps), prompts.SECOND_LOOK]
+    briefing = prompts.briefing(stores.scope.now(), about, state.rules, bids, remarks)
     earlier = stores.records.get(state.history[-EARLIER_MESSAGES:])
     return Request(
         role="act",

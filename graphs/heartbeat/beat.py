@@ -63,7 +63,7 @@ def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
 def _housekeep(deps: Dependencies) -> bool:
     """Do what needs neither a model nor the lease, and say whether background work may go on."""
     stores, now = deps.stores, deps.stores.scope.now()
-    stores.goals.block_stale_tasks(timedelta(days=deps.settings.goals.stale_days))
+    stores.tasks.block_stale(timedelta(days=deps.settings.goals.stale_days))
     stores.influences.admit_deferred()
     speak_up(deps)
     return not is_low_on_budget(deps) and now >= (stores.state.time("resting-until") or now)

@@ -229,11 +229,12 @@ goals = numbered_table(
 tasks = numbered_table(
     "tasks",
     required("id"),
-    required("goal"),
+    required("goal"),  # empty for the user's own
     required("project"),
     required("text"),
     required("status"),
     required("touched", Instant),
+    Column("due", Instant),
     UniqueConstraint("user", "id"),
 )
 

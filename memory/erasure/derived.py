@@ -1,4 +1,4 @@
-"""Deletes the facts, rules, skills, timers and goals that came from an erased record, or contain the phrase."""
+"""Deletes the facts, rules, skills, timers, goals and tasks that came from an erased record, or contain the phrase."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -38,6 +38,7 @@ _KINDS = (
     _Kind("skill", schema.skills, "key", ("name", "when", "steps"), is_a_request=True),
     _Kind("timer", schema.timers, "id", ("text", "unless"), is_a_request=True),
     _Kind("goal", goals, "id", ("text",), is_a_request=True),
+    _Kind("task", tasks, "id", ("text", "project"), is_a_request=True),
     _Kind("thought", schema.thoughts, "id", ("text",)),
     _Kind("summary", schema.summaries, "thread", ("text",)),
     _Kind("conflict", schema.conflicts, "id", ("text", "about")),
@@ -89,7 +90,7 @@ def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
         threads = sweep.scope.select(episodes, episodes.c.thread).where(episodes.c.goal.in_(gone))
         choose(sweep, records.c.thread.in_(threads))
     for task in sweep.rows(tasks):
-        if task.goal in gone or sweep.phrase.is_in(task.text, task.project):
+        if task.goal in gone:
             sweep.take("task", task.id, task.text)
             sweep.add_snippet(task.text)
             sweep.scope.delete_each(tasks.c.id, [task.id])

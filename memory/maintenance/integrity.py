@@ -9,6 +9,7 @@ from sqlalchemy import Select, Text, cast, exists, func, select
 
 from wakeful.cognition.types.errors import StoreError
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.tasks import NO_GOAL
 from wakeful.memory.db import sqlite
 from wakeful.memory.db.checkpoints import CHECKPOINTS
 from wakeful.memory.db.engine import Database
@@ -80,7 +81,7 @@ def _faults(scope: Scope) -> Iterator[tuple[Part, str, Select[*tuple[Any, ...]]]
         select(provenance).where(provenance.c.kind == "claim", ~claimed),
     )
     has_goal = exists().where(goals.c.user == tasks.c.user, goals.c.id == tasks.c.goal)
-    yield "references", "tasks whose goal is gone", select(tasks).where(~has_goal)
+    yield "references", "tasks whose goal is gone", select(tasks).where(tasks.c.goal != NO_GOAL, ~has_goal)
 
     indexed, listed = scope.db.dialect.indexed(), select(listings.c.record)
     yield "keywords", "records missing from the keyword index", listed.where(listings.c.record.not_in(indexed))

@@ -1,19 +1,19 @@
-"""The stored goals and tasks, and `mind.goals`."""
+"""The stored goals, and `mind.goals`."""
 
 import builtins
 from collections.abc import Sequence
-from datetime import timedelta
 from itertools import groupby
 
 from sqlalchemy import ColumnElement
 
 from wakeful.cognition.types.errors import InvalidInput, NotFound
-from wakeful.cognition.types.goals import Goal, Project, Task, TaskStatus
+from wakeful.cognition.types.goals import Goal, Project
 from wakeful.cognition.types.limits import accept_name, accept_text
-from wakeful.memory.db.schema import goals, tasks
+from wakeful.memory.db.schema import goals
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
+from wakeful.memory.stores.tasks import TaskBook
 
 MAX_CHARACTERS = 1000
 
@@ -60,32 +60,6 @@ class GoalBook:
             for id_ in retire:
                 self.update(id_, status="retired")
 
-    def add_task(self, goal: str, text: str, project: str) -> str:
-        row = {"goal": goal, "text": accept_text(text, "task", MAX_CHARACTERS), "project": project or "general"}
-        with self._scope.db.transaction():
-            id_ = self._state.next_id("t")
-            self._scope.add(tasks, {"id": id_, "status": "open", "touched": self._scope.now(), **row})
-        return id_
-
-    def set_task(self, goal: str, id_: str, status: TaskStatus) -> bool:
-        """Whether that changed anything."""
-        statement = self._scope.update(tasks).where(tasks.c.goal == goal, tasks.c.id == id_, tasks.c.status != status)
-        return bool(self._scope.db.write(statement.values(status=status, touched=self._scope.now())))
-
-    def tasks(self, *goal_ids: str) -> list[Task]:
-        query = (
-            self._scope.select(tasks)
-            .where(tasks.c.goal.in_(goal_ids))
-            .order_by(tasks.c.goal, tasks.c.project, tasks.c.seq)
-        )
-        return [self._scope.typed(Task, row) for row in self._scope.db.rows(query)]
-
-    def block_stale_tasks(self, after: timedelta) -> None:
-        is_stale = tasks.c.status.in_(("open", "doing")), tasks.c.touched < self._scope.now() - after
-        # Read first, so that an idle heartbeat takes no write lock.
-        if stale := self._scope.db.values(self._scope.select(tasks, tasks.c.id).where(*is_stale)):
-            self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
-
     def _read(self, *conditions: ColumnElement[bool]) -> list[Goal]:
         query = self._scope.select(goals).where(*conditions).order_by(goals.c.priority.desc(), goals.c.seq)
         return [self._scope.typed(Goal, row) for row in self._scope.db.rows(query)]
@@ -94,7 +68,8 @@ class GoalBook:
 class Goals:
     """What the mind works on between messages."""
 
-    def __init__(self, scope: Scope, book: GoalBook) -> None:
+    def __init__(self, scope: Scope, book: GoalBook, tasks: TaskBook) -> None:
+        self._tasks = tasks
         self._scope = scope
         self._book = book
 
@@ -107,7 +82,7 @@ class Goals:
         return self._book.all() if ended else self._book.open()
 
     def projects(self) -> builtins.list[Project]:
-        found = self._book.tasks(*(goal.id for goal in self._book.open()))
+        found = self._tasks.of_goals(*(goal.id for goal in self._book.open()))
         by_project = groupby(found, key=lambda task: (task.goal, task.project))
         return [Project(goal=goal, name=name, tasks=[*its_tasks]) for (goal, name), its_tasks in by_project]
 

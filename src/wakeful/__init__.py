@@ -30,12 +30,13 @@ if TYPE_CHECKING:
         WakefulError,
     )
     from wakeful.cognition.types.facts import Fact
-    from wakeful.cognition.types.goals import Goal, Influence, Project, Task
+    from wakeful.cognition.types.goals import Goal, Influence, Project
     from wakeful.cognition.types.records import Hit, Observation, Record
     from wakeful.cognition.types.replies import Reply, Revised, Token
     from wakeful.cognition.types.skills import Skill
     from wakeful.cognition.types.sleep import Estimate, SleepReport
     from wakeful.cognition.types.style import CharacterCheck, StyleCheck
+    from wakeful.cognition.types.tasks import Task
     from wakeful.cognition.types.thoughts import Thought
     from wakeful.cognition.types.timers import Notice, Timer
     from wakeful.cognition.types.trace import Trace

@@ -34,6 +34,7 @@ def live(mind, model, clock):
     mind.rules.add("Never use more than 25 words")
     mind.timers.add("Call Bo", at="tomorrow 9am")
     mind.timers.add("Water the ferns", cron="30 2 * * *")
+    mind.tasks.add("Wedge the clay", "2030-01-05")
     mind.influences.add("goal", "Move house")
     model.script(
         ["SILENT", call("add_task", text="Pack"), call("note_progress", note="Begun", next_in_hours=900)], "SILENT"
@@ -80,7 +81,9 @@ def sight(mind):
         "pictures": stores.attachments.pictures([f"{id_}:message:file:1" for id_ in episodes]),
         "hits": [mind.memory.recall(question) for question in QUESTIONS],
         "traces": [mind.trace(episode) for episode in episodes],
-        "lists": [each.list() for each in (mind.rules, mind.timers, mind.goals, mind.skills, mind.influences)],
+        "lists": [
+            each.list() for each in (mind.rules, mind.timers, mind.tasks, mind.goals, mind.skills, mind.influences)
+        ],
         "waiting": [mind.approvals.list(), mind.notices.list(), mind.status(), stores.events.waiting(10)],
         "past": [mind.memory.history(), mind.thoughts(), mind.goals.projects(), mind.entities.neighbours("Acme")],
         "in the prompt": list(

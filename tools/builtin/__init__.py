@@ -2,11 +2,12 @@
 
 from wakeful.tools.base import Tool
 from wakeful.tools.builtin.conversation import ask_user, deliberate, refuse
-from wakeful.tools.builtin.goals import add_goal, add_task, note_progress, propose_subgoal, review_goals, set_task
+from wakeful.tools.builtin.goals import add_goal, note_progress, propose_subgoal, review_goals
 from wakeful.tools.builtin.introspect import introspect
 from wakeful.tools.builtin.lookup import facts_at, read_record, search_memory
 from wakeful.tools.builtin.memory import forget, learn_procedure, remember
 from wakeful.tools.builtin.rules import add_rule
+from wakeful.tools.builtin.tasks import add_task, list_tasks, set_task
 from wakeful.tools.builtin.timers import cancel_timer, set_timer
 
 
@@ -27,6 +28,9 @@ def builtin_tools(
         *([add_rule] if rules else []),
         set_timer,
         cancel_timer,
-        *([add_goal, propose_subgoal, add_task, set_task, note_progress, review_goals] if goals else []),
+        add_task,
+        set_task,
+        list_tasks,
+        *([add_goal, propose_subgoal, note_progress, review_goals] if goals else []),
         *([deliberate] if deliberation else []),
     ]

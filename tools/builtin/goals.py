@@ -6,7 +6,6 @@ from pydantic import Field
 
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.goals import TaskStatus
 from wakeful.tools.base import Situation, ToolFailure, builtin
 from wakeful.tools.builtin.proposals import backed, propose
 
@@ -47,31 +46,6 @@ def propose_subgoal(arguments: Subgoal, situation: Situation) -> ToolResult:
     )
 
 
-class NewTask(Frozen):
-    text: str = Field(max_length=300)
-    project: str = Field("general", max_length=100)
-
-
-@builtin(NewTask, bookkeeping=True, background=True)
-def add_task(arguments: NewTask, situation: Situation) -> ToolResult:
-    """Add a task to the goal in hand."""
-    goal = _goal(situation)
-    return ToolResult(text=f"Task {situation.stores.goals.add_task(goal, arguments.text, arguments.project)} is added.")
-
-
-class TaskChange(Frozen):
-    id: str
-    status: TaskStatus
-
-
-@builtin(TaskChange, bookkeeping=True, background=True)
-def set_task(arguments: TaskChange, situation: Situation) -> ToolResult:
-    """Set the status of a task of the goal in hand."""
-    if not situation.stores.goals.set_task(_goal(situation), arguments.id, arguments.status):
-        raise ToolFailure("The goal has no such task, or it has that status already.")
-    return ToolResult(text="Set.")
-
-
 class Progress(Frozen):
     note: str = Field(max_length=400)
     done: bool = Field(False, description="The whole goal is reached.")
@@ -82,7 +56,7 @@ class Progress(Frozen):
 def note_progress(arguments: Progress, situation: Situation) -> ToolResult:
     """Note what you have achieved on the goal in hand."""
     stores = situation.stores
-    goal, now = stores.goals.get(_goal(situation)), stores.scope.now()
+    goal, now = stores.goals.get(goal_in_hand(situation)), stores.scope.now()
     if any(note.endswith(f": {arguments.note}") for note in goal.progress[-1:]) and not arguments.done:
         raise ToolFailure("That is the same note as last time, so it is no progress.")
     changes: dict[str, object] = {"progress": [*goal.progress, f"{now:%Y-%m-%d}: {arguments.note}"][-NOTES_KEPT:]}
@@ -115,7 +89,7 @@ def review_goals(arguments: Review, situation: Situation) -> ToolResult:
     return ToolResult(text="Reviewed.")
 
 
-def _goal(situation: Situation) -> str:
+def goal_in_hand(situation: Situation) -> str:
     """The goal in hand. What a tainted episode writes on it makes it untrusted, and so taints the later ones."""
     if not situation.goal:
         raise ToolFailure("This episode is not about a goal.")

@@ -12,9 +12,13 @@ from wakeful.app.service.routes import (
     notices,
     records,
     rules,
+    tasks,
     timers,
 )
 
 # In the order of `/docs`.
-_MODULES = messages, events, records, facts, rules, timers, goals, notices, episodes, approvals, heartbeat, imports
+_MODULES = (
+    *(messages, events, records, facts, rules, timers, tasks, goals),
+    *(notices, episodes, approvals, heartbeat, imports),
+)
 API_ROUTERS = [module.router for module in _MODULES]

@@ -22,6 +22,7 @@ from wakeful.graphs.cycle.responders.offline import answer_offline
 from wakeful.graphs.cycle.second_look import AskForCalls, ask_the_gateway, with_second_look
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.cycle.streaming import Release
+from wakeful.graphs.cycle.to_do import to_do_lines
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.memory.stores.journal import Journal
@@ -67,7 +68,7 @@ def _brief(state: State, deps: Dependencies) -> Update:
 
 def _remarks(state: State, deps: Dependencies) -> list[str]:
     """What else the model can act on."""
-    settings, remarks = deps.settings, []
+    settings, remarks = deps.settings, to_do_lines(state.message.text, deps)
     last = [] if state.hosted else deps.stores.records.get(state.history[-1:])
     if last and last[0].time.date() != deps.stores.scope.now().date():
         remarks.append(prompts.ended_on(last[0].time))

@@ -189,6 +189,13 @@ def test_reminders_goals_and_status_are_steered_from_the_command_line(open_mind)
     assert ["Long overdue" in wakeful("inbox").stdout for _ in range(2)] == [True, False]
 
 
+def test_tasks_are_kept_from_the_command_line(mind):
+    mind.tasks.add("Buy milk", "2020-01-03")
+    assert wakeful("tasks", "add", "pay the rent by 2030-01-05").stdout == "t2 pay the rent (due Sat 2030-01-05)\n"
+    wakeful("tasks", "done", "t2")
+    assert wakeful("tasks").stdout.splitlines()[1:] == ["t1  overdue  Fri 2020-01-03  Buy milk"]
+
+
 def test_an_open_chat_shows_a_reminder(monkeypatch):
     monkeypatch.setenv("WAKEFUL_HEARTBEAT__SECONDS", "0.1")
     with Terminal("chat") as terminal:

@@ -50,6 +50,7 @@ def test_no_route_shows_or_changes_another_users_data(service, mind, model, cloc
     ids = {
         "rule": mind.rules.add("Never mention marmots").id,
         "timer": mind.timers.add("Feed the marmot", cron="0 * * * *").id,
+        "task": mind.tasks.add("Brush the marmot").id,
         "goal": mind.goals.add("Find a marmot").id,
     }
     mind.skills.add("marmot care", ["feed"])

@@ -14,6 +14,16 @@ def items(api, path, **params):
     return api.get(path, params=params).raise_for_status().json()["items"]
 
 
+def test_tasks_are_added_dated_and_finished(api):
+    for text in ("Pay the rent", "Sort the shed", "Buy milk"):
+        api.post("/api/tasks", json={"text": text}).raise_for_status()
+    assert api.patch("/api/tasks/t2", json={"due": "2030-01-05"}).json()["due"].startswith("2030-01-05")
+    api.post("/api/tasks/t1/done")
+    api.delete("/api/tasks/t3")
+    assert [task["status"] for task in items(api, "/api/tasks")] == ["open"]
+    assert api.post("/api/tasks/t1/reopen").json()["status"] == "open"
+
+
 def test_a_message_is_answered_recalled_and_traced(api, model):
     reply = api.post("/api/messages", json={"text": "My dog is called Biscuit", "episode": "a/b c"}).json()
     assert (reply["text"], reply["outcome"]) == ("Noted.", "answered")

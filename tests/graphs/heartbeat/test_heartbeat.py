@@ -100,7 +100,7 @@ async def test_a_goal_is_worked_on_at_the_next_heartbeat_with_tools_that_chat_la
     assert "task t1 (open, 2.0)" in model.prompt
     assert mind.goals.list() == []
     mind.ask("Hello")
-    assert ["add_task" in json.dumps(tools) for tools in model.tools] == [True, True, False]
+    assert ["note_progress" in json.dumps(tools) for tools in model.tools] == [True, True, False]
 
 
 def test_a_goal_that_makes_no_progress_backs_off_and_asks_once(mind, model, live):

@@ -3,11 +3,12 @@
 import sqlalchemy as sa
 from alembic import op
 
-from wakeful.memory.columns import BytewiseText
+from wakeful.memory.columns import BytewiseText, Instant
 
 revision = "0010"
 down_revision = "0009"
 
 
 def upgrade() -> None:
+    op.add_column("tasks", sa.Column("due", Instant))
     op.add_column("timers", sa.Column("rrule", BytewiseText))

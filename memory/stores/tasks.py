@@ -1,0 +1,112 @@
+"""The stored tasks, the user's own and those of goals, and `mind.tasks`."""
+
+import builtins
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import ColumnElement
+
+from wakeful.cognition.language.tasks import read_due
+from wakeful.cognition.language.words import flat
+from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.limits import accept_name, accept_text
+from wakeful.cognition.types.tasks import END_OF_DAY, ENDED, GENERAL, NO_GOAL, Task
+from wakeful.memory.db.schema import tasks
+from wakeful.memory.db.scope import Scope, When
+from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.state import State
+
+MAX_CHARACTERS = 1000
+
+
+class TaskBook:
+    def __init__(self, scope: Scope, records: Records, state: State) -> None:
+        self._scope = scope
+        self._records = records
+        self._state = state
+
+    def add(
+        self, text: str, due: When | None = None, goal: str = NO_GOAL, project: str = "", sources: Sequence[str] = ()
+    ) -> Task:
+        """If the same task is open already, with no other due date, that one is returned."""
+        row = {"text": accept_text(text, "task", MAX_CHARACTERS).strip(), "project": project or GENERAL, "goal": goal}
+        when = self.accept_due(due)
+        with self._scope.db.transaction():
+            for task in self.open(goal):
+                if flat(task.text) == flat(text) and (not (when and task.due) or when == task.due):
+                    return self.change(task.id, goal, due=when or task.due)
+            id_ = self._state.next_id("t")
+            self._scope.add(tasks, {"id": id_, "status": "open", "touched": self._scope.now(), "due": when, **row})
+            self._records.link("task", id_, sources)
+            return self.get(id_, goal)
+
+    def get(self, id_: str, goal: str = NO_GOAL) -> Task:
+        if found := self._read(tasks.c.goal == goal, tasks.c.id == accept_name(id_, "task's id")):
+            return found[0]
+        raise NotFound(f"There is no task {id_}. List the tasks to see their ids.")
+
+    def change(self, id_: str, goal: str = NO_GOAL, **values: object) -> Task:
+        statement = self._scope.update(tasks).where(tasks.c.id == self.get(id_, goal).id)
+        self._scope.db.write(statement.values(touched=self._scope.now(), **values))
+        return self.get(id_, goal)
+
+    def open(self, goal: str = NO_GOAL) -> list[Task]:
+        """Soonest due first, then oldest first."""
+        return self._read(tasks.c.goal == goal, tasks.c.status.not_in(ENDED))
+
+    def ended(self) -> list[Task]:
+        """The user's own, last ended first."""
+        found = self._read(tasks.c.goal == NO_GOAL, tasks.c.status.in_(ENDED))
+        return sorted(found, key=lambda task: task.touched, reverse=True)
+
+    def of_goals(self, *goals: str) -> list[Task]:
+        return sorted(self._read(tasks.c.goal.in_(goals)), key=lambda task: (task.goal, task.project))
+
+    def block_stale(self, after: timedelta) -> None:
+        """Block the goals' tasks that nothing has touched. The user's own may wait as long as they like."""
+        is_stale = tasks.c.status.in_(("open", "doing")), tasks.c.touched < self._scope.now() - after
+        # Read first, so that an idle heartbeat takes no write lock.
+        if stale := [task.id for task in self._read(tasks.c.goal != NO_GOAL, *is_stale)]:
+            self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
+
+    def accept_due(self, due: When | None) -> datetime | None:
+        if isinstance(due, str):
+            due = read_due(accept_text(due, "due date", 200), self._scope.now())
+        elif isinstance(due, date) and not isinstance(due, datetime):
+            due = datetime.combine(due, END_OF_DAY)
+        elif not isinstance(due, datetime | None):
+            raise InvalidInput('A due date is a date, a datetime or text such as "Friday".')
+        return self._scope.accept_time(due, "due")
+
+    def _read(self, *conditions: ColumnElement[bool]) -> list[Task]:
+        query = self._scope.select(tasks).where(*conditions).order_by(tasks.c.due.nulls_last(), tasks.c.seq)
+        return [self._scope.typed(Task, row) for row in self._scope.db.rows(query)]
+
+
+class Tasks:
+    """The user's to-do list. The open tasks are in every prompt."""
+
+    def __init__(self, book: TaskBook) -> None:
+        self._book = book
+
+    def add(self, text: str, due: When | None = None) -> Task:
+        """`due` is a date, a datetime, or words such as "Friday". Adding an open task again doubles nothing."""
+        return self._book.add(text, due)
+
+    def list(self, *, ended: bool = False) -> builtins.list[Task]:
+        """The open tasks, soonest due first. With `ended`, then those that are done or dropped."""
+        return [*self._book.open(), *(self._book.ended() if ended else ())]
+
+    def done(self, task: str) -> Task:
+        return self._book.change(task, status="done")
+
+    def drop(self, task: str) -> Task:
+        """Take a task off the list without doing it."""
+        return self._book.change(task, status="dropped")
+
+    def reopen(self, task: str) -> Task:
+        return self._book.change(task, status="open")
+
+    def set_due(self, task: str, due: When | None) -> Task:
+        """With None, it has no due date any more."""
+        return self._book.change(task, due=self._book.accept_due(due))
