@@ -60,11 +60,11 @@ class Schedule:
             _refuse_past(start, now)
         start = (start or _default_start(rule, now)).astimezone(now.tzinfo)
         if not (due := rule.after(start, now)):
-            raise InvalidInput(f'From {start:%Y-%m-%d %H:%M}, "{rule_in_words(rule, start)}" never comes.')
+            XX
         return due
 
     def origin(self, first: datetime) -> datetime:
-        """What the intervals or the rule count from. If the clocks skip the first time, only that one is an hour late."""
+        """What the repeats count from. If the clocks skip the first time, only that one is an hour late."""
         if self.rrule:
             return (self.at or read_rule(self.rrule, first.tzinfo).start or first).astimezone(first.tzinfo)
         asked = self.at.astimezone(first.tzinfo) if self.at else first
