@@ -1,20 +1,48 @@
 """Runs one heartbeat for a user, giving it the graphs, the sensors and the notification addresses."""
 
+from datetime import UTC, datetime, timedelta
+
 from wakeful.app.runtime import Runtime
 from wakeful.app.turns import Turn, background_arrival, stored_arrival
 from wakeful.cognition.types.timers import Notice
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring, beat
+from wakeful.graphs.heartbeat.next_beat import next_beat, skip_empty_nights
 from wakeful.tools.delivery import NoticeSettings
 
 
 def tick(runtime: Runtime, user: str) -> list[Notice]:
     deps = runtime.dependencies(user)
+    return beat(deps, _wiring(runtime, deps))
+
+
+def visit(runtime: Runtime, user: str) -> list[Notice]:
+    """If the user is due, take a heartbeat, and put them off in the agenda until they next have something to do.
+
+    They stay due if their rows changed meanwhile, by whichever process, or if this one dies.
+    """
+    deps, agenda = runtime.dependencies(user), runtime.home.agenda
+    began = runtime.now().astimezone(UTC)
+    if not (stamp := agenda.stamp(user, began)):  # another replica was quicker
+        return []
+    wiring, was_busy = _wiring(runtime, deps), deps.stores.leases.any_held(user)
+    skip_empty_nights(deps)
+    notices = beat(deps, wiring)
+    if was_busy or deps.stores.leases.any_held(user):  # work that waits on a lease: its holder may die without a word
+        due: datetime | None = began + timedelta(seconds=runtime.settings.heartbeat.seconds)
+    else:
+        due = next_beat(deps, wiring, began)
+    agenda.put_off(user, stamp, due, now=began, settings=runtime.fingerprint)
+    return notices
+
+
+def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
+    user = deps.user
     is_owner = user == runtime.settings.user  # sensors and addresses are one person's, so no other user gets them
-    wiring = Wiring(
+    return Wiring(
         start=lambda trigger: Turn(runtime, user, background_arrival(trigger)).ask(),
         finish=lambda episode: Turn(runtime, user, stored_arrival(episode, deps.stores.episodes), resume=True).ask(),
         sleep=lambda: runtime.sleep.invoke({}, context={"user": user}),
         sensors=runtime.sensors if is_owner else (),
         notices=runtime.settings.notices if is_owner else NoticeSettings(),
     )
-    return beat(deps, wiring)

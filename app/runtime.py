@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -20,11 +21,13 @@ from wakeful.graphs.cycle.state import MindInput
 from wakeful.graphs.dependencies import Dependencies, Watcher
 from wakeful.graphs.llm.gateway import Gateway, ModelChoice
 from wakeful.graphs.llm.providers import Endpoint, Route
+from wakeful.graphs.settings import Mechanisms
 from wakeful.graphs.sleep.graph import build_sleep
 from wakeful.graphs.specialists.registry import builtin_specialists
 from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.checkpoints import Checkpoints
+from wakeful.memory.db.digests import digest
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.home import Home, Stores
 from wakeful.memory.recall.embedding import choose_embedding
@@ -70,6 +73,13 @@ class Runtime:
     @property
     def has_model(self) -> bool:
         return self.gateway.serves("act")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that decides when a user is due, apart from their own rows."""
+        settings = self.settings.model_dump_json(include={*Mechanisms.model_fields, "daily_tokens"})
+        models = self.has_model, self.gateway.serves("think")
+        return digest(repr((version("wakeful"), settings, str(self.home.zone), models)), 8)
 
     def now(self) -> datetime:
         """The time on the mind's clock, in its zone."""

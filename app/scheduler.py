@@ -3,8 +3,10 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
 from multiprocessing.pool import AsyncResult, ThreadPool
 
+from wakeful.app.heartbeat import visit
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import StoreError, WakefulError
 from wakeful.cognition.types.timers import Notice
@@ -14,82 +16,145 @@ GRACE_SECONDS = 5
 """How long running ticks get to end at a stop. One that is cut short is finished by a later heartbeat."""
 TIMER_THREADS, TICK_THREADS = 4, 16
 """How many users at once have their timers fired, and their heartbeats run."""
+PAUSE_SECONDS = 1
+"""The wait after being woken, so that a burst of writes, such as a turn's, costs one heartbeat."""
+LONGEST_RETRY_SECONDS = 300
 BACKUP_POLL_SECONDS = 600
 
 OnNotice = Callable[[Mind, Notice], None]
 OnError = Callable[[WakefulError], None]
-Jobs = dict[str, AsyncResult[None]]
 
 
 def run_scheduler(mind: Mind, stop: threading.Event, on_notice: OnNotice, on_error: OnError) -> None:
-    """Run the heartbeat of every user in the mind's home, and its scheduled backups, until `stop` is set."""
-
-    def minds() -> Iterable[Mind]:
-        try:
-            return map(mind.for_user, sorted({mind.user, *mind.runtime.home.users()}))
-        except StoreError as error:  # the store may be back by the next beat
-            on_error(error)
-            return ()
-
+    """Run the heartbeat of each user in the mind's home when it is due, and scheduled backups, until `stop` is set."""
     backups = start(lambda: run_backups(mind, stop, on_error))
     backups.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
-    run_heartbeats(minds, mind.runtime.settings.heartbeat.seconds, stop, on_notice, on_error)
+    _Scheduler(mind, stop, on_notice, on_error).run()
 
 
-def run_heartbeats(
-    minds: Callable[[], Iterable[Mind]], seconds: float, stop: threading.Event, on_notice: OnNotice, on_error: OnError
-) -> None:
-    """Tick every mind until `stop` is set. Timers have their own pool, so they fire while all ticks wait on a model."""
-    reported: set[str] = set()
-
-    def report(mind: Mind, work: Callable[[], Iterable[Notice]]) -> None:
-        try:
-            for notice in () if stop.is_set() else work():
-                on_notice(mind, notice)
-        except WakefulError as error:
-            is_repeat = isinstance(error, StoreError) and str(error) in reported  # a store fails for all users alike
-            reported.add(str(error))
-            if not is_repeat and not stop.is_set():
-                on_error(error)
-
-    def fire_timers(mind: Mind) -> None:
-        report(mind, lambda: mind.runtime.fire_timers(mind.user))
-
-    def tick(mind: Mind) -> None:
-        fire_timers(mind)  # first, so that a reminder does not wait for the rest of the tick
-        report(mind, mind.tick)
-
-    timer_jobs: Jobs = {}
-    tick_jobs: Jobs = {}
-    # Unlike a ThreadPoolExecutor, these have daemon threads, so a hung model call cannot keep the process alive.
-    with ThreadPool(TIMER_THREADS) as timer_pool, ThreadPool(TICK_THREADS) as tick_pool:
-        while not stop.is_set():
-            reported.clear()
-            everyone = list(minds())
-            _submit(timer_pool, timer_jobs, fire_timers, everyone)
-            _submit(tick_pool, tick_jobs, tick, everyone)
-            stop.wait(seconds)
-        deadline = time.monotonic() + GRACE_SECONDS
-        for job in [*timer_jobs.values(), *tick_jobs.values()]:
-            job.wait(deadline - time.monotonic())
-
-
-def _submit(pool: ThreadPool, jobs: Jobs, work: Callable[[Mind], None], minds: Iterable[Mind]) -> None:
-    """Queue `work` for each user who has no job waiting or running. Raises what an earlier job raised."""
-    for user in [user for user, job in jobs.items() if job.ready()]:
-        jobs.pop(user).get()
-    for mind in minds:
-        if mind.user not in jobs:
-            jobs[mind.user] = pool.apply_async(work, [mind])
+def run_heartbeats(mind: Mind, stop: threading.Event, on_error: OnError) -> None:
+    """Tick one mind at every interval, for a chat. The agenda is left to the daemon, which may have another model."""
+    seconds = mind.runtime.settings.heartbeat.seconds
+    start(lambda: _repeat(lambda: mind.runtime.fire_timers(mind.user), seconds, stop, on_error))
+    _repeat(mind.tick, seconds, stop, on_error)
 
 
 def run_backups(mind: Mind, stop: threading.Event, on_error: OnError) -> None:
     """Make the backups that are due and tidy the index, until `stop` is set. It is slow, so give it its own thread."""
+
+    def maintain() -> None:
+        mind.runtime.home.index.tidy()
+        mind.db.backup_if_due()
+
+    _repeat(maintain, BACKUP_POLL_SECONDS, stop, on_error)
+
+
+def _repeat(work: Callable[[], object], seconds: float, stop: threading.Event, on_error: OnError) -> None:
     while not stop.is_set():
         try:
-            mind.runtime.home.index.tidy()
-            mind.db.backup_if_due()
+            work()
         except WakefulError as error:
             if not stop.is_set():
                 on_error(error)
-        stop.wait(BACKUP_POLL_SECONDS)
+        stop.wait(seconds)
+
+
+class _Lane:
+    """A pool that runs one job at a time for each user. The work says whether it succeeded, or else backs off."""
+
+    def __init__(self, threads: int, work: Callable[[str], bool], pause: float) -> None:
+        # Unlike a ThreadPoolExecutor, this has daemon threads, so a hung model call cannot keep the process alive.
+        self.pool = ThreadPool(threads)
+        self.jobs: dict[str, AsyncResult[None]] = {}
+        self._work = work
+        self._pause = pause
+        self._retries: dict[str, tuple[float, float]] = {}
+        """For each user whose last job failed: how long they wait, and until when."""
+
+    def submit(self, users: Iterable[str]) -> None:
+        """Raises what an earlier job raised."""
+        for user in [user for user, job in self.jobs.items() if job.ready()]:
+            self.jobs.pop(user).get()
+        for user in users:
+            if user not in self.jobs and self._retries.get(user, (0, 0))[1] <= time.monotonic():
+                self.jobs[user] = self.pool.apply_async(self._run, [user])
+
+    def _run(self, user: str) -> None:
+        if self._work(user):
+            self._retries.pop(user, None)
+        else:
+            wait = min(2 * self._retries.get(user, (self._pause, 0))[0], LONGEST_RETRY_SECONDS)
+            self._retries[user] = wait, time.monotonic() + wait
+
+
+class _Scheduler:
+    """Sleeps until someone is due, this process writes, or it is time to look for other processes' writes."""
+
+    def __init__(self, mind: Mind, stop: threading.Event, on_notice: OnNotice, on_error: OnError) -> None:
+        self._mind, self._runtime = mind, mind.runtime
+        self._stop, self._on_notice, self._on_error = stop, on_notice, on_error
+        self._seconds = mind.runtime.settings.heartbeat.seconds
+        self._pause = min(PAUSE_SECONDS, self._seconds)
+        self._woken = threading.Event()
+        self._last_look: datetime | None = None
+        self._reported: set[str] = set()
+        # Timers have their own pool, so they fire while all ticks wait on a model.
+        self._timers = _Lane(TIMER_THREADS, self._fire_timers, self._pause)
+        self._ticks = _Lane(TICK_THREADS, self._tick, self._pause)
+
+    def run(self) -> None:
+        start(self._stop.wait).add_done_callback(lambda _: self._woken.set())
+        with self._timers.pool, self._ticks.pool, self._runtime.home.db.waking(self._woken):
+            while not self._stop.is_set():
+                self._woken.clear()
+                self._reported.clear()
+                try:
+                    seconds = self._start_what_is_due()
+                except StoreError as error:  # the store may be back by the next look
+                    self._report(error)
+                    seconds = self._seconds
+                deadline = time.monotonic() + seconds
+                if not self._stop.is_set() and self._woken.wait(seconds):
+                    self._stop.wait(min(self._pause, deadline - time.monotonic()))
+            deadline = time.monotonic() + GRACE_SECONDS
+            for job in [*self._timers.jobs.values(), *self._ticks.jobs.values()]:
+                job.wait(deadline - time.monotonic())
+
+    def _start_what_is_due(self) -> float:
+        """Returns the seconds until the next look."""
+        agenda, now = self._runtime.home.agenda, self._runtime.now().astimezone(UTC)
+        if not self._last_look or now < self._last_look:
+            agenda.wake_outdated(now, self._runtime.fingerprint)
+            agenda.wake(self._runtime.settings.user)  # whose sensors and addresses are in the settings
+        self._last_look = now
+        coming = agenda.until(now + timedelta(seconds=self._seconds))
+        self._timers.submit(due.user for due in coming if due.time <= now and due.is_timer)
+        self._ticks.submit(due.user for due in coming if due.time <= now and not due.is_timer)
+        waits = (max((due.time - now).total_seconds(), 0.01) for due in coming if due.time > now)
+        return next(waits, self._seconds)
+
+    def _fire_timers(self, user: str) -> bool:
+        return self._attempt(user, lambda: self._runtime.fire_timers(user))
+
+    def _tick(self, user: str) -> bool:
+        """Timers go first, so that a reminder does not wait for the rest of the tick."""
+        try:
+            return self._fire_timers(user) and self._attempt(user, lambda: visit(self._runtime, user))
+        finally:
+            self._woken.set()  # the user may still be due, or be due before the next look
+
+    def _attempt(self, user: str, work: Callable[[], Iterable[Notice]]) -> bool:
+        try:
+            whose = self._mind.for_user(user)
+            for notice in () if self._stop.is_set() else work():
+                self._on_notice(whose, notice)
+        except WakefulError as error:
+            self._report(error)
+            return False
+        return True
+
+    def _report(self, error: WakefulError) -> None:
+        is_repeat = isinstance(error, StoreError) and str(error) in self._reported  # a store fails for all users alike
+        self._reported.add(str(error))
+        if not is_repeat and not self._stop.is_set():
+            self._on_error(error)

@@ -6,15 +6,12 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import Protocol
 
-from sqlalchemy import select, union
-
 from wakeful.cognition.types.errors import StoreError
 from wakeful.cognition.types.facts import FactSettings
 from wakeful.cognition.types.goals import GoalSettings
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.checkpoints import CHECKPOINTS, Checkpoints
 from wakeful.memory.db.engine import Database
-from wakeful.memory.db.schema import events, state
 from wakeful.memory.db.scope import Clock, Scope
 from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
 from wakeful.memory.entity_graph.aliases import Aliases
@@ -38,6 +35,7 @@ from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.sentences import Sentences
 from wakeful.memory.recall.shared_index import SharedIndex
 from wakeful.memory.recall.vectors import Vectors
+from wakeful.memory.stores.agenda import Agenda
 from wakeful.memory.stores.approvals import ApprovalBook
 from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.budget import Budget
@@ -96,11 +94,8 @@ class Home:
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
         self.index: Index = SharedIndex(self.db, server) if server else LocalIndex(self.db, Chroma(path / "chroma"))
         self.leases = Leases(self.db)
+        self.agenda = Agenda(self.db)
         self.scrubber = Scrubber(path, self.db, self.index, self.backups, self.open_checkpoints)
-
-    def users(self) -> list[str]:
-        """The users who may have work for a heartbeat."""
-        return self.db.values(union(*(select(table.c.user) for table in (state, events))))
 
     def open_checkpoints(self) -> Checkpoints:
         self.db.require_open()

@@ -36,9 +36,8 @@ class LocalBackend:
         runtime = self._mind.runtime
         with suppress(EmbedderUnavailable):  # load it now, so that a download's progress bar does not cross the prompt
             runtime.home.embedding.loaded()
-        seconds = runtime.settings.heartbeat.seconds
-        # Notices are ignored here. The chat reads them from the store, so that it also shows those of other processes.
-        start(lambda: run_heartbeats(lambda: [self._mind], seconds, stop, lambda *_: None, on_error))
+        # The chat reads notices from the store, so that it also shows those of other processes.
+        start(lambda: run_heartbeats(self._mind, stop, on_error))
 
     def stream(self, text: str, thread: str, episode: str) -> AsyncIterator[Event]:
         return self._mind.astream(text, thread, episode)

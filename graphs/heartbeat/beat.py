@@ -135,10 +135,8 @@ def _must_wait(deps: Dependencies) -> bool:
     stores = deps.stores
     if stores.state.is_marked("paused") or any(stores.is_busy(each.thread) for each in stores.episodes.unfinished()):
         return True
-    return (
-        stores.records.count_since(HEARTBEAT, stores.scope.now() - timedelta(hours=1))
-        >= deps.settings.heartbeat.episodes_per_hour
-    )
+    begun = stores.records.begun_since(HEARTBEAT, stores.scope.now() - timedelta(hours=1))
+    return len(begun) >= deps.settings.heartbeat.episodes_per_hour
 
 
 def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:

@@ -8,12 +8,13 @@ from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.goals import Errand, Goal
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.dependencies import Dependencies
-from wakeful.memory.stores.episodes import Episodes
+from wakeful.memory.stores.episodes import Episodes, StoredEpisode
 from wakeful.memory.stores.replay import LANES
 from wakeful.memory.stores.state import State
 
 IDLE_BACKLOG = 20
 """How many unread records are worth a sleep before the night's."""
+SLEEP_PAUSE = timedelta(hours=1)
 FOLLOW_UP = timedelta(days=1)
 REVIEW = timedelta(days=7)
 
@@ -34,12 +35,17 @@ def is_idle(deps: Dependencies) -> bool:
     return not last or deps.stores.scope.now() - last.time >= away
 
 
+def cut_short(deps: Dependencies) -> Iterator[StoredEpisode]:
+    """The unfinished episodes that wait for neither an approval nor a host."""
+    for stored in deps.stores.episodes.unfinished():
+        if not (deps.stores.approvals.pending_calls(stored.id) or deps.stores.episodes.is_hosted(stored.id)):
+            yield stored
+
+
 def _commitments(deps: Dependencies) -> Iterator[Errand]:
     """Episodes that were cut short, that nobody is running, and whose tools are here."""
     stores = deps.stores
-    for stored in stores.episodes.unfinished():
-        if stores.approvals.pending_calls(stored.id) or stores.episodes.is_hosted(stored.id):
-            continue
+    for stored in cut_short(deps):
         planned = [call for plan in stores.journal.plans(stored.id)[-1:] for call in plan.calls]
         known = {tool.name for tool in deps.toolbox.describe()}
         if all(call.name in known for call in planned) and not stores.is_busy(stored.thread):
@@ -104,13 +110,16 @@ def _sleep(deps: Dependencies) -> Iterator[Errand]:
     stores, now = deps.stores, deps.stores.scope.now()
     if not (since := stores.state.time("slept") or stores.records.first_stored()):
         return
-    night = _last_night(now, deps.settings.heartbeat.sleep_hour)
-    can_read = deps.gateway.serves("think") and deps.settings.sleep.enabled and now - since >= timedelta(hours=1)
-    backlog = can_read and sum(stores.replay.count_unread(lane) for lane in LANES if not lane.imported) >= IDLE_BACKLOG
-    if (since < night or backlog) and is_idle(deps):
+    night = last_night(now, deps.settings.heartbeat.sleep_hour)
+    if (since < night or (now - since >= SLEEP_PAUSE and has_backlog(deps))) and is_idle(deps):
         yield Errand("tidy memory", "sleep", "", max(night, since), 0)
 
 
-def _last_night(now: datetime, hour: int) -> datetime:
+def has_backlog(deps: Dependencies) -> bool:
+    unread = (deps.stores.replay.count_unread(lane) for lane in LANES if not lane.imported)
+    return deps.gateway.serves("think") and deps.settings.sleep.enabled and sum(unread) >= IDLE_BACKLOG
+
+
+def last_night(now: datetime, hour: int) -> datetime:
     tonight = now.replace(hour=hour, minute=0, second=0, microsecond=0)
     return tonight if tonight <= now else tonight - timedelta(days=1)

@@ -40,17 +40,21 @@ class _Offered(BaseModel):
     priority: float = Field(ge=0, le=1)
 
 
-def has_material(deps: Dependencies) -> bool:
-    """Whether enough is new, and the time is right, to think about it."""
+def has_news(deps: Dependencies) -> bool:
+    """Whether enough is new to think about."""
     stores, settings = deps.stores, deps.settings.thoughts
     if not (settings.enabled and deps.gateway.serves("think")):
         return False
     through = stores.state.bookmark("thought-through")
-    if len(stores.thoughts.material(through, settings.material)) < settings.material or not is_idle(deps):
-        return False
-    if (last := stores.state.time("thought")) and stores.scope.now() - last < timedelta(hours=settings.every_hours):
+    if len(stores.thoughts.material(through, settings.material)) < settings.material:
         return False
     return news(stores.thoughts.material(0, POOL + settings.material), through) >= settings.material
+
+
+def has_material(deps: Dependencies) -> bool:
+    """Whether enough is new, and the time is right, to think about it."""
+    last, pause = deps.stores.state.time("thought"), timedelta(hours=deps.settings.thoughts.every_hours)
+    return not (last and deps.stores.scope.now() - last < pause) and is_idle(deps) and has_news(deps)
 
 
 def think(deps: Dependencies) -> None:

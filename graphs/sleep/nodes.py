@@ -106,6 +106,7 @@ def fade(state: State, deps: Dependencies) -> Update:
     stores, report = deps.stores, state.report.model_copy()
     report.fading, report.archived = stores.ledger.fade()
     report.links_faded, report.links_dropped = stores.associations.fade()
+    stores.state.set_time("faded", stores.scope.now())
     stores.listings.update_all()
     prune_traces(stores.scope, deps.settings.db.trace_days)
     report.unread = sum(map(stores.replay.count_unread, _lanes(state)))

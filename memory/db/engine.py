@@ -17,6 +17,7 @@ from wakeful.memory.db import sqlite
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.dialect import Dialect
 from wakeful.memory.db.schema import REVISION
+from wakeful.memory.db.wake_ups import may_make_work, wake_up
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -30,6 +31,8 @@ class _Current(threading.local):
     def __init__(self) -> None:
         self.connection: Connection | None = None
         self.after_commit: list[Callable[[], None]] = []
+        self.changed: set[str] = set()
+        """The users whose rows it has changed."""
 
 
 class Database:
@@ -48,6 +51,7 @@ class Database:
         """Whose write lock its transactions take."""
         self._current = _Current()
         self._closed = threading.Event()
+        self._sleepers: list[threading.Event] = []
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
             with FileLock(self.path.with_suffix(".lock")) if self.path else nullcontext():
@@ -78,7 +82,7 @@ class Database:
         """Commit all that is written inside, or none of it. Transactions nest.
 
         One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
-        One that writes for several users must run `alone`.
+        One that writes for several users must run `alone`. A user whose rows it changes becomes due for a heartbeat.
         """
         if current := self._current.connection:
             yield current
@@ -86,11 +90,16 @@ class Database:
         with self.connection() as connection:
             self.dialect.begin_writing(connection, None if alone else self.user, durable=durable)
             self._current.connection, self._current.after_commit = connection, []
+            changed = self._current.changed = set[str]()
             try:
                 yield connection
+                if changed:
+                    wake_up(connection, changed)
                 connection.commit()
             finally:
                 self._current.connection = None
+        for sleeper in self._sleepers if changed else ():
+            sleeper.set()
         for work in self._current.after_commit:
             work()
 
@@ -98,8 +107,24 @@ class Database:
     def dry_run_transaction(self) -> Iterator[None]:
         """A transaction that is always rolled back."""
         with self.transaction() as connection, connection.begin_nested() as savepoint:
+            changed = set(self._current.changed)
             yield
             savepoint.rollback()
+            self._current.changed &= changed
+
+    def wake(self) -> None:
+        """Make the user due for a heartbeat, when the open transaction is committed."""
+        if self.user:
+            self._current.changed.add(self.user)
+
+    @contextmanager
+    def waking(self, sleeper: threading.Event) -> Iterator[None]:
+        """Set the event whenever this process makes a user due."""
+        self._sleepers.append(sleeper)
+        try:
+            yield
+        finally:
+            self._sleepers.remove(sleeper)
 
     def after_commit(self, work: Callable[[], None]) -> None:
         """Run `work` once the open transaction has been committed."""
@@ -153,7 +178,10 @@ class Database:
         if parameters == []:
             return 0
         with self.transaction() as connection:
-            return connection.execute(statement, parameters, execution_options={"preserve_rowcount": True}).rowcount
+            count = connection.execute(statement, parameters, execution_options={"preserve_rowcount": True}).rowcount
+            if count and may_make_work(statement):
+                self.wake()
+            return count
 
     def answers(self) -> bool:
         """Whether the database can be reached."""

@@ -189,6 +189,7 @@ timers = keyed_table(
     required("trust"),
     Column("rrule", Text),
     Index("timers_by_due", "user", "due"),
+    Index("timers_of_all_by_due", "due"),
 )
 
 notices = numbered_table(
@@ -265,7 +266,18 @@ leases = keyed_table(
     required("holder"),
     required("process"),
     required("expires", Float),
-    info={"outlives_erasure": True},
+    info={"outlives_erasure": True, "makes_no_work": True},
+)
+
+# When each user next needs a heartbeat. `memory/stores/agenda.py` says how it is kept.
+agenda = keyed_table(
+    "agenda",
+    Column("due", Instant),
+    required("stamp"),
+    Column("planned", Instant),  # when the scheduler set `due`
+    Column("settings", Text),  # a digest of those that it had
+    Index("agenda_by_due", "due"),
+    info={"makes_no_work": True},
 )
 
 spending = keyed_table("spending", key("day", Date), required("tokens", Whole), required("background", Whole))

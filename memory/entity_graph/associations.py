@@ -81,6 +81,10 @@ class Associations:
                 scope.db.write(scope.update(uses).where(uses.c.episode == episode).values(helpful=helpful))
                 self._change(list(map(tuple, use.links)), hebb.strengthened if helpful else hebb.weakened)
 
+    def has_links(self) -> bool:
+        """Whether there is anything to fade."""
+        return self.settings.enabled and bool(self.scope.db.row(self.scope.select(links).limit(1)))
+
     def fade(self) -> tuple[int, int]:
         """Fade what was learned, by the time that has passed. Returns how many links faded and were dropped."""
         if not self.settings.enabled:

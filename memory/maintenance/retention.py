@@ -1,7 +1,7 @@
 """Prunes old traces. An episode's message, reply and sources stay."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from more_itertools import chunked
@@ -32,6 +32,13 @@ def prune_traces(scope: Scope, days: int) -> tuple[int, int]:
         return len(old), scope.db.write(scope.delete(blocks).where(blocks.c.digest.in_(_unused_blocks(scope))))
 
 
+def next_pruning(scope: Scope, days: int) -> datetime | None:
+    """When the oldest trace will be old enough to prune."""
+    traces = (TracePacker(scope).unpack_or_none(row.trace) for row in _traced(scope, page=1) if row.finished)
+    oldest = next(filter(None, traces), None) if days else None
+    return oldest.time + timedelta(days=days) if oldest else None
+
+
 def _older_than(scope: Scope, age: timedelta) -> Iterator[int]:
     """Episodes are stored in the order that they began, so the first young one ends the search."""
     traces, now = TracePacker(scope), scope.now()
@@ -52,6 +59,6 @@ def _unused_blocks(scope: Scope) -> set[str]:
     return unused
 
 
-def _traced(scope: Scope) -> Iterator[Row[*tuple[Any, ...]]]:
+def _traced(scope: Scope, page: int = PAGE) -> Iterator[Row[*tuple[Any, ...]]]:
     query = scope.select(episodes, *episodes.c["seq", "finished", "trace"]).where(episodes.c.trace.is_not(None))
-    return scope.db.paged(query, episodes.c.seq, PAGE)
+    return scope.db.paged(query, episodes.c.seq, page)

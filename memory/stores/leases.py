@@ -65,6 +65,10 @@ class Leases:
         """Whether anyone who is alive holds the lease of that name."""
         return self._holder(lease) is not None
 
+    def any_held(self, user: str) -> bool:
+        rows = self._db.rows(leases.select().filter_by(user=user))
+        return any(self.is_held(Lease(user, row.name, row.holder)) for row in rows)
+
     def release(self, lease: Lease) -> None:
         """If the store cannot be reached the lease runs out, and until then this process may take it again."""
         if self._held.pop(lease, None):

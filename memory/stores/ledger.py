@@ -156,6 +156,11 @@ class Ledger:
                 self._update(made, undone=True)
                 self._review(topic)
 
+    def has_inferred(self) -> bool:
+        """Whether there may be anything to fade."""
+        query = self._scope.select(claims, claims.c.seq).where(claims.c.inferred, ~claims.c.archived)
+        return bool(self._scope.db.row(query.limit(1)))
+
     def fade(self) -> tuple[list[Fact], list[Fact]]:
         """Archive the inferred facts that have faded away. Returns those still fading, and those just archived."""
         scope, fading, archived = self._scope, [], []

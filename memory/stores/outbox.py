@@ -77,6 +77,11 @@ class Outbox:
         rows = self._scope.db.rows(self._scope.select(notices).where(*due).order_by(notices.c.seq).limit(50))
         return [(self._scope.typed(Notice, row), row.tries, row.sent_to or []) for row in rows]
 
+    def next_tries(self) -> list[datetime]:
+        """When the deliveries that have failed are tried again."""
+        recent = notices.c.next_try > self._scope.now() - timedelta(days=1)
+        return self._scope.db.values(self._scope.select(notices, notices.c.next_try).where(recent))
+
     def tried(self, id_: str, sent_to: Sequence[str], tries: int, next_try: datetime | None) -> None:
         statement = self._scope.update(notices).where(notices.c.id == id_)
         self._scope.db.write(statement.values(sent_to=list(sent_to), tries=tries, next_try=next_try))

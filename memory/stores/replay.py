@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, func, text
@@ -66,6 +67,12 @@ class Replay:
 
     def count_unread(self, lane: Lane) -> int:
         return int(self._scope.db.value(self._scope.select(records, func.count()).where(*self._is_unread(lane))))
+
+    def unread_since(self, lane: Lane) -> datetime | None:
+        """When the lane's oldest unread record was stored."""
+        query = self._scope.select(records, records.c.stored).where(*self._is_unread(lane))
+        stored: datetime | None = self._scope.db.value(query.order_by(records.c.seq).limit(1))
+        return stored
 
     def mark_read(self, lane: Lane, through: int) -> None:
         self._state.set_bookmark(lane.bookmark, through)

@@ -11,4 +11,22 @@ down_revision = "0009"
 
 def upgrade() -> None:
     op.add_column("tasks", sa.Column("due", Instant))
+    _add_agenda()
     op.add_column("timers", sa.Column("rrule", BytewiseText))
+
+
+def _add_agenda() -> None:
+    op.create_table(
+        "agenda",
+        sa.Column("user", BytewiseText, primary_key=True),
+        sa.Column("due", Instant),
+        sa.Column("stamp", BytewiseText, nullable=False),
+        sa.Column("planned", Instant),
+        sa.Column("settings", BytewiseText),
+    )
+    op.create_index("agenda_by_due", "agenda", ["due"])
+    op.create_index("timers_of_all_by_due", "timers", ["due"])
+    op.execute(  # everyone is visited once
+        """INSERT INTO agenda ("user", due, stamp) SELECT "user", '1970-01-01 00:00:00.000000', 'migrated'"""
+        ' FROM (SELECT "user" FROM state UNION SELECT "user" FROM records) AS everyone'
+    )

@@ -1,0 +1,125 @@
+"""Works out when a user next needs a heartbeat.
+
+After a heartbeat that changed nothing, the next would do the same, until the user's rows change or one of the times
+here passes. So whatever a heartbeat compares with the clock needs a line here. Timers have an index of their own.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, timedelta
+
+from wakeful.cognition.types.records import HEARTBEAT
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.heartbeat.beat import Wiring
+from wakeful.graphs.heartbeat.errands import FOLLOW_UP, REVIEW, SLEEP_PAUSE, cut_short, has_backlog, last_night
+from wakeful.graphs.heartbeat.sensors import next_poll
+from wakeful.graphs.heartbeat.thoughts import has_news
+from wakeful.memory.maintenance.retention import next_pruning
+from wakeful.memory.stores.replay import LANES
+
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+FADING = timedelta(days=6)
+"""With nothing else to tidy, facts and links fade once a week. That takes months, and goes by the time passed."""
+
+Times = Iterator[datetime | None]
+
+
+def next_beat(deps: Dependencies, wiring: Wiring, began: datetime) -> datetime | None:
+    """The first time after a heartbeat `began` at which another could find work. None if that is never."""
+    times = filter(None, _times(deps, wiring, deps.stores.scope.local(began)))
+    # Both folds, since a wall time comes twice in the night when the clocks go back.
+    instants = (each.replace(fold=fold).astimezone(UTC) for each in times for fold in (0, 1))
+    return min((instant for instant in instants if instant > began), default=None)
+
+
+def skip_empty_nights(deps: Dependencies) -> None:
+    """Count the nights with nothing to tidy as slept, so that what is new today waits for tonight."""
+    now, slept = deps.stores.scope.now(), _slept(deps)
+    night = last_night(now, deps.settings.heartbeat.sleep_hour)
+    if slept and slept < night and ((needed := _next_sleep(deps, slept)) is None or needed > now):
+        deps.stores.state.set_time("slept", night)
+
+
+def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
+    stores, settings = deps.stores, deps.settings
+    if wiring.notices.urls:
+        yield from stores.outbox.next_tries()
+    if not settings.heartbeat.enabled or stores.state.is_marked("paused"):
+        return
+    soon = now.astimezone(UTC) + timedelta(seconds=settings.heartbeat.seconds)
+    for sensor in wiring.sensors if settings.sensors.enabled else ():
+        yield next_poll(sensor, stores.state) or soon
+    yield from _ends_of_holds(deps, now)
+    yield from _goals(deps)
+    yield from _away(deps)
+    if stores.thoughts.latest(1, to_tell=True):
+        yield _next(settings.thoughts.quiet_until, now)
+
+
+def _ends_of_holds(deps: Dependencies, now: datetime) -> Times:
+    """When work that is held back may go on."""
+    stores = deps.stores
+    yield stores.state.time("resting-until")
+    if deps.has_model and any(cut_short(deps)):  # its tools are not here, but their server may come back
+        yield now + HOUR
+    if stores.state.time("alarm:budget"):
+        yield _next(time(0), now)
+    if (confused := stores.state.time("alarm:confusion")) and now < confused + DAY + HOUR:
+        yield from (confused + HOUR * hours for hours in range(1, 25))  # it also clears as failures grow old
+    if len(begun := stores.records.begun_since(HEARTBEAT, now - 2 * HOUR)) >= deps.settings.heartbeat.episodes_per_hour:
+        yield from (each + HOUR for each in begun)
+
+
+def _goals(deps: Dependencies) -> Times:
+    stores = deps.stores
+    yield (touched := stores.goals.longest_untouched()) and touched + timedelta(days=deps.settings.goals.stale_days)
+    if deps.has_model and (active := [goal for goal in stores.goals.open() if goal.status == "active"]):
+        yield from (goal.due for goal in active)
+        yield (reviewed := stores.state.time("reviewed")) and reviewed + REVIEW
+
+
+def _away(deps: Dependencies) -> Times:
+    """Follow-ups, thought and sleep, which wait for the user to be away."""
+    stores, settings = deps.stores, deps.settings
+    last = stores.episodes.last_turn()
+    if deps.has_model and last and (reply := stores.episodes.reply(last.episode or "")) and reply.outcome == "asked":
+        yield last.time + FOLLOW_UP
+    away = [last.time + timedelta(minutes=settings.heartbeat.idle_minutes)] if last else []
+    if has_news(deps):
+        thought = stores.state.time("thought")
+        yield max(
+            [*away, *([thought + timedelta(hours=settings.thoughts.every_hours)] if thought else [])], default=None
+        )
+    if slept := _slept(deps):
+        if has_backlog(deps):
+            yield max([*away, slept + SLEEP_PAUSE])
+        if night := _next_sleep(deps, slept):
+            yield max([*away, night])
+
+
+def _slept(deps: Dependencies) -> datetime | None:
+    return deps.stores.state.time("slept") or deps.stores.records.first_stored()
+
+
+def _next_sleep(deps: Dependencies, slept: datetime) -> datetime | None:
+    """The first night after the last sleep that has something to tidy."""
+    since = min(filter(None, _untidy_since(deps, slept)), default=None)
+    return since and _next(time(deps.settings.heartbeat.sleep_hour), max(deps.stores.scope.local(since), slept))
+
+
+def _untidy_since(deps: Dependencies, slept: datetime) -> Times:
+    stores, settings = deps.stores, deps.settings
+    if settings.sleep.enabled and deps.gateway.serves("think"):
+        if settings.facts.enabled or settings.skills.enabled:
+            yield from (stores.replay.unread_since(lane) for lane in LANES if not lane.imported)
+        if stores.replay.unsummarised() and (last := stores.episodes.last_turn()):
+            yield last.time
+    if stores.listings.outdated(1):
+        yield slept
+    if stores.ledger.has_inferred() or stores.associations.has_links():
+        yield (stores.state.time("faded") or stores.records.first_stored() or slept) + FADING
+    yield next_pruning(stores.scope, settings.db.trace_days)
+
+
+def _next(hour: time, after: datetime) -> datetime:
+    today = datetime.combine(after.date(), hour, after.tzinfo)
+    return today if today > after else today + DAY
