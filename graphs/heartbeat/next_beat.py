@@ -71,7 +71,7 @@ def _ends_of_holds(deps: Dependencies, now: datetime) -> Times:
 
 def _goals(deps: Dependencies) -> Times:
     stores = deps.stores
-    yield (touched := stores.goals.longest_untouched()) and touched + timedelta(days=deps.settings.goals.stale_days)
+    yield (touched := stores.tasks.longest_untouched()) and touched + timedelta(days=deps.settings.goals.stale_days)
     if deps.has_model and (active := [goal for goal in stores.goals.open() if goal.status == "active"]):
         yield from (goal.due for goal in active)
         yield (reviewed := stores.state.time("reviewed")) and reviewed + REVIEW

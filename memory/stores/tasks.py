@@ -17,6 +17,7 @@ from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 1000
+_WATCHED = (tasks.c.goal != NO_GOAL) & tasks.c.status.in_(("open", "doing"))
 
 
 class TaskBook:
@@ -62,11 +63,14 @@ class TaskBook:
     def of_goals(self, *goals: str) -> list[Task]:
         return sorted(self._read(tasks.c.goal.in_(goals)), key=lambda task: (task.goal, task.project))
 
+    def longest_untouched(self) -> datetime | None:
+        """When the task that would go stale first was last touched."""
+        return min((task.touched for task in self._read(_WATCHED)), default=None)
+
     def block_stale(self, after: timedelta) -> None:
         """Block the goals' tasks that nothing has touched. The user's own may wait as long as they like."""
-        is_stale = tasks.c.status.in_(("open", "doing")), tasks.c.touched < self._scope.now() - after
         # Read first, so that an idle heartbeat takes no write lock.
-        if stale := [task.id for task in self._read(tasks.c.goal != NO_GOAL, *is_stale)]:
+        if stale := [task.id for task in self._read(_WATCHED, tasks.c.touched <= self._scope.now() - after)]:
             self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
 
     def accept_due(self, due: When | None) -> datetime | None:

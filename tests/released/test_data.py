@@ -150,6 +150,11 @@ def test_a_turn_killed_in_a_call_runs_only_the_calls_that_had_not_begun(program,
     assert [action.arguments for action in mind.actions.unknown()] == [{"to": "bo"}]
 
 
+def test_the_scheduler_finds_an_earlier_releases_users_due(program):
+    runtime = program.mind.runtime
+    assert "goal" in [due.user for due in runtime.home.agenda.until(runtime.now()) if not due.is_timer]
+
+
 def test_a_heartbeat_finishes_an_episode_about_a_goal(program):
     mind = program.mind.for_user("goal")
     program.model.script(["Ana has paid.", call("note_progress", note="All is paid", done=True)])
