@@ -60,7 +60,7 @@ class Schedule:
             _refuse_past(start, now)
         start = (start or _default_start(rule, now)).astimezone(now.tzinfo)
         if not (due := rule.after(start, now)):
-            XX
+            raise InvalidInput(f'From {start:%Y-%m-%d %H:%M}, "{rule_in_words(rule, start)}" never comes.')
         return due
 
     def origin(self, first: datetime) -> datetime:
