@@ -6,10 +6,12 @@ from typing import Literal
 from wakeful.app.mind import Mind
 from wakeful.app.model_check import Proof, context_on_server, context_problems, prove_model
 from wakeful.cognition.attention.self_state import LOW_BUDGET
-from wakeful.cognition.types.errors import WakefulError
+from wakeful.cognition.types.errors import WakefulError, explain
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.graphs.heartbeat.sensors import observations
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.local_embedder import LocalEmbedder
+from wakeful.tools.sensors.base import AnySensor, Source
 
 
 class Finding(Frozen):
@@ -29,6 +31,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         *_servers(mind),
         _embedder(mind),
         *_model(mind, call),
+        *(_sensor(sensor, mind) for sensor in mind.runtime.sensors),
         *(Finding(part="tools", status="warning", detail=problem) for problem in mind.runtime.connect_tools()),
         *(
             Finding(part="journal", status="warning", detail=f"unknown outcome: {action.call}")
@@ -50,6 +53,17 @@ def _servers(mind: Mind) -> Iterator[Finding]:
         yield Finding(part="index", status="warning", detail=f"recall scans the store, since {fault}")
     elif settings.chroma_url:
         yield Finding(part="index", status="ok", detail="the Chroma server answers")
+
+
+def _sensor(sensor: AnySensor, mind: Mind) -> Finding:
+    try:
+        if isinstance(sensor, Source):
+            found = sensor.check(mind.runtime.stores(mind.user))
+        else:
+            found = f"{len(observations(sensor, mind.runtime.settings.acting.timeout)):,} items"
+    except Exception as error:  # noqa: BLE001 (a boundary: it is the finding)
+        return Finding(part="sensor", status="failed", detail=f"{sensor.name}: {explain(error)}")
+    return Finding(part="sensor", status="ok", detail=f"{sensor.name}: {found}")
 
 
 def _embedder(mind: Mind) -> Finding:

@@ -35,12 +35,14 @@ from wakeful.memory.stores.credentials import Credentials, Kind, any_keys, owner
 from wakeful.tools.adapters.langchain import ToolLike, adopt
 from wakeful.tools.adapters.mcp import Servers
 from wakeful.tools.builtin import builtin_tools
+from wakeful.tools.builtin.calendar import read_calendar
 from wakeful.tools.builtin.notes import note_tools
 from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.registry import Lists, Toolbox, ToolInfo, uniquely_named
 from wakeful.tools.sensors.base import AnySensor, Sensor
 from wakeful.tools.sensors.registry import builtin_sensors
+from wakeful.tools.sensors.settings import SensorSettings
 
 
 class Runtime:
@@ -126,6 +128,8 @@ class Runtime:
 
     def _assemble(self, user: str) -> Dependencies:
         settings = self.settings
+        if user != settings.user:  # the calendars and mailboxes are one person's
+            settings = settings.model_copy(update={"sensors": SensorSettings()})
         stores = Stores(self.home, user, settings, judging=settings.rules.judge and self.gateway.serves("judge"))
         return Dependencies(
             stores,
@@ -174,6 +178,7 @@ def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
     own = [adopt(tool, acting.timeout) for tool in given]
     reaching = [
         *web_tools(settings.web, acting),
+        *([read_calendar] if settings.sensors.enabled and settings.sensors.calendars else []),
         *note_tools(settings.notes, home),
         *program_tools(settings.programs, home, acting.timeout),
     ]

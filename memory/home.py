@@ -36,6 +36,7 @@ from wakeful.memory.recall.sentences import Sentences
 from wakeful.memory.recall.shared_index import SharedIndex
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.agenda import Agenda
+from wakeful.memory.stores.appointments import Appointments
 from wakeful.memory.stores.approvals import ApprovalBook
 from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.budget import Budget
@@ -156,6 +157,7 @@ class Stores:
         self.outbox = Outbox(scope, self.records)
         self.timers = TimerBook(scope, self.records, self.state, self.outbox)
         self.events = Events(scope, self.records, self.timers)
+        self.appointments = Appointments(scope, self.records)
         self.goals = GoalBook(scope, self.records, self.state)
         self.tasks = TaskBook(scope, self.records, self.state)
         self.influences = Influences(scope, self.state, self.goals, self.rules, settings.goals)

@@ -15,6 +15,7 @@ from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trace import Log, Trace
 from wakeful.memory.home import Stores
+from wakeful.tools.sensors.settings import CalendarSettings
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
 
@@ -52,6 +53,7 @@ class Situation:
     result_tokens: int = 2000
     """How much of a result the model is shown."""
     deliberate: Callable[[str], str] | None = None
+    calendars: Sequence[CalendarSettings] = ()
 
     @property
     def needs_backing(self) -> bool:

@@ -1,11 +1,13 @@
 """An HTTP client that refuses private addresses (an SSRF guard). Every URL from a model goes through it."""
 
 import ipaddress
+import logging
 import socket
 import ssl
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 
@@ -22,6 +24,11 @@ Resolver = Callable[[str], Sequence[str]]
 _HEADERS = {"User-Agent": "Wakeful", "Accept-Encoding": "gzip"}
 _IPV4_INSIDE = [ipaddress.ip_network(prefix) for prefix in ("::ffff:0:0/96", "64:ff9b::/96")]
 _PUBLIC_IPV6 = ipaddress.ip_network("2000::/3")
+
+# These libraries log each address and redirect, and that of a feed or a calendar is often its password.
+_is_fetching = ContextVar("is_fetching", default=False)
+for _logger in ("httpx", "httpcore.http11"):
+    logging.getLogger(_logger).addFilter(lambda _: not _is_fetching.get())
 
 
 class WebSettings(Frozen):
@@ -61,6 +68,7 @@ class Fetcher:
     def get(self, address: str) -> Page:
         """Raises `ToolFailure` with the reason if the page is refused or cannot be had."""
         deadline = time.monotonic() + self._settings.timeout
+        fetching = _is_fetching.set(True)
         try:
             url = httpx.URL(address.strip())
             for _ in range(MAX_REDIRECTS + 1):
@@ -71,6 +79,8 @@ class Fetcher:
             raise ToolFailure(f"The page took more than {self._settings.timeout:g} s.") from error
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
             raise ToolFailure(f"The page cannot be fetched: {explain(error)}") from error
+        finally:
+            _is_fetching.reset(fetching)
         raise ToolFailure(f"The page redirects more than {MAX_REDIRECTS} times.")
 
     def _hop(self, url: httpx.URL, deadline: float) -> Page | httpx.URL:

@@ -12,7 +12,7 @@ def doctor(
     call: Annotated[bool, typer.Option("--call", help="Also have the model call a tool and read its result.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check the home, the store, the embedder and the model."""
+    """Check the home, the store, the embedder, the model and the sensors."""
     from wakeful.app.health import examine
 
     findings = examine(open_mind(context), call=call)

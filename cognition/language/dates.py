@@ -64,19 +64,19 @@ def _months(first: datetime, shift: int, length: int = 1) -> Span:
     return Span(moved(shift), moved(shift + length))
 
 
-def _days(first: datetime, shift: int, length: int = 1) -> Span:
+def days_from(first: datetime, shift: int, length: int = 1) -> Span:
     return Span(first + timedelta(days=shift), first + timedelta(days=shift + length))
 
 
-def _period(today: datetime, unit: str, shift: int) -> Span:
+def period(today: datetime, unit: str, shift: int) -> Span:
     """The calendar day, week, weekend, month or year that is `shift` away from today's."""
     match _UNITS.get(unit, unit):
         case "day":
-            return _days(today, shift)
+            return days_from(today, shift)
         case "week":
-            return _days(today, 7 * shift - today.weekday(), 7)
+            return days_from(today, 7 * shift - today.weekday(), 7)
         case "weekend":
-            return _days(today, 7 * shift - today.weekday() + 5, 2)
+            return days_from(today, 7 * shift - today.weekday() + 5, 2)
         case "month":
             return _months(today, shift)
         case _:
@@ -100,7 +100,7 @@ def _calendar(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
             continue
         whole = _months(first, 0, 1 if "month" in parts else 12)
         if "day" in parts:
-            yield _days(first, 0)
+            yield days_from(first, 0)
         elif "part" in parts:
             start, end = _PART_DAYS[parts["part"]]
             yield Span(first + timedelta(days=start), min(whole.end, first + timedelta(days=end)))
@@ -125,11 +125,11 @@ def _near_season(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
 
 
 def _named_day(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
-    yield _days(today, _DAYS_AWAY[parts["name"]])
+    yield days_from(today, _DAYS_AWAY[parts["name"]])
 
 
 def _weekday(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
-    yield _days(today, -((today.weekday() - WEEKDAYS.index(parts["name"])) % 7 or 7))
+    yield days_from(today, -((today.weekday() - WEEKDAYS.index(parts["name"])) % 7 or 7))
 
 
 def _last_month_named(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
@@ -137,18 +137,18 @@ def _last_month_named(parts: Parts, today: datetime, known: range) -> Iterator[S
 
 
 def _shifted(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
-    yield _period(today, parts["unit"], _SHIFTS[parts["which"]])
+    yield period(today, parts["unit"], _SHIFTS[parts["which"]])
 
 
 def _ago(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
     if (count := read_number(parts["count"])) < 1000:
-        yield _period(today, parts["unit"], -count)
+        yield period(today, parts["unit"], -count)
 
 
 def _lately(parts: Parts, today: datetime, known: range) -> Iterator[Span]:
     days = read_number(parts.get("count", "1")) * {"day": 1, "week": 7, "month": 31, "year": 366}[parts["unit"]]
     if days < 100_000:
-        yield _days(today, -days, days + 1)
+        yield days_from(today, -days, days + 1)
 
 
 _UNIT = r"(?P<unit>day|week|month|year)s?"

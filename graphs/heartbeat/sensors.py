@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import partial
 
 from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.cognition.types.records import Observation
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm
 from wakeful.memory.stores.state import State
-from wakeful.tools.sensors.base import AnySensor, Sensor
+from wakeful.tools.sensors.base import AnySensor, Sensor, Source
 from wakeful.tools.threads import wait
 
 
@@ -27,8 +26,10 @@ def poll(sensors: Sequence[AnySensor], deps: Dependencies) -> None:
         if getattr(sensor, "minutes", None):
             stores.state.set_time(f"polled:{sensor.name}", now)
         try:
-            observed = wait(partial(_observations, sensor), timeout=deps.settings.acting.timeout)
-            stores.events.add(sensor.name, observed)
+            if not isinstance(sensor, Source):
+                stores.events.add(sensor.name, observations(sensor, deps.settings.acting.timeout))
+            elif not sensor.sync(stores):
+                stores.state.set_time(f"polled:{sensor.name}", None)
             problem = None
         except StoreError:
             raise
@@ -37,5 +38,5 @@ def poll(sensors: Sequence[AnySensor], deps: Dependencies) -> None:
         alarm(f"sensor:{sensor.name}", problem, deps, thread=None)
 
 
-def _observations(sensor: Sensor) -> list[Observation]:
-    return [Observation.model_validate(each) for each in sensor.poll()]
+def observations(sensor: Sensor, timeout: float) -> list[Observation]:
+    return wait(lambda: [Observation.model_validate(each) for each in sensor.poll()], timeout=timeout)

@@ -1,7 +1,7 @@
 """The list of built-in specialists. To add one, write its function in this folder and name it here."""
 
 from wakeful.graphs.settings import Mechanisms
-from wakeful.graphs.specialists import events, facts, goals, memories, preferences, timers, working
+from wakeful.graphs.specialists import events, facts, goals, live, memories, preferences, timers, working
 from wakeful.graphs.specialists.view import Specialist
 
 
@@ -9,6 +9,8 @@ def builtin_specialists(settings: Mechanisms) -> list[Specialist]:
     """Those that are switched on, in the order in which they bid. Traces store their function names."""
     switches: dict[Specialist, bool] = {
         events.perception: True,
+        live.secretary: settings.sensors.enabled,
+        live.postman: settings.sensors.enabled,
         memories.librarian: settings.recall.enabled,
         facts.historian: settings.facts.enabled,
         preferences.valet: settings.attention.preferences > 0,

@@ -18,12 +18,24 @@ from wakeful.graphs.settings import Mechanisms
 from wakeful.graphs.specialists.knowledge import Knowledge
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import reply_id
+from wakeful.tools.sensors.settings import SensorSettings
 
 
 class View:
     """A read-only view of the episode and the user's memory."""
 
-    def __init__(self, state: State, stores: Stores, settings: Mechanisms, log: Log, *, has_model: bool) -> None:
+    def __init__(
+        self,
+        state: State,
+        stores: Stores,
+        settings: Mechanisms,
+        log: Log,
+        *,
+        has_model: bool,
+        room: Callable[[], int] | None = None,
+    ) -> None:
+        self.room = room or (lambda: settings.attention.tokens)
+        """Gives the number of tokens that the workspace holds."""
         self.has_model = has_model
         self._state = state
         self._log = log
@@ -73,14 +85,15 @@ class View:
         """The part of the message that is worth searching for."""
         if self.trigger.kind == "event":
             return " ".join(record.text[:300] for record, _ in self.events[:3])
-        return cue(self.message.text, *self._last_exchange())
+        return cue(self.message.text, *self.last_exchange())
 
     @cached_property
     def cues(self) -> list[str]:
         """Any short requests that stand beside a long text, and then the `cue`."""
         return [*(() if self.errand else requests_beside(self.message.text)), self.cue]
 
-    def _last_exchange(self) -> tuple[str, str]:
+    def last_exchange(self) -> tuple[str, str]:
+        """The user's previous message on the thread, and the reply to it."""
         said = {record.speaker: record.text for record in self.stores.records.get(self._state.history[-2:])}
         return said.get(USER, ""), said.get(ASSISTANT, "")
 
@@ -102,6 +115,10 @@ class View:
     def places(self) -> int:
         """How many items the workspace holds."""
         return self._settings.attention.items
+
+    @property
+    def sensors(self) -> SensorSettings:
+        return self._settings.sensors
 
     def recall(self, query: str, k: int = 10) -> list[Hit]:
         """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""

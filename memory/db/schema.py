@@ -213,6 +213,11 @@ events = keyed_table("events", key("record", Whole), required("urgency", Float))
 
 seen = keyed_table("seen", key("sensor"), key("item"), sqlite_with_rowid=False)
 
+# The start and end of each occurrence of a calendar's events. `times` is null once the calendar no longer has it.
+appointments = keyed_table(
+    "appointments", key("record", Whole), key("calendar"), Column("times", JSON(none_as_null=True))
+)
+
 goals = numbered_table(
     "goals",
     required("id"),

@@ -93,8 +93,9 @@ class Erasure:
         self.listings.remove(selected)
         rests = {seq: selected[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
         self.associations.remove(selected)
-        for column in (schema.provenance.c.record, schema.events.c.record, schema.pictures.c.record, records.c.seq):
-            scope.delete_each(column, going)
+        for table in (schema.provenance, schema.events, schema.pictures, schema.appointments):
+            scope.delete_each(table.c.record, going)
+        scope.delete_each(records.c.seq, going)
         for seq, record in rests.items():
             scope.db.write(scope.update(records).where(records.c.seq == seq).values(text=record.text))
         self.listings.put(rests, places)

@@ -21,7 +21,7 @@ from wakeful.memory.importers.paths import FileWalker, SkippedFile
 from wakeful.memory.importers.reader import FileReader
 from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
 from wakeful.memory.importers.trust import TrustResolver
-from wakeful.memory.importers.writer import RecordWriter, Tally
+from wakeful.memory.importers.writer import SOURCE, RecordWriter, Tally
 from wakeful.memory.maintenance.files import absolute
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.vectors import PAGE, Vectors
@@ -166,7 +166,7 @@ def _read(
             elif isinstance(found, FileWarning):
                 tally.warnings.append(storable(found.text))
             else:
-                writer.take(found, resolver.trust(found), file, tally)
+                writer.take(found, resolver.trust(found), f"{SOURCE}{file.path}", file.modified, tally)
     writer.flush()
     tell(ImportProgress(stage="storing", done=walk.total, total=walk.total))
     return [ImportedFile(**vars(tally)) for tally in tallies]

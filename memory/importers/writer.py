@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, storable
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Item
 from wakeful.memory.importers.note_versions import NoteVersions
 from wakeful.memory.importers.report import Skip
@@ -53,14 +53,15 @@ class RecordWriter:
         self._seen_in_dry_run: set[str] = set()
         self._trusted_otherwise = 0
 
-    def take(self, item: Item, trust: Trust, file: File, tally: Tally) -> None:
+    def take(self, item: Item, trust: Trust, source: str, modified: datetime, tally: Tally) -> None:
+        """`modified` dates an item that has no time of its own."""
         whole = Record(
             id=item.id,
             text=storable(item.text).strip(),
             speaker=_name(item.speaker or "") or None,
             thread=_name(item.thread),
-            time=self._scope.local(item.time or file.modified),
-            source=f"{SOURCE}{file.path}",
+            time=self._scope.local(item.time or modified),
+            source=source,
             trust=trust,
         )
         id_, replaces = self._versions.place(whole) if item.editable else (whole.id, None)

@@ -26,7 +26,7 @@ DUMPED: dict[str, Table] = {
         *(schema.labels, schema.conflicts, schema.summaries, schema.rules, schema.timers, schema.goals, schema.tasks),
         *(schema.influences, schema.thoughts, schema.notices, schema.events, schema.seen, schema.episodes),
         *(schema.instructions, schema.plans, schema.journal, schema.approvals),
-        *(schema.exchanges, schema.spending, schema.state, schema.pictures),
+        *(schema.exchanges, schema.spending, schema.state, schema.pictures, schema.appointments),
         *(search.listings, search.speakers, search.mentions, search.aliases, search.links, search.uses),
         *(search.spaces, search.chunks),
     )

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, func
 
 from wakeful.cognition.language.words import flat, only_asks
 from wakeful.cognition.ranking.excerpts import excerpt
 from wakeful.cognition.rules.aboutness import LOOSE_MATCH
-from wakeful.cognition.types.records import CONVERSATION, REPLACED, Hit, Record
+from wakeful.cognition.types.records import CONVERSATION, EVENT, REPLACED, Hit, Record
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.schema import records
 from wakeful.memory.recall.listings import Listings
@@ -49,6 +49,19 @@ class Lookup:
         return sorted(
             (hit for at, hit in enumerate(hits) if speaker or hit.is_worth_showing or _leads(hit, at)), key=adds_little
         )
+
+    def mail_between(self, since: datetime, until: datetime) -> list[Record]:
+        return self._mail(records.c.time >= since, records.c.time < until)
+
+    def mail_since(self, since: datetime) -> list[Record]:
+        """With the new mail that is dated earlier, but was fetched since."""
+        fetched = records.c.source.startswith(EVENT) & (records.c.stored >= since)
+        return self._mail(records.c.time.between(since, since + timedelta(days=2)) | fetched)
+
+    def _mail(self, *conditions: ColumnElement[bool]) -> list[Record]:
+        """Each mail's first record. What it forwards has no speaker, and what the user wrote has their trust."""
+        is_mail = records.c.id.startswith("mail:") & ~records.c.id.contains(PART) & records.c.speaker.is_not(None)
+        return [*self._records.by_seq(is_mail, records.c.trust == "untrusted", *conditions).values()]
 
     def document(self, id_: str) -> list[Record]:
         """A record, or if an import split its text, all the parts in their order. Empty if there is no such record."""

@@ -40,6 +40,10 @@ class Events:
                 added += 1
         return added
 
+    def queue(self, ids: Iterable[str]) -> None:
+        """Make events of records that are stored already."""
+        self._scope.add(events, *({"record": seq, "urgency": 0} for seq in self._records.seqs(ids).values()))
+
     def waiting(self, limit: int, urgency: float = 0) -> list[tuple[Record, float]]:
         """The most urgent, and then newest, of the events that have had no attention."""
         query = self._scope.select(events).where(events.c.urgency >= urgency)

@@ -12,7 +12,7 @@ from sqlalchemy import func
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED, Record
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.schema import provenance, records, tombstones
+from wakeful.memory.db.schema import appointments, provenance, records, tombstones
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.recall.listings import Listings
 
@@ -92,12 +92,17 @@ class Records:
                 scope.db.write(scope.update(records).where(later).values(replaces=edit.replaces))
 
     def superseded(self, ids: Iterable[str]) -> set[str]:
-        """The ids, among these, of records that hold an old version of a note or a part of one, or were edited away."""
+        """Those of the ids that are of a note's old version, of turns edited away, or of an appointment that is off."""
         firsts = {id_: id_.partition(PART)[0] for id_ in ids}
         query = self._scope.select(records, records.c.replaces)
         replaced = set(self._scope.db.values(query.where(self._scope.among(records.c.replaces, firsts.values()))))
         edited = self._scope.select(records, records.c.id).where(records.c.source == EDITED)
         replaced.update(self._scope.db.values(edited.where(self._scope.among(records.c.id, firsts.values()))))
+        booked = self._scope.select(records, records.c.id).join(
+            appointments, (appointments.c.record == records.c.seq) & (appointments.c.user == records.c.user)
+        )
+        off = booked.group_by(records.c.id).having(func.count(appointments.c.times) == 0)
+        replaced.update(self._scope.db.values(off.where(self._scope.among(records.c.id, firsts))))
         return {id_ for id_, first in firsts.items() if first in replaced}
 
     def get(self, ids: Iterable[str]) -> list[Record]:

@@ -20,10 +20,10 @@ class State:
         self._scope = scope
 
     def self_state(self) -> SelfState:
-        return SelfState.model_validate(self._get("self") or {})
+        return SelfState.model_validate(self.value("self") or {})
 
     def set_self_state(self, value: SelfState) -> None:
-        self._set("self", value.model_dump(mode="json"))
+        self.set_value("self", value.model_dump(mode="json"))
 
     def history_start(self, thread: str) -> int:
         """The `seq` of the oldest record that a thread's prompt still shows."""
@@ -43,28 +43,28 @@ class State:
         return {row.name.removeprefix(_HISTORY): row.value for row in rows}
 
     def bookmark(self, name: str) -> int:
-        return self._get(name) or 0
+        return self.value(name) or 0
 
     def set_bookmark(self, name: str, seq: int) -> None:
-        self._set(name, seq)
+        self.set_value(name, seq)
 
     def next_id(self, prefix: str) -> str:
         """A short id that a person or a model can type. None is given twice."""
         with self._scope.db.transaction():
-            self._set(f"count:{prefix}", number := self.bookmark(f"count:{prefix}") + 1)
+            self.set_value(f"count:{prefix}", number := self.bookmark(f"count:{prefix}") + 1)
         return f"{prefix}{number}"
 
     def time(self, name: str) -> datetime | None:
-        return self._scope.local(datetime.fromisoformat(text)) if (text := self._get(name)) else None
+        return self._scope.local(datetime.fromisoformat(text)) if (text := self.value(name)) else None
 
     def set_time(self, name: str, time: datetime | None) -> None:
-        self._set(name, time and time.isoformat())
+        self.set_value(name, time and time.isoformat())
 
     def is_marked(self, name: str) -> bool:
-        return bool(self._get(name))
+        return bool(self.value(name))
 
     def mark(self, name: str, marked: bool) -> None:
-        self._set(name, marked)
+        self.set_value(name, marked)
 
     def habituation(self, texts: Iterable[str]) -> dict[str, float]:
         """How much each of these background texts is damped for having repeated, from 0 to 1."""
@@ -79,15 +79,17 @@ class State:
             habits = self._habits()
             for key in sorted(keys):
                 habits[key] = habituate(habits.pop(key, None), self._scope.now())
-            self._set("habits", {key: habit.model_dump(mode="json") for key, habit in [*habits.items()][-MAX_HABITS:]})
+            self.set_value(
+                "habits", {key: habit.model_dump(mode="json") for key, habit in [*habits.items()][-MAX_HABITS:]}
+            )
 
     def _habits(self) -> dict[str, Habit]:
-        return {key: Habit.model_validate(habit) for key, habit in (self._get("habits") or {}).items()}
+        return {key: Habit.model_validate(habit) for key, habit in (self.value("habits") or {}).items()}
 
-    def _get(self, name: str) -> Any:
+    def value(self, name: str) -> Any:
         return self._scope.db.value(self._scope.select(state, state.c.value).where(state.c.name == name))
 
-    def _set(self, name: str, value: object) -> None:
+    def set_value(self, name: str, value: object) -> None:
         self._scope.put(state, {"name": name, "value": value})
 
 

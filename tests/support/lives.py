@@ -7,14 +7,17 @@ from contextlib import closing
 from langchain_core.messages import SystemMessage
 
 from support import servers
+from support.calendars import event, ics
 from support.pictures import picture
 from support.saying import distilling, fact
 from wakeful import Observation
 from wakeful.app.turns import Turn, message_arrival
+from wakeful.memory.importers.ics import read_ics
 from wakeful.memory.stores.replay import LANES
 from wakeful.testing import call
 
 QUESTIONS = ["When is the kiln on?", "Who does the accounts at Acme?", "our bookkeeper", "Where is stand-up?"]
+DENTIST = event("Dentist", "DTSTART:20260311T080000Z")
 
 
 def live(mind, model, clock):
@@ -55,6 +58,7 @@ def live(mind, model, clock):
     mind.observe("The build failed", source="ci")
     # These would each take a long story to bring about.
     stores.events.add("door", [Observation(id="ring", text="A parcel was left at the door")])
+    stores.appointments.replace("Work", read_ics(ics(DENTIST), clock(), stores.scope.zone).appointments)
     stores.thoughts.add("risk", "The kiln may clash with the move", 0.9, ["m1"], to_tell=False)
     stores.conflicts.open("fact:kiln", "kiln", "Two days were named", ["m1"])
     stores.exchanges.note(mind.trace().episode, ["digest"])
@@ -79,6 +83,7 @@ def sight(mind):
     return {
         "facts": [fact.model_dump(exclude={"id", "replaces"}) for fact in mind.facts.history()],
         "pictures": stores.attachments.pictures([f"{id_}:message:file:1" for id_ in episodes]),
+        "calendar": stores.appointments.occurrences(["Work"], lambda _: True),
         "hits": [mind.memory.recall(question) for question in QUESTIONS],
         "traces": [mind.trace(episode) for episode in episodes],
         "lists": [

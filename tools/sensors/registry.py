@@ -1,17 +1,18 @@
 """Builds the sensors that the settings ask for."""
 
-from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from wakeful.tools.fetcher import Fetcher, WebSettings
-from wakeful.tools.sensors.base import AnySensor
+from wakeful.tools.sensors.base import AnySensor, Environment
+from wakeful.tools.sensors.calendar import Calendar
 from wakeful.tools.sensors.feed import Feed
 from wakeful.tools.sensors.folder import Folder
+from wakeful.tools.sensors.mailbox import Mailbox
 from wakeful.tools.sensors.settings import SensorSettings
 
 
 def builtin_sensors(
-    settings: SensorSettings, home: Path, web: WebSettings, environment: Callable[[], Mapping[str, str]]
+    settings: SensorSettings, home: Path, web: WebSettings, environment: Environment
 ) -> list[AnySensor]:
     """This does no I/O. Secrets are read from `environment` at each poll.
 
@@ -22,4 +23,6 @@ def builtin_sensors(
     return [
         *(Folder(home / path.expanduser()) for path in settings.folders),
         *(Feed(url, Fetcher(web), settings.feed_minutes) for url in settings.feeds),
+        *(Mailbox(mailbox, home, environment) for mailbox in settings.mailboxes),
+        *(Calendar(calendar, home, web, environment) for calendar in settings.calendars),
     ]

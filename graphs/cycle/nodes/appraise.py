@@ -1,10 +1,12 @@
 """Appraise: ask each specialist for bids. One that fails is skipped, with a warning."""
 
 import logging
+from functools import partial
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.cognition.types.limits import storable
+from wakeful.graphs.cycle.room import workspace_tokens
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
@@ -15,7 +17,9 @@ log = logging.getLogger("wakeful")
 
 
 def appraise(state: State, deps: Dependencies) -> Update:
-    view = View(state, deps.stores, deps.settings, deps.log, has_model=deps.has_model)
+    view = View(
+        state, deps.stores, deps.settings, deps.log, has_model=deps.has_model, room=partial(workspace_tokens, deps)
+    )
     bids, failures = [], {}
     for specialist in deps.specialists:
         name = getattr(specialist, "__name__", type(specialist).__name__)

@@ -2,14 +2,12 @@
 
 from wakeful.cognition.attention.auction import Bid, auction
 from wakeful.cognition.types.trace import Pass
-from wakeful.graphs.cycle.prompts import SYSTEM
+from wakeful.graphs.cycle.room import workspace_tokens
 from wakeful.graphs.cycle.state import Seat, State
 from wakeful.graphs.dependencies import Dependencies
-from wakeful.graphs.llm.request import Request
 from wakeful.graphs.runs import Update
 
-LEAST_ROOM = 200
-_CONTEXT = ("memory", "fact", "profile", "preference", "skill", "summary", "conflict", "timers", "alarm")
+_CONTEXT = ("memory", "fact", "profile", "preference", "skill", "summary", "conflict", "timers", "alarm", "listing")
 """Bids of these kinds only go along with something that asks for a response. They never ignite by themselves."""
 
 
@@ -23,7 +21,7 @@ def attend(state: State, deps: Dependencies) -> Update:
         held=[seat.bid for seat in seats],
         habituation=habits.habituation(habituating),
         load=state.self_state.load if settings.self_state.enabled else 0,
-        settings=settings.attention.model_copy(update={"tokens": _room(deps)}),
+        settings=settings.attention.model_copy(update={"tokens": workspace_tokens(deps)}),
     )
     won = [entry.bid for entry in entries if entry.won]
     seated = [bid for bid in won if bid.kind != "message"]
@@ -37,14 +35,6 @@ def attend(state: State, deps: Dependencies) -> Update:
         "tainted_history": state.tainted_history or any(bid.trust == "untrusted" and bid.age for bid in won),
         "self_state": state.self_state if state.passes else state.self_state.attending(entries),
     }
-
-
-def _room(deps: Dependencies) -> int:
-    """In a small context, the system message, the tools and the reply leave little, and the message needs half."""
-    if not deps.has_model:
-        return deps.settings.attention.tokens
-    context, head = deps.gateway.context("act"), Request("act", SYSTEM, [], tools=deps.toolbox.schemas()).tokens
-    return min(deps.settings.attention.tokens, context // 5, max((context * 3 // 4 - head) // 2, LEAST_ROOM))
 
 
 def _for_events(bids: list[Bid]) -> list[Bid]:

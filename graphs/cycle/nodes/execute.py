@@ -54,6 +54,7 @@ def situation_of(state: State, deps: Dependencies) -> Situation:
         goal=state.trigger.goal,
         attempts=state.attempts,
         result_tokens=deps.settings.acting.result_tokens,
+        calendars=deps.settings.sensors.calendars,
     )
 
 

@@ -33,6 +33,11 @@ def answer_offline(state: State, deps: Dependencies) -> Response:
         wordings = [keep_list(task, state.message, deps.stores.tasks, now), "See `wakeful tasks`."]
     elif wish := read_wish(state.message.text):
         wordings = [grant(wish, state.message, deps.stores), "See `wakeful remind`."]
+    elif listings := [bid.text for bid in state.unshown if bid.kind == "listing"]:
+        wordings = [
+            *_signed([text.replace("\n", "\n- ") for text in listings], ""),
+            "A rule keeps me from quoting that.",
+        ]
     elif any(map(is_question, sentences(state.message.text[-4000:]))):
         wordings = list(_answers(state))
     else:

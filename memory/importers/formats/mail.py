@@ -27,7 +27,7 @@ def matches(file: File, options: Options) -> bool:
 
 
 def read(file: File, options: Options) -> Found:
-    yield from each("message", _messages(file), lambda found, place: _message(*found, place, options))
+    yield from each("message", _messages(file), lambda found, place: read_message(*found, place, options))
 
 
 def _messages(file: File) -> Iterator[tuple[str, bytes]]:
@@ -46,7 +46,8 @@ def _messages(file: File) -> Iterator[tuple[str, bytes]]:
         yield delivered, bytes(source)
 
 
-def _message(delivered: str, source: bytes, place: str, options: Options) -> Found:
+def read_message(delivered: str, source: bytes, place: str, options: Options) -> Found:
+    """One mail, whose lines end in line feeds. `delivered` dates it if its own headers do not."""
     if len(source) > MAX_WHOLE_BYTES:
         raise Unreadable(f"it is over the limit of {MAX_WHOLE_BYTES // 10**6} MB for one mail")
     message = email.message_from_bytes(source, policy=email.policy.default)

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from wakeful.memory.columns import BytewiseText, Instant
+from wakeful.memory.columns import BytewiseText, Instant, Whole
 
 revision = "0010"
 down_revision = "0009"
@@ -12,6 +12,7 @@ down_revision = "0009"
 def upgrade() -> None:
     op.add_column("tasks", sa.Column("due", Instant))
     _add_agenda()
+    _add_appointments()
     op.add_column("timers", sa.Column("rrule", BytewiseText))
 
 
@@ -29,4 +30,14 @@ def _add_agenda() -> None:
     op.execute(  # everyone is visited once
         """INSERT INTO agenda ("user", due, stamp) SELECT "user", '1970-01-01 00:00:00.000000', 'migrated'"""
         ' FROM (SELECT "user" FROM state UNION SELECT "user" FROM records) AS everyone'
+    )
+
+
+def _add_appointments() -> None:
+    op.create_table(
+        "appointments",
+        sa.Column("user", BytewiseText, primary_key=True),
+        sa.Column("record", Whole, primary_key=True),
+        sa.Column("calendar", BytewiseText, primary_key=True),
+        sa.Column("times", sa.JSON),
     )

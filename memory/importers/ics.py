@@ -1,0 +1,156 @@
+"""Reads the events of an iCalendar file, and works out when the recurring ones take place."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, tzinfo
+from typing import Any
+
+from wakeful.cognition.language.schedule_words import rule_in_words
+from wakeful.cognition.types.appointments import HORIZON, Appointment, Slot, instant
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.limits import YEARS, clip, storable
+from wakeful.cognition.types.recurrence import read_rule
+from wakeful.memory.importers.items import Unreadable, fault, identify
+from wakeful.memory.importers.report import Skip
+
+MOST_A_DAY = 24
+DESCRIPTION_TOKENS = 5000
+_FOLD = re.compile(rb"\r?\n[ \t]")
+_TIMES = ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID", "RRULE", "RDATE", "EXDATE")
+_PLACE_IN_SERIES = "X-WAKEFUL-PLACE"
+
+
+@dataclass
+class Contents:
+    appointments: list[Appointment] = field(default_factory=list)
+    skipped: list[Skip] = field(default_factory=list)
+    """The events that could not be read."""
+
+
+def read_ics(data: bytes, now: datetime, zone: tzinfo) -> Contents:
+    """Raises `Unreadable` unless it is a whole calendar. Cancelled events are left out."""
+    found: dict[str, Appointment] = {}
+    skipped = []
+    for calendar in _calendars(data):
+        for series in _series(calendar):
+            try:
+                for appointment in list(_appointments(series, calendar, now, zone)):
+                    known = found.setdefault(appointment.id, appointment)
+                    known.slots[:] = dict.fromkeys([*known.slots, *appointment.slots])
+            except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything, and it is reported
+                skipped.append(fault(f'"{_text(series[0], "SUMMARY")[:60]}"', error))
+    return Contents([*found.values()], skipped)
+
+
+def _calendars(data: bytes) -> list[Any]:
+    from icalendar import Calendar
+
+    try:
+        text = _FOLD.sub(b"", data).decode("utf-8-sig")  # a fold may stand inside a character
+    except UnicodeDecodeError as error:
+        raise Unreadable("it is not UTF-8 text, as a calendar must be: export it again") from error
+    lines = [line.rstrip() for line in re.split(r"[\r\n]+", text.strip())]
+    if lines[0].upper() != "BEGIN:VCALENDAR":
+        raise Unreadable("it is not a calendar in the ICS format. A sign-in page looks so too")
+    if lines[-1].upper() != "END:VCALENDAR":
+        raise Unreadable("it does not end with END:VCALENDAR, so it may have been cut short")
+    try:
+        calendars: list[Any] = Calendar.from_ical("\r\n".join(lines).encode(), multiple=True)
+    except ValueError as error:  # its message quotes the line, which may be the calendar's own address
+        raise Unreadable("it is damaged outside its events: export it again") from error
+    if not calendars or any(calendar.name != "VCALENDAR" for calendar in calendars):
+        raise Unreadable("its BEGIN and END lines do not match: export it again")
+    return calendars
+
+
+def _series(calendar: Any) -> list[list[Any]]:
+    """Each event, together with those that change one of its occurrences."""
+    series = defaultdict(list)
+    for number, event in enumerate(calendar.walk("VEVENT")):
+        series[str(event.get("UID") or number)].append(event)
+    return [*series.values()]
+
+
+def _appointments(series: Sequence[Any], calendar: Any, now: datetime, zone: tzinfo) -> Iterator[Appointment]:
+    import recurring_ical_events
+
+    if all(_is_cancelled(event) for event in [each for each in series if "RECURRENCE-ID" not in each] or series):
+        return
+    alone = calendar.copy()  # its properties without its events, so that one bad series spoils no other
+    for place, event in enumerate(series):
+        _require_readable(event)
+        event[_PLACE_IN_SERIES] = place
+        alone.add_component(event)
+    query, recurs = recurring_ical_events.of(alone), any("RRULE" in event for event in series)
+    window = (now - HORIZON, now + HORIZON) if recurs else (date(YEARS[0], 1, 1), date(YEARS[-1], 1, 1))
+    slots = defaultdict(list)
+    for occurrence in query.between(*window):
+        slots[int(occurrence[_PLACE_IN_SERIES])].append(Slot(occurrence["DTSTART"].dt, occurrence["DTEND"].dt))
+    for place, event in enumerate(series):
+        if slots[place] and not _is_cancelled(event):
+            yield _appointment(event, sorted(slots[place], key=lambda slot: slot.instants(zone)), now, zone)
+
+
+def _appointment(event: Any, slots: list[Slot], now: datetime, zone: tzinfo) -> Appointment:
+    title, place = (" ".join(_text(event, name).split())[:200] for name in ("SUMMARY", "LOCATION"))
+    heading = (title or "(no title)") + f", at {place}" * bool(place)
+    heading += " (tentative)" * (_text(event, "STATUS").upper() == "TENTATIVE")
+    description, rules = clip(_text(event, "DESCRIPTION"), DESCRIPTION_TOKENS), _rules(event)
+    if rules or len(slots) > 1:
+        first = event["DTSTART"].dt
+        when, timing = _recurrence(event, zone), [first.isoformat(), *(rule.to_ical() for rule in rules)]
+    else:
+        first = slots[0].start
+        when, timing = slots[0].describe(zone), [str(slots[0])]
+    return Appointment(
+        id=identify("appointment", heading, description, *timing),
+        text=f"{heading}\nWhen: {when}\n{description}".strip(),
+        start=instant(first, zone) if first.year in YEARS else now,  # Apple dates a birthday with no year 1604
+        slots=slots,
+    )
+
+
+def _recurrence(event: Any, zone: tzinfo) -> str:
+    first = event["DTSTART"].dt
+    how = "repeats"
+    with suppress(InvalidInput):  # calendars hold rules that a timer would refuse
+        for rule in _rules(event):
+            start = instant(first, getattr(first, "tzinfo", None) or zone)
+            how = rule_in_words(read_rule(rule.to_ical().decode(), start.tzinfo).completed(start), start)
+    return f"{how}, first on {Slot(first, first).describe(zone)}. Single dates may differ."
+
+
+def _require_readable(event: Any) -> None:
+    if broken := next((name for name, _ in event.errors if name in _TIMES), None):
+        raise Unreadable(f"its {broken} is not in the ICS format")
+    if "DTSTART" not in event:
+        raise Unreadable("it has no start")
+    for time in filter(None, map(event.get, ("DTSTART", "DTEND"))):
+        if "TZID" in time.params and isinstance(time.dt, datetime) and not time.dt.tzinfo:
+            raise Unreadable(f"its time zone, {time.params['TZID']}, is unknown")
+    for rule in _rules(event):
+        a_day = math.prod(len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+        a_day *= {"HOURLY": 24, "MINUTELY": 1440, "SECONDLY": 86400}.get(str(rule.get("FREQ", [""])[0]), 1)
+        interval = rule.get("INTERVAL", [1])[0]
+        if interval < 1:
+            raise Unreadable("it repeats at an interval of 0")
+        if a_day > MOST_A_DAY * interval:
+            raise Unreadable(f"it repeats more than {MOST_A_DAY} times a day")
+
+
+def _rules(event: Any) -> list[Any]:
+    rules = event.get("RRULE") or []
+    return rules if isinstance(rules, list) else [rules]
+
+
+def _is_cancelled(event: Any) -> bool:
+    return _text(event, "STATUS").upper() == "CANCELLED"
+
+
+def _text(event: Any, name: str) -> str:
+    value = event.get(name, "")
+    return storable(" ".join(map(str, value)) if isinstance(value, list) else str(value)).strip()

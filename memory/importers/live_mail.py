@@ -1,0 +1,81 @@
+"""Stores the mail that a mailbox sensor fetches, as the mail importer would store it from a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from email.parser import BytesHeaderParser
+
+from wakeful.cognition.types.records import EVENT
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.schema import imports
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.importers.formats.mail import read_message
+from wakeful.memory.importers.items import Item, guarded
+from wakeful.memory.importers.options import Options
+from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.writer import SOURCE, RecordWriter, Tally
+from wakeful.memory.stores.events import Events
+from wakeful.memory.stores.records import Records
+
+MAX_BYTES = 10_000_000
+"""How much of one mail is read. The rest is nearly always attachments, which are not read anyway."""
+
+
+@dataclass(frozen=True)
+class Fetched:
+    uid: int
+    source: bytes
+    """Longer than `MAX_BYTES` if it is only the start."""
+    delivered: str
+
+
+@dataclass(frozen=True)
+class Mail:
+    items: list[Item]
+    """The sender's own words, and then any that they forward."""
+    is_event: bool
+    problems: list[str]
+
+
+class MailWriter:
+    """All of it is untrusted, since anyone can write any sender. It is listed as one import, named as the sensor."""
+
+    def __init__(self, scope: Scope, records: Records, events: Events, name: str) -> None:
+        self._scope = scope
+        self._records = records
+        self._events = events
+        self._name = name
+
+    def read(self, fetched: Fetched, *, is_new: bool) -> Mail:
+        place, source = f"message {fetched.uid}", fetched.source[:MAX_BYTES].replace(b"\r\n", b"\n")
+        found = list(guarded(place, read_message(fetched.delivered, source, place, Options())))
+        items = [each for each in found if isinstance(each, Item)]
+        problems = [f"{each.place}: {each.reason}" for each in found if isinstance(each, Skip) and each.faulty]
+        if len(fetched.source) > MAX_BYTES:
+            subject = "".join(f" ({item.text.splitlines()[0]})" for item in items[:1])
+            problems.append(f"{place}{subject}: only its first {MAX_BYTES // 10**6} MB were read")
+        return Mail(items, is_new and not _is_bulk(source), problems)
+
+    def write(self, mails: Sequence[Mail]) -> None:
+        """Mail that is stored already, or was erased, is passed over, and is no event."""
+        writer, tally = RecordWriter(self._scope, self._records, self._begin), Tally(self._name)
+        events = {item.id for mail in mails if mail.is_event for item in mail.items[:1]}
+        with self._scope.db.transaction():
+            known = self._records.seqs(events)
+            for mail in mails:
+                source = (EVENT if mail.is_event else SOURCE) + self._name
+                for item in mail.items:
+                    writer.take(item, "untrusted", source, self._scope.now(), tally)
+            writer.flush()
+            self._events.queue(events - known.keys())
+
+    def _begin(self) -> str:
+        id_ = digest(self._name, 8)
+        self._scope.add(imports, {"id": id_, "paths": [self._name], "time": self._scope.now(), "finished": True})
+        return id_
+
+
+def _is_bulk(source: bytes) -> bool:
+    """Whether it is a newsletter or a mailing list's, which is not worth a model call."""
+    headers = BytesHeaderParser().parsebytes(source[:100_000])
+    precedence = str(headers.get("Precedence", "")).strip().lower()
+    return "List-Unsubscribe" in headers or precedence in ("bulk", "list", "junk")
