@@ -42,6 +42,7 @@ def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
     return Wiring(
         start=lambda trigger: Turn(runtime, user, background_arrival(trigger)).ask(),
         finish=lambda episode: Turn(runtime, user, stored_arrival(episode, deps.stores.episodes), resume=True).ask(),
+        run_job=lambda trigger, episode: Turn(runtime, user, background_arrival(trigger, episode), resume=True).ask(),
         sleep=lambda: runtime.sleep.invoke({}, context={"user": user}),
         sensors=runtime.sensors if is_owner else (),
         notices=runtime.settings.notices if is_owner else NoticeSettings(),

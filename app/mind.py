@@ -43,10 +43,10 @@ from wakeful.memory.stores.goals import Goals
 from wakeful.memory.stores.influences import Influences
 from wakeful.memory.stores.journal import Actions
 from wakeful.memory.stores.outbox import Notices
+from wakeful.memory.stores.reminders import Timers
 from wakeful.memory.stores.rules import Rules
 from wakeful.memory.stores.skills import Skills
 from wakeful.memory.stores.tasks import Tasks
-from wakeful.memory.stores.timers import Timers
 from wakeful.tools.adapters.langchain import ToolLike
 from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.threads import in_thread
@@ -122,7 +122,7 @@ class Mind:
 
     @property
     def timers(self) -> Timers:
-        return Timers(self._deps.stores.scope, self._deps.stores.timers)
+        return Timers(self._deps.stores.scope, self._deps.stores.timers, has_model=self._deps.has_model)
 
     @property
     def notices(self) -> Notices:
@@ -257,13 +257,14 @@ class Mind:
         return await in_thread(self.tick)
 
     def pause(self) -> None:
-        """Stop background work, in every process and across restarts. Reminders still fire."""
+        """Stop background work, in every process and across restarts. Reminders still fire, and jobs wait."""
         self._deps.stores.state.mark("paused", True)
 
     def resume(self) -> None:
         """Let background work go on, at once if it had been backing off."""
         self._deps.stores.state.mark("paused", False)
         self._deps.stores.state.set_time("resting-until", None)
+        self._deps.stores.jobs.release()
 
     def status(self) -> Status:
         return status(self._deps)

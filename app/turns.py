@@ -48,8 +48,8 @@ def message_arrival(
     return read_arrival([*before, message], thread, episode, attachments, deliberate=deliberate)
 
 
-def background_arrival(trigger: Trigger) -> Arrival:
-    episode = new_id()
+def background_arrival(trigger: Trigger, episode: str | None = None) -> Arrival:
+    episode = episode or new_id()
     return Arrival(trigger=trigger, message_id=f"{episode}:message", episode=episode)
 
 

@@ -47,6 +47,7 @@ from wakeful.memory.stores.events import Events
 from wakeful.memory.stores.exchanges import Exchanges
 from wakeful.memory.stores.goals import GoalBook
 from wakeful.memory.stores.influences import Influences
+from wakeful.memory.stores.jobs import JobRuns
 from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.leases import Leases, thread_lease
 from wakeful.memory.stores.ledger import Ledger
@@ -155,7 +156,8 @@ class Stores:
         self.budget = Budget(scope, settings.daily_tokens)
         self.replay = Replay(scope, self.records, self.state)
         self.outbox = Outbox(scope, self.records)
-        self.timers = TimerBook(scope, self.records, self.state, self.outbox)
+        self.jobs = JobRuns(scope, self.records, self.outbox)
+        self.timers = TimerBook(scope, self.records, self.state, self.outbox, self.jobs)
         self.events = Events(scope, self.records, self.timers)
         self.appointments = Appointments(scope, self.records)
         self.goals = GoalBook(scope, self.records, self.state)

@@ -37,6 +37,7 @@ from wakeful.app.cli import (
     sleep,
     status,
     tasks,
+    timers,
     tools,
     trace,
 )
@@ -60,7 +61,7 @@ for command in (
     app.command()(command)
 app.command("import")(import_.import_)
 app.command("eval")(evaluate)
-for group in (profile, rules, tasks, goals, influence, tools, approvals, actions, service, keys, db):
+for group in (profile, rules, timers, tasks, goals, influence, tools, approvals, actions, service, keys, db):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 

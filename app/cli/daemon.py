@@ -34,7 +34,7 @@ def tick(
 
 
 def pause(context: typer.Context) -> None:
-    """Stop background work in every process, until `resume`. Reminders still fire."""
+    """Stop background work in every process, until `resume`. Reminders still fire, and jobs wait."""
     open_mind(context).pause()
     say("Paused.")
 

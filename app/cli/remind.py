@@ -1,10 +1,19 @@
 """`wakeful remind`, and `wakeful inbox`, where reminders arrive."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wakeful.app.cli.terminal import AsJson, note, open_mind, print_list
+
+if TYPE_CHECKING:
+    from wakeful.cognition.types.timers import Timer
+
+At = Annotated[str | None, typer.Option(help="When, in words or ISO 8601.")]
+Cron = Annotated[str | None, typer.Option(help="Repeat by a cron expression.")]
+Every = Annotated[str | None, typer.Option(help='Repeat after this long, such as "2 hours".')]
+Rule = Annotated[str | None, typer.Option(help='Repeat by an RFC 5545 rule, such as "FREQ=MONTHLY;BYDAY=-1FR".')]
 
 
 def remind(
@@ -12,15 +21,17 @@ def remind(
     words: Annotated[
         list[str] | None, typer.Argument(help='Such as "to call Bo tomorrow at 9am". With none, list them.')
     ] = None,
-    at: Annotated[str | None, typer.Option(help="When, in words or ISO 8601.")] = None,
-    cron: Annotated[str | None, typer.Option(help="Repeat by a cron expression.")] = None,
-    every: Annotated[str | None, typer.Option(help='Repeat after this long, such as "2 hours".')] = None,
+    at: At = None,
+    cron: Cron = None,
+    every: Every = None,
+    rrule: Rule = None,
+    run: Annotated[bool, typer.Option("--run", help="Make it a job: the model carries it out, and replies.")] = False,
     unless: Annotated[str | None, typer.Option(help="Restart the wait whenever an event or message says this.")] = None,
     cancel: Annotated[str | None, typer.Option(help="Cancel the timer of this id.")] = None,
     check_in: Annotated[str | None, typer.Option(help="Restart the wait of the --unless timer with this id.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Set, list and cancel reminders."""
+    """Set, list and cancel reminders and jobs."""
     from wakeful.cognition.language.reminders import read_wish
 
     timers, text = open_mind(context).timers, " ".join(words or ())
@@ -28,17 +39,25 @@ def remind(
         timers.cancel(cancel)
     if check_in:
         timers.check_in(check_in)
-    if text and not (at or cron or every):
+    is_timed = at or cron or every or rrule
+    if text and not is_timed:
         said = text.removeprefix("me ")
         wishes = (read_wish(f"remind me {joint}{said}") for joint in ("", "to "))
         if wish := next((wish for wish in wishes if wish and wish.when), None):
             text, at, unless = wish.text, wish.when, unless or wish.unless
-    found = (
-        [timers.add(text, at, cron=cron, every=every, unless=unless)] if text or at or cron or every else timers.list()
-    )
-    print_list(found, as_json, ["id", "reminder"], ([timer.id, timer] for timer in found), "No reminders.")
-    if text and not as_json:
+    if not (text or is_timed or run):
+        print_timers(timers.list(), as_json)
+        return
+    timer = timers.add(text, at, cron=cron, every=every, rrule=rrule, unless=unless, run=run)
+    print_timers([timer], as_json)
+    for warning in timer.warnings:
+        note(warning, "yellow")
+    if not as_json:
         note("It fires while `wakeful chat` or `wakeful daemon` runs.")
+
+
+def print_timers(timers: Sequence["Timer"], as_json: bool) -> None:
+    print_list(timers, as_json, ["id", "reminder"], ([timer.id, timer] for timer in timers), "No reminders.")
 
 
 def inbox(

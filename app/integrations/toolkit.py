@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from wakeful.app.mind import Mind
 from wakeful.cognition.attention import profile
-from wakeful.cognition.language.times import read_when
 from wakeful.cognition.rules.fences import fence, quoted
 from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
@@ -18,6 +17,7 @@ from wakeful.cognition.types.records import Hit
 from wakeful.cognition.types.timelines import period
 from wakeful.cognition.types.trust import weakest
 from wakeful.tools.builtin.relayed import FactChange, relay_erasure, relay_fact
+from wakeful.tools.builtin.timers import schedule_of
 
 READ_ONLY = ("recall", "get_facts", "list_reminders")
 MAX_FACTS = 200
@@ -86,12 +86,11 @@ class Toolkit:
         told = "\n".join(f"- {line}" for line in profile.lines(mind.facts.profile(), mind.user))
         return fence(told, "agent") or "Nothing is known about the user yet."
 
-    def set_reminder(self, text: str, when: str) -> str:
-        """Remind the user later: "in 2 hours", "Friday 9am", "every day at 17:30", an ISO time or cron."""
+    def set_reminder(self, text: str, when: str, rrule: str | None = None) -> str:
+        """Remind the user at an ISO time, or "in 2 hours". An RFC 5545 `rrule`, such as FREQ=MONTHLY, repeats it."""
         mind = self.mind()
         book = mind.runtime.stores(mind.user).timers
-        timer = book.add(text, read_when(when, mind.runtime.now()), trust="agent")
-        return f"Reminder {timer.id} is set. {timer}"
+        return book.add(text, schedule_of(when, rrule, mind.runtime.now()), trust="agent").confirmation
 
     def list_reminders(self) -> str:
         """List the user's reminders, soonest first."""

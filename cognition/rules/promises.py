@@ -12,10 +12,10 @@ from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.timers import Timer
 
 _DOES = {
-    "reminds": {"set_timer"},
+    "reminds": {"set_timer", "change_timer"},
     "saved": {"write_note"},
     "cancelled": {"cancel_timer"},
-    "scheduled": {"set_timer"},
+    "scheduled": {"set_timer", "change_timer"},
     "listed or ticked off": {"add_task", "set_task"},
     "sent": set(),
 }
@@ -70,11 +70,11 @@ def _may_do(tool: str, kind: str) -> bool:
 def _has_timer(sentence: str, message: str, deeds: Deeds) -> bool:
     days = weekdays_named(sentence, deeds.now)
     on_the_day = [
-        timer for timer in deeds.timers if timer.due and (not days or timer.cron or timer.due.weekday() in days)
+        timer for timer in deeds.timers if timer.due and (not days or timer.repeats or timer.due.weekday() in days)
     ]
-    if "set_timer" in deeds.done and on_the_day:
+    if on_the_day and not _DOES["reminds"].isdisjoint(deeds.done):
         return True
     about = set(terms(f"{sentence} {message[:2000]}")) - set(terms(" ".join(WEEKDAYS)))
-    if any((days and not (timer.cron or timer.every)) or about & set(terms(timer.text)) for timer in on_the_day):
+    if any((days and not timer.repeats) or about & set(terms(timer.text)) for timer in on_the_day):
         return True
     return any(tool not in _OUR_TOOLS for tool in deeds.done)  # an app's own calendar

@@ -20,6 +20,7 @@ _WHAT_IT_DOES = {
     "learn_procedure": "keep a skill",
     "add_goal": "take on a goal",
     "set_timer": "set a reminder",
+    "change_timer": "change a timer",
     "cancel_timer": "cancel a reminder",
 }
 
@@ -50,7 +51,9 @@ def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool
     """What would happen and why it is asked. The arguments stand as code, so that no client renders them."""
     lines = []
     for each in approvals:
-        lines.append(f"{REQUEST}{_WHAT_IT_DOES.get(each.tool, f'run {each.tool}')}: {each.reason}.")
+        is_job = each.tool == "set_timer" and each.arguments.get("run")
+        does = "set a job" if is_job else _WHAT_IT_DOES.get(each.tool, f"run {each.tool}")
+        lines.append(f"{REQUEST}{does}: {each.reason}.")
         if exact and each.arguments:
             given = (f"{_literal(name)[1:-1]}: {_literal(value)}" for name, value in each.arguments.items())
             lines += ["```", *(f"  {line}" for line in given), "```"]

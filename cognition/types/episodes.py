@@ -5,8 +5,8 @@ from typing import Any, Literal
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.frozen import Frozen
 
-Kind = Literal["message", "event", "goal", "errand"]
-"""A user's message, or background work: on the waiting events, on a goal, or on another errand such as a conflict."""
+Kind = Literal["message", "event", "goal", "job", "errand"]
+"""A user's message, or background work: the waiting events, a goal, a job, or another errand such as a conflict."""
 Intent = Literal["answered", "asked", "declined", "withheld", "pass_limit", "silence"]
 """How the turn means to end."""
 
@@ -19,6 +19,8 @@ class Trigger(Frozen):
     thread: str
     goal: str | None = None
     """The id of the goal, if that is the kind."""
+    job: str | None = None
+    """The id of the job, if that is the kind."""
     instructions: str = ""
     """The host's system messages. They hold for this turn, and are not recalled."""
     deliberate: bool = False

@@ -7,6 +7,7 @@ from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.episodes import Plan, PlannedCall
 from wakeful.cognition.types.records import ATTACHMENT, TOOL, Record
 from wakeful.cognition.types.trust import ASSISTANT
+from wakeful.graphs.cycle.background import announce_approvals
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
@@ -25,6 +26,8 @@ def store_plan(state: State, deps: Dependencies) -> Update:
         kept = state.model_dump(include={"draft", "intent", "sources", "read_untrusted", "tainted_history"})
         plan = Plan(round=state.rounds, message=state.transcript[-1], calls=calls, **kept)
         stores.journal.save_plan(state.episode, plan)
+        if state.trigger.in_background:
+            announce_approvals(state.episode, state.trigger, stores)
         # The model calls so far were paid for, so they must be in the trace after a crash too.
         stores.episodes.save_trace(state.after({"model_calls": deps.log.calls}).trace(), state.shown)
     return {"calls": calls, "approvals": unanswered([call.approval for call in calls], stores.approvals)}

@@ -131,6 +131,17 @@ def errand(text: str) -> str:
     return _block([text, ending])
 
 
+def job(id_: str, text: str) -> str:
+    """What a job's run is asked."""
+    return _block(
+        [
+            f"The user set job {id_}, and it is due. Carry it out now. Its schedule is already set. Its words:",
+            text,
+            f"Your reply reaches them as a notice. If the job wants no word in this case, write only {SILENT}.",
+        ]
+    )
+
+
 def notice(time: datetime, text: str) -> str:
     return _block([f"On {time:%a %Y-%m-%d %H:%M} you sent the user this notice.", text])
 

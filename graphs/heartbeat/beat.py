@@ -7,12 +7,12 @@ from datetime import timedelta
 from wakeful.cognition.types.episodes import Kind, Trigger
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
 from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
-from wakeful.cognition.types.records import HEARTBEAT
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import errands
+from wakeful.graphs.heartbeat.jobs import RunEpisode, has_jobs, run_jobs
 from wakeful.graphs.heartbeat.sensors import poll
 from wakeful.graphs.heartbeat.thoughts import has_material, speak_up, think
 from wakeful.memory.db.scope import new_id
@@ -33,6 +33,7 @@ class Wiring:
     """Runs the cycle as a new background episode."""
     finish: Callable[[str], Reply]
     """Takes up the unfinished episode with this id."""
+    run_job: RunEpisode
     sleep: Callable[[], object]
     sensors: Sequence[AnySensor]
     notices: NoticeSettings
@@ -52,6 +53,10 @@ def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
                 deliver(stores.outbox, stores.scope.now, wiring.notices)
                 if awake:
                     poll(wiring.sensors, deps)
+                if has_jobs(stores):  # after the sensors, so that a briefing has the latest mail
+                    run_jobs(deps, wiring.run_job)
+                    deliver(stores.outbox, stores.scope.now, wiring.notices)
+                if awake:
                     _work(deps, wiring, may_work=may_work)
                     deliver(stores.outbox, stores.scope.now, wiring.notices)
         finally:
@@ -76,7 +81,7 @@ def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_wor
         return True
     if wiring.notices.urls and stores.outbox.to_send():
         return True
-    return may_work and (any(errands(deps, autonomous=True)) or has_material(deps))
+    return has_jobs(stores) or (may_work and (any(errands(deps, autonomous=True)) or has_material(deps)))
 
 
 def _work(deps: Dependencies, wiring: Wiring, *, may_work: bool) -> None:
@@ -135,7 +140,7 @@ def _must_wait(deps: Dependencies) -> bool:
     stores = deps.stores
     if stores.state.is_marked("paused") or any(stores.is_busy(each.thread) for each in stores.episodes.unfinished()):
         return True
-    begun = stores.records.begun_since(HEARTBEAT, stores.scope.now() - timedelta(hours=1))
+    begun = stores.episodes.unasked_since(stores.scope.now() - timedelta(hours=1))
     return len(begun) >= deps.settings.heartbeat.episodes_per_hour
 
 
@@ -146,7 +151,7 @@ def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:
         stores.state.set_time("slept", now)
     elif errand.drive == "keep commitments":
         kind, reply = stores.episodes.trigger(errand.key).kind, wiring.finish(errand.key)
-        _report_approvals(kind, reply, deps)
+        _dismiss_events(kind, reply, deps)
         if kind == "message" and reply.text and not reply.approval:  # the user has not seen it
             trust = stores.records.get([reply_id(errand.key)])[0].trust
             stores.outbox.post(f"reply:{errand.key}", "message", reply.text, late=True, thread=None, trust=trust)
@@ -168,12 +173,9 @@ def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:
 
 def _start(kind: Kind, text: str, goal: str | None, deps: Dependencies, wiring: Wiring) -> None:
     thread = f"background:{goal or kind}:{new_id()}"  # a thread of its own, named for people who read the traces
-    _report_approvals(kind, wiring.start(Trigger(kind=kind, text=text, thread=thread, goal=goal)), deps)
+    _dismiss_events(kind, wiring.start(Trigger(kind=kind, text=text, thread=thread, goal=goal)), deps)
 
 
-def _report_approvals(kind: Kind, reply: Reply, deps: Dependencies) -> None:
+def _dismiss_events(kind: Kind, reply: Reply, deps: Dependencies) -> None:
     if reply.approval and kind == "event":  # the events have been seen, though the episode is not over
         deps.stores.events.dismiss_before(deps.stores.episodes.message(reply.episode).id)
-    for approval in deps.stores.approvals.pending(reply.episode):
-        text = f"{approval.tool} waits for your approval, as {approval.id}: see `wakeful approvals`."
-        deps.stores.outbox.post(f"approval:{approval.id}", "question", text)

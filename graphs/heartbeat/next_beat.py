@@ -1,7 +1,7 @@
 """Works out when a user next needs a heartbeat.
 
 After a heartbeat that changed nothing, the next would do the same, until the user's rows change or one of the times
-here passes. So whatever a heartbeat compares with the clock needs a line here. Timers have an index of their own.
+here passes. So whatever a heartbeat compares with the clock needs a line here. Reminders have an index of their own.
 """
 
 from collections.abc import Iterator
@@ -41,6 +41,7 @@ def skip_empty_nights(deps: Dependencies) -> None:
 
 def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
     stores, settings = deps.stores, deps.settings
+    yield from stores.jobs.times()
     if wiring.notices.urls:
         yield from stores.outbox.next_tries()
     if not settings.heartbeat.enabled or stores.state.is_marked("paused"):
@@ -65,7 +66,7 @@ def _ends_of_holds(deps: Dependencies, now: datetime) -> Times:
         yield _next(time(0), now)
     if (confused := stores.state.time("alarm:confusion")) and now < confused + DAY + HOUR:
         yield from (confused + HOUR * hours for hours in range(1, 25))  # it also clears as failures grow old
-    if len(begun := stores.records.begun_since(HEARTBEAT, now - 2 * HOUR)) >= deps.settings.heartbeat.episodes_per_hour:
+    if len(begun := stores.episodes.unasked_since(now - 2 * HOUR)) >= deps.settings.heartbeat.episodes_per_hour:
         yield from (each + HOUR for each in begun)
 
 

@@ -48,7 +48,7 @@ def _recalled(cue: str, view: View) -> Iterator[Bid]:
         (STRONG_MATCH if hit.trust == "untrusted" and hit.strength < STRONG_MATCH else hit.strength for hit in telling),
         default=0,
     )
-    is_asked = view.errand or asks_anything(view.message.text)  # else a hit must match by itself
+    is_asked = view.trigger.in_background or asks_anything(view.message.text)  # else a hit must match by itself
     for place, hit in enumerate(sorted(hits, key=lambda hit: (_only_asks(hit), -hit.score))):
         # Recall's order is kept. How strongly the whole list bids depends on whether anything in it matches well.
         is_linked = hit.why.get("association", 0) + hit.why.get("learned", 0) >= LINKED

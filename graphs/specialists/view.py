@@ -64,7 +64,7 @@ class View:
 
     @property
     def errand(self) -> str | None:
-        """What a background episode is about: "events", a goal's id or "errand". None in a turn with the user."""
+        """What the mind's own work is about: "events", a goal's id or "errand". None in a turn, and in a job."""
         return {"event": "events", "goal": self.goal, "errand": "errand"}.get(self.trigger.kind)
 
     @property
@@ -94,6 +94,8 @@ class View:
 
     def last_exchange(self) -> tuple[str, str]:
         """The user's previous message on the thread, and the reply to it."""
+        if self.trigger.job:  # its history is its own last notice, which its text does not answer
+            return "", ""
         said = {record.speaker: record.text for record in self.stores.records.get(self._state.history[-2:])}
         return said.get(USER, ""), said.get(ASSISTANT, "")
 
@@ -129,7 +131,7 @@ class View:
             hits = self.stores.ledger.marked(found.hits)
             self._found[query] = k, [hit.model_copy(update={"excerpt": hit.shown}) for hit in hits]
             if self.stores.vectors.embedding.wanted:
-                self._log.warn(found.shortfall if self.errand else self.stores.recall.warning(found))
+                self._log.warn(found.shortfall if self.trigger.in_background else self.stores.recall.warning(found))
         return self._found[query][1][:k]
 
     @property

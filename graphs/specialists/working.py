@@ -19,7 +19,7 @@ ITEMS = (5, 3, 2)
 
 def working_memory(view: View) -> Iterator[Bid]:
     """The best memories, facts and skills of the thread's last turn, as they stand now. They fade turn by turn."""
-    if not view.first_pass or view.errand or not view.has_history:
+    if not view.first_pass or view.trigger.in_background or not view.has_history:
         return
     winners = [bid for bid in _last_winners(view) if bid.kind in ("memory", "fact", "skill")]
     cited = {source for bid in winners if bid.kind == "memory" for source in bid.sources} - set(view.in_prompt)

@@ -123,6 +123,7 @@ episodes = numbered_table(
     Column("instructions", Text),  # a digest
     Column("origin", Text),  # the id of the first episode on its message, if it is a regeneration
     Column("deliberate", Boolean),
+    Column("job", Text),
     UniqueConstraint("user", "id"),
     Index("episodes_by_thread", "user", "thread", "finished"),
     Index("episodes_by_question", "user", "question"),
@@ -188,8 +189,21 @@ timers = keyed_table(
     required("thread"),
     required("trust"),
     Column("rrule", Text),
+    Column("run", Boolean),
+    Column("paused", Boolean),
     Index("timers_by_due", "user", "due"),
     Index("timers_of_all_by_due", "due"),
+)
+
+# The run that a job owes. The row goes in the transaction that posts the reply, or says that the run is lost.
+job_runs = keyed_table(
+    "job_runs",
+    key("job"),
+    required("episode"),
+    required("thread"),
+    required("due", Instant),
+    Column("next_try", Instant),
+    required("tries", Whole),
 )
 
 notices = numbered_table(

@@ -125,7 +125,8 @@ def _blank_notices(sweep: Sweep, dependants: Dependants, gone: Mapping[str, Coll
 
 def _redact_names(sweep: Sweep) -> None:
     scope = sweep.scope
-    scope.db.write(scope.update(schema.timers).where(schema.timers.c.thread == sweep.thread).values(thread="main"))
+    for table in (schema.timers, schema.job_runs):
+        scope.db.write(scope.update(table).where(table.c.thread == sweep.thread).values(thread="main"))
     for row in sweep.rows(schema.imports):
         if sweep.phrase.is_in(row.paths):
             sweep.change(schema.imports, row.id, paths=[ERASED if sweep.phrase.is_in(p) else p for p in row.paths])

@@ -8,11 +8,12 @@ from wakeful.cognition.rules.statements import split_off
 from wakeful.cognition.types.erasure import EVERYTHING, Phrase
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.metadata import keys
-from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, MAX_HISTORY, REPLACED, Record
+from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, HEARTBEAT, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import approvals, episodes, records
 from wakeful.memory.erasure.sweep import Sweep, Trimmed
 from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.jobs import JOB_RUN
 from wakeful.memory.stores.records import FACT
 
 
@@ -76,6 +77,7 @@ def follow(sweep: Sweep) -> None:
     """Also select the rest of each turn whose message is selected, and the replies that repeat a selected record."""
     if sweep.phrase is EVERYTHING:
         return
+    _choose_runs(sweep)
     sweep.unique_terms = _unique_terms(sweep)
     ids = {record.id for record in sweep.records.values()}
     begun = [row.id for row in sweep.rows(episodes, "seq", "id", "message") if row.message in ids]
@@ -91,6 +93,17 @@ def follow(sweep: Sweep) -> None:
             sweep.trimmed.pop(seq, None)
     while sweep.unique_terms and (echoes := _echoes(sweep)):
         sweep.records |= echoes
+
+
+def _choose_runs(sweep: Sweep) -> None:
+    """Each run of a job begins with a copy of the job's text, which goes with the request that it was made from."""
+    runs = sweep.dependants().get(JOB_RUN, {})
+    begun = sweep.scope.among(records.c.episode, runs), records.c.source == HEARTBEAT
+    for seq, record in sweep.stores.records.by_seq(*begun).items() if runs else ():
+        episode = record.episode or ""
+        if record.id != reply_id(episode) and not sweep.spares(runs[episode], record.text):
+            sweep.records[seq] = record
+            sweep.trimmed.pop(seq, None)
 
 
 def _unique_terms(sweep: Sweep) -> set[str]:

@@ -25,7 +25,7 @@ DUMPED: dict[str, Table] = {
         *(schema.records, schema.imports, schema.tombstones, schema.claims, schema.provenance, schema.skills),
         *(schema.labels, schema.conflicts, schema.summaries, schema.rules, schema.timers, schema.goals, schema.tasks),
         *(schema.influences, schema.thoughts, schema.notices, schema.events, schema.seen, schema.episodes),
-        *(schema.instructions, schema.plans, schema.journal, schema.approvals),
+        *(schema.instructions, schema.plans, schema.journal, schema.approvals, schema.job_runs),
         *(schema.exchanges, schema.spending, schema.state, schema.pictures, schema.appointments),
         *(search.listings, search.speakers, search.mentions, search.aliases, search.links, search.uses),
         *(search.spaces, search.chunks),

@@ -12,6 +12,7 @@ from sqlalchemy import false, select, true, union_all
 from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import agenda, timers
 from wakeful.memory.db.wake_ups import AT_ONCE
+from wakeful.memory.stores.timers import RINGS
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Due:
     user: str
     time: datetime
     is_timer: bool
-    """A timer fires then, which needs no whole heartbeat."""
+    """A reminder fires then, which needs no whole heartbeat."""
 
 
 class Agenda:
@@ -29,7 +30,7 @@ class Agenda:
     def until(self, time: datetime) -> list[Due]:
         """What is due by then, soonest first. It is one query on two indexes, however many users there are."""
         heartbeats = select(agenda.c.user, agenda.c.due, false()).where(agenda.c.due <= time)
-        ringing = select(timers.c.user, timers.c.due, true()).where(timers.c.due <= time)
+        ringing = select(timers.c.user, timers.c.due, true()).where(timers.c.due <= time, RINGS)
         found = (Due(*row) for row in self._db.rows(union_all(heartbeats, ringing)))
         return sorted(found, key=lambda due: due.time)
 

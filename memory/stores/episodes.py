@@ -18,7 +18,7 @@ from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_count, accept_name
-from wakeful.cognition.types.records import CONVERSATION, NOTICE, Record
+from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, NOTICE, Record
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.db.digests import digest
@@ -42,6 +42,7 @@ class StoredEpisode:
     message: str
     """The id of the record that began it."""
     goal: str | None
+    job: str | None
     origin: str | None
     finished: bool
     outcome: Outcome | None
@@ -80,7 +81,7 @@ class Episodes:
     ) -> StoredEpisode:
         """`message` is the record of the trigger's text. `origin` is the first episode on it, if this is another."""
         row = {"id": id_, "message": message.id, "origin": origin, "finished": False}
-        row |= trigger.model_dump(include={"thread", "kind", "goal", "deliberate"})
+        row |= trigger.model_dump(include={"thread", "kind", "goal", "job", "deliberate"})
         if not tells_something(message.text):
             row["question"] = _question(message)
         if trigger.instructions:
@@ -89,7 +90,9 @@ class Episodes:
         self._scope.add(episodes, row)
         if hosted:
             self._records.link(_HOSTED, id_, [message.id])
-        return StoredEpisode(id_, trigger.thread, message.id, trigger.goal, origin, finished=False, outcome=None)
+        return StoredEpisode(
+            id_, trigger.thread, message.id, trigger.goal, trigger.job, origin, finished=False, outcome=None
+        )
 
     def trigger(self, id_: str) -> Trigger:
         message = self.message(id_)
@@ -151,6 +154,13 @@ class Episodes:
         found = self._records.get([last.message] if last else [])
         return found[0].model_copy(update={"episode": last.id}) if last and found else None
 
+    def unasked_since(self, since: datetime) -> list[datetime]:
+        """The time of the last record of each episode that the mind began of its own accord, which a job's is not."""
+        its_own = (episodes.c.user == records.c.user) & (episodes.c.id == records.c.episode) & episodes.c.job.is_(None)
+        query = self._scope.select(records, func.max(records.c.time)).join(episodes, its_own)
+        query = query.where(records.c.time > since, records.c.source == HEARTBEAT).group_by(records.c.episode)
+        return list(map(self._scope.local, self._scope.db.values(query)))
+
     def recently_used(self) -> set[str]:
         """The ids of the top three sources of each of the last 20 replies."""
         query = self._scope.select(episodes, episodes.c.reply).order_by(_NEWEST_FIRST).limit(20)
@@ -207,7 +217,7 @@ class Episodes:
         return bool(self._scope.db.value(pruned) if id_ else through)
 
     def _read(self, *conditions: ColumnElement[bool]) -> list[StoredEpisode]:
-        names = "id", "thread", "message", "goal", "origin", "finished"
+        names = "id", "thread", "message", "goal", "job", "origin", "finished"
         query = self._scope.select(episodes, *episodes.c[names], episodes.c.reply).where(*conditions)
         rows = self._scope.db.rows(query.order_by(episodes.c.seq + 0))  # + 0: or SQLite would scan all in order
         return [

@@ -7,8 +7,6 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func
-
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED, Record
 from wakeful.memory.db.digests import digest
@@ -164,12 +162,6 @@ class Records:
     def first_stored(self) -> datetime | None:
         first = self._scope.db.value(self._scope.select(records, records.c.stored).order_by(records.c.time).limit(1))
         return self._scope.local(first) if first else None
-
-    def begun_since(self, source: str, since: datetime) -> list[datetime]:
-        """For each episode that a source has begun, the time of its last record from that source."""
-        query = self._scope.select(records, func.max(records.c.time)).where(records.c.episode.is_not(None))
-        query = query.where(records.c.time > since, records.c.source == source).group_by(records.c.episode)
-        return list(map(self._scope.local, self._scope.db.values(query)))
 
     def link(self, kind: str, item: str, sources: Iterable[str]) -> None:
         """Store which records a derived row was made from, so that erasing one of them erases the row."""

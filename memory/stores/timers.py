@@ -1,32 +1,38 @@
-"""The stored timers, and `mind.timers`."""
+"""The stored timers. `mind.timers` is in `reminders.py`."""
 
-import builtins
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 from typing import Any
 
-from wakeful.cognition.language.times import read_duration, read_schedule
+from wakeful.cognition.language.sameness import say_the_same
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
-from wakeful.cognition.types.schedules import Schedule
-from wakeful.cognition.types.timers import LATE_AFTER, Notice, Timer
+from wakeful.cognition.types.schedules import SHORTEST_INTERVAL, Schedule
+from wakeful.cognition.types.timers import ALREADY_SET, LATE_AFTER, Notice, Timer
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.db.schema import timers
+from wakeful.memory.db.schema import job_runs, timers
 from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.jobs import JobRuns
 from wakeful.memory.stores.outbox import Outbox
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 2000
+_IS_ACTIVE = timers.c.paused.is_not(True)
+RINGS = _IS_ACTIVE & timers.c.run.is_not(True)
+"""Whether a row is a reminder that fires by itself. A job needs a whole heartbeat."""
 
 
 class TimerBook:
-    def __init__(self, scope: Scope, records: Records, state: State, outbox: Outbox) -> None:
+    def __init__(self, scope: Scope, records: Records, state: State, outbox: Outbox, jobs: JobRuns) -> None:
         self._scope = scope
         self._records = records
         self._state = state
         self._outbox = outbox
+        self._jobs = jobs
 
     def add(
         self,
@@ -34,48 +40,121 @@ class TimerBook:
         schedule: Schedule,
         *,
         unless: str | None = None,
+        run: bool = False,
         thread: str = "main",
         trust: Trust = "user",
         sources: Sequence[str] = (),
     ) -> Timer:
-        scope, now = self._scope, self._scope.now()
-        text = accept_text(text, "reminder", MAX_CHARACTERS).strip()
-        due, every = schedule.first(now), schedule.every
-        if unless is not None:
-            if schedule.cron or not terms(unless := accept_text(unless, "awaited thing", 200)):
-                raise InvalidInput("A dead-man timer needs words to wait for, and a time or an interval.")
-            every = every or (due.astimezone(UTC) - now if schedule.is_relative else None)
-        row = {
-            "text": text,
-            "due": due,
-            "cron": schedule.cron,
-            "every": every and every.total_seconds(),
-            "unless": unless,
-        }
+        """If the same timer is set already, that one is returned, with a warning."""
+        scope = self._scope
+        row = {"text": _accept(text), "run": run, **_timing(schedule, unless, scope.now())}
         with scope.db.transaction():
+            if twin := self._twin(SimpleNamespace(**row), schedule):
+                return self.resume(twin).model_copy(update={"warnings": (ALREADY_SET,)})
             id_ = self._state.next_id("r")
-            scope.add(timers, {"id": id_, "start": schedule.origin(due), "thread": thread, "trust": trust, **row})
+            scope.add(timers, {"id": id_, "thread": thread, "trust": trust, **row})
             self._records.link("timer", id_, sources)
             return self.get(id_)
 
+    def _twin(self, new: Any, schedule: Schedule) -> str | None:
+        """A time such as "in an hour" moves between two askings, and "every hour" leaves the minute open."""
+        now, repeats = self._scope.now(), self._schedule(new).describe()
+        leeway = SHORTEST_INTERVAL if schedule.is_relative else timedelta(seconds=1)
+        for row in self._rows(timers.c.due.is_not(None)):
+            if (bool(row.run), row.unless) == (new.run, new.unless) and say_the_same(row.text, new.text):
+                due = row.due if row.due > now else self._following(row) or row.due
+                is_as_soon = (schedule.every and not schedule.at) or abs(due - new.due) < leeway
+                if is_as_soon and self._schedule(row).describe() == repeats:
+                    return str(row.id)
+        return None
+
+    def edit(
+        self,
+        id_: str,
+        text: str | None,
+        schedule: Schedule | None,
+        *,
+        trust: Trust = "user",
+        sources: Sequence[str] = (),
+    ) -> Timer:
+        """`trust` and `sources` are those of the new text."""
+        with self._scope.db.transaction():
+            row = self._row(id_)
+            if text is not None:
+                self._set(id_, text=_accept(text), trust=trust)
+                self._records.link("timer", id_, sources)
+            if schedule is not None:
+                self._set(id_, **_timing(self._moved(row, schedule), row.unless, self._scope.now()))
+            return self.get(id_)
+
+    def _moved(self, row: Any, new: Schedule) -> Schedule:
+        """A new rule alone keeps the time, and a new time alone keeps the way that the timer repeats."""
+        old, now = self._schedule(row), self._scope.now()
+        if new.rrule and not new.at and "DTSTART" not in new.rrule.upper() and row.due and row.due > now:
+            return replace(new, at=self._scope.local(row.due))
+        if new.describe() or not (new.at and old.describe()) or (row.unless and new.is_relative):
+            return new
+        moved = replace(old, at=new.at, cron=None)
+        if old.cron or moved.first(now) != new.first(now):
+            raise InvalidInput(
+                f"Timer {row.id} repeats {old.describe()}, and one time does not say how it should go on. "
+                'Give its whole schedule, such as "every weekday at 8am".'
+            )
+        return moved
+
+    def pause(self, id_: str) -> Timer:
+        """A job's run that has begun goes on."""
+        with self._scope.db.transaction():
+            row, run = self._row(id_), self._jobs.of(id_)
+            self._set(id_, paused=True)
+            if run and not run.tries:
+                self._set(id_, due=row.due or run.due)
+                self._jobs.end(run)
+            return self.get(id_)
+
+    def resume(self, id_: str) -> Timer:
+        """The times that passed meanwhile are left out, unless none is left. Then it fires once, late."""
+        with self._scope.db.transaction():
+            row = self._row(id_)
+            if row.paused and row.due and row.due <= self._scope.now():
+                self._set(id_, due=self._following(row) or row.due)
+            self._set(id_, paused=False)
+            return self.get(id_)
+
+    def run_now(self, id_: str) -> Timer:
+        """Post a reminder, or have a job owe a run, beside its schedule."""
+        with self._scope.db.transaction():
+            timer, now = self.get(id_), self._scope.now()
+            if not timer.run:
+                self._remind(timer, self._state.next_id(f"{id_}@now-"), late=False)
+                return timer
+            self._jobs.owe(timer, now)
+            self._scope.db.write(self._scope.update(job_runs).where(job_runs.c.job == id_).values(next_try=now))
+            if all(run.job != id_ for run in self._jobs.ready()):
+                raise InvalidInput(f"Job {id_} is running, and waits for your approval. See `wakeful approvals`.")
+            return timer
+
     def cancel(self, id_: str) -> Timer:
+        """A run that the job still owes is closed by the next heartbeat."""
         with self._scope.db.transaction():
             timer = self.get(id_)
             self._scope.db.write(self._scope.delete(timers).where(timers.c.id == id_))
-            self._records.unlink("timer", id_)
+            self._jobs.unlink(id_)
         return timer
 
     def get(self, id_: str) -> Timer:
         return self._timer(self._row(id_))
 
-    def _row(self, id_: str) -> Any:
-        if found := self._rows(timers.c.id == accept_name(id_, "timer's id")):
-            return found[0]
-        raise NotFound(f"There is no timer {id_}. List the timers to see their ids.")
+    def find(self, id_: str) -> Timer | None:
+        return next(map(self._timer, self._rows(timers.c.id == id_)), None)
+
+    def read(self) -> list[Timer]:
+        """Soonest first."""
+        return sorted(map(self._timer, self._rows()), key=lambda timer: timer.paused)
 
     def rearm(self, timer: Timer) -> None:
         if timer.every:
-            self._set_due(timer.id, self._scope.now().astimezone(UTC) + timer.every)
+            self._set(timer.id, due=self._scope.now().astimezone(UTC) + timer.every)
         else:  # it had one deadline, and that was met
             self.cancel(timer.id)
 
@@ -86,83 +165,75 @@ class TimerBook:
                 self.rearm(timer)
 
     def fire(self) -> list[Notice]:
-        """Move what is due to the outbox. However many times a timer was missed, it gives one notice."""
-        scope, now, fired = self._scope, self._scope.now(), []
-        if not self._rows(timers.c.due <= now):  # without the write lock, which an idle heartbeat should not take
+        """Move the reminders that are due to the outbox. However many times one was missed, it gives one notice."""
+        now, fired = self._scope.now(), []
+        due = timers.c.due <= now, RINGS
+        if not self._rows(*due):  # without the write lock, which an idle heartbeat should not take
             return []
-        with scope.db.transaction():
-            for row in self._rows(timers.c.due <= now):
-                timer, id_ = self._timer(row), f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
-                late = now - row.due > LATE_AFTER
-                sources = self._records.sources("timer", [row.id])[row.id]
-                origin = {"thread": row.thread, "trust": row.trust, "sources": sources}
-                fired.append(self._outbox.post(id_, "reminder", row.text, late=late, **origin))
-                following = None if timer.unless else Schedule(cron=timer.cron, every=timer.every).after(row.start, now)
-                if following or (timer.unless and timer.every):
-                    self._set_due(timer.id, following)
+        with self._scope.db.transaction():
+            for row in self._rows(*due):
+                id_ = f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
+                fired.append(self._remind(self._timer(row), id_, late=now - row.due > LATE_AFTER))
+                following = None if row.unless else self._following(row)
+                if following or (row.unless and row.every):
+                    self._set(row.id, due=following)
                 else:
-                    self.cancel(timer.id)
+                    self.cancel(row.id)
         return [*filter(None, fired)]
 
-    def read(self) -> list[Timer]:
-        return list(map(self._timer, self._rows()))
+    def due_jobs(self) -> list[Timer]:
+        return list(map(self._timer, self._rows(timers.c.due <= self._scope.now(), _IS_ACTIVE, timers.c.run)))
+
+    def fire_job(self, id_: str) -> None:
+        """Have a job that is due owe a run, and move on to its next time. Call it in a transaction."""
+        row = self._row(id_)
+        self._jobs.owe(self._timer(row), row.due)
+        self._set(id_, due=None if row.unless else self._following(row))
+
+    def _remind(self, timer: Timer, notice: str, *, late: bool) -> Notice | None:
+        sources = self._records.sources("timer", [timer.id])[timer.id]
+        return self._outbox.post(
+            notice, "reminder", timer.text, late=late, thread=timer.thread, trust=timer.trust, sources=sources
+        )
+
+    def _following(self, row: Any) -> datetime | None:
+        return self._schedule(row).after(row.start, self._scope.now())
+
+    def _row(self, id_: str) -> Any:
+        if found := self._rows(timers.c.id == accept_name(id_, "timer's id")):
+            return found[0]
+        raise NotFound(f"There is no timer {id_}. List the timers to see their ids.")
 
     def _rows(self, *conditions: Any) -> Sequence[Any]:
         query = self._scope.select(timers).where(*conditions)
         return self._scope.db.rows(query.order_by(timers.c.due.nulls_last(), timers.c.id))
 
-    def _set_due(self, id_: str, due: datetime | None) -> None:
-        self._scope.db.write(self._scope.update(timers).where(timers.c.id == id_).values(due=due))
+    def _set(self, id_: str, **values: object) -> None:
+        self._scope.db.write(self._scope.update(timers).where(timers.c.id == id_).values(values))
+
+    def _schedule(self, row: Any) -> Schedule:
+        every = row.every and timedelta(seconds=row.every)
+        return Schedule(self._scope.local(row.start), row.cron, every, rrule=row.rrule)
 
     def _timer(self, row: Any) -> Timer:
-        return self._scope.typed(Timer, row, every=row.every and timedelta(seconds=row.every))
-
-
-class Timers:
-    """Reminders on wall time in the user's zone. They fire in a heartbeat, with no model."""
-
-    def __init__(self, scope: Scope, book: TimerBook) -> None:
-        self._scope = scope
-        self._book = book
-
-    def add(
-        self,
-        text: str,
-        at: datetime | str | None = None,
-        *,
-        cron: str | None = None,
-        every: timedelta | str | None = None,
-        unless: str | None = None,
-        thread: str = "main",
-    ) -> Timer:
-        """Remind `at` a time, which may be in words, by `cron`, or `every` so often.
-
-        With `unless`, it is a dead-man timer: it starts afresh whenever an event or a message says those words.
-        """
-        if not (
-            isinstance(at, datetime | str | None)
-            and isinstance(every, timedelta | str | None)
-            and isinstance(cron, str | None)
-        ):
-            raise InvalidInput("`at` is a datetime or text, `every` a timedelta or text, and `cron` text.")
-        read = (
-            read_schedule(at, self._scope.now())
-            if isinstance(at, str)
-            else Schedule(at=self._scope.accept_time(at, "at"))
+        schedule = self._schedule(row)
+        due = self._scope.local(row.due) if row.due and not row.paused else None
+        flags = {"run": bool(row.run), "paused": bool(row.paused)}
+        return self._scope.typed(
+            Timer, row, due=due, every=schedule.every, repeats=schedule.describe(), warnings=(), **flags
         )
-        interval = read_duration(every) if isinstance(every, str) else every
-        schedule = Schedule(read.at, cron or read.cron, read.every if interval is None else interval, read.is_relative)
-        return self._book.add(text, schedule, unless=unless, thread=accept_name(thread, "thread"))
 
-    def list(self) -> builtins.list[Timer]:
-        """Soonest first."""
-        return self._book.read()
 
-    def cancel(self, timer: str) -> None:
-        self._book.cancel(timer)
+def _accept(text: str) -> str:
+    return accept_text(text, "reminder", MAX_CHARACTERS).strip()
 
-    def check_in(self, timer: str) -> None:
-        """Tell a dead-man timer that the awaited thing has happened."""
-        if not (found := self._book.get(timer)).unless:
-            raise InvalidInput(f"Timer {timer} waits for nothing.")
-        self._book.rearm(found)
+
+def _timing(schedule: Schedule, unless: str | None, now: datetime) -> dict[str, Any]:
+    """The columns that say when a timer fires."""
+    due, every = schedule.first(now), schedule.every
+    if unless is not None:
+        if schedule.cron or schedule.rrule or not terms(unless := accept_text(unless, "awaited thing", 200)):
+            raise InvalidInput("A dead-man timer needs words to wait for, and a time or an interval.")
+        every = every or (due.astimezone(UTC) - now if schedule.is_relative else None)
+    repeating = {"cron": schedule.cron, "every": every and every.total_seconds(), "rrule": schedule.rrule}
+    return {"due": due, "start": schedule.origin(due), "unless": unless, **repeating}

@@ -8,7 +8,7 @@ from wakeful.tools.builtin.lookup import facts_at, read_record, search_memory
 from wakeful.tools.builtin.memory import forget, learn_procedure, remember
 from wakeful.tools.builtin.rules import add_rule
 from wakeful.tools.builtin.tasks import add_task, list_tasks, set_task
-from wakeful.tools.builtin.timers import cancel_timer, set_timer
+from wakeful.tools.builtin.timers import cancel_timer, change_timer, list_timers, set_timer
 
 
 def builtin_tools(
@@ -27,6 +27,8 @@ def builtin_tools(
         *([learn_procedure] if skills else []),
         *([add_rule] if rules else []),
         set_timer,
+        list_timers,
+        change_timer,
         cancel_timer,
         add_task,
         set_task,

@@ -12,7 +12,7 @@ router = APIRouter(prefix="/api", tags=["oversight"])
 
 @router.post("/pause")
 def pause(mind: Caller) -> Status:
-    """Stop background work. Reminders still fire."""
+    """Stop background work. Reminders still fire, and jobs wait."""
     mind.pause()
     return mind.status()
 

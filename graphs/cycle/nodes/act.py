@@ -61,8 +61,10 @@ def _brief(state: State, deps: Dependencies) -> Update:
     else:
         about = profile.lines(state.profile, deps.user)
         briefing = prompts.briefing(deps.stores.scope.now(), about, rules, state.unshown, _remarks(state, deps))
-        in_background = state.trigger.in_background
-        added = [briefing, prompts.errand(text)] if in_background else [prompts.before_a_message(briefing), text]
+        if state.trigger.in_background:
+            added = [briefing, prompts.job(job, text) if (job := state.trigger.job) else prompts.errand(text)]
+        else:
+            added = [prompts.before_a_message(briefing), text]
     return {"rules": rules, "transcript": state.transcript_with(*map(HumanMessage, added))}
 
 

@@ -12,6 +12,7 @@ from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
+from wakeful.cognition.types.trust import Trust
 from wakeful.graphs.cycle.approvals import with_request
 from wakeful.graphs.cycle.background import report
 from wakeful.graphs.cycle.episodes import finish
@@ -61,14 +62,16 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     trace.stop_reason = "revision_limit" if unmet and reply.outcome != "refused" else intent
     # Recalled, a refusal or the offline responder's quotations would crowd out records, and a request mislead.
     listed = deps.has_model and reply.outcome != "refused" and not in_background and text == draft
-    finish(trace, reply, state.shown, deps, trust="untrusted" if is_untrusted else "agent", listed=listed)
-    stores.records.link("episode", state.episode, [state.message.id, *state.attached, *sources])
+    trust: Trust = "untrusted" if is_untrusted else "agent"
+    finish(trace, reply, state.shown, deps, trust=trust, listed=listed)
+    last_said = stores.jobs.last_said(state.trigger.job) if state.trigger.job else []
+    stores.records.link("episode", state.episode, [state.message.id, *state.attached, *sources, *last_said])
     stores.profile.count_uses(used)
     stores.records.replace_replies([*map(reply_id, state.attempts)], reply_id(state.episode))
     if state.tainted_history and not state.read_untrusted:
         stores.records.link(TAINTED, state.episode, [reply_id(state.episode)])
     if in_background:
-        report(state, reply, deps)
+        report(state, reply, trust, deps)
     elif reply.outcome == "answered" and not state.read_untrusted:
         stores.associations.learn(state.episode, state.message, reply.text, reply.sources)
     stores.state.set_self_state(state.self_state)

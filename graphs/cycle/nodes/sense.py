@@ -12,7 +12,7 @@ from wakeful.cognition.types.trace import Trace
 from wakeful.graphs.cycle.approvals import answer_proposals, hand_over
 from wakeful.graphs.cycle.arrival import Arrival, Said
 from wakeful.graphs.cycle.episodes import begin, begin_attempt, finish
-from wakeful.graphs.cycle.history import read_history
+from wakeful.graphs.cycle.history import read_history, show
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
@@ -101,11 +101,12 @@ def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Upd
         return {}
     stores = deps.stores
     own, earlier = [record.id for record in stores.attachments.of([message])[message.id]], []
+    said = stores.jobs.last_said(job) if (job := arrival.trigger.job) else []  # a job's only history is its last notice
     if arrival.hosted:
         history, is_cut = list(_stored(arrival, stores.records).values()), False
         is_tainted = arrival.shows_untrusted or any(record.trust == "untrusted" for record in history)
     else:
-        shown, is_cut = read_history(message, deps)
+        shown, is_cut = (show(stores.records.get(said[1:]), deps), False) if said else read_history(message, deps)
         history, is_tainted = [each.record for each in shown], any(each.is_untrusted for each in shown)
         earlier = [id_ for each in shown for id_ in each.attached]
     return {

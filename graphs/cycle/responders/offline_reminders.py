@@ -53,7 +53,7 @@ def _set(text: str, wish: Wish, message: Record, stores: Stores) -> str:
         )
     except InvalidInput as error:
         return f"I set no reminder. {error}"
-    return f"Reminder {timer.id} is set. {timer}"
+    return timer.confirmation
 
 
 def _set_before(message: Record, timers: Sequence[Timer], records: Records) -> Timer | None:

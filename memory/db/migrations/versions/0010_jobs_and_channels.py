@@ -14,6 +14,24 @@ def upgrade() -> None:
     _add_agenda()
     _add_appointments()
     op.add_column("timers", sa.Column("rrule", BytewiseText))
+    _add_jobs()
+
+
+def _add_jobs() -> None:
+    op.add_column("timers", sa.Column("run", sa.Boolean()))
+    op.add_column("timers", sa.Column("paused", sa.Boolean()))
+    op.add_column("episodes", sa.Column("job", BytewiseText))
+    op.create_table(
+        "job_runs",
+        sa.Column("user", BytewiseText, nullable=False),
+        sa.Column("job", BytewiseText, nullable=False),
+        sa.Column("episode", BytewiseText, nullable=False),
+        sa.Column("thread", BytewiseText, nullable=False),
+        sa.Column("due", sa.DateTime(), nullable=False),
+        sa.Column("next_try", sa.DateTime(), nullable=True),
+        sa.Column("tries", Whole, nullable=False),
+        sa.PrimaryKeyConstraint("user", "job"),
+    )
 
 
 def _add_agenda() -> None:

@@ -12,7 +12,8 @@ onUse("data-api", (control) =>
     const answer = await call(api, isForm ? fieldsOf(control) : body && JSON.parse(body));
     if (isForm) control.reset();
     await refresh();
-    const news = done ?? answer?.text;
+    const warnings = isForm && answer?.warnings?.join(" ");
+    const news = warnings || (done ?? answer?.text);
     if (news) toast(news);
   }),
 );

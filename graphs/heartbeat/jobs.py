@@ -1,0 +1,118 @@
+"""Runs the jobs that are due. Each due time ends in a reply, a chosen silence, or a notice that says why not.
+
+The user asked for a job, so confusion, back-off and the hourly cap do not hold it up. A pause and the budget do.
+"""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from wakeful.cognition.types.episodes import Trigger
+from wakeful.cognition.types.errors import ModelError, StoreError, ThreadBusy, WakefulError
+from wakeful.cognition.types.goals import back_off
+from wakeful.cognition.types.timers import Run, Timer
+from wakeful.graphs.cycle.background import announce_approvals
+from wakeful.graphs.cycle.episodes import close_unfinished
+from wakeful.graphs.dependencies import Dependencies
+from wakeful.memory.home import Stores
+
+TRIES = 3
+FIRST_RETRY = timedelta(minutes=5)
+WHILE_BUSY = timedelta(seconds=10)
+RunEpisode = Callable[[Trigger, str], object]
+"""Begins the episode with this id, or goes on with it."""
+
+
+def has_jobs(stores: Stores) -> bool:
+    return bool(stores.timers.due_jobs() or stores.jobs.ready())
+
+
+def run_jobs(deps: Dependencies, run_episode: RunEpisode) -> None:
+    """The caller holds the heartbeat's lease."""
+    stores = deps.stores
+    if stores.timers.due_jobs():
+        with stores.transaction():
+            for job in stores.timers.due_jobs():
+                _fire(job, deps)
+    for owed in stores.jobs.ready():
+        with stores.transaction():
+            admitted = _admit(owed.job, deps)
+        if admitted:
+            _try(*admitted, deps, run_episode)
+
+
+def _fire(job: Timer, deps: Dependencies) -> None:
+    """An earlier run that was only held up stands for this one too, so that downtime ends in one run."""
+    stores = deps.stores
+    if earlier := stores.jobs.of(job.id):
+        if stores.approvals.pending_calls(earlier.episode):
+            _lose(earlier, job, "It still waited for your approval when its next run was due.", deps)
+        elif (stored := stores.episodes.get(earlier.episode)) and stored.finished:
+            _lose(earlier, job, "It was cancelled.", deps)
+    stores.timers.fire_job(job.id)
+
+
+def _admit(id_: str, deps: Dependencies) -> tuple[Run, Timer] | None:
+    """Count a try, or else put the run off or end it. It is read afresh, since the jobs before it took time."""
+    stores, job = deps.stores, deps.stores.timers.find(id_)
+    if not (run := stores.jobs.of(id_)):
+        return None
+    stored = stores.episodes.get(run.episode)
+    if stored and stores.is_busy(stored.thread):  # whoever approved its call is going on with it
+        stores.jobs.change(run, next_try=stores.scope.now() + WHILE_BUSY)
+    elif not job:
+        _close(run, deps)
+        stores.jobs.end(run)
+    elif stored and stored.finished:
+        _lose(run, job, "It was cancelled.", deps)
+    elif not deps.settings.heartbeat.enabled:
+        _lose(run, job, "Background work is switched off by the setting heartbeat.enabled.", deps)
+    elif stores.state.is_marked("paused"):
+        stores.jobs.hold(run)
+        stores.jobs.alert(run, job.text, "is waiting", "Background work is paused. It runs after `wakeful resume`.")
+    elif not deps.has_model:
+        _lose(run, job, "It needs a model, and none is configured. Set one with `wakeful init`.", deps)
+    elif run.tries >= TRIES:
+        _lose(run, job, f"The program stopped in the middle of it {TRIES} times.", deps)
+    else:
+        if stored and stores.episodes.message(stored.id).text != job.text:  # it has been edited since its last try
+            _close(run, deps)
+            run = stores.jobs.start_afresh(run)
+        stores.jobs.change(run, tries=run.tries + 1)
+        return run, job
+    return None
+
+
+def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> None:
+    stores = deps.stores
+    try:
+        run_episode(Trigger(kind="job", text=job.text, thread=f"background:job:{job.id}", job=job.id), run.episode)
+    except StoreError:
+        raise
+    except WakefulError as error:
+        retry = stores.scope.now() + back_off(run.tries + 1, FIRST_RETRY)
+        may_pass = isinstance(error, ModelError | ThreadBusy)
+        with stores.transaction():
+            if may_pass and run.tries + 1 < TRIES and not (job.due and job.due <= retry):
+                stores.jobs.change(run, next_try=retry)
+                stores.jobs.alert(run, job.text, "failed", f"I will try again at {retry:%H:%M}. {error}")
+            elif stores.jobs.of(job.id):
+                _lose(run, job, str(error), deps)
+    else:
+        stores.jobs.change(run, tries=1)  # if it now waits for an approval, that was no failure
+
+
+def _lose(run: Run, job: Timer, reason: str, deps: Dependencies) -> None:
+    done = _close(run, deps)
+    deps.stores.jobs.alert(run, job.text, "did not finish" if run.tries else "did not run", f"{reason} {done}".strip())
+    deps.stores.jobs.end(run)
+
+
+def _close(run: Run, deps: Dependencies) -> str:
+    """Close the run's episode, if it is open. Returns what its tool calls came to, in words."""
+    stores = deps.stores
+    if not (stored := stores.episodes.get(run.episode)) or stored.finished:
+        return ""
+    close_unfinished(stored, "cancelled", deps)
+    announce_approvals(stored.id, stores.episodes.trigger(stored.id), stores)
+    reply = stores.episodes.reply(stored.id)
+    return reply.text if reply else ""
