@@ -38,7 +38,9 @@ def is_idle(deps: Dependencies) -> bool:
 def cut_short(deps: Dependencies) -> Iterator[StoredEpisode]:
     """The unfinished episodes that wait for neither an approval nor a host. A job's has retries of its own."""
     for stored in deps.stores.episodes.unfinished():
-        if not (stored.job or deps.stores.approvals.pending_calls(stored.id) or deps.stores.episodes.is_hosted(stored.id)):
+        if not (
+            stored.job or deps.stores.approvals.pending_calls(stored.id) or deps.stores.episodes.is_hosted(stored.id)
+        ):
             yield stored
 
 

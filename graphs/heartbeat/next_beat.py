@@ -7,7 +7,6 @@ here passes. So whatever a heartbeat compares with the clock needs a line here. 
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 
-from wakeful.cognition.types.records import HEARTBEAT
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring
 from wakeful.graphs.heartbeat.errands import FOLLOW_UP, REVIEW, SLEEP_PAUSE, cut_short, has_backlog, last_night

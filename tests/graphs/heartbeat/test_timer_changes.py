@@ -1,0 +1,85 @@
+import pytest
+
+from support.processes import wait_for
+from wakeful import InvalidInput
+from wakeful.testing import call
+
+pytestmark = pytest.mark.usefixtures("keywords_only")
+
+
+@pytest.mark.both
+def test_a_rule_is_stored_shown_in_words_and_ends_with_its_count(mind, clock):
+    timer = mind.timers.add("Rent", "2026-01-30T09:00", rrule="FREQ=MONTHLY;BYDAY=-1FR;COUNT=2")
+    assert "last Friday" in str(timer)
+    clock.advance(days=25)
+    mind.tick()
+    assert f"{mind.timers.get(timer.id).due:%F %R}" == "2026-02-27 09:00"
+    clock.advance(days=28)
+    mind.tick()
+    assert len(mind.notices) == 2
+    assert mind.timers.list() == []
+
+
+def test_the_same_request_twice_sets_one_timer_and_says_so(mind, model, clock):
+    model.script(
+        ["Set.", call("set_timer", text="Call the bank", when="in 2 hours")],
+        ["Set.", call("set_timer", text="to call bank.", when="in 2 hours")],
+        "You have that one.",
+    )
+    mind.ask("Remind me to call the bank in 2 hours")
+    clock.advance(seconds=20)
+    assert mind.ask("Remind me to call the bank in 2 hours", thread="phone").text == "You have that one."
+    assert "r1 was already set" in model.prompt
+    assert len(mind.timers.list()) == 1
+
+
+def test_only_timers_that_say_the_same_at_the_same_times_are_one(mind):
+    others = [{"text": "Turn the heat off"}, {"at": "at 18:01"}, {"rrule": "FREQ=DAILY"}, {"run": True}]
+    for differing in [{}, *others, *others]:
+        mind.timers.add(**{"text": "Turn the heat on", "at": "at 18:00", **differing})
+    assert len(mind.timers.list()) == 5
+
+
+def test_a_paused_timer_is_off_the_agenda_and_leaves_out_the_times_that_it_missed(mind, clock):
+    daily, once = mind.timers.add("Pills", "every day at 10:00"), mind.timers.add("Call Bo", "at 11:00")
+    for timer in (daily, once):
+        assert str(mind.timers.pause(timer.id)).startswith(f"{timer.text}: paused")
+    clock.advance(days=3)
+    assert mind.tick() == []
+    assert not any(due.is_timer for due in mind.runtime.home.agenda.until(clock()))
+    for timer in (daily, once):
+        mind.timers.resume(timer.id)
+    assert [str(notice) for notice in mind.tick()] == ["Reminder (late): Call Bo"]
+    assert f"{mind.timers.get(daily.id).due:%a %R}" == "Thu 10:00"
+
+
+def test_a_new_time_keeps_the_repetition_and_a_new_rule_keeps_the_time(mind):
+    timer = mind.timers.add("Bins", "2026-01-06T07:00", rrule="FREQ=WEEKLY;BYDAY=TU")
+    assert mind.timers.edit(timer.id, at="2026-01-06T08:00").rrule == timer.rrule
+    with pytest.raises(InvalidInput, match="whole schedule"):
+        mind.timers.edit(timer.id, "Glass", at="2026-01-07T08:00")
+    changed = mind.timers.edit(timer.id, rrule="FREQ=WEEKLY;BYDAY=WE")
+    assert f"{changed.text} {changed.due:%a %R}" == "Bins Wed 08:00"
+
+
+def test_the_model_lists_edits_and_runs_timers_in_any_language(mind, model):
+    mind.timers.add("Wetterbericht", "at 18:00", rrule="FREQ=DAILY", run=True)
+    change = call("change_timer", id="r1", when="2026-01-05T19:00", action="run_now")
+    model.script(call("list_timers"), ["Erledigt.", change], "Sonnig.")
+    mind.ask("Eine Stunde später bitte, und einmal sofort")
+    assert "r1 Wetterbericht (job)" in model.prompt
+    assert [notice.text for notice in mind.tick()] == ["Sonnig."]
+    assert mind.timers.get("r1").due.hour == 19
+
+
+def test_the_api_sets_edits_pauses_and_runs_a_job(mind, serve):
+    client = serve(mind).client()
+    job = client.post("/api/timers", json={"text": "Brief me", "rrule": "FREQ=DAILY", "run": True}).json()
+    path = f"/api/timers/{job['id']}"
+    assert client.patch(path, json={"text": "Plan my day"}).json()["text"] == "Plan my day"
+    assert client.patch(path, json={}).status_code == 422
+    assert client.post(f"{path}/pause").json()["paused"]
+    assert client.post(f"{path}/resume").json()["due"] == job["due"]
+    assert client.post(f"{path}/run").status_code == 202
+    wait_for(lambda: mind.tick() or mind.notices.list())
+    assert [notice.text for notice in mind.notices] == ["Noted."]
