@@ -43,6 +43,7 @@ from wakeful.memory.stores.goals import Goals
 from wakeful.memory.stores.influences import Influences
 from wakeful.memory.stores.journal import Actions
 from wakeful.memory.stores.outbox import Notices
+from wakeful.memory.stores.pairings import Pairings
 from wakeful.memory.stores.reminders import Timers
 from wakeful.memory.stores.rules import Rules
 from wakeful.memory.stores.skills import Skills
@@ -155,6 +156,10 @@ class Mind:
     @property
     def keys(self) -> Keys:
         return Keys(self._deps.stores.credentials)
+
+    @property
+    def pairings(self) -> Pairings:
+        return Pairings(self._deps.stores.pairings, self._deps.stores.credentials)
 
     @property
     def entities(self) -> Entities:

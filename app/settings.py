@@ -18,6 +18,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
 
+from wakeful.app.channels.settings import TelegramSettings
 from wakeful.app.config import CONFIG, read_config
 from wakeful.cognition.types.errors import SettingsError, explain
 from wakeful.cognition.types.frozen import Frozen
@@ -81,6 +82,7 @@ class Settings(Mechanisms):
     gateway: GatewaySettings = GatewaySettings()
     notices: NoticeSettings = NoticeSettings()
     service: ServiceSettings = ServiceSettings()
+    telegram: TelegramSettings = TelegramSettings()
     web: WebSettings = WebSettings()
     notes: NoteSettings = NoteSettings()
     programs: ProgramSettings = ProgramSettings()

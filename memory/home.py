@@ -40,6 +40,7 @@ from wakeful.memory.stores.appointments import Appointments
 from wakeful.memory.stores.approvals import ApprovalBook
 from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.budget import Budget
+from wakeful.memory.stores.chat_messages import ChatMessages
 from wakeful.memory.stores.conflicts import Conflicts
 from wakeful.memory.stores.credentials import Credentials
 from wakeful.memory.stores.episodes import Episodes
@@ -52,6 +53,7 @@ from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.leases import Leases, thread_lease
 from wakeful.memory.stores.ledger import Ledger
 from wakeful.memory.stores.outbox import Outbox
+from wakeful.memory.stores.pairings import PairingBook
 from wakeful.memory.stores.profile import Profile
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.replay import Replay
@@ -151,6 +153,8 @@ class Stores:
         self.attachments = Attachments(scope, self.records)
         self.exchanges = Exchanges(scope)
         self.credentials = Credentials(scope)
+        self.pairings = PairingBook(scope)
+        self.chat_messages = ChatMessages(scope)
         self.journal = Journal(scope)
         self.approvals = ApprovalBook(scope)
         self.budget = Budget(scope, settings.daily_tokens)

@@ -36,6 +36,8 @@ def _apart_from_the_machine(monkeypatch, tmp_path, home):
             monkeypatch.delenv(name)
     monkeypatch.setenv("WAKEFUL_HOME", str(home))
     monkeypatch.setenv("WAKEFUL_TIMEZONE", "UTC")
+    # The socket guard does not reach child processes, so no test may have the real address, whatever token it sets.
+    monkeypatch.setenv("WAKEFUL_TELEGRAM__BASE_URL", "http://127.0.0.1:0")  # nothing can listen on port 0
     monkeypatch.chdir(tmp_path)
 
 

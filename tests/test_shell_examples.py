@@ -13,8 +13,9 @@ from langgraph_sdk import get_sync_client
 
 from support.exports import NOON, gpt_conversation, gpt_message, mail, mbox, slack, write, zipped
 from support.pages import blocks
-from support.processes import BIN, ROOT, free_port, wait_for
+from support.processes import BIN, ROOT, free_port, wait_for, wakeful
 from support.servers import running
+from support.telegram_server import TOKEN, TelegramServer
 
 EXAMPLES = blocks("sh")
 NEEDS_DOCKER = "deployment-2"
@@ -94,6 +95,16 @@ def test_the_two_commands(block, open_mind):
     installed = {"make ": "make --assume-old=.venv/installed --assume-old=.venv/dev "}
     assert "1 passed" in bash(block, installed, typed="My dog is called Biscuit\n/quit\n")
     assert open_mind().memory.recall("dog")[0].text == "My dog is called Biscuit"
+
+
+@example("telegram-0")
+def test_making_a_pairing_code(block, keywords_only, monkeypatch):
+    with TelegramServer() as telegram:
+        monkeypatch.setenv("WAKEFUL_TELEGRAM__BASE_URL", telegram.url)
+        monkeypatch.setenv("WAKEFUL_TELEGRAM__TOKEN", TOKEN)
+        created, listed = (wakeful(*line.split()[1:]) for line in block.splitlines())
+    assert f"https://t.me/wakeful_test_bot?start={created.stdout}" in created.stderr
+    assert "No chat is paired" in listed.stdout
 
 
 @example("erasure-0")

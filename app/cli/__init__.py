@@ -27,6 +27,7 @@ from wakeful.app.cli import (
     influence,
     init,
     keys,
+    pairings,
     profile,
     recall,
     remind,
@@ -61,7 +62,7 @@ for command in (
     app.command()(command)
 app.command("import")(import_.import_)
 app.command("eval")(evaluate)
-for group in (profile, rules, timers, tasks, goals, influence, tools, approvals, actions, service, keys, db):
+for group in (profile, rules, timers, tasks, goals, influence, tools, approvals, actions, service, keys, pairings, db):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 

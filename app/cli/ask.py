@@ -86,12 +86,5 @@ def print_reply(reply: "Reply", as_json: bool, *, is_streamed: bool = False) -> 
         say(reply.text)
     if reply.approval:
         say(f"Answer with `wakeful approvals approve {reply.approval.id}`, or `reject`.")
-    for remark in remarks(reply):
+    for remark in reply.remarks():
         note(remark, "yellow")
-
-
-def remarks(reply: "Reply") -> list[str]:
-    """The warnings to print after a reply: that it was cancelled, the rules it broke, and its own warnings."""
-    unmet = [f"Rule not met: {violation.text.rstrip('.')} ({violation.problem})." for violation in reply.violations]
-    closed = ["That turn was closed before it finished."] if reply.outcome == "cancelled" and not reply.text else []
-    return [*closed, *unmet, *reply.warnings]

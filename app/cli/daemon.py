@@ -11,15 +11,21 @@ from wakeful.app.cli.terminal import AsJson, note, open_mind, print_error, print
 
 
 def daemon(context: typer.Context) -> None:
-    """Run background work for every user in the home, and scheduled backups, until Ctrl-C or SIGTERM."""
+    """Run background work for every user in the home, scheduled backups and Telegram, until Ctrl-C or SIGTERM."""
+    from wakeful.app.channels.runner import run_channels
+    from wakeful.app.channels.settings import open_channels
     from wakeful.app.scheduler import run_scheduler
+    from wakeful.tools.threads import start
 
     mind, stop = open_mind(context), threading.Event()
+    channels = open_channels(mind.runtime.settings.telegram)
+    chats = start(lambda: run_channels(mind.runtime, channels, stop, print_error))
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     note(f"Awake in {mind.home}.")
     with suppress(KeyboardInterrupt):
         run_scheduler(mind, stop, lambda whose, n: say(f"{n.time:%Y-%m-%d %H:%M} {whose.user}: {n}"), print_error)
     stop.set()
+    chats.result()
 
 
 def tick(

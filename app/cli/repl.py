@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 
-from wakeful.app.cli.ask import print_tokens, remarks
+from wakeful.app.cli.ask import print_tokens
 from wakeful.app.cli.backends import LocalBackend, RemoteBackend
 from wakeful.app.cli.terminal import console, note, print_error, say
 from wakeful.app.cli.trace import print_trace
@@ -159,7 +159,7 @@ class Chat:
             return None
 
     def _remark_on(self, reply: Reply) -> None:
-        for remark in remarks(reply):
+        for remark in reply.remarks():
             if remark not in self._shown_warnings:
                 note(remark, "yellow")
         self._shown_warnings.update(reply.warnings)

@@ -9,6 +9,8 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
+from wakeful.app.channels.runner import run_channels
+from wakeful.app.channels.settings import open_channels
 from wakeful.app.mind import Mind
 from wakeful.app.scheduler import run_scheduler
 from wakeful.app.service.auth import Access
@@ -34,6 +36,7 @@ class Service:
         self.access = Access(mind)
         self.metrics = Metrics()
         self.live = Live()
+        self._channels = open_channels(mind.runtime.settings.telegram)
         self.stopping = threading.Event()
         self.has_heartbeat = True
         self._turns: dict[asyncio.Future[Any], str] = {}
@@ -71,11 +74,12 @@ class Service:
         watchers += self.metrics.watch, self.live.watch
         heartbeat = start(lambda: run_scheduler(self.mind, stop, self._log_notice, self._log_error))
         heartbeat.add_done_callback(self._heartbeat_ended)
+        chats = start(lambda: run_channels(self.mind.runtime, self._channels, stop, self._log_error))
         try:
             yield
         finally:
             stop.set()
-            await asyncio.gather(self.drain(), asyncio.wrap_future(heartbeat), return_exceptions=True)
+            await asyncio.gather(self.drain(), *map(asyncio.wrap_future, (heartbeat, chats)), return_exceptions=True)
             watchers.remove(self.metrics.watch)
             watchers.remove(self.live.watch)
 

@@ -23,6 +23,12 @@ class Reply(Frozen):
     warnings: list[str] = []
     """What worked less well than it should, such as recall without an embedder."""
 
+    def remarks(self) -> list[str]:
+        """What to show beside the text: that the turn was cancelled, the rules that it broke, and its warnings."""
+        unmet = [f"Rule not met: {each.text.rstrip('.')} ({each.problem})." for each in self.violations]
+        closed = ["That turn was closed before it finished."] if self.outcome == "cancelled" and not self.text else []
+        return [*closed, *unmet, *self.warnings]
+
     def __str__(self) -> str:
         return self.text
 

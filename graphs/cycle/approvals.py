@@ -27,7 +27,7 @@ ANSWER_WITHIN = timedelta(days=1)
 
 def request_to_run(call: Approval, deps: Dependencies) -> str:
     """The reply of a turn that waits."""
-    return request_for([call], exact=_may_be_shown(call, deps), asks=_may_be_asked(call, deps))
+    return request_for([call], exact=may_be_shown(call, deps), asks=_may_be_asked(call, deps))
 
 
 def with_request(state: State, deps: Dependencies) -> str:
@@ -97,12 +97,12 @@ def _call_answered_by(trigger: Trigger, deps: Dependencies) -> Approval | None:
     return None if any(last.source == NOTICE for last in stores.memory.history(trigger.thread, 1)) else call
 
 
-def _may_be_shown(call: Approval, deps: Dependencies) -> bool:
+def may_be_shown(call: Approval, deps: Dependencies) -> bool:
     return not is_forbidden(request_for([call]), deps.stores.rules.in_force(call.episode))
 
 
 def _may_be_asked(call: Approval, deps: Dependencies) -> bool:
-    return deps.settings.acting.approve_in_chat and _may_be_shown(call, deps)
+    return deps.settings.acting.approve_in_chat and may_be_shown(call, deps)
 
 
 def _with_new_ids(plan: Plan) -> Plan:

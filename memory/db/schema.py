@@ -304,13 +304,40 @@ spending = keyed_table("spending", key("day", Date), required("tokens", Whole), 
 credentials = keyed_table(
     "credentials",
     key("id"),
-    required("kind"),  # key, password, session or link
+    required("kind"),  # key, password, session, link or pairing
     required("digest"),
     required("name"),
     required("time", Instant),
     Column("expires", Float),  # real time
     Index("credentials_by_digest", "digest"),
     info={"outlives_erasure": True},
+)
+
+# The chats that speak as a user. Like credentials they give access, so they outlive erasure and are never dumped.
+pairings = keyed_table(
+    "pairings",
+    key("id"),
+    required("channel"),
+    required("chat"),
+    required("name"),
+    required("time", Instant),
+    required("blocked", Boolean),
+    required("through", Whole),  # the `seq` of the last notice that it has had
+    required("parts", Whole),  # how many parts of the next one it has had
+    UniqueConstraint("channel", "chat"),
+    info={"outlives_erasure": True},
+)
+
+chat_messages = numbered_table(
+    "chat_messages",
+    required("id"),
+    required("pairing"),
+    Column("content", JSON(none_as_null=True)),  # until it has been answered
+    Column("covers", Text),  # the id of a notice that would repeat its answer
+    required("parts", Whole),  # how many parts of its answer have been sent
+    required("time", Instant),
+    UniqueConstraint("user", "id"),
+    Index("chat_messages_waiting", "pairing", **where("content IS NOT NULL")),
 )
 
 # What OpenAI clients have sent, as digests, and the episode that brought each.

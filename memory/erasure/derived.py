@@ -55,6 +55,7 @@ def take_derived(sweep: Sweep) -> None:
     sweep.scope.delete_each(influences.c.target, [*gone["rule"], *gone["goal"]])
     _tidy_goals(sweep, gone["goal"])
     _blank_notices(sweep, dependants, gone)
+    _drop_chat_messages(sweep)
     _take_facts(sweep)
     _redact_names(sweep)
     if gone["thought"]:
@@ -121,6 +122,16 @@ def _blank_notices(sweep: Sweep, dependants: Dependants, gone: Mapping[str, Coll
             sweep.change(notices, row.id, text=ERASED, seen=True, next_try=None)
     sweep.unlink("notice", blanked)
     choose(sweep, sweep.scope.among(records.c.id, map(notice_record, blanked)))
+
+
+def _drop_chat_messages(sweep: Sweep) -> None:
+    """Those that wait for an answer. Each keeps its id, which is its episode's, so that it cannot come again."""
+    episodes = {record.episode for record in sweep.records.values()}
+    for row in sweep.rows(schema.chat_messages):
+        said = [row.content[name] for name in ("text", "forwarded", "replied_to", "answer")] if row.content else []
+        if said and (row.id in episodes or sweep.phrase.is_in(said, [file["name"] for file in row.content["files"]])):
+            sweep.take("chat message", row.id, "\n".join(filter(None, said)))
+            sweep.change(schema.chat_messages, row.id, content=None)
 
 
 def _redact_names(sweep: Sweep) -> None:

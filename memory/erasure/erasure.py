@@ -20,6 +20,7 @@ from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores, Sweep
 from wakeful.memory.recall.listings import Listings
 from wakeful.memory.recall.vectors import Vectors
+from wakeful.memory.stores.pairings import skip_notices_so_far
 from wakeful.memory.stores.records import tombstone
 
 
@@ -118,6 +119,7 @@ class Erasure:
         for table in metadata.tables.values():
             if not table.info.get("outlives_erasure"):
                 scope.db.write(scope.delete(table).where(*([~kept[table]] if table in kept else [])))
+        skip_notices_so_far(scope)
 
     def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:
         going = [sweep.records[seq] for seq in sorted(sweep.records) if seq not in sweep.trimmed]

@@ -20,6 +20,7 @@ from wakeful.memory.maintenance.dump_format import DUMPED, NUMBERED
 from wakeful.memory.maintenance.dump_reader import Batch, DumpReader
 from wakeful.memory.maintenance.renumber import Renumbering
 from wakeful.memory.recall.keywords import Keywords
+from wakeful.memory.stores.pairings import skip_notices_so_far
 from wakeful.memory.stores.records import tombstone
 from wakeful.memory.stores.state import State
 from wakeful.memory.stores.traces import TracePacker
@@ -70,6 +71,7 @@ class _Load:
             merge_topics(self._connection)
         for scope in new.values():
             State(scope).mark(mark, True)
+            skip_notices_so_far(scope)
         self._dialect.resume_numbering(self._connection, NUMBERED)
         return Loaded(users=list(new), already_loaded=[user for user in self._scopes if user not in new], rows=rows)
 

@@ -1,4 +1,4 @@
-"""API keys, the console's password, its sessions and its sign-in links. Only digests are stored."""
+"""API keys, the console's password, its sessions and sign-in links, and pairing codes. Only digests are stored."""
 
 import builtins
 import hashlib
@@ -17,8 +17,8 @@ from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import credentials
 from wakeful.memory.db.scope import Scope, new_id
 
-Kind = Literal["key", "session", "link"]
-LIFETIMES = {"session": timedelta(days=30), "link": timedelta(minutes=15)}
+Kind = Literal["key", "session", "link", "pairing"]
+LIFETIMES = {"session": timedelta(days=30), "link": timedelta(minutes=15), "pairing": timedelta(minutes=15)}
 SHORTEST_PASSWORD = 12
 _PASSWORD = "password"
 
@@ -47,16 +47,16 @@ def any_keys(db: Database) -> bool:
     return db.row(credentials.select().where(credentials.c.kind == "key").limit(1)) is not None
 
 
-def revoke(db: Database, secret: str) -> None:
-    db.write(credentials.delete().where(credentials.c.digest == _digest(secret)))
+def revoke(db: Database, secret: str) -> bool:
+    return bool(db.write(credentials.delete().where(credentials.c.digest == _digest(secret))))
 
 
 class Credentials:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    def issue(self, kind: Kind, name: str = "") -> NewKey:
-        scope, secret = self._scope, f"wk_{secrets.token_urlsafe(32)}"
+    def issue(self, kind: Kind, name: str = "", *, secret: str | None = None) -> NewKey:
+        scope, secret = self._scope, secret or f"wk_{secrets.token_urlsafe(32)}"
         made = NewKey(id=new_id()[:8], name=name, time=scope.now(), secret=secret)
         expires = time.time() + LIFETIMES[kind].total_seconds() if kind in LIFETIMES else None
         row = {"id": made.id, "kind": kind, "name": name, "time": made.time, "expires": expires}

@@ -7,6 +7,8 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import func
+
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED, Record
 from wakeful.memory.db.digests import digest

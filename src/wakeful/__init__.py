@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from wakeful.memory.stores.budget import Spending
     from wakeful.memory.stores.credentials import Key, NewKey
     from wakeful.memory.stores.episodes import EpisodeSummary, Thread
+    from wakeful.memory.stores.pairings import Pairing, PairingCode
     from wakeful.tools.sensors.base import Sensor
 
 __version__ = "0.1.0"
@@ -92,6 +93,8 @@ __all__ = [
     "NotFound",
     "Notice",
     "Observation",
+    "Pairing",
+    "PairingCode",
     "PatternCheck",
     "Problem",
     "Project",
@@ -171,6 +174,7 @@ _MODULES = {
     "memory.stores.budget": ("Spending",),
     "memory.stores.episodes": ("EpisodeSummary", "Thread"),
     "memory.stores.credentials": ("Key", "NewKey"),
+    "memory.stores.pairings": ("Pairing", "PairingCode"),
     "memory.importers.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),
     "memory.maintenance.backups": ("Backup",),
     "memory.maintenance.integrity": ("Problem",),

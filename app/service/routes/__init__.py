@@ -10,6 +10,7 @@ from wakeful.app.service.routes import (
     imports,
     messages,
     notices,
+    pairings,
     records,
     rules,
     tasks,
@@ -21,4 +22,4 @@ _MODULES = (
     *(messages, events, records, facts, rules, timers, tasks, goals),
     *(notices, episodes, approvals, heartbeat, imports),
 )
-API_ROUTERS = [module.router for module in _MODULES]
+API_ROUTERS = [module.router for module in (*_MODULES, pairings)]

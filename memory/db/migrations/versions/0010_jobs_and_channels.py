@@ -3,13 +3,14 @@
 import sqlalchemy as sa
 from alembic import op
 
-from wakeful.memory.columns import BytewiseText, Instant, Whole
+from wakeful.memory.columns import BytewiseText, Instant, Whole, where
 
 revision = "0010"
 down_revision = "0009"
 
 
 def upgrade() -> None:
+    _add_channels()
     op.add_column("tasks", sa.Column("due", Instant))
     _add_agenda()
     _add_appointments()
@@ -59,3 +60,32 @@ def _add_appointments() -> None:
         sa.Column("calendar", BytewiseText, primary_key=True),
         sa.Column("times", sa.JSON),
     )
+
+
+def _add_channels() -> None:
+    op.create_table(
+        "pairings",
+        sa.Column("user", BytewiseText, primary_key=True),
+        sa.Column("id", BytewiseText, primary_key=True),
+        sa.Column("channel", BytewiseText, nullable=False),
+        sa.Column("chat", BytewiseText, nullable=False),
+        sa.Column("name", BytewiseText, nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.Column("blocked", sa.Boolean(), nullable=False),
+        sa.Column("through", Whole, nullable=False),
+        sa.Column("parts", Whole, nullable=False),
+        sa.UniqueConstraint("channel", "chat"),
+    )
+    op.create_table(
+        "chat_messages",
+        sa.Column("seq", Whole, primary_key=True),
+        sa.Column("user", BytewiseText, nullable=False),
+        sa.Column("id", BytewiseText, nullable=False),
+        sa.Column("pairing", BytewiseText, nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True)),
+        sa.Column("covers", BytewiseText),
+        sa.Column("parts", Whole, nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.UniqueConstraint("user", "id"),
+    )
+    op.create_index("chat_messages_waiting", "chat_messages", ["pairing"], **where("content IS NOT NULL"))

@@ -1,0 +1,96 @@
+"""What a channel must do, what it receives, and how it fails."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from wakeful.cognition.types.errors import WakefulError
+from wakeful.cognition.types.frozen import Frozen
+
+THREAD = "main"
+"""Where a chat's messages go. Notices join it too, so that they can be answered."""
+
+
+class File(Frozen):
+    id: str
+    """What `Channel.download` needs."""
+    name: str
+
+
+class Press(Frozen):
+    """A press on one of an approval's buttons."""
+
+    approval: str
+    approves: bool
+    handle: str
+    """What `Channel.acknowledge` needs."""
+
+
+class Incoming(Frozen):
+    """One thing that a person has done in their private chat with the bot."""
+
+    id: str
+    """The same each time that the channel offers it, and different from every other in the chat."""
+    chat: str
+    sender: str = ""
+    time: float = 0
+    """When it was sent, in seconds, by the channel's clock."""
+    text: str = ""
+    """The person's own words, and nobody else's."""
+    forwarded: str = ""
+    """Others' words that it holds."""
+    replied_to: str = ""
+    """The text of the earlier message that it answers."""
+    files: tuple[File, ...] = ()
+    continues: bool = False
+    """It may belong with the message before, as a forward does with its comment, or a picture with its album."""
+    press: Press | None = None
+    answer: str = ""
+    """What to say in place of running a turn, such as that voice messages are not read."""
+
+
+class ChannelError(WakefulError):
+    """The channel cannot be used now. The call is tried again. The message must hold no secret."""
+
+
+class SlowDown(ChannelError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"The channel asks for a pause of {seconds:g} s.")
+        self.seconds = seconds
+
+
+class Refused(ChannelError):
+    """The channel will never accept this call."""
+
+
+class Blocked(Refused):
+    """The chat accepts no messages from the bot."""
+
+
+class Channel(Protocol):
+    """Its methods raise only `ChannelError`. Pairing, queueing, splitting, pacing and retries are not its job."""
+
+    name: str
+    limit: int
+    """The longest message, in UTF-16 units."""
+    chat_pace: float
+    """Seconds between two messages to one chat."""
+    pace: float
+    """Seconds between any two calls."""
+
+    async def receive(self) -> Sequence[Incoming]:
+        """Wait a while for news from private chats. A call confirms that what the last one returned is stored."""
+
+    async def send(self, chat: str, text: str, approval: str | None) -> None:
+        """Send plain text. With an approval's id, add a button that approves it and one that rejects it."""
+
+    async def show_typing(self, chat: str) -> None: ...
+
+    async def acknowledge(self, chat: str, press: Press, text: str) -> None:
+        """Show what came of a press, and take its buttons away."""
+
+    async def download(self, file: File) -> bytes: ...
+
+    async def pairing_link(self, code: str) -> str:
+        """An address that opens the chat with the bot and sends it the code."""
+
+    async def aclose(self) -> None: ...

@@ -1,0 +1,86 @@
+"""Turns replies, notices and approvals into the messages that a chat is sent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from wakeful.cognition.types.approvals import Approval, request_for
+from wakeful.cognition.types.erasure import ERASED
+from wakeful.cognition.types.replies import Reply
+from wakeful.cognition.types.timers import Notice
+from wakeful.graphs.cycle.approvals import may_be_shown
+from wakeful.graphs.dependencies import Dependencies
+
+_BOUNDARIES = [regex.compile(each) for each in (r"\n\s*\n", r"\n", r"[.!?…]\s|[。！？]", r"\s", r"\X(?=.)")]
+"""Where to cut, best first. The last is between any two characters, as a reader sees them."""
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    approval: str | None = None
+    """The id of the approval that its buttons answer."""
+
+
+def of_reply(reply: Reply, deps: Dependencies) -> list[Part]:
+    asked = [reply.approval] if reply.approval else deps.stores.approvals.pending_proposals(reply.episode)
+    remarks = [Part("\n".join(reply.remarks()))] if reply.remarks() else []
+    if len(asked) == 1 and request_for(asked, asks=False) in reply.text:
+        return [Part(reply.text, asked[0].id), *remarks]
+    said = [Part(reply.text)] if reply.text.strip() and not reply.approval else []
+    return [*said, *remarks, *(of_approval(each, deps) for each in asked)] or [Part("I have nothing to say to that.")]
+
+
+def of_approval(approval: Approval, deps: Dependencies) -> Part:
+    """Buttons come only with the exact call."""
+    if may_be_shown(approval, deps):
+        return Part(request_for([approval], asks=False), approval.id)
+    request = request_for([approval], exact=False, asks=False)
+    return Part(f"{request} A rule keeps me from showing it here: see `wakeful approvals`.")
+
+
+def of_notice(notice: Notice, pairing: str, deps: Dependencies) -> list[Part]:
+    """Nothing, if it was erased, or the chat gets the same as the answer to a message."""
+    stores, (kind, _, about) = deps.stores, notice.id.partition(":")
+    if notice.text == ERASED or stores.chat_messages.covers(pairing, notice.id):
+        return []
+    if kind != "approval":
+        return [Part(str(notice))]
+    return [
+        of_approval(approval, deps)
+        for approval in stores.approvals.pending()
+        if approval.id == about and not stores.chat_messages.covers(pairing, late_reply(approval.episode))
+    ]
+
+
+def late_reply(episode: str) -> str:
+    """The id of the notice that a heartbeat posts when it finishes a turn that was cut short."""
+    return f"reply:{episode}"
+
+
+def fitted(parts: Sequence[Part], limit: int) -> list[Part]:
+    """Each part split to fit. Buttons go under the last piece, so that all of the request comes before them."""
+    found: list[Part] = []
+    for part in parts:
+        pieces = split(part.text, limit)
+        found += [*map(Part, pieces[:-1]), *(Part(last, part.approval) for last in pieces[-1:])]
+    return found
+
+
+def split(text: str, limit: int) -> list[str]:
+    """Pieces of at most `limit` UTF-16 units. Only white space at the cuts is lost."""
+    pieces, rest = [], text.strip()
+    while rest:
+        head = rest[:limit].encode("utf-16-le")[: 2 * limit].decode("utf-16-le", "ignore")
+        cut = len(head) if len(head) == len(rest) else _best_cut(head)
+        pieces.append(rest[:cut].rstrip())
+        rest = rest[cut:].lstrip()
+    return pieces
+
+
+def _best_cut(head: str) -> int:
+    for boundary in _BOUNDARIES:
+        if (cut := max((found.end() for found in boundary.finditer(head)), default=0)) > len(head) // 2:
+            return cut
+    return len(head)

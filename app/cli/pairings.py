@@ -1,0 +1,59 @@
+"""`wakeful pairings`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_list, say
+from wakeful.cognition.types.errors import WakefulError
+
+if TYPE_CHECKING:
+    from wakeful.app.channels.base import Channel
+
+
+def list_pairings(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the chats that are paired to the user."""
+    found = open_mind(context).pairings.list()
+    rows = ([each.id, each.channel, each.chat, each.name, each.time, "blocked" * each.blocked] for each in found)
+    empty = "No chat is paired. `wakeful pairings create` makes a code."
+    print_list(found, as_json, ["id", "channel", "chat", "name", "paired", ""], rows, empty)
+
+
+app = group("Pair a Telegram chat to the user. `wakeful --user NAME pairings` works on another user's.", list_pairings)
+
+
+@app.command()
+def create(context: typer.Context, as_json: AsJson = False) -> None:
+    """Make a one-time code. The chat that sends it to the bot speaks as the user, and gets their notices."""
+    import asyncio
+
+    from wakeful.app.channels.settings import open_channels
+
+    mind = open_mind(context)
+    channels = [] if as_json else open_channels(mind.runtime.settings.telegram)
+    made = mind.pairings.create()
+    if as_json:
+        print_json(made)
+        return
+    note(f"Send this code to your bot by {made.expires:%H:%M}, while `wakeful daemon` or `wakeful serve` runs.")
+    say(made.code)
+    for channel in channels:
+        asyncio.run(_show_link(channel, made.code))
+    if not channels:
+        note("WAKEFUL_TELEGRAM__TOKEN is not set here. The daemon or the service needs it.", "yellow")
+
+
+@app.command()
+def remove(context: typer.Context, pairing: Annotated[str, typer.Argument(help="The pairing's id.")]) -> None:
+    """Unpair a chat at once."""
+    open_mind(context).pairings.remove(pairing)
+    say(f"Removed {pairing}.")
+
+
+async def _show_link(channel: "Channel", code: str) -> None:
+    try:
+        note(f"Or open {await channel.pairing_link(code)}")
+    except WakefulError as error:
+        note(error, "yellow")
+    finally:
+        await channel.aclose()
