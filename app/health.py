@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from wakeful.app.addresses import configured_problems
 from wakeful.app.mind import Mind
 from wakeful.app.model_check import Proof, context_on_server, context_problems, prove_model
 from wakeful.cognition.attention.self_state import LOW_BUDGET
 from wakeful.cognition.types.errors import WakefulError, explain
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.graphs.heartbeat.sensors import observations
+from wakeful.graphs.heartbeat.sensors import try_out
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.local_embedder import LocalEmbedder
 from wakeful.tools.sensors.base import AnySensor, Source
@@ -24,14 +25,18 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
     stores = mind.runtime.stores(mind.user)
     integrity, corpus, budget = mind.runtime.home.db.integrity(), stores.keywords.corpus(), stores.budget
     return [
-        Finding(part="home", status="ok", detail=f"{mind.home}, user {mind.user}, zone {mind.runtime.home.zone}"),
+        Finding(part="home", status="ok", detail=f"{mind.home}, user {mind.user}, zone {mind.timezone}"),
         Finding(part="store", status="ok", detail=f"sound, with {corpus.records if corpus else 0:,} records to recall")
         if integrity == "ok"
         else Finding(part="store", status="failed", detail=integrity),
         *_servers(mind),
         _embedder(mind),
         *_model(mind, call),
-        *(_sensor(sensor, mind) for sensor in mind.runtime.sensors),
+        *(_sensor(sensor, mind) for sensor in mind.sensors.built()),
+        *(
+            Finding(part="notices", status="failed", detail=str(problem))
+            for problem in configured_problems(mind.runtime.settings.notices)
+        ),
         *(Finding(part="tools", status="warning", detail=problem) for problem in mind.runtime.connect_tools()),
         *(
             Finding(part="journal", status="warning", detail=f"unknown outcome: {action.call}")
@@ -57,10 +62,7 @@ def _servers(mind: Mind) -> Iterator[Finding]:
 
 def _sensor(sensor: AnySensor, mind: Mind) -> Finding:
     try:
-        if isinstance(sensor, Source):
-            found = sensor.check(mind.runtime.stores(mind.user))
-        else:
-            found = f"{len(observations(sensor, mind.runtime.settings.acting.timeout)):,} items"
+        found = try_out(sensor, mind.runtime.dependencies(mind.user))
     except Exception as error:  # noqa: BLE001 (a boundary: it is the finding)
         return Finding(part="sensor", status="failed", detail=f"{sensor.name}: {explain(error)}")
     return Finding(part="sensor", status="ok", detail=f"{sensor.name}: {found}")

@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
+from wakeful.app.addresses import Addresses
 from wakeful.app.runtime import Runtime
+from wakeful.app.sensors import Sensors
 from wakeful.app.turns import Turn, background_arrival, stored_arrival
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring, beat
 from wakeful.graphs.heartbeat.next_beat import next_beat, skip_empty_nights
-from wakeful.tools.delivery import NoticeSettings
 
 
 def tick(runtime: Runtime, user: str) -> list[Notice]:
@@ -38,12 +39,11 @@ def visit(runtime: Runtime, user: str) -> list[Notice]:
 
 def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
     user = deps.user
-    is_owner = user == runtime.settings.user  # sensors and addresses are one person's, so no other user gets them
     return Wiring(
         start=lambda trigger: Turn(runtime, user, background_arrival(trigger)).ask(),
         finish=lambda episode: Turn(runtime, user, stored_arrival(episode, deps.stores.episodes), resume=True).ask(),
         run_job=lambda trigger, episode: Turn(runtime, user, background_arrival(trigger, episode), resume=True).ask(),
         sleep=lambda: runtime.sleep.invoke({}, context={"user": user}),
-        sensors=runtime.sensors if is_owner else (),
-        notices=runtime.settings.notices if is_owner else NoticeSettings(),
+        sensors=Sensors(runtime, user).built(),
+        notices=Addresses(runtime, user).delivery(),
     )

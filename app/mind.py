@@ -10,10 +10,12 @@ from typing import Any, Self
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
+from wakeful.app.addresses import Addresses
 from wakeful.app.approvals import cancel, decide
 from wakeful.app.distillation import distil
 from wakeful.app.heartbeat import tick
 from wakeful.app.runtime import Runtime
+from wakeful.app.sensors import Sensors
 from wakeful.app.settings import load_settings
 from wakeful.app.status import Status, status
 from wakeful.app.turns import Turn, message_arrival, regeneration
@@ -26,6 +28,8 @@ from wakeful.cognition.types.thoughts import Thought
 from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import Trust, accept_trust
+from wakeful.cognition.types.zones import accept_zone
+from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.sleep.estimate import estimate
 from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.scope import Clock
@@ -88,8 +92,12 @@ class Mind:
 
     def _begin(self, runtime: Runtime, other_user: str | None = None) -> None:
         self.runtime = runtime
-        self._deps = runtime.dependencies(other_user)
+        self._kept = runtime.dependencies(other_user)  # the runtime caches them while this holds them
         self._is_view = other_user is not None
+
+    @property
+    def _deps(self) -> Dependencies:
+        return self.runtime.dependencies(self.user)
 
     @property
     def home(self) -> Path:
@@ -97,7 +105,24 @@ class Mind:
 
     @property
     def user(self) -> str:
-        return self._deps.user
+        return self._kept.user
+
+    @property
+    def timezone(self) -> str:
+        """The user's own zone, or else that of the settings."""
+        return str(self._deps.stores.scope.zone)
+
+    def set_timezone(self, name: str | None) -> None:
+        """Give the user a zone such as "Europe/Berlin", or with None the default. Repeating timers keep their hour."""
+        self._deps.stores.move_to(None if name is None else accept_zone(name))
+
+    @property
+    def addresses(self) -> Addresses:
+        return Addresses(self.runtime, self.user)
+
+    @property
+    def sensors(self) -> Sensors:
+        return Sensors(self.runtime, self.user)
 
     @property
     def memory(self) -> Memory:

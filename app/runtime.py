@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from importlib.metadata import version
@@ -41,6 +42,8 @@ from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.registry import Lists, Toolbox, ToolInfo, uniquely_named
 from wakeful.tools.sensors.base import AnySensor, Sensor
+from wakeful.tools.base import Tool
+from wakeful.tools.sensors.own import with_own
 from wakeful.tools.sensors.registry import builtin_sensors
 from wakeful.tools.sensors.settings import SensorSettings
 
@@ -83,9 +86,9 @@ class Runtime:
         models = self.has_model, self.gateway.serves("think")
         return digest(repr((version("wakeful"), settings, str(self.home.zone), models)), 8)
 
-    def now(self) -> datetime:
-        """The time on the mind's clock, in its zone."""
-        return self.home.clock().astimezone(self.home.zone)
+    def now(self, user: str | None = None) -> datetime:
+        """The time on the mind's clock, in the user's zone, or with no user in the default one."""
+        return self.stores(user).scope.now() if user else self.home.clock().astimezone(self.home.zone)
 
     def stores(self, user: str) -> Stores:
         return self.dependencies(user).stores
@@ -122,19 +125,25 @@ class Runtime:
         return self.has_model and any(known.name == tool for known in self.list_tools())
 
     def dependencies(self, user: str | None) -> Dependencies:
-        """They are cached for as long as a `Mind` of that user is alive."""
+        """They are cached for as long as a `Mind` of that user is alive. The user's zone and sensors are read afresh."""
         user = accept_name(self.settings.user if user is None else user, "user")
-        return self._in_use.get(user) or self._in_use.setdefault(user, self._assemble(user))
+        deps = self._in_use.get(user) or self._in_use.setdefault(user, self._assemble(user))
+        deps.stores.scope.cache.clear()
+        return deps
 
     def _assemble(self, user: str) -> Dependencies:
         settings = self.settings
         if user != settings.user:  # the calendars and mailboxes are one person's
-            settings = settings.model_copy(update={"sensors": SensorSettings()})
+            settings = settings.model_copy(update={"sensors": SensorSettings(enabled=settings.sensors.enabled)})
         stores = Stores(self.home, user, settings, judging=settings.rules.judge and self.gateway.serves("judge"))
+
+        def own_tools() -> list[Tool]:
+            return [read_calendar] if with_own(settings.sensors, stores.connections).calendars else []
+
         return Dependencies(
             stores,
             self.gateway,
-            self.toolbox,
+            replace(self.toolbox, own_tools=own_tools),
             self._specialists,
             settings,
             self.watchers,

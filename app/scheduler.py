@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from multiprocessing.pool import AsyncResult, ThreadPool
 
+from wakeful.app.addresses import configured_problems
 from wakeful.app.heartbeat import visit
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import StoreError, WakefulError
@@ -27,6 +28,8 @@ OnError = Callable[[WakefulError], None]
 
 def run_scheduler(mind: Mind, stop: threading.Event, on_notice: OnNotice, on_error: OnError) -> None:
     """Run the heartbeat of each user in the mind's home when it is due, and scheduled backups, until `stop` is set."""
+    for problem in configured_problems(mind.runtime.settings.notices):
+        on_error(problem)
     backups = start(lambda: run_backups(mind, stop, on_error))
     backups.add_done_callback(lambda ended: ended.result())  # so that a bug in it is logged
     _Scheduler(mind, stop, on_notice, on_error).run()

@@ -76,7 +76,7 @@ class Settings(Mechanisms):
     database_url: SecretStr | None = Field(None, description="A Postgres database for the store: see storage.md.")
     database_connections: int = Field(10, ge=1, le=1000, description="The most that a process opens to Postgres.")
     chroma_url: SecretStr | None = Field(None, description="A Chroma server for the index, as `http://host:8000`.")
-    timezone: str | None = Field(None, description="The user's zone, such as `Europe/Berlin`. Unset, the machine's.")
+    timezone: str | None = Field(None, description="The default zone, such as `Europe/Berlin`. Unset, the machine's.")
     daily_tokens: int = Field(2_000_000, ge=0, description="The most that one user may spend in a local day.")
     mcp: dict[str, ServerSettings] = Field(default_factory=dict, description="MCP servers by name: see tools.md.")
     gateway: GatewaySettings = GatewaySettings()

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from datetime import tzinfo
 from pathlib import Path
 from typing import Protocol
+from zoneinfo import ZoneInfo
 
 from wakeful.cognition.types.errors import StoreError
 from wakeful.cognition.types.facts import FactSettings
@@ -42,6 +43,7 @@ from wakeful.memory.stores.attachments import Attachments
 from wakeful.memory.stores.budget import Budget
 from wakeful.memory.stores.chat_messages import ChatMessages
 from wakeful.memory.stores.conflicts import Conflicts
+from wakeful.memory.stores.connections import Connections
 from wakeful.memory.stores.credentials import Credentials
 from wakeful.memory.stores.episodes import Episodes
 from wakeful.memory.stores.events import Events
@@ -155,6 +157,7 @@ class Stores:
         self.credentials = Credentials(scope)
         self.pairings = PairingBook(scope)
         self.chat_messages = ChatMessages(scope)
+        self.connections = Connections(scope, self.state)
         self.journal = Journal(scope)
         self.approvals = ApprovalBook(scope)
         self.budget = Budget(scope, settings.daily_tokens)
@@ -183,6 +186,17 @@ class Stores:
             scope, affected, self.listings, self.associations, self.aliases, self.vectors, home.scrubber
         )
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
+
+    def move_to(self, zone: ZoneInfo | None) -> None:
+        """Give the user a zone, or with None the default one. What goes by the wall clock keeps its time of day."""
+        with self.transaction():
+            self.scope.cache.clear()
+            old, new = self.scope.zone, zone or self.scope.default_zone
+            self.state.set_zone(zone)
+            if str(old) != str(new):
+                self.timers.keep_wall_times(old, new)
+                self.tasks.keep_days(old, new)
+        self.scope.cache.clear()
 
     def is_busy(self, thread: str) -> bool:
         return self.leases.is_held(thread_lease(self.scope.user, thread, ""))

@@ -1,15 +1,15 @@
-"""An HTTP client that refuses private addresses (an SSRF guard). Every URL from a model goes through it."""
+"""An HTTP client that refuses private addresses (an SSRF guard). Every URL from a model or the API goes through it."""
 
 import ipaddress
 import logging
 import socket
 import ssl
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from contextvars import ContextVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import httpx
 from pydantic import Field
@@ -17,6 +17,7 @@ from pydantic import Field
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.base import ToolFailure
+from wakeful.tools.secret_urls import unlogged
 
 MAX_REDIRECTS = 5
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -25,10 +26,6 @@ _HEADERS = {"User-Agent": "Wakeful", "Accept-Encoding": "gzip"}
 _IPV4_INSIDE = [ipaddress.ip_network(prefix) for prefix in ("::ffff:0:0/96", "64:ff9b::/96")]
 _PUBLIC_IPV6 = ipaddress.ip_network("2000::/3")
 
-# These libraries log each address and redirect, and that of a feed or a calendar is often its password.
-_is_fetching = ContextVar("is_fetching", default=False)
-for _logger in ("httpx", "httpcore.http11"):
-    logging.getLogger(_logger).addFilter(lambda _: not _is_fetching.get())
 
 
 class WebSettings(Frozen):
@@ -68,31 +65,47 @@ class Fetcher:
     def get(self, address: str) -> Page:
         """Raises `ToolFailure` with the reason if the page is refused or cannot be had."""
         deadline = time.monotonic() + self._settings.timeout
-        fetching = _is_fetching.set(True)
-        try:
+        with self._explaining():
             url = httpx.URL(address.strip())
             for _ in range(MAX_REDIRECTS + 1):
-                if isinstance(found := self._hop(url, deadline), Page):
+                if isinstance(found := self._hop("GET", url, deadline), Page):
                     return found
                 url = found
+        raise ToolFailure(f"The page redirects more than {MAX_REDIRECTS} times.")
+
+    def post(self, address: str, **request: Any) -> None:
+        """`request` holds httpx's arguments, such as `json`. A redirect is not followed, and counts as a failure."""
+        deadline = time.monotonic() + self._settings.timeout
+        with self._explaining():
+            if not isinstance(self._hop("POST", httpx.URL(address), deadline, **request), Page):
+                raise ToolFailure("The server answered with a redirect.")
+
+    def check(self, address: str) -> None:
+        """Raises `ToolFailure` if the address would be refused, or its name is unknown. It connects to nothing."""
+        with self._explaining():
+            self._checked_addresses(httpx.URL(address))
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            with unlogged():
+                yield
         except httpx.TimeoutException as error:
             raise ToolFailure(f"The page took more than {self._settings.timeout:g} s.") from error
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
             raise ToolFailure(f"The page cannot be fetched: {explain(error)}") from error
-        finally:
-            _is_fetching.reset(fetching)
-        raise ToolFailure(f"The page redirects more than {MAX_REDIRECTS} times.")
 
-    def _hop(self, url: httpx.URL, deadline: float) -> Page | httpx.URL:
-        if url.scheme not in ("http", "https") or not url.host:
-            raise ToolFailure("Refused: only full http and https addresses are fetched.")
-        *others, last = self._checked_addresses(url.raw_host.decode())
+    def _hop(self, method: str, url: httpx.URL, deadline: float, **request: Any) -> Page | httpx.URL:
+        *others, last = self._checked_addresses(url)
         for address in others[:3]:
             with suppress(httpx.ConnectError):  # such as IPv6 on a machine that has none
-                return self._request(url, address, deadline)
-        return self._request(url, last, deadline)
+                return self._request(method, url, address, deadline, request)
+        return self._request(method, url, last, deadline, request)
 
-    def _checked_addresses(self, host: str) -> list[Address]:
+    def _checked_addresses(self, url: httpx.URL) -> list[Address]:
+        if url.scheme not in ("http", "https") or not url.host:
+            raise ToolFailure("Refused: only full http and https addresses are fetched.")
+        host = url.raw_host.decode()
         try:
             found = [ipaddress.ip_address(host)]
         except ValueError:
@@ -108,14 +121,17 @@ class Fetcher:
                     return True
         return host.lower() in map(str.lower, self._settings.private)
 
-    def _request(self, url: httpx.URL, address: Address, deadline: float) -> Page | httpx.URL:
+    def _request(
+        self, method: str, url: httpx.URL, address: Address, deadline: float, request: dict[str, Any]
+    ) -> Page | httpx.URL:
+        request = request | {"headers": {**_HEADERS, **request.get("headers", {}), "Host": url.netloc.decode()}}
         # No proxy from the environment: it would resolve the name again, unchecked.
         with (
             httpx.Client(transport=self._transport, trust_env=False, verify=_tls(), timeout=_left(deadline)) as client,
             client.stream(
-                "GET",
+                method,
                 url.copy_with(host=str(address)),
-                headers={**_HEADERS, "Host": url.netloc.decode()},
+                **request,
                 extensions={"sni_hostname": url.raw_host.decode()},
             ) as response,
         ):

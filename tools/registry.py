@@ -51,6 +51,8 @@ class Toolbox:
     settings: ActingSettings
     background: bool | None = None
     """Whether it serves background work or a turn with the user. With None, it has the tools of both."""
+    own_tools: Callable[[], Sequence[Tool]] = tuple
+    """Gives those that only this user has."""
 
     def for_episode(self, *, background: bool) -> "Toolbox":
         """A copy without the tools that belong to the other kind of episode."""
@@ -58,7 +60,7 @@ class Toolbox:
 
     def holding(self, tools: Sequence[Tool], settings: ActingSettings) -> "Toolbox":
         """A copy with other tools, the same lists, and no MCP servers. The caller may go on adding to `tools`."""
-        return replace(self, tools=tools, settings=settings, servers=self.servers.none())
+        return replace(self, tools=tools, settings=settings, servers=self.servers.none(), own_tools=tuple)
 
     def offered(self) -> dict[str, Tool]:
         lists = self.read_lists()
@@ -95,7 +97,7 @@ class Toolbox:
     def _all(self) -> list[Tool]:
         """The tools for this kind of episode. If an MCP tool's name is taken, it is left out."""
         found: dict[str, Tool] = {}
-        for tool in [*self.tools, *self.servers.tools()]:
+        for tool in [*self.tools, *self.own_tools(), *self.servers.tools()]:
             if self.background is None or not (tool.traits.foreground if self.background else tool.traits.background):
                 found.setdefault(tool.name, tool)
         return list(found.values())

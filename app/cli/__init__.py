@@ -11,6 +11,7 @@ import typer
 
 from wakeful.app.cli import (
     actions,
+    addresses,
     approvals,
     ask,
     chat,
@@ -32,6 +33,7 @@ from wakeful.app.cli import (
     recall,
     remind,
     rules,
+    sensors,
     serve,
     service,
     skills,
@@ -39,6 +41,7 @@ from wakeful.app.cli import (
     status,
     tasks,
     timers,
+    timezone,
     tools,
     trace,
 )
@@ -54,7 +57,7 @@ app = typer.Typer(
 )
 # In the order of `--help`.
 for command in (
-    *(chat.chat, ask.ask, demo.demo, init.init, doctor.doctor),
+    *(chat.chat, ask.ask, demo.demo, init.init, doctor.doctor, timezone.timezone),
     *(recall.recall, recall.history, trace.trace, facts.facts, skills.skills, entities.entities),
     *(remind.remind, remind.inbox, goals.projects, sleep.sleep, distil.distil, erase.erase, serve.serve, serve.mcp),
     *(daemon.daemon, daemon.tick, daemon.pause, daemon.resume, daemon.cancel, status.status, status.inspect),
@@ -62,7 +65,10 @@ for command in (
     app.command()(command)
 app.command("import")(import_.import_)
 app.command("eval")(evaluate)
-for group in (profile, rules, timers, tasks, goals, influence, tools, approvals, actions, service, keys, pairings, db):
+for group in (
+    *(profile, rules, timers, tasks, goals, influence, tools, approvals, actions),
+    *(addresses, sensors, service, keys, pairings, db),
+):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 

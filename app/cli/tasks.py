@@ -81,4 +81,4 @@ def _show(task: "Task", mind: "Mind", as_json: bool) -> None:
 
 
 def _now(mind: "Mind") -> datetime:
-    return mind.runtime.stores(mind.user).scope.now()
+    return mind.runtime.now(mind.user)

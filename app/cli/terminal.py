@@ -35,6 +35,12 @@ def open_mind(context: typer.Context, **settings: Any) -> "Mind":
     return context.with_resource(Mind(**{**context.obj, **settings}))
 
 
+def open_user(context: typer.Context) -> "Mind":
+    """Like `open_mind`, but `--user` does not take over the addresses and sensors in the settings."""
+    mind, user = open_mind(context, user=None), context.obj["user"]
+    return mind if user is None else mind.for_user(user)
+
+
 def read_settings(context: typer.Context, **settings: Any) -> "Settings":
     """The settings, for a command that must not open the mind."""
     from wakeful.app.settings import load_settings

@@ -90,7 +90,7 @@ class Toolkit:
         """Remind the user at an ISO time, or "in 2 hours". An RFC 5545 `rrule`, such as FREQ=MONTHLY, repeats it."""
         mind = self.mind()
         book = mind.runtime.stores(mind.user).timers
-        return book.add(text, schedule_of(when, rrule, mind.runtime.now()), trust="agent").confirmation
+        return book.add(text, schedule_of(when, rrule, mind.runtime.now(mind.user)), trust="agent").confirmation
 
     def list_reminders(self) -> str:
         """List the user's reminders, soonest first."""

@@ -61,7 +61,7 @@ def error_response(request: Request, error: Exception) -> Response:
         found = error.errors()[:5] if isinstance(error, RequestValidationError) else []
         status, headers = 422, None
         message = "; ".join(f"{'.'.join(map(str, each['loc']))[:200]}: {each['msg']}" for each in found)
-        if request.method == "POST" and "json" not in request.headers.get("Content-Type", ""):
+        if request.method in ("POST", "PUT", "PATCH") and "json" not in request.headers.get("Content-Type", ""):
             message += ". A JSON body needs the header Content-Type: application/json."
     kind = HTTPStatus(status).name.title().replace("_", "")
     return _response(request, status, Problem(error=Reason(message=storable(message), type=kind)), headers)
@@ -74,6 +74,6 @@ def _response(request: Request, status: int, problem: Problem, headers: Mapping[
 
 
 def _until_tomorrow(request: Request) -> dict[str, str]:
-    now = request.state.mind.runtime.now()
+    now = request.state.mind.runtime.now(request.state.mind.user)
     midnight = datetime.combine(now + timedelta(days=1), datetime.min.time(), now.tzinfo)
     return {"Retry-After": str(int(midnight.timestamp() - now.timestamp()) + 1), "X-Should-Retry": "false"}

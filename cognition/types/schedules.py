@@ -84,6 +84,21 @@ class Schedule:
             return None
         return next((time for time in _read_cron(self.cron, now) if time.astimezone(UTC) > now), None)
 
+    @property
+    def goes_by_the_wall(self) -> bool:
+        return bool(self.cron or self.rrule or (self.every and not self.every % timedelta(days=1)))
+
+    def rezoned(self, start: datetime, due: datetime, now: datetime) -> tuple[datetime, datetime]:
+        """The origin and the next time, moved from their zone to the same wall time in that of `now`.
+
+        What comes once a day or less often is neither skipped nor doubled: if its new time has passed, it is due.
+        """
+        new_start, new_due = start.replace(tzinfo=now.tzinfo), due.replace(tzinfo=now.tzinfo)
+        if due.astimezone(UTC) <= now:
+            return new_start, due
+        is_frequent = (following := self.after(new_start, new_due)) and following - new_due < timedelta(days=1)
+        return new_start, (is_frequent and self.after(new_start, now)) or new_due
+
     def describe(self) -> str:
         """How it repeats, in words, such as "every 14 days". Empty if it does not.
 

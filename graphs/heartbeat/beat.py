@@ -18,7 +18,7 @@ from wakeful.graphs.heartbeat.thoughts import has_material, speak_up, think
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease
-from wakeful.tools.delivery import NoticeSettings, deliver
+from wakeful.tools.delivery import Delivery, deliver
 from wakeful.tools.sensors.base import AnySensor
 
 ERRANDS_PER_BEAT = 4
@@ -36,7 +36,7 @@ class Wiring:
     run_job: RunEpisode
     sleep: Callable[[], object]
     sensors: Sequence[AnySensor]
-    notices: NoticeSettings
+    notices: Delivery
 
 
 def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
@@ -79,7 +79,7 @@ def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_wor
     stores = deps.stores
     if awake and (wiring.sensors or stores.events.waiting(1)):
         return True
-    if wiring.notices.urls and stores.outbox.to_send():
+    if wiring.notices.targets and stores.outbox.to_send():
         return True
     return has_jobs(stores) or (may_work and (any(errands(deps, autonomous=True)) or has_material(deps)))
 

@@ -41,7 +41,7 @@ def skip_empty_nights(deps: Dependencies) -> None:
 def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
     stores, settings = deps.stores, deps.settings
     yield from stores.jobs.times()
-    if wiring.notices.urls:
+    if wiring.notices.targets:
         yield from stores.outbox.next_tries()
     if not settings.heartbeat.enabled or stores.state.is_marked("paused"):
         return

@@ -38,5 +38,12 @@ def poll(sensors: Sequence[AnySensor], deps: Dependencies) -> None:
         alarm(f"sensor:{sensor.name}", problem, deps, thread=None)
 
 
+def try_out(sensor: AnySensor, deps: Dependencies) -> str:
+    """Say what the sensor sees, and store nothing. Raises whatever it raises."""
+    if isinstance(sensor, Source):
+        return sensor.check(deps.stores)
+    return f"{len(observations(sensor, deps.settings.acting.timeout)):,} items"
+
+
 def observations(sensor: Sensor, timeout: float) -> list[Observation]:
     return wait(lambda: [Observation.model_validate(each) for each in sensor.poll()], timeout=timeout)

@@ -18,6 +18,7 @@ from wakeful.graphs.settings import Mechanisms
 from wakeful.graphs.specialists.knowledge import Knowledge
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import reply_id
+from wakeful.tools.sensors.own import with_own
 from wakeful.tools.sensors.settings import SensorSettings
 
 
@@ -120,7 +121,7 @@ class View:
 
     @property
     def sensors(self) -> SensorSettings:
-        return self._settings.sensors
+        return with_own(self._settings.sensors, self.stores.connections)
 
     def recall(self, query: str, k: int = 10) -> list[Hit]:
         """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""

@@ -340,6 +340,11 @@ chat_messages = numbered_table(
     Index("chat_messages_waiting", "pairing", **where("content IS NOT NULL")),
 )
 
+# The user's own notice addresses and sensors. They hold secrets, so they are never dumped.
+connections = numbered_table(
+    "connections", required("id"), required("kind"), required("value", JSON), UniqueConstraint("user", "id")
+)
+
 # What OpenAI clients have sent, as digests, and the episode that brought each.
 exchanges = keyed_table("exchanges", key("digest"), required("episode"), sqlite_with_rowid=False)
 

@@ -1,10 +1,12 @@
 """`Scope` limits queries to one user's rows, and converts times to that user's zone."""
 
+import logging
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 from sqlalchemy import Column, ColumnElement, Delete, Insert, Select, Table, Update, select
@@ -12,10 +14,15 @@ from sqlalchemy import Column, ColumnElement, Delete, Insert, Select, Table, Upd
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.db.engine import Database
+from wakeful.memory.db.cache import Cache
+from wakeful.memory.db.schema import state
 
 Model = TypeVar("Model", bound=BaseModel)
 Clock = Callable[[], datetime]
 When = datetime | date | str
+TIMEZONE = "timezone"
+"""The name of the user's zone in the `state` table."""
+log = logging.getLogger("wakeful")
 
 
 def new_id() -> str:
@@ -29,10 +36,24 @@ class Scope:
     db: Database
     user: str
     clock: Clock
-    zone: tzinfo
+    default_zone: tzinfo
+    cache: Cache = field(default_factory=Cache, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "db", self.db.of(self.user))
+
+    @property
+    def zone(self) -> tzinfo:
+        """The user's own, if they have one."""
+        return self.cache.get(TIMEZONE, self._read_zone)
+
+    def _read_zone(self) -> tzinfo:
+        name = self.db.value(self.select(state, state.c.value).where(state.c.name == TIMEZONE))
+        try:
+            return ZoneInfo(name) if name else self.default_zone
+        except (KeyError, ValueError, TypeError, OSError):  # it was set on a machine with a newer list of zones
+            log.warning("This machine does not know the zone %s, so the default is used. Update tzdata.", name)
+            return self.default_zone
 
     def now(self) -> datetime:
         """The time in the user's zone."""

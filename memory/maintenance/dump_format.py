@@ -33,8 +33,8 @@ DUMPED: dict[str, Table] = {
 }
 """In the order of the file, where a row comes after all that it refers to.
 
-The blocks, term counts, keyword index and sentence vectors are rebuilt. Credentials and pairings, with their queue, are
-left out, so that a dump gives no access.
+The blocks, term counts, keyword index and sentence vectors are rebuilt. Credentials, pairings with their queue, and
+users' addresses and sensors are left out, so that a dump gives no access.
 """
 
 NUMBERED = (schema.records, schema.claims, schema.episodes)

@@ -77,6 +77,10 @@ class Outbox:
         rows = self._scope.db.rows(self._scope.select(notices).where(*due).order_by(notices.c.seq).limit(50))
         return [(self._scope.typed(Notice, row), row.tries, row.sent_to or []) for row in rows]
 
+    def skip_unsent(self) -> None:
+        """Send none of the notices so far."""
+        self._scope.db.write(self._scope.update(notices).where(notices.c.next_try.is_not(None)).values(next_try=None))
+
     def next_tries(self) -> list[datetime]:
         """When the deliveries that have failed are tried again."""
         recent = notices.c.next_try > self._scope.now() - timedelta(days=1)

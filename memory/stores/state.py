@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from wakeful.cognition.attention.auction import Habit, habituate
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import state
 from wakeful.memory.db.scope import Scope
+from wakeful.memory.db.scope import TIMEZONE
 
 MAX_HABITS = 500
 _HISTORY = "history:"
@@ -65,6 +67,9 @@ class State:
 
     def mark(self, name: str, marked: bool) -> None:
         self.set_value(name, marked)
+
+    def set_zone(self, zone: ZoneInfo | None) -> None:
+        self._set(TIMEZONE, zone and zone.key)
 
     def habituation(self, texts: Iterable[str]) -> dict[str, float]:
         """How much each of these background texts is damped for having repeated, from 0 to 1."""

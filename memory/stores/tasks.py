@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 
 from sqlalchemy import ColumnElement
 
@@ -62,6 +62,13 @@ class TaskBook:
 
     def of_goals(self, *goals: str) -> list[Task]:
         return sorted(self._read(tasks.c.goal.in_(goals)), key=lambda task: (task.goal, task.project))
+
+    def keep_days(self, old: tzinfo, new: tzinfo) -> None:
+        """After a change of zone, a task that is due on a day, at no hour, is still due on that day."""
+        for task in self._read(tasks.c.due.is_not(None)):
+            if task.due and (wall := task.due.astimezone(old)).time() == END_OF_DAY:
+                statement = self._scope.update(tasks).where(tasks.c.id == task.id)
+                self._scope.db.write(statement.values(due=wall.replace(tzinfo=new)))
 
     def longest_untouched(self) -> datetime | None:
         """When the task that would go stale first was last touched."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from types import SimpleNamespace
 from typing import Any
 
@@ -157,6 +157,15 @@ class TimerBook:
             self._set(timer.id, due=self._scope.now().astimezone(UTC) + timer.every)
         else:  # it had one deadline, and that was met
             self.cancel(timer.id)
+
+    def keep_wall_times(self, old: tzinfo, new: tzinfo) -> None:
+        """After a change of zone, move the timers that repeat by the wall clock."""
+        now = self._scope.now().astimezone(new)
+        for row in self._rows(timers.c.due.is_not(None), timers.c.unless.is_(None)):
+            schedule = Schedule(cron=row.cron, every=row.every and timedelta(seconds=row.every), rrule=row.rrule)
+            if schedule.goes_by_the_wall:
+                start, due = schedule.rezoned(row.start.astimezone(old), row.due.astimezone(old), now)
+                self._set(row.id, start=start, due=due)
 
     def hear(self, text: str) -> None:
         """Re-arm the dead-man timers that wait for what the text says."""

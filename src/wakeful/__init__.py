@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wakeful.app.addresses import Address
     from wakeful.app.integrations.graph_server import create_auth, create_routes
     from wakeful.app.integrations.middleware.hooks import MindMiddleware
     from wakeful.app.integrations.retriever import MindRetriever, memory_tools
     from wakeful.app.integrations.subgraph import create_graph
     from wakeful.app.mind import Mind
     from wakeful.app.restore import restore
+    from wakeful.app.sensors import SensorInfo
     from wakeful.app.service.application import create_app
     from wakeful.app.status import Status
     from wakeful.cognition.attention.auction import Bid
@@ -59,6 +61,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Action",
+    "Address",
     "Approval",
     "Backup",
     "Bid",
@@ -106,6 +109,7 @@ __all__ = [
     "Revised",
     "Rule",
     "Sensor",
+    "SensorInfo",
     "SettingsError",
     "Skill",
     "Skip",
@@ -145,6 +149,8 @@ _MODULES = {
     "app.service.application": ("create_app",),
     "cognition.types.approvals": ("Approval",),
     "cognition.attention.auction": ("Bid",),
+    "app.sensors": ("SensorInfo",),
+    "app.addresses": ("Address",),
     "cognition.types.calls": ("Action",),
     "cognition.types.style": ("CharacterCheck", "StyleCheck"),
     "cognition.types.checks": ("BulletCheck", "JsonCheck", "JudgedCheck", "LengthCheck", "PatternCheck", "TextCheck"),

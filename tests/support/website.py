@@ -14,11 +14,17 @@ class Site(LoopbackServer):
         self.pages = {}
         self.visits = []
         self.hosts = []
+        self.posts = []
 
 
 class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        self.server.posts.append((self.path, body, self.headers["Authorization"]))
+        self.do_GET()
 
     def do_GET(self):
         self.server.visits.append(self.path)

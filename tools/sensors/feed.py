@@ -15,10 +15,11 @@ class Feed:
     url: str
     fetcher: Fetcher
     minutes: float
+    title: str = ""
 
     @property
     def name(self) -> str:
-        return f"feed {self.url.partition('?')[0].rpartition('@')[2]}"  # a feed's address may hold its secret
+        return f"feed {self.title or self.url.partition('?')[0].rpartition('@')[2]}"  # the address may hold a secret
 
     def poll(self) -> Iterator[Observation]:
         import feedparser

@@ -29,7 +29,7 @@ class _Frame:
 
     def __init__(self, request: Request, mind: Caller, paging: Paging) -> None:
         self._request = request
-        self.now = mind.runtime.now()
+        self.now = mind.runtime.now(mind.user)
         self._values = {
             "user": mind.user,
             "status": mind.status(),

@@ -15,11 +15,12 @@ from wakeful.app.service.routes import (
     rules,
     tasks,
     timers,
+    user,
 )
 
 # In the order of `/docs`.
 _MODULES = (
     *(messages, events, records, facts, rules, timers, tasks, goals),
-    *(notices, episodes, approvals, heartbeat, imports),
+    *(notices, episodes, approvals, heartbeat, imports, user),
 )
 API_ROUTERS = [module.router for module in (*_MODULES, pairings)]

@@ -14,6 +14,7 @@ from wakeful.graphs.deliberation.graph import deliberate
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.runs import Update
+from wakeful.tools.sensors.own import with_own
 from wakeful.tools.base import Situation
 from wakeful.tools.executor import run_call
 
@@ -54,7 +55,7 @@ def situation_of(state: State, deps: Dependencies) -> Situation:
         goal=state.trigger.goal,
         attempts=state.attempts,
         result_tokens=deps.settings.acting.result_tokens,
-        calendars=deps.settings.sensors.calendars,
+        calendars=with_own(deps.settings.sensors, deps.stores.connections).calendars,
     )
 
 

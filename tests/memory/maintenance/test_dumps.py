@@ -23,8 +23,7 @@ def lines(fixtures):
 
 def test_every_table_is_dumped_or_named_as_rebuilt():
     rebuilt = ["blocks", "terms", "corpora", "sentence_vectors", "retired_spaces", "leases", "credentials"]
-    rebuilt += ["agenda"]
-    rebuilt += ["pairings", "chat_messages"]
+    rebuilt += ["agenda", "connections", "pairings", "chat_messages"]
     assert sorted([*DUMPED, *rebuilt]) == sorted(metadata.tables)
 
 

@@ -14,6 +14,7 @@ def upgrade() -> None:
     op.add_column("tasks", sa.Column("due", Instant))
     _add_agenda()
     _add_appointments()
+    _add_connections()
     op.add_column("timers", sa.Column("rrule", BytewiseText))
     _add_jobs()
 
@@ -32,6 +33,18 @@ def _add_jobs() -> None:
         sa.Column("next_try", sa.DateTime(), nullable=True),
         sa.Column("tries", Whole, nullable=False),
         sa.PrimaryKeyConstraint("user", "job"),
+    )
+
+
+def _add_connections() -> None:
+    op.create_table(
+        "connections",
+        sa.Column("seq", Whole, primary_key=True),
+        sa.Column("user", BytewiseText, nullable=False),
+        sa.Column("id", BytewiseText, nullable=False),
+        sa.Column("kind", BytewiseText, nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.UniqueConstraint("user", "id"),
     )
 
 
