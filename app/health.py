@@ -12,7 +12,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.graphs.heartbeat.sensors import try_out
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.local_embedder import LocalEmbedder
-from wakeful.tools.sensors.base import AnySensor, Source
+from wakeful.tools.sensors.base import AnySensor
 
 
 class Finding(Frozen):

@@ -35,6 +35,7 @@ from wakeful.memory.recall.embedding import choose_embedding
 from wakeful.memory.stores.credentials import Credentials, Kind, any_keys, owner, revoke
 from wakeful.tools.adapters.langchain import ToolLike, adopt
 from wakeful.tools.adapters.mcp import Servers
+from wakeful.tools.base import Tool
 from wakeful.tools.builtin import builtin_tools
 from wakeful.tools.builtin.calendar import read_calendar
 from wakeful.tools.builtin.notes import note_tools
@@ -42,7 +43,6 @@ from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
 from wakeful.tools.registry import Lists, Toolbox, ToolInfo, uniquely_named
 from wakeful.tools.sensors.base import AnySensor, Sensor
-from wakeful.tools.base import Tool
 from wakeful.tools.sensors.own import with_own
 from wakeful.tools.sensors.registry import builtin_sensors
 from wakeful.tools.sensors.settings import SensorSettings

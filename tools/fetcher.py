@@ -1,7 +1,6 @@
 """An HTTP client that refuses private addresses (an SSRF guard). Every URL from a model or the API goes through it."""
 
 import ipaddress
-import logging
 import socket
 import ssl
 import time
@@ -25,7 +24,6 @@ Resolver = Callable[[str], Sequence[str]]
 _HEADERS = {"User-Agent": "Wakeful", "Accept-Encoding": "gzip"}
 _IPV4_INSIDE = [ipaddress.ip_network(prefix) for prefix in ("::ffff:0:0/96", "64:ff9b::/96")]
 _PUBLIC_IPV6 = ipaddress.ip_network("2000::/3")
-
 
 
 class WebSettings(Frozen):

@@ -13,8 +13,8 @@ from sqlalchemy import Column, ColumnElement, Delete, Insert, Select, Table, Upd
 
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import YEARS
-from wakeful.memory.db.engine import Database
 from wakeful.memory.db.cache import Cache
+from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import state
 
 Model = TypeVar("Model", bound=BaseModel)

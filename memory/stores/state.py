@@ -10,8 +10,7 @@ from wakeful.cognition.attention.auction import Habit, habituate
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import state
-from wakeful.memory.db.scope import Scope
-from wakeful.memory.db.scope import TIMEZONE
+from wakeful.memory.db.scope import TIMEZONE, Scope
 
 MAX_HABITS = 500
 _HISTORY = "history:"

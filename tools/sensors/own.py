@@ -3,9 +3,6 @@
 Each is stored as `SensorSettings` that hold just that sensor.
 """
 
-from collections.abc import Iterable
-from functools import reduce
-from typing import Any
 
 from wakeful.memory.stores.connections import Connections
 from wakeful.tools.sensors.settings import SensorSettings

@@ -9,9 +9,9 @@ from pydantic import Field
 from wakeful.app.addresses import Address
 from wakeful.app.sensors import SensorInfo
 from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
+from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.threads import in_thread
-from wakeful.cognition.types.errors import InvalidInput
 
 router = APIRouter(prefix="/api", tags=["the user's own settings"])
 

@@ -14,9 +14,9 @@ from wakeful.graphs.deliberation.graph import deliberate
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.runs import Update
-from wakeful.tools.sensors.own import with_own
 from wakeful.tools.base import Situation
 from wakeful.tools.executor import run_call
+from wakeful.tools.sensors.own import with_own
 
 
 def execute(state: State, deps: Dependencies) -> Update:
