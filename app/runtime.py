@@ -125,7 +125,7 @@ class Runtime:
         return self.has_model and any(known.name == tool for known in self.list_tools())
 
     def dependencies(self, user: str | None) -> Dependencies:
-        """They are cached for as long as a `Mind` of that user is alive. The user's zone and sensors are read afresh."""
+        """They are cached while a `Mind` of that user is alive. The user's zone and sensors are read afresh."""
         user = accept_name(self.settings.user if user is None else user, "user")
         deps = self._in_use.get(user) or self._in_use.setdefault(user, self._assemble(user))
         deps.stores.scope.cache.clear()

@@ -15,7 +15,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_text
 from wakeful.graphs.heartbeat.sensors import try_out
 from wakeful.memory.db.digests import digest
-from wakeful.memory.maintenance.admin import accept_path
+from wakeful.memory.maintenance.files import PathLike, accept_path
 from wakeful.tools.secret_urls import masked
 from wakeful.tools.sensors.base import AnySensor
 from wakeful.tools.sensors.feed import Feed
@@ -23,7 +23,6 @@ from wakeful.tools.sensors.own import own_sensors
 from wakeful.tools.sensors.registry import builtin_sensors
 from wakeful.tools.sensors.settings import SensorSettings
 
-PathLike = str | os.PathLike[str]
 
 
 class SensorInfo(Frozen):

@@ -68,7 +68,7 @@ class State:
         self.set_value(name, marked)
 
     def set_zone(self, zone: ZoneInfo | None) -> None:
-        self._set(TIMEZONE, zone and zone.key)
+        self.set_value(TIMEZONE, zone and zone.key)
 
     def habituation(self, texts: Iterable[str]) -> dict[str, float]:
         """How much each of these background texts is damped for having repeated, from 0 to 1."""
