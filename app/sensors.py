@@ -1,7 +1,6 @@
 """`mind.sensors`: what is watched for one user."""
 
 import builtins
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -22,7 +21,6 @@ from wakeful.tools.sensors.feed import Feed
 from wakeful.tools.sensors.own import own_sensors
 from wakeful.tools.sensors.registry import builtin_sensors
 from wakeful.tools.sensors.settings import SensorSettings
-
 
 
 class SensorInfo(Frozen):

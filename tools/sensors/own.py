@@ -3,7 +3,6 @@
 Each is stored as `SensorSettings` that hold just that sensor.
 """
 
-
 from wakeful.memory.stores.connections import Connections
 from wakeful.tools.sensors.settings import SensorSettings
 
