@@ -4,7 +4,7 @@ import re
 
 from wakeful.cognition.language.dates import WEEKDAYS
 from wakeful.cognition.language.tasks import TO_DO_LIST
-from wakeful.cognition.language.words import caseless, is_question, sentences
+from wakeful.cognition.language.words import QUESTION_MARKS, caseless, is_question, sentences
 
 _I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
 _IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
@@ -52,6 +52,12 @@ _BEFORE_NOW = caseless(
     rf"the other day)\b|^(?:[-*•] )?(?:(?:on )?(?:{'|'.join(WEEKDAYS)})\b|on (?:the |\w+ )?\d)|"
     rf"\bI (?:sent|\w*mailed|forwarded|posted|texted|messaged|saved)\b.* on (?:{'|'.join(WEEKDAYS)}|\d)"
 )
+_DECLINES = caseless(
+    r"\b(?:can't|cannot|couldn't|could not|unable|not able|no (?:reminder|timer|alarm|job)|in the past|already passed|"
+    r"(?:tell me|let me know|say|give me) (?:when|what|which|an? (?:day|date|time)|the (?:day|date|time)))\b|"
+    r"(?:\bnot|n't)(?: \w+){0,2} (?:set|schedul|creat|add|remind)|\bI have(?: not|n't)\W*$"
+)
+_SMALL_TALK = caseless(r"\b(?:any|some)thing else\b|\bwhat else\b|, ok(?:ay)?\?")
 _SHORT = 5
 _ASKS_FOR_A_DEED = caseless(
     r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|put|mark|tick|cancel|delete|remove|save|"
@@ -70,6 +76,18 @@ def promises(draft: str) -> list[tuple[str, str]]:
             else:
                 found += [(kind, sentence) for kind, form in _DEEDS.items() if form.search(sentence)]
     return found
+
+
+def asks_or_declines(draft: str) -> bool:
+    """Whether a reply to a request for a reminder asks what it needs to know, or says that none was set."""
+    said = sentences(draft[:10_000].replace("’", "'"))
+    return any(
+        _DECLINES.search(each) or (each.endswith(QUESTION_MARKS) and not _SMALL_TALK.search(each)) for each in said
+    )
+
+
+def says_it_stands(draft: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:already|still|existing)\b", draft))
 
 
 def speaks_of_the_past(claim: str, message: str) -> bool:

@@ -15,6 +15,7 @@ from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.trace import Draft
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.state import State
+from wakeful.graphs.cycle.unset_reminders import UNSET, is_left_unset
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
@@ -43,6 +44,8 @@ def check(rules: Sequence[Rule], state: State, deps: Dependencies) -> list[Verdi
         *_check_promises(draft, state, deps),
         *_check_keeping(draft, state, deps),
     ]
+    if not any(verdict.rule == UNSET.rule for verdict in failures(verdicts)) and is_left_unset(state, deps):
+        verdicts.append(UNSET)
     judged = [rule for rule in rules if rule.judged]
     if judged and deps.settings.rules.judge and deps.gateway.serves("judge"):
         verdicts += _judge(draft, judged, state.message.text, deps)

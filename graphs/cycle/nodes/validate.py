@@ -4,6 +4,7 @@ from wakeful.cognition.rules.verdicts import Verdict
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.checks import check, rules_in_force, with_verdicts
 from wakeful.graphs.cycle.state import State
+from wakeful.graphs.cycle.unset_reminders import with_admission
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 
@@ -14,7 +15,10 @@ def validate(state: State, deps: Dependencies) -> Update:
     if _chose_silence(state):
         return {"draft": "", "intent": "silence", "verdicts": []}
     rules = rules_in_force(state, deps)
-    return {"rules": rules, **with_verdicts(state, check(rules, state, deps) if state.draft else [_EMPTY])}
+    admitted = with_admission(state.after({"rules": rules}), deps)
+    state = state.after(admitted)
+    verdicts = check(rules, state, deps) if state.draft else [_EMPTY]
+    return {"rules": rules, **admitted, **with_verdicts(state, verdicts)}
 
 
 def _chose_silence(state: State) -> bool:

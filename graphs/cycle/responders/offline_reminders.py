@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from wakeful.cognition.language.reminders import Wish
-from wakeful.cognition.language.times import read_schedule
+from wakeful.cognition.language.reminders import read_wish
+from wakeful.cognition.language.wishes import NO_TEXT, NONE_SET, Wish
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.records import Record
@@ -13,11 +13,38 @@ from wakeful.memory.stores.outbox import Outbox
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.timers import TimerBook
 
+NEEDS_A_MODEL = (
+    f"{NONE_SET} That is a job, and a job needs a language model to do the work each time. Run `wakeful init` to "
+    'choose one. Without one I can only repeat your own words: "remind me every morning to look at my calendar".'
+)
+_MOST_QUESTIONS = 4
+
+
+def wish_in(message: Record, stores: Stores) -> Wish | None:
+    """What the message asks about reminders, by itself or as the answer to a question about a reminder's time."""
+    wish = read_wish(message.text)
+    if wish and wish.kind != "change" and wish.text != NO_TEXT:
+        return wish
+    *earlier, _ = stores.memory.history(message.thread or "main", 2 * _MOST_QUESTIONS + 1) or [message]
+    said = [message.text]
+    while earlier[1:] and earlier.pop().text.startswith(NONE_SET) and earlier[-1].trust == "user":
+        asked = read_wish(text := earlier.pop().text)
+        if asked and asked.kind in ("set", "snooze"):
+            for answer in said:
+                asked = asked and asked.answered(answer)
+            return asked or wish
+        said.insert(0, text)
+    return wish
+
 
 def grant(wish: Wish, message: Record, stores: Stores) -> str:
     """Do what the user asked about reminders, and return the reply."""
     if wish.kind == "list":
         return _listing(stores.timers.read())
+    if wish.kind == "job":
+        return NEEDS_A_MODEL
+    if wish.kind == "change":
+        return f"I changed nothing. Cancel the reminder, and set a new one.\n{_listing(stores.timers.read())}"
     if wish.kind == "cancel":
         return _cancel(wish, stores.timers, stores.outbox)
     if wish.kind != "snooze":
@@ -44,15 +71,13 @@ def _cancel(wish: Wish, book: TimerBook, outbox: Outbox) -> str:
 
 
 def _set(text: str, wish: Wish, message: Record, stores: Stores) -> str:
-    if not wish.when:
-        return 'I set no reminder. Say when, such as "in 2 hours" or "tomorrow at 9am".'
     try:
-        schedule = read_schedule(wish.when, stores.scope.now())
+        schedule = wish.schedule(stores.scope.now())
         timer = _set_before(message, stores.timers.read(), stores.records) or stores.timers.add(
             text, schedule, unless=wish.unless, thread=message.thread or "main", sources=[message.id]
         )
     except InvalidInput as error:
-        return f"I set no reminder. {error}"
+        return f"{NONE_SET} {error}"
     return timer.confirmation
 
 

@@ -51,8 +51,6 @@ def test_plain_words_set_a_reminder_with_no_model(open_mind, message, text, due)
     [
         ("Remind me to call Bo", "Say when"),
         ("Remind me to wish mum good night", "Say when"),
-        ("Remind me to pay rent on the 15th at 9am", "Cannot read"),
-        ("Remind me to call Bo tomorrow about the invoice at 4pm", "Cannot read"),
         ("Remind me to take pills at 8am and 8pm", "Cannot read"),
         ("Remind me to leave 10 minutes before 5pm", "Cannot read"),
         ("Remind me tomorrow that the meeting is at 8am", "Cannot read"),

@@ -1,0 +1,117 @@
+"""What a user wishes done about reminders, and how an answer to a question completes it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from wakeful.cognition.language.time_phrases import (
+    PART,
+    find_pieces,
+    joined,
+    whole_phrase,
+)
+from wakeful.cognition.language.time_values import weekdays
+from wakeful.cognition.language.times import ZONED, read_schedule
+from wakeful.cognition.language.words import caseless
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.schedules import Schedule
+
+NONE_SET = "I set no reminder."
+NO_TEXT = "You asked to be reminded"
+MAX_CHARACTERS = 1000
+POLITE = (
+    r"(?:(?:hey|hi|ok|okay|oh|so|and|also|then|just|please|pls|plz|(?:can|could|would|will) (?:you|u)|"
+    r"i(?:'d like| need| want) you to|(?:remember|be sure|don'?t forget) to)[,! ]+)*"
+)
+_THANKS = caseless(r"(?:[,.!? ]+(?:please|pls|plz|thanks?(?: you)?|thx|ty|cheers|ok|will you|would you))*[,.!? ]*$")
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Words of time that were not used."""
+
+    aspect: str
+    """What an answer must give to settle it: as `Piece.aspect`, or "event" for a day or an hour."""
+    words: str
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A parsed request about reminders. A "job" asks for work to be done later, which needs a model."""
+
+    kind: Literal["set", "snooze", "cancel", "change", "list", "job"]
+    text: str = ""
+    phrase: str = ""
+    """The words that give its time."""
+    doubts: Sequence[Doubt] = ()
+    unless: str | None = None
+    is_certain: bool = True
+    """False if it may be a question about memory, as "remind me about the lease" may."""
+
+    @property
+    def when(self) -> str:
+        """All its words of time. While there are doubts, `read_schedule` refuses them."""
+        return " … ".join([self.phrase, *(doubt.words for doubt in self.doubts)]).strip()
+
+    @property
+    def names_all(self) -> bool:
+        return self.text.lower() in ("all", "all my")
+
+    @property
+    def names_the_last(self) -> bool:
+        return self.text.lower() in ("that", "this")
+
+    def schedule(self, now: datetime) -> Schedule:
+        """Raises `InvalidInput` with a question for the user."""
+        if zoned := ZONED.search(self.when):
+            raise InvalidInput(f'"{zoned[0]}" names a zone. What time is that in your own, {now.tzinfo}?')
+        if self.doubts:
+            unread = ", ".join(f'"{doubt.words}"' for doubt in self.doubts[:3])
+            raise InvalidInput(f"Cannot read {unread} as part of its time. Say when: on which day, and at what time?")
+        if not self.phrase:
+            raise InvalidInput('Say when, such as "in 2 hours" or "tomorrow at 9am". When should it come?')
+        schedule = read_schedule(self.phrase, now)
+        # A program means one thing by these, but people differ.
+        if (day := re.search(r"next \w+day", self.phrase)) and weekdays(day[0])[0] > now.weekday():
+            raise InvalidInput(f'Is "{day[0]}" this week or next week?')
+        clock = re.fullmatch(r"(?:at |by )?([7-9]|1[01]):(\d\d)", self.phrase)
+        if clock and (int(clock[1]), int(clock[2])) <= (now.hour, now.minute) < (int(clock[1]) + 12, int(clock[2])):
+            raise InvalidInput(f'"{self.phrase}" could be morning or evening. Is it am or pm?')
+        return schedule
+
+    def answered(self, message: str) -> "Wish | None":
+        """With the time that the message gives in place of what was unclear. None if the message is no such answer."""
+        said = re.sub(
+            rf"(?i)^{POLITE}(?:(?:um+|no|sorry|i meant?|make it|let's say|say|it's|remind me)[, ]+)*",
+            "",
+            tidy(message),
+        )
+        asked = find_pieces(self.phrase.split())
+        if half := re.fullmatch(rf"(?i)([ap])\.?m|(?:in )?(?:the )?({PART})", said):
+            hours = "".join(piece.text for piece in asked if piece.kind == "clock")
+            if hours[-1:].isdigit():
+                said = f"{hours}{half[1]}m" if half[1] else f"{hours} in the {half[2]}"
+        said = {"once": "just once"}.get(said.lower(), f"at {said}" if re.fullmatch(r"\d\d?", said) else said)
+        if not (given := whole_phrase(said)):
+            return None
+        kinds, aspects = {piece.kind for piece in given}, {piece.aspect for piece in given}
+        if kinds == {"week"}:  # "next week" says which Friday
+            asked, aspects = [replace(each, text=each.text.replace("next ", "")) for each in asked], set()
+        elif "offset" in kinds and not re.search("day|week|night|month|year", said):
+            aspects |= {"hour"}
+        if "repeat" in aspects:
+            aspects |= {"day"} if any(piece.kind in ("near", "offset") for piece in asked) else set()
+        if {"day", "hour"} <= aspects or {"repeat", "hour"} <= aspects:  # a whole time is meant as it stands
+            kept = [piece for piece in asked if piece.aspect == "limit" and "repeat" in aspects - {"limit"}]
+            return replace(self, phrase=joined([*given, *kept * ("limit" not in aspects)]), doubts=())
+        kept = [each for each in asked if each.aspect not in aspects or (each.kind, kinds) == ("week", {"weekdays"})]
+        settled = aspects | ({"event"} if aspects & {"day", "hour"} else set())
+        doubts = [doubt for doubt in self.doubts if doubt.aspect not in settled]
+        return replace(self, phrase=joined([*kept, *given]), doubts=doubts)
+
+
+def tidy(message: str) -> str:
+    said = " ".join(message[: MAX_CHARACTERS * 2].replace("’", "'").split())
+    return said[:-60] + _THANKS.sub("", said[-60:])
