@@ -19,7 +19,8 @@ from wakeful.cognition.language.words import caseless
 _ASK = caseless(
     rf"\b{POLITE}(?:(?P<remind>(?:re?m[ia]?n?d|remi[dn]n?|rmeind|remine?d|reminder) (?:me|us)\b)|"
     r"(?P<forget>(?:don'?t|do not) let (?:me|us) forget\b)|"
-    r"(?P<ping>(?:ping|nudge|alert|notify|buzz|poke|nag|bug|warn) (?:me|us)\b|wake (?:me|us)(?: up)?\b)|"
+    r"(?P<ping>(?:ping|nudge|alert|notify|buzz|poke|nag|bug|warn) (?:me|us)\b|wake (?:me|us)(?: up)?\b|"
+    r"(?:give|send|drop|shoot) (?:me|us) an? (?:\w+ )?(?:nudge|ping|shout|buzz|poke|prod|heads.up|notification)\b)|"
     r"(?P<set>(?:(?:set(?: up| me)?|add|make|create|schedule|put(?: in)?|start|(?:give|send) me|i need|i want|"
     r"i'd like|(?:can|could) i (?:get|have)) (?:an? |another )?"
     r"(?P<sort>(?:[\w-]+ ){0,2}?)|new |^)(?:reminder|timer|alarm)\b)|"
@@ -53,6 +54,9 @@ _NEEDS_LOOKING_UP = caseless(
     r"calendar|schedule|summary|briefing|tasks|to-?do list)\b(?: (?:of|for|in)\b.*)?$"
 )
 _FOREIGN = caseless(r"提醒我|\berinnere? mich|\brecu[eé]rdame|\brappelle[- ]moi|\bricordami|\blembre-me|\bнапомни")
+_HINT = caseless(
+    r"\b(?:remind(?:er|ing|ed)?|nudge|(?:ping|prod|prompt|call|ring) me|get me up)\b(?! (?:me|us) (?:of|wh|how))"
+)
 _SECOND_REQUEST = caseless(r"\b(?:and|also|then)\W+remind me\b.*")
 _ENDS_A_CLAUSE = " ,.;:!?-\u2013—"
 
@@ -61,7 +65,14 @@ def read_request(said: str) -> Wish | None:
     if _FOREIGN.search(said):
         return Wish("set", said, is_certain=False)
     requests = (_reminder(said, ask) for ask in _ASK.finditer(said))
-    return next(filter(None, requests), None) or (Wish("job") if _asks_for_work(said) else None)
+    if wish := next(filter(None, requests), None):
+        return wish
+    if _asks_for_work(said):
+        return Wish("job")
+    hint = _HINT.search(said)
+    if hint and not _NOT_ASKED.search(said[: hint.start()]) and not is_question(said.rstrip("?")):
+        return Wish("unknown") if find_pieces(said.split()) else None
+    return None
 
 
 def _reminder(said: str, ask: re.Match[str]) -> Wish | None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from wakeful.cognition.language.dates import MONTHS, WEEKDAYS
-from wakeful.cognition.language.time_phrases import PART, Piece, find_pieces, spelled
+from wakeful.cognition.language.numbers import NUMBER
+from wakeful.cognition.language.time_phrases import ORDINAL, PART, Piece, find_pieces, spelled
 from wakeful.cognition.language.wishes import Doubt
 from wakeful.cognition.language.words import caseless, vocabulary
 
@@ -31,7 +32,8 @@ _STRAYS = {
 _STRAY = re.compile(r"(?<![\w'-])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _STRAYS.items()) + r")\b")
 _OWNERS = vocabulary("the a an my your our his their its good for about of re to last")
 """A time after one of these belongs to the text: "the Sunday Times", "a table for 8pm"."""
-_LEADS_ON = vocabulary("before after from until since than past not early late mid next every is are was due it's")
+_LEADS_ON = vocabulary("before after from until since than past not early late mid next every was due it's")
+_QUALIFIES = re.compile(rf"{NUMBER}|{ORDINAL}|other|most|some|few|several|all|both|odd|even|one|final")
 _ADDS = vocabulary("and or then again also plus")
 _GOES_ON = vocabulary("about to so because and re with as")
 _WEAK = re.compile(
@@ -66,9 +68,10 @@ def split(text: str, front: Sequence[Piece], *, is_statement: bool, is_context: 
     used = {place for piece in from_text for place in range(piece.start, piece.end)}
     left = [piece for piece in found if piece not in from_text]
     gone = used | {place for piece in taken[len(front) :] for place in range(piece.start, piece.end)}
+    masked = ["|" if place in gone else word for place, word in enumerate(plain)]
     doubts = [
         Doubt(aspect, " ".join(words[start:end]).rstrip(",.!?;:"))
-        for aspect, start, end in _mentions(left, [("|" if n in gone else word) for n, word in enumerate(plain)])
+        for aspect, start, end in sorted(_mentions(left, masked), key=lambda mention: mention[1])
         if _matters(aspect, plain, (start, end), front, taken, is_statement=is_statement and not is_context)
     ]
     kept = words if is_statement else [word for place, word in enumerate(words) if place not in used]
@@ -95,10 +98,11 @@ def _is_followed_by_a_time(piece: Piece, pieces: Sequence[Piece]) -> bool:
 def _is_free(phrase: Sequence[Piece], words: Sequence[str], plain: Sequence[str]) -> bool:
     """Whether the phrase could be lifted out of the text."""
     start, end = phrase[0].start, phrase[-1].end
-    is_led = start and words[start - 1][-1].isalpha() and plain[start - 1] in _OWNERS | _LEADS_ON | _ADDS
-    return not (is_led and plain[start - 1] not in ("is", "are")) and (
-        end == len(words) or words[end - 1][-1] in ",.;!?" or plain[end] in _GOES_ON or not start
-    )
+    before = plain[start - 1] if start and words[start - 1][-1].isalnum() else ""
+    is_bare = phrase[0].kind == "weekdays" and not phrase[0].text.startswith(("on ", "by ", "next ", "this "))
+    if before in _OWNERS | _LEADS_ON | _ADDS or (is_bare and _QUALIFIES.fullmatch(before)):
+        return False
+    return not start or end == len(words) or words[end - 1][-1] in ",.;!?" or plain[end] in _GOES_ON
 
 
 def _completes(phrase: Sequence[Piece], taken: Sequence[Piece], *, is_statement: bool) -> bool:

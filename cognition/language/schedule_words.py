@@ -24,7 +24,7 @@ def in_words(interval: timedelta) -> str:
 
 
 def cron_in_words(cron: CronSim) -> str:
-    words = cron.explain().replace("Monday through Friday", "weekdays")
+    words = cron.explain().replace("Monday through Friday", "weekdays").replace(", and ", " and ")
     words = re.sub(r"\b(\d+)th\b", lambda number: _numbered(int(number[1])), words)  # it writes "31th"
     if found := re.fullmatch(r"At ([\d:, ]+(?:and [\d:]+)?) (every day|on .+)", words):
         days = re.sub(r"^on (?=[A-Z][a-z]+day)", "every ", found[2]).replace("on weekdays", "every weekday")

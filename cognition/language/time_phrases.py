@@ -89,15 +89,16 @@ _KINDS = {
     "count": rf"(?:for )?{NUMBER} times(?: in (?:all|total))?|twice|\d+x|x\d+",
     "every": rf"every(?: other)?(?= (?:{_DAY_NAME}|{PART}|{MONTH}|\d|second|last))",
     "starting": r"(?:starting|beginning)(?: from)?|from(?= (?:tomorrow|today|next))",
-    "offset": rf"(?:in|after) (?:about |like |around )?{DURATION}(?: from now|'? time)?|{DURATION} (?:from now|ago)|"
+    "offset": rf"(?:in|after) (?:about |like |around )?{DURATION}(?: from now|'? time| or so)?|{DURATION} (?:from now|ago)|"
     r"in \d\d?(?= (?:to|about)\b|$)",
-    "shift": rf"{DURATION} from(?= (?:today|tomorrow|{WEEKDAY}))|a week(?= (?:today|tomorrow|on {WEEKDAY}))",
+    "shift": rf"{DURATION} from(?= (?:today|tomorrow|{WEEKDAY}))|a week(?= (?:today|tomorrow|on {WEEKDAY}))|"
+    rf"(?:{DURATION}|the day) before(?= (?:{_DATE}|{WEEKDAY}\b))",
     "nth": rf"(?:on )?(?:the )?(?:{ORDINAL}|last) (?:{_DAY_NAME}{_OF_MONTH}|{WEEKDAY}(?: (?:of|in) {MONTH})?)",
     "date": rf"(?:on |by )?(?:{_DATE})",
     "monthday": rf"(?:on |by )?(?:the )?(?:{ORDINAL}|last day)(?:{_AND}(?:the )?(?:{ORDINAL}|last day))*(?: day)?"
     rf"{_OF_MONTH}?|(?:at |by )?(?:the )?(?:end|start|beginning){_OF_MONTH}",
     "near": rf"(?:by |later )?(?:{_NEAR})",
-    "week": r"(?:this|next) (?:week|month|year)",
+    "week": rf"(?:this|next) (?:week|month|year)|(?:in|during|throughout) {MONTH}(?! \d)",
     "weekdays": rf"(?:on |by )?(?:this coming |next |this )?(?:{_DAY_NAMES})",
     "clock": rf"(?:(?:at |by )?(?:around |about )?{_CLOCK}|at {_ANY_CLOCK}(?! {MONTH}\b))"
     rf"(?:(?:, {_CLOCK})*,? and (?:at )?{_CLOCK})?(?: sharp)?",

@@ -149,8 +149,10 @@ def days_meant(kind: str, said: str, today: date) -> list[date]:
 
 
 def days_within(said: str, today: date) -> list[date]:
-    """All the days of "next week", "this month" or "next year"."""
-    if "week" in said:
+    """All the days of "next week", "this month", "in April" or "next year"."""
+    if month := month_in(said):
+        first, step = date(today.year + (month < today.month), month, 1), relativedelta(months=1)
+    elif "week" in said:
         first, step = today - timedelta(days=today.weekday()), relativedelta(weeks=1)
     elif "month" in said:
         first, step = today.replace(day=1), relativedelta(months=1)

@@ -15,6 +15,7 @@ ZONED = re.compile(
     r"(?:[A-Z]{1,2}[SD]?T|(?i:utc|gmt|bst|ces?t|[ecmp][sd]t|"
     r"eastern|pacific|central|(?!in |on |every )(?:\w+ ){1,2}time(?= to\b|\W*$)))\b"
 )
+_IMPLIES_REPEATS = r"nth:.* the month|span:for the next .*days"
 _MAX_CHARACTERS = 300
 _HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
 
@@ -73,7 +74,7 @@ def _by_kind(pieces: list[Piece]) -> dict[str, str]:
 def _repeats(pieces: list[Piece]) -> bool:
     if any(piece.text.endswith(" once") for piece in pieces):
         return False
-    if any(piece.repeats or (piece.kind == "nth" and "the month" in piece.text) for piece in pieces):
+    if any(piece.repeats or re.match(_IMPLIES_REPEATS, f"{piece.kind}:{piece.text}") for piece in pieces):
         return True
     if any(re.search(r"(?:\d..|day) of the month", piece.text) for piece in pieces):
         raise Unclear("is that just once, or every month?")
@@ -130,7 +131,11 @@ def _days(parts: dict[str, str], today: date) -> list[date]:
         raise Unclear("it names two days. Which one is it?")
     if "week" in parts and kinds == ["weekdays"] and "week" not in parts["week"]:
         raise Unclear("which date is that?")
-    return [days[0] + length(parts["shift"])] if "shift" in parts else days
+    if shift := parts.get("shift"):
+        if re.search("min|hour|hr|sec", shift):
+            raise Unclear("at what time is that?")
+        return [day + length(shift.replace("the day", "1 day")) * (-1 if "before" in shift else 1) for day in days]
+    return days
 
 
 def _agrees(day: date, kind: str, others: list[date]) -> bool:

@@ -39,9 +39,12 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Wish:
-    """A parsed request about reminders. A "job" asks for work to be done later, which needs a model."""
+    """A parsed request about reminders.
 
-    kind: Literal["set", "snooze", "cancel", "change", "list", "job"]
+    A "job" asks for work to be done later, which needs a model. An "unknown" one only sounds like a request.
+    """
+
+    kind: Literal["set", "snooze", "cancel", "change", "list", "job", "unknown"]
     text: str = ""
     phrase: str = ""
     """The words that give its time."""

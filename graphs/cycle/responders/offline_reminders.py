@@ -17,6 +17,7 @@ NEEDS_A_MODEL = (
     f"{NONE_SET} That is a job, and a job needs a language model to do the work each time. Run `wakeful init` to "
     'choose one. Without one I can only repeat your own words: "remind me every morning to look at my calendar".'
 )
+HOW_TO_ASK = f'{NONE_SET} If you want one, write it like "remind me tomorrow at 9am to call Bo".'
 _MOST_QUESTIONS = 4
 
 
@@ -41,8 +42,8 @@ def grant(wish: Wish, message: Record, stores: Stores) -> str:
     """Do what the user asked about reminders, and return the reply."""
     if wish.kind == "list":
         return _listing(stores.timers.read())
-    if wish.kind == "job":
-        return NEEDS_A_MODEL
+    if wish.kind in ("job", "unknown"):
+        return NEEDS_A_MODEL if wish.kind == "job" else HOW_TO_ASK
     if wish.kind == "change":
         return f"I changed nothing. Cancel the reminder, and set a new one.\n{_listing(stores.timers.read())}"
     if wish.kind == "cancel":
