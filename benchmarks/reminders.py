@@ -4,6 +4,9 @@ Usage: python benchmarks/reminders.py
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,27 +20,30 @@ from wakeful.testing import FakeClock
 NOW = datetime(2027, 3, 10, 14, 20, tzinfo=ZoneInfo("Europe/Berlin"))
 
 
-def fired(mind: Mind, clock: FakeClock, most: int) -> list[str]:
+def is_right(text: str, times: Iterator[datetime], words: str, first: str = "", total: int | str = 1) -> bool:
+    """The last three arguments are a case's."""
+    expected = first.split(", ")
+    most = len(expected) + 1 if isinstance(total, str) else total + 1
+    found = [f"{due:%Y-%m-%d %H:%M}".removeprefix("2027-") for due in islice(times, most)]
+    return words in text and found[: len(expected)] == expected and len(found) == (most if total == "..." else total)
+
+
+def fired(mind: Mind, clock: FakeClock) -> Iterator[datetime]:
     """When the timers come, as the clock moves from each to the next."""
-    times = []
-    while len(times) < most and (timers := mind.timers.list()):
+    while timers := mind.timers.list():
         clock.now = timers[0].due
-        times += [f"{clock.now:%Y-%m-%d %H:%M}".removeprefix("2027-") for _ in mind.runtime.fire_timers(mind.user)]
-    return times
+        yield from (clock.now for _ in mind.runtime.fire_timers(mind.user))
 
 
-def outcome(mind: Mind, clock: FakeClock, message: str, words: str, first: str = "", total: int | str = 1) -> str:
+def outcome(mind: Mind, clock: FakeClock, message: str, *expected: Any) -> str:
     clock.now = NOW
     reply = mind.ask(message, thread=message).text
     if not (timers := mind.timers.list()):
         return "asked" if "I set no reminder" in reply else "wrong"
-    expected = first.split(", ")
-    times = fired(mind, clock, len(expected) if isinstance(total, str) else total)
-    left = mind.timers.list()
-    for timer in left:
+    right = is_right(timers[0].text, fired(mind, clock), *expected)
+    for timer in mind.timers.list():
         mind.timers.cancel(timer.id)
-    ends_right = bool(left) if total == "..." else len(times) == total and not left
-    return "right" if ends_right and times[: len(expected)] == expected and words in timers[0].text else "wrong"
+    return "right" if right else "wrong"
 
 
 def main() -> None:

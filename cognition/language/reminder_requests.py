@@ -14,7 +14,7 @@ from wakeful.cognition.language.time_phrases import (
 )
 from wakeful.cognition.language.times import ZONED
 from wakeful.cognition.language.wishes import NO_TEXT, POLITE, Doubt, Wish
-from wakeful.cognition.language.words import caseless
+from wakeful.cognition.language.words import caseless, is_question
 
 _ASK = caseless(
     rf"\b{POLITE}(?:(?P<remind>(?:re?m[ia]?n?d|remi[dn]n?|rmeind|remine?d|reminder) (?:me|us)\b)|"
@@ -48,6 +48,7 @@ _WORK = caseless(
     r"let me know|summari[sz]e|check|look|search|fetch|review|"
     r"(?:i want|i'd like) an? \w* ?(?:brief\w*|summary|digest))\b"
 )
+_DELIVERS = caseless(rf"{POLITE}(?:brief|update|send|quiz|e?mail|text) (?:me|us)\b")
 _WATCH = caseless(rf"{POLITE}(?:let me know|(?:alert|warn|notify) me|tell me(?= only)) (?:only )?(?:if|when)\b(?! you)")
 _NEEDS_LOOKING_UP = caseless(
     r"(?:what|how|which|whether)\b|(?:(?:the|my|today's|a) )?(?:weather|forecast|news|headlines|agenda|"
@@ -67,10 +68,15 @@ def read_request(said: str) -> Wish | None:
     requests = (_reminder(said, ask) for ask in _ASK.finditer(said))
     if wish := next(filter(None, requests), None):
         return wish
-    if _asks_for_work(said):
-        return Wish("job")
+    if job := _job(said):
+        return job
     hint = _HINT.search(said)
-    if hint and not _NOT_ASKED.search(said[: hint.start()]) and not is_question(said.rstrip("?")):
+    if (
+        hint
+        and not _NOT_ASKED.search(said[: hint.start()])
+        and not is_question(said.rstrip("?"))
+        and not _ASKS_MEMORY.match(said, hint.end() + 3)
+    ):
         return Wish("unknown") if find_pieces(said.split()) else None
     return None
 
@@ -87,8 +93,9 @@ def _reminder(said: str, ask: re.Match[str]) -> Wish | None:
     link, text = _linked(rest)
     if ask["tell"] and link != "to":
         return None
-    if _WATCH.match(said, ask.start()) or (link != "to" and front and _NEEDS_LOOKING_UP.match(text)):
-        return Wish("job")
+    repeats = any(piece.repeats for piece in front)
+    if _WATCH.match(said, ask.start()) or (link != "to" and repeats and _NEEDS_LOOKING_UP.match(text)):
+        return Wish("job", is_certain=repeats)
     doubts = []
     may_be_a_time = not (link or ask["forget"] or ask["note"]) and (front or not ask["set"])
     if may_be_a_time and (unread := _UNREAD.match(text)):
@@ -96,17 +103,24 @@ def _reminder(said: str, ask: re.Match[str]) -> Wish | None:
             text[unread.end() :].strip().removeprefix("to "),
             [Doubt(_aspect_of(unread[0]), unread[0].strip())],
         )
-    parts = _in_context(opening.rstrip(_ENDS_A_CLAUSE), text, front, is_statement=link == "that")
+    is_statement = link == "that" or bool(front and link in ("about", "of"))
+    parts = _in_context(opening.rstrip(_ENDS_A_CLAUSE), text, front, is_statement=is_statement)
     doubts += [*parts.doubts, *(Doubt("all", again) for again in _SECOND_REQUEST.findall(text))]
     doubts += [Doubt("hour", zoned) for zoned in ZONED.findall(said)]
-    is_certain = bool(
-        parts.pieces or doubts or link in ("to", ":") or ask["forget"] or ask["ping"] or ask["sort"] is not None
-    )
     if (ask["note"] or link == "of") and not (parts.pieces and (starts_a_clause or front)):
         return None
     if ask["set"] and ask["sort"] is None and not (front or link in ("to", ":")):  # "Alarm bells are ringing"
         return None
-    return Wish("set", parts.text or NO_TEXT, joined(parts.pieces), doubts, is_certain=is_certain)
+    wish = Wish("set", parts.text or NO_TEXT, joined(parts.pieces), doubts)
+    return replace(wish, is_certain=_is_certain(wish, ask, link))
+
+
+def _is_certain(wish: Wish, ask: re.Match[str], link: str) -> bool:
+    """ "Add a timer to this page" and "warn me before you delete it" may well ask for something else."""
+    if ask["note"] or (ask["set"] and ask["sort"] is None):
+        return False
+    is_named = ask["remind"] or ask["forget"] or ask[0].lower().endswith("reminder")
+    return bool(wish.phrase or (is_named and (link == "to" or (wish.doubts and not link))))
 
 
 def _linked(rest: str) -> tuple[str, str]:
@@ -120,9 +134,9 @@ def _linked(rest: str) -> tuple[str, str]:
 def _in_context(opening: str, text: str, front: list[Piece], *, is_statement: bool) -> Split:
     """What comes before the request is its text if it has none. Otherwise it may still hold part of its time."""
     if text.lower() in ("", "it", "that", "this") and opening:
-        return split(opening, front, is_statement=True, is_context=True)
+        return split(opening, front, is_statement=True)
     parts = split(text, front, is_statement=is_statement)
-    earlier = split(opening, parts.pieces, is_statement=True, is_context=True).doubts
+    earlier = split(opening, parts.pieces, is_statement=True).doubts
     return replace(parts, doubts=[*parts.doubts, *earlier])
 
 
@@ -149,14 +163,23 @@ def _aspect_of(unread: str) -> str:
     return "repeat" if "repeat" in aspects else "day" if "day" in aspects else "event"
 
 
-def _asks_for_work(said: str) -> bool:
-    """As "every morning, brief me on my day" does. "Tell me what I do every Monday" does not."""
+def _job(said: str) -> Wish | None:
+    """As "every morning, brief me on my day" is. "Tell me what I do every Monday" is none."""
+    if not (_WORK.search(said) or _WATCH.search(said)):
+        return None
     front, rest = leading_phrase(re.sub(rf"(?i)^{POLITE}", "", said))
-    if _WATCH.match(rest):
-        return True
-    asked = re.split(r"(?i)\b(?:what|which|who|why|how|where|that)\b", rest)[0]
-    repeats = any(piece.text.startswith("every") or piece.kind == "period" for piece in find_pieces(asked.split()))
-    return bool(_WORK.match(rest) and (front or repeats))
+    if not (_WORK.match(rest) or _WATCH.match(rest)):
+        return None
+    words = re.split(r"(?i)\b(?:what|which|who|why|how|where|that)\b", rest)[0].split()
+    repeats = [
+        each
+        for each in find_pieces(words)
+        if each.text.startswith("every") or (each.repeats and each.end == len(words))
+    ]
+    if any(piece.repeats for piece in front) or (repeats and _DELIVERS.match(rest)):
+        return Wish("job")
+    is_later = any(piece.kind in ("clock", "offset") or piece.text == "tomorrow" for piece in front)
+    return Wish("job", is_certain=False) if repeats or is_later or _WATCH.match(rest) else None
 
 
 def _trailing_phrase(text: str) -> tuple[str, list[Piece]]:

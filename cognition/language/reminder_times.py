@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import takewhile
 
 from wakeful.cognition.language.dates import MONTHS, WEEKDAYS
@@ -19,10 +20,11 @@ _STRAYS = {
     r"(?:on|by) (?:the )?\d+\w*(?:[/.-]\d+)*|\d+[/.-]\d+[/.-]\d+|"
     r"christmas|xmas|easter|halloween|thanksgiving|eve|payday|"
     r"(?:in|this) (?:the )?(?:spring|summer|autumn|fall|winter)|"
-    r"on (?:\w+ )?(?:\w+'s )?(?:\w+day|anniversary)|\w*(?:morr?ow|moro)|mañana|demain|morgen|\d+ ?[dw]",
+    r"on (?:\w+ )?(?:\w+'s )?(?:\w+day|anniversary)|\w*(?:morr?ow|moro)|mañana|demain|morgen|"
+    r"tm\w{1,3}|eo[wmy]|in 20\d\d|\d\d?\.\d\d?(?= \||$)|\d+ ?[dw]",
     "hour": rf"{PART}|noon|midnight|o'clock|(?:lunch|dinner|tea|bed) ?time|dawn|dusk|sunrise|sunset|eod|cob|later|soon|"
     r"early|late|(?:at|with|during|over) (?:breakfast|lunch|dinner)|(?:at|around|by) \d+\w*|\d+ ?ish|[ap]m|"
-    r"hours?|hrs?|minutes?|mins?|\d+ ?(?:[ap]m|h|hrs?|mins?)",
+    r"hours?|hrs?|minutes?|mins?|\S*\d ?(?:[ap]m|h|hrs?|mins?)(?:ish)?",
     "event": r"(?<!look )after|before|beforehand|prior|ahead of|in advance|when|whenever|once|as soon as|while",
     "repeat": rf"every|(?:{_DAYS}|weekday|weekend|{PART})s|(?:bi-?|semi-?)\w+ly|alternat\w+|repeat\w*|recurring|"
     r"regularly|again|twice|times (?:a|per)|m-f|mwf",
@@ -35,11 +37,13 @@ _OWNERS = vocabulary("the a an my your our his their its good for about of re to
 _LEADS_ON = vocabulary("before after from until since than past not early late mid next every was due it's")
 _QUALIFIES = re.compile(rf"{NUMBER}|{ORDINAL}|other|most|some|few|several|all|both|odd|even|one|final")
 _ADDS = vocabulary("and or then again also plus")
-_GOES_ON = vocabulary("about to so because and re with as")
+_GOES_ON = vocabulary("about to so because and re with as after before until unless when if")
 _WEAK = re.compile(
     rf"{PART}s?|(?:sun|sat|wed)|(?:\d+(?:st|nd|rd|th)|second)(?: day)?|\d+/\d+|lunch ?time|for .*(?:min|hour|hr|sec).*"
 )
 """Too ordinary to begin a time within a text: "movie night", "run for 30 minutes"."""
+_MAY_BE_TEXT = re.compile(rf"(?:on )?sun|sat|(?:the )?{ORDINAL}|\d+/\d+")
+"""No time if more words follow: "sun cream", "the 2nd floor"."""
 _CLASH = caseless(r"morning.*(?:\d ?p\.?m|\b(?:1[3-9]|2\d):)|(?:afternoon|evening).*\d ?a\.?m")
 _FREQUENT = re.compile(r"hour|min|hr")
 
@@ -51,11 +55,8 @@ class Split:
     doubts: Sequence[Doubt]
 
 
-def split(text: str, front: Sequence[Piece], *, is_statement: bool, is_context: bool = False) -> Split:
-    """`front` is the time that stood beside "remind me". A statement's time may be that of what it tells of.
-
-    Context came before the request, so a day in it may be the reminder's: "I fly on Friday. Remind me at 6am".
-    """
+def split(text: str, front: Sequence[Piece], *, is_statement: bool) -> Split:
+    """`front` is the time that stood beside "remind me". A statement's time may be that of what it tells of."""
     words = text.split()
     plain = [spelled(word).strip(",.!?;:()") for word in words]
     found, taken = find_pieces(words), list(front)
@@ -72,7 +73,7 @@ def split(text: str, front: Sequence[Piece], *, is_statement: bool, is_context: 
     doubts = [
         Doubt(aspect, " ".join(words[start:end]).rstrip(",.!?;:"))
         for aspect, start, end in sorted(_mentions(left, masked), key=lambda mention: mention[1])
-        if _matters(aspect, plain, (start, end), front, taken, is_statement=is_statement and not is_context)
+        if _matters(aspect, plain, (start, end), front, taken, is_statement=is_statement)
     ]
     kept = words if is_statement else [word for place, word in enumerate(words) if place not in used]
     return Split(" ".join(kept).strip(" ,;:-"), taken, doubts)
@@ -143,10 +144,12 @@ def _mentions(left: Sequence[Piece], plain: list[str]) -> Iterator[tuple[str, in
         plain[piece.start : piece.end] = ["|"] * (piece.end - piece.start)
         if piece.text.startswith("for ") and _WEAK.fullmatch(piece.text):
             yield "length", piece.start, piece.end
-        elif not re.fullmatch(
-            r"sun|sat|(?:the )?(?:\d+(?:st|nd|rd|th)|second)|\d+/\d+", piece.text
-        ) or piece.end == len(plain):
+        elif not _MAY_BE_TEXT.fullmatch(piece.text) or plain[piece.end : piece.end + 1] in ([], ["|"]):
             yield "repeat" if piece.repeats else piece.aspect, piece.start, piece.end
+    for place, word in enumerate(plain):
+        alike = [day for day in ("tomorrow", *WEEKDAYS) if day[0] == word[:1] and day not in word]
+        if word.isalpha() and get_close_matches(word, alike, 1, 0.75):  # perhaps a typo
+            yield "day", place, place + 1
     joined = " ".join(word.replace(" ", "_") for word in plain)
     for found in _STRAY.finditer(joined):
         end = joined.count(" ", 0, found.end()) + 1
@@ -180,4 +183,4 @@ def _matters(
         return "hour" not in stated
     if is_owned:
         return aspect not in has and not front and not (aspect == "hour" and not is_last)
-    return aspect not in stated and not (is_statement and aspect == "day" and front)
+    return aspect not in stated

@@ -88,9 +88,9 @@ _KINDS = {
     rf"(?:once|twice|{NUMBER} times) (?:(?:a|an|per|every) {_PERIOD}|daily)|(?:just|only) once",
     "count": rf"(?:for )?{NUMBER} times(?: in (?:all|total))?|twice|\d+x|x\d+",
     "every": rf"every(?: other)?(?= (?:{_DAY_NAME}|{PART}|{MONTH}|\d|second|last))",
-    "starting": r"(?:starting|beginning)(?: from)?|from(?= (?:tomorrow|today|next))",
-    "offset": rf"(?:in|after) (?:about |like |around )?{DURATION}(?: from now|'? time| or so)?|{DURATION} (?:from now|ago)|"
-    r"in \d\d?(?= (?:to|about)\b|$)",
+    "starting": rf"(?:starting|beginning)(?: from)?|from(?= (?:today|tomorrow|next|{_DATE}|{WEEKDAY}\b(?!-| to )))",
+    "offset": rf"(?:in|after) (?:about |like |around )?{DURATION}(?: from now|'? time| or so)?|"
+    rf"{DURATION} (?:from now|ago)|in \d\d?(?= (?:to|about)\b|$)",
     "shift": rf"{DURATION} from(?= (?:today|tomorrow|{WEEKDAY}))|a week(?= (?:today|tomorrow|on {WEEKDAY}))|"
     rf"(?:{DURATION}|the day) before(?= (?:{_DATE}|{WEEKDAY}\b))",
     "nth": rf"(?:on )?(?:the )?(?:{ORDINAL}|last) (?:{_DAY_NAME}{_OF_MONTH}|{WEEKDAY}(?: (?:of|in) {MONTH})?)",
@@ -100,7 +100,7 @@ _KINDS = {
     "near": rf"(?:by |later )?(?:{_NEAR})",
     "week": rf"(?:this|next) (?:week|month|year)|(?:in|during|throughout) {MONTH}(?! \d)",
     "weekdays": rf"(?:on |by )?(?:this coming |next |this )?(?:{_DAY_NAMES})",
-    "clock": rf"(?:(?:at |by )?(?:around |about )?{_CLOCK}|at {_ANY_CLOCK}(?! {MONTH}\b))"
+    "clock": rf"(?:(?:at |by )?(?:around |about )?{_CLOCK}|at {_ANY_CLOCK}(?! {MONTH}\b| to {HOUR}))"
     rf"(?:(?:, {_CLOCK})*,? and (?:at )?{_CLOCK})?(?: sharp)?",
     "part": rf"(?:in the |this |at )?{PART}s?|(?:at )?lunch ?time|1st thing(?: in the morning)?",
 }

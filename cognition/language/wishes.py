@@ -25,6 +25,7 @@ POLITE = (
     r"(?:(?:hey|hi|ok|okay|oh|so|and|also|then|just|please|pls|plz|(?:can|could|would|will) (?:you|u)|"
     r"i(?:'d like| need| want) you to|(?:remember|be sure|don'?t forget) to)[,! ]+)*"
 )
+_OF_THE_EVENING = caseless(r"\b(?:dinner|supper|to bed|bedtime|to sleep|evening|night|tonight)\b")
 _THANKS = caseless(r"(?:[,.!? ]+(?:please|pls|plz|thanks?(?: you)?|thx|ty|cheers|ok|will you|would you))*[,.!? ]*$")
 
 
@@ -33,7 +34,7 @@ class Doubt:
     """Words of time that were not used."""
 
     aspect: str
-    """What an answer must give to settle it: as `Piece.aspect`, or "event" for a day or an hour."""
+    """What an answer must give to settle it: as `Piece.aspect`, or "event" for anything that leaves it with an hour."""
     words: str
 
 
@@ -79,8 +80,7 @@ class Wish:
         # A program means one thing by these, but people differ.
         if (day := re.search(r"next \w+day", self.phrase)) and weekdays(day[0])[0] > now.weekday():
             raise InvalidInput(f'Is "{day[0]}" this week or next week?')
-        clock = re.fullmatch(r"(?:at |by )?([7-9]|1[01]):(\d\d)", self.phrase)
-        if clock and (int(clock[1]), int(clock[2])) <= (now.hour, now.minute) < (int(clock[1]) + 12, int(clock[2])):
+        if _may_be_evening(self.phrase, self.text, now):
             raise InvalidInput(f'"{self.phrase}" could be morning or evening. Is it am or pm?')
         return schedule
 
@@ -110,9 +110,20 @@ class Wish:
             kept = [piece for piece in asked if piece.aspect == "limit" and "repeat" in aspects - {"limit"}]
             return replace(self, phrase=joined([*given, *kept * ("limit" not in aspects)]), doubts=())
         kept = [each for each in asked if each.aspect not in aspects or (each.kind, kinds) == ("week", {"weekdays"})]
-        settled = aspects | ({"event"} if aspects & {"day", "hour"} else set())
+        has_hour = "hour" in aspects or any(piece.aspect == "hour" for piece in kept)
+        settled = aspects | {"event"} if has_hour else aspects
         doubts = [doubt for doubt in self.doubts if doubt.aspect not in settled]
         return replace(self, phrase=joined([*kept, *given]), doubts=doubts)
+
+
+def _may_be_evening(phrase: str, text: str, now: datetime) -> bool:
+    """ "At 7:30" is in the morning, unless that has passed today and the evening has not, or it is about dinner."""
+    clock = re.search(r"\b([7-9]|1[01]):(\d\d)\b(?! ?[ap]\.?m)", phrase)
+    if not clock or re.search(rf"{PART}|\bfrom|between", phrase):
+        return False
+    hour, minute = int(clock[1]), int(clock[2])
+    is_between = (hour, minute) <= (now.hour, now.minute) < (hour + 12, minute)
+    return (is_between and len(whole_phrase(phrase)) == 1) or bool(_OF_THE_EVENING.search(text))
 
 
 def tidy(message: str) -> str:
