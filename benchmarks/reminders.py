@@ -5,11 +5,11 @@ Usage: python benchmarks/reminders.py
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import yaml

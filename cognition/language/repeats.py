@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from wakeful.cognition.language import time_values as values
 from wakeful.cognition.language.numbers import NUMBER, read_number
-from wakeful.cognition.language.time_phrases import find_pieces
+from wakeful.cognition.language.time_phrases import WEEKDAY, find_pieces
 from wakeful.cognition.language.time_values import Unclear
 from wakeful.cognition.types.recurrence import DAYS, MAX_COUNT, read_rule
 from wakeful.cognition.types.schedules import Schedule
@@ -69,6 +69,8 @@ def _by_the_clock(parts: Parts, step: timedelta, now: datetime) -> Schedule:
     """Every so many hours or minutes."""
     if parts.keys() & {"part", "nth", "monthday"} or step % timedelta(minutes=1) or not step:
         raise Unclear('between which times? Say it like "every hour from 9am to 5pm".')
+    if re.fullmatch(rf"(?:on |this )?{WEEKDAY}", parts.get("weekdays", "")) and "every" not in parts:
+        raise Unclear('is that on one day, or each week? Give the date, or say it like "on Fridays".')
     hours = values.clocks(parts.get("clock", ""), parts.get("near", ""))
     if hours[1:] or "times" in parts["period"] or "twice" in parts["period"]:
         raise Unclear("at what time should it start, and how often should it come?")

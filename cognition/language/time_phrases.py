@@ -87,7 +87,7 @@ _KINDS = {
     rf"(?:hour|dai|night|week|fortnight|month|quarter|year)ly|"
     rf"(?:once|twice|{NUMBER} times) (?:(?:a|an|per|every) {_PERIOD}|daily)|(?:just|only) once",
     "count": rf"(?:for )?{NUMBER} times(?: in (?:all|total))?|twice|\d+x|x\d+",
-    "every": rf"every(?: other)?(?= (?:{_DAY_NAME}|{PART}|{MONTH}|\d|second|last))",
+    "every": rf"every(?: other)?(?= (?:{_DAY_NAME}|{PART}|{MONTH}|\d|second \w|last))",
     "starting": rf"(?:starting|beginning)(?: from)?|from(?= (?:today|tomorrow|next|{_DATE}|{WEEKDAY}\b(?!-| to )))",
     "offset": rf"(?:in|after) (?:about |like |around )?{DURATION}(?: from now|'? time| or so)?|"
     rf"{DURATION} (?:from now|ago)|in \d\d?(?= (?:to|about)\b|$)",

@@ -17,7 +17,7 @@ DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 UNITS = {"MINUTELY": "minute", "HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 MAX_COUNT = 10_000
 _RANGES = {
-    "INTERVAL": (1, 10_000),
+    "INTERVAL": (1, 100_000),
     "COUNT": (1, MAX_COUNT),
     "BYSECOND": (0, 59),
     "BYMINUTE": (0, 59),
