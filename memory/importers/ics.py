@@ -101,31 +101,35 @@ def _appointment(event: Any, slots: list[Slot], now: datetime, zone: tzinfo) -> 
     heading += " (tentative)" * (_text(event, "STATUS").upper() == "TENTATIVE")
     description, rules = clip(_text(event, "DESCRIPTION"), DESCRIPTION_TOKENS), _rules(event)
     if rules or len(slots) > 1:
-        first = event["DTSTART"].dt
-        when, timing = _recurrence(event, zone), [first.isoformat(), *(rule.to_ical() for rule in rules)]
+        first, own_zone = event["DTSTART"].dt, getattr(slots[0].start, "tzinfo", None) or zone
+        timing = [first.isoformat(), *(rule.to_ical() for rule in rules)]
+        first = instant(first, own_zone) if isinstance(first, datetime) else first
+        when = _recurrence(first, rules, own_zone, zone)
     else:
         first = slots[0].start
         when, timing = slots[0].describe(zone), [str(slots[0])]
     return Appointment(
         id=identify("appointment", heading, description, *timing),
         text=f"{heading}\nWhen: {when}\n{description}".strip(),
-        start=instant(first, zone) if first.year in YEARS else now,  # Apple dates a birthday with no year 1604
+        start=instant(first, zone) if first.year in YEARS else now,
         slots=slots,
     )
 
 
-def _recurrence(event: Any, zone: tzinfo) -> str:
-    first = event["DTSTART"].dt
+def _recurrence(first: date, rules: Sequence[Any], own_zone: tzinfo, zone: tzinfo) -> str:
+    """A rule keeps the hour of its own zone, which may change its clocks on other days than the user's."""
     how = "repeats"
     with suppress(InvalidInput):  # calendars hold rules that a timer would refuse
-        for rule in _rules(event):
-            start = instant(first, getattr(first, "tzinfo", None) or zone)
-            how = rule_in_words(read_rule(rule.to_ical().decode(), start.tzinfo).completed(start), start)
+        for rule in rules:
+            how = rule_in_words(read_rule(rule.to_ical().decode(), own_zone), instant(first, own_zone))
+            how += f" ({own_zone} time)" * (str(own_zone) != str(zone))
+    if not isinstance(first, datetime):
+        how = how.replace(" at 00:00", "")
     return f"{how}, first on {Slot(first, first).describe(zone)}. Single dates may differ."
 
 
 def _require_readable(event: Any) -> None:
-    if broken := next((name for name, _ in event.errors if name in _TIMES), None):
+    if broken := next((time for name, error in event.errors for time in _TIMES if time in (name or error)), None):
         raise Unreadable(f"its {broken} is not in the ICS format")
     if "DTSTART" not in event:
         raise Unreadable("it has no start")

@@ -14,6 +14,7 @@ from wakeful.tools.base import ToolFailure
 
 Environment = Callable[[], Mapping[str, str]]
 NAMED_PROBLEMS = 5
+EMBEDDED_IN_A_POLL = 1000
 
 
 class Sensor(Protocol):
@@ -67,4 +68,4 @@ def secret(variable: str, environment: Environment) -> str:
 def embed(stores: Stores) -> None:
     """Embed what was stored, since recall runs on keywords only while many records wait."""
     with suppress(EmbedderUnavailable):  # recall says so itself
-        stores.vectors.catch_up(stores.vectors.space())
+        stores.vectors.catch_up(stores.vectors.space(), EMBEDDED_IN_A_POLL)

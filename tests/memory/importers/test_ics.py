@@ -50,6 +50,17 @@ def test_a_series_keeps_its_own_zones_hour_and_its_exceptions():
     ]
 
 
+@pytest.mark.parametrize(
+    ("start", "words"),
+    [
+        ("DTSTART:20270311T170000Z", "every Thursday at 17:00 (UTC time), first on Thu 2027-03-11 18:00"),
+        ("DTSTART;VALUE=DATE:20270311", "every Thursday, first on Thu 2027-03-11, all day"),
+    ],
+)
+def test_a_series_record_says_its_rule_in_words(start, words):
+    assert words in read_ics(ics(event("Yoga", start, "RRULE:FREQ=WEEKLY")), NOW, BERLIN).appointments[0].text
+
+
 def test_a_birthday_with_no_year_recurs():
     assert ("Bo", "Thu 2027-03-11, all day") in read(event("Bo", "DTSTART;VALUE=DATE:16040311", "RRULE:FREQ=YEARLY"))
 
@@ -58,6 +69,7 @@ def test_a_birthday_with_no_year_recurs():
     ("lines", "reason"),
     [
         ("DTSTART:soon", "DTSTART is not in the ICS format"),
+        ("DTSTART:20270311T080000 RRULE=FREQ=DAILY", "RRULE is not in the ICS format"),
         ("LOCATION:Here", "no start"),
         ("DTSTART;TZID=Narnia:20270311T080000", "Narnia, is unknown"),
         ("DTSTART:20270311T080000 RRULE:FREQ=SECONDLY", "more than 24 times a day"),
