@@ -71,6 +71,14 @@ def test_moved_cancelled_and_deleted_events_are_no_longer_current(mind, publish,
     assert "09:00-10:00: Dentist" in prompt_for(mind, "What is on tomorrow?")
 
 
+def test_a_briefing_job_has_the_days_events_as_they_stand_when_it_runs(mind, publish, model, clock):
+    mind.timers.add("Brief me on my day", cron="0 7 * * *", run=True)
+    publish(DENTIST)
+    clock.advance(hours=17)
+    mind.tick()
+    assert ["09:00-10:00: Dentist" in prompt[-1].text for prompt in model.prompts] == [True]
+
+
 def test_an_erased_event_stays_out(mind, publish, prompt_for):
     publish(DENTIST)
     mind.tick()
