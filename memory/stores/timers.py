@@ -1,7 +1,6 @@
 """The stored timers. `mind.timers` is in `reminders.py`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from types import SimpleNamespace
 from typing import Any
@@ -10,6 +9,7 @@ from wakeful.cognition.language.sameness import say_the_same
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
+from wakeful.cognition.types.rescheduling import rescheduled
 from wakeful.cognition.types.schedules import SHORTEST_INTERVAL, Schedule
 from wakeful.cognition.types.timers import ALREADY_SET, LATE_AFTER, Notice, Timer
 from wakeful.cognition.types.trust import Trust
@@ -84,23 +84,11 @@ class TimerBook:
                 self._set(id_, text=_accept(text), trust=trust)
                 self._records.link("timer", id_, sources)
             if schedule is not None:
-                self._set(id_, **_timing(self._moved(row, schedule), row.unless, self._scope.now()))
+                now, due = self._scope.now(), row.due and self._scope.local(row.due)
+                if not (row.unless and schedule.is_relative):  # for a dead-man timer, that is a new length of wait
+                    schedule = rescheduled(self._schedule(row), due, schedule, now)
+                self._set(id_, **_timing(schedule, row.unless, now))
             return self.get(id_)
-
-    def _moved(self, row: Any, new: Schedule) -> Schedule:
-        """A new rule alone keeps the time, and a new time alone keeps the way that the timer repeats."""
-        old, now = self._schedule(row), self._scope.now()
-        if new.rrule and not new.at and "DTSTART" not in new.rrule.upper() and row.due and row.due > now:
-            return replace(new, at=self._scope.local(row.due))
-        if new.describe() or not (new.at and old.describe()) or (row.unless and new.is_relative):
-            return new
-        moved = replace(old, at=new.at, cron=None)
-        if old.cron or moved.first(now) != new.first(now):
-            raise InvalidInput(
-                f"Timer {row.id} repeats {old.describe()}, and one time does not say how it should go on. "
-                'Give its whole schedule, such as "every weekday at 8am".'
-            )
-        return moved
 
     def pause(self, id_: str) -> Timer:
         """A job's run that has begun goes on."""

@@ -189,6 +189,13 @@ def test_reminders_goals_and_status_are_steered_from_the_command_line(open_mind)
     assert ["Long overdue" in wakeful("inbox").stdout for _ in range(2)] == [True, False]
 
 
+def test_a_job_is_set_changed_and_run_from_the_command_line(keywords_only):
+    assert "needs a model" in wakeful("remind", "--run", "Brief me", "--rrule", "FREQ=DAILY").stderr
+    assert "every day at 08:00" in wakeful("timers", "edit", "r1", "--at", "8am").stdout
+    assert "Brief me (job): paused" in wakeful("timers", "pause", "r1").stdout
+    assert "did not run" in wakeful("timers", "run", "r1").stdout
+
+
 def test_tasks_are_kept_from_the_command_line(mind):
     mind.tasks.add("Buy milk", "2020-01-03")
     assert wakeful("tasks", "add", "pay the rent by 2030-01-05").stdout == "t2 pay the rent (due Sat 2030-01-05)\n"

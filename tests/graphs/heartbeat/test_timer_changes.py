@@ -37,6 +37,7 @@ def test_only_timers_that_say_the_same_at_the_same_times_are_one(mind):
     others = [{"text": "Turn the heat off"}, {"at": "at 18:01"}, {"rrule": "FREQ=DAILY"}, {"run": True}]
     for differing in [{}, *others, *others]:
         mind.timers.add(**{"text": "Turn the heat on", "at": "at 18:00", **differing})
+    mind.timers.add("Turn the heat on", cron="0 18 * * *")
     assert len(mind.timers.list()) == 5
 
 
@@ -54,12 +55,17 @@ def test_a_paused_timer_is_off_the_agenda_and_leaves_out_the_times_that_it_misse
 
 
 def test_a_new_time_keeps_the_repetition_and_a_new_rule_keeps_the_time(mind):
-    timer = mind.timers.add("Bins", "2026-01-06T07:00", rrule="FREQ=WEEKLY;BYDAY=TU")
-    assert mind.timers.edit(timer.id, at="2026-01-06T08:00").rrule == timer.rrule
+    def edited(at, **change):
+        timer = mind.timers.edit(mind.timers.add(f"Bins {change}", at).id, **change)
+        return f"{timer.due:%F %R}, {timer.repeats}"
+
+    monthly = "on the 28th of every month at 7am"
+    assert edited("every day at 7am", at="8am") == "2026-01-06 08:00, every day at 08:00"
+    assert edited(monthly, at="2026-01-28T08:00") == "2026-01-28 08:00, every month on the 28th at 08:00"
+    assert edited(monthly, rrule="FREQ=DAILY") == "2026-01-06 07:00, every day at 07:00"
+    assert edited(monthly, rrule="FREQ=WEEKLY") == "2026-01-28 07:00, every Wednesday at 07:00"
     with pytest.raises(InvalidInput, match="whole schedule"):
-        mind.timers.edit(timer.id, "Glass", at="2026-01-07T08:00")
-    changed = mind.timers.edit(timer.id, rrule="FREQ=WEEKLY;BYDAY=WE")
-    assert f"{changed.text} {changed.due:%a %R}" == "Bins Wed 08:00"
+        edited(monthly, at="2026-01-07T08:00")
 
 
 def test_the_model_lists_edits_and_runs_timers_in_any_language(mind, model):
