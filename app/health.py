@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from wakeful.app.addresses import configured_problems
+from wakeful.app.channels.settings import link_to, open_channels
 from wakeful.app.mind import Mind
 from wakeful.app.model_check import Proof, context_on_server, context_problems, prove_model
 from wakeful.cognition.attention.self_state import LOW_BUDGET
@@ -32,6 +33,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         *_servers(mind),
         _embedder(mind),
         *_model(mind, call),
+        *_channels(mind),
         *(_sensor(sensor, mind) for sensor in mind.sensors.built()),
         *(
             Finding(part="notices", status="failed", detail=str(problem))
@@ -66,6 +68,15 @@ def _sensor(sensor: AnySensor, mind: Mind) -> Finding:
     except Exception as error:  # noqa: BLE001 (a boundary: it is the finding)
         return Finding(part="sensor", status="failed", detail=f"{sensor.name}: {explain(error)}")
     return Finding(part="sensor", status="ok", detail=f"{sensor.name}: {found}")
+
+
+def _channels(mind: Mind) -> Iterator[Finding]:
+    try:
+        for channel in open_channels(mind.runtime.settings.telegram):
+            paired = sum(pairing.channel == channel.name for pairing in mind.pairings.list())
+            yield Finding(part="channel", status="ok", detail=f"{link_to(channel)}, paired chats: {paired}")
+    except WakefulError as error:
+        yield Finding(part="channel", status="failed", detail=str(error))
 
 
 def _embedder(mind: Mind) -> Finding:

@@ -90,7 +90,7 @@ class Channel(Protocol):
 
     async def download(self, file: File) -> bytes: ...
 
-    async def pairing_link(self, code: str) -> str:
-        """An address that opens the chat with the bot and sends it the code."""
+    async def link(self, code: str | None) -> str:
+        """An address that opens the chat with the bot, and sends it the pairing code if there is one."""
 
     async def aclose(self) -> None: ...

@@ -73,10 +73,11 @@ class Intake:
         )
         if (status := earlier or approval.status) != "pending":
             return f"That request was already {status}."
-        self._queue(incoming, chat, stores, approval.episode)
+        self._queue(incoming, chat, stores, approval.episode if approval.kind == "call" else None)
         return "Approved." if press.approves else "Rejected."
 
     def _queue(self, incoming: Incoming, chat: Chat, stores: Stores, episode: str | None) -> None:
+        """`episode` is the one whose reply will be its answer."""
         pending = tuple(each.id for each in stores.approvals.pending() if each.thread == THREAD)
         content = Queued(**dict(incoming), pending=pending).model_dump(mode="json")
         stores.chat_messages.add(chat.pairing, self._id(incoming), content, late_reply(episode) if episode else None)

@@ -10,6 +10,7 @@ from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.cycle.approvals import may_be_shown
+from wakeful.graphs.cycle.history import DROPPED, SHORTENED
 from wakeful.graphs.dependencies import Dependencies
 
 _BOUNDARIES = [regex.compile(each) for each in (r"\n\s*\n", r"\n", r"[.!?…]\s|[。！？]", r"\s", r"\X(?=.)")]
@@ -24,12 +25,17 @@ class Part:
 
 
 def of_reply(reply: Reply, deps: Dependencies) -> list[Part]:
+    """Its remarks follow it, but for those on the history, which a thread that never ends would bring all day."""
     asked = [reply.approval] if reply.approval else deps.stores.approvals.pending_proposals(reply.episode)
-    remarks = [Part("\n".join(reply.remarks()))] if reply.remarks() else []
-    if len(asked) == 1 and request_for(asked, asks=False) in reply.text:
-        return [Part(reply.text, asked[0].id), *remarks]
-    said = [Part(reply.text)] if reply.text.strip() and not reply.approval else []
-    return [*said, *remarks, *(of_approval(each, deps) for each in asked)] or [Part("I have nothing to say to that.")]
+    has_request = len(asked) == 1 and request_for(asked, asks=False) in reply.text
+    remarks = (f"Note: {remark}" for remark in reply.remarks() if remark not in (DROPPED, SHORTENED))
+    text = "\n\n".join(["" if reply.approval and not has_request else reply.text, *remarks]).strip()
+    if has_request:
+        return [Part(text, asked[0].id)]
+    return [
+        Part(text if text or asked else "I have nothing to say to that."),
+        *(of_approval(each, deps) for each in asked),
+    ]
 
 
 def of_approval(approval: Approval, deps: Dependencies) -> Part:
@@ -47,11 +53,11 @@ def of_notice(notice: Notice, pairing: str, deps: Dependencies) -> list[Part]:
         return []
     if kind != "approval":
         return [Part(str(notice))]
-    return [
-        of_approval(approval, deps)
-        for approval in stores.approvals.pending()
-        if approval.id == about and not stores.chat_messages.covers(pairing, late_reply(approval.episode))
-    ]
+    approval = next((each for each in stores.approvals.pending() if each.id == about), None)
+    if not approval or stores.chat_messages.covers(pairing, late_reply(approval.episode)):
+        return []
+    request, episode = of_approval(approval, deps), stores.episodes.get(approval.episode)
+    return [Part(f"Job {episode.job}: {request.text}", request.approval) if episode and episode.job else request]
 
 
 def late_reply(episode: str) -> str:

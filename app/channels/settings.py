@@ -1,6 +1,8 @@
-"""The channels' settings, which are read without their libraries, and the list of the channels that are switched on."""
+"""The channels' settings, which are read without their libraries, and opening the channels that are switched on."""
 
+import asyncio
 import re
+from contextlib import aclosing
 
 from pydantic import Field, SecretStr, field_validator
 
@@ -39,3 +41,13 @@ def open_channels(telegram: TelegramSettings) -> list[Channel]:
             "In its folder, run: pip install '.[telegram]'"
         ) from error
     return [Telegram(telegram.token.get_secret_value(), telegram.base_url)]
+
+
+def link_to(channel: Channel, code: str | None = None) -> str:
+    """Ask the channel for its `link`, which also tries its token, and close it."""
+
+    async def ask() -> str:
+        async with aclosing(channel):
+            return await channel.link(code)
+
+    return asyncio.run(ask())

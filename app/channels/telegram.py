@@ -66,9 +66,9 @@ class Telegram:
         with self._errors():
             return bytes(await (await self._bot.get_file(file.id)).download_as_bytearray())
 
-    async def pairing_link(self, code: str) -> str:
+    async def link(self, code: str | None) -> str:
         with self._errors():
-            return f"https://t.me/{(await self._bot.get_me()).username}?start={code}"
+            return f"https://t.me/{(await self._bot.get_me()).username}" + (f"?start={code}" if code else "")
 
     async def aclose(self) -> None:
         await self._request.shutdown()

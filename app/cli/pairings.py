@@ -1,14 +1,11 @@
 """`wakeful pairings`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_list, say
 from wakeful.cognition.types.errors import WakefulError
-
-if TYPE_CHECKING:
-    from wakeful.app.channels.base import Channel
 
 
 def list_pairings(context: typer.Context, as_json: AsJson = False) -> None:
@@ -25,9 +22,7 @@ app = group("Pair a Telegram chat to the user. `wakeful --user NAME pairings` wo
 @app.command()
 def create(context: typer.Context, as_json: AsJson = False) -> None:
     """Make a one-time code. The chat that sends it to the bot speaks as the user, and gets their notices."""
-    import asyncio
-
-    from wakeful.app.channels.settings import open_channels
+    from wakeful.app.channels.settings import link_to, open_channels
 
     mind = open_mind(context)
     channels = [] if as_json else open_channels(mind.runtime.settings.telegram)
@@ -38,7 +33,10 @@ def create(context: typer.Context, as_json: AsJson = False) -> None:
     note(f"Send this code to your bot by {made.expires:%H:%M}, while `wakeful daemon` or `wakeful serve` runs.")
     say(made.code)
     for channel in channels:
-        asyncio.run(_show_link(channel, made.code))
+        try:
+            note(f"Or open {link_to(channel, made.code)}")
+        except WakefulError as error:
+            note(error, "yellow")
     if not channels:
         note("WAKEFUL_TELEGRAM__TOKEN is not set here. The daemon or the service needs it.", "yellow")
 
@@ -48,12 +46,3 @@ def remove(context: typer.Context, pairing: Annotated[str, typer.Argument(help="
     """Unpair a chat at once."""
     open_mind(context).pairings.remove(pairing)
     say(f"Removed {pairing}.")
-
-
-async def _show_link(channel: "Channel", code: str) -> None:
-    try:
-        note(f"Or open {await channel.pairing_link(code)}")
-    except WakefulError as error:
-        note(error, "yellow")
-    finally:
-        await channel.aclose()

@@ -10,6 +10,7 @@ import pytest
 from support.processes import wait_for
 from support.telegram_server import SECRET
 from wakeful import NotFound, SettingsError, create_app
+from wakeful.app.health import examine
 from wakeful.memory.stores import credentials
 
 
@@ -89,6 +90,15 @@ def test_the_service_runs_the_bot_and_manages_pairings(telegram, mind, serve):
     (pairing,) = client.get("/api/pairings").json()["items"]
     assert client.delete(f"/api/pairings/{pairing['id']}").status_code == 204
     assert client.delete(f"/api/pairings/{pairing['id']}").status_code == 404
+
+
+def test_doctor_tries_the_token(telegram, mind):
+    def finding():
+        return next(each.detail for each in examine(mind, call=False) if each.part == "channel")
+
+    assert finding() == "https://t.me/wakeful_test_bot, paired chats: 0"
+    telegram.token = "4242:another"
+    assert "does not accept the token" in finding()
 
 
 def test_a_missing_extra_gives_the_command_that_installs_it(mind, monkeypatch):
