@@ -216,12 +216,12 @@ def test_replicas_on_aegra(block, folder_for_servers, monkeypatch):
         bash(stopping)
 
 
-def test_the_entities_example_prints_what_it_shows(mind, model):
-    mind.memory.ingest([{"text": "Priya does the accounts at Acme"}])
-    model.script("That is Priya.")
-    mind.ask("Who is our bookkeeper at Acme?")
+def test_the_entities_example_prints_what_it_shows(mind):
+    texts = ["Dana Reyes leads Atlas at Acme.", "I asked Dana about Atlas.", "I met Rob Chen.", "I rang Bobby."]
+    mind.memory.ingest([{"text": text} for text in texts])
+    mind.facts.add("Dana Reyes", "employer", "Acme")
     lines = blocks("console")["recall-0"].splitlines()
     printed = bash("\n".join(line[2:] for line in lines if line.startswith("$ ")))
     shown = [line.split() for line in lines if not line.startswith("$ ")]
     assert [line.split() for line in printed.splitlines()][: len(shown)] == shown
-    assert "Priya" in Path("acme.graphml").read_text()
+    assert "Dana Reyes" in Path("acme.graphml").read_text()

@@ -1,13 +1,15 @@
 """`wakeful entities`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wakeful.app.cli.terminal import AsJson, note, open_mind, print_list
 from wakeful.cognition.types.errors import InvalidInput
-from wakeful.memory.entity_graph.entities import Neighbour
+
+if TYPE_CHECKING:
+    from wakeful.memory.entity_graph.entities import Neighbour
 
 _COLUMNS = ["entity", "weight", "records", "learned", "facts"]
 
@@ -43,7 +45,7 @@ def entities(
         print_list(found, as_json, _COLUMNS, map(_row, found), f"Nothing is linked to {wanted}.")
 
 
-def _row(one: Neighbour) -> list[object]:
+def _row(one: "Neighbour") -> list[object]:
     return [
         one.name,
         f"{one.weight:.2f}",

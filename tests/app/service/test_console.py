@@ -132,7 +132,7 @@ def test_spending_and_self_state_are_plotted(mind, clock, api):
 def test_a_crowded_graph_is_cut_down_and_its_names_kept_apart():
     graph = nx.complete_graph([f"name {number}" for number in range(80)])
     for number, (*_, link) in enumerate(graph.edges(data=True)):
-        link.update(weight=number % 10 / 10, records=1, learned=0)
+        link.update(weight=number % 10 / 10, records=1, learned=0, label="")
     layout = lay_out(graph, "name 79")
     assert (len(layout.nodes), layout.left_out) == (MAX_NODES, 80 - MAX_NODES)
     assert sum("name 79" in link.ends for link in layout.links) == MAX_NODES - 1
