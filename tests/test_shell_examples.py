@@ -221,7 +221,7 @@ def test_the_entities_example_prints_what_it_shows(mind):
     mind.memory.ingest([{"text": text} for text in texts])
     mind.facts.add("Dana Reyes", "employer", "Acme")
     lines = blocks("console")["recall-0"].splitlines()
-    printed = bash("\n".join(line[2:] for line in lines if line.startswith("$ ")))
+    printed = bash("\n".join(f"{line[2:]} 2>&1" for line in lines if line.startswith("$ ")))
     shown = [line.split() for line in lines if not line.startswith("$ ")]
     assert [line.split() for line in printed.splitlines()][: len(shown)] == shown
     assert "Dana Reyes" in Path("acme.graphml").read_text()
