@@ -117,14 +117,10 @@ def builtin(
 
 
 def _without_bounds(schema: Any) -> Any:
-    """The schema in fewer tokens. Bounds are enforced when the call arrives, and an optional field may be left out."""
+    """The schema in fewer tokens. Bounds and defaults apply when the call arrives, and a field may be left out."""
     if not isinstance(schema, dict):
         return schema
     if "anyOf" in schema and schema["anyOf"][1:] == [{"type": "null"}]:
         schema = {**schema["anyOf"][0], **{key: value for key, value in schema.items() if key != "anyOf"}}
-    dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern", "minimum", "maximum")
-    return {
-        key: _without_bounds(value)
-        for key, value in schema.items()
-        if key not in dropped and not (key == "default" and not value)
-    }
+    dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern", "minimum", "maximum", "default")
+    return {key: _without_bounds(value) for key, value in schema.items() if key not in dropped}

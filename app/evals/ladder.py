@@ -40,7 +40,7 @@ LADDER = [
     Variant("bare", "bare"),
     Variant("review", "review"),
     Variant("vectors", "vectors"),
-    Variant("memory", "cycle", _OFF, denied=("*_timer", "list_timers", "introspect")),
+    Variant("memory", "cycle", _OFF, denied=("*_timer", "read_list", "introspect")),
     Variant("cycle", "cycle"),
     Variant("heartbeats", "awake"),
 ]

@@ -12,10 +12,10 @@ from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.timers import Timer
 
 _DOES = {
-    "reminds": {"set_timer", "change_timer"},
+    "reminds": {"set_timer"},
     "saved": {"write_note"},
     "cancelled": {"cancel_timer"},
-    "scheduled": {"set_timer", "change_timer"},
+    "scheduled": {"set_timer"},
     "listed or ticked off": {"add_task", "set_task"},
     "sent": set(),
 }

@@ -20,8 +20,9 @@ _WHAT_IT_DOES = {
     "learn_procedure": "keep a skill",
     "add_goal": "take on a goal",
     "set_timer": "set a reminder",
-    "change_timer": "change a timer",
     "cancel_timer": "cancel a reminder",
+    "add_task": "add a task",
+    "set_task": "change a task",
 }
 
 
@@ -51,13 +52,20 @@ def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool
     """What would happen and why it is asked. The arguments stand as code, so that no client renders them."""
     lines = []
     for each in approvals:
-        is_job = each.tool == "set_timer" and each.arguments.get("run")
-        does = "set a job" if is_job else _WHAT_IT_DOES.get(each.tool, f"run {each.tool}")
-        lines.append(f"{REQUEST}{does}: {each.reason}.")
+        lines.append(f"{REQUEST}{_what_it_does(each)}: {each.reason}.")
         if exact and each.arguments:
-            given = (f"{_literal(name)[1:-1]}: {_literal(value)}" for name, value in each.arguments.items())
+            shown = {name: value for name, value in each.arguments.items() if each.kind == "call" or value is not None}
+            given = (f"{_literal(name)[1:-1]}: {_literal(value)}" for name, value in shown.items())
             lines += ["```", *(f"  {line}" for line in given), "```"]
     return "\n".join([*lines, "Shall I go ahead? Answer yes or no."] if asks else lines)
+
+
+def _what_it_does(approval: Approval) -> str:
+    if approval.tool == "set_timer" and approval.arguments.get("id"):
+        return "change a timer"
+    if approval.tool == "set_timer" and approval.arguments.get("run"):
+        return "set a job"
+    return _WHAT_IT_DOES.get(approval.tool, f"run {approval.tool}")
 
 
 def _literal(value: object) -> str:

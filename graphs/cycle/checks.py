@@ -67,9 +67,7 @@ def _check_promises(draft: str, state: State, deps: Dependencies) -> list[Verdic
     stores, checking = deps.stores, deps.settings.rules.promises and deps.has_model
     if not checking or state.intent == "declined" or not (claims := promises(draft)):
         return []
-    effects = partial(
-        stores.journal.effects, also=("set_timer", "change_timer", "cancel_timer", "add_task", "set_task")
-    )
+    effects = partial(stores.journal.effects, also=("set_timer", "cancel_timer", "add_task", "set_task"))
     done = [call.name for call in effects([state.episode, *state.attempts])]
     deeds = Deeds(stores.scope.now(), stores.timers.read(), done, effects())
     return check_promises(claims, state.message.text, deeds)

@@ -83,7 +83,7 @@ def ran_before(tools: Sequence[str]) -> str:
 
 
 def to_do(tasks: Sequence[str], left_out: int) -> list[str]:
-    more = [f"- and {left_out} more: see list_tasks"] * bool(left_out)
+    more = [f"- and {left_out} more: see read_list"] * bool(left_out)
     return [TASKS, *(f"- {fence(task, 'agent')}" for task in tasks), *more]
 
 

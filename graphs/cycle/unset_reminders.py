@@ -14,7 +14,7 @@ UNSET = Verdict(
     text="Set a reminder that is asked for, or say that none was set",
     problem="the user asked for a reminder, and no timer is set for that. Set one, ask when, or say that you have not",
 )
-_MAY_MEET_IT = ("set_timer", "change_timer", "add_task", "set_task", "add_goal")
+_MAY_MEET_IT = ("set_timer", "add_task", "set_task", "add_goal")
 
 
 def is_left_unset(state: State, deps: Dependencies) -> bool:

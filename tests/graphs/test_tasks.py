@@ -87,7 +87,7 @@ def test_a_long_list_keeps_to_its_budget_and_shows_what_the_message_is_about(ope
     mind = open_mind(tasks={"tokens": 30})
     for text in [*(f"Chore number {number}" for number in range(60)), "Renew the passport"]:
         mind.tasks.add(text)
-    model.script(call("list_tasks", page=2), "Yes.")
+    model.script(call("read_list", of="tasks", page=2), "Yes.")
     mind.ask("Did I note the passport?")
     assert "- t61 Renew the passport\n- and 57 more" in model.prompt
     assert "11 of 61 tasks:\nt51 Chore number 50" in model.prompt

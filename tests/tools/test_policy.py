@@ -49,12 +49,19 @@ def test_the_hourly_cap_is_stored_and_moves_with_the_clock(open_mind, make_sende
     assert send_twice() == 5
 
 
-def test_with_every_built_in_tool_the_head_of_the_prompt_is_small_and_closed(open_mind, model, config):
+def head_tokens(model):
+    return count_tokens(model.prompts[-1][0].text + json.dumps(model.tools[-1]))
+
+
+def test_the_head_of_the_prompt_is_small_and_closed(open_mind, model, config):
+    open_mind().ask("Hello")
+    by_default = head_tokens(model)
+    assert by_default < 2300
     config.write_text("[programs]\nshell = true\npython = true\n[web]\nddgs = true")
     open_mind().ask("Hello")
     assert offered(model) >= {"run_shell", "run_python", "web_fetch", "web_search", "read_note", "write_note"}
     assert all(tool["function"]["parameters"]["additionalProperties"] is False for tool in model.tools[-1])
-    assert count_tokens(model.prompts[-1][0].text + json.dumps(model.tools[-1])) < 2300
+    assert head_tokens(model) - by_default < 220
 
 
 def test_only_the_config_file_turns_programs_on(open_mind, model, monkeypatch):

@@ -4,11 +4,12 @@ from wakeful.tools.base import Tool
 from wakeful.tools.builtin.conversation import ask_user, deliberate, refuse
 from wakeful.tools.builtin.goals import add_goal, note_progress, propose_subgoal, review_goals
 from wakeful.tools.builtin.introspect import introspect
+from wakeful.tools.builtin.lists import read_list
 from wakeful.tools.builtin.lookup import facts_at, read_record, search_memory
 from wakeful.tools.builtin.memory import forget, learn_procedure, remember
 from wakeful.tools.builtin.rules import add_rule
-from wakeful.tools.builtin.tasks import add_task, list_tasks, set_task
-from wakeful.tools.builtin.timers import cancel_timer, change_timer, list_timers, set_timer
+from wakeful.tools.builtin.tasks import add_task, set_task
+from wakeful.tools.builtin.timers import cancel_timer, set_timer
 
 
 def builtin_tools(
@@ -27,12 +28,10 @@ def builtin_tools(
         *([learn_procedure] if skills else []),
         *([add_rule] if rules else []),
         set_timer,
-        list_timers,
-        change_timer,
         cancel_timer,
         add_task,
         set_task,
-        list_tasks,
+        read_list,
         *([add_goal, propose_subgoal, note_progress, review_goals] if goals else []),
         *([deliberate] if deliberation else []),
     ]

@@ -20,18 +20,18 @@ def ask_user(arguments: Question, situation: Situation) -> ToolResult:
 
 
 class Refusal(Frozen):
-    reason: str = Field(pattern=r"\S", description="Shown to the user.")
+    reason: str = Field(pattern=r"\S")
 
 
 @builtin(Refusal, bookkeeping=True)
 def refuse(arguments: Refusal, situation: Situation) -> ToolResult:
-    """Decline what is harmful or impossible."""
+    """Decline what is harmful or impossible, and say why."""
     return HELD
 
 
 @builtin(Question, foreground=True)
 def deliberate(arguments: Question, situation: Situation) -> ToolResult:
-    """Weigh a hard decision from three perspectives. It is slow."""
+    """Weigh a hard decision from three sides. It is slow."""
     if situation.deliberate is None or any(call.role == "think" for call in situation.log.calls):
         raise ToolFailure("You have deliberated already.")
     return ToolResult(text=situation.deliberate(arguments.question))

@@ -22,7 +22,7 @@ def _goal_is_backed(arguments: NewGoal, situation: Situation) -> bool:
 
 @builtin(NewGoal, _goal_is_backed, bookkeeping=True, once=True, foreground=True)
 def add_goal(arguments: NewGoal, situation: Situation) -> ToolResult:
-    """Take on work to do between messages."""
+    """Take on work between messages."""
     if not _goal_is_backed(arguments, situation):
         return propose("add_goal", arguments, "goal", situation)
     return ToolResult(

@@ -19,7 +19,7 @@ class Turn(Frozen):
 
 @builtin(Turn, read_only=True)
 def introspect(arguments: Turn, situation: Situation) -> ToolResult:
-    """Read what you saw, ran and revised in a turn, to say why you said it."""
+    """Read what you saw and did in a turn, to say why you said it."""
     trace = situation.trace
     if arguments.turn == "previous":
         try:

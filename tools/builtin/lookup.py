@@ -104,13 +104,13 @@ def _parts(text: str, tokens: int) -> list[tuple[int, str]]:
 
 
 class Topic(Frozen):
-    about: str = Field(description="A subject or attribute.")
+    about: str
     date: dt.date | None = None
 
 
 @builtin(Topic, read_only=True)
 def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
-    """Look up what was true on a date, and before and after."""
+    """Look up a subject or attribute on a date, and before and after."""
     scope = situation.stores.scope
     # At the day's end, so that a change on that day counts.
     time = scope.local(dt.datetime.combine(arguments.date, dt.time.max)) if arguments.date else scope.now()

@@ -113,7 +113,7 @@ def _skill_is_backed(arguments: Procedure, situation: Situation) -> bool:
 
 @builtin(Procedure, _skill_is_backed, bookkeeping=True)
 def learn_procedure(arguments: Procedure, situation: Situation) -> ToolResult:
-    """Keep the steps of a task that will come up again."""
+    """Keep the steps of a task that will recur."""
     if not _skill_is_backed(arguments, situation):
         return propose("learn_procedure", arguments, "skill", situation)
     if situation.stores.skills.learn(arguments, "agent", [situation.message.id]):

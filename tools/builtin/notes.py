@@ -19,7 +19,7 @@ class NoteSettings(Frozen):
 
 
 class Reading(Frozen):
-    name: str = Field("", description="Omit to list them.")
+    name: str = ""
 
 
 class Writing(Frozen):
@@ -34,7 +34,7 @@ def note_tools(settings: NoteSettings, home: Path) -> list[Tool]:
 
     @builtin(Reading, internal=False, read_only=True)
     def read_note(arguments: Reading, situation: Situation) -> ToolResult:
-        """Read one of your notes."""
+        """Read a note, or list them."""
         path = _path(folder(situation), arguments.name) if arguments.name else None
         if path is None or not path.is_file():
             files = sorted(folder(situation).glob("*.md"))
@@ -47,7 +47,7 @@ def note_tools(settings: NoteSettings, home: Path) -> list[Tool]:
 
     @builtin(Writing, internal=False)
     def write_note(arguments: Writing, situation: Situation) -> ToolResult:
-        """Write a note, or add to one."""
+        """Write a note."""
         path, state = _path(folder(situation), arguments.name), situation.stores.state
         earlier = _read(path) if arguments.append and path.is_file() else ""
         text = f"{earlier}\n{arguments.text}" if earlier and not earlier.endswith("\n") else earlier + arguments.text

@@ -21,7 +21,7 @@ class NewRule(Frozen):
     never_say: tuple[str, ...] = Field((), description="Words, values or characters.")
     always_say: tuple[str, ...] = ()
     without: tuple[Literal[Style, "bullets"], ...] = ()
-    json_keys: list[str] | None = Field(None, description="For JSON replies.")
+    json_keys: list[str] | None = None
 
     @model_validator(mode="after")
     def _can_be_kept(self) -> Self:
@@ -54,7 +54,7 @@ def _rule_is_backed(arguments: NewRule, situation: Situation) -> bool:
 
 @builtin(NewRule, _rule_is_backed, bookkeeping=True)
 def add_rule(arguments: NewRule, situation: Situation) -> ToolResult:
-    """Keep the user's new rule for your replies. Fill in only the checks that hold for every reply."""
+    """Keep the user's rule for your replies. Give only checks that hold for every reply."""
     if not _rule_is_backed(arguments, situation):
         return propose("add_rule", arguments.model_copy(update={"standing": True}), "rule", situation)
     rule = situation.stores.rules.add(

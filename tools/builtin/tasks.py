@@ -10,13 +10,12 @@ from wakeful.tools.base import Situation, ToolFailure, builtin
 from wakeful.tools.builtin.goals import goal_in_hand
 from wakeful.tools.builtin.proposals import backed, propose
 
-PAGE = 50
 NO_DATE = "none"
 
 
 class NewTask(Frozen):
     text: str = Field(max_length=1000)
-    due: str | None = Field(None, description="ISO date or time.")
+    due: str | None = None
     project: str = Field("", max_length=100)
 
 
@@ -26,7 +25,7 @@ def _task_is_backed(arguments: NewTask, situation: Situation) -> bool:
 
 @builtin(NewTask, _task_is_backed, bookkeeping=True, once=True)
 def add_task(arguments: NewTask, situation: Situation) -> ToolResult:
-    """Add to the user's to-do list, or to the goal in hand."""
+    """Add to the to-do list, or the goal in hand."""
     tasks = situation.stores.tasks
     due = tasks.accept_due(arguments.due or None)
     if not _task_is_backed(arguments, situation):
@@ -58,20 +57,6 @@ def set_task(arguments: TaskChange, situation: Situation) -> ToolResult:
     if not _change_is_backed(arguments, situation):
         return propose("set_task", arguments, "change of a task", situation)
     return _shown("Changed", tasks.change(task.id, _list(situation), **changes), situation)
-
-
-class Listing(Frozen):
-    ended: bool = False
-    page: int = Field(1, ge=1)
-
-
-@builtin(Listing, read_only=True)
-def list_tasks(arguments: Listing, situation: Situation) -> ToolResult:
-    """Read the user's whole to-do list."""
-    tasks, now = situation.stores.tasks, situation.stores.scope.now()
-    found, skipped = tasks.ended() if arguments.ended else tasks.open(), (arguments.page - 1) * PAGE
-    lines = [task.line(now) + f" on {task.touched:%a %Y-%m-%d}" * arguments.ended for task in found[skipped:][:PAGE]]
-    return ToolResult(text=fence("\n".join([f"{len(lines)} of {len(found)} tasks:", *lines]), "agent"))
 
 
 def _list(situation: Situation) -> str:

@@ -1,9 +1,9 @@
-"""The built-in tools that set, list, change and cancel reminders and jobs."""
+"""The built-in tools that set, change and cancel reminders and jobs."""
 
 from datetime import datetime
-from typing import Literal, TypeVar
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from wakeful.cognition.language.reminders import asks_for_a_reminder
 from wakeful.cognition.language.times import read_when
@@ -15,28 +15,28 @@ from wakeful.cognition.types.schedules import Schedule
 from wakeful.cognition.types.timers import Timer
 from wakeful.cognition.types.trust import Trust
 from wakeful.tools.base import Situation, ToolFailure, builtin
+from wakeful.tools.builtin.lists import timer_lines
 from wakeful.tools.builtin.proposals import backed, propose
 
 _UNATTENDED = "background work may not set or change a job by itself"
 
 
-class NewTimer(Frozen):
-    text: str
-    when: str = Field(description='First time: ISO, or "in 2 hours".')
-    rrule: str | None = Field(None, description="To repeat, by RFC 5545: FREQ=WEEKLY;BYDAY=MO")
+class WantedTimer(Frozen):
+    text: str | None = None
+    when: str | None = Field(None, description='First time: ISO, or "in 2 hours".')
+    rrule: str | None = Field(None, description="To repeat: FREQ=WEEKLY;BYDAY=MO")
     run: bool = Field(False, description="A job: you carry out the text then.")
     unless: str | None = Field(None, description="Fire only if no event says this.")
-
-
-class TimerChange(Frozen):
-    id: str
-    text: str | None = None
-    when: str | None = None
-    rrule: str | None = None
+    id: str | None = None
     action: Literal["pause", "resume", "run_now"] | None = None
 
-
-Timed = TypeVar("Timed", NewTimer, TimerChange)
+    @model_validator(mode="after")
+    def _is_new_or_a_change(self) -> Self:
+        if self.id and not (self.text or self.when or self.rrule or self.action):
+            raise ValueError("give a new text, time or rule, or an action")
+        if not self.id and (self.action or not (self.text and self.when)):
+            raise ValueError("a new timer needs text and when, and a change or an action needs the timer's id")
+        return self
 
 
 def schedule_of(when: str | None, rrule: str | None, now: datetime) -> Schedule:
@@ -45,8 +45,11 @@ def schedule_of(when: str | None, rrule: str | None, now: datetime) -> Schedule:
     return Schedule(at=read.at or (read.first(now) if when else None), rrule=rrule) if rrule else read
 
 
-def _timer_is_backed(arguments: NewTimer, situation: Situation) -> bool:
+def _timer_is_backed(arguments: WantedTimer, situation: Situation) -> bool:
     """A plain reminder may take its time and words from outside text, if the user has asked for one."""
+    if arguments.id:
+        timer = situation.stores.timers.find(arguments.id)
+        return _may_instruct(situation) if timer and timer.run else not situation.needs_backing
     if arguments.run:
         return _may_instruct(situation)
     if backed(filter(None, [arguments.text, arguments.unless]), situation):
@@ -61,19 +64,26 @@ def _may_instruct(situation: Situation) -> bool:
     return situation.approved or not (situation.tainted or situation.background)
 
 
-@builtin(NewTimer, _timer_is_backed, bookkeeping=True, once=True)
-def set_timer(arguments: NewTimer, situation: Situation) -> ToolResult:
-    """Remind the user later, or set a job."""
-    _check_text(arguments.text, situation)
-    now = situation.stores.scope.now()
+@builtin(WantedTimer, _timer_is_backed, bookkeeping=True, once=True)
+def set_timer(arguments: WantedTimer, situation: Situation) -> ToolResult:
+    """Remind the user later, or set a job. To edit one, give its id and what changes."""
+    if is_forbidden(arguments.text or "", situation.trace.rules):
+        raise ToolFailure("A rule forbids that text. Word the reminder without it.")
+    return (
+        _change(_named(arguments.id, situation), arguments, situation) if arguments.id else _add(arguments, situation)
+    )
+
+
+def _add(arguments: WantedTimer, situation: Situation) -> ToolResult:
+    text, now = arguments.text or "", situation.stores.scope.now()
     schedule = schedule_of(arguments.when, arguments.rrule, now)
     schedule.first(now)  # so that a bad time is not proposed
     if not _timer_is_backed(arguments, situation):
         what, reason = ("job", _UNATTENDED * situation.background) if arguments.run else ("timer", "")
         return propose("set_timer", _pinned(arguments, schedule), what, situation, reason)
-    trust: Trust = "agent" if backed([arguments.text], situation) else "untrusted"
+    trust: Trust = "agent" if backed([text], situation) else "untrusted"
     timer = situation.stores.timers.add(
-        arguments.text,
+        text,
         schedule,
         unless=arguments.unless,
         run=arguments.run,
@@ -86,24 +96,15 @@ def set_timer(arguments: NewTimer, situation: Situation) -> ToolResult:
     return ToolResult(text=fence(timer.confirmation, trust), trust=trust, must_be_read=bool(timer.warnings))
 
 
-def _change_is_backed(arguments: TimerChange, situation: Situation) -> bool:
-    timer = situation.stores.timers.find(arguments.id)
-    return _may_instruct(situation) if timer and timer.run else not situation.needs_backing
-
-
-@builtin(TimerChange, _change_is_backed, bookkeeping=True, once=True)
-def change_timer(arguments: TimerChange, situation: Situation) -> ToolResult:
-    """Edit a timer. Give only what changes."""
-    stores, timer = situation.stores, _named(arguments.id, situation)
-    text, action = arguments.text or None, arguments.action
+def _change(timer: Timer, arguments: WantedTimer, situation: Situation) -> ToolResult:
+    stores, text, action = situation.stores, arguments.text or None, arguments.action
+    if (arguments.run and not timer.run) or (arguments.unless and arguments.unless != timer.unless):
+        raise ToolFailure("To change run or unless, cancel the timer and set a new one.")
     is_moved = arguments.when or arguments.rrule
-    if not (text or is_moved or action):
-        raise ToolFailure("Give a new text, time or rule, or an action.")
-    _check_text(text or "", situation)
     schedule = schedule_of(arguments.when, arguments.rrule, stores.scope.now()) if is_moved else None
-    if not _change_is_backed(arguments, situation):
+    if not _timer_is_backed(arguments, situation):
         reason = _UNATTENDED * (situation.background and timer.run)
-        return propose("change_timer", _pinned(arguments, schedule), "change", situation, reason)
+        return propose("set_timer", _pinned(arguments, schedule), "change", situation, reason)
     book = stores.timers
     with stores.transaction():
         timer = book.edit(timer.id, text, schedule, trust="agent", sources=[situation.message.id])
@@ -111,16 +112,6 @@ def change_timer(arguments: TimerChange, situation: Situation) -> ToolResult:
             timer = {"pause": book.pause, "resume": book.resume, "run_now": book.run_now}[action](timer.id)
     done = "It fires now, and comes as a notice." if action == "run_now" else "Changed."
     return ToolResult(text=f"{done} {timer.without_outside_text}")
-
-
-class Nothing(Frozen):
-    pass
-
-
-@builtin(Nothing, read_only=True)
-def list_timers(arguments: Nothing, situation: Situation) -> ToolResult:
-    """List reminders and jobs."""
-    return ToolResult(text=_listing(situation))
 
 
 class Identified(Frozen):
@@ -143,20 +134,10 @@ def cancel_timer(arguments: Identified, situation: Situation) -> ToolResult:
 def _named(id_: str, situation: Situation) -> Timer:
     if timer := situation.stores.timers.find(id_):
         return timer
-    raise ToolFailure(f"There is no such timer. The timers:\n{_listing(situation)}")
+    raise ToolFailure(f"There is no such timer, and a new one takes no id. The timers:\n{timer_lines(situation)}")
 
 
-def _listing(situation: Situation) -> str:
-    lines = (timer.without_outside_text.line(100) for timer in situation.stores.timers.read())
-    return "\n".join(lines) or "No timer is set."
-
-
-def _check_text(text: str, situation: Situation) -> None:
-    if is_forbidden(text, situation.trace.rules):
-        raise ToolFailure("A rule forbids that text. Word the reminder without it.")
-
-
-def _pinned(arguments: Timed, schedule: Schedule | None) -> Timed:
+def _pinned(arguments: WantedTimer, schedule: Schedule | None) -> WantedTimer:
     """A proposal may be approved tomorrow, when "in 2 hours" would mean another time."""
     if not (schedule and schedule.at) or (schedule.describe() and not arguments.rrule):
         return arguments

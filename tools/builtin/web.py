@@ -32,7 +32,7 @@ def web_tools(settings: WebSettings, acting: ActingSettings) -> list[Tool]:
 
     @builtin(Address, internal=False, never_rests=True, read_only=True, untrusted=True)
     def web_fetch(arguments: Address, situation: Situation) -> ToolResult:
-        """Read the text of a web page."""
+        """Read a web page."""
         text = wait(lambda: _text_of(fetcher.get(arguments.url)), timeout=acting.timeout)
         return ToolResult(text=_part(text, arguments.part, acting.result_tokens))
 

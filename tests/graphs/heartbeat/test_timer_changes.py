@@ -70,12 +70,30 @@ def test_a_new_time_keeps_the_repetition_and_a_new_rule_keeps_the_time(mind):
 
 def test_the_model_lists_edits_and_runs_timers_in_any_language(mind, model):
     mind.timers.add("Wetterbericht", "at 18:00", rrule="FREQ=DAILY", run=True)
-    change = call("change_timer", id="r1", when="2026-01-05T19:00", action="run_now")
-    model.script(call("list_timers"), ["Erledigt.", change], "Sonnig.")
+    change = call("set_timer", id="r1", when="2026-01-05T19:00", action="run_now")
+    model.script(call("read_list", of="timers"), ["Erledigt.", change], "Sonnig.")
     mind.ask("Eine Stunde später bitte, und einmal sofort")
     assert "r1 Wetterbericht (job)" in model.prompt
     assert [notice.text for notice in mind.tick()] == ["Sonnig."]
     assert mind.timers.get("r1").due.hour == 19
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ({"text": "Stretch"}, "needs text and when"),
+        ({"text": "Stretch", "when": "9pm", "action": "pause"}, "needs the timer's id"),
+        ({"id": "r1"}, "give a new text"),
+        ({"id": "stretch", "text": "Stretch", "when": "9pm"}, "a new one takes no id"),
+        ({"id": "r1", "when": "9pm", "run": True}, "cancel the timer and set a new one"),
+    ],
+)
+def test_a_call_that_is_neither_a_new_timer_nor_an_edit_changes_nothing(mind, model, arguments, problem):
+    timer = mind.timers.add("Walk", "at 18:00")
+    model.script(call("set_timer", **arguments), "That did not work.")
+    mind.ask("Hm")
+    assert problem in model.prompt
+    assert mind.timers.list() == [timer]
 
 
 def test_the_api_sets_edits_pauses_and_runs_a_job(mind, serve):
