@@ -69,7 +69,7 @@ def test_the_subject_of_a_message_is_not_taken_for_courtesy(mind, message):
 
 
 def test_a_small_context_gets_a_small_workspace_and_keeps_the_question(open_mind, model):
-    mind = open_mind(gateway={"context_tokens": 4096})
+    mind = open_mind(gateway={"context_tokens": 3600})
     mind.memory.ingest({"text": f"The dog likes toy {number}. " + "It is chewed. " * 15} for number in range(30))
     reply = mind.ask("What does the dog like? " + "blah " * 1500)
     assert "message:\n\nWhat does the dog like?" in model.prompt

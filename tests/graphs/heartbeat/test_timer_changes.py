@@ -55,8 +55,8 @@ def test_a_paused_timer_is_off_the_agenda_and_leaves_out_the_times_that_it_misse
 
 
 def test_a_new_time_keeps_the_repetition_and_a_new_rule_keeps_the_time(mind):
-    def edited(at, **change):
-        timer = mind.timers.edit(mind.timers.add(f"Bins {change}", at).id, **change)
+    def edited(first, **change):
+        timer = mind.timers.edit(mind.timers.add(f"Bins {change}", first).id, **change)
         return f"{timer.due:%F %R}, {timer.repeats}"
 
     monthly = "on the 28th of every month at 7am"
