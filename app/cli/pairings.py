@@ -10,9 +10,10 @@ from wakeful.cognition.types.errors import WakefulError
 
 def list_pairings(context: typer.Context, as_json: AsJson = False) -> None:
     """List the chats that are paired to the user."""
-    found = open_mind(context).pairings.list()
+    mind = open_mind(context)
+    found = mind.pairings.list()
     rows = ([each.id, each.channel, each.chat, each.name, each.time, "blocked" * each.blocked] for each in found)
-    empty = "No chat is paired. `wakeful pairings create` makes a code."
+    empty = f"No chat is paired to {mind.user}. `wakeful pairings create` makes a code."
     print_list(found, as_json, ["id", "channel", "chat", "name", "paired", ""], rows, empty)
 
 

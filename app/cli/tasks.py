@@ -36,7 +36,7 @@ def add(
     due: Annotated[str | None, typer.Option(help='Such as "Friday" or 2027-03-01.')] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add a task. Its words may end in a due date: "pay the rent by Friday"."""
+    """Add a task. Its words may end in "by" and a due date: "pay the rent by Friday"."""
     from wakeful.cognition.language.tasks import split_due
 
     mind, text = open_mind(context), " ".join(words)

@@ -24,6 +24,8 @@ _FOREIGN = vocabulary("""
     bir bu ne için ile çok benim nerede nedir kaç hangi mı mu az egy és hogy nem ja ei mikä missä että olen
     là của và có không tôi được ở gì nào những yang saya tidak ini itu apa untuk dengan ang ng mga ko wa kwa
 """)
+# With those that are English words too, and so tell nothing of the language.
+_SMALL = _FOREIGN | vocabulary("war waren die den hat bin era con sin son pour met van")
 _WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*")
 _NOT_PROSE = regex.compile(r"(?<!\S)\S*[@/\\_=]\S*|(?<!\S)\S+\.\w\S*")
 _NAME = regex.compile(r"(?:Los|Las|La|Le|El|De|Del|Di|Da|Du) \p{Lu}")
@@ -50,7 +52,7 @@ def other_scripts(text: str) -> float:
 
 def without_small_words(text: str) -> str:
     """A text that is not English, without the words that are as empty as English stop words."""
-    return str(_WORD.sub(lambda word: "" if word[0].lower() in _FOREIGN else word[0], text))
+    return str(_WORD.sub(lambda word: "" if word[0].lower() in _SMALL else word[0], text))
 
 
 def _is_english(written: list[str]) -> bool | None:

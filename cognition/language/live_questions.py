@@ -49,6 +49,7 @@ _BRIEFING = caseless(
     r"\b(?:morning|daily|my) (?:briefing|brief|rundown)\b|"
     r"\bbrief me(?:\W*$| (?:(?:on|for|about) )?(?:today|tomorrow|(?:my|the) (?:day|week)|(?:this|next) week)\b(?!'s))"
 )
+_OF_THE_DAY = caseless(r"\b(?:[ck]alend[ae]r|agenda|appointments|meetings|(?:his|her|their|\w+'s) (?:day|schedule))\b")
 _LENGTHS = {"week": 7, "month": 31}
 _FOREIGN_CALENDAR = {
     "de": r"\bmein\w* (?:kalender|termine|tag\b|woche\b)|\bwas (?:steht|ist)\b.*\b(?:an|los|geplant)\b|"
@@ -110,6 +111,13 @@ def calendar_spans(message: str, now: datetime, *, follows_a_question: bool = Fa
     is_bare = set(words(rest)) <= _SMALL_TALK and len(words(text)) <= 5 and not follows_a_question  # "And Friday?"
     near = [span for span in spans if abs(span.start - now) < HORIZON]
     return near if is_bare or any(map(_CALENDAR_ON_A_DAY.search, requests)) else []
+
+
+def job_spans(text: str, now: datetime) -> list[Span]:
+    """The spans that a job needs, whose text a model may have put in its own words: "Brief Jana on her day"."""
+    if not _OF_THE_DAY.search(plain := _plain(text)):
+        return []
+    return read_coming(plain, now)[0] or [days_from(now.replace(hour=0, minute=0, second=0, microsecond=0), 0, 1)]
 
 
 def sought_booking(message: str) -> set[str]:

@@ -159,7 +159,8 @@ def _after_a_noun(sort: str, rest: str) -> str:
 
 def _aspect_of(unread: str) -> str:
     """What would settle words that stand where a time should."""
-    aspects = {doubt.aspect for doubt in split(unread, [], is_statement=False).doubts}
+    parts = split(unread, [], is_statement=False)
+    aspects = {doubt.aspect for doubt in parts.doubts} | {piece.aspect for piece in parts.pieces}
     return "repeat" if "repeat" in aspects else "day" if "day" in aspects else "event"
 
 

@@ -24,7 +24,7 @@ _STRAYS = {
     r"tm\w{1,3}|eo[wmy]|in 20\d\d|\d\d?\.\d\d?(?= \||$)|\d+ ?[dw]",
     "hour": rf"{PART}|noon|midnight|o'clock|(?:lunch|dinner|tea|bed) ?time|dawn|dusk|sunrise|sunset|eod|cob|later|soon|"
     r"early|late|(?:at|with|during|over) (?:breakfast|lunch|dinner)|(?:at|around|by) \d+\w*|\d+ ?ish|[ap]m|"
-    r"hours?|hrs?|minutes?|mins?|\S*\d ?(?:[ap]m|h|hrs?|mins?)(?:ish)?",
+    r"hours?|hrs|(?:an|one) hr|minutes?|mins?|\S*\d ?(?:[ap]m|h|hrs?|mins?)(?:ish)?",
     "event": r"(?<!look )after|before|beforehand|prior|ahead of|in advance|when|whenever|once|as soon as|while",
     "repeat": rf"every|(?:{_DAYS}|weekday|weekend|{PART})s|(?:bi-?|semi-?)\w+ly|alternat\w+|repeat\w*|recurring|"
     r"regularly|again|twice|times (?:a|per)|m-f|mwf",

@@ -95,14 +95,16 @@ _KINDS = {
     rf"(?:{DURATION}|the day) before(?= (?:{_DATE}|{WEEKDAY}\b))",
     "nth": rf"(?:on )?(?:the )?(?:{ORDINAL}|last) (?:{_DAY_NAME}{_OF_MONTH}|{WEEKDAY}(?: (?:of|in) {MONTH})?)",
     "date": rf"(?:on |by )?(?:{_DATE})",
-    "monthday": rf"(?:on |by )?(?:the )?(?:{ORDINAL}|last day)(?:{_AND}(?:the )?(?:{ORDINAL}|last day))*(?: day)?"
+    "monthday": rf"(?!(?:1st|second),? (?!of |in |and |day|at |every|\d))(?:on |by )?(?:the )?"
+    rf"(?:{ORDINAL}(?! (?:thing|chance|time|opportunity|moment|light)\b)|last day)"
+    rf"(?:{_AND}(?:the )?(?:{ORDINAL}|last day))*(?: day)?"
     rf"{_OF_MONTH}?|(?:at |by )?(?:the )?(?:end|start|beginning){_OF_MONTH}",
     "near": rf"(?:by |later )?(?:{_NEAR})",
     "week": rf"(?:this|next) (?:week|month|year)|(?:in|during|throughout) {MONTH}(?! \d)",
     "weekdays": rf"(?:on |by )?(?:this coming |next |this )?(?:{_DAY_NAMES})",
     "clock": rf"(?:(?:at |by )?(?:around |about )?{_CLOCK}|at {_ANY_CLOCK}(?! {MONTH}\b| to {HOUR}))"
     rf"(?:(?:, {_CLOCK})*,? and (?:at )?{_CLOCK})?(?: sharp)?",
-    "part": rf"(?:in the |this |at )?{PART}s?|(?:at )?lunch ?time|1st thing(?: in the morning)?",
+    "part": rf"(?:in the |this |at )?{PART}s?|(?:at )?lunch ?time|(?:the )?1st thing(?: in the morning)?",
 }
 _PIECE = re.compile(
     "(?<![^ (])(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + r")(?=[,.!?;:)]*(?: |$))"

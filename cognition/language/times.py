@@ -2,10 +2,12 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Literal
 
 from wakeful.cognition.language.repeats import read_repeats
-from wakeful.cognition.language.time_phrases import DURATION, Piece, find_pieces, spelled
+from wakeful.cognition.language.time_phrases import DURATION, Piece, find_pieces, joined, spelled
 from wakeful.cognition.language.time_values import DEFAULT_HOUR, Unclear, clocks, days_meant, days_within, fixed, length
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.schedules import Schedule
@@ -43,8 +45,10 @@ def read_schedule(text: str, now: datetime) -> Schedule:
     try:
         parts = _by_kind(pieces)
         if _repeats(pieces):
-            return read_repeats(parts, now)
-        return Schedule(at=_once(parts, now), is_relative=parts.get("offset", "").startswith("in "))
+            schedule = read_repeats(parts, now)
+        else:
+            schedule = Schedule(at=_once(parts, now), is_relative=parts.get("offset", "").startswith("in "))
+        return replace(schedule, assumed=_assumed(pieces))
     except Unclear as doubt:
         raise InvalidInput(f"Cannot read {text!r}: {doubt}") from doubt
     except InvalidInput:
@@ -69,6 +73,18 @@ def _by_kind(pieces: list[Piece]) -> dict[str, str]:
         elif parts.setdefault(piece.kind, piece.text) != piece.text:
             raise Unclear(f"it names two {'days' if piece.aspect == 'day' else 'times'}. Set a reminder for each.")
     return parts
+
+
+def _assumed(pieces: list[Piece]) -> Literal["day", "hour"] | None:
+    said = joined(pieces)
+    if all(piece.aspect == "hour" and not piece.repeats for piece in pieces):
+        return None if "this " in said else "day"
+    tells_the_hour = any(piece.aspect == "hour" or piece.kind == "offset" for piece in pieces)
+    return (
+        None
+        if tells_the_hour or re.search(r"night|hour|hr|min|\d ?[hm]\b|twice|times (?:a|per|daily)", said)
+        else "hour"
+    )
 
 
 def _repeats(pieces: list[Piece]) -> bool:

@@ -58,6 +58,7 @@ _ASKING = re.compile(
     re.IGNORECASE,
 )
 QUESTION_MARKS = ("?", "？", "؟")
+_QUESTION_ENDINGS = ("ですか", "ますか", "したか", "せんか", "吗", "嗎")
 _MAX_WORD = 64
 _stemmer = Stemmer.Stemmer("english")
 
@@ -108,7 +109,7 @@ def sentence_starts(text: str, after: int = 0) -> list[int]:
 
 def is_question(sentence: str) -> bool:
     """Whether a sentence asks for something, with or without its question mark."""
-    return sentence.rstrip(' "”’)!').endswith(QUESTION_MARKS) or bool(_ASKING.match(sentence))
+    return sentence.rstrip(' "”’)!。').endswith(QUESTION_MARKS + _QUESTION_ENDINGS) or bool(_ASKING.match(sentence))
 
 
 def only_asks(text: str) -> bool:

@@ -15,10 +15,15 @@ def rescheduled(old: Schedule, due: datetime | None, new: Schedule, now: datetim
     """A new rule alone keeps the time, and a new time alone keeps the repetition. `due` is in the zone of `now`."""
     if new.rrule and not new.at and "DTSTART" not in new.rrule.upper() and due and due > now:
         return replace(new, at=_start_of(new.rrule, due, now))
+    if (new.at or new.cron) and new.assumed and due:
+        given = new.at or new.first(now)
+        day, hour = (due, given) if new.assumed == "day" else (given, due)
+        at = datetime.combine(day.date(), hour.timetz())
+        new = _moved(new, at) if at > now or new.cron or new.rrule or old.rrule else new
     if new.describe() or not (new.at and old.describe()):
         return new
     moved = _moved(old, new.at.astimezone(now.tzinfo))
-    if moved.first(now) != new.first(now):
+    if new.assumed != "day" and moved.first(now) != new.first(now):
         raise InvalidInput(
             f"It repeats {old.describe()}, and {new.first(now):%a %Y-%m-%d %H:%M} does not fit that. "
             'Give its whole schedule, such as "every weekday at 8am".'

@@ -1,8 +1,9 @@
 """When a timer is due: once, at intervals, by cron, or by a recurrence rule."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
 from cronsim import CronSim, CronSimError
 
@@ -25,6 +26,8 @@ class Schedule:
     """`at` was given as a length of time from now."""
     rrule: str | None = None
     """An RFC 5545 recurrence rule, which counts from `at`. It is first due at the first time from then that fits."""
+    assumed: Literal["day", "hour"] | None = field(default=None, compare=False)
+    """The part of `at` that its words did not give. An edit keeps the timer's own."""
 
     def __post_init__(self) -> None:
         # A time that the clocks skip cannot be stored, so the rule keeps its hour for the days that follow.

@@ -64,15 +64,13 @@ def _admit(id_: str, deps: Dependencies) -> tuple[Run, Timer] | None:
         stores.jobs.end(run)
     elif stored and stored.finished:
         _lose(run, job, "It was cancelled.", deps)
-    elif not deps.settings.heartbeat.enabled:
-        _lose(run, job, "Background work is switched off by the setting heartbeat.enabled.", deps)
-    elif stores.state.is_marked("paused"):
+    elif job.paused and run.tries and not job.repeats:  # its only run, which it still owes when it is resumed
+        stores.jobs.hold(run)
+    elif stores.state.is_marked("paused") and deps.settings.heartbeat.enabled:
         stores.jobs.hold(run)
         stores.jobs.alert(run, job.text, "is waiting", "Background work is paused. It runs after `wakeful resume`.")
-    elif not deps.has_model:
-        _lose(run, job, "It needs a model, and none is configured. Set one with `wakeful init`.", deps)
-    elif run.tries >= TRIES:
-        _lose(run, job, f"The program stopped in the middle of it {TRIES} times.", deps)
+    elif reason := _obstacle(run, job, deps):
+        _lose(run, job, reason, deps)
     else:
         if stored and stores.episodes.message(stored.id).text != job.text:  # it has been edited since its last try
             _close(run, deps)
@@ -80,6 +78,16 @@ def _admit(id_: str, deps: Dependencies) -> tuple[Run, Timer] | None:
         stores.jobs.change(run, tries=run.tries + 1)
         return run, job
     return None
+
+
+def _obstacle(run: Run, job: Timer, deps: Dependencies) -> str | None:
+    if job.paused and run.tries:
+        return "It was paused."
+    if not deps.settings.heartbeat.enabled:
+        return "Background work is switched off by the setting heartbeat.enabled."
+    if not deps.has_model:
+        return "It needs a model, and none is configured. Set one with `wakeful init`."
+    return f"The program stopped in the middle of it {TRIES} times." if run.tries >= TRIES else None
 
 
 def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> None:
@@ -90,7 +98,7 @@ def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> N
         raise
     except WakefulError as error:
         retry = stores.scope.now() + back_off(run.tries + 1, FIRST_RETRY)
-        may_pass = isinstance(error, ModelError | ThreadBusy)
+        may_pass = isinstance(error, ModelError | ThreadBusy) and not job.paused
         with stores.transaction():
             if may_pass and run.tries + 1 < TRIES and not (job.due and job.due <= retry):
                 stores.jobs.change(run, next_try=retry)

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.coming_dates import read_coming
-from wakeful.cognition.language.live_questions import asks_for_a_briefing, asks_for_mail, calendar_spans, sought_booking
+from wakeful.cognition.language.live_questions import (
+    asks_for_a_briefing,
+    asks_for_mail,
+    calendar_spans,
+    job_spans,
+    sought_booking,
+)
 from wakeful.cognition.language.words import QUESTION_MARKS, terms
 from wakeful.graphs.specialists.view import View
 from wakeful.tools.sensors.listings import Listing, list_events, list_mail, list_occurrences
@@ -20,7 +26,8 @@ def secretary(view: View) -> Iterator[Bid]:
         return
     message, stores, zone = view.message.text, view.stores, view.stores.scope.zone
     is_an_answer = view.last_exchange()[1].rstrip().endswith(QUESTION_MARKS)
-    if spans := calendar_spans(message, view.now, follows_a_question=is_an_answer):
+    spans = calendar_spans(message, view.now, follows_a_question=is_an_answer)
+    if spans := spans or (job_spans(message, view.now) if view.trigger.kind == "job" else []):
         yield _bid(list_events(spans, calendars, stores, int(view.room() * SHARE)))
     elif sought := sought_booking(message):
         now, titles = view.now, [calendar.title for calendar in calendars]

@@ -31,7 +31,7 @@ def timekeeper(view: View) -> Iterator[Bid]:
         and (about_timers or asked & set(terms(timer.text)) or (timer.due and timer.due <= soon))
     ]
     if asks_for_the_list(view.message.text[:2000]) and not found:
-        yield Bid(kind="timers", text="No timer is set.", salience=0.9)
+        yield Bid(kind="timers", text=f"No {'other ' * bool(view.trigger.job)}timer is set.", salience=0.9)
     if chosen := found[:MOST_SHOWN]:
         more = [f"and {len(found) - MOST_SHOWN} more"] if found[MOST_SHOWN:] else []
         text = "Timers: " + "; ".join([*(timer.line(40) for timer in chosen), *more])

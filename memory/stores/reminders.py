@@ -104,4 +104,6 @@ class Timers:
         read = read_schedule(at, scope.now()) if isinstance(at, str) else Schedule(at=scope.accept_time(at, "at"))
         interval = read_duration(every) if isinstance(every, str) else every
         every = read.every if interval is None else interval
+        if (cron, interval, rrule) == (None, None, None):
+            return read
         return Schedule(read.at, cron or read.cron, every, read.is_relative, read.rrule if rrule is None else rrule)

@@ -91,7 +91,7 @@ class TimerBook:
             return self.get(id_)
 
     def pause(self, id_: str) -> Timer:
-        """A job's run that has begun goes on."""
+        """A job's run that is under way goes on, but is not tried again."""
         with self._scope.db.transaction():
             row, run = self._row(id_), self._jobs.of(id_)
             self._set(id_, paused=True)
@@ -106,6 +106,8 @@ class TimerBook:
             row = self._row(id_)
             if row.paused and row.due and row.due <= self._scope.now():
                 self._set(id_, due=self._following(row) or row.due)
+            if (run := self._jobs.of(id_)) and not run.next_try:
+                self._jobs.change(run, next_try=self._scope.now())
             self._set(id_, paused=False)
             return self.get(id_)
 
@@ -117,7 +119,9 @@ class TimerBook:
                 self._remind(timer, self._state.next_id(f"{id_}@now-"), late=False)
                 return timer
             self._jobs.owe(timer, now)
-            self._scope.db.write(self._scope.update(job_runs).where(job_runs.c.job == id_).values(next_try=now))
+            self._scope.db.write(
+                self._scope.update(job_runs).where(job_runs.c.job == id_).values(next_try=now, tries=0)
+            )
             if all(run.job != id_ for run in self._jobs.ready()):
                 raise InvalidInput(f"Job {id_} is running, and waits for your approval. See `wakeful approvals`.")
             return timer

@@ -3,7 +3,7 @@ import threading
 import openai
 import pytest
 
-from wakeful import Mind
+from wakeful.app import scheduler
 
 
 @pytest.fixture
@@ -14,14 +14,14 @@ def mind(open_mind, make_sender):
 @pytest.fixture
 def service(serve, mind, monkeypatch):
     """A service whose first heartbeat is over. Otherwise it could begin work on a goal that the test is setting up."""
-    ticked, tick = threading.Event(), Mind.tick
+    ticked, visit = threading.Event(), scheduler.visit
 
-    def noted_tick(self):
-        notices = tick(self)
+    def noted_visit(runtime, user):
+        notices = visit(runtime, user)
         ticked.set()
         return notices
 
-    monkeypatch.setattr(Mind, "tick", noted_tick)
+    monkeypatch.setattr(scheduler, "visit", noted_visit)
     served = serve(mind)
     assert ticked.wait(120)
     return served

@@ -57,6 +57,9 @@ def test_most_wordings_are_set_and_none_is_wrong(batch):
         ("remind me to pay rent in a fortnight at 10am", "03-24 10:00"),
         ("don't let me forget the parcel at 6pm", "03-10 18:00"),
         ("remind me to put on sun cream at 5pm", "03-10 17:00"),
+        ("remind me first thing in the morning to call Bo", "03-11 09:00"),
+        ("remind me first thing Monday to chase the order", "03-15 09:00"),
+        ("remind me to email HR tomorrow at 10am", "03-11 10:00"),
     ],
 )
 def test_a_day_in_any_wording_is_used(message, expected):
@@ -101,6 +104,9 @@ def test_a_program_is_told_which_words_were_not_read(offline, when):
         (["remind me twice a day to use the drops", "8am and 8pm"], "03-10 20:00 every day at 08:00 and 20:00"),
         (["remind me to pay rent on the first of the month", "once"], "04-01 09:00"),
         (["remind me to get bread after work", "tomorrow"], 'asks: Cannot read "after work"'),
+        (["remind me last thing Friday to lock up", "5pm"], 'asks: Cannot read "last thing Friday"'),
+        (["remind me the first chance you get to call Bo", "5pm"], "03-10 17:00"),
+        (["remind me first to call Bo", "today at 5pm"], "03-10 17:00"),
     ],
 )
 def test_an_answer_replaces_only_what_was_unclear(messages, expected):

@@ -123,6 +123,20 @@ def test_a_failed_run_is_reported_and_the_agenda_wakes_for_its_retry(mind, model
     assert [notice.text for notice in visit(mind.runtime, mind.user)] == ["All quiet."]
 
 
+@pytest.mark.parametrize(("rrule", "on_resuming"), [("FREQ=DAILY", []), (None, ["All quiet."])])
+def test_a_paused_job_is_not_tried_again(mind, model, clock, after, rrule, on_resuming):
+    job = mind.timers.add(BRIEF, "10am", rrule=rrule, run=True)
+    model.script(ModelError("The model is down."))
+    after(mind, hours=1)
+    mind.timers.pause(job.id)
+    model.script("All quiet.")
+    calls = len(model.prompts)
+    after(mind, minutes=6)
+    assert len(model.prompts) == calls
+    mind.timers.resume(job.id)
+    assert [notice.text for notice in mind.tick()] == on_resuming
+
+
 def test_a_run_is_tried_three_times_and_then_lost(mind, model, after):
     daily(mind)
     model.script(ModelError("The model is down."))

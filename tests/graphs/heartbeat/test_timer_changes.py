@@ -56,7 +56,7 @@ def test_a_paused_timer_is_off_the_agenda_and_leaves_out_the_times_that_it_misse
 
 def test_a_new_time_keeps_the_repetition_and_a_new_rule_keeps_the_time(mind):
     def edited(first, **change):
-        timer = mind.timers.edit(mind.timers.add(f"Bins {change}", first).id, **change)
+        timer = mind.timers.edit(mind.timers.add(f"Bins {first} {change}", first).id, **change)
         return f"{timer.due:%F %R}, {timer.repeats}"
 
     monthly = "on the 28th of every month at 7am"
@@ -64,6 +64,13 @@ def test_a_new_time_keeps_the_repetition_and_a_new_rule_keeps_the_time(mind):
     assert edited(monthly, at="2026-01-28T08:00") == "2026-01-28 08:00, every month on the 28th at 08:00"
     assert edited(monthly, rrule="FREQ=DAILY") == "2026-01-06 07:00, every day at 07:00"
     assert edited(monthly, rrule="FREQ=WEEKLY") == "2026-01-28 07:00, every Wednesday at 07:00"
+    assert edited(monthly, at="8pm") == "2026-01-28 20:00, every month on the 28th at 20:00"
+    assert edited("every Friday at 7pm", at="8pm") == "2026-01-09 20:00, every Friday at 20:00"
+    assert edited("every Monday at 7pm", at="8am") == "2026-01-12 08:00, every Monday at 08:00"
+    assert edited("every day at 7am", at="every Friday") == "2026-01-09 07:00, every Friday at 07:00"
+    assert edited("Friday at 7pm", at="8pm").startswith("2026-01-09 20:00")
+    assert edited("Friday at 7pm", at="Saturday").startswith("2026-01-10 19:00")
+    assert edited("Friday at 7pm", at="this evening").startswith("2026-01-05")
     with pytest.raises(InvalidInput, match="whole schedule"):
         edited(monthly, at="2026-01-07T08:00")
 

@@ -57,6 +57,12 @@ def test_a_question_about_a_month_gets_that_month_s_records_first(mind, query, i
     assert mind.memory.recall(query)[0].text == in_may
 
 
+def test_a_small_word_that_is_english_too_does_not_outrank_a_date(mind):
+    bike = {"text": "Ich habe ein neues Fahrrad gekauft", "time": "2026-01-04T12:00"}
+    mind.memory.ingest([{"text": "Der Zahnarzttermin war schmerzhaft", "time": "2025-11-05"}, bike])
+    assert mind.memory.recall("Was war gestern?")[0].text == bike["text"]
+
+
 def test_fragments_that_are_shared_by_chance_are_no_match(open_mind):
     mind = open_mind(embedder="none")
     mind.memory.ingest([{"text": "Мы купили новую машину"}])

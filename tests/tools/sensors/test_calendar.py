@@ -71,8 +71,9 @@ def test_moved_cancelled_and_deleted_events_are_no_longer_current(mind, publish,
     assert "09:00-10:00: Dentist" in prompt_for(mind, "What is on tomorrow?")
 
 
-def test_a_briefing_job_has_the_days_events_as_they_stand_when_it_runs(mind, publish, model, clock):
-    mind.timers.add("Brief me on my day", cron="0 7 * * *", run=True)
+@pytest.mark.parametrize("text", ["Brief me on my day", "Brief Jana on her day: events, due tasks and reminders."])
+def test_a_briefing_job_has_the_days_events_as_they_stand_when_it_runs(mind, publish, model, clock, text):
+    mind.timers.add(text, cron="0 7 * * *", run=True)
     publish(DENTIST)
     clock.advance(hours=17)
     mind.tick()
