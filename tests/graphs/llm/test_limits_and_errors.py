@@ -1,8 +1,5 @@
 """Waits, quotas, the output limit, and which errors make us go on without tools."""
 
-from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
-
 import pytest
 
 from support.openai_server import Say
@@ -65,9 +62,7 @@ def test_the_waits_together_stay_within_the_timeout(local, mind_at, waits):
     assert waits == [40]
 
 
-@pytest.mark.parametrize(
-    ("asked", "wait"), [(format_datetime(datetime.now(UTC) - timedelta(hours=1)), 0), ("soon", 0.5)]
-)
+@pytest.mark.parametrize(("asked", "wait"), [("Mon, 01 Jan 2024 09:00:00 +0000", 0), ("soon", 0.5)])
 def test_retry_after_may_be_a_date_or_nonsense(local, mind_at, waits, asked, wait):
     local.steps, local.asks_for = [RATE_LIMIT, Say("Hello.")], asked
     assert mind_at(local).ask("Hi").text == "Hello."
