@@ -17,6 +17,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Engine,
+    ExceptionContext,
     Float,
     MetaData,
     Select,
@@ -78,6 +79,7 @@ _SESSION = f"""
 """
 
 _keywords = table("keywords", *map(column, ("user", "record", "length", "terms")))
+_ROLLED_BACK = "A statement failed in Postgres, so nothing of its transaction was stored."
 
 
 class _Connection(psycopg.Connection[Any]):
@@ -122,6 +124,7 @@ def open_engine(url: URL, connections: int) -> Engine:
     event.listen(engine, "connect", _configure, insert=True)
     event.listen(engine, "checkout", _require_alive)
     event.listen(engine, "commit", _require_whole)
+    event.listen(engine, "handle_error", _name_an_earlier_failure)
     return engine
 
 
@@ -152,7 +155,13 @@ def _require_alive(connection: _Connection, *_: object) -> None:
 def _require_whole(connection: Connection) -> None:
     """After a failed statement, Postgres answers a commit by rolling back, and reports no error."""
     if driver(connection).pgconn.transaction_status == TransactionStatus.INERROR:
-        raise StoreError("A statement failed in Postgres, so nothing of its transaction was stored.")
+        raise StoreError(_ROLLED_BACK)
+
+
+def _name_an_earlier_failure(context: ExceptionContext) -> None:
+    """It also refuses every later statement, which is no fault of the server or its address."""
+    if isinstance(context.original_exception, psycopg.errors.InFailedSqlTransaction):
+        raise StoreError(_ROLLED_BACK)
 
 
 def _json(value: object) -> str:

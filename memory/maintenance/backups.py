@@ -28,7 +28,18 @@ ON_POSTGRES = (
 )
 _MANIFEST = "backup.json"
 # These follow from the other tables, or change with the mere passing of time, as in each night's sleep.
-_NOT_FINGERPRINTED = {"keywords", "listings", "terms", "mentions", "spaces", "chunks", "leases", "links", "state"}
+_NOT_FINGERPRINTED = {
+    "agenda",
+    "keywords",
+    "listings",
+    "terms",
+    "mentions",
+    "spaces",
+    "chunks",
+    "leases",
+    "links",
+    "state",
+}
 log = logging.getLogger("wakeful")
 
 Kind = Literal["manual", "scheduled", "migration", "replaced", "damaged"]

@@ -57,6 +57,8 @@ def live(mind, model, clock):
     Turn(mind.runtime, mind.user, message_arrival("Greet Bo", "errand", None, before=[SystemMessage("Be kind.")])).ask()
     mind.observe("The build failed", source="ci")
     # These would each take a long story to bring about.
+    job = mind.timers.add("Plan the week", "in 300 days", run=True)
+    stores.jobs.owe(job, job.due)
     stores.events.add("door", [Observation(id="ring", text="A parcel was left at the door")])
     stores.appointments.replace("Work", read_ics(ics(DENTIST), clock(), stores.scope.zone).appointments)
     stores.thoughts.add("risk", "The kiln may clash with the move", 0.9, ["m1"], to_tell=False)

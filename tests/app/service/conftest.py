@@ -13,7 +13,7 @@ def mind(open_mind, make_sender):
 
 @pytest.fixture
 def service(serve, mind, monkeypatch):
-    """A service whose first heartbeat is over. Otherwise it could begin work on a goal that the test is setting up."""
+    """A service whose one heartbeat is over. Otherwise it could begin work on a goal that the test is setting up."""
     ticked, visit = threading.Event(), scheduler.visit
 
     def noted_visit(runtime, user):
@@ -22,6 +22,7 @@ def service(serve, mind, monkeypatch):
         return notices
 
     monkeypatch.setattr(scheduler, "visit", noted_visit)
+    monkeypatch.setattr(scheduler, "PAUSE_SECONDS", 3600)
     served = serve(mind)
     assert ticked.wait(120)
     return served
