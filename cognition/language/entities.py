@@ -10,7 +10,7 @@ import regex
 from more_itertools import split_before, strip
 
 from wakeful.cognition.language import word_classes as known
-from wakeful.cognition.language.foreign import foreign_share, without_small_words
+from wakeful.cognition.language.foreign import foreign_share, is_small_word
 from wakeful.cognition.language.keywords import small_names
 from wakeful.cognition.language.words import CJK, SPACED_LETTER, STOP_WORDS, fold, stem, terms
 
@@ -109,7 +109,7 @@ def _names(said: list[_Word], small: set[str], *, is_english: bool) -> Iterator[
         if word.plain in STOP_WORDS:
             return word.plain in small and (word.written in known.SMALL_NAMES or word.written.isupper())
         is_unsure = word.opens_phrase and word.written not in sure
-        is_plain = is_common(word.plain) if is_english else not without_small_words(word.plain)
+        is_plain = is_common(word.plain) if is_english else is_small_word(word.plain)
         return is_name(word.written) and not _is_date(word) and not (is_unsure and is_plain)
 
     for name in _runs(said, is_part):

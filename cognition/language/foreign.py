@@ -50,9 +50,16 @@ def other_scripts(text: str) -> float:
     return max(1 - sum(map(len, _WORD.findall(text))) / letters, 0) if letters else 0
 
 
+def is_small_word(word: str) -> bool:
+    """Whether a word of a text that is not English is as empty as an English stop word."""
+    return word.lower() in _SMALL
+
+
 def without_small_words(text: str) -> str:
-    """A text that is not English, without the words that are as empty as English stop words."""
-    return str(_WORD.sub(lambda word: "" if word[0].lower() in _SMALL else word[0], text))
+    """A text that is not English, without its small words. "Van" and "hat" go only beside a surely foreign one."""
+    if _FOREIGN.isdisjoint(_WORD.findall(text.lower())):
+        return text
+    return str(_WORD.sub(lambda word: "" if is_small_word(word[0]) else word[0], text))
 
 
 def _is_english(written: list[str]) -> bool | None:
