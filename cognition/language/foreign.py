@@ -55,11 +55,11 @@ def is_small_word(word: str) -> bool:
     return word.lower() in _SMALL
 
 
-def without_small_words(text: str) -> str:
-    """A text that is not English, without its small words. "Van" and "hat" go only beside a surely foreign one."""
-    if _FOREIGN.isdisjoint(_WORD.findall(text.lower())):
-        return text
-    return str(_WORD.sub(lambda word: "" if is_small_word(word[0]) else word[0], text))
+def without_small_words(part: str, whole: str) -> str:
+    """Part of a foreign text, without its small words. "Van" and "hat" go only if the whole has a surer one."""
+    if _FOREIGN.isdisjoint(_WORD.findall(whole.lower())):
+        return part
+    return str(_WORD.sub(lambda word: "" if is_small_word(word[0]) else word[0], part))
 
 
 def _is_english(written: list[str]) -> bool | None:
