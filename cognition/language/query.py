@@ -73,16 +73,17 @@ def read_query(text: str, speakers: Iterable[str], now: datetime, years: range, 
     rest = without_dates(rest) if spans else rest
     foreign = usually_foreign if (told := foreign_share(text)) is None else told
     # A date's words are evidence in English, where records repeat them. Their fragments would match anything.
-    topic = without_small_words(without_dates(text), text) if spans and told else text
+    topic = without_dates(text) if spans and told else text
     topic = _TALKING.sub("", topic) if spans else topic
-    found = search_terms(without_small_words(topic, text) if told else topic, " ".join(sorted(named)))
+    bare = without_small_words(topic, text) if told else topic
+    found = search_terms(bare, " ".join(sorted(named)))
     if not found and len(words(text)) == 1:  # a small word by itself can only be a name
         found = terms(text, keep=STOP_WORDS)
     kind = asked[1] if (asked := _KIND.search(text)) else ""
     return Query(
         text=" ".join(rest.split()) if terms(rest) else text,
         terms=tuple(dict.fromkeys(found)),
-        fragments=tuple(dict.fromkeys(fragments(topic))) if found and foreign > SOME_FOREIGN else (),
+        fragments=tuple(dict.fromkeys(fragments(bare if spans else topic))) if found and foreign > SOME_FOREIGN else (),
         speakers=frozenset(named),
         spans=spans,
         asks_when=bool(_ASKS_WHEN.search(text)),
