@@ -26,12 +26,28 @@ _STYLES = {
     }.items()
 }
 _MEDIA = re.compile(
-    r"\u200e<[^<>:]+: [^<>]*\.\w+>|<attached: [^>]*>|\u200e\w+ omitted$|\A\u200e?\S+\.\w+ \(file attached\)"
+    r"\u200e<[^<>:]+: [^<>]{0,300}\.\w+>|<attached: [^>]{0,300}>|\u200e\w+ omitted$"
+    r"|\A\u200e?\S{1,300}\.\w{1,9} \(file attached\)"
     r"|\A<[^<>\n]*(?:omitted|omitido|ausgeschlossen|omis|omessi|oculta|weggelaten)>"
 )
-# An iPhone begins whatever it says itself with U+200E, in any language.
+# An iPhone begins whatever it says itself with U+200E. But so may a person's message, from a right-to-left keyboard.
+_IPHONE_NOTICES = (
+    r"Messages (?:and calls|to this \w+) are (?:now secured with )?end-to-end encrypt.*|.{0,80} is a contact\.?",
+    r"(?:This message was deleted|You deleted this message)(?: as admin| by admin.*)?\.?|Waiting for this message.*",
+    r"(?:(?:Missed|Silenced) )?(?:group )?(?:voice|video) call(?:[.,] .{0,60})?\.?|(?:Contact card|video note) omitted",
+    r"(?:You|.{1,60}) (?:created (?:this |the )?group|changed (?:the (?:subject|group)|this group's|their phone)|"
+    r"turned o(?:n|ff) disappearing|joined using|pinned a message).*",
+    r"Your security code with .*|You (?:un)?blocked this.*",
+    r"Nachrichten und Anrufe sind Ende-zu-Ende.*|\w+ weggelassen|Diese Nachricht wurde gelöscht\.?",
+    r"Du hast diese Nachricht gelöscht\.?|(?:Verpasster )?(?:Sprach|Video)anruf(?:[.,] .{0,60})?",
+    r"Los mensajes y las llamadas están cifrados.*|\w+ omitid[oa]|(?:Se eliminó|Eliminaste) este mensaje\.?",
+    r"Les messages et les appels sont chiffrés.*|\w+ (?:absente?|omise?|retirée?)|Ce message a été supprimé\.?",
+    r"As mensagens e (?:as )?\w+ são protegidas.*|\w+ ocultad[oa]|Mensagem apagada\.?",
+    r"I messaggi e le chiamate sono crittografati.*|\w+ omess[oa]|Questo messaggio è stato eliminato\.?",
+    r"Berichten en \w+ (?:zijn|worden) end-to-end.*|\w+ weggelaten|Dit bericht is verwijderd\.?",
+)
 _NOTICE = re.compile(
-    r"\A\u200e.*|\u200e<[^<>]*>\Z|<This message was edited>"
+    rf"\A\u200e+(?i:{'|'.join(_IPHONE_NOTICES)})\Z|\u200e<[^<>]*>\Z|<This message was edited>"
     r"|\A(?:This message was deleted|You deleted this message)\.?\Z|\Anull\Z"
 )
 _TITLE = re.compile(r"whatsapp.*? (?:with|mit|con|com|avec|met|-) (?P<name>.+?)(?: ?\(\d+\))?$", re.IGNORECASE)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from wakeful.cognition.types.erasure import EVERYTHING, NO_PHRASE, Erased, Phrase, Receipt
-from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import accept_name
 from wakeful.memory.columns import metadata
 from wakeful.memory.db import schema
-from wakeful.memory.db.schema import episodes, imports, records
+from wakeful.memory.db.schema import episodes, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations
@@ -56,13 +57,13 @@ class Erasure:
 
         return self._run(choose, dry_run=dry_run)
 
-    def of_import(self, batch: str, *, dry_run: bool, tombstones: bool = True) -> Receipt:
-        def choose(sweep: Sweep) -> None:
-            if not self.scope.delete_each(imports.c.id, [accept_name(batch, "import's id")]):
-                raise NotFound(f"There is no import {batch}. List the imports to see their ids.")
-            selection.choose(sweep, records.c.batch == batch)
+    def of_import(self, batch: str, *, dry_run: bool) -> Receipt:
+        """All that the import brought, even if a later one has it too."""
+        return self._run(partial(selection.choose_import, id_=batch, keep_shared=False), dry_run=dry_run)
 
-        return self._run(choose, dry_run=dry_run, tombstones=tombstones)
+    def undo_import(self, batch: str, *, dry_run: bool) -> Receipt:
+        choose = partial(selection.choose_import, id_=batch, keep_shared=True)
+        return self._run(choose, dry_run=dry_run, tombstones=False)
 
     def of_everything(self, *, dry_run: bool) -> Receipt:
         return self._run(selection.choose, EVERYTHING, dry_run=dry_run, tombstones=False)

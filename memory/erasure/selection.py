@@ -7,12 +7,14 @@ from wakeful.cognition.language.words import is_noise, plural, sentences, string
 from wakeful.cognition.rules.statements import split_off
 from wakeful.cognition.types.erasure import EVERYTHING, Phrase
 from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.metadata import keys
 from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, HEARTBEAT, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import approvals, episodes, records
 from wakeful.memory.erasure.sweep import Sweep, Trimmed
 from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.import_log import ImportLog
 from wakeful.memory.stores.jobs import JOB_RUN
 from wakeful.memory.stores.records import FACT
 
@@ -28,6 +30,14 @@ def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
     missing = set(ids) - {record.id for record in sweep.records.values()}
     if unknown := missing - sweep.stores.records.erased(missing):
         raise NotFound(f"There is no record {min(unknown)}, so nothing was erased. Recall shows the ids.")
+
+
+def choose_import(sweep: Sweep, id_: str, *, keep_shared: bool) -> None:
+    log, id_ = ImportLog(sweep.scope), accept_name(id_, "import's id")
+    staying = log.remove(id_) + (log.hand_over(id_) if keep_shared else 0)
+    choose(sweep, records.c.batch == id_)
+    if staying:
+        sweep.unreached.append(f"{staying:,} {plural('record', staying)} that another import has too.")
 
 
 def choose_by_phrase(sweep: Sweep) -> None:

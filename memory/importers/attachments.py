@@ -1,26 +1,23 @@
 """Reads the files that come with a message. One that cannot be read is refused before anything is stored."""
 
-import io
 import mimetypes
 import os
 from base64 import b64decode
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, MAX_FILE_BYTES, Attachment
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
 from wakeful.cognition.types.limits import MAX_TEXT_BYTES, storable
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.items import FileWarning, Item, Unreadable
+from wakeful.memory.importers.items import FileWarning, Item, Skipped, Unreadable
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.pictures import read_picture
-from wakeful.memory.importers.reader import FileReader
-from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.reader import FileReader, joined
 
 Paths = Sequence[str | os.PathLike[str]]
 
-_PLAIN_TEXT = (None, "notes", "whatsapp", "csv", "json", "jsonl")
+_PLAIN_TEXT = (None, "notes", "whatsapp", "csv", "json", "jsonl", "telegram", "mem0")
 """A model reads these best as they stand. None is a kind that no importer knows, such as source code."""
 
 
@@ -95,11 +92,11 @@ def _as_picture(data: bytes, name: str) -> Attachment | None:
 
 
 def _as_document(data: bytes, name: str) -> Attachment:
-    file = File(PurePosixPath(name), "", len(data), datetime.now(UTC), lambda: io.BytesIO(data), lambda _: None)
+    file = File.of(name, data)
     kind, found = FileReader(Options()).read(file)
     parts = list(found) if kind is None or kind not in _PLAIN_TEXT else []
-    skips = [part for part in parts if isinstance(part, Skip)]
-    if kind in _PLAIN_TEXT and not any(skip.faulty for skip in skips):
+    skips = [part for part in parts if isinstance(part, Skipped)]
+    if kind in _PLAIN_TEXT and not any(skip.faulty and not skip.advice for skip in skips):
         return Attachment(name=name, text=_plain_text(file))
     if not (items := [part for part in parts if isinstance(part, Item)]):
         raise Unreadable(skips[0].reason)
@@ -107,8 +104,7 @@ def _as_document(data: bytes, name: str) -> Attachment:
     problems += [part.text.rstrip(".") for part in parts if isinstance(part, FileWarning)]
     more = f"; and {len(problems) - 3} more" * (len(problems) > 3)
     warnings = (f"Not all of {name} was read ({'; '.join(problems[:3])}{more}).",) * bool(problems)
-    texts = (item.text if kind in ("pdf", "docx", "html") else _with_sender(item) for item in items)
-    return Attachment(name=name, text=storable("\n\n".join(texts)), warnings=warnings)
+    return Attachment(name=name, text=storable(joined(items)), warnings=warnings)
 
 
 def _plain_text(file: File) -> str:
@@ -117,12 +113,7 @@ def _plain_text(file: File) -> str:
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise Unreadable("it is not a picture, PDF, Word file, web page, mail or UTF-8 text: save it as one of those")
+        raise Unreadable("it is not a picture, PDF, Office file, web page, mail or UTF-8 text: save it as one of those")
     if not text.strip():
         raise Unreadable("it is empty")
     return text
-
-
-def _with_sender(item: Item) -> str:
-    label = ", ".join(filter(None, [item.speaker, f"{item.time:%Y-%m-%d %H:%M}" if item.time else None]))
-    return f"[{label}] {item.text}" if label else item.text

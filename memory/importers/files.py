@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -25,7 +25,15 @@ class File:
     opener: Callable[[], IO[bytes]]
     near: Callable[[str], "File | None"]
     """Finds another file by a path from this one's folder."""
+    is_named: bool = False
+    """The user gave this very file, and not a folder or archive that holds it."""
     _stream: IO[bytes] | None = field(default=None, init=False)
+
+    @classmethod
+    def of(cls, name: str, data: bytes, *, is_named: bool = False) -> "File":
+        """One that is held in memory, such as an attachment."""
+        path, now = PurePosixPath(name), datetime.now(UTC)
+        return cls(path, "", len(data), now, lambda: io.BytesIO(data), lambda _: None, is_named)
 
     @property
     def suffix(self) -> str:
@@ -39,6 +47,11 @@ class File:
         """Every kind of line end arrives as a line feed."""
         return io.TextIOWrapper(self.open(), encoding)
 
+    def require_text(self, encoding: str) -> None:
+        """No text has NULs, but UTF-16 that is read as UTF-8 or cp1252 has one in each Latin letter and line end."""
+        if "\0" in (head := self.head(encoding))[:4] or "\n\0" in head:
+            raise UnicodeError
+
     def read(self) -> bytes:
         self._require_small()
         with self.open() as stream:
@@ -49,10 +62,13 @@ class File:
         with self.open_text(encoding) as stream:
             return stream.read()
 
-    def head(self, encoding: str) -> str:
-        """The start of the file as text, for detecting its format."""
+    def start(self) -> bytes:
+        """Enough of the file to detect its format by."""
         with self.opener() as stream:
-            return stream.read(HEAD_BYTES).decode(encoding, "replace").lstrip()
+            return stream.read(HEAD_BYTES)
+
+    def head(self, encoding: str) -> str:
+        return self.start().decode(encoding, "replace").lstrip()
 
     @property
     def share_read(self) -> float:

@@ -14,8 +14,7 @@ from wakeful.cognition.types.appointments import HORIZON, Appointment, Slot, ins
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import YEARS, clip, storable
 from wakeful.cognition.types.recurrence import read_rule
-from wakeful.memory.importers.items import Unreadable, fault, identify
-from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.items import Skipped, Unreadable, fault, identify
 
 MOST_A_DAY = 24
 DESCRIPTION_TOKENS = 5000
@@ -27,7 +26,7 @@ _PLACE_IN_SERIES = "X-WAKEFUL-PLACE"
 @dataclass
 class Contents:
     appointments: list[Appointment] = field(default_factory=list)
-    skipped: list[Skip] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
     """The events that could not be read."""
 
 
@@ -35,18 +34,19 @@ def read_ics(data: bytes, now: datetime, zone: tzinfo) -> Contents:
     """Raises `Unreadable` unless it is a whole calendar. Cancelled events are left out."""
     found: dict[str, Appointment] = {}
     skipped = []
-    for calendar in _calendars(data):
+    for calendar in calendars_in(data):
         for series in _series(calendar):
             try:
                 for appointment in list(_appointments(series, calendar, now, zone)):
                     known = found.setdefault(appointment.id, appointment)
                     known.slots[:] = dict.fromkeys([*known.slots, *appointment.slots])
             except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything, and it is reported
-                skipped.append(fault(f'"{_text(series[0], "SUMMARY")[:60]}"', error))
+                skipped.append(fault(f'"{text_of(series[0], "SUMMARY")[:60]}"', error))
     return Contents([*found.values()], skipped)
 
 
-def _calendars(data: bytes) -> list[Any]:
+def calendars_in(data: bytes) -> list[Any]:
+    """Raises `Unreadable` unless the data is one or more whole calendars."""
     from icalendar import Calendar
 
     try:
@@ -82,7 +82,7 @@ def _appointments(series: Sequence[Any], calendar: Any, now: datetime, zone: tzi
         return
     alone = calendar.copy()  # its properties without its events, so that one bad series spoils no other
     for place, event in enumerate(series):
-        _require_readable(event)
+        require_readable(event)
         event[_PLACE_IN_SERIES] = place
         alone.add_component(event)
     query, recurs = recurring_ical_events.of(alone), any("RRULE" in event for event in series)
@@ -96,15 +96,15 @@ def _appointments(series: Sequence[Any], calendar: Any, now: datetime, zone: tzi
 
 
 def _appointment(event: Any, slots: list[Slot], now: datetime, zone: tzinfo) -> Appointment:
-    title, place = (" ".join(_text(event, name).split())[:200] for name in ("SUMMARY", "LOCATION"))
+    title, place = (" ".join(text_of(event, name).split())[:200] for name in ("SUMMARY", "LOCATION"))
     heading = (title or "(no title)") + f", at {place}" * bool(place)
-    heading += " (tentative)" * (_text(event, "STATUS").upper() == "TENTATIVE")
-    description, rules = clip(_text(event, "DESCRIPTION"), DESCRIPTION_TOKENS), _rules(event)
+    heading += " (tentative)" * (text_of(event, "STATUS").upper() == "TENTATIVE")
+    description, rules = clip(text_of(event, "DESCRIPTION"), DESCRIPTION_TOKENS), rules_of(event)
     if rules or len(slots) > 1:
         first, own_zone = event["DTSTART"].dt, getattr(slots[0].start, "tzinfo", None) or zone
         timing = [first.isoformat(), *(rule.to_ical() for rule in rules)]
         first = instant(first, own_zone) if isinstance(first, datetime) else first
-        when = _recurrence(first, rules, own_zone, zone)
+        when = recurrence_in_words(first, rules, own_zone, zone)
     else:
         first = slots[0].start
         when, timing = slots[0].describe(zone), [str(slots[0])]
@@ -116,7 +116,7 @@ def _appointment(event: Any, slots: list[Slot], now: datetime, zone: tzinfo) -> 
     )
 
 
-def _recurrence(first: date, rules: Sequence[Any], own_zone: tzinfo, zone: tzinfo) -> str:
+def recurrence_in_words(first: date, rules: Sequence[Any], own_zone: tzinfo, zone: tzinfo) -> str:
     """A rule keeps the hour of its own zone, which may change its clocks on other days than the user's."""
     how = "repeats"
     with suppress(InvalidInput):  # calendars hold rules that a timer would refuse
@@ -128,7 +128,7 @@ def _recurrence(first: date, rules: Sequence[Any], own_zone: tzinfo, zone: tzinf
     return f"{how}, first on {Slot(first, first).describe(zone)}. Single dates may differ."
 
 
-def _require_readable(event: Any) -> None:
+def require_readable(event: Any) -> None:
     if broken := next((time for name, error in event.errors for time in _TIMES if time in (name or error)), None):
         raise Unreadable(f"its {broken} is not in the ICS format")
     if "DTSTART" not in event:
@@ -136,7 +136,7 @@ def _require_readable(event: Any) -> None:
     for time in filter(None, map(event.get, ("DTSTART", "DTEND"))):
         if "TZID" in time.params and isinstance(time.dt, datetime) and not time.dt.tzinfo:
             raise Unreadable(f"its time zone, {time.params['TZID']}, is unknown")
-    for rule in _rules(event):
+    for rule in rules_of(event):
         a_day = math.prod(len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
         a_day *= {"HOURLY": 24, "MINUTELY": 1440, "SECONDLY": 86400}.get(str(rule.get("FREQ", [""])[0]), 1)
         interval = rule.get("INTERVAL", [1])[0]
@@ -146,15 +146,15 @@ def _require_readable(event: Any) -> None:
             raise Unreadable(f"it repeats more than {MOST_A_DAY} times a day")
 
 
-def _rules(event: Any) -> list[Any]:
+def rules_of(event: Any) -> list[Any]:
     rules = event.get("RRULE") or []
     return rules if isinstance(rules, list) else [rules]
 
 
 def _is_cancelled(event: Any) -> bool:
-    return _text(event, "STATUS").upper() == "CANCELLED"
+    return text_of(event, "STATUS").upper() == "CANCELLED"
 
 
-def _text(event: Any, name: str) -> str:
+def text_of(event: Any, name: str) -> str:
     value = event.get(name, "")
     return storable(" ".join(map(str, value)) if isinstance(value, list) else str(value)).strip()

@@ -6,25 +6,26 @@ from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
-from sqlalchemy import func
 
 from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InvalidInput, explain
 from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.db.schema import imports, records
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.erasure.erasure import Erasure
-from wakeful.memory.importers.items import FileWarning
+from wakeful.memory.importers.advice import Adviser, Wording
+from wakeful.memory.importers.items import FileWarning, Skipped
 from wakeful.memory.importers.options import DateOrder, Options
 from wakeful.memory.importers.paths import FileWalker, SkippedFile
 from wakeful.memory.importers.reader import FileReader
 from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
 from wakeful.memory.importers.trust import TrustResolver
-from wakeful.memory.importers.writer import SOURCE, RecordWriter, Tally
+from wakeful.memory.importers.versions import SOURCE
+from wakeful.memory.importers.writer import RecordWriter, Tally
 from wakeful.memory.maintenance.files import absolute
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.vectors import PAGE, Vectors
+from wakeful.memory.stores.import_log import ImportLog
 from wakeful.memory.stores.records import Records
 
 Listener = Callable[[ImportProgress], object]
@@ -40,6 +41,7 @@ class Imports:
         self._vectors = vectors
         self._erasure = erasure
         self._home = home
+        self._log = ImportLog(scope)
 
     def add(
         self,
@@ -56,11 +58,13 @@ class Imports:
         time_column: str | None = None,
         thread_column: str | None = None,
         direct_messages: bool = False,
+        wording: Wording = "python",
     ) -> ImportReport:
         """Import files, folders and ZIPs. What cannot be read is reported, and does not stop the rest.
 
         `me` gives the names and mail addresses that the user writes under. What is stored already is left as it is,
-        so after an interruption the same call goes on where it stopped, under the same id.
+        so after an interruption the same call goes on where it stopped, under the same id. `wording` is how the
+        report's advice names an option: for Python, the command line, the HTTP API or the console.
         """
         try:
             options = Options(
@@ -74,44 +78,39 @@ class Imports:
                 time_column=time_column,
                 thread_column=thread_column,
                 direct_messages=direct_messages,
+                wording=wording,
+                user=self._scope.user,
+                zone=self._scope.zone,
             )
         except ValidationError as error:
             raise InvalidInput(f"{explain(error)}.") from error
         reader, given, tell = FileReader(options), _accept(paths), progress or (lambda _: None)
         names = sorted(storable(str(path)) for path in given)
-        id_ = self._interrupted(names) or new_id()
-        begin = None if dry_run else partial(self._begin, id_, names)
-        writer = RecordWriter(self._scope, self._records, begin)
-        resolver = TrustResolver(options, self._scope.user)
+        id_ = next((row.id for row in self._log.all() if row.paths == names and not row.finished), None) or new_id()
+        begin = None if dry_run else partial(self._log.begin, id_, names)
+        writer, resolver = RecordWriter(self._scope, self._records, begin, names), TrustResolver(options)
 
-        files = _read(FileWalker(given, self._home), reader, resolver, writer, tell)
-        warnings = resolver.warnings() + writer.warnings() + ([] if dry_run else self._embed(tell))
+        tallies = _read(FileWalker(given, self._home), reader, resolver, writer, tell)
+        embedding = [] if dry_run else self._embed(tell)
+        is_listed = not dry_run and self._log.finish(id_)
+        adviser = Adviser(options.wording, is_stored=is_listed)
+        files = sorted((_reported(tally, adviser) for tally in tallies), key=_failures_first)
+        # For records that were there, the writer's warning says which imports to undo.
+        doubts = [f"{adviser.on_warning(each.text, each.advice)}." for each in resolver.warnings()]
         return ImportReport(
-            id=id_ if not dry_run and self._finish(id_) else None,
+            id=id_ if is_listed else None,
             dry_run=dry_run,
             added=sum(file.added for file in files),
             already_there=sum(file.already_there for file in files),
             erased_before=sum(file.erased_before for file in files),
             skipped=sum(len(file.skipped) for file in files),
             files=files,
-            warnings=warnings,
+            warnings=doubts + writer.warnings() + embedding,
         )
 
-    def undo(self, id_: str, /) -> Receipt:
-        """Remove an import's records and all that rests on them. Unlike an erasure, it lets them be imported again."""
-        return self._erasure.of_import(id_, dry_run=False, tombstones=False)
-
-    def _interrupted(self, paths: list[str]) -> str | None:
-        unfinished = self._scope.db.rows(self._scope.select(imports).where(~imports.c.finished))
-        return next((row.id for row in unfinished if row.paths == paths), None)
-
-    def _begin(self, id_: str, paths: list[str]) -> str:
-        self._scope.add(imports, {"id": id_, "paths": paths, "time": self._scope.now(), "finished": False})
-        return id_
-
-    def _finish(self, id_: str) -> bool:
-        """Whether there was an import to finish: one that has stored nothing leaves no trace."""
-        return bool(self._scope.db.write(self._scope.update(imports).where(imports.c.id == id_).values(finished=True)))
+    def undo(self, id_: str, /, *, dry_run: bool = False) -> Receipt:
+        """Remove the records that only this import has, and all that rests on them. They can be imported again."""
+        return self._erasure.undo_import(id_, dry_run=dry_run)
 
     def _embed(self, tell: Listener) -> list[str]:
         """Embed all that waits, and return a warning if that cannot be done."""
@@ -131,11 +130,11 @@ class Imports:
 
     def list(self) -> list[Import]:
         """The imports that have not been undone, oldest first."""
-        scope = self._scope
-        counting = scope.select(records, records.c.batch, func.count()).group_by(records.c.batch)
-        counts = dict(scope.db.rows(counting))
-        rows = scope.db.rows(scope.select(imports).order_by(imports.c.time))
-        return [scope.typed(Import, row, records=counts.get(row.id, 0)) for row in rows]
+        own, shared = self._log.counts()
+        return [
+            self._scope.typed(Import, row, records=own.get(row.id, 0), shared=shared.get(row.id, 0))
+            for row in self._log.all()
+        ]
 
 
 def _accept(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
@@ -150,7 +149,7 @@ def _accept(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
 
 def _read(
     walk: FileWalker, reader: FileReader, resolver: TrustResolver, writer: RecordWriter, tell: Listener
-) -> list[ImportedFile]:
+) -> list[Tally]:
     tallies = []
     for file in walk:
         tallies.append(tally := Tally(str(file.path)))
@@ -161,12 +160,26 @@ def _read(
         for number, found in enumerate(reading):
             if number % ITEMS_BETWEEN_UPDATES == 0:
                 tell(ImportProgress(stage="storing", done=walk.done, total=walk.total))
-            if isinstance(found, Skip):
+            if isinstance(found, Skipped):
                 tally.skipped.append(found)
             elif isinstance(found, FileWarning):
-                tally.warnings.append(storable(found.text))
+                tally.warnings.append(found)
             else:
                 writer.take(found, resolver.trust(found), f"{SOURCE}{file.path}", file.modified, tally)
     writer.flush()
     tell(ImportProgress(stage="storing", done=walk.total, total=walk.total))
-    return [ImportedFile(**vars(tally)) for tally in tallies]
+    return tallies
+
+
+def _reported(tally: Tally, adviser: Adviser) -> ImportedFile:
+    skipped = [
+        Skip(place=each.place, reason=adviser.on_skip(each.reason, each.advice), faulty=each.faulty)
+        for each in sorted(tally.skipped, key=lambda each: not each.faulty)
+    ]
+    warnings = [storable(adviser.on_warning(each.text, each.advice)) for each in dict.fromkeys(tally.warnings)]
+    return ImportedFile(**vars(tally) | {"skipped": skipped, "warnings": warnings})
+
+
+def _failures_first(file: ImportedFile) -> tuple[bool, bool]:
+    has_failed = any(skip.faulty for skip in file.skipped)
+    return not has_failed, has_failed and bool(file.added + file.already_there + file.erased_before)

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypeVar
+from typing import Any, Literal, TypeVar
 
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.limits import storable
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.digests import digest
-from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.advice import Advice
 
 Entry = TypeVar("Entry")
 
@@ -27,11 +28,24 @@ class Item:
     """With no zone it is in the user's, and with no time at all it takes its file's."""
     speaker: str | None = None
     aliases: tuple[str, ...] = ()
-    """The author's names and addresses. If `--me` gives one of them, the item has the user's trust."""
+    """The author's names and addresses. If `me` gives one of them, the item has the user's trust."""
     trust: Trust | None = None
     """Set if the format itself says who wrote it."""
-    editable: bool = False
-    """It is a note, so it supersedes the earlier version of its file."""
+    versioned_by: Literal["file", "thread"] | None = None
+    """If it can be edited: whether it supersedes the earlier text of its file, as a note does, or of its thread."""
+    former_id: str | None = None
+    """Its id under an earlier release, which kept less of it. If that is stored, so is this."""
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """It becomes a `Skip` in the report, where the advice is worded."""
+
+    place: str
+    reason: str
+    faulty: bool
+    advice: Advice | None = None
 
 
 @dataclass(frozen=True)
@@ -39,38 +53,61 @@ class FileWarning:
     """A warning about a file that was read all the same."""
 
     text: str
+    advice: Advice | None = None
 
 
-Found = Iterator[Item | Skip | FileWarning]
+Found = Iterator[Item | Skipped | FileWarning]
+ENCODING = Advice("encoding", ("cp1252", "utf-16"), alone=True)
+"""What Windows saves, if not UTF-8."""
 
 
 class Unreadable(Exception):
     """A file or entry cannot be parsed. The message is shown to the user."""
 
+    def __init__(self, reason: str, advice: Advice | None = None) -> None:
+        super().__init__(reason)
+        self.advice = advice
 
-def left_out(place: str, reason: str) -> Skip:
+
+def left_out(place: str, reason: str, advice: Advice | None = None) -> Skipped:
     """A skip for something that is not imported on purpose."""
-    return Skip(place=storable(place), reason=reason, faulty=False)
+    return Skipped(storable(place), storable(reason), faulty=False, advice=advice)
 
 
-def media_left_out(place: str) -> Skip:
+def media_left_out(place: str) -> Skipped:
     """A skip for the attachment of a message whose text is imported."""
     return left_out(place, "a picture or file that came with the text is not read")
 
 
-def fault(place: str, error: Exception) -> Skip:
+def fault(place: str, error: Exception) -> Skipped:
     """A skip for something that could not be read."""
+    advice = None
     match error:
         case Unreadable():
-            reason = str(error)
+            reason, advice = str(error), error.advice
         case UnicodeError():
-            remedy = "name its own. From Windows, that is mostly --encoding cp1252 or --encoding utf-16"
-            reason = f"it is not text in the encoding used (UTF-8 by default): {remedy}"
+            reason, advice = "it is not text in the encoding used (UTF-8 by default). If it is from Windows", ENCODING
         case OSError(strerror=str(cause)):
             reason = f"it cannot be opened: {cause.lower()}"
         case _:
             reason = f"it is damaged, or not in the expected form ({explain(error, 160)})"
-    return Skip(place=place, reason=storable(reason), faulty=True)
+    return Skipped(storable(place), storable(reason), faulty=True, advice=advice)
+
+
+def excerpt(text: str, characters: int = 80) -> str:
+    """The start of a text in quotes, on one line, to name it in a report."""
+    words = " ".join(text[: 10 * characters].split())
+    return f'"{words[:characters]}{"…" * (len(words) > characters)}"'
+
+
+@contextmanager
+def files_extra() -> Iterator[None]:
+    """Wraps the import of a library that only the `files` extra installs."""
+    try:
+        yield
+    except ImportError as error:
+        install = "In Wakeful's folder, run: pip install '.[files]'"
+        raise Unreadable(f'this kind of file needs the "files" extra. {install}') from error
 
 
 def guarded(place: str, found: Found) -> Found:

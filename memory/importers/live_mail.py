@@ -6,18 +6,19 @@ from email.parser import BytesHeaderParser
 
 from wakeful.cognition.types.records import EVENT
 from wakeful.memory.db.digests import digest
-from wakeful.memory.db.schema import imports
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.importers.formats.mail import read_message
-from wakeful.memory.importers.items import Item, guarded
+from wakeful.memory.importers.formats.mail import Reader
+from wakeful.memory.importers.items import Item, Skipped, guarded
 from wakeful.memory.importers.options import Options
-from wakeful.memory.importers.report import Skip
-from wakeful.memory.importers.writer import SOURCE, RecordWriter, Tally
+from wakeful.memory.importers.reader import FileReader
+from wakeful.memory.importers.versions import SOURCE
+from wakeful.memory.importers.writer import RecordWriter, Tally
 from wakeful.memory.stores.events import Events
+from wakeful.memory.stores.import_log import ImportLog
 from wakeful.memory.stores.records import Records
 
 MAX_BYTES = 10_000_000
-"""How much of one mail is read. The rest is nearly always attachments, which are not read anyway."""
+"""How much of one mail is read. The rest is nearly always attachments."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Fetched:
 @dataclass(frozen=True)
 class Mail:
     items: list[Item]
-    """The sender's own words, and then any that they forward."""
+    """The sender's own words, and then what they forward or attach."""
     is_event: bool
     problems: list[str]
 
@@ -47,9 +48,11 @@ class MailWriter:
 
     def read(self, fetched: Fetched, *, is_new: bool) -> Mail:
         place, source = f"message {fetched.uid}", fetched.source[:MAX_BYTES].replace(b"\r\n", b"\n")
-        found = list(guarded(place, read_message(fetched.delivered, source, place, Options())))
+        options = Options(zone=self._scope.zone)
+        reader = Reader(FileReader(options).read_attached)
+        found = list(guarded(place, reader.read_message(fetched.delivered, source, place, options)))
         items = [each for each in found if isinstance(each, Item)]
-        problems = [f"{each.place}: {each.reason}" for each in found if isinstance(each, Skip) and each.faulty]
+        problems = [f"{each.place}: {each.reason}" for each in found if isinstance(each, Skipped) and each.faulty]
         if len(fetched.source) > MAX_BYTES:
             subject = "".join(f" ({item.text.splitlines()[0]})" for item in items[:1])
             problems.append(f"{place}{subject}: only its first {MAX_BYTES // 10**6} MB were read")
@@ -69,9 +72,7 @@ class MailWriter:
             self._events.queue(events - known.keys())
 
     def _begin(self) -> str:
-        id_ = digest(self._name, 8)
-        self._scope.add(imports, {"id": id_, "paths": [self._name], "time": self._scope.now(), "finished": True})
-        return id_
+        return ImportLog(self._scope).begin(digest(self._name, 8), [self._name], finished=True)
 
 
 def _is_bulk(source: bytes) -> bool:

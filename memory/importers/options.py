@@ -1,11 +1,13 @@
-"""The validated options of `mind.imports.add`."""
+"""What a reader is told: the validated options of `mind.imports.add`, and whose import it is."""
 
+from datetime import UTC, tzinfo
 from typing import Literal
 
-from pydantic import field_validator
+from pydantic import InstanceOf, field_validator
 
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
+from wakeful.memory.importers.advice import Wording
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -21,6 +23,9 @@ class Options(Frozen):
     time_column: str | None = None
     thread_column: str | None = None
     direct_messages: bool = False
+    wording: Wording = "python"
+    user: str = ""
+    zone: InstanceOf[tzinfo] = UTC
 
     @field_validator("me", mode="before")
     @classmethod
@@ -32,6 +37,6 @@ class Options(Frozen):
     def _is_known(cls, encoding: str) -> str:
         try:
             "a".encode(encoding)
-        except LookupError as error:
+        except (LookupError, ValueError) as error:
             raise ValueError(f"{encoding!r} is unknown; common ones are cp1252, utf-16 and shift_jis") from error
         return "utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding

@@ -1,15 +1,15 @@
 """Finds the files under the paths that were given, through folders and ZIPs."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from wakeful.cognition.types.limits import storable
 from wakeful.memory.importers.archives import UnpackLimit, members
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.items import Unreadable, fault, left_out
-from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.items import Skipped, Unreadable, fault, left_out
 
 _HIDDEN = left_out("", "it is hidden")
 
@@ -19,15 +19,15 @@ class SkippedFile:
     """A file or folder that is not read at all."""
 
     path: PurePosixPath
-    skip: Skip
+    skip: Skipped
 
 
 class FileWalker:
     """Iterates over the files, each of which can be read until the next is asked for."""
 
-    def __init__(self, paths: Iterable[Path], home: Path) -> None:
+    def __init__(self, paths: Sequence[Path], home: Path) -> None:
         self._home = home.resolve()
-        self._on_disk = [found for path in paths for found in self._under(path, PurePosixPath(storable(path.name)))]
+        self._on_disk = [found for path, shown in shown_paths(paths).items() for found in self._under(path, shown)]
         self.total = sum(found.size for found in self._on_disk if isinstance(found, File))
         self._behind = 0.0
         self._current: tuple[File, float] | None = None
@@ -45,12 +45,12 @@ class FileWalker:
         file, weight = self._current or (None, 0)
         return int(self._behind + (weight * file.share_read if file else 0))
 
-    def _under(self, path: Path, shown: PurePosixPath) -> Iterator[File | SkippedFile]:
+    def _under(self, path: Path, shown: PurePosixPath, *, is_named: bool = True) -> Iterator[File | SkippedFile]:
         try:
             if path.is_dir():
                 yield from self._in_folder(path, shown)
             elif file := _on_disk(path, shown):
-                yield file
+                yield replace(file, is_named=is_named)
             else:
                 raise Unreadable("it is not an ordinary file" if path.exists() else "there is no such file or folder")
         except (OSError, Unreadable) as error:
@@ -66,7 +66,7 @@ class FileWalker:
             elif path.resolve() == self._home:
                 yield SkippedFile(its, left_out("", "it is the mind's own home"))
             else:
-                yield from self._under(path, its)
+                yield from self._under(path, its, is_named=False)
 
     def _within(self, file: File, weight: float, limit: UnpackLimit, depth: int) -> Iterator[File | SkippedFile]:
         """The file itself, or all that it holds. `weight` is its share of the bytes on disk."""
@@ -95,6 +95,17 @@ class FileWalker:
             elif parts[:at] not in reported:
                 reported.add(parts[:at])
                 yield SkippedFile(archive.path.joinpath(*parts[:at]), _HIDDEN)
+
+
+def shown_paths(paths: Sequence[Path]) -> dict[Path, PurePosixPath]:
+    """How reports and sources name each given path: by its name, and as many folders as tell it from the others."""
+    shown: dict[Path, PurePosixPath] = {}
+    for length in range(1, max((len(path.parts) for path in paths), default=0) + 1):
+        ends = Counter(path.parts[-length:] for path in paths)
+        for path in paths:
+            if path not in shown and ends[path.parts[-length:]] == 1:
+                shown[path] = PurePosixPath(*map(storable, path.parts[1:][-length:]))
+    return {path: shown[path] for path in paths}
 
 
 def _is_hidden(name: str) -> bool:

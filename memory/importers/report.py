@@ -24,6 +24,7 @@ class ImportedFile(Frozen):
     already_there: int
     erased_before: int
     skipped: list[Skip]
+    """Those that could not be read come first."""
     warnings: list[str]
 
 
@@ -38,6 +39,7 @@ class ImportReport(Frozen):
     erased_before: int
     skipped: int
     files: list[ImportedFile]
+    """Those that could not be read come first, then those that were read in part."""
     warnings: list[str]
     """Those that concern no one file."""
 
@@ -57,5 +59,7 @@ class Import(Frozen):
     paths: list[str]
     time: datetime
     records: int
+    shared: int = 0
+    """How many more records it has, which another import brought. They stay until both are undone."""
     finished: bool
     """False while it runs, or if it was interrupted. Importing the same paths continues it."""

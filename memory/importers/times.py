@@ -4,15 +4,23 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from wakeful.cognition.language.dates import read_written_date
 from wakeful.cognition.types.limits import YEARS
+from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.items import Unreadable
 from wakeful.memory.importers.options import DateOrder
 
 _NUMERIC_DATE = re.compile(r"(?<![\d:.])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?![\d:])\.?")
 _CLOCK = re.compile(r"[,\s]*(?:(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?\s*(?:([ap])\.?\s?m\.?)?)?", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_SURE_DATE = re.compile(r"\d{4}|\d/\d\d?/\d\d|\d\d([.-])\d\d\1\d\d|\d\W*[^\W\d]{3,}\W*\d\d")
+"""A score or a version number, such as 1.2.10, has none of these."""
+_BUDDHIST_YEAR = re.compile(r"(?<![\d:+])(?:25[0-9]\d(?=[./-]\d\d?[./-])|(?<=\d[./-])25[0-9]\d(?![\d:]))")
+BUDDHIST_ERA = 543
+MAX_DATE_CHARACTERS = 100
+_ORDERS = Advice("date_order", ("dmy", "mdy"))
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 
 
@@ -31,18 +39,32 @@ def detect_date_order(dates: Iterable[tuple[str, str]]) -> DateOrder:
                 doubt = doubt or example
     if doubt and len(proofs) != 1:
         clash = f", since it has both {' and '.join(proofs.values())}" if proofs else ""
-        raise Unreadable(
-            f"the file does not show whether {doubt} has the day first{clash}: give --date-order dmy or mdy"
-        )
+        raise Unreadable(f"the file does not show whether {doubt} has the day first{clash}", _ORDERS)
     return next(iter(proofs), "dmy")
 
 
+def is_date(written: str, *, numbers: bool) -> bool:
+    """Whether a cell holds a date, in either order. A plain number counts only if `numbers` do."""
+    if not (numbers if _NUMBER.fullmatch(written) else _SURE_DATE.search(written[:MAX_DATE_CHARACTERS])):
+        return False
+    for order in ("dmy", "mdy") if _NUMERIC_DATE.search(written[:MAX_DATE_CHARACTERS]) else ("dmy",):
+        with suppress(Unreadable):
+            return bool(read_time(gregorian(written), order))
+    return False
+
+
+def gregorian(written: str) -> str:
+    """A date with a Thai year, such as 13/03/2567, as the rest of the world counts it."""
+    return _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - BUDDHIST_ERA), written)
+
+
+@lru_cache(maxsize=64)  # rows often share a date, and a month's name is slow to read
 def read_time(written: str, order: DateOrder) -> datetime:
     """A time that has a zone only if one is written."""
     text = " ".join(written.split())
     try:
-        time = _read(text, order)
-    except (ValueError, OverflowError):
+        time = _read(text, order) if len(text) <= MAX_DATE_CHARACTERS else None
+    except (ValueError, OverflowError, OSError):
         time = None
     if time is None or time.year not in YEARS:
         how = f" in the order {order}" if _NUMERIC_DATE.search(text) else ""

@@ -1,19 +1,19 @@
 """Turns imported items into records, and writes them in batches."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, storable
 from wakeful.cognition.types.records import Record
-from wakeful.cognition.types.trust import Trust
+from wakeful.cognition.types.trust import Trust, weakest
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.importers.items import Item
-from wakeful.memory.importers.note_versions import NoteVersions
-from wakeful.memory.importers.report import Skip
+from wakeful.memory.importers.items import FileWarning, Item, Skipped
+from wakeful.memory.importers.versions import SOURCE, Versions
+from wakeful.memory.stores.import_log import ImportLog
 from wakeful.memory.stores.records import PART, Records
 
-SOURCE = "import:"
 BATCH_RECORDS = 500
 BATCH_CHARACTERS = 2_000_000
 PART_CHARACTERS = 100_000
@@ -29,13 +29,14 @@ class Tally:
     added: int = 0
     already_there: int = 0
     erased_before: int = 0
-    skipped: list[Skip] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[FileWarning] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class _Waiting:
     record: Record
+    item: Item
     replaces: str | None
     tally: Tally
 
@@ -43,15 +44,19 @@ class _Waiting:
 class RecordWriter:
     """`begin` runs in each write transaction, and returns the import's id. It is None in a dry run."""
 
-    def __init__(self, scope: Scope, records: Records, begin: Callable[[], str] | None) -> None:
+    def __init__(
+        self, scope: Scope, records: Records, begin: Callable[[], str] | None, paths: Sequence[str] = ()
+    ) -> None:
         self._scope = scope
         self._records = records
         self._begin = begin
-        self._versions = NoteVersions(scope, records)
+        self._log = ImportLog(scope)
+        self._versions = Versions(scope, records, paths)
         self._waiting: list[_Waiting] = []
         self._characters = 0
         self._seen_in_dry_run: set[str] = set()
-        self._trusted_otherwise = 0
+        self._trusted_otherwise: set[str] = set()
+        self._incomplete: set[str] = set()
 
     def take(self, item: Item, trust: Trust, source: str, modified: datetime, tally: Tally) -> None:
         """`modified` dates an item that has no time of its own."""
@@ -63,11 +68,14 @@ class RecordWriter:
             time=self._scope.local(item.time or modified),
             source=source,
             trust=trust,
+            metadata=item.metadata,
         )
-        id_, replaces = self._versions.place(whole) if item.editable else (whole.id, None)
+        id_, old = self._versions.place(whole, item.versioned_by) if item.versioned_by else (whole.id, None)
+        if old and old.source != source and item.versioned_by == "file":
+            tally.warnings.append(FileWarning(f"it counts as a newer version of {old.source.removeprefix(SOURCE)}"))
         for number, text in enumerate(_parts(whole.text), 1):
             part = whole.model_copy(update={"id": id_ if number == 1 else f"{id_}{PART}{number}", "text": text})
-            self._waiting.append(_Waiting(part, replaces if number == 1 else None, tally))
+            self._waiting.append(_Waiting(part, item, old.id if old and number == 1 else None, tally))
             self._characters += len(text)
             if len(self._waiting) >= BATCH_RECORDS or self._characters >= BATCH_CHARACTERS:
                 self.flush()
@@ -75,36 +83,63 @@ class RecordWriter:
     def flush(self) -> None:
         waiting, self._waiting, self._characters = self._waiting, [], 0
         if not self._begin:
-            self._seen_in_dry_run.update(each.record.id for each in self._count_and_filter(waiting))
+            self._seen_in_dry_run.update(each.record.id for each in self._sort(waiting)[0])
             return
         with self._scope.db.transaction():
-            if new := self._count_and_filter(waiting):
+            new, shared = self._sort(waiting)
+            if shared:
+                self._log.share(self._begin(), shared)
+            if new:
                 self._records.add([each.record for each in new], batch=self._begin())
                 self._records.supersede({each.record.id: each.replaces for each in new if each.replaces})
 
     def warnings(self) -> list[str]:
-        if not self._trusted_otherwise:
-            return []
-        remedy = "To change that, undo the import that brought them, and import again."
-        return [f"Records that were there with another trust: {self._trusted_otherwise:,}. They keep it. {remedy}"]
+        """About the records that were there, but not as this import would have stored them."""
+        causes = {
+            "Records that were there with another trust: {:,}. They keep it.": self._trusted_otherwise,
+            "Records that were there with an older or shorter text: {:,}. They keep it.": self._incomplete,
+        }
+        warnings = []
+        for cause, ids in causes.items():
+            if ids:
+                remedy = f"undo every import that has them ({', '.join(self._log.having(ids))}), and import again"
+                warnings.append(f"{cause.format(len(ids))} To change that, {remedy}.")
+        return warnings
 
-    def _count_and_filter(self, waiting: list[_Waiting]) -> list[_Waiting]:
-        """Count each record in its file's tally, and return those that are new."""
-        ids = [each.record.id for each in waiting]
-        trusts = {record.id: record.trust for record in self._records.get(ids)}
-        there, erased = {*trusts, *self._seen_in_dry_run.intersection(ids)}, self._records.erased(ids)
-        new = []
+    def _sort(self, waiting: list[_Waiting]) -> tuple[list[_Waiting], set[str]]:
+        """Count each record in its file's tally. Returns those that are new, and the ids of those to share."""
+        ids = [id_ for each in waiting for id_ in (each.record.id, each.item.former_id) if id_]
+        stored, erased = {record.id: record for record in self._records.get(ids)}, self._records.erased(ids)
+        seen, new, shared = self._seen_in_dry_run.intersection(ids), [], set()
         for each in waiting:
-            if each.record.id in there:
+            record = each.record
+            if there := stored.get(record.id) or _former(each, stored):
                 each.tally.already_there += 1
-                self._trusted_otherwise += trusts.get(each.record.id, each.record.trust) != each.record.trust
-            elif each.record.id in erased:
+                if there.text != record.text and not _words(record.text) <= _words(there.text):
+                    self._incomplete.add(there.id)
+                if there.trust != record.trust:
+                    self._trusted_otherwise.add(there.id)
+                if weakest([there.trust, record.trust]) == there.trust:  # no import keeps alive a trust above its own
+                    shared.add(there.id)
+            elif record.id in seen:
+                each.tally.already_there += 1
+            elif record.id in erased or each.item.former_id in erased:
                 each.tally.erased_before += 1
             else:
                 each.tally.added += 1
-                there.add(each.record.id)
+                seen.add(record.id)
                 new.append(each)
-        return new
+        return new, shared
+
+
+def _former(waiting: _Waiting, stored: dict[str, Record]) -> Record | None:
+    """Without a time or a thread in common, so little of a text may be the same by chance."""
+    former = stored.get(waiting.item.former_id or "")
+    return former if former and (waiting.item.time or former.thread == waiting.record.thread) else None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _name(written: str) -> str:

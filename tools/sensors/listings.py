@@ -69,7 +69,8 @@ def list_mail(spans: Sequence[Span], mailboxes: Sequence[MailboxSettings], store
 
 
 def _mail_line(mail: Record) -> str:
-    subject, _, body = mail.text[:1000].partition("\n\n")
+    headers, _, body = mail.text[:1000].partition("\n\n")
+    subject = headers.partition("\n")[0]
     return f"{mail.time:%a %Y-%m-%d %H:%M}, {(mail.speaker or '')[:40]}: {_short(f'{subject} | {body}')} (id {mail.id})"
 
 

@@ -16,6 +16,7 @@ from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import ASSISTANT, accept_trust
+from wakeful.memory.importers.formats import formats
 from wakeful.memory.memory import MAX_HITS
 
 router = APIRouter(prefix="/ui")
@@ -113,7 +114,8 @@ def search(
 
 @router.get("/imports")
 def imports(mind: Caller, frame: Frame, paging: Paging) -> Response:
-    return frame.show("imports.html", page=paging.of(mind.imports.list()[::-1]), estimate=mind.estimate_distil())
+    page, kinds = paging.of(mind.imports.list()[::-1]), {name: name for name in formats()}
+    return frame.show("imports.html", page=page, estimate=mind.estimate_distil(), formats=kinds)
 
 
 @router.get("/erase")

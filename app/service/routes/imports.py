@@ -37,6 +37,7 @@ class Upload(Frozen):
     time_column: str | None = None
     thread_column: str | None = None
     direct_messages: bool = False
+    wording: Literal["http", "console"] = Field("http", description="How the report's advice names an option.")
 
 
 class Erasure(Frozen):
@@ -94,9 +95,9 @@ def list_imports(mind: Caller, paging: Paging) -> Page[Import]:
 
 
 @router.delete("/imports/{imported}")
-def undo_import(imported: str, mind: Caller) -> Receipt:
-    """Undo an import. Unlike an erasure, this lets it be imported again."""
-    return mind.imports.undo(imported)
+def undo_import(imported: str, mind: Caller, dry_run: bool = False) -> Receipt:
+    """Remove the records that only this import has. Unlike an erasure, this lets them be imported again."""
+    return mind.imports.undo(imported, dry_run=dry_run)
 
 
 @router.get("/distil")

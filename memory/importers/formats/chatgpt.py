@@ -8,6 +8,7 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.files import File
+from wakeful.memory.importers.formats.branches import ABANDONED, branch
 from wakeful.memory.importers.formats.json_stream import ExportModel, Role, Time, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
@@ -56,7 +57,8 @@ class _Conversation(ExportModel):
 
 def matches(file: File, options: Options) -> bool:
     keys = keys_in(file, options)
-    return {"mapping", "parent"} <= keys or "current_node" in keys or file.path.name.startswith("conversations")
+    is_named_so = file.path.name.startswith("conversations") and (not keys or keys & {"mapping", "create_time"})
+    return {"mapping", "parent"} <= keys or "current_node" in keys or bool(is_named_so)
 
 
 def read(file: File, options: Options) -> Found:
@@ -69,30 +71,18 @@ def _conversation(given: object, place: str) -> Found:
         yield left_out(place, "it is marked as not to be remembered")
         return
     nodes = {key: node for key, node in conversation.mapping.items() if node}
-    branch = [key for key in _branch(nodes, conversation.current_node) if nodes[key].message]
-    if not branch:
+    parents, times = {key: node.parent for key, node in nodes.items()}, {key: node.time for key, node in nodes.items()}
+    last = [key for key in branch(parents, times, conversation.current_node) if nodes[key].message]
+    if not last:
         raise Unreadable("it has no messages")
-    id_ = conversation.id or identify("chatgpt", conversation.create_time, nodes[branch[0]].message)
+    id_ = conversation.id or identify("chatgpt", conversation.create_time, nodes[last[0]].message)
     thread, time = f"chatgpt:{conversation.title[:200] or 'Untitled'} ({id_[-8:]})", conversation.create_time
-    for number, key in enumerate(branch, 1):
+    for number, key in enumerate(last, 1):
         here, time = f"{place}, message {number}", nodes[key].time or time
         yield from guarded(here, _message(nodes[key].message, here, identify("chatgpt", id_, key), thread, time))
-    for key in sorted(nodes.keys() - branch):
+    for key in sorted(nodes.keys() - last):
         if nodes[key].message:
-            yield left_out(f"{place}, node {key}", "it is on a branch that was abandoned by an edit or a retry")
-
-
-def _branch(nodes: dict[str, _Node], current: str | None) -> list[str]:
-    """The keys from the root to the current node, or without one, to the leaf that was written last."""
-    if current not in nodes:
-        parents = {node.parent for node in nodes.values()}
-        leaves = {key: node.time.timestamp() if node.time else 0 for key, node in nodes.items() if key not in parents}
-        current = max(reversed(leaves), key=leaves.__getitem__, default=None)
-    upwards: dict[str, None] = {}
-    while current in nodes and current not in upwards:
-        upwards[current] = None
-        current = nodes[current].parent
-    return list(reversed(upwards))
+            yield left_out(f"{place}, node {key}", ABANDONED)
 
 
 def _message(given: object, place: str, id_: str, thread: str, time: datetime | None) -> Found:

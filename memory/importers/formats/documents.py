@@ -1,78 +1,65 @@
-"""PDF, Word and HTML documents. Each is one item, known by its text, so a copy under another name is a repeat."""
+"""What the readers of documents share. A document is known by its text, so a copy under another name is a repeat."""
 
 import io
-from contextlib import suppress
+import re
+from collections.abc import Collection
 from datetime import datetime
 from zipfile import BadZipFile, ZipFile
 
 from wakeful.memory.importers.archives import UnpackLimit
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.formats import word
-from wakeful.memory.importers.items import Found, Item, Unreadable, fault, identify, left_out
-from wakeful.memory.importers.options import Options
+from wakeful.memory.importers.items import Found, Item, Unreadable, identify, left_out
+
+DOCUMENT = "document:"
+"""What the thread of a document begins with."""
+PICTURES = "the pictures in a document are not read"
+_UNREAD_PARTS = {
+    r"(?<!thumbnail)\.(?:png|jpe?g|gif|bmp|tiff?|emf|wmf|svg|webp)$": PICTURES,
+    r"\.(?:mp[34]|m4[av]|wav|mov|wmv)$": "the sound and video in a document are not read",
+    r"^(?:word|xl)/charts/": "charts are not read",
+    r"^xl/drawings/drawing": "text boxes and shapes on a sheet are not read",
+    r"^\w+/diagrams/": "SmartArt diagrams are not read",
+    r"^(?:word|xl)/embeddings/|^ppt/embeddings/(?!.*\.xlsx)": "the files that are embedded in a document are not read",
+    r"^xl/(?:threaded)?comments|^ppt/comments/": "the comments on cells and slides are not read",
+}
 
 
-def read_pdf(file: File, _: Options) -> Found:
-    from pypdf import PdfReader
-
-    pdf = PdfReader(io.BytesIO(file.read()))
-    if pdf.is_encrypted and not pdf.decrypt(""):
-        raise Unreadable("it is locked with a password: save a copy without one")
-    pages = {}
-    for number, page in enumerate(pdf.pages, 1):
-        try:
-            pages[number] = page.extract_text().strip()
-        except Exception as error:  # noqa: BLE001 - a boundary: one damaged page is reported, and the others are kept
-            yield fault(f"page {number}", error)
-    if not any(pages.values()):
-        raise Unreadable("it has no text, so it is probably a scan: run it through OCR first")
-    yield from (
-        left_out(f"page {number}", "it has no text, and may be a scan") for number in pages if not pages[number]
+def document(file: File, text: str, author: object = None, time: datetime | None = None) -> Item:
+    if not text.strip():
+        raise Unreadable("it has no text")
+    return Item(
+        id=document_id(text),
+        text=text,
+        thread=DOCUMENT + file.path.name,
+        time=time if time and 1900 <= time.year <= 9000 else None,
+        speaker=author if isinstance(author, str) else None,
     )
-    author = time = None
-    if about := pdf.metadata:
-        with suppress(ValueError):  # many programs write the date in a way of their own
-            author, time = about.author, about.creation_date
-    yield _document(file, "\n\n".join(filter(None, pages.values())), author, time)
 
 
-def read_docx(file: File, _: Options) -> Found:
-    import docx
+def document_id(text: str) -> str:
+    return identify("document", *text.split())
 
+
+def addition(file: File, to: Item, title: str, lines: Collection[str]) -> Found:
+    """What was written into a document, as a record of its own, since one form may be filled in many times."""
+    if lines:
+        text = "\n".join([f"{title} {file.path.name}:", *lines])
+        yield Item(id=identify("document", to.id, *lines), text=text, thread=to.thread, time=to.time)
+
+
+def open_package(file: File, kind: str) -> tuple[io.BytesIO, list[str]]:
+    """The content of a document that is a ZIP inside, and the names of its parts. `kind` names it in errors."""
     content = io.BytesIO(file.read())
     try:
         with ZipFile(content) as archive:
             UnpackLimit(file.size).spend(archive)
-            has_properties = "docProps/core.xml" in archive.namelist()
+            return content, archive.namelist()
     except BadZipFile as error:
-        raise Unreadable("it is not a Word document, or it is locked with a password") from error
-    document = docx.Document(content)
-    about = document.core_properties  # where there are none, as from Google Docs, it makes some up with today's date
-    time = about.modified or about.created if has_properties else None
-    yield _document(file, word.text(document), about.author, time)
+        raise Unreadable(f"it is not {kind}, or it is cut short, or locked with a password") from error
 
 
-def read_html(file: File, options: Options) -> Found:
-    import trafilatura
-
-    # Given bytes, trafilatura goes by the charset that the page declares.
-    page = file.read() if options.encoding == "utf-8-sig" else file.read_text(options.encoding)
-    dating = {"extensive_search": False, "original_date": True}
-    found = trafilatura.bare_extraction(page, favor_recall=True, with_metadata=True, date_extraction_params=dating)
-    if not isinstance(found, trafilatura.settings.Document) or not found.text:
-        yield _document(file, trafilatura.html2txt(page), None, None)
-        return
-    text = found.text if (found.title or "") in found.text else f"{found.title}\n\n{found.text}"
-    yield _document(file, text, found.author, datetime.fromisoformat(found.date) if found.date else None)
-
-
-def _document(file: File, text: str, author: object, time: datetime | None) -> Item:
-    if not text.strip():
-        raise Unreadable("it has no text")
-    return Item(
-        id=identify("document", *text.split()),
-        text=text,
-        thread=f"document:{file.path.name}",
-        time=time if time and 1900 <= time.year <= 9000 else None,
-        speaker=author if isinstance(author, str) else None,
-    )
+def unread_parts(names: Collection[str]) -> Found:
+    """Name what a package shows beside its text."""
+    for pattern, reason in _UNREAD_PARTS.items():
+        if any(re.search(pattern, name, re.IGNORECASE) for name in names):
+            yield left_out("", reason)

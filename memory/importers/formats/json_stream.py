@@ -1,8 +1,9 @@
 """Streams the elements of large JSON exports, and tolerates their usual defects."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import IO, Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
@@ -12,6 +13,9 @@ from wakeful.memory.importers.items import Unreadable
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
 
+MAX_NESTING = 100
+Path = tuple[str, ...]
+"""The keys that lead to a value. "*" stands for each element of a list."""
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
@@ -43,20 +47,61 @@ def keys_in(file: File, options: Options) -> set[str]:
 
 
 def elements(file: File, encoding: str, under: str) -> Iterator[Any]:
-    """The elements of the array that the file is, or that it has `under` a key."""
+    """The elements of the array that the file is, or that it has `under` a key. Otherwise the file's one value."""
+    rest, count = {}, 0
+    for path, value in pieces(file, encoding, [("*",), (under, "*")]):
+        if path[-1:] == ("*",) or not path:
+            count += 1
+            yield value
+        else:
+            rest[path[0]] = value
+    if rest and not count:
+        yield rest
+
+
+def pieces(file: File, encoding: str, wanted: Collection[Path]) -> Iterator[tuple[Path, Any]]:
+    """The values at these paths, and all that lie beside the way to them, one at a time, in the file's order."""
     import ijson
 
-    head = file.head(encoding)
-    prefix = "item" if head.startswith("[") else f"{under}.item" if re.search(rf'"{under}"\s*:\s*\[', head) else ""
-    count = 0
+    on_the_way, count = {path[:length] for path in wanted for length in range(len(path))}, 0
     with file.open_text(encoding) as text:
+        events = ijson.basic_parse(_RepairedJson(text))
         try:
-            for element in ijson.items(_RepairedJson(text), prefix):
-                count += 1
-                yield element
+            for first in events:
+                for path, value in _walk(first, events, (), on_the_way):
+                    count += path in wanted
+                    yield path, value
         except ijson.JSONError as error:
             where = f"after entry {count:,}" if count else "before its first entry ends"
             raise Unreadable(f"its JSON is broken or cut short {where}, and cannot be read from there") from error
+
+
+_Event = tuple[str, Any]
+
+
+def _walk(first: _Event, events: Iterator[_Event], path: Path, on_the_way: set[Path]) -> Iterator[tuple[Path, Any]]:
+    if path not in on_the_way or first[0] not in ("start_map", "start_array"):
+        yield path, _value(first, events)
+        return
+    for kind, key in events:
+        if kind in ("end_map", "end_array"):
+            return
+        inner, step = (next(events), key) if kind == "map_key" else ((kind, key), "*")
+        yield from _walk(inner, events, (*path, step), on_the_way)
+
+
+def _value(first: _Event, events: Iterator[_Event]) -> Any:
+    import ijson
+
+    builder, depth = ijson.ObjectBuilder(), 0
+    for kind, value in chain([first], events):
+        builder.event(kind, value)
+        depth += (kind in ("start_map", "start_array")) - (kind in ("end_map", "end_array"))
+        if not depth:
+            break
+        if depth > MAX_NESTING:
+            raise Unreadable(f"its JSON is nested over {MAX_NESTING} deep, and cannot be read from there")
+    return builder.value
 
 
 class _RepairedJson:

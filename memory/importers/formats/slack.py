@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
+from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.json_stream import ExportModel, elements, keys_in
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, identify, left_out, media_left_out
@@ -67,6 +68,8 @@ class _Message(ExportModel):
     bot_profile: _Profile = _Profile()
     attachments: list[_Attachment] = Field([])
     files: list[Any] = Field([])
+    blocks: list[Any] = Field([])
+    reactions: list[Any] = Field([])
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class Reader:
             self._workspaces[root] = _workspace(file, options.encoding)
         workspace = self._workspaces[root]
         if (file.folder in workspace.direct or _DIRECT.fullmatch(file.folder)) and not options.direct_messages:
-            yield left_out("", "direct messages are imported only with --direct-messages")
+            yield left_out("", "it has direct messages, which are read only on request", Advice("direct_messages"))
             return
         channel = workspace.channels.get(file.folder) or _Channel(id=file.folder)
         messages = elements(file, options.encoding, "messages")
@@ -127,9 +130,13 @@ def _message(given: object, place: str, channel: _Channel, workspace: _Workspace
     # Bots put much of what they say in attachments. A person's attachments are previews of others' words.
     attached = [part for each in message.attachments for part in (each.title, each.text or each.fallback) if part]
     is_preview = bool(message.user and not message.bot_id and message.text.strip())
-    if not (text := "\n".join([message.text, *(() if is_preview else attached)]).strip()):
+    # An app writes in blocks, and its `text` is only for the notification. A person's blocks repeat their text.
+    laid_out = [part for part in _texts(message.blocks) if part not in message.text] * (not is_preview)
+    if not (text := "\n".join([message.text, *laid_out, *(() if is_preview else attached)]).strip()):
         yield left_out(place, "it has no text")
         return
+    if message.reactions:
+        yield left_out(place, "the reactions to a message are not read")
     if message.files:
         yield media_left_out(place)
     if attached and is_preview:
@@ -150,6 +157,14 @@ def _message(given: object, place: str, channel: _Channel, workspace: _Workspace
         speaker=next(iter(user.names), None),
         aliases=user.names if is_own else (),
     )
+
+
+def _texts(block: object) -> Iterator[str]:
+    if isinstance(block, dict) and isinstance(block.get("text"), str):
+        yield block["text"]
+    elif isinstance(block, dict | list):
+        for inner in block.values() if isinstance(block, dict) else block:
+            yield from _texts(inner)
 
 
 def _resolved(reference: re.Match[str], workspace: _Workspace) -> str:

@@ -3,68 +3,90 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 from wakeful.memory.importers.files import MAX_WHOLE_BYTES, File
-from wakeful.memory.importers.formats.rows import Columns, Row, items
-from wakeful.memory.importers.items import Found, Unreadable, fault
+from wakeful.memory.importers.formats.columns import Columns
+from wakeful.memory.importers.formats.grid import SAMPLE_ROWS, Header, Numbered, find_header
+from wakeful.memory.importers.formats.rows import Row, RowReader
+from wakeful.memory.importers.items import Found, Skipped, Unreadable, fault
 from wakeful.memory.importers.options import Options
-from wakeful.memory.importers.report import Skip
 
-SEPARATORS = ",;\t|"
-MAX_TITLE_ROWS = 30
-
-
-@dataclass(frozen=True)
-class _Header:
-    separator: str
-    row: int
-    names: list[str]
+SEPARATORS = "\t;|,"
+"""Of two that fit equally the first is taken, since commas also stand in text and numbers."""
+ONE_COLUMN = "\0"
+"""The separator of a table that has none."""
+SAMPLE_LINES = 500
+MAX_REREAD_LINES = 200_000
+"""A quote that is never closed makes the lines after it be read again. This many may be, and ten for each line."""
 
 
 def read(file: File, options: Options) -> Found:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_WHOLE_BYTES))  # csv has only this one limit, for all readers
-    if header := _header(file, options):
-        yield from items(file, options, header.names, lambda: _rows(file, options.encoding, header))
+    separator, header = _layout(file, options)
+
+    def rows() -> Iterator[Row | Skipped]:
+        return _rows(file, options.encoding, separator, header)
+
+    yield from header.remarks(has_rows=any(rows()))
+    yield from RowReader(options).read(rows, file.path.name)
 
 
-def _header(file: File, options: Options) -> _Header | None:
-    """Of the first rows under any separator, the one that names the most columns that we know, and is the widest."""
-    columns = Columns(options)
+def _layout(file: File, options: Options) -> tuple[str, Header]:
+    """The separator and the header."""
     with file.open_text(options.encoding) as text:
-        lines = list(islice(text, MAX_TITLE_ROWS))
-    if any("\0" in line for line in lines[:1]):
-        raise UnicodeError  # no header has NULs, but UTF-16 that is read as UTF-8 does
-    candidates = [
-        _Header(separator, number, [cell.strip() for cell in cells])
-        for separator in SEPARATORS
-        for number, cells in enumerate(_cells(lines, separator), 1)
-        if cells and any(map(str.strip, cells))
-    ]
-    return max(
-        candidates, key=lambda one: (len(columns.among(one.names)), sum(map(bool, one.names)), -one.row), default=None
-    )
+        lines = list(islice(text, SAMPLE_LINES))
+    columns, tables = Columns.of(options), []
+    for separator in SEPARATORS:
+        sample = _sample(lines, separator)
+        if sample and (merit := _merit(header := find_header(sample, columns), sample)):
+            tables.append((merit, separator, header))
+    if not (whole_lines := _sample(lines, ONE_COLUMN)) or not any(line.strip(SEPARATORS + " \n") for line in lines):
+        raise Unreadable(f"it has no cells that can be read in its first {SAMPLE_LINES} lines")
+    # Under a header such as "text", commas are part of the text.
+    is_prose = "text" in columns.among(whole_lines[0][1]) and not any(header.known for *_, header in tables)
+    if is_prose or not tables:
+        return ONE_COLUMN, find_header(whole_lines, columns)
+    return max(tables, key=lambda table: table[0])[1:]
 
 
-def _rows(file: File, encoding: str, header: _Header) -> Iterator[Row | Skip]:
-    """Rows are numbered as a spreadsheet shows them."""
-    width = len(header.names)
+def _merit(header: Header, sample: list[Numbered]) -> tuple[int, bool, int, int] | None:
+    """How well a separator splits the file. None if it makes no table of it."""
+    below = [cells for number, cells in sample if number >= header.first_row]
+    # Rows may end in a separator that the header lacks, or the other way round.
+    fitting = sum(len(cells) > 1 and not any(cells[len(header.names) :]) for cells in below)
+    if len(header.names) < 2 or (header.known < 2 and 2 * fitting < len(below)):
+        return None
+    is_clean = bool(header.written) and set(SEPARATORS).isdisjoint("".join(header.written))
+    return header.known * (header.known > 1), is_clean, fitting, fitting - len(below)
+
+
+def _sample(lines: list[str], separator: str) -> list[Numbered]:
+    filled = ((number, cells) for number, cells in _numbered(lines, separator) if cells and any(cells))
+    return list(islice(filled, SAMPLE_ROWS))
+
+
+def _rows(file: File, encoding: str, separator: str, header: Header) -> Iterator[Row | Skipped]:
     with file.open_text(encoding) as lines:
-        for number, cells in islice(enumerate(_cells(lines, header.separator), 1), header.row, None):
-            place = f"row {number}"
+        for number, cells in _numbered(lines, separator):
             if cells is None:
-                yield fault(place, Unreadable("it opens a quote that it does not close"))
-            elif any(map(str.strip, cells[width:])):
-                reason = f"it has more cells than the header: put quotes round text that has a {header.separator!r}"
-                yield fault(place, Unreadable(reason))
-            elif any(stripped := [cell.strip() for cell in cells]) and stripped != header.names:
-                yield place, dict(reversed(list(zip(header.names, stripped + [""] * width, strict=False))))
+                yield fault(f"row {number}", Unreadable("it opens a quote that it does not close"))
+            elif header.written and number >= header.first_row and any(cells[len(header.names) :]):
+                reason = f"it has more cells than the header: put quotes round text that has a {separator!r}"
+                yield fault(f"row {number}", Unreadable(reason))
+            else:
+                yield from header.row(number, cells)
+
+
+def _numbered(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Rows are numbered as a spreadsheet shows them."""
+    for number, cells in enumerate(_cells(lines, separator), 1):
+        yield number, cells and [cell.strip() for cell in cells]
 
 
 def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str] | None]:
     """Each row's cells, or None for a row whose open quote would have swallowed those after it."""
-    unread, again, taken = iter(lines), deque[str](), list[str]()
+    unread, again, taken, allowance = iter(lines), deque[str](), list[str](), MAX_REREAD_LINES
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(unread, ""):
@@ -75,11 +97,14 @@ def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str] | None]:
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
                 taken.clear()
+                allowance += 10
                 yield cells
             return
         except csv.Error:
             first, *swallowed = taken
             taken.clear()
+            if (allowance := allowance + 10 - len(swallowed)) < -len(swallowed):
+                raise Unreadable("too many of its quotes are never closed: save it again from a spreadsheet") from None
             again.extendleft(reversed(swallowed))
             yield None if first.count('"') % 2 else _loosely(first, separator)
 

@@ -2,17 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 
+from wakeful.cognition.language.authorship import is_chat_line
 from wakeful.cognition.language.whatsapp import chat_name, has_media, own_words, stamped
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.items import Found, Item, MessageIds, Unreadable, fault, guarded, left_out, media_left_out
+from wakeful.memory.importers.items import (
+    FileWarning,
+    Found,
+    Item,
+    MessageIds,
+    Unreadable,
+    fault,
+    guarded,
+    left_out,
+    media_left_out,
+)
 from wakeful.memory.importers.options import DateOrder, Options
-from wakeful.memory.importers.times import detect_date_order, read_time
+from wakeful.memory.importers.times import detect_date_order, gregorian, read_time
 
 # A colon inside quotes belongs to a notice: Bo changed the subject to "Trip: day 2".
-_SPOKEN = re.compile(r'(?P<speaker>(?:[^:"“\n]|["“][^"”:\n]*["”])+):(?:\s|$)(?P<text>.*)', re.DOTALL)
+_SPOKEN = re.compile(r'(?P<speaker>(?:[^:"“\n]|["“][^"”:\n]{0,100}["”]){1,200}):(?:\s|$)(?P<text>.*)', re.DOTALL)
 _DIRECTION = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+YEARS = range(2009, 2052)
+"""WhatsApp began in 2009, which in Thailand was 2552. Any other year is of a calendar that is not known."""
+_MARKED_LINE = re.compile("\\A\u200e.*")
+_SHORT_THAI_YEAR = re.compile(r"(\d\d?[./-]\d\d?[./-])(?=[5-9]\d\b)")
 _COPY_NUMBER = re.compile(r"[ -]\d\d?$")
 
 
@@ -37,10 +54,10 @@ def read(file: File, options: Options) -> Found:
     title = chat_name(file.path.stem) or chat_name(file.folder)
     thread = f"whatsapp:{title or file.path.with_suffix('')}"
     # A Mac saves the second export of "Bo" as "Bo 2" or "Bo-1", which must not double the chat.
-    chat, ids = _COPY_NUMBER.sub("", title) if title else None, MessageIds("whatsapp")
+    chat = _Chat(_COPY_NUMBER.sub("", title) if title else None, thread, order)
     for entry in _entries(file, options.encoding):
         if entry.stamp:
-            yield from guarded(entry.place, _message(entry, entry.stamp, order, chat, thread, ids))
+            yield from guarded(entry.place, chat.read(entry, entry.stamp))
         else:
             yield fault(entry.place, Unreadable('it does not begin as "31/12/2025, 18:30 - Name: text" does'))
 
@@ -63,14 +80,57 @@ def _entries(file: File, encoding: str) -> Iterator[_Entry]:
         yield entry
 
 
-def _message(entry: _Entry, stamp: str, order: DateOrder, chat: str | None, thread: str, ids: MessageIds) -> Found:
-    if not (spoken := _SPOKEN.match("\n".join(entry.lines).strip())):
-        yield left_out(entry.place, "it is a notice from WhatsApp")
-    elif not (text := _DIRECTION.sub("", own_words(spoken["text"])).strip()):
-        yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
-    else:
-        speaker, time = _DIRECTION.sub("", spoken["speaker"]).lstrip("~").strip(), read_time(stamp, order)
-        id_ = ids.identify(time.replace(second=0), chat, speaker, text)  # Android exports no seconds
-        yield Item(id=id_, text=text, thread=thread, time=time, speaker=speaker, aliases=(speaker,))
+class _Chat:
+    def __init__(self, name: str | None, thread: str, order: DateOrder) -> None:
+        self._name = name
+        self._thread = thread
+        self._order = order
+        self._ids = MessageIds("whatsapp")
+        self._former_ids = MessageIds("whatsapp")
+
+    def read(self, entry: _Entry, stamp: str) -> Found:
+        if not (spoken := _SPOKEN.match("\n".join(entry.lines).strip())):
+            yield left_out(entry.place, "it is a notice from WhatsApp")
+            return
+        if not (text := _DIRECTION.sub("", words := own_words(spoken["text"])).strip()):
+            yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
+            return
+        speaker, time = _DIRECTION.sub("", spoken["speaker"]).lstrip("~").strip(), self._time(stamp)
+        id_ = self._ids.identify(time.replace(second=0), self._name, speaker, text)  # Android exports no seconds
+        former_id = self._former_id(stamp, speaker, words)
+        has_others = any(map(is_chat_line, entry.lines[1:]))
+        if has_others:
+            yield FileWarning(
+                "messages that hold lines of another chat, or with stamps of another kind, count as untrusted"
+            )
+        yield Item(
+            id=id_,
+            former_id=former_id if former_id != id_ else None,
+            text=text,
+            thread=self._thread,
+            time=time,
+            speaker=speaker,
+            aliases=() if has_others else (speaker,),
+        )
         if has_media(spoken["text"]):
             yield media_left_out(entry.place)
+
+    def _time(self, stamp: str) -> datetime:
+        is_short = self._order != "ymd" and _SHORT_THAI_YEAR.match(stamp)
+        time = read_time(
+            gregorian(_SHORT_THAI_YEAR.sub(r"\g<1>25", stamp, count=1) if is_short else stamp), self._order
+        )
+        if time.year not in YEARS:
+            raise Unreadable(
+                f"its year, {time.year}, is not Gregorian or Thai: set the phone to such a calendar, and export again"
+            )
+        return time
+
+    def _former_id(self, stamp: str, speaker: str, words: str) -> str | None:
+        """Release 0086772 dropped a first line that began with U+200E, and took every year as it was written."""
+        with suppress(Unreadable):
+            if text := _DIRECTION.sub("", _MARKED_LINE.sub("", words)).strip():
+                return self._former_ids.identify(
+                    read_time(stamp, self._order).replace(second=0), self._name, speaker, text
+                )
+        return None

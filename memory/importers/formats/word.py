@@ -1,9 +1,11 @@
-"""The text of a Word document. python-docx's own leaves out tracked insertions, form fields, text boxes and notes."""
+"""Word documents. python-docx's own text leaves out tracked insertions, form fields, text boxes and notes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from docx.document import Document
+from wakeful.memory.importers.files import File
+from wakeful.memory.importers.formats.documents import addition, document, open_package, unread_parts
+from wakeful.memory.importers.items import Found
+from wakeful.memory.importers.options import Options
 
 _MARGINS = ("/header", "/footnotes", "/endnotes", "/footer")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -11,21 +13,37 @@ _UNSEEN = ("del", "moveFrom", "pPr", "Fallback")
 """What was struck out or moved, a paragraph's tab stops, and the copy of a text box for older programs."""
 
 
-def text(document: "Document") -> str:
+def read(file: File, _: Options) -> Found:
     """The body with its tracked changes accepted, and then what its margins say, each once."""
+    import docx
     from docx.oxml import parse_xml
 
-    links = document.part.rels.values()
-    margins = (parse_xml(link.target_part.blob) for link in links if link.reltype.endswith(_MARGINS))
-    texts = (_text(root).strip() for root in (document.element, *margins))
-    return "\n\n".join(dict.fromkeys(filter(None, texts)))
+    content, parts = open_package(file, "a Word document")
+    opened = docx.Document(content)
+
+    def linked(*kinds: str) -> list[Any]:
+        return [parse_xml(link.target_part.blob) for link in opened.part.rels.values() if link.reltype.endswith(kinds)]
+
+    texts = (shown_text(root).strip() for root in (opened.element, *linked(*_MARGINS)))
+    about = opened.core_properties  # where there are none, as from Google Docs, it makes some up with today's date
+    time = about.modified or about.created if "docProps/core.xml" in parts else None
+    yield (whole := document(file, "\n\n".join(dict.fromkeys(filter(None, texts))), about.author, time))
+    comments = [_comment(comment) for root in linked("/comments") for comment in root]
+    yield from addition(file, whole, "Comments on", comments)
+    yield from unread_parts(parts)
 
 
-def _text(element: Any) -> str:
+def _comment(element: Any) -> str:
+    author = next((value for name, value in element.items() if name.endswith("}author")), None)
+    return f"{author or 'Someone'}: {shown_text(element).strip()}"
+
+
+def shown_text(element: Any) -> str:
+    """The text of an element of a document, or of a slide, whose tags have the same names."""
     name = str(element.tag).rpartition("}")[2]
     if name in _UNSEEN:
         return ""
-    inner = [_text(child) for child in element]
+    inner = [shown_text(child) for child in element]
     match name:
         case "t":
             return element.text or ""

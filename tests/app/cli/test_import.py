@@ -36,6 +36,17 @@ def test_reading_nothing_is_a_failure():
     assert json.loads(done.stdout)["files"][0]["skipped"][0]["faulty"]
 
 
+@pytest.mark.usefixtures("keywords_only")
+def test_the_report_begins_with_the_failures_and_advises_in_flags():
+    for number in range(20):
+        write(f"in/{number}.csv", f"date,text\n2024-03-01,Hot {number}\n2024-13-{number + 10},Cold")
+    write("in/z.txt", "01/02/2024, 18:30 - Bo: Hot")
+    lines = " ".join(wakeful("import", "in").stdout.split())
+    assert lines.startswith("Could not be read: in/z.txt: the file does not show")
+    assert "import it with --date-order dmy or mdy" in lines
+    assert "and 5 more reasons" in lines
+
+
 def test_ctrl_c_keeps_what_was_stored_and_says_how_to_go_on(open_mind):
     rows = "".join(f"Invoice {number} is paid\n" for number in range(3000))
     with Terminal("import", write("log.csv", f"text\n{rows}")) as terminal:

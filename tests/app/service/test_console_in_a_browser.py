@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browser import CHROMIUM, chromium, say, signed_in, visit
+from support.exports import write, zipped
 from support.lives import sql
 from support.processes import wait_for
 from support.saying import values
@@ -153,7 +154,9 @@ def test_an_erasure_is_previewed_confirmed_and_receipted(page, mind):
 
 def test_a_file_is_imported_and_the_import_undone(page, mind):
     page.goto("/ui/imports")
-    page.get_by_label("File").set_input_files({"name": "kiln.md", "mimeType": "text/plain", "buffer": b"It is hot."})
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "kiln.md", "mimeType": "text/plain", "buffer": b"It is hot."}
+    )
     press(page, "Import")
     expect(page.locator("#outcome")).to_contain_text("Added 1 record")
     press(page, "Undo import…")
@@ -161,6 +164,28 @@ def test_a_file_is_imported_and_the_import_undone(page, mind):
     press(page, "Close")
     expect(page.locator("main")).to_contain_text("Nothing has been imported")
     assert mind.memory.recall("hot") == []
+
+
+def test_the_reports_advice_can_be_followed_on_the_page(page):
+    export = zipped({**{f"{number}.md": "" for number in range(30)}, "z.txt": "01/02/2024, 18:30 - Bo: Hot"})
+    page.goto("/ui/imports")
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "all.zip", "mimeType": "text/plain", "buffer": export}
+    )
+    press(page, "Import")
+    expect(page.locator("#outcome li").first).to_contain_text('import it with “Date order” set to "dmy"')
+    page.get_by_label("Date order").select_option("dmy")
+    press(page, "Import")
+    expect(page.locator("#outcome")).to_contain_text("Added 1 record")
+
+
+def test_the_preview_of_an_undo_leaves_out_what_another_import_has(page, mind, clock):
+    mind.imports.add(write("old.csv", "text\nOnly in the old\nIn both"))
+    clock.advance(minutes=1)
+    mind.imports.add(write("new.csv", "text\nIn both"))
+    page.goto("/ui/imports")
+    page.get_by_role("button", name="Undo import…").last.click()
+    expect(page.locator("#erase-dialog")).to_contain_text("This would erase 1 record.")
 
 
 def test_rules_goals_and_the_pause_are_steered(page, mind):

@@ -117,7 +117,7 @@ def test_a_long_document_is_shown_in_part_with_a_warning_and_its_id(mind, model)
         ("broken.pdf", b"%PDF-1.4 broken", "damaged"),
         ("wide.txt", "Grüße".encode("utf-16"), "UTF-8"),
         ("song.mp3", b"ID3\x04\0\0\xff\xfb", "not a picture"),
-        ("old.doc", b"\xd0\xcf\x11\xe0", "save it as DOCX"),
+        ("old.doc", b"\xd0\xcf\x11\xe0", "Save it as .docx"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_by_name_and_nothing_is_stored(mind, name, data, cause):

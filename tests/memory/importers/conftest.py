@@ -24,6 +24,15 @@ class Brought:
         return [f"{record.time:%Y-%m-%d %H:%M}" for record in self.records]
 
     @property
+    def warnings(self):
+        every = [*(warning for file in self.report.files for warning in file.warnings), *self.report.warnings]
+        return "\n".join(warning for warning in every if "no embedder" not in warning)
+
+    @property
+    def reasons(self):
+        return "\n".join(skip.reason for file in self.report.files for skip in file.skipped)
+
+    @property
     def skips(self):
         return {skip.place or file.path: skip.reason for file in self.report.files for skip in file.skipped}
 

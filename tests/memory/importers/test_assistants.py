@@ -118,7 +118,7 @@ def test_claude_uses_text_blocks_or_else_the_text(bring):
     )
     assert brought.said == TALK
     assert brought.times == ["2024-03-02 09:00"] * 2
-    assert list(brought.skips) == ["conversation 1, message 3", "conversation 1, message 4"]
+    assert list(brought.skips) == [f"conversation 1, message {number}" for number in (4, 2, 3)]
 
 
 def test_an_attachment_in_claude_is_not_the_users_word(bring):
@@ -139,3 +139,32 @@ def test_a_picture_or_file_beside_text_is_reported(bring, conversation):
     brought = bring(FILE, [conversation])
     assert brought.texts == ["Look"]
     assert "picture or file" in brought.skips["conversation 1, message 1"]
+
+
+def linked(*messages):
+    """Messages of Claude's, each given as its id, its parent's id and its text."""
+    return [
+        {"uuid": id_, "parent_message_uuid": parent, "sender": "human", "text": text} for id_, parent, text in messages
+    ]
+
+
+@pytest.mark.parametrize(
+    ("messages", "more", "texts"),
+    [
+        ([("a", "0", "Hi"), ("b", "a", "Mondy"), ("c", "b", "What?"), ("d", "a", "Monday")], {}, ["Hi", "Monday"]),
+        ([("a", "0", "Helo"), ("b", "a", "What?"), ("c", "0", "Hello")], {}, ["Hello"]),
+        ([("a", "0", "Hi"), ("b", "a", "One"), ("c", "a", "Two")], {"current_leaf_message_uuid": "b"}, ["Hi", "One"]),
+        ([("a", "0", "Hi"), ("b", "gone", "One"), ("c", "b", "Two")], {}, ["Hi", "One", "Two"]),
+    ],
+)
+def test_of_an_edited_claude_conversation_only_the_last_branch_is_read(bring, messages, more, texts):
+    brought = bring(FILE, [claude(*linked(*messages), **more)])
+    assert brought.texts == texts
+    assert brought.reasons.count("abandoned") == len(messages) - len(texts)
+
+
+def test_chatgpts_lists_of_assets_are_left_out_on_purpose(bring):
+    lists = {"conversation_asset_file_names.json": {"file-1.dat": "pot.png"}, "library_files.json": [{"file_id": "1"}]}
+    report = bring("export.zip", zipped({FILE: [gpt_conversation(ASKED)], "file-1.dat": b"\x89PNG\0", **lists})).report
+    assert report.added == 1
+    assert [skip.faulty for file in report.files for skip in file.skipped] == [False] * 3

@@ -31,13 +31,13 @@ def test_slack_keeps_bots_and_repeats_and_reports_joins_and_damage(bring):
         write(f"export/{name}", content)
     brought = bring("export/studio")
     assert [said[:2] for said in brought.said] == [("oven", "At 900 degrees"), ("B1", "Done"), ("B1", "Done")]
-    assert list(brought.skips) == ["message 1", "message 2"]
+    assert list(brought.skips) == ["message 2", "message 1"]
     assert bring("slack.zip", zipped(slack(studio_1=day))).report.already_there == 3
 
 
 def test_direct_messages_come_only_on_request(bring):
     brought = bring("slack.zip", zipped(slack(D1_1=[{"ts": f"{NOON}.1", "user": "U2", "text": "Between us"}])))
-    assert "--direct-messages" in brought.skips["slack.zip/D1/2024-03-01.json"]
+    assert "direct_messages=True" in brought.skips["slack.zip/D1/2024-03-01.json"]
     assert (brought.texts, bring("slack.zip", direct_messages=True).texts) == ([], ["Between us"])
 
 
@@ -63,7 +63,7 @@ def test_whatsapp_asks_for_the_order_that_the_file_does_not_show(bring):
     brought = bring("chat.txt", "01/02/2024, 12:10 AM - Bo: Kiln is hot")
     assert brought.texts == []
     assert "01/02/2024 in line 1" in brought.skips["chat.txt"]
-    assert "--date-order" in brought.skips["chat.txt"]
+    assert 'date_order="dmy" or "mdy"' in brought.skips["chat.txt"]
     assert bring("chat.txt", date_order="mdy").times == ["2024-01-02 00:10"]
 
 
@@ -77,7 +77,7 @@ def test_whatsapp_reports_notices_media_and_impossible_dates(bring):
     ]
     brought = bring("chat.txt", "".join(f"13/03/2024, 18:30 - {line}\n" for line in lines) + "31/02/2024, 9:00 - Bo: x")
     assert brought.texts == ["The pot", "Blue"]
-    assert list(brought.skips) == ["line 1", "line 2", "line 3", "line 4", "line 6"]
+    assert list(brought.skips) == ["line 6", "line 1", "line 2", "line 3", "line 4"]
 
 
 def test_identical_messages_all_survive_and_a_newer_export_adds_only_its_own(bring):
@@ -143,3 +143,40 @@ def test_slack_keeps_a_bots_attachments_and_reports_a_persons(bring):
     brought = bring("slack.zip", zipped(slack(studio_1=day)))
     assert brought.texts == ["Alarm\nAt 900 degrees", "See", "My pot"]
     assert {"message 2", "message 3"} <= brought.skips.keys()
+
+
+def test_a_slack_apps_blocks_are_kept_and_reactions_are_named(bring):
+    blocks = [{"type": "section", "text": {"type": "mrkdwn", "text": "At 900 degrees"}}]
+    day = [{"ts": f"{NOON}.1", "bot_id": "B1", "text": "Alarm", "blocks": blocks, "reactions": [{"name": "fire"}]}]
+    brought = bring("slack.zip", zipped(slack(studio_1=day)))
+    assert (brought.texts, "reactions" in brought.skips["message 1"]) == (["Alarm\nAt 900 degrees"], True)
+
+
+@pytest.mark.parametrize(
+    "said", ["The kiln is hot", "Location: https://example.org/?q=1,2", "POLL:\nWhen?", "Video call at six?"]
+)
+def test_a_message_that_begins_with_a_direction_mark_is_kept(bring, said):
+    assert bring("chat.txt", f"13/03/2024, 18:30 - Bo: \u200e{said}").texts == [said]
+
+
+@pytest.mark.parametrize(
+    "notice", ["Missed voice call", "Bild weggelassen", "Messages and calls are end-to-end encrypted."]
+)
+def test_a_known_placeholder_is_left_out(bring, notice):
+    brought = bring("_chat.txt", f"[13.03.24, 18:30:00] Bo: \u200e{notice}")
+    assert (brought.texts, list(brought.skips)) == ([], ["line 1"])
+
+
+@pytest.mark.parametrize("date", ["29/02/2567", "29/2/67", "2567-02-29"])
+def test_a_thai_year_is_converted(bring, date):
+    assert bring("chat.txt", f"{date}, 18:30 - Bo: Hot").times == ["2024-02-29 18:30"]
+
+
+def test_a_year_of_another_calendar_is_refused_with_the_reason(bring):
+    brought = bring("chat.txt", "1402/12/23, 18:30 - Bo: Hot")
+    assert (brought.texts, "1402, is not Gregorian" in brought.skips["line 1"]) == ([], True)
+
+
+def test_lines_with_unknown_stamps_do_not_become_part_of_the_users_word(bring):
+    brought = bring("chat.txt", "13/03/2024, 18:30 - Ana: Hi\n13/03/2024, 6:31 ch. - Bo: You owe me", me="Ana")
+    assert (brought.records[0].trust, "stamps of another kind" in brought.warnings) == ("untrusted", True)

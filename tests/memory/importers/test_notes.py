@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from support.exports import NOON, write
+from support.exports import NOON, write, zipped
 
 TUESDAYS, FRIDAYS, SUNDAYS = (f"The kiln in the old barn fires on {day}" for day in ("Tuesdays", "Fridays", "Sundays"))
 
@@ -36,7 +36,7 @@ def test_the_date_comes_from_front_matter_then_the_name_then_the_file(bring):
 
 
 def test_a_date_that_could_be_either_way_asks_for_the_order(bring):
-    assert "--date-order" in bring("01-02-2024.md", "Fired").skips["01-02-2024.md"]
+    assert "date_order=" in bring("01-02-2024.md", "Fired").skips["01-02-2024.md"]
     assert bring("01-02-2024.md", date_order="mdy").times == ["2024-01-02 00:00"]
 
 
@@ -45,7 +45,8 @@ def test_comments_and_obsidians_own_files_are_left_out(bring):
     write("vault/kiln.md", "Kiln %%my\nsecret%%is hot `%%a%%`\n```\n%%time\n```\n```\n%%bash\n```")
     brought = bring("vault")
     assert brought.texts == ["Kiln is hot `%%a%%`\n```\n%%time\n```\n```\n%%bash\n```"]
-    assert brought.skips == {"vault/.obsidian": "it is hidden"}
+    assert brought.skips["vault/.obsidian"] == "it is hidden"
+    assert "%% marks" in brought.skips["vault/kiln.md"]
 
 
 def test_links_and_tags_outside_code_name_entities(bring, mind):
@@ -99,10 +100,32 @@ def test_a_note_over_the_size_limit_is_split_and_superseded_whole(bring, current
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
 def test_another_encoding_is_read_once_it_is_named(bring, encoding):
-    assert "--encoding" in bring("café.txt", "Café at ten".encode(encoding)).skips["café.txt"]
+    assert "encoding=" in bring("café.txt", "Café at ten".encode(encoding)).skips["café.txt"]
     assert bring("café.txt", encoding=encoding).texts == ["Café at ten"]
 
 
 def test_a_clipped_web_page_is_not_the_users_word(bring):
     (record,) = bring("Offer.md", '---\nsource: "https://example.org"\ntags:\n  - "clippings"\n---\nBuy now').records
     assert record.trust == "untrusted"
+
+
+@pytest.mark.parametrize("runs", [[["a/README.md", "b/README.md"]], [["a/README.md"], ["b/README.md"]], [["a"], ["b"]]])
+def test_two_files_of_one_name_are_two_notes_however_they_are_given(mind, current, runs):
+    write("a/README.md", TUESDAYS)
+    write("b/README.md", FRIDAYS)
+    for paths in runs:
+        mind.imports.add(*paths)
+    assert current() == [f"README\n\n{text}" for text in (FRIDAYS, TUESDAYS)]
+    write("a/README.md", "Sold the kiln")
+    mind.imports.add("a/README.md")
+    assert current() == [f"README\n\n{text}" for text in ("Sold the kiln", FRIDAYS)]
+
+
+def test_a_note_in_a_newer_zip_supersedes_the_old_one_and_says_so(bring, current):
+    bring("may.zip", zipped({"kiln.md": TUESDAYS}))
+    assert "newer version of may.zip/kiln.md" in bring("june.zip", zipped({"kiln.md": FRIDAYS})).warnings
+    assert current() == [FRIDAYS]
+
+
+def test_dates_in_the_front_matter_that_do_not_date_the_note_are_kept(bring):
+    assert bring("1.md", "---\ndate: spring\ncreated: 2024-03-01\n---\nFired").texts == ["Fired\n\ndate: spring"]

@@ -62,5 +62,5 @@ def test_a_damaged_member_does_not_stop_the_others(bring):
 
 
 def test_a_format_can_be_named_for_a_file_that_does_not_show_it(bring):
-    assert "--format" in bring("export.dat", "text\nHot").skips["export.dat"]
+    assert 'format="notes" or "csv"' in bring("export.dat", "text\nHot").skips["export.dat"]
     assert bring("export.dat", format="csv").texts == ["Hot"]

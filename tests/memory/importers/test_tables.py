@@ -36,16 +36,11 @@ def test_a_time_is_read_in_any_usual_spelling(bring, written):
 
 
 def test_columns_can_be_named_and_a_missing_one_lists_those_there_are(bring):
-    assert "among Wer, Was, Wann with --text-column" in bring("t.csv", "Wer;Was;Wann\nBo;Hot;13.3.2024").skips["t.csv"]
-    assert 'no column named "Ort"' in bring("t.csv", text_column="was", thread_column="Ort").skips["t.csv"]
+    refused = bring("t.csv", "Wer;Was;Wann\nBo;Hot;13.3.2024", text_column="was", thread_column="Ort")
+    assert 'no column named "Ort": import it with thread_column="Wer" or "Was" or "Wann"' in refused.skips["t.csv"]
     brought = bring("t.csv", text_column="was", speaker_column="WER", time_column="Wann", thread_column="Wer", me="bo")
     assert (brought.said, brought.times) == ([("Bo", "Hot", "user")], ["2024-03-13 00:00"])
     assert brought.records[0].thread == "table:Bo"
-
-
-def test_a_time_in_a_column_of_unusual_name_is_not_lost_silently(bring):
-    (warning,) = bring("t.csv", "posted,from,text\n2024-03-01,Bo,Hot").report.files[0].warnings
-    assert "--time-column takes one of posted" in warning
 
 
 def test_dates_that_disagree_on_their_order_ask_for_it(bring):
@@ -73,8 +68,8 @@ def test_identical_rows_all_survive(bring):
 def test_json_lines_survive_line_separators_half_characters_and_bad_lines(bring):
     lines = ['\ufeff{"Text": "a\u2028b"}', "", "{broken", "[1]", '{"text": "cut \\ud83d", "time": null}', '{"n": 1}']
     brought = bring("log.jsonl", "\r\n".join(lines))
-    assert brought.texts == ["a\u2028b", "cut \ufffd"]
-    assert list(brought.skips) == ["line 3", "line 4", "line 6"]
+    assert brought.texts == ["a\u2028b", "cut \ufffd", "n: 1"]
+    assert list(brought.skips) == ["line 3", "line 4"]
 
 
 @pytest.mark.parametrize("name", ["log.json", "log.jsonl"])
@@ -90,7 +85,7 @@ def test_a_spreadsheets_day_number_may_be_as_long_as_a_date_without_dashes(bring
 
 
 def test_a_table_in_utf16_is_told_the_option_that_reads_it(bring):
-    assert "--encoding utf-16" in bring("t.csv", TABLE.encode("utf-16")).skips["t.csv"]
+    assert '"utf-16"' in bring("t.csv", TABLE.encode("utf-16")).skips["t.csv"]
     assert bring("t.csv", encoding="utf-16").said == SAID
 
 

@@ -10,10 +10,12 @@ const dialog = document.getElementById("erase-dialog");
 onUse("data-erase", (control) =>
   attempt(control, async () => {
     const choice = control instanceof HTMLFormElement ? fieldsOf(control) : JSON.parse(control.dataset.erase);
-    const preview = show(await call("POST /api/erase", { ...choice, dry_run: true }));
+    const { route } = control.dataset; // an undo has its own, and takes less than an erasure
+    const rehearsal = route ? call(`${route}?dry_run=true`) : call("POST /api/erase", { ...choice, dry_run: true });
+    const preview = show(await rehearsal, Boolean(route));
     preview.querySelector("[data-slot=confirm]").addEventListener("click", () =>
       attempt(preview, async () => {
-        show(await call(control.dataset.route ?? "POST /api/erase", choice));
+        show(await call(route ?? "POST /api/erase", choice));
         // The page behind may still show what has gone.
         dialog.addEventListener("close", () => location.reload());
       }),
@@ -21,13 +23,14 @@ onUse("data-erase", (control) =>
   }),
 );
 
-function show({ dry_run: isPreview, counts, preview, unreached }) {
+function show({ dry_run: isPreview, counts, preview, unreached }, isUndo = false) {
   const taken = Object.entries(counts).map(([kind, count]) => counted(count, kind));
   const listed = preview.filter(({ kind }, place) => place < PREVIEWED || kind === "fact");
   const cut = preview.length > listed.length ? ` The first ${PREVIEWED} are shown, and every fact.` : "";
-  const canErase = isPreview && taken.length > 0;
+  const canErase = isPreview && (taken.length > 0 || isUndo);
+  const question = isUndo ? "Undo this import?" : "Erase this for good?";
   const form = fill("erasure", {
-    title: isPreview ? (canErase ? "Erase this for good?" : "Nothing matches") : "Receipt",
+    title: isPreview ? (canErase ? question : "Nothing matches") : "Receipt",
     summary: `${isPreview ? "This would erase" : "Erased"} ${taken.join(", ") || "nothing"}.${cut}`,
     preview: listed.length > 0 && listed.map(({ kind, text }) => fill("doomed", { kind, text: text.slice(0, 300) })),
     unreached: points(unreached),

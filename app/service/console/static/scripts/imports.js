@@ -5,7 +5,8 @@ import { counted, fill, points } from "./templates.js";
 import { attempt, fieldsOf } from "./controls.js";
 import { refresh } from "./regions.js";
 
-const REMARKS = 20;
+const MAX_LINES = 20;
+const MAX_PLACES = 3;
 const form = document.getElementById("upload");
 
 form.addEventListener("submit", (event) => {
@@ -13,10 +14,20 @@ form.addEventListener("submit", (event) => {
   attempt(form, async () => {
     const [file] = form.elements.file.files;
     const { file: _, ...options } = fieldsOf(form);
-    const report = await call(`POST /api/imports?${new URLSearchParams({ name: file.name, ...options })}`, file);
-    const shown = fill("report", { summary: summary(report), remarks: points(remarks(report).slice(0, REMARKS)) });
+    const query = new URLSearchParams({ name: file.name, wording: "console", ...options });
+    const report = await call(`POST /api/imports?${query}`, file);
+    const [failures, remarks] = [failuresOf(report), remarksOf(report)];
+    const shown = fill("report", {
+      summary: summary(report),
+      failed: failures.length > 0,
+      failures: points(failures),
+      remarked: remarks.length > 0,
+      remarks: points(remarks),
+    });
     document.getElementById("outcome").replaceChildren(shown);
-    if (!report.dry_run) form.reset();
+    // After a failure the file stays chosen, to be sent again with the option that the report asks for.
+    if (failures.length > 0) document.getElementById("options").open = true;
+    else if (!report.dry_run) form.reset();
     await refresh();
   });
 });
@@ -27,7 +38,33 @@ function summary(report) {
   return [added, ...others.map((name) => `${report[name]} ${name.replace("_", " ")}`)].join(", ");
 }
 
-function remarks({ warnings, files }) {
-  const ofFile = (file) => [...file.warnings, ...file.skipped.map(({ place, reason }) => `${place} ${reason}`)];
-  return [...warnings, ...files.flatMap((file) => ofFile(file).map((remark) => `${file.path}: ${remark}`))];
+/** Every reason that a whole file failed for is shown, however many there are. */
+function failuresOf(report) {
+  const failed = skipsOf(report).filter(({ faulty }) => faulty);
+  return [...grouped(failed.filter(({ place }) => !place)), ...cut(grouped(failed.filter(({ place }) => place)))];
+}
+
+function remarksOf(report) {
+  const doubts = report.files.flatMap(({ path, warnings }) => warnings.map((reason) => ({ path, reason })));
+  const leftOut = skipsOf(report).filter(({ faulty }) => !faulty);
+  return [...report.warnings, ...cut(grouped(doubts)), ...cut(grouped(leftOut))];
+}
+
+function skipsOf({ files }) {
+  return files.flatMap(({ path, skipped }) => skipped.map((skip) => ({ path, ...skip })));
+}
+
+/** A line for each reason, with the first few places where it applied. */
+function grouped(remarks) {
+  const byReason = new Map(remarks.map(({ reason }) => [reason, []]));
+  for (const { path, place, reason } of remarks) byReason.get(reason).push(place ? `${path}, ${place}` : path);
+  return [...byReason].map(([reason, places]) => {
+    const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : "";
+    return `${places.slice(0, MAX_PLACES).join("; ")}${more}: ${reason}`;
+  });
+}
+
+function cut(lines) {
+  const more = lines.length - MAX_LINES;
+  return more > 0 ? [...lines.slice(0, MAX_LINES), `and ${counted(more, "more reason")}`] : lines;
 }
