@@ -73,7 +73,7 @@ def _cards(file: File, encoding: str) -> Iterator[str]:
             if line.upper().startswith("BEGIN:VCARD") and card:
                 yield "".join(card)
                 card = []
-            if card or line.strip():
+            if line.strip():
                 card.append(line.strip() + "\n" if line.upper().startswith(("BEGIN:", "END:")) else line)
     if card:
         yield "".join(card)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.json_rows import cells_of
-from wakeful.memory.importers.formats.json_stream import ExportModel, Time, keys_in, pieces
+from wakeful.memory.importers.formats.json_stream import ExportModel, Role, Time, keys_in, pieces
 from wakeful.memory.importers.formats.rows import TextIds
 from wakeful.memory.importers.items import Found, Item, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
@@ -28,7 +28,7 @@ class _Span(ExportModel):
 
 class _Message(ExportModel):
     id: str
-    type: str = "message"
+    type: Role = "message"
     date: Time = None
     date_unixtime: Time = None
     sender: str = Field("", alias="from")
@@ -89,7 +89,7 @@ def read(file: File, options: Options) -> Found:
 
 def _message(given: Any, place: str, chat: _Chat, owner: str, former_id: str | None) -> Found:
     message = _Message.model_validate(given)
-    if message.type != "message":
+    if message.type == "service":
         yield left_out(place, "it is a notice, such as of a call or a join")
         return
     spans = (

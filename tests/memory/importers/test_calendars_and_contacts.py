@@ -5,7 +5,7 @@ CARD = "BEGIN:VCARD\nVERSION:3.0\nN:Lind;Bo;;;\nFN:Bo Lind\nTEL;TYPE=CELL,pref:+
 SAVES = [
     str,
     lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    lambda text: f"\n{text}\n\n".replace("BEGIN", "begin"),
+    lambda text: f"\n{text}\n  \n".replace("BEGIN", "begin"),
 ]
 
 
