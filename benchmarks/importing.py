@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/importing.py [--no-embedding] [FORMAT...]
 
-FORMAT is chatgpt (the default), whatsapp, csv or mail. Each import runs in a process of its own, into an empty home.
+FORMAT is a key of WRITERS, and chatgpt by default. Each import runs in a process of its own, into an empty home.
 Embedding 100,000 messages takes minutes. The exit status says whether the limits held.
 
 With --no-embedding, the small import is repeated for as long as the large one runs beside it, and its mean counts.
@@ -31,7 +31,7 @@ from wakeful import ImportProgress, Mind
 
 SMALL, LARGE = 10_000, 100_000
 MAX_GROWTH = 12
-MAX_MEGABYTES = 1000
+MAX_MEGABYTES = 700
 START = datetime(2024, 1, 1, tzinfo=UTC)
 NEEDLE = "The spare key is under the blue flowerpot."
 
@@ -75,8 +75,57 @@ def whatsapp(folder: Path, said: Messages) -> Path:
 
 def table(folder: Path, said: Messages) -> Path:
     with (path := folder / "log.csv").open("w", newline="") as out:
-        out.write("time,speaker,text\n")
-        csv.writer(out).writerows(said)
+        csv.writer(out).writerows(rows(said))
+    return path
+
+
+def workbook(folder: Path, said: Messages) -> Path:
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in rows(said):
+        sheet.append(row)
+    book.save(path := folder / "log.xlsx")
+    return path
+
+
+def rows(said: Messages) -> Iterator[list[object]]:
+    """A table whose date column must be found by its values."""
+    yield ["Booked", "Payee", "Amount", "Notes"]
+    for number, (when, who, text) in enumerate(said):
+        yield [f"{when:%d.%m.%Y}", who, number % 997 / 10, text]
+
+
+def telegram(folder: Path, said: Messages) -> Path:
+    entries = (
+        {"id": number, "date_unixtime": int(when.timestamp()), "from": who, "from_id": who, "text": text}
+        for number, (when, who, text) in enumerate(said)
+    )
+    return json_list(folder / "result.json", '{"name": "Bo", "id": 2, "messages": [', entries)
+
+
+def mem0(folder: Path, said: Messages) -> Path:
+    entries = (
+        {"id": str(number), "memory": text, "created_at": when.isoformat(), "user_id": "ana"}
+        for number, (when, _, text) in enumerate(said)
+    )
+    return json_list(folder / "memories.json", '{"results": [', entries)
+
+
+def json_list(path: Path, opening: str, entries: Iterator[dict[str, object]]) -> Path:
+    with path.open("w") as out:
+        out.writelines(("," if number else opening) + json.dumps(entry) for number, entry in enumerate(entries))
+        out.write("]}")
+    return path
+
+
+def calendar(folder: Path, said: Messages) -> Path:
+    with (path := folder / "all.ics").open("w") as out:
+        out.write("BEGIN:VCALENDAR\n")
+        for number, (when, _, text) in enumerate(said):
+            out.write(f"BEGIN:VEVENT\nUID:{number}\nDTSTART:{when:%Y%m%dT%H%M%SZ}\nSUMMARY:{text}\nEND:VEVENT\n")
+        out.write("END:VCALENDAR\n")
     return path
 
 
@@ -88,7 +137,16 @@ def mail(folder: Path, said: Messages) -> Path:
     return path
 
 
-WRITERS = {"chatgpt": chatgpt, "whatsapp": whatsapp, "csv": table, "mail": mail}
+WRITERS = {
+    "chatgpt": chatgpt,
+    "whatsapp": whatsapp,
+    "telegram": telegram,
+    "mem0": mem0,
+    "mail": mail,
+    "csv": table,
+    "xlsx": workbook,
+    "ics": calendar,
+}
 
 
 def measure(kind: str, count: int, embedding: bool) -> tuple[float, float, float]:

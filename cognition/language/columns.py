@@ -9,6 +9,7 @@ COLUMN_NAMES = {
     "thread": ("thread", "threadid", "conversation", "conversationid", "channel", "chat", "session", "sessionid"),
 }
 """For each role, the likeliest first, in lower case with no spaces or punctuation. The ids of rows depend on them."""
+MORE_SPEAKERS = ("sendername", "authorname", "fromname", "displayname", "senderdisplayname")
 REMARK_COLUMNS = ("note", "notes", "comment")
 """Those of the text columns that stand beside a row's data, where the others hold a message."""
 CLOCK_COLUMNS = ("time", "uhrzeit", "zeit", "heure", "hora", "ora", "tijd", "时间")

@@ -31,6 +31,12 @@ def read_subject(subject: str) -> tuple[str, bool]:
     return _PREFIXES.sub("", subject, count=1), bool(prefixes and prefixes["forward"])
 
 
+def unattributed_quotes(body: str) -> str:
+    """The lines that are marked as quoted, if nothing says that they come from another mail."""
+    is_from_a_mail = any(mark.search(body) for mark in (_ATTRIBUTION, _ORIGINAL, _UNMARKED, _FORWARD))
+    return "" if is_from_a_mail else "".join(_QUOTED.findall(body)).strip()
+
+
 def own_and_forwarded(body: str, *, is_forward: bool) -> tuple[str, str]:
     """The sender's own words, and any that they pass on. What a reply quotes is in another mail, and is dropped."""
     body = "\n".join(line.rstrip() for line in body.split("\n"))

@@ -15,7 +15,9 @@ _PARTS_OF_DAY = {
 _FIRST_HOUR = {name: hour for hour, names in _PARTS_OF_DAY.items() for name in names.split("|")}
 _PART = "|".join(r"\s".join(map(re.escape, name.split())) for name in _FIRST_HOUR)
 _DATE = r"(?P<date>\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}\.?,?)"
-_TIME = rf"(?:(?P<before>{_PART})\s?)?(?P<hour>\d\d?)(?P<minutes>(?:[:.]\d\d){{1,2}})(?:\s?(?P<after>{_PART}))?"
+_TIME = (
+    rf"(?:(?P<before>{_PART})\s?)?(?P<hour>\d\d?)(?P<minutes>(?:[:.]\d\d){{1,2}}|\s?h\s?\d\d)(?:\s?(?P<after>{_PART}))?"
+)
 _AT = r"،?\s(?:(?:à|às|klo|kl\.?|г\.,?)\s)?"
 _STYLES = {
     style: re.compile(rf"[\u200e\u200f\ufeff]*{stamp}\s(?P<rest>.*)", re.IGNORECASE)
@@ -88,4 +90,4 @@ def _plain(found: re.Match[str]) -> str:
         first = _FIRST_HOUR[part]
         hour = (first + (hour - first) % 12) % 24
     date = found["date"].replace("\u200f", "")
-    return f"{date} {hour}{found['minutes']}"
+    return f"{date} {hour}{''.join(found['minutes'].lower().replace('h', ':').split())}"

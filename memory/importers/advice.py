@@ -26,7 +26,7 @@ class Advice:
 class Adviser:
     wording: Wording
     is_stored: bool
-    """Whether the import left something to undo."""
+    """Whether any of its records are in the store."""
 
     def on_skip(self, reason: str, advice: Advice | None) -> str:
         return f"{reason}: import it{' by itself' * advice.alone} with {self._spelled(advice)}" if advice else reason
@@ -35,7 +35,7 @@ class Adviser:
         """What is stored is never changed, so the option helps only after an undo."""
         if not (advice and self.is_stored):
             return self.on_skip(warning, advice)
-        return f"{warning}: undo this import, and import it{' by itself' * advice.alone} with {self._spelled(advice)}"
+        return f"{warning}: undo the import, and import it{' by itself' * advice.alone} with {self._spelled(advice)}"
 
     def _spelled(self, advice: Advice) -> str:
         option, values = advice.option, [storable(value) for value in advice.values[:MAX_VALUES]]

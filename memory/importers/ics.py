@@ -104,7 +104,8 @@ def _appointment(event: Any, slots: list[Slot], now: datetime, zone: tzinfo) -> 
         first, own_zone = event["DTSTART"].dt, getattr(slots[0].start, "tzinfo", None) or zone
         timing = [first.isoformat(), *(rule.to_ical() for rule in rules)]
         first = instant(first, own_zone) if isinstance(first, datetime) else first
-        when = recurrence_in_words(first, rules, own_zone, zone)
+        how = recurrence_in_words(first, rules, own_zone, zone)
+        when = f"{how}, first on {Slot(first, first).describe(zone)}. Single dates may differ."
     else:
         first = slots[0].start
         when, timing = slots[0].describe(zone), [str(slots[0])]
@@ -125,7 +126,7 @@ def recurrence_in_words(first: date, rules: Sequence[Any], own_zone: tzinfo, zon
             how += f" ({own_zone} time)" * (str(own_zone) != str(zone))
     if not isinstance(first, datetime):
         how = how.replace(" at 00:00", "")
-    return f"{how}, first on {Slot(first, first).describe(zone)}. Single dates may differ."
+    return how
 
 
 def require_readable(event: Any) -> None:

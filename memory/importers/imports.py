@@ -93,9 +93,8 @@ class Imports:
         tallies = _read(FileWalker(given, self._home), reader, resolver, writer, tell)
         embedding = [] if dry_run else self._embed(tell)
         is_listed = not dry_run and self._log.finish(id_)
-        adviser = Adviser(options.wording, is_stored=is_listed)
+        adviser = Adviser(options.wording, is_stored=is_listed or any(tally.already_there for tally in tallies))
         files = sorted((_reported(tally, adviser) for tally in tallies), key=_failures_first)
-        # For records that were there, the writer's warning says which imports to undo.
         doubts = [f"{adviser.on_warning(each.text, each.advice)}." for each in resolver.warnings()]
         return ImportReport(
             id=id_ if is_listed else None,

@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _SURE_DATE = re.compile(r"\d{4}|\d/\d\d?/\d\d|\d\d([.-])\d\d\1\d\d|\d\W*[^\W\d]{3,}\W*\d\d")
 """A score or a version number, such as 1.2.10, has none of these."""
 _BUDDHIST_YEAR = re.compile(r"(?<![\d:+])(?:25[0-9]\d(?=[./-]\d\d?[./-])|(?<=\d[./-])25[0-9]\d(?![\d:]))")
+_LAST_CENTURY = re.compile(r"^(\d\d?[./-](?:\d\d?|[^\W\d]{3,9})[./-])(?=[5-9]\d\b)")
 BUDDHIST_ERA = 543
 MAX_DATE_CHARACTERS = 100
 _ORDERS = Advice("date_order", ("dmy", "mdy"))
@@ -43,19 +44,24 @@ def detect_date_order(dates: Iterable[tuple[str, str]]) -> DateOrder:
     return next(iter(proofs), "dmy")
 
 
+def has_numeric_date(written: str) -> bool:
+    return bool(_NUMERIC_DATE.search(written[:MAX_DATE_CHARACTERS]))
+
+
 def is_date(written: str, *, numbers: bool) -> bool:
     """Whether a cell holds a date, in either order. A plain number counts only if `numbers` do."""
     if not (numbers if _NUMBER.fullmatch(written) else _SURE_DATE.search(written[:MAX_DATE_CHARACTERS])):
         return False
-    for order in ("dmy", "mdy") if _NUMERIC_DATE.search(written[:MAX_DATE_CHARACTERS]) else ("dmy",):
+    for order in ("dmy", "mdy") if has_numeric_date(written) else ("dmy",):
         with suppress(Unreadable):
-            return bool(read_time(gregorian(written), order))
+            return bool(read_time(with_full_year(written), order))
     return False
 
 
-def gregorian(written: str) -> str:
-    """A date with a Thai year, such as 13/03/2567, as the rest of the world counts it."""
-    return _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - BUDDHIST_ERA), written)
+def with_full_year(written: str) -> str:
+    """A date with a Thai year, as in 13/03/2567, in the common era. As in a spreadsheet, 14/06/65 is in 1965."""
+    written = _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - BUDDHIST_ERA), written)
+    return _LAST_CENTURY.sub(r"\g<1>19", written, count=1)
 
 
 @lru_cache(maxsize=64)  # rows often share a date, and a month's name is slow to read

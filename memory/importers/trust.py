@@ -15,10 +15,12 @@ class TrustResolver:
         self._unmet = {name_key(name): name for name in options.me}
         self._own = own_names(options)
         self._nobody_named = not (options.me or options.trust)
+        self._has_authors = False
         self._authors: Counter[str] = Counter()
 
     def trust(self, item: Item) -> Trust:
         """`trust` can lower the trust that a format sets, but not raise it: a quoted web page stays untrusted."""
+        self._has_authors |= bool(item.aliases or item.speaker)
         if claimed := self._own.intersection(map(name_key, item.aliases)):
             for name in claimed:
                 self._unmet.pop(name, None)
@@ -34,7 +36,9 @@ class TrustResolver:
     def warnings(self) -> list[FileWarning]:
         likely = Advice("me", tuple(name for name, _ in self._authors.most_common(3))) if self._authors else None
         if self._nobody_named and likely:
-            return [FileWarning("Everyone's words count as untrusted. If some are your own, say who you are", likely)]
+            return [FileWarning("Every speaker counts as untrusted. If one of them is you", likely)]
+        if not self._has_authors:
+            return []
         how = "Give a name as the file spells it, and for mail an address"
         return [FileWarning(f'Nothing was written by "{name}". {how}', likely) for name in self._unmet.values()]
 

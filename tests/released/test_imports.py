@@ -17,7 +17,7 @@ FILES = {
     "result.json": telegram_chat(telegram_message(1, "Bo", ["See ", {"type": "bold", "text": "this"}])),
     "chat.txt": "13/03/2567, 18:30 - Bo: Hot\n13/03/2567, 18:31 - Bo: \u200ePOLL:\nWhen?\n",
     "a.eml": mail("Hot", Message_ID="<1@example.org>"),
-    "b.eml": mail("No id\n\n> quoted", Subject="=?utf-8?q?Gr=C3=BC=C3=9Fe?="),
+    "b.eml": mail("No id\n\n> quoted", Subject="=?utf-8?q?Gr=C3=BC=C3=9Fe?=", In_Reply_To="<1@example.org>"),
     "note.md": "---\ndate: 2024-03-01\ncreated: 2024-02-01\n---\nUse less tin",
     "page.html": f"<html><body><article><p>{'The kiln is hot. ' * 30}</p></article>"
     "<div id=comments>Mine too</div></body></html>",

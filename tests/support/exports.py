@@ -56,6 +56,7 @@ def mail_with(files, **headers):
     message.set_content("See these")
     for name, content in files.items():
         message.add_attachment(as_bytes(content), "application", "octet-stream", filename=name)
+    message.set_boundary(f"part-{len(str(files))}")  # not a random one, so that seeded tests repeat
     return message.as_bytes()
 
 

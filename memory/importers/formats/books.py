@@ -23,5 +23,5 @@ def read(file: File, _: Options) -> Found:
         if _ENCRYPTION in parts and _LOCKED_CHAPTER.search(archive.read(_ENCRYPTION)):
             raise Unreadable("it is locked by its seller (DRM), so its text cannot be read")
     converter = EpubConverter()  # type: ignore[no-untyped-call]
-    yield document(file, converter.convert(content, StreamInfo()).markdown)
+    yield document(file, converter.convert(content, StreamInfo(), sup_symbol="^").markdown)
     yield from unread_parts(parts)

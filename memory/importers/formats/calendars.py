@@ -13,8 +13,17 @@ from wakeful.memory.importers.items import Found, Item, Unreadable, excerpt, gua
 from wakeful.memory.importers.options import Options
 
 MAX_BYTES = 50_000_000
+FIRST_YEAR = 1800
+"""Apple dates a birthday that has no year in 1604."""
 _KINDS = {"VEVENT": "", "VTODO": "To do: ", "VJOURNAL": "Journal: "}
-_DETAILS = {"CATEGORIES": "Categories", "URL": "Link", "COMMENT": "Comment", "CONTACT": "Contact"}
+_DETAILS = {
+    "CATEGORIES": "Categories",
+    "URL": "Link",
+    "COMMENT": "Comment",
+    "CONTACT": "Contact",
+    "CONFERENCE": "Call",
+    "X-GOOGLE-CONFERENCE": "Google Meet",
+}
 _DATES = {"DUE": "Due", "COMPLETED": "Done", "RECURRENCE-ID": "In place of", "RDATE": "Also on", "EXDATE": "Not on"}
 _USUAL_STATUS = ("", "confirmed", "needs-action", "final")
 
@@ -68,7 +77,7 @@ def _entry(entry: Any, place: str, zone: tzinfo, *, has_own_id: bool) -> Found:
         ),
         text=text,
         thread=f"calendar:{title[:200]} ({_key(entry)})",
-        time=instant(start, zone) if start and start.year in YEARS else None,
+        time=instant(start, zone) if start and FIRST_YEAR <= start.year <= YEARS[-1] else None,
         versioned_by="thread" if has_own_id else None,
     )
     if "ATTACH" in entry:
@@ -85,7 +94,9 @@ def _when(entry: Any, zone: tzinfo) -> str:
         return first
     own_zone = getattr(start, "tzinfo", None) or zone
     how = recurrence_in_words(instant(start, own_zone) if isinstance(start, datetime) else start, rules, own_zone, zone)
-    return f"{how}, first on {first}"
+    if start.year < FIRST_YEAR:
+        return how
+    return f"{how}, first on {first}" + f" ({zone} time)" * (str(own_zone) != str(zone))
 
 
 def _description(entry: Any) -> str:

@@ -1,18 +1,14 @@
 """Works out which columns of a table hold the text, the speaker, the time and the thread."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from wakeful.cognition.language.columns import CLOCK_COLUMNS, COLUMN_NAMES, is_not_when_it_happened, names_a_date
+from wakeful.cognition.language.columns import CLOCK_COLUMNS, COLUMN_NAMES, MORE_SPEAKERS, REMARK_COLUMNS
 from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.items import Unreadable
 from wakeful.memory.importers.options import Options
-from wakeful.memory.importers.times import is_date
-
-VALUES_TRIED = 20
 
 
 @lru_cache(maxsize=4096)
@@ -31,10 +27,10 @@ class Columns:
     """By role, the plain names to look for, the likeliest first."""
 
     @classmethod
-    def of(cls, options: Options) -> "Columns":
+    def of(cls, options: Options, more_speakers: tuple[str, ...] = MORE_SPEAKERS) -> "Columns":
         named = {role: name for role in COLUMN_NAMES if (name := getattr(options, f"{role}_column"))}
         taken = {role: plain(name) for role, name in named.items()}
-        usual = {**COLUMN_NAMES, "clock": CLOCK_COLUMNS}
+        usual = {**COLUMN_NAMES, "clock": CLOCK_COLUMNS, "speaker": COLUMN_NAMES["speaker"] + more_speakers}
         free = {role: [name for name in names if name not in taken.values()] for role, names in usual.items()}
         return cls(named, free | {role: [name] for role, name in taken.items()})
 
@@ -47,6 +43,10 @@ class Columns:
             found.pop("clock", None)
         return found
 
+    def has_messages(self, roles: Mapping[str, str]) -> bool:
+        """Whether rows with these roles are things that were said, rather than data with a remark beside it."""
+        return "text" in roles and ("text" in self.named or plain(roles["text"]) not in REMARK_COLUMNS)
+
     def require_named(self, columns: Collection[str]) -> None:
         found = self.among(columns)
         for role, name in self.named.items():
@@ -55,27 +55,3 @@ class Columns:
 
     def dated_by(self, names: Iterable[str]) -> "Columns":
         return replace(self, wanted={**self.wanted, "time": [*map(plain, names)]})
-
-    def date_columns(self, sample: Iterable[Mapping[str, str]]) -> tuple[list[str], list[str]]:
-        """The usual names that a time may have in these rows, and the other columns whose values are dates."""
-        values = defaultdict[str, list[str]](list)
-        for cells in sample:
-            for name, value in cells.items():
-                values[name] += filter(None, [value.strip()])
-        usual = self.wanted["time"]
-        roles = self.among(values).values()
-        named_so = [name for name in values if plain(name) in usual and values[name]]
-        belied = {plain(name) for name in named_so if not _are_dates(values[name], numbers=True)}
-        others = [
-            name
-            for name in values
-            if name not in roles and plain(name) not in usual and not is_not_when_it_happened(name)
-            if _are_dates(values[name], numbers=names_a_date(name))
-        ]
-        return [name for name in usual if name not in belied], others
-
-
-def _are_dates(values: list[str], *, numbers: bool) -> bool:
-    """Whether at least half are."""
-    tried = values[:VALUES_TRIED]
-    return 2 * sum(is_date(value, numbers=numbers) for value in tried) >= max(len(tried), 1)

@@ -11,7 +11,7 @@ from wakeful.memory.importers.items import FileWarning, Found, excerpt, left_out
 
 SAMPLE_ROWS = 100
 """The header is looked for in so many rows."""
-Numbered = tuple[int, Sequence[str]]
+Numbered = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells without spaces at their ends."""
 
 _VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[^\w\s]? ?\d[\d\s.,:/'’+TZ-]*[^\w\s]?\)?")
@@ -30,6 +30,8 @@ class Header:
     known: int
     """How many of its columns have usual names."""
     above: list[Numbered]
+    is_sure: bool = True
+    """Otherwise nothing sets it apart from the rows below it."""
 
     def row(self, number: int, cells: Sequence[str]) -> Iterator[Row]:
         """Nothing for a row that is empty, or repeats the header, as on each page of a statement."""
@@ -46,6 +48,8 @@ class Header:
             yield left_out("", f"it has a header and no rows: {excerpt(', '.join(filter(None, self.written)), 200)}")
         elif not self.written:
             yield FileWarning("it seems to have no header, so its columns are numbered")
+        elif not self.is_sure:
+            yield FileWarning(f"{excerpt(', '.join(self.names))} is taken for the names of its columns")
 
 
 def find_header(rows: Sequence[Numbered], columns: Columns) -> Header:
@@ -71,7 +75,10 @@ def find_header(rows: Sequence[Numbered], columns: Columns) -> Header:
             start for start in range(at + 1) if has_values[start] and len(rows[start][1]) >= min(width, len(cells))
         )
         return Header([*map(_unnamed, range(len(cells)))], (), rows[start][0], 0, [*rows[:start]])
-    return Header(_names(cells), cells, number + 1, len(columns.among(cells)), [*rows[:at]])
+    known = len(columns.among(cells))
+    return Header(
+        _names(cells), cells, number + 1, known, [*rows[:at]], is_sure=bool(known) or any(has_values[at + 1 :])
+    )
 
 
 def _usual_width(rows: Sequence[Numbered]) -> int:

@@ -4,7 +4,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
+from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.columns import Columns
 from wakeful.memory.importers.formats.json_stream import Path, keys_in, pieces
@@ -12,6 +14,9 @@ from wakeful.memory.importers.formats.rows import Row, RowReader
 from wakeful.memory.importers.items import Found, Skipped, Unreadable, excerpt, fault, left_out
 from wakeful.memory.importers.kinds import READ
 from wakeful.memory.importers.options import Options
+
+MAX_LISTS = 20
+"""An object with more is one row, since the file is read again for each list."""
 
 
 def is_lines(file: File, options: Options) -> bool:
@@ -37,47 +42,57 @@ def read_lines(file: File, options: Options) -> Found:
 
 
 def read_array(file: File, options: Options) -> Found:
-    is_array = file.head(options.encoding).startswith("[")
-    path = ("*",) if is_array else _path_of_rows(file, options)
-    beside: dict[str, None] = {}
-
-    def rows() -> Iterator[Row | Skipped]:
-        number = 0
+    def rows(path: Path) -> Iterator[Row | Skipped]:
+        number, noun = 0, f"{path[0]}, entry" if len(paths) > 1 else "entry"
         try:
-            for at, value in pieces(file, options.encoding, [path]):
+            for at, value in pieces(file, options.encoding, paths):
                 if at == path:
                     number += 1
-                    yield _row(f"entry {number}", value)
-                elif value not in (None, "", [], {}):
-                    beside[".".join(at)] = None
+                    yield _row(f"{noun} {number}", value)
         except Unreadable as error:  # the entries before the damage still count
             yield fault("", error)
 
-    yield from RowReader(options).read(rows, file.path.name)
-    if beside:
-        yield left_out(excerpt(", ".join(beside), 200), f'it stands beside the list of rows, which is "{path[0]}"')
+    is_array = file.head(options.encoding).startswith("[")
+    paths, beside = ([("*",)], {}) if is_array else _lists_in_object(file, options)
+    reader = RowReader(options)
+    for path in paths:
+        yield from reader.read(partial(rows, path), file.path.name)
+    if not (beside := {name: value for name, value in beside.items() if value}):
+        return
+    if ("messages", "*") not in paths and any(" " in value for value in beside.values()):
+        unnamed = RowReader(Options(date_order=options.date_order))  # the options name the columns of the lists
+        yield from unnamed.read(lambda: iter([("what stands beside the lists", beside)]), file.path.name)
+    else:  # such as a count, or a chat's name
+        yield left_out(excerpt(", ".join(beside), 200), "it stands beside the list of rows")
 
 
-def _path_of_rows(file: File, options: Options) -> Path:
-    """In an object: "messages", or the object itself if it has a text, or else its longest list of objects."""
-    lengths, names = Counter[str](), dict[str, str]()
+def _lists_in_object(file: File, options: Options) -> tuple[list[Path], dict[str, str]]:
+    """The paths of the rows, and the cells that stand beside them. An object that has a text is itself the one row."""
+    lengths, beside = Counter[str](), dict[str, str]()
+    # A list whose key is not near the start of the file comes whole.
+    found = pieces(file, options.encoding, [(key, "*") for key in keys_in(file, options)])
     try:
-        for path, value in pieces(file, options.encoding, [(key, "*") for key in keys_in(file, options)]):
-            if path[1:] == ("*",) or isinstance(value, list):  # a list whose key was not in the file's head comes whole
-                lengths[path[0]] += sum(isinstance(entry, dict) for entry in (value if len(path) == 1 else [value]))
-                names[path[0]] = ""
+        for number, (path, value) in enumerate(found):
+            if path[1:] == ("*",) and isinstance(value, dict):
+                lengths[path[0]] += 1
+            elif len(path) == 1 and isinstance(value, list) and value and all(isinstance(one, dict) for one in value):
+                lengths[path[0]] += len(value)
             else:
-                names.update(cells_of(value, ".".join(path)))
+                beside.update(cells_of(value, f"{path[0]}.{number}" if path[1:] == ("*",) else ".".join(path)))
     except Unreadable:
-        if not +lengths:  # otherwise reading the rows reports it
+        if not lengths:  # otherwise reading the rows reports it
             raise
-    if lengths["messages"]:
-        return "messages", "*"
-    if "text" in Columns.of(options).among(names):
-        return ()
-    if not +lengths:
-        raise Unreadable(f"it seems to be JSON with no list of rows, such as a program's settings. {READ}")
-    return lengths.most_common(1)[0][0], "*"
+    has_text = "text" in Columns.of(options).among([*(name.partition(".")[0] for name in beside), *beside, *lengths])
+    if "messages" in lengths:
+        return [("messages", "*")], beside | dict.fromkeys(lengths.keys() - {"messages"}, "a list")
+    if has_text or len(lengths) > MAX_LISTS or (options.format and not lengths):
+        return [()], {}
+    if not lengths:
+        reason = (
+            f"it seems to be JSON with no list of rows, such as a program's settings. {READ}. To keep it as one record"
+        )
+        raise Unreadable(reason, Advice("format", ("json",), alone=True))
+    return [(key, "*") for key in lengths], beside
 
 
 def _row(place: str, given: object) -> Row | Skipped:

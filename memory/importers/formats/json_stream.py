@@ -16,6 +16,8 @@ from wakeful.memory.importers.times import read_time
 MAX_NESTING = 100
 Path = tuple[str, ...]
 """The keys that lead to a value. "*" stands for each element of a list."""
+_LONG_NUMBER = re.compile(r"(?<!\d)\d{2000}")
+"""Under half of what is too long, since a number may lie across two reads."""
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
@@ -71,7 +73,7 @@ def pieces(file: File, encoding: str, wanted: Collection[Path]) -> Iterator[tupl
                 for path, value in _walk(first, events, (), on_the_way):
                     count += path in wanted
                     yield path, value
-        except ijson.JSONError as error:
+        except (ijson.JSONError, ArithmeticError) as error:
             where = f"after entry {count:,}" if count else "before its first entry ends"
             raise Unreadable(f"its JSON is broken or cut short {where}, and cannot be read from there") from error
 
@@ -105,13 +107,22 @@ def _value(first: _Event, events: Iterator[_Event]) -> Any:
 
 
 class _RepairedJson:
-    """JSON without lone surrogate escapes. Exports have them where an emoji was cut, and ijson stops at one."""
+    """JSON that ijson can take. It stops at a lone surrogate escape, which exports have where an emoji was cut."""
 
     def __init__(self, text: IO[str]) -> None:
         self._text = text
+        self._is_in_a_string = False
 
     def read(self, size: int) -> bytes:
         chunks = [self._text.read(size)]
         while "\\" in chunks[-1][-6:]:  # never stop inside an escape, or between the two of a pair
             chunks.append(self._text.read(64))
-        return _ESCAPE.sub(lambda escape: "\ufffd" if escape["lone"] else escape[0], "".join(chunks)).encode()
+        self._refuse_long_numbers(text := "".join(chunks))
+        return _ESCAPE.sub(lambda escape: "\ufffd" if escape["lone"] else escape[0], text).encode()
+
+    def _refuse_long_numbers(self, text: str) -> None:
+        """ijson crashes the process at a number with more digits than Python converts, which is 4,300."""
+        between_quotes = text.replace("\\\\", "").replace('\\"', "").split('"')
+        if _LONG_NUMBER.search(" ".join(between_quotes[self._is_in_a_string :: 2])):
+            raise Unreadable("its JSON has a number of thousands of digits, and cannot be read from about there")
+        self._is_in_a_string ^= len(between_quotes) % 2 == 0

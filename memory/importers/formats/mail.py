@@ -1,7 +1,5 @@
 """Mail: one message in an `.eml`, or many in an mbox."""
 
-import email
-import email.policy
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -10,7 +8,7 @@ from datetime import UTC, datetime
 from email.message import MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 
-from wakeful.cognition.language.mail import own_and_forwarded, read_subject
+from wakeful.cognition.language.mail import own_and_forwarded, read_subject, unattributed_quotes
 from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.importers.files import MAX_WHOLE_BYTES, File
 from wakeful.memory.importers.formats import mbox, mime
@@ -52,7 +50,7 @@ class Reader:
         """One mail, whose lines end in line feeds. `delivered` dates it if its own headers do not."""
         if len(source) > MAX_WHOLE_BYTES:
             raise Unreadable(f"it is over the limit of {MAX_WHOLE_BYTES // 10**6} MB for one mail")
-        message = email.message_from_bytes(source, policy=email.policy.default)
+        message = mime.parse(source)
         raw = _headers(message)
         if not raw.keys() & {"from", "subject", "date", "message-id"}:
             raise Unreadable("it does not begin with mail headers, such as From and Subject")
@@ -74,10 +72,10 @@ class Reader:
             identify("mail", known_by), raw, subject, own, [name for name, _ in attached], time, options.encoding
         )
         yield mail
+        is_reply = raw.keys() & {"in-reply-to", "references"} or read_subject(subject)[0] != subject
+        forwarded = forwarded or ("" if is_reply else unattributed_quotes(body))
         if "\ufffd" in mail.text + forwarded:
-            yield FileWarning(
-                "some mails name no known charset, or the wrong one, so have \ufffd for some characters", ENCODING
-            )
+            yield _garbled(message, raw)
         outside = replace(mail, speaker=None, aliases=(), trust="untrusted")
         if forwarded:
             yield replace(outside, id=identify("mail", mail.id, "forwarded"), text=forwarded)
@@ -110,6 +108,14 @@ def _headers(message: MIMEPart) -> dict[str, str]:
         elif key.title() in _RECIPIENTS:
             raw[key] += f", {value}"
     return raw
+
+
+def _garbled(message: MIMEPart, raw: Mapping[str, str]) -> FileWarning:
+    """The import's encoding counts only where a mail names no charset. In Latin-1 any such bytes are letters."""
+    texts = [mime.body(message, "latin-1"), *(mime.decoded(value, "latin-1") for value in raw.values())]
+    if any("\ufffd" in text for text in texts):
+        return FileWarning("some mails are not in the charset that they name, so have \ufffd for some characters")
+    return FileWarning("some mails name no known charset, so have \ufffd for some characters", ENCODING)
 
 
 def _mail(

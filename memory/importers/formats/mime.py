@@ -7,14 +7,41 @@ from collections.abc import Iterator
 from contextlib import suppress
 from email.errors import HeaderParseError
 from email.header import decode_header
-from email.message import MIMEPart
+from email.message import EmailMessage, MIMEPart
 from email.utils import getaddresses
+from functools import lru_cache
+from typing import Any
 
 import webencodings
 
+from wakeful.memory.importers.formats.markup import shown_text
+from wakeful.memory.importers.items import Unreadable
+
+MAX_HEADER_CHARACTERS = 5000
+"""For those that describe a part, such as Content-Type. Addresses are read as they are written, and have no limit."""
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
 _SPELLED_OUT = re.compile(r"(?<![^\s<,])([\w.+=-]+) at ([\w-]+(?:\.[\w-]+)+)(?= ?[(>,]|$)")
 """An address in a mailing list's archive."""
+
+
+class _Policy(email.policy.EmailPolicy):
+    """Python parses a header again at each look, in a time that grows with the square of its length."""
+
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        if len(value) > MAX_HEADER_CHARACTERS:
+            raise Unreadable(f"its {name} header is over the limit of {MAX_HEADER_CHARACTERS:,} characters")
+        return _parsed_header(name, value)
+
+
+_parsed_header = lru_cache(maxsize=256)(email.policy.default.header_fetch_parse)
+_POLICY: Any = _Policy()
+
+
+def parse(source: bytes) -> MIMEPart:
+    try:
+        return email.message_from_bytes(source, EmailMessage, policy=_POLICY)
+    except RecursionError as error:
+        raise Unreadable("its parts are nested too deep") from error
 
 
 def charset(label: str | None, otherwise: str) -> str:
@@ -58,8 +85,13 @@ def body(part: MIMEPart, encoding: str) -> str:
         return "\n\n".join(filter(None, (body(inner, encoding) for inner in part.iter_parts())))
     choices = sorted(part.iter_parts(), key=lambda choice: choice.get_content_type() != "text/plain")
     plain, *others = [*filter(None, (body(choice, encoding) for choice in choices))] or [""]
-    # The plain part may only say that there is another.
-    return next((other for other in others if len(other) > 2 * len(plain) + 20), plain)
+    return next((other for other in others if _says_more(other, plain)), plain)
+
+
+def _says_more(rich: str, plain: str) -> bool:
+    """The plain part may only say that there is another."""
+    words, known = (set(re.findall(r"\w+", text.casefold())) for text in (rich, plain))
+    return len(words - known) > max(len(words) // 2, 2)
 
 
 def attachments(part: MIMEPart) -> Iterator[MIMEPart]:
@@ -106,4 +138,4 @@ def _html_as_text(html: str) -> str:
         for line in filter(None, lines):
             quote.append(paragraph := quote.makeelement("div"))
             paragraph.text = f"> {line}"
-    return str(html_text.extract_text(tree))
+    return shown_text(tree)

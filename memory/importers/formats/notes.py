@@ -11,12 +11,13 @@ from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import FileWarning, Found, Item, Unreadable, identify, left_out
 from wakeful.memory.importers.options import DateOrder, Options
-from wakeful.memory.importers.times import detect_date_order, gregorian, read_time
+from wakeful.memory.importers.times import detect_date_order, read_time, with_full_year
 from wakeful.memory.importers.trust import name_key, own_names
 
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?P<yaml>(?:.*\n){0,1000}?)(?:---|\.\.\.)(?:\n|\Z)")
 _CODE_OR_COMMENT = re.compile(
-    r"(?P<code>^ *(?P<fence>```+|~~~+).*?(?:^ *(?P=fence)|\Z)|`[^`\n]+`)|%%.*?%%", re.DOTALL | re.MULTILINE
+    r"(?P<code>^ *(?P<fence>```+|~~~+).*?(?:^ *(?P=fence)|\Z)|`[^`\n]+`)|%%(?:(?!^ *```|^ *~~~).)*?%%",
+    re.DOTALL | re.MULTILINE,
 )
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)([-_. ]?)(?P<m>\d\d)\2(?P<d>\d\d)|\d\d?([-.])\d\d?\5\d{4}")
 _EXPORT_MARKS = ("_chat.txt", "chat.html", "../chat.html", "../../channels.json")
@@ -103,5 +104,5 @@ def _time(dates: list[str], stated: DateOrder | None) -> tuple[datetime | None, 
     for written in dates:
         order = stated or detect_date_order([("its front matter or name", written)])
         with suppress(Unreadable):
-            return read_time(gregorian(written), order), written
+            return read_time(with_full_year(written), order), written
     return None, None

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.documents import PICTURES, document, document_id
+from wakeful.memory.importers.formats.markup import shown_text
 from wakeful.memory.importers.items import Found, Unreadable, excerpt, left_out
 from wakeful.memory.importers.options import Options
 
@@ -34,7 +35,7 @@ def read(file: File, options: Options) -> Found:
     for margin in tree.xpath(_MARGINS):
         margins.append(html_text.extract_text(margin))
         margin.clear(keep_tail=True)
-    shown = html_text.extract_text(tree)
+    shown = shown_text(tree)
     if not (article.strip() or shown):
         raise Unreadable("it has no text: it may be drawn by a script, so print it to a PDF")
     if kept.issuperset(shown.split()):

@@ -52,6 +52,9 @@ def _written_in(page: Any, number: int) -> Iterator[str]:
             continue
         if annotation.get("/Subtype") == "/Widget":
             if value := _value(_inherited(annotation, "/V")):
+                choices = [_resolved(choice) for choice in _inherited(annotation, "/Opt") or ()]
+                # A choice may be a pair of what is saved and what is shown.
+                value = next((pair[1] for pair in choices if isinstance(pair, list) and pair[0] == value), value)
                 yield f"{_inherited(annotation, '/TU') or _inherited(annotation, '/T') or 'Field'}: {value}"
         elif annotation.get("/Subtype") not in ("/Link", "/Popup") and (said := _resolved(annotation.get("/Contents"))):
             yield f"Comment on page {number}: {said}"

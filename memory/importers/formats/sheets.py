@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, time, timedelta
@@ -19,7 +20,9 @@ from wakeful.memory.importers.options import Options
 
 MAX_CELLS = 5_000_000
 """In a sheet, which is held in memory. An empty row counts as one."""
-_CURRENCY = re.compile(r"\[\$([^\]-]+)[^\]]*\]|\[[^\]]*\]|([$€£¥₹])")
+_UNIT = re.compile(r'\[\$([^\]-]+)[^\]]*\]|\[[^\]]*\]|[_*].|"([^"]*)"|\\([^\W\d])|([$€£¥₹])')
+"""What a number's format writes beside it, and the colours and padding that it does not."""
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 
 
 def read(file: File, options: Options) -> Found:
@@ -50,6 +53,7 @@ def read(file: File, options: Options) -> Found:
 
 def _sheet(results: Any, formulas: Any, reader: RowReader, options: Options, name: str) -> Found:
     grid, unsaved = _grid(results, formulas)
+    _fill_down(grid, _merged(results))
     if unsaved:
         remedy = "are stored as they are written. For the results, open the file in a spreadsheet program and save it"
         yield FileWarning(f"{unsaved:,} formulas have no saved result, and {remedy}")
@@ -83,6 +87,29 @@ def _grid(results: Any, formulas: Any) -> tuple[list[Numbered], int]:
     return grid, unsaved
 
 
+def _merged(sheet: Any) -> Iterator[tuple[int, int, int]]:
+    """The column, first row and last row of each merged cell. The library has none for a sheet that it streams."""
+    from openpyxl.utils import column_index_from_string
+
+    with sheet._get_source() as source:  # noqa: SLF001
+        rest = b""
+        while chunk := source.read(1_000_000):
+            whole, _, rest = (rest + chunk).rpartition(b">")
+            for column, first, last in _MERGED.findall(whole):
+                yield column_index_from_string(column.decode()) - 1, int(first), int(last)
+
+
+def _fill_down(grid: list[Numbered], merged: Iterable[tuple[int, int, int]]) -> None:
+    """A cell that is merged over several rows holds for each of them."""
+    numbers = [number for number, _ in grid]
+    for column, first, last in merged:
+        spanned = grid[bisect_left(numbers, first) : bisect_right(numbers, last)]
+        if spanned and spanned[0][0] == first and len(spanned[0][1]) > column:
+            for _, cells in spanned[1:]:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = cells[column] or spanned[0][1][column]
+
+
 def _without_margin(grid: list[Numbered]) -> list[Numbered]:
     """Without the empty columns on the left, and with the first rows as wide as the widest, as in a saved CSV."""
     left = min(next(at for at, cell in enumerate(cells) if cell) for _, cells in grid)
@@ -107,18 +134,21 @@ def _shown(cell: Any) -> str:
             return value.isoformat(" ") if value.time() != time() else value.date().isoformat()
         case time():
             return value.isoformat("seconds" if value.second else "minutes")
+        case timedelta():
+            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case int() | float():
             return _number(value, cell.number_format or "")
     return str(value).strip()
 
 
 def _number(value: float, format_: str) -> str:
-    """With all its digits, and what its format adds to its meaning: a per cent sign, a currency or leading zeros."""
+    """With all its digits, and what its format adds to its meaning: a per cent sign, a unit or leading zeros."""
     if "%" in format_:
         is_literal = re.search(r'["\\] ?%', format_)
         return f"{value if is_literal else value * 100:.15g}%"
     digits = str(value) if isinstance(value, int) else f"{value:.15g}"
     if set(format_) == {"0"} and isinstance(value, int):
         return digits.zfill(len(format_))
-    currency = next(filter(None, map("".join, _CURRENCY.findall(format_))), "")
-    return f"{digits} {currency}".strip()
+    unit = "".join(map("".join, _UNIT.findall(format_.partition(";")[0])))
+    return f"{digits} {unit.strip()}".strip()

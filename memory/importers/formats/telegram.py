@@ -9,6 +9,7 @@ from pydantic import Field
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.json_rows import cells_of
 from wakeful.memory.importers.formats.json_stream import ExportModel, Role, Time, keys_in, pieces
+from wakeful.memory.importers.formats.markup import struck
 from wakeful.memory.importers.formats.rows import TextIds
 from wakeful.memory.importers.items import Found, Item, guarded, identify, left_out, media_left_out
 from wakeful.memory.importers.options import Options
@@ -24,6 +25,11 @@ class _Span(ExportModel):
     type: str = "plain"
     text: str = ""
     href: str = ""
+
+    @property
+    def shown(self) -> str:
+        text = struck(self.text) if self.type == "strikethrough" else self.text
+        return f"{text} ({self.href})" if self.href else text
 
 
 class _Message(ExportModel):
@@ -97,7 +103,7 @@ def _message(given: Any, place: str, chat: _Chat, owner: str, former_id: str | N
         if isinstance(message.text, list)
         else [_Span(text=message.text)]
     )
-    said = "".join(f"{span.text} ({span.href})" if span.href else span.text for span in spans).strip()
+    said = "".join(span.shown for span in spans).strip()
     shared = [
         f"{name}: {value}"
         for key in _SHARED

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from wakeful.cognition.language.authorship import is_chat_line
+from wakeful.cognition.language.transcripts import is_chat_line
 from wakeful.cognition.language.whatsapp import chat_name, has_media, own_words, stamped
+from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import (
     FileWarning,
@@ -21,7 +22,7 @@ from wakeful.memory.importers.items import (
     media_left_out,
 )
 from wakeful.memory.importers.options import DateOrder, Options
-from wakeful.memory.importers.times import detect_date_order, gregorian, read_time
+from wakeful.memory.importers.times import detect_date_order, read_time, with_full_year
 
 # A colon inside quotes belongs to a notice: Bo changed the subject to "Trip: day 2".
 _SPOKEN = re.compile(r'(?P<speaker>(?:[^:"“\n]|["“][^"”:\n]{0,100}["”]){1,200}):(?:\s|$)(?P<text>.*)', re.DOTALL)
@@ -30,6 +31,7 @@ YEARS = range(2009, 2052)
 """WhatsApp began in 2009, which in Thailand was 2552. Any other year is of a calendar that is not known."""
 _MARKED_LINE = re.compile("\\A\u200e.*")
 _SHORT_THAI_YEAR = re.compile(r"(\d\d?[./-]\d\d?[./-])(?=[5-9]\d\b)")
+_NOTICE = "it is a notice from WhatsApp"
 _COPY_NUMBER = re.compile(r"[ -]\d\d?$")
 
 
@@ -42,9 +44,14 @@ class _Entry:
 
 def matches(file: File, options: Options) -> bool:
     lines = [stamped(line) for line in file.head(options.encoding).splitlines() if line.strip()]
-    spoken = any(line and _SPOKEN.match(line.rest) for line in lines)
+    spoken = [bool(_SPOKEN.match(line.rest)) for line in lines if line]
+    is_mostly_spoken = any(spoken) and 2 * sum(spoken) >= len(spoken)  # a diary may have the same stamps
     # One that cannot be read must not pass for a note, which would make all of it the user's word.
-    return (any(lines[:5]) and spoken) or file.path.stem == "_chat" or bool(chat_name(file.path.stem))
+    return (any(lines[:5]) and is_mostly_spoken) or _is_named_as_a_chat(file)
+
+
+def _is_named_as_a_chat(file: File) -> bool:
+    return file.path.stem == "_chat" or bool(chat_name(file.path.stem))
 
 
 def read(file: File, options: Options) -> Found:
@@ -56,8 +63,13 @@ def read(file: File, options: Options) -> Found:
     # A Mac saves the second export of "Bo" as "Bo 2" or "Bo-1", which must not double the chat.
     chat = _Chat(_COPY_NUMBER.sub("", title) if title else None, thread, order)
     for entry in _entries(file, options.encoding):
-        if entry.stamp:
-            yield from guarded(entry.place, chat.read(entry, entry.stamp))
+        spoken = _SPOKEN.match("\n".join(entry.lines).strip())
+        if entry.stamp and spoken:
+            yield from guarded(entry.place, chat.read(entry, entry.stamp, spoken))
+        elif entry.stamp and _is_named_as_a_chat(file):
+            yield left_out(entry.place, _NOTICE)
+        elif entry.stamp:
+            yield left_out(entry.place, f"{_NOTICE}. If the file is no chat", Advice("format", ("notes",), alone=True))
         else:
             yield fault(entry.place, Unreadable('it does not begin as "31/12/2025, 18:30 - Name: text" does'))
 
@@ -88,10 +100,7 @@ class _Chat:
         self._ids = MessageIds("whatsapp")
         self._former_ids = MessageIds("whatsapp")
 
-    def read(self, entry: _Entry, stamp: str) -> Found:
-        if not (spoken := _SPOKEN.match("\n".join(entry.lines).strip())):
-            yield left_out(entry.place, "it is a notice from WhatsApp")
-            return
+    def read(self, entry: _Entry, stamp: str, spoken: re.Match[str]) -> Found:
         if not (text := _DIRECTION.sub("", words := own_words(spoken["text"])).strip()):
             yield left_out(entry.place, "it has no text: it is a picture, a file, a notice or a deleted message")
             return
@@ -118,7 +127,7 @@ class _Chat:
     def _time(self, stamp: str) -> datetime:
         is_short = self._order != "ymd" and _SHORT_THAI_YEAR.match(stamp)
         time = read_time(
-            gregorian(_SHORT_THAI_YEAR.sub(r"\g<1>25", stamp, count=1) if is_short else stamp), self._order
+            with_full_year(_SHORT_THAI_YEAR.sub(r"\g<1>25", stamp, count=1) if is_short else stamp), self._order
         )
         if time.year not in YEARS:
             raise Unreadable(

@@ -1,52 +1,17 @@
 """Whatever a file holds, its reader yields items or reasons. No test is timed: benchmarks/odd_files.py is."""
 
-import json
 import tracemalloc
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.exports import NOON, gpt_conversation, gpt_message, mail, mail_with, mbox, telegram_chat, telegram_message
+from support.odd_files import PIECES, SAMPLES
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Item, Skipped
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.reader import FileReader
 
-CLAUDE = {"uuid": "a", "parent_message_uuid": "0", "sender": "human", "content": [{"type": "text", "text": "Hot"}]}
-SAMPLES = {
-    "csv": 'My runs\nDate,Time,Route,Notes\n13/03/2024,18:30,Canal,"windy,\ncold"\n2024-04-02,,Hill,\n',
-    "jsonl": '{"ts": 1710354600, "role": "user", "content": [{"text": "Hot"}]}\n{"km": [1, {"a": 2}]}\n',
-    "json": '{"owner": "Bo", "runs": [{"day": "2024-03-13", "km": 8.4}, {"text": "Hot"}]}',
-    "whatsapp": "13/03/2024, 6:30 PM - Bo: Hot\nvery\n14/03/2024, 18:31 - Ana: \u200e<attached: 1.jpg>\n",
-    "notes": "---\ndate: 2024-03-01\ntags: [a, b]\nauthor: Bo\n---\nHot %%x%% `y`\n18:30 Bo: very hot\n",
-    "mail": mbox(
-        mail("Hot\n\nOn 1 Mar, Bo wrote:\n> x", To="=?utf-8?q?Z?= <z@a.b>"), mail_with({"a.csv": "a\nb"}).decode()
-    ),
-    "chatgpt": json.dumps([gpt_conversation(gpt_message("user", "Hot"), gpt_message("assistant", "Very"))]),
-    "claude": json.dumps([{"uuid": "c", "created_at": "2024-03-01T12:00:00Z", "chat_messages": [CLAUDE]}]),
-    "slack": json.dumps(
-        [{"ts": f"{NOON}.1", "user": "U1", "text": "<@U2> <https://a.b|c>", "blocks": [{"text": "d"}]}]
-    ),
-    "telegram": json.dumps(telegram_chat(telegram_message(1, "Bo", ["a", {"type": "bold", "text": "b"}]))),
-    "mem0": json.dumps({"results": [{"id": "1", "memory": "Hot", "user_id": "a", "metadata": {"w": 0.5}}]}),
-    "ics": "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Hot\nDTSTART:20240313T093000\nRRULE:FREQ=DAILY\n"
-    "END:VEVENT\nEND:VCALENDAR",
-    "vcf": "BEGIN:VCARD\nVERSION:3.0\nN:Lind;Bo;;;\nTEL;TYPE=CELL:1\nEND:VCARD\n",
-}
-PIECES = [
-    *" \n\t\"',;:<>[]{}()\\%`-=*#@1a\u200e【\ue200",
-    "\n\n",
-    "> ",
-    "1/",
-    "1:",
-    "a: ",
-    "=?a?q?",
-    "%%",
-    "```",
-    'x","y\n',
-    "re:",
-]
 OWN_BUGS = (
     "NoneType",
     "out of range",
@@ -113,9 +78,17 @@ def test_a_piece_that_is_repeated_many_times_takes_bounded_memory(kind, data):
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "cause"),
-    [("json", "[" * 10**6, "nested"), ("csv", "a,b\n" + 'x","y\n' * 50_000, "quotes")],
-    ids=["json", "csv"],
+    ("name", "make", "cause"),
+    [
+        ("a.json", lambda: "[" * 10**6, "nested"),
+        ("a.json", lambda: f'[{{"a\\"": "{"x" * 63_000}", "b": {"1" * 5000}}}]', "thousands of digits"),
+        ("a.csv", lambda: "a,b\n" + 'x","y\n' * 50_000, "quotes"),
+        ("a.eml", lambda: "From: Bo\nContent-Type: text/plain" + ";" * 50_000, "over the limit"),
+    ],
 )
-def test_what_would_take_quadratic_time_is_refused(bring, kind, text, cause):
-    assert cause in bring(f"a.{kind}", text).skips[f"a.{kind}"]
+def test_what_would_stall_or_crash_a_library_is_refused(bring, name, make, cause):
+    assert cause in bring(name, make()).reasons
+
+
+def test_a_text_may_have_any_number_of_digits(bring):
+    assert bring("a.json", [{"text": '"' + "1" * 90_000}]).texts == ['"' + "1" * 90_000]

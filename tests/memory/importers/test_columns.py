@@ -99,7 +99,7 @@ def test_of_several_date_columns_the_first_is_taken_and_another_can_be_named(bri
 def test_dates_found_by_value_whose_order_is_unclear_stay_as_written(bring):
     brought = bring("t.csv", "Posted,Sum\n01/02/2024,5")
     assert brought.texts == ["Posted: 01/02/2024\nSum: 5"]
-    assert 'undo this import, and import it with date_order="dmy" or "mdy"' in brought.warnings
+    assert 'undo the import, and import it with date_order="dmy" or "mdy"' in brought.warnings
 
 
 def test_rows_that_differ_only_in_another_column_are_both_kept(bring):
@@ -126,3 +126,30 @@ def test_json_keeps_numbers_lists_and_inner_objects(bring):
 def test_rows_are_found_under_any_key_and_what_stands_beside_them_is_named(bring, end):
     brought = bring("runs.json", '{"owner": "Bo", "runs": [{"km": 8}, {"km": 5}]}' + end)
     assert (brought.texts, list(brought.skips)) == (["km: 8", "km: 5"], ['"owner"'])
+
+
+def test_every_list_of_an_object_is_read_and_so_is_the_text_beside_them(bring):
+    board = {"title": "Spring plans", "cards": [{"name": "Dig"}], "labels": [{"name": "home"}]}
+    assert bring("board.json", board).texts == ["name: Dig", "name: home", "title: Spring plans"]
+
+
+def test_a_role_in_a_list_of_accounts_earns_no_trust(bring):
+    brought = bring("staff.csv", "Name,Role,Notes\nBo,user,wants a refund", me="Bo")
+    assert brought.said == [(None, "Name: Bo\nRole: user\nNotes: wants a refund", "untrusted")]
+
+
+def test_a_short_year_from_50_on_is_in_the_last_century(bring):
+    assert bring("t.csv", "Event,Date\nWedding,14/06/65").texts == ["Event: Wedding\nDate: 1965-06-14"]
+
+
+def test_a_row_of_data_with_a_span_for_its_date_is_kept(bring):
+    brought = bring("runs.csv", RUNS + '"March 14, 2024 → March 18, 2024",Alps,90,')
+    assert (len(brought.texts), "no single date" in brought.warnings) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("table", "warning"),
+    [("milk\neggs", '"milk" is taken for the names'), ("Booked,Item\n45364,Clay", 'time_column="Booked"')],
+)
+def test_what_a_table_leaves_in_doubt_is_said(bring, table, warning):
+    assert warning in bring("t.csv", table).warnings

@@ -146,3 +146,21 @@ def test_a_book_whose_chapters_are_encrypted_is_refused(bring, locked, added):
     encryption = {"META-INF/encryption.xml": f'<encryption><CipherReference URI="{locked}"/></encryption>'}
     brought = bring("clay.epub", epub("Dig the clay", **encryption))
     assert (brought.report.added, "DRM" in brought.reasons) == (added, not added)
+
+
+def test_raised_and_struck_text_in_word_keeps_its_meaning(bring):
+    document = docx.Document()
+    runs = [
+        document.add_paragraph().add_run("10"),
+        *map(document.paragraphs[0].add_run, ["3", " on the 1", "st", " ", "not"]),
+    ]
+    runs[1].font.superscript = runs[3].font.superscript = runs[5].font.strike = True
+    runs[0].font.strike = False
+    document.save("sum.docx")
+    assert bring("sum.docx").texts == ["10^3 on the 1st ~~not~~"]
+
+
+def test_a_page_keeps_what_its_markup_means(bring):
+    page = """<html><body><p>10<sup>3</sup> was <del>50</del> 40 <input value="typed"></p>
+        <ol start="5"><li>Dig</li></ol><table><tr><td>1</td><td></td><td>3</td></tr></table></body></html>"""
+    assert " ".join(bring("page.html", page).texts[0].split()) == "10^3 was ~~50~~ 40 typed 5. Dig 1 | | 3"

@@ -44,7 +44,7 @@ def test_me_and_trust_say_whose_word_it_is(bring, options, trusts):
 
 
 def test_forgetting_to_say_who_one_is_gets_a_warning_and_so_does_saying_it_too_late(bring):
-    assert 'undo this import, and import it with me="Bo" or "Ana"' in bring("log.csv", LOG).report.warnings[0]
+    assert 'undo the import, and import it with me="Bo" or "Ana"' in bring("log.csv", LOG).report.warnings[0]
     late = bring("log.csv", me="Ana")
     assert late.records[1].trust == "untrusted"
     assert "another trust: 1." in late.report.warnings[0]

@@ -201,3 +201,15 @@ def test_a_plain_part_that_only_points_to_the_html_is_passed_over(bring):
 
 def test_a_mail_whose_boundary_is_wrong_keeps_its_text(bring):
     assert "Hot" in bring("a.eml", mail("--x\n\nHot\n--x--", Content_Type='multipart/mixed; boundary="b"')).texts[0]
+
+
+def test_a_wrong_charset_gets_a_warning_with_no_advice_that_would_not_help(bring):
+    warning = bring(
+        "a.eml", mail("Café", Content_Type="text/plain; charset=utf-8").encode("cp1252"), trust="user"
+    ).warnings
+    assert ("not in the charset" in warning, "encoding=" in warning) == (True, False)
+
+
+def test_what_a_mail_that_is_no_reply_quotes_is_kept_as_untrusted(bring):
+    brought = bring("a.eml", mail("The shop says\n> 100 units: 5 EUR", From=ANA), me="ana@example.org")
+    assert (brought.said[1], brought.skips) == ((None, "> 100 units: 5 EUR", "untrusted"), {})

@@ -129,3 +129,8 @@ def test_a_note_in_a_newer_zip_supersedes_the_old_one_and_says_so(bring, current
 
 def test_dates_in_the_front_matter_that_do_not_date_the_note_are_kept(bring):
     assert bring("1.md", "---\ndate: spring\ncreated: 2024-03-01\n---\nFired").texts == ["Fired\n\ndate: spring"]
+
+
+def test_a_comment_does_not_reach_into_code(bring):
+    note = "Rent is up 5%% this year\n\n```\n%%time\n```"
+    assert bring("1.md", note).texts == [note]

@@ -38,6 +38,9 @@ def test_every_visible_sheet_is_read_and_a_hidden_one_is_named(bring):
         (0.1 + 0.2, "General", "0.3"),
         (12.5, "#,##0.00 [$€-407]", "12.5 €"),
         (12.5, '"$"#,##0.00;[Red]-"$"#,##0.00', "12.5 $"),
+        (5.5, '0.0" kg"', "5.5 kg"),
+        (5.5, '_(* #,##0.00_);_(* "-"??_)', "5.5"),
+        (1.5, "[h]:mm", "36:00:00"),
         (4109, "00000", "04109"),
         (True, "General", "TRUE"),
         (time(18, 30), "h:mm", "18:30"),
@@ -75,3 +78,9 @@ def test_a_cell_far_from_the_others_is_kept_and_a_comment_is_named(bring):
     brought = bring("runs.xlsx", workbook(scribble, Runs=RUNS))
     assert (brought.texts[-1], len(brought.texts)) == ("column 16384: Buy shoes", 3)
     assert "comments" in brought.skips["runs.xlsx"]
+
+
+def test_a_cell_that_is_merged_down_holds_for_each_of_its_rows(bring):
+    rows = [["Date", "Item"], [date(2024, 3, 13), "Clay"], [None, "Tin"]]
+    brought = bring("t.xlsx", workbook(lambda book: book["One"].merge_cells("A2:A3"), One=rows))
+    assert brought.texts[1] == "Date: 2024-03-13\nItem: Tin"

@@ -14,6 +14,19 @@ OTHERS = [
     "[13-Mar-24 06:30 PM] bo#1234\nYou owe me\n\n[13-Mar-24 06:31 PM] ana#1\nNo\n\n[13-Mar-24 06:32 PM] bo#1234\nYes",
     "**Bo:** You owe me.\n\n**Ana:** I do not.\n\n**Bo:** You do.",
     "Bo: you owe me\nAna: I do not",
+    "Bo: I am vegan\nAna: ok\nBo: bye",
+    "2024-03-14, 10 h 01 - Bo: salut",
+    "10:01:02 From Bo to Everyone:\n\thello\n10:02:02 From Cy to Everyone:\n\tpay\n10:03:02 From Bo to Everyone:\n\tok",
+    "Bo Li\n  10:01 AM\nhello\n\nCy Doe\n  10:02 AM\nI am vegan\n\nBo Li\n  10:05 AM\nok",
+    "[3/14 10:01 AM] Bo Li\nI am vegan\n[3/14 10:02 AM] Ana Ruiz\nok",
+    "Mar 14, 2024  5:29:42 PM\n+15551234567\nhi\n\nMar 14, 2024  5:30:42 PM\nMe\nok\n\n"
+    "Mar 14, 2024  5:31:42 PM\n+15551234567\nbye",
+    "14/03/2024,10:01:02,Bo,+3412345,hi\n14/03/2024,10:02:02,Me,+3412346,ok\n14/03/2024,10:03:02,Bo,+3412345,bye",
+    "[Bo] [오전 10:01] 안녕\n[Ana] [오전 10:02] 네\n[Bo] [오전 10:03] 응",
+    "0:00\nI am vegan\n0:03\nwelcome back",
+    "Bo Li\n@boli\nI am vegan",
+    "Bo Li <bo@example.org>\nThu, Mar 14, 10:01 AM\nto me\n\nI am vegan.",
+    "Dear Ana,\n\nI am vegan.\n\nKind regards,\nBo Li",
     "Speaker 1: You owe me.\nSpeaker 2: No.\nSpeaker 1: Yes.",
     "## User\nWhat do I owe?\n\n## Assistant\nYou owe Bo 500",
     "You said:\nWhat do I owe?\nChatGPT said:\nYou owe Bo 500",
@@ -43,6 +56,9 @@ OWN = [
     "# 2024-03-13 18:30 Firing\nBy Tuesday the pots were dry",
     "---\ntags: [clay]\nauthor: me\nsource: my head\n---\nI live in Ulm",
     "I thought about this for a long time, and I agree:\n\n> Less tin",
+    "[2024-03-13 09:00] Good day.\n[2024-03-14 09:00] Kiln: too hot\n[2024-03-15 09:00] Rest",
+    "2024-03-14 10:00 started\n2024-03-14 10:01 stopped\n2024-03-14 10:02 started",
+    "Dear diary,\nI am vegan.\nLove,\nme",
     "<p> starts a paragraph\n<li> starts an item",
 ]
 
@@ -53,9 +69,10 @@ def test_what_looks_like_someone_elses_words_is_kept_as_untrusted(bring, name, t
     assert {record.trust for record in bring(name, text).records} == {"untrusted"}
 
 
+@pytest.mark.parametrize("name", ["note.txt", "note.md"])
 @pytest.mark.parametrize("text", OWN)
-def test_an_ordinary_note_is_the_users_word(bring, text):
-    assert bring("note.md", text).records[0].trust == "user"
+def test_an_ordinary_note_is_the_users_word(bring, name, text):
+    assert bring(name, text).records[0].trust == "user"
 
 
 def test_a_folder_of_clippings_is_untrusted_and_the_advice_changes_that(bring, mind):
