@@ -28,7 +28,7 @@ from wakeful.memory.importers.formats import (
     whatsapp,
     word,
 )
-from wakeful.memory.importers.items import Found
+from wakeful.memory.importers.items import Found, left_out
 from wakeful.memory.importers.options import Options
 
 
@@ -42,7 +42,11 @@ class Format:
     """It is read in the import's encoding, so a binary file is not of this format, whatever its name."""
 
 
-def formats(read_attached: mail.ReadAttached = lambda *_: iter(())) -> dict[str, Format]:
+def _unread(*_: object) -> Found:
+    yield left_out("", "attachments are not read")
+
+
+def formats(read_attached: mail.ReadAttached = _unread) -> dict[str, Format]:
     """A file is of the first format that fits it. Each import gets its own readers, as Slack's has a cache."""
     return {
         "claude": Format(claude.read, (".json",), claude.matches),

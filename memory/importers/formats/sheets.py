@@ -150,5 +150,7 @@ def _number(value: float, format_: str) -> str:
     digits = str(value) if isinstance(value, int) else f"{value:.15g}"
     if set(format_) == {"0"} and isinstance(value, int):
         return digits.zfill(len(format_))
-    unit = "".join(map("".join, _UNIT.findall(format_.partition(";")[0])))
-    return f"{digits} {unit.strip()}".strip()
+    positive = format_.partition(";")[0]
+    unit = "".join(map("".join, _UNIT.findall(positive))).strip(" ()-")
+    is_scaled = re.search(r"[0#],(?![0#])", positive)  # it shows thousands or millions, so its unit is theirs
+    return digits if is_scaled else f"{digits} {unit}".strip()
