@@ -4,7 +4,7 @@ import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import IO
@@ -38,6 +38,13 @@ class UnpackLimit:
             raise Unreadable(f"it holds over {MAX_MEMBERS:,} files, which is the limit: unpack it yourself")
         self._bytes -= size
         self._members -= members
+
+
+def unpacked_size(file: File) -> int:
+    """What a document that is a ZIP inside unpacks to, apart from pictures, which hardly shrink. Otherwise 0."""
+    with suppress(BadZipFile), file.open() as stream, ZipFile(stream) as archive:
+        return sum(member.file_size for member in archive.infolist() if member.file_size > 2 * member.compress_size)
+    return 0
 
 
 @contextmanager

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wakeful.cognition.types.errors import InvalidInput
+from wakeful.memory.importers.archives import unpacked_size
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats import formats
 from wakeful.memory.importers.formats.documents import DOCUMENT
-from wakeful.memory.importers.items import Found, Item, Skipped, fault, guarded, left_out
+from wakeful.memory.importers.items import Found, Item, Skipped, Unreadable, fault, guarded, left_out
 from wakeful.memory.importers.kinds import extension_by_content, refusal
 from wakeful.memory.importers.options import Options
 
 MAX_DEPTH = 3
 """Of mail that is attached to mail."""
+MAX_ATTACHED_BYTES = 20_000_000
+"""Anyone can send a mail, and a connected mailbox reads it unasked."""
 _EXPORT_INDEXES = ("conversations.json", "conversations-000.json", "channels.json")
 _EXPORT_EXTRAS = re.compile(
     r"chat\.html|(users?|user_settings|message_feedback|model_comparisons|\w+_conversations|export_manifest|sora|ads"
@@ -50,6 +53,8 @@ class FileReader:
         if self._depth >= MAX_DEPTH:
             yield left_out("", f"attachments are read {MAX_DEPTH} deep at most")
             return
+        if unpacked_size(file) > MAX_ATTACHED_BYTES:
+            raise Unreadable(f"it unpacks to over {MAX_ATTACHED_BYTES // 10**6} MB: save it, and import it by itself")
         options = Options(encoding=encoding, date_order=self._options.date_order, zone=self._options.zone)
         items = []
         for found in FileReader(options, self._depth + 1).read(file)[1]:

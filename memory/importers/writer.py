@@ -133,9 +133,15 @@ class RecordWriter:
 
 
 def _former(waiting: _Waiting, stored: dict[str, Record]) -> Record | None:
-    """Without a time or a thread in common, so little of a text may be the same by chance."""
-    former = stored.get(waiting.item.former_id or "")
-    return former if former and (waiting.item.time or former.thread == waiting.record.thread) else None
+    """Without a time or a file's name in common, so little of a text may be the same by chance."""
+    record, former = waiting.record, stored.get(waiting.item.former_id or "")
+    if former and (former.time == record.time or _file_name(former) == _file_name(record)):
+        return former
+    return None
+
+
+def _file_name(record: Record) -> str:
+    return record.source.removeprefix(SOURCE).rpartition("/")[2]
 
 
 def _words(text: str) -> set[str]:

@@ -47,6 +47,10 @@ def test_a_repeat_says_how_to_get_the_columns_that_were_not_kept(mind):
     assert "Km: 8.4" in mind.memory.recall("Canal")[0].text
 
 
+def test_another_tables_row_with_the_same_text_is_no_repeat(mind):
+    assert mind.imports.add(write("other.csv", "posted,from,text\n2024-05-01,Bo,Cold")).added == 1
+
+
 def test_a_row_that_was_erased_stays_so(mind):
     mind.memory.erase(text="windy")
     report = mind.imports.add("in")

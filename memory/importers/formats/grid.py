@@ -76,9 +76,8 @@ def find_header(rows: Sequence[Numbered], columns: Columns) -> Header:
         )
         return Header([*map(_unnamed, range(len(cells)))], (), rows[start][0], 0, [*rows[:start]])
     known = len(columns.among(cells))
-    return Header(
-        _names(cells), cells, number + 1, known, [*rows[:at]], is_sure=bool(known) or any(has_values[at + 1 :])
-    )
+    is_sure = not has_values[at] and (bool(known) or any(has_values[at + 1 :]))
+    return Header(_names(cells), cells, number + 1, known, [*rows[:at]], is_sure)
 
 
 def _usual_width(rows: Sequence[Numbered]) -> int:

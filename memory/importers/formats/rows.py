@@ -9,12 +9,11 @@ from itertools import islice
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust
 from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.formats.columns import Columns, plain
-from wakeful.memory.importers.formats.row_dates import CLOCK, Dating, has_clock, settle_dating
+from wakeful.memory.importers.formats.row_dates import CLOCK, Cells, Dating, has_clock, settle_dating
 from wakeful.memory.importers.items import FileWarning, Found, Item, MessageIds, Skipped, Unreadable, excerpt, guarded
 from wakeful.memory.importers.options import DateOrder, Options
 from wakeful.memory.importers.times import has_numeric_date, read_time, with_full_year
 
-Cells = Mapping[str, str]
 Row = tuple[str, Cells]
 """A row's place, and its cells by their columns' names."""
 Rows = Callable[[], Iterator[Row | Skipped]]
@@ -41,11 +40,8 @@ class TextIds:
         values = {role: cells[name].strip() for role, name in found.items()}
         written = values.get("time", "")
         if "clock" in found and (plain(found["time"]), plain(found["clock"])) == ("date", "time"):
-            written = (
-                f"{written} {values['clock']}"
-                if not values["clock"] or CLOCK.match(values["clock"])
-                else values["clock"]
-            )
+            clock = values["clock"]
+            written = f"{written} {clock}" if not clock or CLOCK.match(clock) else clock
         with suppress(Unreadable):
             if text := values.get("text"):
                 when = read_time(written, order) if written.strip() else None

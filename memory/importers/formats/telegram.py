@@ -1,7 +1,7 @@
 """The JSON export of Telegram Desktop: one chat, or a whole account."""
 
-from collections import Counter
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from pydantic import Field
@@ -49,7 +49,6 @@ class _Message(ExportModel):
 
 
 class _Person(ExportModel):
-    user_id: str = ""
     first_name: str = ""
     last_name: str = ""
     phone_number: str = ""
@@ -72,7 +71,7 @@ def matches(file: File, options: Options) -> bool:
 
 
 def read(file: File, options: Options) -> Found:
-    chat, owner, former_ids, counts = _Chat(), "", TextIds(options), Counter[str]()
+    chat, owner, former_ids, contacts = _Chat(), "", TextIds(options), count(1)
     wanted = [_CONTACT, *((*path, "messages", "*") for path in _CHATS)]
     for path, value in pieces(file, options.encoding, wanted):
         if path[-2:] == ("messages", "*"):
@@ -85,8 +84,7 @@ def read(file: File, options: Options) -> Found:
             chat = _Chat() if chat.count or path[-1] in chat.about else chat
             chat.about[path[-1]] = str(value or "")
         elif path == _CONTACT:
-            counts["contact"] += 1
-            yield from guarded(f"contact {counts['contact']}", _contact(value))
+            yield from guarded(f"contact {next(contacts)}", _contact(value))
         elif value and path[-1:] != ("about",):
             if path == ("personal_information",) and isinstance(value, dict):
                 owner = str(value.get("user_id") or "")
@@ -98,11 +96,8 @@ def _message(given: Any, place: str, chat: _Chat, owner: str, former_id: str | N
     if message.type == "service":
         yield left_out(place, "it is a notice, such as of a call or a join")
         return
-    spans = (
-        [_Span(text=span) if isinstance(span, str) else span for span in message.text]
-        if isinstance(message.text, list)
-        else [_Span(text=message.text)]
-    )
+    parts = message.text if isinstance(message.text, list) else [message.text]
+    spans = [_Span(text=part) if isinstance(part, str) else part for part in parts]
     said = "".join(span.shown for span in spans).strip()
     shared = [
         f"{name}: {value}"
@@ -131,7 +126,7 @@ def _message(given: Any, place: str, chat: _Chat, owner: str, former_id: str | N
         speaker=message.sender or message.from_id,
         # Anyone can take any name, so where the export says who its owner is, no name counts.
         aliases=(message.sender, message.from_id) if is_own and (is_owner or not owner) else (),
-        trust=None if is_own and not is_owner else "user" if is_own else "untrusted",
+        trust="untrusted" if not is_own else "user" if is_owner else None,
     )
 
 

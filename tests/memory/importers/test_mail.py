@@ -186,6 +186,11 @@ def test_a_mail_that_is_attached_as_a_message_is_read(bring):
     assert attached == "attachment.eml\n\n[Bo Lind, 2024-03-01 13:00] Older\nFrom: Bo Lind <bo@example.org>\n\nGrüße"
 
 
+def test_an_attachment_that_unpacks_to_much_is_named_and_not_read(bring):
+    brought = bring("a.eml", mail_with({"big.docx": zipped({"word/document.xml": bytes(21_000_000)})}))
+    assert "import it by itself" in brought.skips["message 1, big.docx"]
+
+
 def test_mail_within_mail_is_read_three_deep(bring):
     content = mail("The end")
     for _ in range(5):

@@ -7,6 +7,7 @@ from email.utils import format_datetime
 import pytest
 
 from support.dovecot import PASSWORD, dovecot, mail
+from support.exports import mail_with, pdf
 from wakeful import SettingsError
 from wakeful.app.health import examine
 from wakeful.memory.stores.state import State
@@ -58,6 +59,14 @@ def test_the_first_poll_is_an_import_and_later_mail_is_an_event(reading, account
     mind.tick()
     assert len(model.prompts) == 1
     assert "The roof leaks." in last_prompt(model)
+
+
+def test_an_attached_document_can_be_recalled(reading, account):
+    account.deliver(mail_with({"offer.pdf": pdf("The glaze costs 12")}))
+    mind = reading()
+    mind.tick()
+    hit = mind.memory.recall("glaze")[0]
+    assert (hit.text, hit.trust) == ("offer.pdf\n\nThe glaze costs 12", "untrusted")
 
 
 def test_a_newsletter_is_searchable_and_costs_no_call(reading, account, model):
