@@ -16,21 +16,25 @@ form.addEventListener("submit", (event) => {
     const { file: _, ...options } = fieldsOf(form);
     const query = new URLSearchParams({ name: file.name, wording: "console", ...options });
     const report = await call(`POST /api/imports?${query}`, file);
-    const [failures, remarks] = [failuresOf(report), remarksOf(report)];
-    const shown = fill("report", {
-      summary: summary(report),
-      failed: failures.length > 0,
-      failures: points(failures),
-      remarked: remarks.length > 0,
-      remarks: points(remarks),
-    });
-    document.getElementById("outcome").replaceChildren(shown);
-    // After a failure the file stays chosen, to be sent again with the option that the report asks for.
-    if (failures.length > 0) document.getElementById("options").open = true;
-    else if (!report.dry_run) form.reset();
-    await refresh();
+    // The report comes last, since the form takes no click until the list is refreshed.
+    await refresh().finally(() => show(report));
   });
 });
+
+function show(report) {
+  const [failures, remarks] = [failuresOf(report), remarksOf(report)];
+  const shown = fill("report", {
+    summary: summary(report),
+    failed: failures.length > 0,
+    failures: points(failures),
+    remarked: remarks.length > 0,
+    remarks: points(remarks),
+  });
+  document.getElementById("outcome").replaceChildren(shown);
+  // After a failure the file stays chosen, to be sent again with the option that the report asks for.
+  if (failures.length > 0) document.getElementById("options").open = true;
+  else if (!report.dry_run) form.reset();
+}
 
 function summary(report) {
   const others = ["already_there", "erased_before", "skipped"].filter((name) => report[name]);
