@@ -30,10 +30,10 @@ class File:
     _stream: IO[bytes] | None = field(default=None, init=False)
 
     @classmethod
-    def of(cls, name: str, data: bytes, *, is_named: bool = False) -> "File":
+    def of(cls, name: str, data: bytes) -> "File":
         """One that is held in memory, such as an attachment."""
         path, now = PurePosixPath(name), datetime.now(UTC)
-        return cls(path, "", len(data), now, lambda: io.BytesIO(data), lambda _: None, is_named)
+        return cls(path, "", len(data), now, lambda: io.BytesIO(data), lambda _: None)
 
     @property
     def suffix(self) -> str:

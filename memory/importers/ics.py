@@ -16,6 +16,7 @@ from wakeful.cognition.types.limits import YEARS, clip, storable
 from wakeful.cognition.types.recurrence import read_rule
 from wakeful.memory.importers.items import Skipped, Unreadable, fault, identify
 
+MAX_BYTES = 50_000_000
 MOST_A_DAY = 24
 DESCRIPTION_TOKENS = 5000
 _FOLD = re.compile(rb"\r?\n[ \t]")
@@ -148,8 +149,13 @@ def require_readable(event: Any) -> None:
 
 
 def rules_of(event: Any) -> list[Any]:
-    rules = event.get("RRULE") or []
-    return rules if isinstance(rules, list) else [rules]
+    return all_of(event, "RRULE") if event.get("RRULE") else []
+
+
+def all_of(event: Any, name: str) -> list[Any]:
+    """A property may stand once or several times."""
+    values = event.get(name, [])
+    return values if isinstance(values, list) else [values]
 
 
 def _is_cancelled(event: Any) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, TypeVar
 
@@ -116,6 +116,13 @@ def guarded(place: str, found: Found) -> Found:
         yield from found
     except Exception as error:  # noqa: BLE001 - a boundary: parsers raise anything at damaged files, and it is reported
         yield fault(place, error)
+
+
+def within(place: str, remark: Skipped | FileWarning) -> Skipped | FileWarning:
+    """What was said of a sheet or an attachment, as it is said of the file that holds it at this place."""
+    if isinstance(remark, FileWarning):
+        return replace(remark, text=f"in {place}, {remark.text}")
+    return replace(remark, place=", ".join(filter(None, [place, remark.place])))
 
 
 def each(noun: str, entries: Iterable[Entry], read: Callable[[Entry, str], Found]) -> Found:

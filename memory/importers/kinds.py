@@ -42,7 +42,7 @@ def refusal(file: File, by_content: str | None) -> Skipped:
     media_type = mimetypes.guess_type(f"file.{by_content or extension}")[0] or ""
     convertible = _BY_EXTENSION.get(extension) or _BY_EXTENSION.get(by_content or "")
     is_text = not by_content and b"\0" not in file.start()
-    media = _MEDIA.get(media_type.partition("/")[0]) if by_content or not is_text else None
+    media = _MEDIA.get(media_type.partition("/")[0]) if not is_text else None
     if kind := convertible or media:
         return Skipped("", f"it seems to be {kind}. {READ}", faulty=file.is_named or bool(convertible))
     kind = ("text" if is_text else "binary data") + f" ({media_type})" * bool(media_type)

@@ -78,6 +78,14 @@ def read_time(written: str, order: DateOrder) -> datetime:
     return time
 
 
+def time_or_none(written: object) -> datetime | None:
+    """A time that a program wrote. If it cannot be read, its item takes its conversation's or its file's."""
+    try:
+        return read_time(str(written), "ymd") if written else None
+    except Unreadable:
+        return None
+
+
 def _read(text: str, order: DateOrder) -> datetime | None:
     if _NUMBER.fullmatch(text) and not (text.isdigit() and len(text) == 8):  # a date without its dashes
         return _counted(float(text.replace(",", ".")))

@@ -4,14 +4,12 @@ import re
 from pathlib import Path
 
 from wakeful.memory.home import Stores
-from wakeful.memory.importers.ics import Contents, read_ics
+from wakeful.memory.importers.ics import MAX_BYTES, Contents, read_ics
 from wakeful.memory.importers.items import Unreadable
 from wakeful.tools.base import ToolFailure
 from wakeful.tools.fetcher import Fetcher, WebSettings
 from wakeful.tools.sensors.base import Environment, Source, embed, read_key, secret
 from wakeful.tools.sensors.settings import CalendarSettings
-
-MAX_BYTES = 50_000_000
 
 
 class Calendar(Source):

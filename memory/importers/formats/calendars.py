@@ -8,11 +8,18 @@ from typing import Any
 from wakeful.cognition.types.appointments import Slot, instant
 from wakeful.cognition.types.limits import YEARS
 from wakeful.memory.importers.files import File
-from wakeful.memory.importers.ics import calendars_in, recurrence_in_words, require_readable, rules_of, text_of
+from wakeful.memory.importers.ics import (
+    MAX_BYTES,
+    all_of,
+    calendars_in,
+    recurrence_in_words,
+    require_readable,
+    rules_of,
+    text_of,
+)
 from wakeful.memory.importers.items import Found, Item, Unreadable, excerpt, guarded, identify, left_out
 from wakeful.memory.importers.options import Options
 
-MAX_BYTES = 50_000_000
 FIRST_YEAR = 1800
 """Apple dates a birthday that has no year in 1604."""
 _KINDS = {"VEVENT": "", "VTODO": "To do: ", "VJOURNAL": "Journal: "}
@@ -61,8 +68,8 @@ def _entry(entry: Any, place: str, zone: tzinfo, *, has_own_id: bool) -> Found:
             label: ", ".join(Slot(day, day).describe(zone) for day in _dates(entry, name))
             for name, label in _DATES.items()
         },
-        "Organizer": ", ".join(map(_person, _all(entry, "ORGANIZER"))),
-        "Attendees": ", ".join(map(_person, _all(entry, "ATTENDEE"))),
+        "Organizer": ", ".join(map(_person, all_of(entry, "ORGANIZER"))),
+        "Attendees": ", ".join(map(_person, all_of(entry, "ATTENDEE"))),
         **{label: ", ".join(_words(entry, name)) for name, label in _DETAILS.items()},
     }
     lines = [heading, *(f"{label}: {value}" for label, value in details.items() if value), _description(entry)]
@@ -106,20 +113,14 @@ def _description(entry: Any) -> str:
     return text_of(entry, "DESCRIPTION") or str(html_text.extract_text(text_of(entry, "X-ALT-DESC")))
 
 
-def _all(entry: Any, name: str) -> list[Any]:
-    """A property may stand once or several times."""
-    values = entry.get(name, [])
-    return values if isinstance(values, list) else [values]
-
-
 def _dates(entry: Any, name: str) -> Iterator[date]:
-    for value in _all(entry, name) if all(name != broken for broken, _ in entry.errors) else ():
+    for value in all_of(entry, name) if all(name != broken for broken, _ in entry.errors) else ():
         for one in getattr(value, "dts", [value]):
             yield one.dt[0] if isinstance(one.dt, tuple) else one.dt  # a period is a pair
 
 
 def _words(entry: Any, name: str) -> list[str]:
-    return [str(word) for value in _all(entry, name) for word in getattr(value, "cats", [value])]
+    return [str(word) for value in all_of(entry, name) for word in getattr(value, "cats", [value])]
 
 
 def _person(address: Any) -> str:

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Found, Item, Unreadable, each, files_extra, identify, left_out
 from wakeful.memory.importers.options import Options
-from wakeful.memory.importers.times import read_time
+from wakeful.memory.importers.times import time_or_none
 
 _LABELS = {
     "TEL": "Phone",
@@ -98,7 +96,7 @@ def _card(card: Any, place: str) -> Found:
         id=identify("contact", name, sorted(lines)),
         text="\n".join([f"Contact: {name}".strip(), *lines]),
         thread=f"contact:{name[:200]}" + f" ({identify('', first.get('UID'))[-8:]})" * ("UID" in first),
-        time=_revised(first.get("REV", "")),
+        time=time_or_none(first.get("REV")),
         versioned_by="thread" if "UID" in first else None,
     )
 
@@ -124,9 +122,3 @@ def _value(field: Any) -> str:
         if field.name in ("TEL", "X-ANDROID-CUSTOM")
         else text.strip()
     )
-
-
-def _revised(written: str) -> datetime | None:
-    with suppress(Unreadable):
-        return read_time(written, "ymd") if written else None
-    return None

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, 
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Unreadable
 from wakeful.memory.importers.options import Options
-from wakeful.memory.importers.times import read_time
+from wakeful.memory.importers.times import time_or_none
 
 MAX_NESTING = 100
 Path = tuple[str, ...]
@@ -32,14 +32,7 @@ class ExportModel(BaseModel):
         return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
-def _time(written: object) -> datetime | None:
-    try:
-        return read_time(str(written), "ymd") if written else None
-    except Unreadable:  # the message then takes the time of the one before it
-        return None
-
-
-Time = Annotated[datetime | None, BeforeValidator(_time)]
+Time = Annotated[datetime | None, BeforeValidator(time_or_none)]
 Role = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 
 

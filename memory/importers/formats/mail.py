@@ -22,6 +22,7 @@ from wakeful.memory.importers.items import (
     guarded,
     identify,
     left_out,
+    within,
 )
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import read_time
@@ -92,10 +93,8 @@ class Reader:
                 title = f"{file.path.stem}\n\n"  # which a note takes from its name
                 text = f"{name}\n\n{found.text.removeprefix(title)}"
                 yield replace(mail, id=identify("attached", mail.id, text), text=text)
-            elif isinstance(found, FileWarning):
-                yield replace(found, text=f"in {place}, {found.text}")
             else:
-                yield replace(found, place=", ".join(filter(None, [place, found.place])))
+                yield within(place, found)
 
 
 def _headers(message: MIMEPart) -> dict[str, str]:

@@ -15,7 +15,7 @@ from wakeful.memory.importers.formats.columns import Columns
 from wakeful.memory.importers.formats.documents import open_package, unread_parts
 from wakeful.memory.importers.formats.grid import SAMPLE_ROWS, Header, Numbered, find_header
 from wakeful.memory.importers.formats.rows import Row, RowReader
-from wakeful.memory.importers.items import FileWarning, Found, Item, Unreadable, files_extra, guarded, left_out
+from wakeful.memory.importers.items import FileWarning, Found, Item, Unreadable, files_extra, guarded, left_out, within
 from wakeful.memory.importers.options import Options
 
 MAX_CELLS = 5_000_000
@@ -44,10 +44,8 @@ def read(file: File, options: Options) -> Found:
             for found in guarded("", _sheet(sheet, twin, reader, options, f"{file.path.name}/{sheet.title}")):
                 if isinstance(found, Item):
                     yield replace(found, text=f"{found.text}\nSheet: {sheet.title}") if has_several else found
-                elif isinstance(found, FileWarning):
-                    yield replace(found, text=f"in {place}, {found.text}")
                 else:
-                    yield replace(found, place=", ".join(filter(None, [place, found.place])))
+                    yield within(place, found)
     yield from unread_parts(parts)
 
 
