@@ -1,5 +1,7 @@
 """Answers an approval, or cancels an episode, from outside the turn."""
 
+from collections.abc import Callable
+
 from wakeful.app.runtime import Runtime
 from wakeful.app.turns import Turn, prune_checkpoints, stored_arrival
 from wakeful.cognition.types.approvals import Decision
@@ -8,6 +10,7 @@ from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.replies import Reply
 from wakeful.graphs.cycle.approvals import adopt
 from wakeful.graphs.cycle.episodes import close_unfinished
+from wakeful.memory.stores.episodes import StoredEpisode
 from wakeful.memory.stores.leases import thread_lease
 from wakeful.tools.builtin.relayed import settle
 
@@ -35,17 +38,25 @@ def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
     return Turn(runtime, user, stored_arrival(approval.episode, stores.episodes), resume=True).ask()
 
 
-def cancel(runtime: Runtime, user: str, episode: str | None) -> list[str]:
-    """Close one unfinished episode, or all of them, and return the ids of those that were closed."""
+def cancel(runtime: Runtime, user: str, episode: str | None, thread: str | None = None) -> list[str]:
+    """Close one unfinished episode, that of a thread, or all of them, and return their ids."""
+    if episode is not None and not runtime.stores(user).episodes.get(accept_name(episode, "episode")):
+        raise NotFound(f"There is no episode {episode}.")
+    return cancel_where(runtime, user, lambda stored: episode in (None, stored.id) and thread in (None, stored.thread))
+
+
+def cancel_where(runtime: Runtime, user: str, is_meant: Callable[[StoredEpisode], bool]) -> list[str]:
+    """A model call in this process ends at once. One in another is waited for, and its answer dropped."""
     deps = runtime.dependencies(user)
-    stores = deps.stores
+    stores, running = deps.stores, []
     with stores.transaction():
-        if episode is not None and not stores.episodes.get(accept_name(episode, "episode")):
-            raise NotFound(f"There is no episode {episode}.")
-        closing = [stored for stored in stores.episodes.unfinished() if episode in (None, stored.id)]
+        closing = [*filter(is_meant, stores.episodes.unfinished())]
         for stored in closing:
-            close_unfinished(stored, "cancelled", deps)
+            running += (turns := runtime.running.of(user, stored.id))
+            close_unfinished(stored, "cancelled", deps, max((turn.shown for turn in turns), key=len, default=""))
             # Whoever still runs it can start nothing more, so the thread need not wait for them.
             stores.leases.revoke(thread_lease(user, stored.thread, ""))
+    for turn in running:
+        turn.stop.set()
     prune_checkpoints(runtime, user, [stored.id for stored in closing])
     return [stored.id for stored in closing]

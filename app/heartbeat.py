@@ -1,6 +1,7 @@
 """Runs one heartbeat for a user, giving it the graphs, the sensors and the notification addresses."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from wakeful.app.addresses import Addresses
 from wakeful.app.runtime import Runtime
@@ -39,11 +40,12 @@ def visit(runtime: Runtime, user: str) -> list[Notice]:
 
 def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
     user = deps.user
+    turn = partial(Turn, runtime, user, pausable=True)
     return Wiring(
-        start=lambda trigger: Turn(runtime, user, background_arrival(trigger)).ask(),
-        finish=lambda episode: Turn(runtime, user, stored_arrival(episode, deps.stores.episodes), resume=True).ask(),
-        run_job=lambda trigger, episode: Turn(runtime, user, background_arrival(trigger, episode), resume=True).ask(),
-        sleep=lambda: runtime.sleep.invoke({}, context={"user": user}),
+        start=lambda trigger: turn(background_arrival(trigger)).ask(),
+        finish=lambda episode: turn(stored_arrival(episode, deps.stores.episodes), resume=True).ask(),
+        run_job=lambda trigger, episode: turn(background_arrival(trigger, episode), resume=True).ask(),
+        sleep=lambda: runtime.sleep.invoke({"pausable": True}, context={"user": user}),
         sensors=Sensors(runtime, user).built(),
         notices=Addresses(runtime, user).delivery(),
     )

@@ -11,7 +11,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 
 from wakeful.app.addresses import Addresses
-from wakeful.app.approvals import cancel, decide
+from wakeful.app.approvals import cancel, cancel_where, decide
 from wakeful.app.distillation import distil
 from wakeful.app.heartbeat import tick
 from wakeful.app.runtime import Runtime
@@ -41,11 +41,12 @@ from wakeful.memory.memory import Memory
 from wakeful.memory.stores.approvals import Approvals
 from wakeful.memory.stores.budget import Spending
 from wakeful.memory.stores.credentials import Keys
-from wakeful.memory.stores.episodes import EpisodeLog
+from wakeful.memory.stores.episode_log import EpisodeLog
 from wakeful.memory.stores.facts import Facts
 from wakeful.memory.stores.goals import Goals
 from wakeful.memory.stores.influences import Influences
 from wakeful.memory.stores.journal import Actions
+from wakeful.memory.stores.outages import RESTING_UNTIL
 from wakeful.memory.stores.outbox import Notices
 from wakeful.memory.stores.pairings import Pairings
 from wakeful.memory.stores.reminders import Timers
@@ -139,8 +140,7 @@ class Mind:
 
     @property
     def facts(self) -> Facts:
-        stores = self._deps.stores
-        return Facts(stores.scope, stores.records, stores.ledger, stores.profile)
+        return self._deps.stores.facts
 
     @property
     def skills(self) -> Skills:
@@ -148,7 +148,8 @@ class Mind:
 
     @property
     def timers(self) -> Timers:
-        return Timers(self._deps.stores.scope, self._deps.stores.timers, has_model=self._deps.has_model)
+        stores = self._deps.stores
+        return Timers(stores.scope, stores.timers, self._stop_work, has_model=self._deps.has_model)
 
     @property
     def notices(self) -> Notices:
@@ -156,7 +157,8 @@ class Mind:
 
     @property
     def goals(self) -> Goals:
-        return Goals(self._deps.stores.scope, self._deps.stores.goals, self._deps.stores.tasks)
+        stores = self._deps.stores
+        return Goals(stores.scope, stores.goals, stores.tasks, self._stop_work)
 
     @property
     def tasks(self) -> Tasks:
@@ -176,7 +178,8 @@ class Mind:
 
     @property
     def episodes(self) -> EpisodeLog:
-        return EpisodeLog(self._deps.stores.scope, self._deps.stores.records)
+        stores = self._deps.stores
+        return EpisodeLog(stores.scope, stores.records, stores.keywords, stores.threads)
 
     @property
     def keys(self) -> Keys:
@@ -189,7 +192,7 @@ class Mind:
     @property
     def entities(self) -> Entities:
         stores = self._deps.stores
-        return Entities(stores.associations, stores.aliases, stores.ledger, stores.listings)
+        return Entities(stores.associations, stores.aliases, stores.ledger, stores.listings, stores.records)
 
     @property
     def db(self) -> DatabaseAdmin:
@@ -268,9 +271,9 @@ class Mind:
     async def areject(self, approval: str) -> Reply:
         return await in_thread(self.reject, approval)
 
-    def cancel(self, episode: str | None = None) -> list[str]:
-        """Stop an unfinished episode, or all of them, in any process. Returns the ids of those that were stopped."""
-        return cancel(self.runtime, self.user, episode)
+    def cancel(self, episode: str | None = None, *, thread: str | None = None) -> list[str]:
+        """Stop an unfinished episode, that of a thread, or all of them, in any process. Returns their ids."""
+        return cancel(self.runtime, self.user, episode, thread)
 
     def observe(self, text: str, source: str = "code", *, urgency: float = 0, trust: Trust = "agent") -> None:
         """Store an event, for the next heartbeat to attend to. Pass `trust="untrusted"` for text from outside."""
@@ -287,13 +290,13 @@ class Mind:
         return await in_thread(self.tick)
 
     def pause(self) -> None:
-        """Stop background work, in every process and across restarts. Reminders still fire, and jobs wait."""
+        """Stop background work at its next step, in every process and across restarts. Reminders still fire."""
         self._deps.stores.state.mark("paused", True)
 
     def resume(self) -> None:
         """Let background work go on, at once if it had been backing off."""
         self._deps.stores.state.mark("paused", False)
-        self._deps.stores.state.set_time("resting-until", None)
+        self._deps.stores.state.set_time(RESTING_UNTIL, None)
         self._deps.stores.jobs.release()
 
     def status(self) -> Status:
@@ -361,6 +364,9 @@ class Mind:
 
     def __repr__(self) -> str:
         return f"Mind({str(self.home)!r}, user={self.user!r})"
+
+    def _stop_work(self, goal_or_job: str) -> None:
+        cancel_where(self.runtime, self.user, lambda episode: goal_or_job in (episode.goal, episode.job))
 
     def _turn(self, text: str, thread: str, episode: str | None, paths: Paths, *, deliberate: bool = False) -> Turn:
         arrival = message_arrival(text, thread, episode, read_paths(paths), deliberate=deliberate)

@@ -9,7 +9,7 @@ from wakeful.app.mind import Mind
 from wakeful.app.settings import Settings
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.errors import ModelError
-from wakeful.cognition.types.trace import Trace
+from wakeful.cognition.types.trace import Log, Trace
 from wakeful.graphs.llm.context_size import served_context
 from wakeful.graphs.llm.messages import tool_message
 from wakeful.graphs.llm.providers import Endpoint
@@ -60,6 +60,13 @@ def prove_model(mind: Mind) -> Proof:
         else:
             did, problems = "called a tool", [f"It did not use the tool's result. {_FOR_TOOLS}"]
     return Proof(f"{trace.calls[-1].model} {did}, in {trace.tokens:,} tokens.", [*trace.warnings, *problems])
+
+
+def call_failing_models(mind: Mind) -> None:
+    """Make a small call to each model that failed last time. An answer ends its outage, and a failure is raised."""
+    deps = mind.runtime.dependencies(mind.user)
+    for role in deps.gateway.failing():
+        deps.gateway.call(Request(role, "Be brief.", [HumanMessage("Reply with OK.")]), deps.budget, Log())
 
 
 def context_on_server(settings: Settings) -> int | None:

@@ -13,6 +13,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
 
 from wakeful.app.config import CONFIG, acting_in
+from wakeful.app.running import RunningTurns
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.timers import Notice
@@ -71,6 +72,7 @@ class Runtime:
         chroma_url = settings.chroma_url.get_secret_value() if settings.chroma_url else None
         self.home = Home(settings.home, embedding, clock, settings.zone, _postgres(settings), chroma_url)
         self.watchers: list[Watcher] = []
+        self.running = RunningTurns()
         self._in_use: WeakValueDictionary[str, Dependencies] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._checkpoints: Checkpoints | None = None
@@ -142,7 +144,7 @@ class Runtime:
 
         return Dependencies(
             stores,
-            self.gateway,
+            replace(self.gateway, outages=stores.outages),
             replace(self.toolbox, own_tools=own_tools),
             self._specialists,
             settings,

@@ -1,9 +1,12 @@
 """The status report: what a user's mind has waiting, and how it is doing."""
 
-from wakeful.cognition.attention.self_state import SelfState
+from collections.abc import Iterator
+
+from wakeful.cognition.attention.self_state import LOW_BUDGET, SelfState
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.timers import Timer
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.heartbeat.alarms import waits_for_the_user
 from wakeful.graphs.self_state import measure
 
 
@@ -19,6 +22,8 @@ class Status(Frozen):
     unknown_outcomes: int
     unfinished: list[str]
     conflicts: list[str]
+    problems: tuple[str, ...] = ()
+    """What keeps the mind from working now, each with what to do about it."""
 
 
 def status(deps: Dependencies) -> Status:
@@ -36,4 +41,22 @@ def status(deps: Dependencies) -> Status:
         unknown_outcomes=len(stores.journal.unknown()),
         unfinished=[stored.id for stored in stores.episodes.unfinished()],
         conflicts=[conflict.text for conflict in conflicts],
+        problems=tuple(_problems(deps)),
     )
+
+
+def _problems(deps: Dependencies) -> Iterator[str]:
+    stores, budget = deps.stores, deps.stores.budget
+    for outage in deps.gateway.failing().values():
+        when = stores.scope.local(outage.time)
+        yield f"The last call to the model {outage.model} failed, on {when:%a at %H:%M}. {outage.remedy}."
+    if not deps.has_model:
+        return
+    remedy = "until midnight. To go on sooner, raise WAKEFUL_DAILY_TOKENS and start Wakeful again."
+    if budget.share_left() <= LOW_BUDGET:
+        spent = f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens are spent"
+        yield f"{spent}, so background work has stopped {remedy}"
+    elif budget.is_background_spent():
+        yield f"Background work has spent its share of today's tokens, and has stopped {remedy}"
+    if waits_for_the_user(deps):
+        yield "Conflicting facts or failing tools have stopped the work on goals. Send a message to let it go on."

@@ -11,6 +11,7 @@ from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
+from wakeful.app.running import RunningTurn
 from wakeful.app.runtime import Runtime
 from wakeful.cognition.types.attachments import Attachment
 from wakeful.cognition.types.episodes import Trigger
@@ -71,25 +72,34 @@ def regeneration(episode: str, episodes: Episodes) -> Arrival:
 class Turn:
     """With `resume`, a turn that waits for an approval goes on from its checkpoint, if that approval has an answer.
 
-    `tools` are a client's own, offered in this turn only.
+    `tools` are a client's own, offered in this turn only. A `pausable` turn raises `Paused` if it meets a pause.
     """
 
     def __init__(
-        self, runtime: Runtime, user: str, arrival: Arrival, *, resume: bool = False, tools: Sequence[Tool] = ()
+        self,
+        runtime: Runtime,
+        user: str,
+        arrival: Arrival,
+        *,
+        resume: bool = False,
+        pausable: bool = False,
+        tools: Sequence[Tool] = (),
     ) -> None:
         self._tools = tools
         self._runtime = runtime
         self._user = user
         self._arrival = arrival
         self._resume = resume
+        self._pausable = pausable
         self._episode = arrival.regenerate_as or arrival.episode or arrival.message_id
         self._config: RunnableConfig = {"configurable": {"thread_id": checkpoint_thread(user, self._episode)}}
-        self._shown = ""
+        self._running = RunningTurn(user, self._episode)
 
     def ask(self, on_text: Audience | None = None, *, drafts: bool = False) -> Reply:
         """`on_text` gets the checked text as it comes, or with `drafts`, the unchecked."""
         lease = thread_lease(self._user, self._arrival.trigger.thread, new_id())
-        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder)
+        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder, pausable=self._pausable)
+        deps = replace(deps, gateway=replace(deps.gateway, stop=self._running.stop))
         if self._tools:
             acting = deps.settings.acting.under_a_host()
             toolbox = replace(deps.toolbox, tools=[*deps.toolbox.tools, *self._tools])
@@ -100,7 +110,8 @@ class Turn:
             )
         superseded = [stored.id for stored in deps.stores.episodes.unfinished(self._arrival.trigger.thread)]
         try:
-            self._runtime.cycle.invoke(self._input(), self._config, context=deps, durability="exit")
+            with self._runtime.running.including(self._running):
+                self._runtime.cycle.invoke(self._input(), self._config, context=deps, durability="exit")
         finally:
             deps.stores.leases.release(lease)
             prune_checkpoints(self._runtime, self._user, [self._episode, *superseded])
@@ -141,20 +152,20 @@ class Turn:
 
     def _draft(self, part: str | None) -> Iterator[Event]:
         if part:
-            self._shown += part
+            self._running.shown += part
             yield Token(text=str(part))
-        elif part is None and self._shown:
-            self._shown = ""
+        elif part is None and self._running.shown:
+            self._running.shown = ""
             yield Revised(reason="the model is writing it again")
 
     def _ending(self, reply: Reply, *, drafts: bool) -> Iterator[Event]:
         """Make the tokens that stand add up to the reply. Only drafts are ever taken back."""
-        if not (drafts or reply.text.startswith(self._shown)):  # the turn waits for approval, or was cancelled
-            reply = reply.model_copy(update={"text": self._shown + reply.text})
-        elif not reply.text.startswith(self._shown):
-            self._shown = ""
+        if not (drafts or reply.text.startswith(self._running.shown)):  # the turn waits for approval, or was cancelled
+            reply = reply.model_copy(update={"text": self._running.shown + reply.text})
+        elif not reply.text.startswith(self._running.shown):
+            self._running.shown = ""
             yield Revised(reason="the draft was not sent")
-        if rest := reply.text[len(self._shown) :]:
+        if rest := reply.text[len(self._running.shown) :]:
             yield Token(text=rest)
         yield reply
 

@@ -48,12 +48,14 @@ from wakeful.memory.stores.credentials import Credentials
 from wakeful.memory.stores.episodes import Episodes
 from wakeful.memory.stores.events import Events
 from wakeful.memory.stores.exchanges import Exchanges
+from wakeful.memory.stores.facts import Facts
 from wakeful.memory.stores.goals import GoalBook
 from wakeful.memory.stores.influences import Influences
 from wakeful.memory.stores.jobs import JobRuns
 from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.leases import Leases, thread_lease
 from wakeful.memory.stores.ledger import Ledger
+from wakeful.memory.stores.outages import Outages
 from wakeful.memory.stores.outbox import Outbox
 from wakeful.memory.stores.pairings import PairingBook
 from wakeful.memory.stores.profile import Profile
@@ -64,6 +66,7 @@ from wakeful.memory.stores.skills import SkillBook
 from wakeful.memory.stores.state import State
 from wakeful.memory.stores.tasks import TaskBook
 from wakeful.memory.stores.thoughts import Thoughts
+from wakeful.memory.stores.threads import Threads
 from wakeful.memory.stores.timers import TimerBook
 
 
@@ -152,6 +155,7 @@ class Stores:
         self.skills = SkillBook(scope, self.records)
         self.rules = RuleBook(scope, self.records, judging=judging)
         self.episodes = Episodes(scope, self.records)
+        self.threads = Threads(scope, self.records, self.state)
         self.attachments = Attachments(scope, self.records)
         self.exchanges = Exchanges(scope)
         self.credentials = Credentials(scope)
@@ -161,6 +165,7 @@ class Stores:
         self.journal = Journal(scope)
         self.approvals = ApprovalBook(scope)
         self.budget = Budget(scope, settings.daily_tokens)
+        self.outages = Outages(scope, self.state)
         self.replay = Replay(scope, self.records, self.state)
         self.outbox = Outbox(scope, self.records)
         self.jobs = JobRuns(scope, self.records, self.outbox)
@@ -185,6 +190,7 @@ class Stores:
         self.erasure = Erasure(
             scope, affected, self.listings, self.associations, self.aliases, self.vectors, home.scrubber
         )
+        self.facts = Facts(scope, self.records, self.ledger, self.profile, self.erasure)
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
 
     def move_to(self, zone: ZoneInfo | None) -> None:

@@ -14,18 +14,7 @@ from wakeful.cognition.types.errors import InputTooLarge, InvalidInput, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, storable, within_limit
 from wakeful.cognition.types.metadata import accept_filter, accept_metadata
-from wakeful.cognition.types.records import (
-    ATTACHMENT,
-    CONVERSATION,
-    EDITED,
-    EVENT,
-    HEARTBEAT,
-    NOTICE,
-    REPLACED,
-    TOOL,
-    Hit,
-    Record,
-)
+from wakeful.cognition.types.records import INGESTED, Hit, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER, Trust, accept_trust, trust_of
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, When, new_id
@@ -34,7 +23,7 @@ from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.ledger import Ledger
-from wakeful.memory.stores.records import FACT, Records
+from wakeful.memory.stores.records import Records, is_own_source
 
 BATCH = 500
 MAX_HITS = 1000
@@ -49,7 +38,7 @@ class _Arrival(Frozen):
     time: datetime | None = None
     thread: str | None = Field(None, max_length=MAX_NAME_CHARACTERS)
     trust: Trust | None = None
-    source: str = Field("ingest", min_length=1, max_length=2000)
+    source: str = Field(INGESTED, min_length=1, max_length=2000)
     metadata: Any = None
 
     @field_validator("id", "text", "speaker", "thread", "source", mode="before")
@@ -60,9 +49,7 @@ class _Arrival(Frozen):
     @field_validator("source")
     @classmethod
     def _is_not_ours(cls, source: str) -> str:
-        if source in (ATTACHMENT, CONVERSATION, EDITED, FACT, NOTICE, HEARTBEAT, REPLACED) or source.startswith(
-            (TOOL, EVENT)
-        ):
+        if is_own_source(source):
             raise ValueError(f'"{source}" is kept for records that the mind makes itself')
         return source
 

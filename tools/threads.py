@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from concurrent import futures
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,6 +21,25 @@ T = TypeVar("T")
 
 class TimedOut(Exception):
     """A wait took longer than its timeout."""
+
+
+class Stopped(Exception):
+    """A wait was ended by its `Stop`."""
+
+
+class Stop:
+    """Ends the waits that it is given to, from any thread."""
+
+    def __init__(self) -> None:
+        self.signal: futures.Future[None] = futures.Future()
+
+    def set(self) -> None:
+        with suppress(futures.InvalidStateError):  # it is set already
+            self.signal.set_result(None)
+
+    def check(self) -> None:
+        if self.signal.done():
+            raise Stopped
 
 
 class _Worker(threading.local):
@@ -73,22 +93,28 @@ def on_loop(function: Callable[..., Coroutine[Any, Any, T]], *arguments: Any) ->
 
 
 def wait(
-    blocking: Callable[[], T], awaitable: Callable[[], Awaitable[T]] | None = None, timeout: float | None = None
+    blocking: Callable[[], T],
+    awaitable: Callable[[], Awaitable[T]] | None = None,
+    timeout: float | None = None,
+    stop: Stop | None = None,
 ) -> T:
     """The result of something slow. An async caller gets its `awaitable` form, if it has one."""
+    if timeout is None and stop is None and not _worker.has_async_caller:
+        return blocking()
+    stop = stop or Stop()
     if _worker.has_async_caller:
         in_async_form = awaitable or (lambda: asyncio.wrap_future(start(blocking)))
-        return on_loop(lambda: _within(timeout, in_async_form))
-    if timeout is None:
-        return blocking()
+        return on_loop(lambda: _within(timeout, partial(_until, stop, in_async_form)))
     running = start(blocking)
-    if not futures.wait([running], timeout).done:
+    ends: list[futures.Future[Any]] = [running, stop.signal]
+    if running not in futures.wait(ends, timeout, futures.FIRST_COMPLETED).done:
+        stop.check()
         raise TimedOut(f"no answer within {timeout:g} s")
     return running.result()
 
 
-def pause(seconds: float) -> None:
-    wait(partial(time.sleep, seconds), partial(asyncio.sleep, seconds))
+def pause(seconds: float, stop: Stop | None = None) -> None:
+    wait(partial(time.sleep, seconds), partial(asyncio.sleep, seconds), stop=stop)
 
 
 def start(work: Callable[[], T]) -> futures.Future[T]:
@@ -107,6 +133,14 @@ async def _within(timeout: float | None, awaitable: Callable[[], Awaitable[T]]) 
         if deadline.expired():
             raise TimedOut(f"no answer within {timeout:g} s") from None
         raise
+
+
+async def _until(stop: Stop, awaitable: Callable[[], Awaitable[T]]) -> T:
+    loop = asyncio.get_running_loop()
+    with anyio.CancelScope() as scope:
+        stop.signal.add_done_callback(lambda _: loop.call_soon_threadsafe(scope.cancel))
+        return await awaitable()
+    raise Stopped
 
 
 def _settle(outcome: futures.Future[T], work: Callable[[], T]) -> None:

@@ -16,7 +16,7 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return "\n".join(value) or "none"
     return "none" if value is None else value
 

@@ -52,7 +52,7 @@ def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool
     """What would happen and why it is asked. The arguments stand as code, so that no client renders them."""
     lines = []
     for each in approvals:
-        lines.append(f"{REQUEST}{_what_it_does(each)}: {each.reason}.")
+        lines.append(f"{REQUEST}{what_it_does(each)}: {each.reason}.")
         if exact and each.arguments:
             shown = {name: value for name, value in each.arguments.items() if each.kind == "call" or value is not None}
             given = (f"{_literal(name)[1:-1]}: {_literal(value)}" for name, value in shown.items())
@@ -60,7 +60,7 @@ def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool
     return "\n".join([*lines, "Shall I go ahead? Answer yes or no."] if asks else lines)
 
 
-def _what_it_does(approval: Approval) -> str:
+def what_it_does(approval: Approval) -> str:
     if approval.tool == "set_timer" and approval.arguments.get("id"):
         return "change a timer"
     if approval.tool == "set_timer" and approval.arguments.get("run"):

@@ -40,6 +40,10 @@ class BudgetExceeded(WakefulError):
     """A call would pass the daily token cap, so it was not sent."""
 
 
+class Paused(WakefulError):
+    """Background work met a pause. The heartbeat takes it up again after `resume`."""
+
+
 def explain(error: BaseException, limit: int = 300) -> str:
     """Any exception as one short line."""
     from pydantic import ValidationError  # here, so that `wakeful --help` can import the errors without it

@@ -55,6 +55,11 @@ def count_tokens(text: str) -> int:
     return math.ceil(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
 
 
+def brief(text: str, characters: int = 160) -> str:
+    """The start of the text, for a person to read."""
+    return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
+
+
 def clip(text: str, tokens: int) -> str:
     """The text cut to about `tokens` by leaving out its middle, with a mark that says so."""
     size = count_tokens(text)

@@ -13,6 +13,8 @@ from wakeful.cognition.types.trust import Trust
 
 CONVERSATION = "conversation"
 """The source of records that were said in a turn."""
+INGESTED = "ingest"
+"""The source of an ingested record that was given none."""
 TOOL = "tool:"
 """How the source of a tool's output begins."""
 ATTACHMENT = "message attachment"

@@ -35,11 +35,15 @@ class Task(Frozen):
     due: datetime | None = None
 
     @property
+    def has_an_hour(self) -> bool:
+        return bool(self.due and self.due.time() != END_OF_DAY)
+
+    @property
     def when(self) -> str:
         """Its due day, with the hour if it has one."""
         if not self.due:
             return ""
-        return f"{self.due:%a %Y-%m-%d}" if self.due.time() == END_OF_DAY else f"{self.due:%a %Y-%m-%d %H:%M}"
+        return f"{self.due:%a %Y-%m-%d %H:%M}" if self.has_an_hour else f"{self.due:%a %Y-%m-%d}"
 
     def is_overdue(self, now: datetime) -> bool:
         return bool(self.due and self.due < now and self.status not in ENDED)

@@ -10,7 +10,7 @@ from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.rules.verdicts import Rule, Verdict
 from wakeful.cognition.types.calls import ToolCall, ToolEvent
 from wakeful.cognition.types.episodes import Kind
-from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.replies import Outcome
 
@@ -28,6 +28,7 @@ StopReason = Literal[
     "model_error",
     "budget_exceeded",
     "interrupted",
+    "paused",
     "silence",
     "rested",
     "call_limit",
@@ -35,7 +36,7 @@ StopReason = Literal[
 
 
 def stop_reason_for(error: BaseException) -> StopReason:
-    reasons: dict[type, StopReason] = {ModelError: "model_error", BudgetExceeded: "budget_exceeded"}
+    reasons: dict[type, StopReason] = {ModelError: "model_error", BudgetExceeded: "budget_exceeded", Paused: "paused"}
     return reasons.get(type(error), "interrupted")
 
 
@@ -56,6 +57,9 @@ class ModelCall(Frozen):
     error: str | None = None
     input_tokens: int = 0
     output_tokens: int = 0
+    """Of a call that failed or has no answer, these are what the daily cap counted: the most that it could cost."""
+    unfinished: str = ""
+    """What the user had been shown of the answer when they stopped it."""
 
 
 class Pass(Frozen):
@@ -76,6 +80,11 @@ class Log(BaseModel):
 
     calls: list[ModelCall] = []
     warnings: list[str] = []
+
+    def amend(self, call: ModelCall, **changes: object) -> ModelCall:
+        amended = call.model_copy(update=changes)
+        self.calls[next(at for at, each in enumerate(self.calls) if each is call)] = amended
+        return amended
 
     def warn(self, warning: str | None) -> None:
         if warning and warning not in self.warnings:
@@ -103,6 +112,8 @@ class Trace(Log):
     reply: str | None = None
     outcome: Outcome | None = None
     stop_reason: StopReason | None = None
+    error: str | None = None
+    """What stopped an episode that did not finish."""
 
     @property
     def winners(self) -> list[Entry]:

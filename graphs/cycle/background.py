@@ -31,6 +31,11 @@ def report(state: State, reply: Reply, trust: Trust, deps: Dependencies) -> None
         _update_goal(stores.goals.get(state.trigger.goal), state, deps)
 
 
+def is_unwanted(trigger: Trigger, stores: Stores) -> bool:
+    """Whether the work's goal has been retired."""
+    return bool(trigger.goal) and any((g.id, g.status) == (trigger.goal, "retired") for g in stores.goals.all())
+
+
 def announce_approvals(episode: str, trigger: Trigger, stores: Stores) -> None:
     """Post a notice for each of the episode's approvals that has none yet."""
     run = stores.jobs.of(trigger.job) if trigger.job else None

@@ -67,12 +67,17 @@ def finish(trace: Trace, reply: Reply, shown: Sequence[str], deps: Dependencies,
     stores.rules.end_turn(reply.episode)
 
 
-def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependencies) -> None:
-    """Close an episode that will not be taken up again, giving each of its calls a result."""
+def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependencies, shown_text: str = "") -> None:
+    """Close an episode that will not be taken up again, giving each of its calls a result.
+
+    `shown_text` is the start of an answer that the user has read. No check has passed it, so only the trace keeps it.
+    """
     stores, message = deps.stores, deps.stores.episodes.message(stored.id)
     trace = Trace(episode=stored.id, thread=stored.thread, time=message.time, message=message.text)
     with suppress(NotFound):
         trace = stores.episodes.trace(stored.id)
+    if shown_text and trace.calls:
+        trace.amend(trace.calls[-1], unfinished=shown_text)
     trace.stop_reason, trace.tools, ran, shown = reason, [], [], [message.id]
     trust: Trust = "agent"
     for plan in stores.journal.plans(stored.id):

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from langgraph.errors import GraphInterrupt
 
-from wakeful.cognition.types.errors import InvalidInput, WakefulError
-from wakeful.cognition.types.trace import Log, stop_reason_for
+from wakeful.cognition.types.errors import InvalidInput, Paused, WakefulError
+from wakeful.cognition.types.trace import Log, Trace, stop_reason_for
 from wakeful.graphs.cycle.arrival import hosts_arrival
-from wakeful.graphs.cycle.episodes import begin_attempt
+from wakeful.graphs.cycle.background import is_unwanted
+from wakeful.graphs.cycle.episodes import begin_attempt, close_unfinished
 from wakeful.graphs.cycle.nodes.sense import sense
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.cycle.streaming import hosts_reader
@@ -18,8 +20,11 @@ from wakeful.graphs.leases import holding
 from wakeful.graphs.runs import NoContext, Run, Update, as_json
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.leases import Lease, thread_lease
+from wakeful.tools.threads import Stopped
 
 Phase = Callable[[State, Dependencies], Update]
+_PAUSE_STOPS = ("act", "execute")
+"""The nodes that spend or do something. The others only finish what has been paid for."""
 
 
 def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: State) -> Update:
@@ -32,13 +37,23 @@ def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: 
         state = state.after(update)
         deps.announce(name, state.trace())
         try:
-            changed = {} if state.finished and name != "consolidate" else phase(state, deps)
+            changed = {} if state.finished and name != "consolidate" else _run_phase(name, phase, state, deps)
         except BaseException as error:
             _break_off(state, deps, error)
             raise
     if name == "consolidate":
         return {**as_json(update | state.cleared()), **changed}
     return as_json(update | changed | _logged(state, deps.log))
+
+
+def _run_phase(name: str, phase: Phase, state: State, deps: Dependencies) -> Update:
+    if deps.pausable and name in _PAUSE_STOPS and deps.stores.state.is_marked("paused"):
+        raise Paused("Background work is paused.")
+    gateway = replace(deps.gateway, keep_log=partial(_keep_trace, state, deps))
+    try:
+        return phase(state, replace(deps, gateway=gateway))
+    except Stopped:  # whoever cancelled the episode has closed it
+        return {"finished": True, "calls": []}
 
 
 def run_sense(dependencies_for: DependenciesFor, state: State) -> Update:
@@ -82,6 +97,10 @@ def _catch_up(name: str, state: State, deps: Dependencies) -> Update:
         return {}
     stores = deps.stores
     stored = stores.episodes.get(state.episode)
+    if stored and not stored.finished and is_unwanted(state.trigger, stores):
+        with stores.transaction():
+            close_unfinished(stored, "cancelled", deps)
+        return {"finished": True, "calls": []}
     went_back = not deps.holder and Run().went_back and not state.calls
     if went_back and stored and stored.outcome != "cancelled":
         planned_since = any(plan.round >= state.rounds for plan in stores.journal.plans(stored.id))
@@ -95,14 +114,23 @@ def _catch_up(name: str, state: State, deps: Dependencies) -> Update:
 
 def _break_off(state: State, deps: Dependencies, error: BaseException) -> None:
     """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
+    trace = _trace_so_far(state, deps)
     if isinstance(error, WakefulError):
-        error.episode = state.episode
-    trace = state.after(_logged(state, deps.log)).trace()
+        error.episode, trace.error = state.episode, str(error)
     trace.stop_reason = stop_reason_for(error)
     if isinstance(error, GraphInterrupt):
         trace.outcome = trace.stop_reason = "awaiting_approval"
     deps.stores.episodes.save_trace(trace, state.shown)
     deps.announce("end", trace)
+
+
+def _keep_trace(state: State, deps: Dependencies) -> None:
+    """A model call is in the trace before it is sent, so that a cancel or a crash cannot hide its cost."""
+    deps.stores.episodes.save_trace(_trace_so_far(state, deps), state.shown)
+
+
+def _trace_so_far(state: State, deps: Dependencies) -> Trace:
+    return state.after(_logged(state, deps.log)).trace()
 
 
 def _logged(state: State, log: Log) -> Update:

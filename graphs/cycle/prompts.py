@@ -52,12 +52,15 @@ def system(instructions: str) -> str:
     return f"{SYSTEM}\n\n{instructions}" if instructions else SYSTEM
 
 
+def profile_items(lines: Sequence[str]) -> list[str]:
+    return [f"- {fence(line, 'agent')}" for line in lines]
+
+
 def briefing(
     now: datetime, profile: Sequence[str], rules: Sequence[Rule], items: Sequence[Bid], remarks: Sequence[str]
 ) -> str:
     """With nothing to add, it holds only the time."""
-    about = (f"- {fence(line, 'agent')}" for line in profile)
-    sections = [*_section(PROFILE, about), *_workspace(items), *_section(RULES, map(_rule, rules))]
+    sections = [*_section(PROFILE, profile_items(profile)), *_workspace(items), *_section(RULES, map(_rule, rules))]
     time = f"Now: {now:%A %Y-%m-%d %H:%M} ({now.tzinfo})"
     return _block([time, *sections, *remarks]) if sections or remarks else time
 

@@ -63,8 +63,6 @@ class State(Question, Conclusion):
 
 
 Phase = Callable[[State, Dependencies], Update]
-Keep = Callable[[Trace, Dependencies], None]
-"""Is given each node's part of the trace, also when the node fails."""
 
 
 def _add_to_own_trace(part: Trace, deps: Dependencies) -> None:
@@ -78,18 +76,11 @@ def _add_to_own_trace(part: Trace, deps: Dependencies) -> None:
         episodes.keep_background(whole, [])
 
 
-def _add_to_the_turns_log(part: Trace, deps: Dependencies) -> None:
-    deps.log.calls.extend(part.calls)
-    for warning in part.warnings:
-        deps.log.warn(warning)
-
-
-def build_deliberation(
-    dependencies_for: DependenciesFor, keep: Keep = _add_to_own_trace
-) -> StateGraph[Any, Any, Any, Any]:
+def build_deliberation(dependencies_for: DependenciesFor, *, in_a_turn: bool = False) -> StateGraph[Any, Any, Any, Any]:
+    """In a turn, its model calls go to the turn's log. Otherwise it has a trace of its own."""
     graph = StateGraph(State, Context, input_schema=Question, output_schema=Conclusion)
     for name, phase in {"plan": _plan, "fork": _fork, "critique": _critique, "merge": _merge}.items():
-        graph.add_node(name, node(name, partial(_run, name, phase, dependencies_for, keep)))
+        graph.add_node(name, node(name, partial(_run, name, phase, dependencies_for, in_a_turn)))
 
     graph.add_edge(START, "plan")
     graph.add_conditional_edges(
@@ -103,7 +94,7 @@ def build_deliberation(
 
 def deliberate(question: str, briefing: str, self_state: SelfState, deps: Dependencies) -> tuple[str, Update]:
     """Run the graph inside a turn. Returns the answer, and the channels of the cycle that it changed."""
-    graph = build_deliberation(lambda user: deps, _add_to_the_turns_log).compile(checkpointer=False)
+    graph = build_deliberation(lambda user: deps, in_a_turn=True).compile(checkpointer=False)
     given = {"question": question, "briefing": briefing}
     found = wait(partial(graph.invoke, given), partial(graph.ainvoke, given))
     doubt = {"disagreement": found["disagreement"], "uncertainty": max(self_state.uncertainty, found["disagreement"])}
@@ -115,14 +106,14 @@ def with_dissent(text: str, dissent: list[str]) -> str:
     return "\n\n".join([text, *(f"Dissent: {view}" for view in missing)])
 
 
-def _run(name: str, phase: Phase, dependencies_for: DependenciesFor, keep: Keep, state: State) -> Update:
+def _run(name: str, phase: Phase, dependencies_for: DependenciesFor, in_a_turn: bool, state: State) -> Update:
     deps, question = dependencies_for(Run().user), accept_text(state.get("question"), "question")
     if not deps.gateway.serves("think"):
         raise ModelError("Deliberation needs a model. Run `wakeful init`.")
     id_ = new_id() if name == "plan" else state["episode"]
     part = Trace(episode=id_, thread=f"deliberation:{id_}", time=deps.stores.scope.now(), message=question, path=[name])
     try:
-        update = phase(state, replace(deps, log=part))
+        update = phase(state, deps if in_a_turn else replace(deps, log=part))
         if name == "merge":
             part.reply, part.dissent, part.stop_reason = update["answer"], update["dissent"], "answered"
     except BaseException as error:
@@ -131,7 +122,8 @@ def _run(name: str, phase: Phase, dependencies_for: DependenciesFor, keep: Keep,
             error.episode = id_
         raise
     finally:
-        keep(part, deps)
+        if not in_a_turn:
+            _add_to_own_trace(part, deps)
     calls = [call.model_dump(mode="json") for call in part.calls]
     if name == "plan":  # a host's thread may hold an earlier deliberation
         return {**update, "episode": id_, "forks": Overwrite([]), "calls": Overwrite(calls)}

@@ -26,7 +26,7 @@ def is_low_on_budget(deps: Dependencies) -> bool:
     low = deps.has_model and deps.stores.budget.share_left() <= LOW_BUDGET
     text = f"No more than {LOW_BUDGET:.0%} of today's tokens are left, so background work has stopped."
     alarm("budget", text if low else None, deps)
-    return low
+    return low or deps.stores.budget.is_background_spent()
 
 
 def is_confused(deps: Dependencies) -> bool:
@@ -35,6 +35,12 @@ def is_confused(deps: Dependencies) -> bool:
     confused = measure(stores.state.self_state(), stores.conflicts.list(), deps).confusion > CONFUSED
     text = "Too much does not add up, so I have stopped working on my own. Can you look at `wakeful status`?"
     alarm("confusion", text if confused else None, deps)
+    return waits_for_the_user(deps)
+
+
+def waits_for_the_user(deps: Dependencies) -> bool:
+    """Whether the alarm of confusion still holds work back."""
+    stores = deps.stores
     if not (raised := stores.state.time("alarm:confusion")):
         return False
     last = stores.episodes.last_turn()

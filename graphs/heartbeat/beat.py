@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from wakeful.cognition.types.episodes import Kind, Trigger
-from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused
 from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
@@ -18,6 +18,7 @@ from wakeful.graphs.heartbeat.thoughts import has_material, speak_up, think
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease
+from wakeful.memory.stores.outages import RESTING_UNTIL
 from wakeful.tools.delivery import Delivery, deliver
 from wakeful.tools.sensors.base import AnySensor
 
@@ -71,7 +72,7 @@ def _housekeep(deps: Dependencies) -> bool:
     stores.tasks.block_stale(timedelta(days=deps.settings.goals.stale_days))
     stores.influences.admit_deferred()
     speak_up(deps)
-    return not is_low_on_budget(deps) and now >= (stores.state.time("resting-until") or now)
+    return not is_low_on_budget(deps) and now >= (stores.state.time(RESTING_UNTIL) or now)
 
 
 def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_work: bool) -> bool:
@@ -98,11 +99,13 @@ def _work_or_back_off(deps: Dependencies, wiring: Wiring) -> None:
     spent = stores.budget.spent()
     try:
         _run_errands(deps, wiring)
+        if state.is_marked("paused"):
+            return
         think(deps)
         speak_up(deps)
     except ModelError as error:
         state.set_bookmark("failures", failures := state.bookmark("failures") + 1)
-        state.set_time("resting-until", stores.scope.now() + back_off(failures, timedelta(minutes=5)))
+        state.set_time(RESTING_UNTIL, stores.scope.now() + back_off(failures, timedelta(minutes=5)))
         alarm(
             "model",
             f"Background work is failing, and will be tried less and less often. {error}",
@@ -110,7 +113,9 @@ def _work_or_back_off(deps: Dependencies, wiring: Wiring) -> None:
             thread=None,
         )
     except BudgetExceeded:
-        state.set_time("resting-until", (stores.scope.now() + timedelta(days=1)).replace(hour=0, minute=0, second=0))
+        stores.budget.note_background_spent()
+    except Paused:
+        return
     else:
         if state.bookmark("failures") and stores.budget.spent() > spent:
             state.set_bookmark("failures", 0)

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from wakeful.cognition.types.episodes import Trigger
-from wakeful.cognition.types.errors import ModelError, StoreError, ThreadBusy, WakefulError
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused, StoreError, ThreadBusy, WakefulError
 from wakeful.cognition.types.goals import back_off
 from wakeful.cognition.types.timers import Run, Timer
 from wakeful.graphs.cycle.background import announce_approvals
 from wakeful.graphs.cycle.episodes import close_unfinished
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.memory.home import Stores
+from wakeful.memory.stores.jobs import job_thread
 
 TRIES = 3
 FIRST_RETRY = timedelta(minutes=5)
@@ -93,10 +94,14 @@ def _obstacle(run: Run, job: Timer, deps: Dependencies) -> str | None:
 def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> None:
     stores = deps.stores
     try:
-        run_episode(Trigger(kind="job", text=job.text, thread=f"background:job:{job.id}", job=job.id), run.episode)
+        run_episode(Trigger(kind="job", text=job.text, thread=job_thread(job.id), job=job.id), run.episode)
     except StoreError:
         raise
+    except Paused:  # that was no try, and the next heartbeat says that it waits
+        stores.jobs.change(run, tries=run.tries)
     except WakefulError as error:
+        if isinstance(error, BudgetExceeded):
+            stores.budget.note_background_spent()
         retry = stores.scope.now() + back_off(run.tries + 1, FIRST_RETRY)
         may_pass = isinstance(error, ModelError | ThreadBusy) and not job.paused
         with stores.transaction():

@@ -13,6 +13,7 @@ from wakeful.graphs.heartbeat.errands import FOLLOW_UP, REVIEW, SLEEP_PAUSE, cut
 from wakeful.graphs.heartbeat.sensors import next_poll
 from wakeful.graphs.heartbeat.thoughts import has_news
 from wakeful.memory.maintenance.retention import next_pruning
+from wakeful.memory.stores.outages import RESTING_UNTIL
 from wakeful.memory.stores.replay import LANES
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -58,10 +59,10 @@ def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
 def _ends_of_holds(deps: Dependencies, now: datetime) -> Times:
     """When work that is held back may go on."""
     stores = deps.stores
-    yield stores.state.time("resting-until")
+    yield stores.state.time(RESTING_UNTIL)
     if deps.has_model and any(cut_short(deps)):  # its tools are not here, but their server may come back
         yield now + HOUR
-    if stores.state.time("alarm:budget"):
+    if stores.state.time("alarm:budget") or stores.budget.is_background_spent():
         yield _next(time(0), now)
     if (confused := stores.state.time("alarm:confusion")) and now < confused + DAY + HOUR:
         yield from (confused + HOUR * hours for hours in range(1, 25))  # it also clears as failures grow old

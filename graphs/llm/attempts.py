@@ -8,7 +8,7 @@ from wakeful.graphs.llm.pictures import NOT_SHOWN, noted, pictures_in
 from wakeful.graphs.llm.providers import Route
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.llm.thinking import without_thinking_blocks
-from wakeful.tools.threads import pause
+from wakeful.tools.threads import Stop, pause
 
 CLIPPED = "The prompt was too long for the model's context, so it was shown only in part. All is stored."
 THINKING_LEFT_OUT = "The prompt changed during the turn, so the model went on without its earlier thinking."
@@ -31,9 +31,9 @@ class Attempts:
             self._leave_out_pictures()
         self._prepare()
 
-    def recover(self, error: Exception) -> bool:
+    def recover(self, error: Exception, stop: Stop | None) -> bool:
         """Get ready for another try, if the error says what to change or a wait may help."""
-        if self._change(error) or self._wait(error):
+        if self._change(error) or self._wait(error, stop):
             self._prepare()
             return True
         return False
@@ -79,14 +79,14 @@ class Attempts:
             return True
         return False
 
-    def _wait(self, error: Exception) -> bool:
+    def _wait(self, error: Exception, stop: Stop | None) -> bool:
         if self._retried >= self._retries or not errors.is_transient(error):
             return False
         asked = errors.retry_after(error)
         seconds = 0.5 * 3**self._retried if asked is None else asked
         if seconds > self._seconds_left:
             return False
-        pause(seconds)
+        pause(seconds, stop)
         self._retried, self._seconds_left = self._retried + 1, self._seconds_left - seconds
         return True
 

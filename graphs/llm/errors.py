@@ -120,7 +120,7 @@ def describe(route: Route, error: BaseException) -> str:
 
 
 def advise(route: Route, error: Exception) -> str:
-    return f"The model {route.name} failed: {describe(route, error).rstrip('.')}. {_remedy(route, error)}."
+    return f"The model {route.name} failed: {describe(route, error).rstrip('.')}. {remedy(route, error)}."
 
 
 def remedy_for_tools(error: Exception) -> str:
@@ -131,9 +131,9 @@ def remedy_for_tools(error: Exception) -> str:
     )
 
 
-def _remedy(route: Route, error: Exception) -> str:
+def remedy(route: Route, error: Exception) -> str:
     code = status(error) or 0
-    if worded := next((remedy for pattern, remedy in _REMEDIES_BY_WORDING.items() if _says(error, pattern)), None):
+    if worded := next((advice for pattern, advice in _REMEDIES_BY_WORDING.items() if _says(error, pattern)), None):
         return worded
     if is_overflow(error):
         return "Set context_tokens under [gateway] to the model's context size"

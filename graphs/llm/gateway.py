@@ -26,7 +26,8 @@ from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Endpoint, Route
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.llm.thinking import end_of_unmarked_thinking, thinks_apart
 from wakeful.memory.stores.budget import Budget
-from wakeful.tools.threads import wait
+from wakeful.memory.stores.outages import Outage, Outages
+from wakeful.tools.threads import Stop, Stopped, wait
 
 ModelChoice = str | Endpoint | InstanceOf[BaseChatModel]
 Audience = Callable[[str | None], None]
@@ -65,32 +66,46 @@ class Answer:
     """The model refused, or its provider's filter stopped it. The text says so."""
 
 
+@dataclass(frozen=True)
 class Gateway:
-    def __init__(self, routes: Mapping[Role, Sequence[Route]], settings: GatewaySettings) -> None:
-        self._routes = routes
-        self._settings = settings
+    """All users share the routes. A user's `Dependencies`, a turn and a node each get a copy that knows more."""
+
+    routes: Mapping[Role, Sequence[Route]]
+    settings: GatewaySettings
+    outages: Outages | None = None
+    stop: Stop | None = None
+    """Ends a call at once, with `Stopped`."""
+    keep_log: Callable[[], object] = lambda: None
+    """Stores the log, when a call has been added to it and is about to be sent."""
 
     def serves(self, role: Role) -> bool:
-        return bool(self._routes.get(role))
+        return bool(self.routes.get(role))
 
     def describe(self, role: Role) -> str:
         """The role's models. This sets them up, which finds a missing package or key, but calls none."""
-        return ", then ".join(f"{route.name} ({route.context:,} tokens)" for route in self._routes[role])
+        return ", then ".join(f"{route.name} ({route.context:,} tokens)" for route in self.routes[role])
+
+    def failing(self) -> dict[Role, Outage]:
+        """The roles for which neither the model nor a fallback answered the last call. A model is named once."""
+        roles = {routes[0].name: role for role, routes in reversed([*self.routes.items()]) if routes}
+        found = {role: self.outages.of(name) for name, role in roles.items()} if self.outages else {}
+        return {role: outage for role, outage in found.items() if outage}
 
     def history_tokens(self) -> int:
         """How much history to keep, so that it is not what makes a prompt overflow."""
-        return min(self._settings.history_tokens, self.context("act") // 4)
+        return min(self.settings.history_tokens, self.context("act") // 4)
 
     def context(self, role: Role) -> int:
         try:
-            return self._routes[role][0].context
+            return self.routes[role][0].context
         except (ModelError, IndexError):  # the call will report this or use a fallback, or the model is a host's
             return UNKNOWN_CONTEXT
 
     def call(self, request: Request, budget: Budget, log: Log, audience: Audience | None = None) -> Answer:
         """Ask the role's model, and then its fallbacks until one answers. Every try is paid for and logged."""
         failures: list[ModelError] = []
-        for route in self._routes[request.role]:
+        routes = self.routes[request.role]
+        for route in routes:
             try:
                 answer = self._call_with_retries(route, request, budget, log, audience)
             except ModelError as error:
@@ -98,21 +113,27 @@ class Gateway:
                 continue
             if failures:
                 log.warn(f"{failures[0]} {route.name} answered in its place.")
+            if self.outages:
+                self.outages.end(routes[0].name)
             return answer
+        if self.outages:
+            cause = failures[0].__cause__
+            remedy = errors.remedy(routes[0], cause) if isinstance(cause, Exception) else "Run `wakeful doctor`"
+            self.outages.begin(routes[0].name, remedy)
         raise ModelError(" ".join(map(str, failures))) from failures[0].__cause__
 
     def meter(
         self, model: BaseChatModel, request: Request, budget: Budget, log: Log
     ) -> AbstractContextManager[MeteredCall]:
         """Pay for and log a call that a host makes itself, with its own model, limits and retries."""
-        route = Route(model, {}, self._settings.timeout, None)
-        return metered(route, request, request.turn, self._settings.output_tokens, budget, log)
+        route = Route(model, {}, self.settings.timeout, None)
+        return metered(route, request, request.turn, self.settings.output_tokens, budget, log)
 
     def _call_with_retries(
         self, route: Route, request: Request, budget: Budget, log: Log, audience: Audience | None
     ) -> Answer:
         """Call one model, and try again where a changed request or a short wait may help."""
-        settings = self._settings
+        settings = self.settings
         attempts = Attempts(
             route, request, output=settings.output_tokens, retries=settings.retries, timeout=settings.timeout
         )
@@ -120,10 +141,10 @@ class Gateway:
             try:
                 call = self._call_once(route, attempts.fitted, attempts.output, budget, log, audience)
                 break
-            except WakefulError:
+            except (WakefulError, Stopped):
                 raise
             except Exception as error:  # a boundary: every provider has errors of its own
-                if not attempts.recover(error):
+                if not attempts.recover(error, self.stop):
                     raise ModelError(errors.advise(route, error)) from error
         attempts.report(log)
         message, load = call.response, min(attempts.fitted.tokens / attempts.context, 1)
@@ -141,24 +162,25 @@ class Gateway:
         self, route: Route, request: Request, output: int, budget: Budget, log: Log, audience: Audience | None
     ) -> MeteredCall:
         messages = request.messages(mark_cache=type(route.model).__name__ == "ChatAnthropic")
-        with metered(route, request, messages, output, budget, log) as call:
-            limited, timeout = route.limited(call.output_limit), self._settings.timeout
+        if self.stop:
+            self.stop.check()
+        with metered(route, request, messages, output, budget, log, self.keep_log) as call:
+            limited, timeout = route.limited(call.output_limit), self.settings.timeout
             model = limited.bind_tools(tools_for(limited, request.tools)) if request.tools else limited
             if audience:
                 audience(None)
                 listener = Listener(audience, may_think_unmarked=route.may_think_unmarked)
-                call.response = _stream(model, messages, listener, timeout)
+                call.response = _stream(model, messages, listener, timeout, self.stop)
             else:
-                call.response = wait(
-                    partial(model.invoke, messages, UNSTREAMED), partial(model.ainvoke, messages, UNSTREAMED), timeout
-                )
+                invoke = partial(model.invoke, messages, UNSTREAMED)
+                call.response = wait(invoke, partial(model.ainvoke, messages, UNSTREAMED), timeout, self.stop)
             if reason := broken_by(call.response):
                 raise ModelAPIError(f'the server broke off its answer, with the finish reason "{reason}"')
         return call
 
 
 def _stream(
-    model: Runnable[Any, AIMessage], messages: list[BaseMessage], listener: Listener, timeout: float
+    model: Runnable[Any, AIMessage], messages: list[BaseMessage], listener: Listener, timeout: float, stop: Stop | None
 ) -> AIMessage:
     def listen() -> None:
         for chunk in model.stream(messages, UNSTREAMED):
@@ -171,7 +193,7 @@ def _stream(
             listener.hear(chunk)
 
     try:
-        wait(listen, alisten, timeout)
+        wait(listen, alisten, timeout, stop)
     except IncompleteStreamError:
         if not refusal_in(listener.message()):  # Gemini gives no finish reason for a prompt that it blocks
             raise

@@ -1,6 +1,6 @@
 """Charges each model call to the daily budget, and writes it to the log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -25,22 +25,38 @@ class MeteredCall:
 
 @contextmanager
 def metered(
-    route: Route, request: Request, messages: Sequence[BaseMessage], output: int, budget: Budget, log: Log
+    route: Route,
+    request: Request,
+    messages: Sequence[BaseMessage],
+    output: int,
+    budget: Budget,
+    log: Log,
+    keep_log: Callable[[], object] = lambda: None,
 ) -> Iterator[MeteredCall]:
-    """Reserve the cost of the call that is made inside the block, and settle it afterwards."""
-    prompt = tuple(map(traced, messages))
-    sent = ModelCall(role=request.role, model=route.name, prompt=prompt, tools=tuple(request.tools))
-    reservation = budget.reserve(request.tokens, output)
+    """Reserve the cost of the call that is made inside the block, and settle it afterwards.
+
+    The log has the call from the start, at the cost that is reserved, since that stands if no answer comes.
+    `keep_log` runs in the transaction that reserves it.
+    """
+    sent = ModelCall(
+        role=request.role, model=route.name, prompt=tuple(map(traced, messages)), tools=tuple(request.tools)
+    )
+    with budget.scope.db.transaction():
+        reservation = budget.reserve(request.tokens, output)
+        sent = sent.model_copy(update={"input_tokens": reservation.prompt, "output_tokens": reservation.output})
+        log.calls.append(sent)
+        keep_log()
     call = MeteredCall(reservation.output)
     try:
         yield call
     except BaseException as error:
         if errors.cost_nothing(error):  # otherwise the provider may have charged, so the reservation stands
             budget.settle(reservation, 0)
-        log.calls.append(sent.model_copy(update={"error": errors.describe(route, error)}))
+            sent = log.amend(sent, input_tokens=0, output_tokens=0)
+        log.amend(sent, error=errors.describe(route, error))
         raise
     response, usage = traced(call.response), call.response.usage_metadata
     read = (usage and usage["input_tokens"]) or reservation.prompt
     wrote = (usage and usage["output_tokens"]) or count_tokens(response.text + "".join(map(str, response.calls)))
     budget.settle(reservation, read + wrote)
-    log.calls.append(sent.model_copy(update={"response": response, "input_tokens": read, "output_tokens": wrote}))
+    log.amend(sent, response=response, input_tokens=read, output_tokens=wrote)

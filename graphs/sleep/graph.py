@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
 
-from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused
 from wakeful.cognition.types.trace import Log, StopReason, Trace, stop_reason_for
 from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.leases import holding
@@ -42,7 +42,8 @@ def after_replay(state: State) -> Literal["distil", "summarise", "fade"]:
 def _settle(dependencies_for: DependenciesFor, state: State) -> Update:
     """Start afresh, since a host's thread may hold an earlier sleep."""
     now = dependencies_for(Run().user).stores.scope.now()
-    return as_json(dict(State(imports=state.imports, own_words=state.own_words, episode=new_id(), time=now)))
+    given = state.model_dump(include=set(Input.__annotations__))
+    return as_json(dict(State(**given, episode=new_id(), time=now)))
 
 
 def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Update:
@@ -53,6 +54,8 @@ def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Updat
     state.path.append(phase.__name__)
     with holding(Lease(deps.user, "sleep", state.episode), deps.stores.leases, release=phase is fade):
         try:
+            if phase is replay and state.pausable and deps.stores.state.is_marked("paused"):
+                raise Paused("Background work is paused.")
             update = phase(state, deps)
         except BaseException as error:
             if isinstance(error, ModelError | BudgetExceeded):
@@ -62,7 +65,7 @@ def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Updat
         if phase is not fade:
             return as_json(update | {"path": state.path, "model_calls": deps.log.calls, "warnings": deps.log.warnings})
         _keep_trace(state, "call_limit" if state.report.calls >= deps.settings.sleep.calls else "rested", deps)
-    return as_json(update | {"imports": False, "own_words": False, "model_calls": []})
+    return as_json(update | {"imports": False, "own_words": False, "pausable": False, "model_calls": []})
 
 
 def _keep_trace(state: State, reason: StopReason, deps: Dependencies) -> None:

@@ -17,6 +17,8 @@ class Input(TypedDict):
     """Also read ingested records."""
     own_words: NotRequired[bool]
     """Read only the user's own ingested words. The user waits for this, so it may use the whole day's tokens."""
+    pausable: NotRequired[bool]
+    """Stop before the next batch if background work is paused."""
 
 
 class Output(TypedDict):
@@ -26,6 +28,7 @@ class Output(TypedDict):
 class State(BaseModel):
     imports: bool = False
     own_words: bool = False
+    pausable: bool = False
     report: SleepReport = SleepReport()
 
     # settle

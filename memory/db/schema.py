@@ -4,13 +4,15 @@ from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, T
 
 from wakeful.memory.columns import Instant, Whole, key, keyed_table, numbered_table, required, where
 
-REVISION = "0010"
+REVISION = "0011"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"
 """Matches the records that were not imported. A query must repeat this exact text to use their partial indexes."""
 LIVE_TRUSTED = f"{LIVE} AND trust <> 'untrusted'"
 LIVE_UNTRUSTED = f"{LIVE} AND trust = 'untrusted'"
+SAID = "source IN ('conversation', 'notice')"
+OF_HEARTBEATS = "source = 'heartbeat'"
 
 
 records = numbered_table(
@@ -34,6 +36,9 @@ records = numbered_table(
     Index("records_by_time", "user", "time"),
     Index("records_live_trusted", "user", "seq", **where(LIVE_TRUSTED)),
     Index("records_live_untrusted", "user", "seq", **where(LIVE_UNTRUSTED)),
+    Index("records_said", "user", "thread", "seq", "source", **where(SAID)),
+    Index("records_by_batch", "user", "batch", **where("batch IS NOT NULL")),
+    Index("records_of_heartbeats", "user", "seq", **where(OF_HEARTBEATS)),
     sqlite_autoincrement=True,
 )
 
@@ -129,6 +134,7 @@ episodes = numbered_table(
     Index("episodes_by_question", "user", "question"),
     Index("episodes_by_user", "user", "seq"),
     Index("episodes_by_state", "user", "finished"),
+    Index("episodes_by_origin", "user", "origin", **where("origin IS NOT NULL")),
 )
 
 # Text that many traces share, such as the system message.

@@ -72,6 +72,12 @@ class Associations:
                 if self.scope.add(uses, {"episode": episode, "links": pairs}):
                     self._change(pairs, hebb.strengthened)
 
+    def has_learned(self, episode: str) -> bool:
+        """Whether a reply used any links, which feedback on it would change."""
+        return self.settings.enabled and bool(
+            self.scope.db.row(self.scope.select(uses).where(uses.c.episode == episode))
+        )
+
     def feedback(self, episode: str, *, helpful: bool) -> None:
         """Strengthen or weaken the links that an episode used. The same feedback again changes nothing."""
         scope = self.scope

@@ -14,11 +14,15 @@ from wakeful.cognition.ranking.fact_edges import fact_edges
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_count, accept_name
+from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.trust import ASSISTANT
+from wakeful.memory.db.schema import records
 from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.entity_graph.view import GraphParts
 from wakeful.memory.recall.listings import Listings
 from wakeful.memory.stores.ledger import Ledger
+from wakeful.memory.stores.records import Records
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -45,7 +49,10 @@ class Neighbour(Frozen):
 class Entities:
     """The people, places and things that memory holds, and the links between them. No method calls a model."""
 
-    def __init__(self, associations: Associations, aliases: Aliases, ledger: Ledger, listings: Listings) -> None:
+    def __init__(
+        self, associations: Associations, aliases: Aliases, ledger: Ledger, listings: Listings, records: Records
+    ) -> None:
+        self._records = records
         self._associations = associations
         self._aliases = aliases
         self._ledger = ledger
@@ -83,6 +90,11 @@ class Entities:
         graph.update(parts.graph(among=set(shown)))
         return nx.relabel_nodes(graph, names)
 
+    def records(self, name: str, limit: int = 20, *, beside: str | None = None) -> list[Record]:
+        """The records that mention an entity under any of its names, newest first. With `beside`, both entities."""
+        seqs = self._mentioning(name) if beside is None else self._mentioning(name) & self._mentioning(beside)
+        return [*self._records.at(sorted(seqs)[-accept_count(limit, "limit") :]).values()][::-1]
+
     def graphml(self, name: str | None = None, limit: int = 20) -> str:
         """The same graph as a GraphML document."""
         import networkx as nx
@@ -115,14 +127,20 @@ class Entities:
                 self._aliases.put(each, each)
         return parted
 
+    def _mentioning(self, name: str) -> set[int]:
+        return {one.record for one in self._around(name)[0].mentions}
+
     def _mentioned(self, name: str) -> str:
         if not self._aliases.is_mentioned(accept_name(name, "entity's name")):
             raise NotFound(f"No record mentions {name}.")
         return entity_key(name)
 
     def _load(self, beside: Iterable[Mention] = ()) -> tuple[GraphParts, Names]:
-        """The graph of the latest records and some others, with every fact."""
-        latest = self._listings.latest((), MAX_RECORDS)
+        """The graph of the latest records and some others, with every fact.
+
+        Of the latest, replies are left out. They say nothing new, and their headings and lists pass for names.
+        """
+        latest = self._listings.latest([records.c.speaker.is_distinct_from(ASSISTANT)], MAX_RECORDS)
         self._listings.update(seqs := {*latest, *(one.record for one in beside)})
         mentions = self._associations.mentions(seqs)
         known = chain(*self._ledger.of_subject(None).values())

@@ -57,7 +57,6 @@ def take_derived(sweep: Sweep) -> None:
     _blank_notices(sweep, dependants, gone)
     _drop_chat_messages(sweep)
     _take_facts(sweep)
-    _redact_names(sweep)
     if gone["thought"]:
         sweep.stores.state.set_self_state(sweep.stores.state.self_state().model_copy(update={"thoughts": ()}))
 
@@ -132,15 +131,6 @@ def _drop_chat_messages(sweep: Sweep) -> None:
         if said and (row.id in episodes or sweep.phrase.is_in(said, [file["name"] for file in row.content["files"]])):
             sweep.take("chat message", row.id, "\n".join(filter(None, said)))
             sweep.change(schema.chat_messages, row.id, content=None)
-
-
-def _redact_names(sweep: Sweep) -> None:
-    scope = sweep.scope
-    for table in (schema.timers, schema.job_runs):
-        scope.db.write(scope.update(table).where(table.c.thread == sweep.thread).values(thread="main"))
-    for row in sweep.rows(schema.imports):
-        if sweep.phrase.is_in(row.paths):
-            sweep.change(schema.imports, row.id, paths=[ERASED if sweep.phrase.is_in(p) else p for p in row.paths])
 
 
 def _take_facts(sweep: Sweep) -> None:

@@ -53,6 +53,8 @@ class EpisodeRedactor:
         sweep = self._sweep
         if row.message in self._ids or reply_id(row.id) in self._ids or row.instructions in self._instructions:
             return True
+        if row.thread in sweep.threads:
+            return True
         quoted, trace = skim_trace(row.trace) if row.trace else (set(), None)
         planned = [] if row.finished else [plan.model_dump() for plan in sweep.stores.journal.plans(row.id)]
         texts = list(strings([trace, row.reply, planned]))
@@ -108,7 +110,7 @@ class EpisodeRedactor:
             )
             for one in trace.passes
         ]
-        blank = {"prompt": (), "tools": (), "response": None, "error": None}
+        blank = {"prompt": (), "tools": (), "response": None, "error": None, "unfinished": ""}
         return Trace(
             **trace.model_dump(include={"episode", "kind", "time", "path", "tainted"}),
             thread=self._thread(trace.thread),
@@ -145,7 +147,7 @@ class EpisodeRedactor:
                 sweep.counts["approval"] += 1
 
     def _thread(self, name: str) -> str:
-        return ERASED if name == self._sweep.thread or self._sweep.phrase is EVERYTHING else name
+        return ERASED if name in self._sweep.threads or self._sweep.phrase is EVERYTHING else name
 
 
 def _unescaped(block: str) -> str:

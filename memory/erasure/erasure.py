@@ -17,6 +17,7 @@ from wakeful.memory.erasure import selection
 from wakeful.memory.erasure.derived import take_derived
 from wakeful.memory.erasure.episodes import EpisodeRedactor
 from wakeful.memory.erasure.files import sweep_files
+from wakeful.memory.erasure.names import redact_names
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores, Sweep
 from wakeful.memory.recall.listings import Listings
@@ -49,11 +50,13 @@ class Erasure:
         named = [accept_name(id_, "record's id") for id_ in ids]
         return self._run(lambda sweep: selection.choose_ids(sweep, named), dry_run=dry_run)
 
+    def of_topic(self, topic: str, *, dry_run: bool) -> Receipt:
+        return self._run(partial(selection.choose_topic, topic=topic), dry_run=dry_run)
+
     def of_thread(self, thread: str, *, dry_run: bool) -> Receipt:
         def choose(sweep: Sweep) -> None:
-            sweep.thread = accept_name(thread, "thread")
+            sweep.threads.add(accept_name(thread, "thread"))
             selection.choose(sweep, records.c.thread == thread)
-            self.stores.state.forget_history(thread)
 
         return self._run(choose, dry_run=dry_run)
 
@@ -76,6 +79,7 @@ class Erasure:
             choose(sweep)
             selection.follow(sweep)
             take_derived(sweep)
+            redact_names(sweep)
             EpisodeRedactor(sweep).redact()
             had_vectors = self._remove_records(sweep, tombstones=tombstones, dry_run=dry_run)
             if sweep.phrase is EVERYTHING:

@@ -1,17 +1,18 @@
 """Selects the records to erase: those that were asked for, the rest of their turns, and replies that repeat them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from wakeful.cognition.language.words import is_noise, plural, sentences, strings, terms
-from wakeful.cognition.rules.statements import split_off
+from wakeful.cognition.rules.statements import split_off, stating
 from wakeful.cognition.types.erasure import EVERYTHING, Phrase
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.metadata import keys
 from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, HEARTBEAT, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
-from wakeful.memory.db.schema import approvals, episodes, records
+from wakeful.memory.db.schema import approvals, claims, episodes, records
 from wakeful.memory.erasure.sweep import Sweep, Trimmed
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.import_log import ImportLog
@@ -42,23 +43,17 @@ def choose_import(sweep: Sweep, id_: str, *, keep_shared: bool) -> None:
 
 def choose_by_phrase(sweep: Sweep) -> None:
     """Select the records whose text, speaker or metadata contains the phrase."""
-    phrase, found, inside, named, keyed = sweep.phrase, [], 0, 0, 0
-    for row in sweep.rows(records, "seq", "id", "text", "speaker", "thread", "source", "metadata"):
+    phrase, found, inside, keyed = sweep.phrase, [], 0, 0
+    for row in sweep.rows(records, "seq", "text", "speaker", "metadata"):
         if phrase.is_in(row.text) or _is_labelled(row, phrase):
             found.append(row.seq)
         else:
             inside += any(map(phrase.is_inside_a_word_of, strings([row.text, row.metadata])))
             keyed += phrase.is_in(*keys(row.metadata))
-            named += phrase.is_in(row.id, row.thread, None if row.source == CONVERSATION else row.source)
     sweep.records |= sweep.stores.records.at(found)
     if inside:
         remedy = "Erasing within words takes those too"
         sweep.unreached.append(f"{inside:,} {plural('record', inside)} with the text inside a longer word. {remedy}.")
-    if named:
-        remedy = "Erase those by id, thread or import"
-        sweep.unreached.append(
-            f"{named:,} {plural('record', named)} whose id, thread or source has the text. {remedy}."
-        )
     if keyed:  # a key such as "title" stands in many records that have nothing to do with the word
         sweep.unreached.append(
             f"{keyed:,} {plural('record', keyed)} with the text in a key of the metadata. Erase those by id."
@@ -81,6 +76,24 @@ def choose_sentences(sweep: Sweep) -> None:
         goes_whole = _is_labelled(record, phrase) or record.id in requests or record.source == FACT
         if rest and going and not (goes_whole or phrase.is_in(rest)):
             sweep.trimmed[seq] = Trimmed(rest, going)
+
+
+def choose_topic(sweep: Sweep, topic: str) -> None:
+    """Select the sentences that a topic's claims rest on, with those of claims that were undone."""
+    made = sweep.scope.db.rows(sweep.scope.select(claims).where(claims.c.topic == topic))
+    if not made:
+        raise NotFound("There is no such fact. List the facts to see their names.")
+    sweep.records |= sweep.stores.records.at([claim.record for claim in made])
+    for seq, record in sweep.records.items():
+        own = (claim for claim in made if claim.record == seq)
+        said = {each for claim in own for each in stating(record.text, claim.attribute, claim.value, claim.quote)}
+        rest, going = split_off(record.text, partial(_is_among, said), 1)
+        if rest and going and record.source != FACT:
+            sweep.trimmed[seq] = Trimmed(rest, going)
+
+
+def _is_among(said: set[str], sentence: str) -> bool:
+    return sentence.strip() in said
 
 
 def follow(sweep: Sweep) -> None:
@@ -118,8 +131,9 @@ def _choose_runs(sweep: Sweep) -> None:
 
 def _unique_terms(sweep: Sweep) -> set[str]:
     """The terms of the selected records that appear in no other record, except the assistant's."""
-    chosen = [record for record in sweep.records.values() if not is_noise(record.text)]
-    told = [record.text for record in chosen if record.speaker != ASSISTANT] or [record.text for record in chosen]
+    going = {seq: " ".join(cut.going) for seq, cut in sweep.trimmed.items()}
+    chosen = [(r.speaker, going.get(seq, r.text)) for seq, r in sweep.records.items() if not is_noise(r.text)]
+    told = [text for speaker, text in chosen if speaker != ASSISTANT] or [text for _, text in chosen]
     found = {term for text in ([sweep.phrase.text] if sweep.phrase.text else told) for term in terms(text)}
     for row in sweep.rows(records, "seq", "text", "speaker") if found and chosen else ():
         if row.seq not in sweep.records and row.speaker != ASSISTANT:
@@ -142,7 +156,7 @@ def _note_who_was_shown(sweep: Sweep) -> None:
     for episode, seqs in sweep.dependants().get("episode", {}).items():
         sweep.shown[episode] |= seqs
     for seq, record in sweep.records.items():
-        if record.source in (CONVERSATION, EDITED, REPLACED) and record.thread != sweep.thread:
+        if record.source in (CONVERSATION, EDITED, REPLACED) and record.thread not in sweep.threads:
             later = records.c.thread == record.thread, records.c.seq > seq
             for other in sweep.stores.records.by_seq(*later, limit=MAX_HISTORY + 2).values():
                 if other.episode:

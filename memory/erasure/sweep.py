@@ -56,7 +56,8 @@ class Sweep:
     scope: Scope
     stores: AffectedStores
     phrase: Phrase = NO_PHRASE
-    thread: str | None = None
+    threads: set[str] = field(default_factory=set)
+    """The threads that go whole, with their names."""
     records: dict[int, Record] = field(default_factory=dict)
     """The records that are selected for erasure, by `seq`."""
     trimmed: dict[int, Trimmed] = field(default_factory=dict)

@@ -39,6 +39,11 @@ class Agenda:
         stamp: str | None = self._db.value(select(agenda.c.stamp).where(agenda.c.user == user, agenda.c.due <= now))
         return stamp
 
+    def version(self, user: str) -> str | None:
+        """The stamp, whether or not the user is due."""
+        stamp: str | None = self._db.value(select(agenda.c.stamp).where(agenda.c.user == user))
+        return stamp
+
     def put_off(self, user: str, stamp: str, due: datetime | None, *, now: datetime, settings: str) -> bool:
         """Set when the user is next due, unless their rows have changed since `stamp` was read. Says whether it did."""
         db, unchanged = self._db.of(user), agenda.update().filter_by(user=user, stamp=stamp)

@@ -9,7 +9,7 @@ from wakeful.cognition.types.approvals import PROPOSAL_LIFE, Approval, Decision
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.errors import InvalidInput, NotFound
-from wakeful.cognition.types.limits import accept_name
+from wakeful.cognition.types.limits import accept_count, accept_name
 from wakeful.memory.db.schema import approvals
 from wakeful.memory.db.scope import Scope, new_id
 
@@ -41,6 +41,11 @@ class ApprovalBook:
     def rejected_calls(self, episodes: Sequence[str]) -> list[Approval]:
         its = self._scope.among(approvals.c.episode, episodes), approvals.c.kind == "call", approvals.c.reason != ERASED
         return self._read(approvals.c.status == "rejected", *its) if episodes else []
+
+    def rejected(self, limit: int) -> list[Approval]:
+        """Newest first."""
+        query = self._scope.select(approvals).where(approvals.c.status == "rejected")
+        return list(map(self._approval, self._scope.db.rows(query.order_by(approvals.c.seq.desc()).limit(limit))))
 
     def was_rejected(self, call: ToolCall) -> bool:
         return any(_is_of(each, call) for each in self._read(approvals.c.status == "rejected"))
@@ -109,6 +114,10 @@ class Approvals:
 
     def list(self) -> builtins.list[Approval]:
         return self._book.pending()
+
+    def rejected(self, limit: int = 50) -> builtins.list[Approval]:
+        """The calls and proposals that a person, or the end of their turn, has rejected. Newest first."""
+        return self._book.rejected(accept_count(limit, "limit"))
 
     def get(self, approval: str) -> Approval:
         return self._book.get(approval)

@@ -66,6 +66,15 @@ class Attachments:
             )
             self._scope.add(pictures, *rows)
 
+    def with_pictures(self, ids: Sequence[str]) -> set[str]:
+        """Those of the records that hold a picture."""
+        seqs = self._records.seqs(ids) if ids else {}
+        query = self._scope.select(pictures, pictures.c.record).where(
+            self._scope.among(pictures.c.record, seqs.values())
+        )
+        having = set(self._scope.db.values(query))
+        return {id_ for id_, seq in seqs.items() if seq in having}
+
     def pictures(self, ids: Sequence[str]) -> list[Picture]:
         """The pictures that these records hold."""
         if not ids:

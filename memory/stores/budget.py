@@ -7,9 +7,11 @@ from wakeful.cognition.types.errors import BudgetExceeded
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.schema import spending
 from wakeful.memory.db.scope import Scope
+from wakeful.memory.stores.state import State
 
 SHORTEST_REPLY = 256
 BACKGROUND_SHARE = 0.25
+_BACKGROUND_SPENT = "background-spent"
 
 
 class Spending(Frozen):
@@ -50,6 +52,14 @@ class Budget:
 
     def share_left(self) -> float:
         return max(0.0, 1 - self.spent() / self.daily_tokens) if self.daily_tokens else 0.0
+
+    def note_background_spent(self) -> None:
+        State(self.scope).set_value(_BACKGROUND_SPENT, [str(self.scope.now().date()), self.daily_tokens])
+
+    def is_background_spent(self) -> bool:
+        """Whether background work has been refused a call today, and the cap has not been raised since."""
+        day, cap = State(self.scope).value(_BACKGROUND_SPENT) or (None, 0)
+        return day == str(self.scope.now().date()) and self.daily_tokens <= cap
 
     def reserve(self, prompt: int, output: int) -> Reservation:
         """Reserve a prompt and up to `output` tokens for its reply."""

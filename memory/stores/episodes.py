@@ -1,24 +1,18 @@
-"""The store of episodes, and `mind.episodes`.
+"""The store of episodes.
 
 An episode is one run of a graph: a turn, background work, a sleep or a thought. Its row holds its trace and outcome.
 """
 
-import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import ColumnElement, func
 
-from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.language.cues import question, tells_something
-from wakeful.cognition.types.episodes import Kind, Trigger
-from wakeful.cognition.types.erasure import ERASED
+from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import NotFound
-from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.limits import accept_count, accept_name
-from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, NOTICE, Record
+from wakeful.cognition.types.records import HEARTBEAT, Record
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.db.digests import digest
@@ -26,7 +20,7 @@ from wakeful.memory.db.schema import episodes, instructions, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
-from wakeful.memory.stores.traces import TracePacker, skim_trace
+from wakeful.memory.stores.traces import TracePacker
 
 MAX_ASKINGS = 200
 _HOSTED = "hosted"
@@ -46,28 +40,6 @@ class StoredEpisode:
     origin: str | None
     finished: bool
     outcome: Outcome | None
-
-
-class EpisodeSummary(Frozen):
-    id: str
-    thread: str
-    kind: Kind | None
-    time: datetime | None
-    message: str | None
-    """None for sleep and thought, which begin with no message."""
-    reply: str | None
-    outcome: Outcome | None
-    finished: bool
-    tokens: int | None
-    """Like the self-state, it is known while the trace is kept."""
-    self_state: SelfState | None
-
-
-class Thread(Frozen):
-    name: str
-    messages: int
-    time: datetime
-    """Of its last message."""
 
 
 class Episodes:
@@ -110,6 +82,10 @@ class Episodes:
             episodes.c.thread == episode.thread, (episodes.c.id == origin) | (episodes.c.origin == origin)
         )
         return [other.id for other in found if other.id != episode.id]
+
+    def on_the_messages_of(self, ids: Sequence[str]) -> list[StoredEpisode]:
+        """These episodes, and then their regenerations."""
+        return [each for column in episodes.c["id", "origin"] for each in self._read(self._scope.among(column, ids))]
 
     def leave_to_host(self, id_: str) -> None:
         """It waits for a tool that only its client can run."""
@@ -229,53 +205,6 @@ class Episodes:
         """Only an unfinished episode can change."""
         statement = self._scope.update(episodes).where(episodes.c.id == id_, ~episodes.c.finished)
         self._scope.db.write(statement.values(values))
-
-
-class EpisodeLog:
-    """`mind.episodes`: summaries of past episodes, and the list of threads."""
-
-    def __init__(self, scope: Scope, records: Records) -> None:
-        self._scope = scope
-        self._records = records
-
-    def list(self, thread: str | None = None, limit: int = 50, offset: int = 0) -> builtins.list[EpisodeSummary]:
-        """Turns, background work, sleeps and thoughts, newest first. `mind.trace` has the whole of each."""
-        query = self._scope.select(episodes).order_by(_NEWEST_FIRST)
-        if thread is not None:
-            query = query.where(episodes.c.thread == accept_name(thread, "thread"))
-        rows = self._scope.db.rows(query.limit(accept_count(limit, "limit", 5000)).offset(max(offset, 0)))
-        said = {r.id: r for r in self._records.get(id_ for row in rows for id_ in (row.message, reply_id(row.id)))}
-        return [self._summary(row, said) for row in rows]
-
-    def get(self, episode: str) -> EpisodeSummary:
-        """One episode, even if its trace has been pruned."""
-        row = self._scope.db.row(self._scope.select(episodes).where(episodes.c.id == accept_name(episode, "episode")))
-        if row is None:
-            raise NotFound(f"There is no episode {episode}.")
-        return self._summary(row, {r.id: r for r in self._records.get([row.message, reply_id(row.id)])})
-
-    def threads(self) -> builtins.list[Thread]:
-        """The conversations with the user, the latest first."""
-        query = self._scope.select(records, records.c.thread, func.count(), func.max(records.c.time))
-        query = query.where(records.c.source.in_((CONVERSATION, NOTICE)), records.c.thread.is_not(None))
-        rows = self._scope.db.rows(query.group_by(records.c.thread).order_by(func.max(records.c.seq).desc()))
-        return [Thread(name=name, messages=count, time=self._scope.local(time)) for name, count, time in rows]
-
-    def _summary(self, row: Any, said: dict[str, Any]) -> EpisodeSummary:
-        trace = skim_trace(row.trace)[1] if row.trace else {}
-        message, reply = said.get(row.message), said.get(reply_id(row.id))
-        return EpisodeSummary(
-            id=row.id,
-            thread=row.thread,
-            kind=row.kind,
-            time=message.time if message else self._scope.accept_time(trace.get("time"), "time"),
-            message=message.text if message else ERASED if row.reply else None,
-            reply=reply and reply.text,
-            outcome=row.reply["outcome"] if row.reply else trace.get("outcome"),
-            finished=row.finished,
-            tokens=trace.get("tokens"),
-            self_state=trace.get("self_state") if row.message else None,
-        )
 
 
 def drop_unused_instructions(scope: Scope) -> None:

@@ -3,12 +3,14 @@
 import builtins
 from datetime import datetime
 
+from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.facts import Change, Claim, Fact
 from wakeful.cognition.types.limits import accept_text
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import Trust, accept_trust
 from wakeful.memory.db.scope import Scope, When, new_id
+from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.stores.ledger import Ledger
 from wakeful.memory.stores.profile import Profile
 from wakeful.memory.stores.records import FACT, Records
@@ -20,7 +22,8 @@ Value = str | int | float | bool
 class Facts:
     """A correction supersedes; it never overwrites. Each change returns the values that hold now."""
 
-    def __init__(self, scope: Scope, records: Records, ledger: Ledger, profile: Profile) -> None:
+    def __init__(self, scope: Scope, records: Records, ledger: Ledger, profile: Profile, erasure: Erasure) -> None:
+        self._erasure = erasure
         self._scope = scope
         self._records = records
         self._ledger = ledger
@@ -94,6 +97,10 @@ class Facts:
             raise NotFound(f"There is nothing to undo for {subject}, {attribute}.")
         return self.get(subject, attribute)
 
+    def forget(self, subject: str, attribute: str, *, dry_run: bool = False) -> Receipt:
+        """Erase every value that the attribute has had, and the sentences that stated them."""
+        return self._erasure.of_topic(self._topic(subject, attribute), dry_run=dry_run)
+
     def _pin(self, subject: str, attribute: str, pinned: bool) -> builtins.list[Fact]:
         if not self._profile.pin(self._topic(subject, attribute), pinned):
             raise NotFound(f"There is no fact {subject}, {attribute}. List the facts to see their names.")
@@ -104,8 +111,7 @@ class Facts:
 
     def _holding(self, facts: builtins.list[Fact], as_of: When | None) -> builtins.list[Fact]:
         time = self._scope.accept_time(as_of, "as_of") or self._scope.now()
-        is_bare_date = as_of is not None and len(str(as_of)) == len("2026-01-01")
-        if is_bare_date:  # it means its end, so that day's changes count
+        if _is_bare_date(as_of):  # it means its end, so that day's changes count
             time = datetime.combine(time, datetime.max.time(), time.tzinfo)
         return [fact for fact in facts if fact.holds(time) and not fact.archived]
 
@@ -114,6 +120,8 @@ class Facts:
     ) -> builtins.list[Fact]:
         subject, attribute, now = _accept(subject, "subject"), _accept(attribute, "attribute"), self._scope.now()
         start = self._scope.accept_time(since, "since") or now
+        if _is_bare_date(since) and start.date() == now.date() and self._has_changed(subject, attribute, start, now):
+            start, since = now, None  # midnight would put a correction before what it corrects
         text = f"{subject}, {attribute}: {'no longer ' * (change == 'end')}{value or 'so'}"
         # Every fact rests on a record. Recall leaves this one out, since the historian shows the fact itself.
         record = Record(id=new_id(), text=text, time=now, source=FACT, trust=accept_trust(trust))
@@ -131,6 +139,14 @@ class Facts:
             self._records.add([record], listed=False)
             self._ledger.claim(claim, ordered=since is None)
         return self.get(subject, attribute)
+
+    def _has_changed(self, subject: str, attribute: str, start: datetime, end: datetime) -> bool:
+        changes = (time for fact in self.history(subject, attribute) for time in (fact.since, fact.until))
+        return any(time and start <= time <= end for time in changes)
+
+
+def _is_bare_date(when: When | None) -> bool:
+    return len(str(when).strip()) == len("2026-01-01")
 
 
 def _accept(given: object, what: str) -> str:

@@ -1,7 +1,7 @@
 """The stored goals, and `mind.goals`."""
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from sqlalchemy import ColumnElement
@@ -68,7 +68,8 @@ class GoalBook:
 class Goals:
     """What the mind works on between messages."""
 
-    def __init__(self, scope: Scope, book: GoalBook, tasks: TaskBook) -> None:
+    def __init__(self, scope: Scope, book: GoalBook, tasks: TaskBook, stop_work: Callable[[str], object]) -> None:
+        self._stop_work = stop_work
         self._tasks = tasks
         self._scope = scope
         self._book = book
@@ -91,8 +92,13 @@ class Goals:
         return self._book.update(goal, status="active", stalls=0, due=self._scope.now())
 
     def retire(self, goal: str) -> Goal:
-        return self._book.update(goal, status="retired")
+        """Work on it that is under way is cancelled, with any call that waits for approval."""
+        retired = self._book.update(goal, status="retired")
+        self._stop_work(goal)
+        return retired
 
     def review(self, keep: Sequence[str] = (), retire: Sequence[str] = ()) -> None:
         """Rank and retire goals, in one transaction."""
         self._book.review(keep, retire)
+        for goal in retire:
+            self._stop_work(goal)

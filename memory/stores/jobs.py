@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, exists
 
 from wakeful.cognition.types.limits import clip
-from wakeful.cognition.types.timers import LATE_AFTER, NoticeKind, Run, Timer
+from wakeful.cognition.types.timers import LATE_AFTER, Notice, NoticeKind, Run, Timer
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.db.schema import approvals, job_runs, timers
+from wakeful.memory.db.schema import approvals, job_runs, notices, timers
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.outbox import Outbox, notice_record
@@ -95,6 +95,15 @@ class JobRuns:
         sources = self._records.sources(JOB_RUN, [run.episode])[run.episode]
         id_ = f"{run.job}@{run.episode}-{what.replace(' ', '-')}"
         self._outbox.post(id_, "alarm", told, thread=run.thread, sources=sources)
+
+    def last_alert(self, job: str) -> Notice | None:
+        its = notices.c.id.startswith(f"{job}@", autoescape=True)
+        return next(iter(self._outbox.latest(1, its, notices.c.kind == "alarm")), None)
+
+
+def job_thread(job: str) -> str:
+    """The thread of a job's episodes."""
+    return f"background:job:{job}"
 
 
 def _may_go_on() -> ColumnElement[bool]:

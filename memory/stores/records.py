@@ -10,7 +10,17 @@ from typing import Any
 from sqlalchemy import func
 
 from wakeful.cognition.language.words import terms
-from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED, Record
+from wakeful.cognition.types.records import (
+    ATTACHMENT,
+    CONVERSATION,
+    EDITED,
+    EVENT,
+    HEARTBEAT,
+    NOTICE,
+    REPLACED,
+    TOOL,
+    Record,
+)
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import appointments, provenance, records, tombstones
 from wakeful.memory.db.scope import Scope
@@ -27,6 +37,12 @@ RECENT = 1000
 def tombstone(id_: str) -> str:
     """The digest that stands for an erased record. Its id is not kept, since that may be private: a file's name."""
     return digest(id_, 12)
+
+
+def is_own_source(source: str) -> bool:
+    """Whether it is the source of records that the mind makes itself."""
+    own = ATTACHMENT, CONVERSATION, EDITED, FACT, NOTICE, HEARTBEAT, REPLACED
+    return source in own or source.startswith((TOOL, EVENT))
 
 
 class Records:

@@ -1,6 +1,7 @@
 """`mind.timers`: reminders and jobs, as a program sets them."""
 
 import builtins
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from wakeful.cognition.language.times import read_duration, read_schedule
@@ -17,7 +18,8 @@ NO_MODEL = "A job needs a model, and none is configured. Set one with `wakeful i
 class Timers:
     """Reminders and jobs, on wall time in the user's zone. They fire in a heartbeat. Only a job needs a model."""
 
-    def __init__(self, scope: Scope, book: TimerBook, *, has_model: bool) -> None:
+    def __init__(self, scope: Scope, book: TimerBook, stop_work: Callable[[str], object], *, has_model: bool) -> None:
+        self._stop_work = stop_work
         self._scope = scope
         self._book = book
         self._has_model = has_model
@@ -82,7 +84,9 @@ class Timers:
         return self._book.run_now(timer)
 
     def cancel(self, timer: str) -> None:
-        self._book.cancel(timer)
+        """A job's run that is under way is cancelled too."""
+        if self._book.cancel(timer).run:
+            self._stop_work(timer)
 
     def check_in(self, timer: str) -> None:
         """Tell a dead-man timer that the awaited thing has happened."""

@@ -34,14 +34,11 @@ class State:
         self.set_bookmark(_HISTORY + thread, seq)
 
     def forget_history(self, thread: str) -> None:
-        self._scope.delete_each(state.c.name, [_HISTORY + thread])
+        self.remove(_HISTORY + thread)
 
     def history_starts(self) -> dict[str, int]:
         """By thread, for those that have dropped some history."""
-        rows = self._scope.db.rows(
-            self._scope.select(state).where(state.c.name.startswith(_HISTORY)).order_by(state.c.name)
-        )
-        return {row.name.removeprefix(_HISTORY): row.value for row in rows}
+        return self.values_under(_HISTORY)
 
     def bookmark(self, name: str) -> int:
         return self.value(name) or 0
@@ -95,6 +92,14 @@ class State:
 
     def set_value(self, name: str, value: object) -> None:
         self._scope.put(state, {"name": name, "value": value})
+
+    def values_under(self, prefix: str) -> dict[str, Any]:
+        """The values whose names begin so, by the rest of the name."""
+        query = self._scope.select(state).where(state.c.name.startswith(prefix)).order_by(state.c.name)
+        return {row.name.removeprefix(prefix): row.value for row in self._scope.db.rows(query)}
+
+    def remove(self, name: str) -> None:
+        self._scope.delete_each(state.c.name, [name])
 
 
 def _key(text: str) -> str:

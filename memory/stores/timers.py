@@ -123,7 +123,7 @@ class TimerBook:
                 self._scope.update(job_runs).where(job_runs.c.job == id_).values(next_try=now, tries=0)
             )
             if all(run.job != id_ for run in self._jobs.ready()):
-                raise InvalidInput(f"Job {id_} is running, and waits for your approval. See `wakeful approvals`.")
+                raise InvalidInput(f"Job {id_} is running, and waits for your approval. Answer that first.")
             return timer
 
     def cancel(self, id_: str) -> Timer:

@@ -53,8 +53,9 @@ if TYPE_CHECKING:
     from wakeful.memory.maintenance.restore import Restored
     from wakeful.memory.stores.budget import Spending
     from wakeful.memory.stores.credentials import Key, NewKey
-    from wakeful.memory.stores.episodes import EpisodeSummary, Thread
+    from wakeful.memory.stores.episode_log import EpisodeSummary
     from wakeful.memory.stores.pairings import Pairing, PairingCode
+    from wakeful.memory.stores.threads import Thread
     from wakeful.tools.sensors.base import Sensor
 
 __version__ = "0.1.0"
@@ -178,7 +179,8 @@ _MODULES = {
     "cognition.types.trace": ("Trace",),
     "graphs.specialists.view": ("View",),
     "memory.stores.budget": ("Spending",),
-    "memory.stores.episodes": ("EpisodeSummary", "Thread"),
+    "memory.stores.episode_log": ("EpisodeSummary",),
+    "memory.stores.threads": ("Thread",),
     "memory.stores.credentials": ("Key", "NewKey"),
     "memory.stores.pairings": ("Pairing", "PairingCode"),
     "memory.importers.report": ("Import", "ImportedFile", "ImportProgress", "ImportReport", "Skip"),

@@ -93,6 +93,8 @@ def goal_in_hand(situation: Situation) -> str:
     """The goal in hand. What a tainted episode writes on it makes it untrusted, and so taints the later ones."""
     if not situation.goal:
         raise ToolFailure("This episode is not about a goal.")
+    if situation.stores.goals.get(situation.goal).status == "retired":
+        raise ToolFailure("The user has retired this goal.")
     if situation.tainted:
         situation.stores.state.mark(f"untrusted-goal:{situation.goal}", True)
     return situation.goal

@@ -12,7 +12,6 @@ from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.home import Stores
-from wakeful.memory.stores.facts import Facts
 from wakeful.tools.builtin.memory import Words, why_erasure_waits
 
 ERASURE = "forget"
@@ -27,8 +26,7 @@ class FactChange(Frozen):
     since: str | None = None
 
     def make(self, stores: Stores, trust: Trust) -> None:
-        facts = Facts(stores.scope, stores.records, stores.ledger, stores.profile)
-        getattr(facts, self.change)(self.subject, self.attribute, self.value, self.since, trust=trust)
+        getattr(stores.facts, self.change)(self.subject, self.attribute, self.value, self.since, trust=trust)
 
     def timeline(self, stores: Stores) -> list[Fact]:
         return stores.ledger.timeline(stores.ledger.topic(self.subject, self.attribute))

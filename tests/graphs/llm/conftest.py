@@ -26,7 +26,7 @@ def _collect_clients():
 def waits(monkeypatch):
     """The pauses between tries, which are noted and not taken."""
     noted = []
-    monkeypatch.setattr("wakeful.graphs.llm.attempts.pause", noted.append)
+    monkeypatch.setattr("wakeful.graphs.llm.attempts.pause", lambda seconds, stop: noted.append(seconds))
     return noted
 
 
