@@ -15,7 +15,8 @@ from starlette.routing import Route
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.auth import MCP
-from wakeful.app.service.console import pages, sign_in
+from wakeful.app.service.console import actions, sign_in
+from wakeful.app.service.console.pages import PAGE_ROUTERS
 from wakeful.app.service.errors import ERROR_RESPONSES, error_response
 from wakeful.app.service.guard import MEGABYTE, Guard
 from wakeful.app.service.lifespan import Service
@@ -54,7 +55,7 @@ def create_app(mind: Mind) -> FastAPI:
     app.include_router(operations.probes)
     app.router.routes.append(Route(MCP, mcp, methods=["POST"]))
     app.mount("/ui/static", StaticFiles(directory=Path(__file__).parent / "console" / "static"))
-    for router in (sign_in.router, pages.router):
+    for router in (sign_in.router, actions.router, *PAGE_ROUTERS):
         app.include_router(router, include_in_schema=False)
     for kind in (WakefulError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, error_response)

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from wakeful.app.service.console.render import render
+from wakeful.app.service.uploads import Cancelled
 from wakeful.cognition.types import errors
 from wakeful.cognition.types.limits import storable
 
@@ -22,6 +23,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.InvalidInput: 422,
     errors.NotFound: 404,
     errors.ThreadBusy: 409,
+    Cancelled: 409,
     errors.BudgetExceeded: 429,
     errors.ModelError: 502,
     errors.WakefulError: 503,

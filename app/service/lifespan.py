@@ -17,6 +17,7 @@ from wakeful.app.service.auth import Access
 from wakeful.app.service.live import Live
 from wakeful.app.service.metrics import Metrics
 from wakeful.app.service.throttle import too_many
+from wakeful.app.service.uploads import Uploads
 from wakeful.cognition.types.errors import WakefulError
 from wakeful.cognition.types.timers import Notice
 from wakeful.tools.threads import start
@@ -38,6 +39,7 @@ class Service:
         self.live = Live()
         self._channels = open_channels(mind.runtime.settings.telegram)
         self.stopping = threading.Event()
+        self.uploads = Uploads(mind, self.stopping)
         self.has_heartbeat = True
         self._turns: dict[asyncio.Future[Any], str] = {}
         self.metrics.turns_running.set_function(lambda: len(self._turns))
@@ -70,6 +72,7 @@ class Service:
 
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
+        await asyncio.to_thread(self.uploads.clear_abandoned)
         watchers, stop = self.mind.runtime.watchers, threading.Event()
         watchers += self.metrics.watch, self.live.watch
         heartbeat = start(lambda: run_scheduler(self.mind, stop, self._log_notice, self._log_error))

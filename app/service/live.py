@@ -39,19 +39,26 @@ class Live:
         if len(self._listeners.get(user, ())) >= MAX_LISTENERS:
             raise too_many(f"live streams: the limit is {MAX_LISTENERS}", 10)
 
-    async def listen(self, mind: Mind, may_go_on: Callable[[], Awaitable[bool]]) -> AsyncIterator[Event]:
+    async def listen(
+        self, mind: Mind, may_go_on: Callable[[], Awaitable[bool]], version: Callable[[], object]
+    ) -> AsyncIterator[Event]:
+        """A `changed` event comes whenever `version` gives another value. Before the first, that is None."""
         queue: asyncio.Queue[Event] = asyncio.Queue(BACKLOG)
         self._listeners[mind.user][queue] = asyncio.get_running_loop()
-        last_status, sent = None, set[str]()
+        last_status, last_version, sent = None, None, set[str]()
         try:
             while await may_go_on():
-                unseen, status = await asyncio.to_thread(lambda: (mind.notices.unseen(), mind.status()))
+                now_at, unseen, status = await asyncio.to_thread(
+                    lambda: (version(), mind.notices.unseen(), mind.status())
+                )
+                if now_at != last_version:
+                    yield "changed", {}
                 if status != last_status:
                     yield "state", status
                 for notice in unseen:
                     if notice.id not in sent:
                         yield "notice", notice
-                last_status, sent = status, {notice.id for notice in unseen}
+                last_status, last_version, sent = status, now_at, {notice.id for notice in unseen}
                 deadline = time.monotonic() + POLL_SECONDS
                 with suppress(TimeoutError):
                     while True:

@@ -22,6 +22,12 @@ STREAM: dict[str, Any] = {
 
 def as_they_come(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[T]:
     """The parts of a turn that runs apart from its request, so that it is finished even if the client goes away."""
+    batches = in_batches(parts, user, service)
+    return (part async for batch in batches for part in batch)
+
+
+def in_batches(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[list[T]]:
+    """The same, with all the parts that have come since the reader last looked."""
     queue: asyncio.Queue[T | None] = asyncio.Queue()
 
     async def turn() -> None:
@@ -31,9 +37,13 @@ def as_they_come(parts: AsyncIterator[T], user: str, service: Service) -> AsyncI
         finally:
             queue.put_nowait(None)
 
-    async def read() -> AsyncIterator[T]:
-        while (part := await queue.get()) is not None:
-            yield part
+    async def read() -> AsyncIterator[list[T]]:
+        is_over = False
+        while not is_over:
+            batch = [await queue.get(), *(queue.get_nowait() for _ in range(queue.qsize()))]
+            is_over = batch[-1] is None
+            if found := [part for part in batch if part is not None]:
+                yield found
         await service.wait_for(running)
 
     running = service.start_turn(user, turn)

@@ -5,8 +5,12 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+from support.processes import wait_for
 from wakeful.app.service.auth import sign_in_link
+from wakeful.app.service.console.pages import PAGE_ROUTERS
 
+PAGES = [route.path for router in PAGE_ROUTERS for route in router.routes]
+HTML = '"></textarea></title><img src=x onerror=alert(1)><i id=planted>'
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _OFFLINE = [
     "--disable-background-networking",
@@ -50,3 +54,17 @@ def visit(page, address):
 def say(page, text):
     page.get_by_label("Message", exact=True).fill(text)
     page.keyboard.press("Enter")
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def expect_refusal(page, status):
+    """Chromium reports each refused request as an error."""
+    wait_for(lambda: page.title() and page.errors)
+    assert f"status of {status}" in page.errors.pop()
+
+
+def forgive_outage(page):
+    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]

@@ -14,11 +14,12 @@ from support.processes import wait_for
 
 
 class Served:
-    def __init__(self, mind):
+    def __init__(self, mind, port=0):
         self.mind = mind
         self.app = wakeful.create_app(mind)
-        self._socket = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
+        self._socket = socket.create_server(("127.0.0.1", port))
+        self.port = self._socket.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
         self._server = uvicorn.Server(uvicorn.Config(self.app, log_config=None, ws="none"))
         self._thread = threading.Thread(target=self._server.run, args=([self._socket],), daemon=True)
         self._clients = ExitStack()

@@ -9,7 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wakeful.app.service.auth import COOKIE, csrf
 from wakeful.app.service.console.charts.cycle import CYCLE
-from wakeful.app.service.console.filters import FILTERS
+from wakeful.app.service.console.filters import FILTERS, is_generated
+from wakeful.app.service.console.wording import NODES, PLAIN, SIGNALS, TERMS
+from wakeful.cognition.types.approvals import what_it_does
 
 THEME_COOKIE = "wakeful_theme"
 
@@ -21,7 +23,8 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(FILTERS)
-templates.globals["CYCLE"] = CYCLE
+templates.tests["generated"] = is_generated
+templates.globals.update(CYCLE=CYCLE, NODES=NODES, PLAIN=PLAIN, SIGNALS=SIGNALS, TERMS=TERMS, what_it_does=what_it_does)
 
 
 def render(

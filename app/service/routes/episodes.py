@@ -9,7 +9,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.stores.budget import Spending
-from wakeful.memory.stores.episodes import EpisodeSummary
+from wakeful.memory.stores.episode_log import EpisodeSummary
 
 router = APIRouter(prefix="/api", tags=["oversight"])
 
@@ -20,9 +20,11 @@ class Feedback(Frozen):
 
 
 @router.get("/episodes")
-def list_episodes(mind: Caller, paging: Paging, thread: str | None = None) -> Page[EpisodeSummary]:
-    """Newest first."""
-    return paging.from_offset(mind.episodes.list(thread, paging.limit + 1, paging.offset))
+def list_episodes(
+    mind: Caller, paging: Paging, thread: str | None = None, query: str | None = None
+) -> Page[EpisodeSummary]:
+    """Newest first. With `query`, those that say all its words."""
+    return paging.from_offset(mind.episodes.list(thread, paging.limit + 1, paging.offset, query=query))
 
 
 @router.post("/episodes/{episode:path}/regenerate")
@@ -50,6 +52,6 @@ def list_spending(mind: Caller, days: Annotated[int, Query(ge=1, le=366)] = 30) 
 
 
 @router.post("/cancel")
-def cancel(mind: Caller, episode: str | None = None) -> list[str]:
-    """Stop an unfinished episode, or all of them. Returns their ids."""
-    return mind.cancel(episode)
+def cancel(mind: Caller, episode: str | None = None, thread: str | None = None) -> list[str]:
+    """Stop an unfinished episode, that of a thread, or all of them. Returns their ids."""
+    return mind.cancel(episode, thread=thread)

@@ -26,14 +26,20 @@ def observe(event: NewEvent, mind: Caller) -> None:
 
 
 @router.get("/live", **STREAM)
-async def listen(request: Request, mind: Caller, service: CurrentService) -> EventSourceResponse:
+async def listen(request: Request, mind: Caller, service: CurrentService, changes: bool = False) -> EventSourceResponse:
     """The mind at work: `node`, `broadcast` and `end` for each episode, `state` when it changes, and `notice`.
 
-    Notices that have not been marked as seen are sent at the start, so a client that was away misses none.
+    Notices that have not been marked as seen are sent at the start, so a client that was away misses none. With
+    `changes`, an empty `changed` event says that anything of the user's has changed, in whichever process.
     """
 
     async def may_go_on() -> bool:
         return not service.stopping.is_set() and await service.access.user(request) == mind.user
 
+    def version() -> object:
+        stores = mind.runtime.stores(mind.user)
+        running = [stores.is_busy(episode.thread) for episode in stores.episodes.unfinished()]
+        return mind.runtime.home.agenda.version(mind.user), running, service.uploads.running(mind.user)
+
     service.live.check_room(mind.user)
-    return stream(service.live.listen(mind, may_go_on))
+    return stream(service.live.listen(mind, may_go_on, version if changes else lambda: None))

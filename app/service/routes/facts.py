@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from wakeful.app.service.dependencies import Caller, Page, Paging, Time
+from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.skills import Skill
@@ -49,6 +50,18 @@ def change_fact(fact: FactChange, mind: Caller) -> list[Fact]:
     """State or correct a fact. Returns the current values."""
     changed: list[Fact] = getattr(mind.facts, fact.change)(**fact.model_dump(exclude={"change"}))
     return changed
+
+
+@router.post("/facts/undo")
+def undo_fact(topic: Topic, mind: Caller) -> list[Fact]:
+    """Take back the attribute's last change. Returns the current values."""
+    return mind.facts.undo(topic.subject, topic.attribute)
+
+
+@router.post("/facts/forget")
+def forget_fact(topic: Topic, mind: Caller, dry_run: bool = False) -> Receipt:
+    """Erase every value of the attribute for good, with the sentences that stated them."""
+    return mind.facts.forget(topic.subject, topic.attribute, dry_run=dry_run)
 
 
 @router.get("/profile")

@@ -1,8 +1,6 @@
 """Routes for import and erasure."""
 
 import asyncio
-import tempfile
-from pathlib import Path
 from typing import Annotated, Literal
 
 import anyio
@@ -10,8 +8,9 @@ from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
 from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
+from wakeful.app.service.uploads import RunningImport, Upload, keeping_the_upload
 from wakeful.cognition.types.erasure import Receipt
-from wakeful.cognition.types.errors import InvalidInput, StoreError
+from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.sleep import Estimate, SleepReport
 from wakeful.cognition.types.trust import Trust
@@ -24,7 +23,7 @@ router = APIRouter(prefix="/api", tags=["import and erasure"])
 _FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
-class Upload(Frozen):
+class ImportOptions(Frozen):
     name: str = Field(description="The file's name, such as `export.zip`. It tells the format.")
     me: list[str] = Field(default_factory=list, description="The names and mail addresses that the user writes under.")
     trust: Trust | None = None
@@ -55,37 +54,62 @@ class Erasure(Frozen):
 
 @router.post("/imports", openapi_extra=_FILE)
 async def import_file(
-    upload: Annotated[Upload, Query()], request: Request, mind: Caller, service: CurrentService
+    upload: Annotated[ImportOptions, Query()], request: Request, mind: Caller, service: CurrentService
 ) -> ImportReport:
-    """Import the file or ZIP that is the request's body. No path on the server can be named."""
+    """Import the file or ZIP that is the request's body. If it is interrupted, nothing of it is kept."""
     name = upload.name
     if not name.isprintable() or name.startswith(".") or set(name) & set("/\\:") or not 0 < len(name.encode()) < 256:
         raise InvalidInput("The name must be a file's own, with no folder.")
     if request.headers.get("Content-Type", "").startswith("multipart/"):
         raise InvalidInput("Send the file itself as the body, as curl's --data-binary does, and not in a form.")
-    folder = tempfile.TemporaryDirectory(prefix="wakeful-upload-")
-    path = Path(folder.name, name)
+    running = service.uploads.begin(mind, name)
 
     def read() -> ImportReport:
-        with folder:
-            return mind.imports.add(path, **upload.model_dump(exclude={"name"}))
+        try:
+            return running.read(**upload.model_dump(exclude={"name"}))
+        finally:
+            service.uploads.end(running)
 
     try:
-        await _receive(request, path)
+        await _receive(request, running)
         reading = service.start_turn(mind.user, lambda: asyncio.wrap_future(start(read)))
     except BaseException:
-        folder.cleanup()
+        await asyncio.shield(asyncio.to_thread(service.uploads.end, running))
         raise
-    return await service.wait_for(reading)
+    report = await service.wait_for(reading)
+    if not (report.dry_run or running.is_cancelled) and await request.is_disconnected():
+        await asyncio.to_thread(_tell_in_the_inbox, report, running)
+    return report
 
 
-async def _receive(request: Request, path: Path) -> None:
-    try:
-        async with await anyio.open_file(path, "wb") as file:
+async def _receive(request: Request, upload: Upload) -> None:
+    done, total = 0, int(request.headers.get("Content-Length", 0))
+    with keeping_the_upload():
+        async with await anyio.open_file(upload.path, "wb") as file:
             async for chunk in request.stream():
-                await file.write(chunk)
-    except OSError as error:
-        raise StoreError(f"Cannot keep the upload: {error.strerror}.") from error
+                done += await file.write(chunk)
+                upload.advance("uploading", done, total)
+
+
+def _tell_in_the_inbox(report: ImportReport, upload: Upload) -> None:
+    """Whoever sent the file has gone, and will not see the report."""
+    text = f"The import of {upload.progress.name} has ended. Records added: {report.added:,}."
+    if failures := sum(skip.faulty for file in report.files for skip in file.skipped):
+        text += f" Parts that could not be read: {failures:,}. Preview the file again to see which."
+    outbox = upload.mind.runtime.stores(upload.mind.user).outbox
+    outbox.post(f"import:{upload.progress.id}", "message", text, thread=None)
+
+
+@router.get("/uploads")
+def list_running_imports(mind: Caller, service: CurrentService, paging: Paging) -> Page[RunningImport]:
+    """The files that this process is receiving or importing, and how far each has got."""
+    return paging.of(service.uploads.running(mind.user))
+
+
+@router.delete("/uploads/{upload}", status_code=202)
+def cancel_import(upload: str, mind: Caller, service: CurrentService) -> None:
+    """Stop a running import, and undo what it has stored."""
+    service.uploads.cancel(mind.user, upload)
 
 
 @router.get("/imports")

@@ -15,7 +15,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.replies import Reply
 from wakeful.memory.importers.attachments import read_base64
-from wakeful.memory.stores.episodes import Thread
+from wakeful.memory.stores.threads import Thread
 
 router = APIRouter(prefix="/api", tags=["messages"])
 
@@ -36,6 +36,11 @@ class NewMessage(Frozen):
         attachments = [read_base64(each.data, each.name) for each in self.attachments]
         arrival = message_arrival(self.text, self.thread, self.episode, attachments, deliberate=self.deliberate)
         return Turn(mind.runtime, mind.user, arrival)
+
+
+class NewTitle(Frozen):
+    thread: str
+    title: str | None = Field(None, description="With none, the thread's first message is its title again.")
 
 
 @router.post("/messages")
@@ -66,4 +71,10 @@ def list_messages(mind: Caller, paging: Paging, thread: str = "main") -> Page[Re
 
 @router.get("/threads")
 def list_threads(mind: Caller, paging: Paging) -> Page[Thread]:
-    return paging.of(mind.episodes.threads())
+    return paging.of(mind.episodes.threads(paging.needed))
+
+
+@router.post("/threads/rename")
+def rename_thread(new: NewTitle, mind: Caller) -> Thread:
+    """Give a thread a title. Its name stays as it is."""
+    return mind.episodes.rename(new.thread, new.title)

@@ -1,17 +1,19 @@
 """Routes that search and store records."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from pydantic import Field
 
 from wakeful.app.service.dependencies import Caller, Page, Paging, Time
+from wakeful.app.service.hits import in_a_fixed_order
 from wakeful.cognition.rules.matches import caveat, has_good_match
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.metadata import read_filter
 from wakeful.cognition.types.records import Hit
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.memory import MAX_HITS, Ingested
+from wakeful.memory.memory import Ingested
 
 router = APIRouter(prefix="/api", tags=["memory"])
 
@@ -45,10 +47,17 @@ def recall(
     metadata: Annotated[str | None, Query(description='A filter in JSON, such as {"year": [2025, 2026]}.')] = None,
 ) -> Hits:
     """The records that best answer the query, with the score from each signal. It calls no model."""
-    k, wanted = min(paging.needed, MAX_HITS), read_filter(metadata)
-    hits = mind.memory.recall(
-        query, k, since=since, until=until, speaker=speaker, thread=thread, trust=trust, metadata=wanted
+    search = partial(
+        mind.memory.recall,
+        query,
+        since=since,
+        until=until,
+        speaker=speaker,
+        thread=thread,
+        trust=trust,
+        metadata=read_filter(metadata),
     )
+    hits = in_a_fixed_order(search, paging.needed)
     page = paging.of(hits)
     return Hits(items=page.items, next=page.next, matched=has_good_match(hits), caveat=caveat(hits))
 

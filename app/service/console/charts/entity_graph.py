@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from wakeful.cognition.language.entities import is_name
+from wakeful.cognition.types.trust import USER
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
 Point = tuple[float, float]
 """Percentages from the left and the top."""
 MAX_NODES = 28
-LINKS_EACH = 3
+LINKS_EACH = 2
+_LABEL_SHARES = (0.5, 0.4, 0.6, 0.3, 0.7)
 _RADIUS = 44
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -22,6 +24,7 @@ class Node(NamedTuple):
     x: float
     y: float
     radius: float
+    is_name: bool
 
 
 class Link(NamedTuple):
@@ -31,33 +34,67 @@ class Link(NamedTuple):
     learned: float
     label: str
 
+    @property
+    def width(self) -> float:
+        """Use counts for more than its part of the weight, so that a glance tells what it has strengthened."""
+        return round(0.5 + 2.5 * self.weight + 6 * max(self.learned, 0), 1)
+
+    @property
+    def is_telling(self) -> bool:
+        return bool(self.label) or self.learned > 0
+
 
 class Layout(NamedTuple):
     nodes: dict[str, Node]
     links: list[Link]
     """Strongest first."""
+    labels: dict[Link, Point]
+    """Where to write the facts."""
     left_out: int
     """How many entities the graph has beside these."""
 
 
 def lay_out(graph: "nx.Graph[str]", centre: str | None) -> Layout:
     strength = {name: sum(link["weight"] for link in graph[name].values()) for name in graph}
-    names = heapq.nlargest(
-        MAX_NODES, graph, key=lambda name: (name == centre, strength[name] * (2 if is_name(name) else 1))
-    )
+
+    def interest(name: str) -> tuple[bool, bool, float]:
+        is_telling = any(link["label"] or link["learned"] > 0 for link in graph[name].values())
+        return name == centre, is_telling, strength[name] * (3 if is_name(name) else 1)
+
+    names = heapq.nlargest(MAX_NODES, graph, key=interest)
     links = _strongest_links(graph, names, centre)
     places = _untangled(dict(zip(names, _spiral(len(names)), strict=True)), links, centre)
     most = max(strength.values(), default=0) or 1
-    nodes = {name: Node(*places[name], round(4 + 7 * strength[name] / most, 1)) for name in names}
-    return Layout(nodes, links, len(graph) - len(names))
+    nodes = {
+        name: Node(*places[name], round(5 + 9 * math.sqrt(strength[name] / most), 1), is_name(name) or name == USER)
+        for name in names
+    }
+    return Layout(nodes, links, _label_places(links, places), len(graph) - len(names))
+
+
+def _label_places(links: list[Link], places: dict[str, Point]) -> dict[Link, Point]:
+    """The point on each fact's line that is furthest from the entities, their names and the other labels."""
+    taken = [(x, y + below) for x, y in places.values() for below in (0, 3.5)]
+    labels = {}
+    for link in (link for link in links if link.label):
+        (x, y), (to_x, to_y) = (places[end] for end in link.ends)
+        along = [(round(x + (to_x - x) * share, 1), round(y + (to_y - y) * share, 1)) for share in _LABEL_SHARES]
+        labels[link] = max(along, key=lambda point: min(_clearance(point, other) for other in taken))
+        taken.append(labels[link])
+    return labels
+
+
+def _clearance(one: Point, other: Point) -> float:
+    """From 1, two texts do not overlap, and more room is no better."""
+    return min(max(abs(one[0] - other[0]) / 10, abs(one[1] - other[1]) / 3.5), 1)
 
 
 def _strongest_links(graph: "nx.Graph[str]", names: list[str], centre: str | None) -> list[Link]:
-    """All of the centre's links, and the strongest few of each other entity. Drawing them all would be unreadable."""
+    """The centre's links, facts, those that use has strengthened, and each entity's strongest few of the rest."""
     links = [Link(ends, **graph.edges[ends]) for ends in combinations(names, 2) if graph.has_edge(*ends)]
     links.sort(key=lambda link: (centre not in link.ends, -link.weight))
     best = {link for name in names for link in [link for link in links if name in link.ends][:LINKS_EACH]}
-    return [link for link in links if link in best or centre in link.ends]
+    return [link for link in links if link in best or link.is_telling or centre in link.ends]
 
 
 def _spiral(count: int) -> list[Point]:

@@ -9,11 +9,18 @@ onUse("data-api", (control) =>
   attempt(control, async () => {
     const { api, body, done } = control.dataset;
     const isForm = control instanceof HTMLFormElement;
-    const answer = await call(api, isForm ? fieldsOf(control) : body && JSON.parse(body));
-    if (isForm) control.reset();
-    await refresh();
+    const given = body && JSON.parse(body);
+    const answer = await call(api, isForm ? { ...given, ...fieldsOf(control) } : given);
     const warnings = isForm && answer?.warnings?.join(" ");
+    if (isForm && !answer?.needs_reading) close(control);
+    await refresh();
     const news = warnings || (done ?? answer?.text);
-    if (news) toast(news);
+    if (news) toast(news, { stays: Boolean(warnings || answer?.needs_reading) });
   }),
 );
+
+function close(form) {
+  form.reset();
+  form.closest("details")?.removeAttribute("open");
+  form.closest(":popover-open")?.hidePopover();
+}

@@ -1,19 +1,24 @@
 // Calls the service as the signed-in user.
 
-const token = document.querySelector("meta[name=csrf]").content;
+export const token = document.querySelector("meta[name=csrf]").content;
 
 /** A failure whose message is for the user to read. */
 export class Problem extends Error {}
 
+/** A problem that is over as soon as the service answers again. */
+export class Unreachable extends Problem {
+  message = "The service cannot be reached. Is it still running?";
+}
+
 /** Sends a body to a route such as "POST /api/rules", and returns the answer. A file goes as it is. */
-export async function call(route, body) {
-  const response = await send(route, body);
-  return response.status === 204 ? null : response.json();
+export async function call(route, body, signal) {
+  const text = await (await send(route, body, signal)).text().catch(unreachable);
+  return text ? JSON.parse(text) : null;
 }
 
 /** Yields the name and data of each event. `EventSource` cannot post. */
-export async function* stream(route, body) {
-  const reader = (await send(route, body)).body.pipeThrough(new TextDecoderStream()).getReader();
+export async function* stream(route, body, signal) {
+  const reader = (await send(route, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
     const { done, value } = await reader.read().catch(unreachable);
@@ -28,13 +33,14 @@ export async function* stream(route, body) {
   }
 }
 
-async function send(route, body) {
+async function send(route, body, signal) {
   const [method, path] = route.split(" ");
   const isFile = body instanceof File;
   const response = await fetch(path, {
     method,
     headers: { "X-CSRF-Token": token, "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
+    signal,
   }).catch(unreachable);
   if (response.ok) return response;
   if (response.status === 401) throw new Problem("You have been signed out. Load the page again to sign in.");
@@ -42,6 +48,6 @@ async function send(route, body) {
   throw new Problem(answer?.error?.message ?? `The service answered with status ${response.status}.`);
 }
 
-function unreachable() {
-  throw new Problem("The service cannot be reached. Is it still running?");
+function unreachable(error) {
+  throw error.name === "AbortError" ? error : new Unreachable();
 }

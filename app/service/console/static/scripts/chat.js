@@ -1,14 +1,21 @@
-// Sends a message and streams its reply. When the turn ends, the server's transcript takes over.
+// The chat's controls: send, try again, regenerate and stop. A message is neither lost nor sent twice.
 
-import { stream } from "./api.js";
+import { encoded, files, setFiles } from "./attachments.js";
+import { attempt, clearProblem, onUse } from "./controls.js";
 import { fill } from "./templates.js";
-import { attempt, fieldsOf, onUse } from "./controls.js";
-import { borrow } from "./regions.js";
+import { isRunning, stop, takeTurn, thread, transcript } from "./turns.js";
 
 const composer = document.getElementById("composer");
-const transcript = document.getElementById("transcript");
-const pen = composer.elements.text;
+const { text: pen, deliberate } = composer.elements;
+const KEY = JSON.stringify([document.getElementById("main").dataset.user, thread]);
 
+// `inDoubt` is the last message sent, until it is known to be stored. It outlasts a reload, as the pen's text does.
+let { written = "", inDoubt = null } = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
+
+pen.value = written || (inDoubt?.text ?? "");
+settleDoubt();
+document.addEventListener("refreshed", settleDoubt);
+addEventListener("pagehide", keep);
 if (matchMedia("(pointer: fine)").matches) pen.focus(); // on a phone, the keyboard would cover the page
 
 pen.addEventListener("keydown", (event) => {
@@ -19,53 +26,81 @@ pen.addEventListener("keydown", (event) => {
 
 composer.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (pen.value.trim()) attempt(composer, send);
+  if ((pen.value.trim() || files.length) && !isRunning()) attempt(composer, send);
+});
+
+onUse("data-stop", async (button) => {
+  await attempt(button, stop);
+  pen.focus();
 });
 
 onUse("data-retry", (button) =>
-  attempt(composer, () => {
-    button.closest("article").remove();
-    return takeTurn({ ...fieldsOf(composer), ...JSON.parse(button.dataset.retry) });
-  }),
+  answerAgain(button, "POST /ui/turn", { thread, ...JSON.parse(button.dataset.retry) }),
 );
 
-async function send() {
-  const message = { ...fieldsOf(composer), episode: newId() };
-  pen.value = "";
-  transcript.querySelector(".empty")?.remove();
-  transcript.append(fill("sent", { text: message.text }));
-  try {
-    await takeTurn(message);
-  } catch (error) {
-    // A stored message can be tried again from the transcript. Any other must not be lost.
-    const isStored = transcript.querySelector(`[data-episode="${message.episode}"]`);
-    if (!isStored) pen.value ||= message.text;
-    throw error;
-  }
-  if (new URLSearchParams(location.search).has("offset")) {
-    location.search = new URLSearchParams({ thread: message.thread });
-  }
+onUse("data-regenerate", (button) =>
+  answerAgain(button, `POST /ui/regenerate?${new URLSearchParams({ episode: button.dataset.regenerate })}`),
+);
+
+function answerAgain(button, route, body) {
+  if (isRunning()) return;
+  attempt(composer, () => {
+    button.closest("article").remove();
+    return takeTurn(route, body).catch(unlessShown);
+  });
 }
 
-function takeTurn(message) {
-  return borrow(transcript, async () => {
-    const draft = transcript.appendChild(fill("draft"));
-    const words = draft.firstElementChild;
-    transcript.parentElement.scrollTop = 0; // it is laid out from the bottom
-    try {
-      for await (const [name, data] of stream(
-        `POST /api/messages/stream?drafts=${transcript.dataset.drafts}`,
-        message,
-      )) {
-        if (name === "token") words.append(data.text);
-        if (name === "revised") words.replaceChildren();
-        if (name === "reply") document.getElementById("spoken").textContent = data.text;
-      }
-    } catch (error) {
-      draft.remove();
-      throw error;
-    }
-  });
+async function send() {
+  const [text, chosen] = [pen.value, files];
+  const episode = (!chosen.length && unfinishedWith(text)) || (inDoubt?.text === text ? inDoubt.episode : newId());
+  const message = { text, thread, episode, deliberate: deliberate.checked };
+  const shown = isStored(episode) ? null : fill("sent", { text: [text, ...chosen.map(({ name }) => name)].join("\n") });
+  inDoubt = { text, episode };
+  pen.value = "";
+  setFiles([]);
+  try {
+    const body = encoded(chosen).then((attachments) => ({ ...message, attachments }));
+    await takeTurn("POST /ui/turn", body, shown);
+    inDoubt = null;
+  } catch (error) {
+    shown?.remove();
+    if (isStored(episode)) return unlessShown(error);
+    pen.value = [text, pen.value].filter(Boolean).join("\n");
+    setFiles([...chosen, ...files]);
+    throw error;
+  }
+  if (new URLSearchParams(location.search).has("offset")) location.search = new URLSearchParams({ thread });
+}
+
+/** A turn that is still running, or that did not finish, has a card of its own, which is kept current. */
+function unlessShown(error) {
+  if (!(transcript.querySelector("[data-retry]") || isRunning())) throw error;
+}
+
+/** The message in doubt may turn out to be stored, as when the service comes back. Then it leaves the pen. */
+function settleDoubt() {
+  if (!inDoubt || transcript.ariaBusy === "true" || !isStored(inDoubt.episode)) return;
+  if (pen.value === inDoubt.text) {
+    pen.value = "";
+    setFiles([]);
+  }
+  clearProblem(composer);
+  inDoubt = null;
+}
+
+function keep() {
+  if (pen.value || inDoubt) sessionStorage.setItem(KEY, JSON.stringify({ written: pen.value, inDoubt }));
+  else sessionStorage.removeItem(KEY);
+}
+
+function isStored(episode) {
+  return Boolean(transcript.querySelector(`[data-episode="${CSS.escape(episode)}"]`));
+}
+
+/** To type the message of an unfinished turn again is to try that turn again. */
+function unfinishedWith(text) {
+  const unfinished = JSON.parse(transcript.querySelector("[data-retry]")?.dataset.retry ?? null);
+  return unfinished?.text.trim() === text.trim() && unfinished.episode;
 }
 
 /** `crypto.randomUUID` is missing where the service is reached over plain HTTP. */

@@ -1,23 +1,57 @@
 // What every form and button does around its request.
 
-import { Problem } from "./api.js";
-import { toast } from "./toasts.js";
+import { Problem, Unreachable } from "./api.js";
+import { onLive } from "./live.js";
+import { refresh } from "./regions.js";
+import { clearStaying, toast } from "./toasts.js";
 
-/** Runs a control's work, once at a time. A problem is shown in the form's alert, or else as a toast. */
+// The second click of a double click may land on whatever the first has put there.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+let untilReachable = [];
+onLive("resumed", () => {
+  for (const shown of untilReachable) shown.hidden = true;
+  untilReachable = [];
+});
+
+/** Runs a control's work, once at a time. Work that is aborted ends quietly. */
 export async function attempt(control, work) {
   if (control.ariaBusy === "true") return;
-  const alert = control.querySelector("[role=alert]");
-  if (alert) alert.hidden = true;
+  clearProblem(control);
+  clearStaying();
   control.ariaBusy = "true";
   try {
     await work();
   } catch (error) {
+    if (error.name === "AbortError") return;
     if (!(error instanceof Problem)) throw error;
-    if (alert) Object.assign(alert, { textContent: error.message, hidden: false });
-    else toast(error.message, { isFailure: true });
+    showProblem(control, error);
+    refresh(); // the page may have been out of date, or another user's
   } finally {
     control.ariaBusy = null;
   }
+}
+
+/** In the form's alert, or else as a toast. */
+export function showProblem(control, problem) {
+  const alert = control.querySelector("[role=alert]");
+  const shown = alert ?? toast(problem.message, { stays: true });
+  if (alert) Object.assign(alert, { textContent: problem.message, hidden: false });
+  untilReachable = untilReachable.filter((other) => other !== shown);
+  if (problem instanceof Unreachable) untilReachable.push(shown);
+}
+
+export function clearProblem(control) {
+  const alert = control.querySelector("[role=alert]");
+  if (alert) alert.hidden = true;
 }
 
 /** A form's fields as the API takes them. Blank ones are left to their defaults. */

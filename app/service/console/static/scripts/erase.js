@@ -10,9 +10,9 @@ const dialog = document.getElementById("erase-dialog");
 onUse("data-erase", (control) =>
   attempt(control, async () => {
     const choice = control instanceof HTMLFormElement ? fieldsOf(control) : JSON.parse(control.dataset.erase);
-    const { route } = control.dataset; // an undo has its own, and takes less than an erasure
-    const rehearsal = route ? call(`${route}?dry_run=true`) : call("POST /api/erase", { ...choice, dry_run: true });
-    const preview = show(await rehearsal, Boolean(route));
+    const { route, question = "Erase this for good?", confirm = "Erase for good" } = control.dataset;
+    const rehearsal = route ? [`${route}?dry_run=true`, choice] : ["POST /api/erase", { ...choice, dry_run: true }];
+    const preview = show(await call(...rehearsal), { question, confirm, evenIfEmpty: Boolean(route) });
     preview.querySelector("[data-slot=confirm]").addEventListener("click", () =>
       attempt(preview, async () => {
         show(await call(route ?? "POST /api/erase", choice));
@@ -23,19 +23,18 @@ onUse("data-erase", (control) =>
   }),
 );
 
-function show({ dry_run: isPreview, counts, preview, unreached }, isUndo = false) {
+function show({ dry_run: isPreview, counts, preview, unreached }, { question, confirm, evenIfEmpty } = {}) {
   const taken = Object.entries(counts).map(([kind, count]) => counted(count, kind));
   const listed = preview.filter(({ kind }, place) => place < PREVIEWED || kind === "fact");
   const cut = preview.length > listed.length ? ` The first ${PREVIEWED} are shown, and every fact.` : "";
-  const canErase = isPreview && (taken.length > 0 || isUndo);
-  const question = isUndo ? "Undo this import?" : "Erase this for good?";
+  const canErase = isPreview && (taken.length > 0 || evenIfEmpty);
   const form = fill("erasure", {
     title: isPreview ? (canErase ? question : "Nothing matches") : "Receipt",
     summary: `${isPreview ? "This would erase" : "Erased"} ${taken.join(", ") || "nothing"}.${cut}`,
     preview: listed.length > 0 && listed.map(({ kind, text }) => fill("doomed", { kind, text: text.slice(0, 300) })),
     unreached: points(unreached),
     leave: canErase ? "Keep it" : "Close",
-    confirm: canErase,
+    confirm: canErase && confirm,
   });
   dialog.replaceChildren(form);
   if (!dialog.open) dialog.showModal();

@@ -1,8 +1,9 @@
 // What every page does once the user is signed in.
 
 import "./actions.js";
+import "./copy.js";
 import "./erase.js";
-import { call } from "./api.js";
+import { call, token } from "./api.js";
 import { attempt } from "./controls.js";
 import { onLive } from "./live.js";
 import { refresh } from "./regions.js";
@@ -12,13 +13,19 @@ const YEAR = 365 * 24 * 3600;
 const opened = new Date(document.getElementById("main").dataset.now);
 const told = new Set();
 
-for (const name of ["state", "end"]) onLive(name, refresh);
+for (const name of ["state", "changed", "end"]) onLive(name, refresh);
+
+// All tabs share one session, so the others look again when this one has a new one.
+const tabs = new BroadcastChannel("wakeful");
+tabs.addEventListener("message", ({ data }) => data !== token && refresh());
+tabs.postMessage(token);
 
 // Each connection begins with all the unseen notices. Those are in the inbox's count already.
 onLive("notice", (notice) => {
   if (new Date(notice.time) < opened || told.has(notice.id)) return;
   told.add(notice.id);
-  toast(`New ${notice.kind}${notice.trust === "untrusted" ? " (untrusted)" : ""}: ${notice.text}`);
+  const kind = `New ${notice.kind}${notice.trust === "untrusted" ? " (untrusted)" : ""}`;
+  toast(notice.kind === "reminder" ? `${kind}: ${notice.text}` : `${kind} in the Inbox.`);
 });
 
 // Switching back to the system's theme means following the system again.
@@ -33,6 +40,8 @@ document.getElementById("theme").addEventListener("click", () => {
 document.getElementById("sign-out").addEventListener("click", ({ currentTarget }) =>
   attempt(currentTarget, async () => {
     await call("POST /ui/sign-out");
+    tabs.postMessage(null);
+    addEventListener("pagehide", () => sessionStorage.clear()); // unsent messages
     location.assign("/ui/sign-in");
   }),
 );

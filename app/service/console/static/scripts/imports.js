@@ -1,13 +1,15 @@
-// Uploads a file, and shows the import's report.
+// Uploads a file, cancels it, and shows the import's report. Its progress comes with the page.
 
 import { call } from "./api.js";
 import { counted, fill, points } from "./templates.js";
-import { attempt, fieldsOf } from "./controls.js";
+import { attempt, fieldsOf, onUse } from "./controls.js";
 import { refresh } from "./regions.js";
 
 const MAX_LINES = 20;
 const MAX_PLACES = 3;
 const form = document.getElementById("upload");
+const outcome = document.getElementById("outcome");
+let sending = null;
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -15,11 +17,37 @@ form.addEventListener("submit", (event) => {
     const [file] = form.elements.file.files;
     const { file: _, ...options } = fieldsOf(form);
     const query = new URLSearchParams({ name: file.name, wording: "console", ...options });
-    const report = await call(`POST /api/imports?${query}`, file);
+    outcome.replaceChildren();
+    sending = { name: file.name, request: new AbortController() };
+    const report = await call(`POST /api/imports?${query}`, file, sending.request.signal);
     // The report comes last, since the form takes no click until the list is refreshed.
     await refresh().finally(() => show(report));
   });
 });
+
+onUse("data-cancel", (button) =>
+  attempt(button, async () => {
+    const { id, name } = JSON.parse(button.dataset.cancel);
+    await call(`DELETE /api/uploads/${id}`);
+    if (sending?.name === name) sending.request.abort();
+    outcome.replaceChildren(fill("cancelled", { name }));
+    await refresh();
+  }),
+);
+
+onUse("data-estimate", (button) =>
+  attempt(button, async () => {
+    const { text, calls } = await call("GET /ui/distil");
+    const shown = fill("estimate", { text, learn: calls > 0 });
+    shown.querySelector("button").addEventListener("click", ({ currentTarget }) =>
+      attempt(currentTarget, async () => {
+        const learned = await call("POST /ui/sleep?imports=true");
+        outcome.replaceChildren(fill("estimate", { text: learned.text, learn: false }));
+      }),
+    );
+    outcome.replaceChildren(shown);
+  }),
+);
 
 function show(report) {
   const [failures, remarks] = [failuresOf(report), remarksOf(report)];
@@ -30,7 +58,7 @@ function show(report) {
     remarked: remarks.length > 0,
     remarks: points(remarks),
   });
-  document.getElementById("outcome").replaceChildren(shown);
+  outcome.replaceChildren(shown);
   // After a failure the file stays chosen, to be sent again with the option that the report asks for.
   if (failures.length > 0) document.getElementById("options").open = true;
   else if (!report.dry_run) form.reset();

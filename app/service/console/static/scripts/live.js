@@ -21,8 +21,8 @@ function disconnect() {
 function connect() {
   disconnect();
   if (document.hidden) return;
-  source = new EventSource("/api/live");
-  for (const name of ["node", "broadcast", "end", "state", "notice"]) {
+  source = new EventSource("/api/live?changes=true");
+  for (const name of ["node", "broadcast", "end", "state", "changed", "notice"]) {
     source.addEventListener(name, ({ data }) =>
       live.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })),
     );
@@ -34,6 +34,7 @@ function connect() {
   });
   source.addEventListener("error", () => {
     disconnect();
+    hasMissed = true;
     retry = setTimeout(reconnect, RETRY);
   });
 }
@@ -46,4 +47,5 @@ async function reconnect() {
 
 document.addEventListener("visibilitychange", connect);
 addEventListener("pagehide", disconnect);
+addEventListener("pageshow", ({ persisted }) => persisted && connect());
 connect();

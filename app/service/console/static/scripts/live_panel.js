@@ -4,9 +4,11 @@ import { fill } from "./templates.js";
 import { light, paced } from "./cycle.js";
 import { onLive } from "./live.js";
 import { refresh } from "./regions.js";
+import { thread as ownThread } from "./turns.js";
 
 const panel = document.getElementById("watch");
 const doing = document.getElementById("doing");
+const plain = JSON.parse(panel.dataset.plain);
 const episodes = new Map(); // several may run at once
 let drawn = null;
 
@@ -25,7 +27,7 @@ function showStored() {
 }
 
 function episodeOf({ episode, thread, kind }) {
-  const name = kind && kind !== "message" ? "Background" : thread;
+  const name = kind && kind !== "message" ? "Background" : thread === ownThread ? "" : "Another thread";
   if (!episodes.has(episode)) episodes.set(episode, { name, path: [], entries: [] });
   return episodes.get(episode);
 }
@@ -33,7 +35,7 @@ function episodeOf({ episode, thread, kind }) {
 function enter(event) {
   const episode = episodeOf(event);
   episode.path.push(event.node);
-  draw(episode, `${event.node}…`, true);
+  draw(episode, `${plain[event.node]}…`, true);
 }
 
 function broadcast(event) {
@@ -44,7 +46,7 @@ function broadcast(event) {
 
 function end(event) {
   const isHeld = event.stop_reason === "awaiting_approval";
-  draw(episodeOf(event), event.stop_reason?.replaceAll("_", " ") ?? "running", isHeld);
+  draw(episodeOf(event), plain[event.stop_reason] ?? event.stop_reason?.replaceAll("_", " ") ?? "running", isHeld);
   if (!isHeld) episodes.delete(event.episode);
 }
 
@@ -63,5 +65,6 @@ function drawWorkspace(entries) {
 
 function row({ bid: { text, specialist, trust }, score, reason }) {
   const untrusted = trust === "untrusted";
-  return fill("bid", { text, specialist, untrusted, reason, strength: score, score: score.toFixed(2) });
+  const words = { specialist: plain[specialist] ?? specialist, reason: plain[reason] ?? reason };
+  return fill("bid", { text, untrusted, ...words, strength: score, score: score.toFixed(2) });
 }

@@ -1,37 +1,47 @@
-// Keeps a page current: it is fetched again, and each element with `data-region` that changed is replaced.
+// Keeps a page current: it is fetched again, and each element with `data-region` is patched.
 // So the server's templates are the only place where a list is rendered.
 
-const regions = [...document.querySelectorAll("[data-region]")];
-const served = new Map(regions.map((region) => [region, region.outerHTML]));
-const address = document.querySelector("main [data-region]") ? location.href : "/ui/frame";
+import { token } from "./api.js";
+import { patch, remember } from "./patch.js";
+
+const regions = [...document.querySelectorAll("[data-region]:not([data-region] *)")];
+const address = document.querySelector("main [data-region]:not(#problems)") ? location.href : "/ui/frame";
 const PAUSE = 250; // a busy mind must not spend the user's requests for the minute
+const DOUBLE_CLICK = 450;
 
 let rested = Promise.resolve();
 let waiting = null;
+let pressed = -DOUBLE_CLICK;
 
-/** Calls that come while one is under way share the next. */
+regions.forEach(remember);
+document.addEventListener("pointerdown", ({ target, timeStamp }) => {
+  if (target.closest("[data-region] button")) pressed = timeStamp;
+});
+
+/** Calls that come while one is under way share the next. The document then gets a "refreshed" event. */
 export function refresh() {
   if (!waiting) {
     waiting = rested.then(() => {
       waiting = null;
       return load();
     });
-    rested = waiting.then(() => new Promise((resolve) => setTimeout(resolve, PAUSE)));
+    rested = waiting.then(() => sleep(PAUSE));
   }
   return waiting;
 }
 
-/** Lets a script write in a region. Refreshes leave it alone until the work ends, and then replace it. */
+/** Lets a script write in a region. Refreshes leave it alone until the work ends, and then patch it. */
 export async function borrow(region, work) {
   region.ariaBusy = "true";
   try {
     await work();
   } finally {
     region.ariaBusy = null;
-    served.delete(region);
     await refresh();
   }
 }
+
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 async function load() {
   let response, html;
@@ -43,20 +53,18 @@ async function load() {
   }
   if (response.redirected) return location.assign(response.url); // signed out
   const page = new DOMParser().parseFromString(html, "text/html");
+  if ((page.querySelector("meta[name=csrf]")?.content ?? token) !== token) return followSignIn(page);
+  await sleep(pressed + DOUBLE_CLICK - performance.now()); // or another row would slide under a second click
   for (const region of regions) {
     const fresh = page.getElementById(region.id);
-    if (fresh && region.ariaBusy !== "true" && fresh.outerHTML !== served.get(region)) replace(region, fresh);
+    if (fresh && region.ariaBusy !== "true") patch(region, fresh);
   }
+  document.dispatchEvent(new Event("refreshed"));
 }
 
-function replace(region, fresh) {
-  const controls = () => [...region.querySelectorAll("a, button")];
-  const focused = region.contains(document.activeElement) ? document.activeElement : null;
-  served.set(region, fresh.outerHTML);
-  Object.assign(region.dataset, fresh.dataset);
-  region.replaceChildren(...fresh.childNodes);
-  if (!focused) return;
-  // Never a neighbour: a second Enter would approve or remove something else.
-  region.tabIndex = -1;
-  (controls().find((control) => control.isEqualNode(focused)) ?? region).focus({ preventScroll: true });
+/** Someone has signed in in another tab. If it is another user, the thread or search in the address is not theirs. */
+function followSignIn(page) {
+  const userOf = (shown) => shown.getElementById("main")?.dataset.user;
+  if (userOf(page) === userOf(document)) location.reload();
+  else location.replace(document.querySelector("#side [aria-current]")?.href ?? "/ui");
 }

@@ -1,12 +1,14 @@
 // Shows a trace's path on the diagram, and replays it on request.
 
+import { onUse } from "./controls.js";
 import { light, paced } from "./cycle.js";
 
-const button = document.getElementById("replay");
-const path = button?.dataset.path.split(" ") ?? [];
+const pathOf = () => document.getElementById("replay")?.dataset.path.split(" ") ?? [];
 
-light(path);
-button?.addEventListener("click", () => {
+light(pathOf());
+document.addEventListener("refreshed", () => paced(() => light(pathOf())));
+onUse("data-path", () => {
+  const path = pathOf();
   path.forEach((_, step) => paced(() => light(path.slice(0, step + 1), { running: true })));
   paced(() => light(path));
 });

@@ -1,48 +1,19 @@
-"""The Observatory in Chromium. Whatever the browser complains of, such as a breach of the CSP, fails the test."""
+"""The Observatory in Chromium."""
 
-import os
 import re
 import threading
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
-from support.browser import CHROMIUM, chromium, say, signed_in, visit
+from support.browser import HTML, expect_refusal, press, say, visit
 from support.exports import write, zipped
 from support.lives import sql
 from support.processes import wait_for
 from support.saying import values
 from wakeful.testing import call
 
-HTML = '"></textarea></title><img src=x onerror=alert(1)><i id=planted>'
 LONG = "x" * 600 + "窑" * 100
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH.")
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def page(browser, service):
-    with signed_in(browser, service, reduced_motion="reduce") as opened:
-        yield opened
-        assert opened.errors == []
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def expect_refusal(page, status):
-    """Chromium reports each refused request as an error."""
-    wait_for(lambda: page.title() and page.errors)
-    assert f"status of {status}" in page.errors.pop()
 
 
 def test_signing_out_and_in_again(page, mind):
@@ -66,18 +37,18 @@ def test_a_turn_lights_the_cycle_fills_the_workspace_and_shows_why(page, mind, m
     seen = threading.Event()
     model.script(lambda _: seen.wait(30) and "- Biscuit", "Biscuit, of course.")
     say(page, "What is my dog called?")
-    expect(page.locator(".cycle .running")).to_have_text("act")
+    expect(page.locator(".cycle .running text")).to_have_text("act")
     expect(page.locator("#workspace .won")).to_contain_text("My dog is called Biscuit")
     seen.set()
-    expect(page.locator("#doing")).to_have_text("main · answered")
+    expect(page.locator("#doing")).to_have_text("answered")
     lit = ["sense", "appraise", "attend", "act", "reflect", "validate", "consolidate"]
-    expect(page.locator("[data-node].lit")).to_have_text(lit)
+    expect(page.locator("[data-node].lit text")).to_have_text(lit)
     expect(page.locator("#transcript .said")).to_have_text(["What is my dog called?", "Biscuit, of course."])
 
     page.get_by_role("link", name="Why this answer").click()
     expect(page.locator("section", has_text="Sources")).to_contain_text("My dog is called Biscuit")
     expect(page.locator("blockquote", has_text="Draft 1, sent back")).to_contain_text("it has bullet points")
-    expect(page.locator("[data-node].lit")).to_have_text(lit)
+    expect(page.locator("[data-node].lit text")).to_have_text(lit)
     sent = [message.text for message in model.prompts[-1]]
     assert page.locator("details[open] > ol > li > pre").all_text_contents()[:-1] == sent
 
@@ -85,7 +56,7 @@ def test_a_turn_lights_the_cycle_fills_the_workspace_and_shows_why(page, mind, m
 def test_a_failed_turn_can_be_tried_again(page, mind, model):
     model.script(RuntimeError("The provider is down"))
     say(page, "Are you there?")
-    expect(page.locator("#composer [role=alert]")).to_contain_text("The provider is down")
+    expect(page.locator("#transcript")).to_contain_text("The provider is down")
     model.script("Here.")
     press(page, "Try again")
     expect(page.get_by_role("link", name="Why this answer")).to_be_visible()
@@ -94,7 +65,7 @@ def test_a_failed_turn_can_be_tried_again(page, mind, model):
 
 
 def test_a_message_that_was_not_stored_goes_back_into_the_pen(page):
-    page.route("**/api/messages/stream*", lambda route: route.abort())
+    page.route("**/ui/turn", lambda route: route.abort())
     say(page, "Do not lose this")
     expect(page.locator("#composer [role=alert]")).to_contain_text("cannot be reached")
     expect(page.get_by_label("Message", exact=True)).to_have_value("Do not lose this")
@@ -160,7 +131,7 @@ def test_a_file_is_imported_and_the_import_undone(page, mind):
     press(page, "Import")
     expect(page.locator("#outcome")).to_contain_text("Added 1 record")
     press(page, "Undo import…")
-    press(page, "Erase for good")
+    press(page, "Undo import")
     press(page, "Close")
     expect(page.locator("main")).to_contain_text("Nothing has been imported")
     assert mind.memory.recall("hot") == []
@@ -208,7 +179,7 @@ def test_a_refused_form_says_why_and_a_timer_becomes_a_notice(page, mind, clock)
     expect(page.locator("main [role=alert]")).to_contain_text("Say when")
     expect_refusal(page, 422)
     page.get_by_label("When").fill("in 2 hours")
-    page.get_by_label("Every").fill("2 days")
+    page.get_by_label("Then every").fill("2 days")
     press(page, "Set timer")
     expect(page.locator("#list")).to_contain_text("every 2 days")
 
@@ -238,7 +209,7 @@ def test_a_hidden_tab_lets_its_stream_go_and_catches_up(page, service, mind):
     mind.ask("Said while it was hidden")
     page.evaluate(turn, False)
     expect(page.locator("#transcript")).to_contain_text("Said while it was hidden")
-    expect(page.locator("#doing")).to_have_text("main · answered")
+    expect(page.locator("#doing")).to_have_text("answered")
 
 
 def test_the_chosen_theme_outlasts_the_page(page):
@@ -254,6 +225,9 @@ def test_html_stays_text_and_long_words_fit_a_phone_on_every_page(page, mind, mo
     mind.facts.set(name, name, text)
     mind.goals.add(text)
     mind.rules.add(text)
+    mind.tasks.add(text)
+    mind.timers.add(text, "in 9 days", run=True)
+    mind.facts.set("user", name, text)
     mind.timers.add(text, every="1 hour")
     mind.runtime.stores(mind.user).thoughts.add("risk", text, 0.9, [], to_tell=False)
     clock.advance(hours=1)
@@ -263,13 +237,14 @@ def test_html_stays_text_and_long_words_fit_a_phone_on_every_page(page, mind, mo
     mind.ask("Once more, Heron", name)
     page.set_viewport_size({"width": 360, "height": 740})
     query = urlencode({"query": HTML, "thread": name, "episode": episode, "subject": name, "attribute": name})
-    paths = "/threads /inbox /approvals /memory /facts /fact /goals /timers /rules /episodes /trace /tools /state /"
+    paths = "/threads /inbox /approvals /memory /facts /fact /profile /goals /timers /tasks /jobs /rules /episodes"
+    paths += " /trace /tools /state /"
     for address in [*(f"/ui{path}?{query}" for path in paths.split()), f"/ui/entities?{urlencode({'name': HTML})}"]:
         page.goto(address)
         expect(page.locator("main")).to_contain_text(HTML[:50])
         assert page.locator("#planted, img[src=x]").count() == 0, address
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
-    press(page, "Erase…")
+    press(page, "Erase this name…")
     expect(page.get_by_role("dialog")).to_contain_text(HTML)
 
     visit(page, "/ui")

@@ -1,4 +1,4 @@
-"""The Observatory's pages as the server sends them. test_console_in_a_browser.py uses them."""
+"""The Observatory's pages as the server sends them."""
 
 import html
 import re
@@ -6,15 +6,17 @@ from itertools import combinations
 from math import dist
 
 import networkx as nx
-import pytest
 
+from support.browser import PAGES
 from support.lives import live
 from wakeful import create_graph
 from wakeful.app.service.console.charts.cycle import CYCLE
 from wakeful.app.service.console.charts.entity_graph import MAX_NODES, lay_out
-from wakeful.app.service.console.pages import router
+from wakeful.app.service.console.wording import NODES, PLAIN, SIGNALS
+from wakeful.cognition.ranking import coverage, scores
+from wakeful.graphs.specialists.registry import builtin_specialists
+from wakeful.testing import call
 
-PAGES = [route.path for route in router.routes]
 ODD = ["", "\x00", "-1", "9" * 30, "99999999", "0001-01-01", '"*( OR %_', "窑" * 300]
 
 
@@ -33,7 +35,13 @@ def test_no_query_string_breaks_a_page(serve, open_mind, make_sender, model, clo
     options = {"heartbeat": {"seconds": 3600}, "service": {"requests_per_minute": 10_000}}
     mind = live(open_mind(embedder="none", tools=[make_sender(approval=True)], **options), model, clock)
     api = serve(mind).client()
-    sound = {"query": "kiln", "subject": "stand-up", "attribute": "room", "episode": mind.trace().episode}
+    sound = {
+        "query": "kiln",
+        "subject": "stand-up",
+        "attribute": "room",
+        "episode": mind.trace().episode,
+        "record": "m1",
+    }
     read = {
         "/ui": "thread offset limit",
         "/ui/trace": "episode",
@@ -41,7 +49,9 @@ def test_no_query_string_breaks_a_page(serve, open_mind, make_sender, model, clo
         "/ui/memory": "query trust since until offset",
         "/ui/facts": "query past",
         "/ui/fact": "subject attribute offset",
-        "/ui/entities": "name",
+        "/ui/entities": "name beside",
+        "/ui/episodes": "query offset",
+        "/ui/record": "record",
     }
     for page in PAGES:
         assert api.get(page, params=sound).status_code == 200, page
@@ -78,7 +88,7 @@ def test_a_hit_shows_what_each_signal_gave(mind, api):
     hit = mind.memory.recall("kiln")[0]
     shown = words(api.get("/ui/memory", params={"query": "kiln", "since": "", "trust": ""}))
     assert f"Score {hit.score:.2f}" in shown
-    assert [name for name, part in hit.why.items() if part and f"{name} {part:+.2f}" not in shown] == []
+    assert [name for name, part in hit.why.items() if part and f"{SIGNALS[name]} {part:+.2f}" not in shown] == []
 
 
 def test_every_kind_of_episode_has_a_page(mind, model, clock, serve):
@@ -115,7 +125,7 @@ def test_a_pruned_trace_still_shows_what_was_said(mind, model, clock, serve):
     api = serve(mind).client()
     shown = words(api.get("/ui/trace", params={"episode": episode}))
     assert ("was pruned" in shown, "When does the kiln fire? On Tuesdays." in shown) == (True, True)
-    assert "On Tuesdays. Why this answer" in words(api.get("/ui"))
+    assert "On Tuesdays. Copy Regenerate Why this answer" in words(api.get("/ui"))
 
 
 def test_spending_and_self_state_are_plotted(mind, clock, api):
@@ -139,10 +149,26 @@ def test_a_crowded_graph_is_cut_down_and_its_names_kept_apart():
     assert min(dist(one[:2], other[:2]) for one, other in combinations(layout.nodes.values(), 2)) > 8
 
 
-@pytest.mark.parametrize(("rule", "drafts"), [("Never use bullet points", "true"), ('Never say "heron"', "false")])
-def test_drafts_are_not_streamed_while_a_rule_forbids_some_content(mind, api, rule, drafts):
-    mind.rules.add(rule)
-    assert f'data-drafts="{drafts}"' in api.get("/ui").text
+def test_no_draft_is_streamed_that_a_rule_forbids(mind, model, api):
+    mind.rules.add('Never say "heron"')
+    model.script("It is a heron.", "It is a bird.")
+    streamed = api.post("/ui/turn", json={"text": "What is that?"}).text
+    assert ("heron" in streamed, "It is a bird." in streamed) == (False, True)
+
+
+def test_a_notice_names_the_page_where_it_would_name_a_command(mind, model, api):
+    model.script(call("send", to="bo"))
+    mind.goals.add("Greet Bo")
+    mind.tick()
+    assert "see `wakeful approvals`" in mind.notices.list()[0].text
+    assert ["see the Approvals page" in words(api.get(page)) for page in ("/ui", "/ui/inbox")] == [True, True]
+
+
+def test_every_signal_specialist_and_node_has_plain_words(mind):
+    specialists = {each.__name__ for each in builtin_specialists(mind.runtime.settings)}
+    assert {*scores.SIGNALS, *scores.THEMES, *coverage.WEIGHTS} <= SIGNALS.keys()
+    assert specialists <= PLAIN.keys()
+    assert CYCLE.boxes.keys() == NODES.keys()
 
 
 def test_with_no_model_the_chat_says_how_to_set_one(serve, open_mind, api):

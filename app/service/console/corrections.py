@@ -1,0 +1,53 @@
+"""Changes a fact, and says what came of it. A stored change need not change what holds now."""
+
+from datetime import datetime
+
+from wakeful.app.mind import Mind
+from wakeful.app.service.console.filters import day
+from wakeful.app.service.routes.facts import FactChange, Topic, change_fact
+from wakeful.cognition.types.errors import InvalidInput
+from wakeful.cognition.types.facts import Fact, value_key
+
+_TO_REPLACE = "To change it from now on, leave the date empty."
+
+
+def correct(change: FactChange, mind: Mind) -> tuple[bool, str]:
+    """Whether what holds now is what was asked for, and a sentence that says what does."""
+    wanted, before = value_key(str(change.value)), mind.facts.history(change.subject, change.attribute)
+    if change.change == "end" and not any(change.value is None or value_key(f.value) == wanted for f in before):
+        raise InvalidInput(f"“{change.value}” has never been its value, so nothing was changed.")
+    current = change_fact(change, mind)
+    history, now = mind.facts.history(change.subject, change.attribute), mind.runtime.now(mind.user)
+    if change.change == "end":
+        return _after_ending([fact for fact in current if change.value is None or value_key(fact.value) == wanted])
+    known = {source for fact in before for source in fact.sources}
+    return _after_stating(next((fact for fact in history if set(fact.sources) - known), None), current, now)
+
+
+def undo(topic: Topic, mind: Mind) -> str:
+    return f"Undone. It is now {_listed(mind.facts.undo(topic.subject, topic.attribute))}."
+
+
+def _listed(facts: list[Fact]) -> str:
+    return " and ".join(f"“{fact.value}”" for fact in facts) or "unknown"
+
+
+def _after_ending(still_holding: list[Fact]) -> tuple[bool, str]:
+    for fact in still_holding:
+        if fact.until:
+            return False, f"“{fact.value}” holds until {day(fact.until)}."
+        return False, f"“{fact.value}” still holds, since it began after that date, on {day(fact.since)}. {_TO_REPLACE}"
+    return True, "That no longer holds."
+
+
+def _after_stating(stated: Fact | None, current: list[Fact], now: datetime) -> tuple[bool, str]:
+    holding = _listed(current)
+    if not stated or stated.holds(now):
+        return True, f"It is now {holding}."
+    if stated.disputed:
+        reason = f"“{stated.value}” is marked as disputed, because another value has the same date"
+    elif stated.until and stated.until <= now:
+        reason = f"“{stated.value}” is stored for {day(stated.since)} to {day(stated.until)}, when a later change came"
+    else:
+        return False, f"It will be “{stated.value}” from {day(stated.since)}. Until then it is {holding}."
+    return False, f"It is still {holding}: {reason}. {_TO_REPLACE}"

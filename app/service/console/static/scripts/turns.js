@@ -1,0 +1,51 @@
+// Streams one turn into the transcript, and stops it. When it ends, the server's transcript takes over.
+
+import { call, stream, Unreachable } from "./api.js";
+import { toTheEnd } from "./follow.js";
+import { patch } from "./patch.js";
+import { borrow, refresh, sleep } from "./regions.js";
+import { fill } from "./templates.js";
+
+export const transcript = document.getElementById("transcript");
+export const thread = JSON.parse(transcript.dataset.thread);
+let streaming = null;
+
+/** Whether a turn is running on this thread, whoever began it. */
+export const isRunning = () => Boolean(transcript.querySelector(".draft"));
+
+/** `shown` stands in for the user's message until the server's transcript has it. */
+export function takeTurn(route, body, shown) {
+  return borrow(transcript, async () => {
+    const draft = fill("draft");
+    transcript.querySelector(".empty")?.remove();
+    transcript.append(...[shown, draft].filter(Boolean));
+    toTheEnd();
+    streaming = new AbortController();
+    try {
+      await read(stream(route, await body, streaming.signal), draft.querySelector(".said"));
+    } catch (error) {
+      if (error.name === "AbortError") return;
+      draft.remove();
+      throw error;
+    } finally {
+      streaming = null;
+    }
+  });
+}
+
+async function read(events, words) {
+  for await (const [name, data] of events) {
+    if (name === "reply") return void (document.getElementById("spoken").textContent = data.text);
+    patch(words, new DOMParser().parseFromString(data.html, "text/html").body);
+  }
+  throw new Unreachable();
+}
+
+/** A message that has only just been sent may have no episode to cancel yet. */
+export async function stop() {
+  const cancel = () => call(`POST /api/cancel?${new URLSearchParams({ thread })}`);
+  const turn = streaming;
+  while (!(await cancel()).length && turn && turn === streaming) await sleep(200);
+  turn?.abort(); // a tool that is running is left to end by itself
+  await refresh();
+}

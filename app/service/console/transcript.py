@@ -1,0 +1,78 @@
+"""Gathers what the chat shows of each message: its attachments, its reply's account, or why it has no reply."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from wakeful.app.service.console.activity import Activity, activities
+from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.records import CONVERSATION, Record
+from wakeful.cognition.types.replies import Reply
+from wakeful.cognition.types.trace import Trace
+from wakeful.cognition.types.trust import ASSISTANT
+from wakeful.graphs.llm.messages import CUT_OFF
+from wakeful.memory.home import Stores
+from wakeful.memory.stores.episodes import Episodes, StoredEpisode
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Stands where a reply would."""
+
+    episode: str
+    reason: Activity | Literal["cancelled", "superseded"]
+    error: str | None
+    begun: str
+    """What the user had read of the answer when they stopped it."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    record: Record
+    attachments: Sequence[Record]
+    pictured: set[str]
+    """The ids of the attachments that are pictures."""
+    reply: Reply | None
+    gap: Gap | None
+
+    @property
+    def was_cut_off(self) -> bool:
+        return bool(self.reply and CUT_OFF in self.reply.warnings)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for warning in self.reply.warnings if warning != CUT_OFF] if self.reply else []
+
+
+def transcript(records: Sequence[Record], stores: Stores) -> list[Entry]:
+    messages = [record for record in records if record.speaker != ASSISTANT]
+    attached = stores.attachments.of(messages)
+    pictured = stores.attachments.with_pictures([each.id for files in attached.values() for each in files])
+    tries = stores.episodes.on_the_messages_of([record.episode for record in messages if record.episode])
+    doing = {episode.id: activity for episode, activity in activities(stores)}
+
+    def entry(record: Record) -> Entry:
+        is_reply = record.speaker == ASSISTANT and record.source == CONVERSATION
+        reply = stores.episodes.reply(record.episode) if is_reply and record.episode else None
+        gap = _gap([each for each in tries if each.message == record.id], doing, stores.episodes)
+        return Entry(record, attached.get(record.id, []), pictured, reply, gap)
+
+    return [*map(entry, records)]
+
+
+def _gap(tries: Sequence[StoredEpisode], doing: dict[str, Activity], episodes: Episodes) -> Gap | None:
+    """`tries` are the episodes on one message, oldest first."""
+    if not tries or (tries[-1].id not in doing and any(each.outcome != "cancelled" for each in tries)):
+        return None
+    last = tries[-1].id
+    trace: Trace | None = None
+    with suppress(NotFound):
+        trace = episodes.trace(last)
+    was_superseded = trace and trace.stop_reason == "superseded"
+    return Gap(
+        episode=last,
+        reason=doing.get(last) or ("superseded" if was_superseded else "cancelled"),
+        error=trace.error if trace else None,
+        begun=trace.calls[-1].unfinished if trace and trace.calls else "",
+    )

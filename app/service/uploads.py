@@ -1,0 +1,137 @@
+"""The files that are being uploaded and imported. One that is interrupted in any way leaves nothing behind."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from wakeful.app.mind import Mind
+from wakeful.cognition.types.errors import NotFound, StoreError, WakefulError
+from wakeful.cognition.types.frozen import Frozen
+from wakeful.memory.db.scope import new_id
+from wakeful.memory.importers.report import Import, ImportProgress, ImportReport
+
+_OWNER = ".user"
+"""The file that says whose upload a folder holds. No upload's name begins with a dot."""
+
+
+class Cancelled(WakefulError):
+    """An upload was cancelled."""
+
+
+class RunningImport(Frozen):
+    id: str
+    name: str
+    stage: Literal["uploading", "storing", "embedding", "cancelling"]
+    done: int
+    total: int
+    """In bytes, and while embedding in records. It is 0 if it is not known."""
+
+    def has_made(self, made: Import) -> bool:
+        return _is_from(self.id, made)
+
+
+@dataclass
+class Upload:
+    mind: Mind
+    path: Path
+    progress: RunningImport
+    lock: FileLock
+    """Held until its folder is gone. If it is free before that, the process has died."""
+    stopping: threading.Event
+    is_cancelled: bool = False
+
+    def advance(self, stage: str, done: int, total: int) -> None:
+        self._check()
+        if self.stopping.is_set():
+            raise WakefulError("The service is stopping, so nothing of the import is kept. Send the file again.")
+        self.progress = self.progress.model_copy(update={"stage": stage, "done": done, "total": total})
+
+    def read(self, **options: Any) -> ImportReport:
+        def tell(progress: ImportProgress) -> None:
+            self.advance(progress.stage, progress.done, progress.total)
+
+        report = self.mind.imports.add(self.path, progress=tell, **options)
+        self._check()
+        return report
+
+    def _check(self) -> None:
+        if self.is_cancelled:
+            raise Cancelled("The import was cancelled, and nothing of it is kept.")
+
+
+class Uploads:
+    """Each upload has a folder under `uploads` in the home."""
+
+    def __init__(self, mind: Mind, stopping: threading.Event) -> None:
+        self._mind = mind
+        self._stopping = stopping
+        self._parent = mind.home / "uploads"
+        self._running: dict[str, Upload] = {}
+
+    def begin(self, mind: Mind, name: str) -> Upload:
+        """The caller must `end` it."""
+        id_ = new_id()
+        lock, folder = self._lock(id_), self._parent / id_
+        with keeping_the_upload():
+            lock.acquire()
+            folder.mkdir()
+            (folder / _OWNER).write_text(mind.user, encoding="utf-8")
+        progress = RunningImport(id=id_, name=name, stage="uploading", done=0, total=0)
+        upload = self._running[id_] = Upload(mind, folder / name, progress, lock, self._stopping)
+        return upload
+
+    def end(self, upload: Upload) -> None:
+        """Delete its file, and undo its import unless that was finished."""
+        try:
+            self._clear(upload.progress.id, upload.mind, upload.lock, finished_too=upload.is_cancelled)
+        finally:
+            del self._running[upload.progress.id]
+
+    def running(self, user: str) -> list[RunningImport]:
+        own = [upload for upload in [*self._running.values()] if upload.mind.user == user]
+        return [u.progress.model_copy(update={"stage": "cancelling"}) if u.is_cancelled else u.progress for u in own]
+
+    def cancel(self, user: str, id_: str) -> None:
+        if not (upload := self._running.get(id_)) or upload.mind.user != user:
+            raise NotFound("That import is not running any more. If it has finished, it can be undone.")
+        upload.is_cancelled = True
+
+    def clear_abandoned(self) -> None:
+        """Clear away the uploads of a process that was killed."""
+        for owner in self._parent.glob(f"*/{_OWNER}"):
+            id_, lock = owner.parent.name, self._lock(owner.parent.name)
+            with suppress(Timeout, FileNotFoundError):  # another replica has it, or has just ended it
+                lock.acquire(blocking=False)
+                self._clear(id_, self._mind.for_user(owner.read_text(encoding="utf-8")), lock)
+
+    def _lock(self, id_: str) -> FileLock:
+        return FileLock(self._parent / f"{id_}.lock", thread_local=False)
+
+    def _clear(self, id_: str, mind: Mind, lock: FileLock, *, finished_too: bool = False) -> None:
+        """The folder goes last, so that if the undo fails, the next start tries it again."""
+        try:
+            for made in mind.imports.list():
+                if _is_from(id_, made) and (finished_too or not made.finished):
+                    mind.imports.undo(made.id)
+            shutil.rmtree(self._parent / id_)
+        finally:
+            lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
+
+
+@contextmanager
+def keeping_the_upload() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"Cannot keep the upload: {error.strerror}.") from error
+
+
+def _is_from(upload: str, made: Import) -> bool:
+    return any(Path(path).parent.name == upload for path in made.paths)
