@@ -126,6 +126,8 @@ def _break_off(state: State, deps: Dependencies, error: BaseException) -> None:
 
 def _keep_trace(state: State, deps: Dependencies) -> None:
     """A model call is in the trace before it is sent, so that a cancel or a crash cannot hide its cost."""
+    if (stored := deps.stores.episodes.get(state.episode)) is None or stored.finished:
+        raise Stopped  # which also takes the call's reservation back
     deps.stores.episodes.save_trace(_trace_so_far(state, deps), state.shown)
 
 

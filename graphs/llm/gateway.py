@@ -162,8 +162,6 @@ class Gateway:
         self, route: Route, request: Request, output: int, budget: Budget, log: Log, audience: Audience | None
     ) -> MeteredCall:
         messages = request.messages(mark_cache=type(route.model).__name__ == "ChatAnthropic")
-        if self.stop:
-            self.stop.check()
         with metered(route, request, messages, output, budget, log, self.keep_log) as call:
             limited, timeout = route.limited(call.output_limit), self.settings.timeout
             model = limited.bind_tools(tools_for(limited, request.tools)) if request.tools else limited

@@ -23,11 +23,9 @@ def activities(stores: Stores) -> list[tuple[StoredEpisode, Activity]]:
 
 
 def why_work_waits(mind: Mind, status: Status) -> str | None:
-    """Why background work that is due would not begin now."""
+    """Why no background work begins now, not even a job."""
     if not mind.runtime.has_model:
         return "no model is set"
     if not mind.runtime.settings.heartbeat.enabled:
         return "the setting heartbeat.enabled is off"
-    if status.paused:
-        return "background work is paused"
-    return "see the problem above" if status.problems else None
+    return "background work is paused" if status.paused else None

@@ -2,7 +2,7 @@ import pytest
 
 from support.saying import fact, remembering, values
 from support.servers import contents
-from wakeful import InvalidInput
+from wakeful import InvalidInput, NotFound
 from wakeful.testing import call
 
 pytestmark = pytest.mark.both
@@ -62,3 +62,20 @@ def test_the_preview_of_a_whole_record_names_every_fact_that_would_go(told):
 def test_sentences_are_chosen_only_by_text(mind):
     with pytest.raises(InvalidInput, match="give the text"):
         mind.memory.erase(thread="main", sentences=True)
+
+
+@pytest.mark.both
+def test_forgetting_a_fact_takes_every_value_and_only_its_sentences(mind, model, clock):
+    model.script(remembering(fact("user", "town", "Ulm", "I live in Ulm"), fact("user", "diet", "vegan", "I am vegan")))
+    mind.ask("I live in Ulm. I am vegan.")
+    for town in ("Bonn", "Jena"):
+        clock.advance(days=1)
+        mind.facts.set("user", "town", town)
+    mind.facts.undo("user", "town")
+    assert mind.facts.forget("me", "town", dry_run=True).counts["fact"] == 3
+    assert len(mind.facts.history()) == 3
+    mind.facts.forget("me", "town")
+    assert [str(each) for each in mind.facts.history()] == ["user, diet: vegan"]
+    assert mind.memory.history()[0].text == "I am vegan."
+    with pytest.raises(NotFound):
+        mind.facts.forget("me", "town")

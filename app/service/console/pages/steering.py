@@ -64,14 +64,14 @@ def goals(mind: Caller, frame: Frame, paging: Paging, ended: bool = False) -> Re
     projects = defaultdict(list)
     for project in mind.goals.projects():
         projects[project.goal].append(project)
-    is_on = mind.runtime.settings.goals.enabled
+    wait = why_work_waits(mind, frame.status) or ("see the problem above" if frame.status.problems else None)
     return frame.show(
         "goals.html",
         page=paging.of(mind.goals.list(ended=ended)),
         projects=projects,
         ended=ended,
         activity={episode.goal: doing for episode, doing in activities(mind.runtime.stores(mind.user))},
-        wait=why_work_waits(mind, frame.status) if is_on else "the setting goals.enabled is off",
+        wait=wait if mind.runtime.settings.goals.enabled else "the setting goals.enabled is off",
     )
 
 
