@@ -63,6 +63,15 @@ def test_a_reply_is_markdown_as_it_comes_and_what_was_read_outlasts_a_stop(dicta
     expect(page.get_by_role("button", name="Send")).to_be_visible()
 
 
+def test_a_message_that_is_sent_during_a_reply_waits_for_its_end(dictated):
+    page, model = dictated
+    say(page, "One")
+    say(page, "Two")
+    expect(page.get_by_text("This will be sent when the reply ends.")).to_be_visible()
+    model.write("First.", None, "Second.", None)
+    expect(page.locator("#transcript .said")).to_have_text(["One", "First.", "Two", "Second."])
+
+
 def test_code_and_tables_are_rendered_and_copied(page, model):
     reply = "Run this:\n\n```sh\necho '<hot>'\n```\n\n| cone | °C |\n|---|--:|\n| 6 | 1222 |\n\nSee notes.md"
     model.script(reply)

@@ -3,7 +3,9 @@
 export const token = document.querySelector("meta[name=csrf]").content;
 
 /** A failure whose message is for the user to read. */
-export class Problem extends Error {}
+export class Problem extends Error {
+  episode = null; // the turn that it interrupted
+}
 
 /** A problem that is over as soon as the service answers again. */
 export class Unreachable extends Problem {
@@ -27,7 +29,7 @@ export async function* stream(route, body, signal) {
     rest = events.pop();
     for (const event of events) {
       const [, name, json] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
-      if (name === "error") throw new Problem(JSON.parse(json).error.message);
+      if (name === "error") throw Object.assign(new Problem(), JSON.parse(json).error);
       if (name) yield [name, JSON.parse(json)];
     }
   }

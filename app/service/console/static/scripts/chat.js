@@ -1,12 +1,15 @@
 // The chat's controls: send, try again, regenerate and stop. A message is neither lost nor sent twice.
 
+import { Unreachable } from "./api.js";
 import { encoded, files, setFiles } from "./attachments.js";
 import { attempt, clearProblem, onUse } from "./controls.js";
+import { sleep } from "./regions.js";
 import { fill } from "./templates.js";
 import { isRunning, stop, takeTurn, thread, transcript } from "./turns.js";
 
 const composer = document.getElementById("composer");
 const { text: pen, deliberate } = composer.elements;
+const queued = document.getElementById("queued");
 const KEY = JSON.stringify([document.getElementById("main").dataset.user, thread]);
 
 // `inDoubt` is the last message sent, until it is known to be stored. It outlasts a reload, as the pen's text does.
@@ -24,9 +27,16 @@ pen.addEventListener("keydown", (event) => {
   composer.requestSubmit();
 });
 
-composer.addEventListener("submit", (event) => {
+// A message that is sent during a reply waits for its end. To edit it is to take it back.
+pen.addEventListener("input", () => (queued.hidden = true));
+composer.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if ((pen.value.trim() || files.length) && !isRunning()) attempt(composer, send);
+  if (!(pen.value.trim() || files.length) || !queued.hidden) return;
+  queued.hidden = false;
+  while (!queued.hidden && (isRunning() || composer.ariaBusy === "true")) await sleep(100);
+  if (queued.hidden) return;
+  queued.hidden = true;
+  attempt(composer, send);
 });
 
 onUse("data-stop", async (button) => {
@@ -64,7 +74,7 @@ async function send() {
     inDoubt = null;
   } catch (error) {
     shown?.remove();
-    if (isStored(episode)) return unlessShown(error);
+    if (isStored(episode)) return; // and the transcript says what became of it
     pen.value = [text, pen.value].filter(Boolean).join("\n");
     setFiles([...chosen, ...files]);
     throw error;
@@ -72,9 +82,9 @@ async function send() {
   if (new URLSearchParams(location.search).has("offset")) location.search = new URLSearchParams({ thread });
 }
 
-/** A turn that is still running, or that did not finish, has a card of its own, which is kept current. */
+/** The transcript shows a turn that was interrupted, and unlike the form's alert it is kept current. */
 function unlessShown(error) {
-  if (!(transcript.querySelector("[data-retry]") || isRunning())) throw error;
+  if (!(error.episode || error instanceof Unreachable)) throw error;
 }
 
 /** The message in doubt may turn out to be stored, as when the service comes back. Then it leaves the pen. */
