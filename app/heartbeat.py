@@ -7,6 +7,8 @@ from wakeful.app.addresses import Addresses
 from wakeful.app.runtime import Runtime
 from wakeful.app.sensors import Sensors
 from wakeful.app.turns import Turn, background_arrival, stored_arrival
+from wakeful.cognition.types.episodes import Trigger
+from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring, beat
@@ -40,11 +42,21 @@ def visit(runtime: Runtime, user: str) -> list[Notice]:
 
 def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
     user = deps.user
-    turn = partial(Turn, runtime, user, pausable=True)
+    is_paused = partial(deps.stores.state.is_marked, "paused")
+    turn = partial(Turn, runtime, user, is_paused=is_paused)
+
+    def run_job(trigger: Trigger, episode: str) -> Reply:
+        def is_on_hold() -> bool:
+            return bool((job := deps.stores.timers.find(trigger.job or "")) and job.paused)
+
+        was_on_hold = is_on_hold()  # and yet it was asked to run now
+        stops = partial(turn, is_paused=lambda: is_paused() or (is_on_hold() and not was_on_hold))
+        return stops(background_arrival(trigger, episode), resume=True).ask()
+
     return Wiring(
         start=lambda trigger: turn(background_arrival(trigger)).ask(),
         finish=lambda episode: turn(stored_arrival(episode, deps.stores.episodes), resume=True).ask(),
-        run_job=lambda trigger, episode: turn(background_arrival(trigger, episode), resume=True).ask(),
+        run_job=run_job,
         sleep=lambda: runtime.sleep.invoke({"pausable": True}, context={"user": user}),
         sensors=Sensors(runtime, user).built(),
         notices=Addresses(runtime, user).delivery(),

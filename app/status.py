@@ -52,11 +52,11 @@ def _problems(deps: Dependencies) -> Iterator[str]:
         yield f"The last call to the model {outage.model} failed, on {when:%a at %H:%M}. {outage.remedy}."
     if not deps.has_model:
         return
-    remedy = "until midnight. To go on sooner, raise WAKEFUL_DAILY_TOKENS and start Wakeful again."
+    remedy = "For more before midnight, raise the setting daily_tokens and start Wakeful again."
     if budget.share_left() <= LOW_BUDGET:
-        spent = f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens are spent"
-        yield f"{spent}, so background work has stopped {remedy}"
+        spent = f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens are spent."
+        yield f"{spent} Background work has stopped, and the chat works only while some are left. {remedy}"
     elif budget.is_background_spent():
-        yield f"Background work has spent its share of today's tokens, and has stopped {remedy}"
+        yield f"Background work has spent its share of today's tokens, and has stopped. {remedy}"
     if waits_for_the_user(deps):
         yield "Conflicting facts or failing tools have stopped the work on goals. Send a message to let it go on."

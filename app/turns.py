@@ -1,7 +1,7 @@
 """`Turn`: one run of the cycle for a `Mind`, as a reply or as a stream of tokens, sync or async."""
 
 import queue
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
@@ -72,7 +72,7 @@ def regeneration(episode: str, episodes: Episodes) -> Arrival:
 class Turn:
     """With `resume`, a turn that waits for an approval goes on from its checkpoint, if that approval has an answer.
 
-    `tools` are a client's own, offered in this turn only. A `pausable` turn raises `Paused` if it meets a pause.
+    `tools` are a client's own, offered in this turn only. The turn raises `Paused` when `is_paused` says so.
     """
 
     def __init__(
@@ -82,7 +82,7 @@ class Turn:
         arrival: Arrival,
         *,
         resume: bool = False,
-        pausable: bool = False,
+        is_paused: Callable[[], bool] = lambda: False,
         tools: Sequence[Tool] = (),
     ) -> None:
         self._tools = tools
@@ -90,7 +90,7 @@ class Turn:
         self._user = user
         self._arrival = arrival
         self._resume = resume
-        self._pausable = pausable
+        self._is_paused = is_paused
         self._episode = arrival.regenerate_as or arrival.episode or arrival.message_id
         self._config: RunnableConfig = {"configurable": {"thread_id": checkpoint_thread(user, self._episode)}}
         self._running = RunningTurn(user, self._episode)
@@ -98,7 +98,7 @@ class Turn:
     def ask(self, on_text: Audience | None = None, *, drafts: bool = False) -> Reply:
         """`on_text` gets the checked text as it comes, or with `drafts`, the unchecked."""
         lease = thread_lease(self._user, self._arrival.trigger.thread, new_id())
-        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder, pausable=self._pausable)
+        deps = replace(self._runtime.dependencies(self._user), holder=lease.holder, is_paused=self._is_paused)
         deps = replace(deps, gateway=replace(deps.gateway, stop=self._running.stop))
         if self._tools:
             acting = deps.settings.acting.under_a_host()

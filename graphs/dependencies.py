@@ -38,8 +38,8 @@ class Dependencies:
     reader: Reader | None = None
     holder: str | None = None
     """A `Mind` names the holder of its turn's lease, so that it can release the lease whatever happens."""
-    pausable: bool = False
-    """A heartbeat runs this turn, so a pause stops it."""
+    is_paused: Callable[[], bool] = lambda: False
+    """Whether a heartbeat's turn must stop before its next model call or tool call."""
     choice: UserChoice = None
     """How the adapter that runs the graph names the user."""
 

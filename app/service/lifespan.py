@@ -72,7 +72,10 @@ class Service:
 
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
-        await asyncio.to_thread(self.uploads.clear_abandoned)
+        try:
+            await asyncio.to_thread(self.uploads.clear_abandoned)
+        except (WakefulError, OSError) as error:  # the next start tries again
+            log.warning("An interrupted upload could not be cleared away: %s", error)
         watchers, stop = self.mind.runtime.watchers, threading.Event()
         watchers += self.metrics.watch, self.live.watch
         heartbeat = start(lambda: run_scheduler(self.mind, stop, self._log_notice, self._log_error))

@@ -60,6 +60,13 @@ class Upload:
         self._check()
         return report
 
+    def report_by_notice(self, report: ImportReport) -> None:
+        """For when whoever sent the file has gone."""
+        text = f"The import of {self.progress.name} has ended. Records added: {report.added:,}."
+        if failures := sum(skip.faulty for file in report.files for skip in file.skipped):
+            text += f" Parts that could not be read: {failures:,}. Preview the file again to see which."
+        _tell(self.mind, self.progress.id, text)
+
     def _check(self) -> None:
         if self.is_cancelled:
             raise Cancelled("The import was cancelled, and nothing of it is kept.")
@@ -108,7 +115,13 @@ class Uploads:
             id_, lock = owner.parent.name, self._lock(owner.parent.name)
             with suppress(Timeout, FileNotFoundError):  # another replica has it, or has just ended it
                 lock.acquire(blocking=False)
-                self._clear(id_, self._mind.for_user(owner.read_text(encoding="utf-8")), lock)
+                mind = self._mind.for_user(owner.read_text(encoding="utf-8"))
+                is_finished = any(_is_from(id_, made) and made.finished for made in mind.imports.list())
+                for file in () if is_finished else set(owner.parent.iterdir()) - {owner}:
+                    _tell(
+                        mind, id_, f"The import of {file.name} was interrupted, so none of it is kept. Send it again."
+                    )
+                self._clear(id_, mind, lock)
 
     def _lock(self, id_: str) -> FileLock:
         return FileLock(self._parent / f"{id_}.lock", thread_local=False)
@@ -131,6 +144,10 @@ def keeping_the_upload() -> Iterator[None]:
         yield
     except OSError as error:
         raise StoreError(f"Cannot keep the upload: {error.strerror}.") from error
+
+
+def _tell(mind: Mind, upload: str, text: str) -> None:
+    mind.runtime.stores(mind.user).outbox.post(f"import:{upload}", "message", text, thread=None)
 
 
 def _is_from(upload: str, made: Import) -> bool:

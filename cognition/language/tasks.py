@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from typing import Literal
 
-from wakeful.cognition.language.times import read_schedule
+from wakeful.cognition.language.times import HELP, read_schedule
 from wakeful.cognition.language.words import caseless
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.tasks import END_OF_DAY
@@ -41,6 +41,7 @@ _FORMS = {
     ],
 }
 _DUE = caseless(r"(.+?),? (?:due(?: by)?|by) (.+)")
+_DUE_HELP = 'Write it like "Friday", "tomorrow 9am", "in 2 weeks" or 2027-03-01.'
 _AN_HOUR = caseless(r"\d ?[ap]\.?m\b|\d:\d|\bat \d|noon|midday|night|morning|evening|hours?\b|\bmin|\bhrs?\b|\d[hm]\b")
 
 
@@ -77,7 +78,10 @@ def split_due(text: str, now: datetime) -> tuple[str, str | None]:
 def read_due(text: str, now: datetime) -> datetime:
     """A day with no hour means the end of that day. It may be in the past."""
     has_hour = _AN_HOUR.search(text)
-    schedule = read_schedule(text, now if has_hour else datetime.combine(now.date(), time(), now.tzinfo))
+    try:
+        schedule = read_schedule(text, now if has_hour else datetime.combine(now.date(), time(), now.tzinfo))
+    except InvalidInput as error:  # a task cannot repeat, so it has examples of its own
+        raise InvalidInput(str(error).replace(HELP, _DUE_HELP)) from error
     if schedule.describe() or not schedule.at:
         raise InvalidInput(f"A task has one due date, and {text!r} repeats. Set a reminder for that.")
     return schedule.at if has_hour else datetime.combine(schedule.at.date(), END_OF_DAY, now.tzinfo)

@@ -19,7 +19,7 @@ ZONED = re.compile(
 )
 _IMPLIES_REPEATS = r"nth:.* the month|span:for the next .*days"
 _MAX_CHARACTERS = 300
-_HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
+HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
 
 
 def read_when(text: str, now: datetime) -> Schedule:
@@ -30,7 +30,7 @@ def read_when(text: str, now: datetime) -> Schedule:
 def read_schedule(text: str, now: datetime) -> Schedule:
     """`now` is in the user's zone. A day with no hour means 09:00, and an hour with no day means the next such hour."""
     if len(text) > _MAX_CHARACTERS:
-        raise InvalidInput(f"Cannot read a time of more than {_MAX_CHARACTERS} characters. {_HELP}")
+        raise InvalidInput(f"Cannot read a time of more than {_MAX_CHARACTERS} characters. {HELP}")
     words = text.split()
     if re.match(r"(?i)\d{4}-\d\d-\d\d[t ]\d\d:", said := " ".join(words)):
         with suppress(ValueError):
@@ -41,7 +41,7 @@ def read_schedule(text: str, now: datetime) -> Schedule:
     pieces = find_pieces(words)
     used = {place for piece in pieces for place in range(piece.start, piece.end)}
     if (unused := " ".join(word for place, word in enumerate(words) if place not in used)) or not pieces:
-        raise InvalidInput(f"Cannot read {text!r} as a time{f', because of {unused!r}' if pieces else ''}. {_HELP}")
+        raise InvalidInput(f"Cannot read {text!r} as a time{f', because of {unused!r}' if pieces else ''}. {HELP}")
     try:
         parts = _by_kind(pieces)
         if _repeats(pieces):

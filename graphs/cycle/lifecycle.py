@@ -47,7 +47,7 @@ def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: 
 
 
 def _run_phase(name: str, phase: Phase, state: State, deps: Dependencies) -> Update:
-    if deps.pausable and name in _PAUSE_STOPS and deps.stores.state.is_marked("paused"):
+    if name in _PAUSE_STOPS and deps.is_paused():
         raise Paused("Background work is paused.")
     gateway = replace(deps.gateway, keep_log=partial(_keep_trace, state, deps))
     try:

@@ -97,8 +97,9 @@ def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> N
         run_episode(Trigger(kind="job", text=job.text, thread=job_thread(job.id), job=job.id), run.episode)
     except StoreError:
         raise
-    except Paused:  # that was no try, and the next heartbeat says that it waits
-        stores.jobs.change(run, tries=run.tries)
+    except Paused:  # the next heartbeat holds the run or ends it, and says so
+        if stores.state.is_marked("paused"):  # that was no failure
+            stores.jobs.change(run, tries=run.tries)
     except WakefulError as error:
         if isinstance(error, BudgetExceeded):
             stores.budget.note_background_spent()

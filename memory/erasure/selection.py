@@ -108,7 +108,8 @@ def follow(sweep: Sweep) -> None:
     own, shared = sweep.stores.attachments.split_by_need(ids)
     turns = {seq: record for seq, record in turns.items() if seq not in shared} | sweep.stores.records.at([*own])
     # The reply to a picture says what it shows.
-    described = [reply_id(r.episode) for r in sweep.records.values() if r.source == ATTACHMENT and r.episode]
+    attached_in = [r.episode for r in sweep.records.values() if r.source == ATTACHMENT and r.episode]
+    described = [reply_id(each.id) for each in sweep.stores.episodes.on_the_messages_of(attached_in)]
     turns |= {} if sweep.trimmed else sweep.stores.records.numbered(described)
     sweep.records |= turns
     for seq, record in turns.items():

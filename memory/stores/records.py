@@ -3,7 +3,7 @@
 It also keeps provenance: which records each derived row (a fact, a rule, a timer) was made from. Erasure follows that.
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -98,9 +98,14 @@ class Records:
         self._scope.db.write(self._scope.update(records).where(records.c.seq.in_(found)).values(source=REPLACED))
         self.supersede({new: first})
 
-    def close_gaps(self, going: Container[int]) -> None:
-        """Keep the chain of a note's versions linked, when the versions with these `seq` are about to be erased."""
+    def close_gaps(self, going: Mapping[int, Record]) -> None:
+        """Keep the versions of a note or a reply linked, when these records, by `seq`, are about to be erased."""
         scope = self._scope
+        for first in (record.id for record in going.values() if record.source == REPLACED):
+            staying = [r.id for seq, r in sorted(self.by_seq(records.c.replaces == first).items()) if seq not in going]
+            for id_ in staying:  # the oldest becomes the first reply, which the others stand in for
+                place = None if id_ == staying[0] else staying[0]
+                scope.db.write(scope.update(records).where(records.c.id == id_).values(replaces=place))
         edits = scope.select(records, *records.c["seq", "id", "replaces"]).where(records.c.replaces.is_not(None))
         for edit in scope.db.rows(edits.order_by(records.c.seq.desc())):
             if edit.seq in going:

@@ -91,7 +91,7 @@ class TimerBook:
             return self.get(id_)
 
     def pause(self, id_: str) -> Timer:
-        """A job's run that is under way goes on, but is not tried again."""
+        """A job's run that is under way stops at its next step."""
         with self._scope.db.transaction():
             row, run = self._row(id_), self._jobs.of(id_)
             self._set(id_, paused=True)

@@ -58,6 +58,16 @@ def test_a_job_that_meets_a_pause_goes_on_after_it_and_calls_its_tool_once(open_
     assert sent == ["bo"]
 
 
+def test_a_job_that_is_paused_while_it_runs_stops_but_can_be_run_by_hand(open_mind, model, make_sender, sent):
+    mind = open_mind(tools=[make_sender()])
+    job = mind.timers.run_now(mind.timers.add("Greet Bo", every="1 day", run=True).id)
+    model.script(lambda _: mind.timers.pause(job.id) and call("send", to="bo"), "Hello.")
+    (notice,) = [*mind.tick(), *mind.tick()]
+    assert (sent, "It was paused." in notice.text) == ([], True)
+    mind.timers.run_now(job.id)
+    assert [notice.text for notice in mind.tick()] == ["Hello."]
+
+
 def test_a_job_that_is_cancelled_while_it_runs_does_nothing_more(open_mind, model, make_sender, sent):
     mind = open_mind(tools=[make_sender()])
     job = mind.timers.run_now(mind.timers.add("Greet Bo", every="1 day", run=True).id)

@@ -35,7 +35,7 @@ def chromium():
 @contextmanager
 def signed_in(browser, service, **view):
     """The chat, once it is listening. `page.errors` gathers what the browser complains of."""
-    with browser.new_context(base_url=service.url, **view) as context:
+    with browser.new_context(base_url=service.url, **{"timezone_id": "UTC", **view}) as context:
         page = context.new_page()
         page.set_default_timeout(15_000)
         page.errors = []

@@ -3,6 +3,7 @@
 import asyncio
 from base64 import b64decode
 from collections.abc import AsyncIterator
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -47,6 +48,12 @@ class PairingOffer(Frozen):
 @router.get("/new")
 async def new_thread() -> Response:
     return RedirectResponse(f"/ui?thread=chat-{new_id()}", 303)
+
+
+@router.get("/latest")
+def latest_thread(mind: Caller) -> Response:
+    last = mind.runtime.stores(mind.user).episodes.last_turn()
+    return RedirectResponse(f"/ui?{urlencode({'thread': last.thread})}" if last else "/ui", 303)
 
 
 @router.post("/turn")

@@ -25,7 +25,12 @@ def correct(change: FactChange, mind: Mind) -> tuple[bool, str]:
 
 
 def undo(topic: Topic, mind: Mind) -> str:
-    return f"Undone. It is now {_listed(mind.facts.undo(topic.subject, topic.attribute))}."
+    """The sentence names the value that went, so that it can be stated again."""
+    before = mind.facts.history(topic.subject, topic.attribute)
+    current = mind.facts.undo(topic.subject, topic.attribute)
+    left = {fact.id for fact in mind.facts.history(topic.subject, topic.attribute)}
+    gone = [fact for fact in before if fact.id not in left]
+    return f"{_listed(gone) if gone else 'Its end'} is taken back. It is now {_listed(current)}."
 
 
 def _listed(facts: list[Fact]) -> str:

@@ -6,6 +6,7 @@ from fastapi import Depends, Request, Response
 
 from wakeful.app.service.console.render import render
 from wakeful.app.service.dependencies import Caller, CurrentService, Paging
+from wakeful.memory.db.scope import TIMEZONE
 
 NO_HEARTBEAT = "Reminders and background work have stopped after an error. See the service's log, and start it again."
 
@@ -21,6 +22,7 @@ class _Frame:
             "problems": [*self.status.problems, *([] if service.has_heartbeat else [NO_HEARTBEAT])],
             "model_is_failing": bool(mind.runtime.dependencies(mind.user).gateway.failing()),
             "has_model": mind.runtime.has_model,
+            "has_own_zone": bool(mind.runtime.stores(mind.user).state.value(TIMEZONE)),
             "now": self.now,
             "parameters": dict(request.query_params),
             "paging": paging,

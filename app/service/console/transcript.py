@@ -1,11 +1,12 @@
 """Gathers what the chat shows of each message: its attachments, its reply's account, or why it has no reply."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from wakeful.app.service.console.activity import Activity, activities
+from wakeful.cognition.types.calls import ToolEvent
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.records import CONVERSATION, Record
 from wakeful.cognition.types.replies import Reply
@@ -34,6 +35,7 @@ class Entry:
     pictured: set[str]
     """The ids of the attachments that are pictures."""
     reply: Reply | None
+    tools: Sequence[ToolEvent]
     gap: Gap | None
 
     @property
@@ -50,15 +52,28 @@ def transcript(records: Sequence[Record], stores: Stores) -> list[Entry]:
     attached = stores.attachments.of(messages)
     pictured = stores.attachments.with_pictures([each.id for files in attached.values() for each in files])
     tries = stores.episodes.on_the_messages_of([record.episode for record in messages if record.episode])
+    ran = stores.journal.events([record.episode for record in records if record.episode])
     doing = {episode.id: activity for episode, activity in activities(stores)}
 
     def entry(record: Record) -> Entry:
         is_reply = record.speaker == ASSISTANT and record.source == CONVERSATION
-        reply = stores.episodes.reply(record.episode) if is_reply and record.episode else None
+        episode = record.episode if is_reply else None
+        reply = stores.episodes.reply(episode) if episode else None
         gap = _gap([each for each in tries if each.message == record.id], doing, stores.episodes)
-        return Entry(record, attached.get(record.id, []), pictured, reply, gap)
+        return Entry(record, attached.get(record.id, []), pictured, reply, ran.get(episode or "", []), gap)
 
     return [*map(entry, records)]
+
+
+def origins_of(notices: Iterable[str], episodes: Episodes) -> dict[str, Record]:
+    """By a notice's id, the job, goal or message that it is the reply to."""
+    found = {}
+    for id_ in notices:
+        kind, _, episode = id_.partition(":")
+        if kind in ("said", "reply"):
+            with suppress(NotFound):  # it has been erased
+                found[id_] = episodes.message(episode).model_copy(update={"episode": episode})
+    return found
 
 
 def _gap(tries: Sequence[StoredEpisode], doing: dict[str, Activity], episodes: Episodes) -> Gap | None:

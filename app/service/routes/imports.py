@@ -62,7 +62,7 @@ async def import_file(
         raise InvalidInput("The name must be a file's own, with no folder.")
     if request.headers.get("Content-Type", "").startswith("multipart/"):
         raise InvalidInput("Send the file itself as the body, as curl's --data-binary does, and not in a form.")
-    running = service.uploads.begin(mind, name)
+    running = await asyncio.to_thread(service.uploads.begin, mind, name)
 
     def read() -> ImportReport:
         try:
@@ -78,7 +78,7 @@ async def import_file(
         raise
     report = await service.wait_for(reading)
     if not (report.dry_run or running.is_cancelled) and await request.is_disconnected():
-        await asyncio.to_thread(_tell_in_the_inbox, report, running)
+        await asyncio.to_thread(running.report_by_notice, report)
     return report
 
 
@@ -89,15 +89,6 @@ async def _receive(request: Request, upload: Upload) -> None:
             async for chunk in request.stream():
                 done += await file.write(chunk)
                 upload.advance("uploading", done, total)
-
-
-def _tell_in_the_inbox(report: ImportReport, upload: Upload) -> None:
-    """Whoever sent the file has gone, and will not see the report."""
-    text = f"The import of {upload.progress.name} has ended. Records added: {report.added:,}."
-    if failures := sum(skip.faulty for file in report.files for skip in file.skipped):
-        text += f" Parts that could not be read: {failures:,}. Preview the file again to see which."
-    outbox = upload.mind.runtime.stores(upload.mind.user).outbox
-    outbox.post(f"import:{upload.progress.id}", "message", text, thread=None)
 
 
 @router.get("/uploads")

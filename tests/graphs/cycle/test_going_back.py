@@ -151,3 +151,20 @@ class TestFork:
         agent.invoke({"messages": ["Where shall I go?"]}, THREAD)
         assert agent.invoke(None, self.before(agent, "model"))["messages"][-1].text == "Try Bergen."
         assert history(mind, "t") == ["Where shall I go?", "Try Bergen."]
+
+
+def test_erasing_an_attachment_takes_the_regenerated_replies_to_it(mind, model, tmp_path):
+    (note := tmp_path / "note.txt").write_text("Ottoline has asthma.")
+    model.script("She is ill.", "She has a lung condition.")
+    mind.regenerate(mind.ask("Summarise this", attachments=[note]).episode)
+    mind.memory.erase("Ottoline")
+    assert "She has a lung condition." not in [hit.text for hit in mind.memory.recall("lung condition")]
+
+
+def test_erasing_the_first_reply_leaves_the_latest_in_the_history(mind, model):
+    model.script("Try Porto.", "Try Bergen.", "Try Ghent.", "Try Riga.")
+    third = mind.regenerate(mind.regenerate(mind.ask("Where shall I go?").episode).episode)
+    mind.memory.erase("Porto")
+    assert [record.text for record in mind.memory.history()] == ["Where shall I go?", "Try Ghent."]
+    mind.regenerate(third.episode)
+    assert [record.text for record in mind.memory.history()] == ["Where shall I go?", "Try Riga."]

@@ -5,8 +5,9 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 
 from wakeful.app.mind import Mind
+from wakeful.app.service.console.activity import why_work_waits
 from wakeful.app.service.console.frame import Frame
-from wakeful.app.service.console.transcript import transcript
+from wakeful.app.service.console.transcript import origins_of, transcript
 from wakeful.app.service.dependencies import Caller, CurrentService, Paging
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, MAX_FILE_BYTES
 from wakeful.cognition.types.errors import NotFound
@@ -35,6 +36,8 @@ def chat(mind: Caller, service: CurrentService, frame: Frame, paging: Paging, th
         threads=mind.episodes.threads(LATEST_THREADS),
         page=page,
         entries=transcript(page.items[::-1], stores),
+        origins=origins_of((record.id.removeprefix("notice:") for record in page.items), stores.episodes),
+        retries=not why_work_waits(mind, frame.status),
         approvals=[approval for approval in mind.approvals.list() if approval.thread == thread],
         trace=_last_trace(mind, thread),
         limits={
@@ -60,7 +63,8 @@ def threads(mind: Caller, frame: Frame, paging: Paging) -> Response:
 @router.get("/inbox")
 def inbox(mind: Caller, frame: Frame, paging: Paging) -> Response:
     page = paging.of(mind.notices.list(paging.needed)[::-1])
-    return frame.show("inbox.html", page=page, unseen=[notice.id for notice in mind.notices.unseen()])
+    origins = origins_of((notice.id for notice in page.items), mind.runtime.stores(mind.user).episodes)
+    return frame.show("inbox.html", page=page, origins=origins, unseen=[notice.id for notice in mind.notices.unseen()])
 
 
 @router.get("/approvals")

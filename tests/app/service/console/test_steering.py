@@ -29,7 +29,7 @@ def test_the_profile_is_shown_as_the_model_sees_it_and_is_pinned_corrected_undon
     town.get_by_label("Value", exact=True).fill("Bonn")
     press(town, "Correct")
     expect(town.locator(".verbatim")).to_contain_text("Bonn")
-    press(town, "Undo last change")
+    press(town, "Undo last value")
     expect(town.locator(".verbatim")).to_contain_text("Ulm")
     press(town, "Forget…")
     press(page, "Forget for good")
@@ -46,6 +46,13 @@ def test_times_follow_the_zone_that_is_chosen(page, mind):
     expect(page.locator("#own-zone")).to_contain_text("Asia/Tokyo")
     page.goto("/ui/timers")
     expect(page.locator("#list")).to_contain_text("Tue 6 Jan 2026, 21:00")
+
+
+def test_the_browsers_zone_is_offered_until_one_is_chosen(service, mind, open_page):
+    page = open_page(service, timezone_id="America/Los_Angeles")
+    press(page, "Use America/Los_Angeles")
+    expect(page.locator("#problems")).to_be_hidden()
+    assert mind.timezone == "America/Los_Angeles"
 
 
 def test_a_task_is_added_done_and_reopened(page, mind):
@@ -76,6 +83,8 @@ def test_a_job_is_run_now_and_shows_its_last_result(page, mind, model, clock):
         expect(page.locator(".rows")).to_contain_text(re.compile("about to run|waits to run"))
         mind.tick()
         expect(page.locator(".rows blockquote")).to_contain_text(shown)
+    page.goto("/ui/inbox")
+    expect(page.locator(".rows li").first).to_contain_text(re.compile(r"Brief me\s*Fine\."))
 
 
 def test_a_chat_is_paired_and_unpaired(open_page, serve, open_mind, monkeypatch):
@@ -124,7 +133,7 @@ def test_episodes_are_searched(page, mind, model):
 
 
 @pytest.mark.parametrize("path", ["profile", "facts", "tasks", "timers", "jobs", "goals", "rules"])
-def test_each_form_accepts_its_own_examples(page, path):
+def test_each_form_accepts_its_own_examples(page, mind, path):
     page.goto(f"/ui/{path}")
     forms = page.locator("form[data-api]").all()
     assert forms
@@ -134,3 +143,5 @@ def test_each_form_accepts_its_own_examples(page, path):
         with page.expect_response(lambda response: response.request.method != "GET") as sent:
             form.get_by_role("button").click()
         assert sent.value.ok
+    for example in page.locator("form q").all_text_contents():
+        assert mind.timers.add("Call Bo", example).due

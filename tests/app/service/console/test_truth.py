@@ -22,7 +22,7 @@ def correct(page, value, since="", change="the only value"):
     page.get_by_label("Since").fill(since)
     press(page, "Correct")
     expect(page.locator("form[aria-busy]")).to_have_count(0)
-    return page.locator(".toast").last
+    return page.locator("main [role=alert]:visible, body:not(:has(main [role=alert]:visible)) .toast:last-child")
 
 
 def test_a_correction_takes_effect_or_says_why_not(page, mind, clock):
@@ -36,8 +36,7 @@ def test_a_correction_takes_effect_or_says_why_not(page, mind, clock):
     expect(correct(page, "Oak", "2026-06-01")).to_contain_text("It will be “Oak” from 1 Jun 2026")
     expect(correct(page, "Cedar", "2025-12-01", "no longer so")).to_contain_text("“Cedar” holds until 1 Jun 2026")
     assert values(mind.facts.get("stand-up", "room")) == ["Cedar"]
-    correct(page, "Yew", change="no longer so")
-    expect(page.locator("main [role=alert]")).to_contain_text("has never been its value")
+    expect(correct(page, "Yew", change="no longer so")).to_contain_text("has never been its value")
     expect_refusal(page, 422)
 
 
@@ -77,7 +76,7 @@ def test_a_model_that_is_down_is_named_on_every_page_until_it_is_back(open_page,
     expect_refusal(page, 502)
     server.steps = [Say("SILENT")]
     press(page, "Check again")
-    expect(page.locator("#problems")).to_be_empty()
+    expect(page.locator("#problems")).to_be_hidden()
     expect(page.locator(".toast.bad")).to_have_count(0)
     wait_for(lambda: not mind.status().unfinished)
 
@@ -93,7 +92,7 @@ def test_a_spent_background_budget_is_named_and_work_goes_on_under_a_higher_cap(
         expect(page.locator("#list")).to_contain_text("not being worked on")
     assert model.prompts == []
     with Served(open_mind(embedder="none"), service.port):
-        expect(page.locator("#problems")).to_be_empty()
+        expect(page.locator("#problems")).to_be_hidden()
         wait_for(lambda: model.prompts)
         page.close()
     forgive_outage(page)

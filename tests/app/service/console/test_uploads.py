@@ -97,3 +97,4 @@ def test_an_import_whose_process_is_killed_is_cleared_at_the_next_start(serve, m
         process.kill()
     serve(mind)
     assert left_behind(bo) == []
+    assert "a.csv was interrupted" in bo.notices.list()[0].text

@@ -1,6 +1,6 @@
 // A button or form with `data-api` calls that route, and the page then shows what changed.
 
-import { call } from "./api.js";
+import { call, Problem } from "./api.js";
 import { attempt, fieldsOf, onUse } from "./controls.js";
 import { refresh } from "./regions.js";
 import { toast } from "./toasts.js";
@@ -14,6 +14,7 @@ onUse("data-api", (control) =>
     const warnings = isForm && answer?.warnings?.join(" ");
     if (isForm && !answer?.needs_reading) close(control);
     await refresh();
+    if (answer?.needs_reading && control.isConnected) throw new Problem(answer.text); // shown in the form itself
     const news = warnings || (done ?? answer?.text);
     if (news) toast(news, { stays: Boolean(warnings || answer?.needs_reading) });
   }),

@@ -22,6 +22,7 @@ addEventListener("pagehide", keep);
 if (matchMedia("(pointer: fine)").matches) pen.focus(); // on a phone, the keyboard would cover the page
 
 pen.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && isRunning() && !event.isComposing) document.getElementById("stop").click();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   composer.requestSubmit();
@@ -53,10 +54,11 @@ onUse("data-regenerate", (button) =>
 );
 
 function answerAgain(button, route, body) {
-  if (isRunning()) return;
-  attempt(composer, () => {
+  attempt(button, async () => {
+    while (composer.ariaBusy === "true" && !isRunning()) await sleep(50); // the last turn is still ending
+    if (isRunning()) return;
     button.closest("article").remove();
-    return takeTurn(route, body).catch(unlessShown);
+    await attempt(composer, () => takeTurn(route, body).catch(unlessShown));
   });
 }
 
@@ -70,11 +72,11 @@ async function send() {
   setFiles([]);
   try {
     const body = encoded(chosen).then((attachments) => ({ ...message, attachments }));
-    await takeTurn("POST /ui/turn", body, shown);
+    await takeTurn("POST /ui/turn", body, shown, () => shown && (shown.dataset.episode = episode));
     inDoubt = null;
   } catch (error) {
-    shown?.remove();
     if (isStored(episode)) return; // and the transcript says what became of it
+    shown?.remove();
     pen.value = [text, pen.value].filter(Boolean).join("\n");
     setFiles([...chosen, ...files]);
     throw error;

@@ -3,6 +3,7 @@
 import "./actions.js";
 import "./copy.js";
 import "./erase.js";
+import "./zone.js";
 import { call, token } from "./api.js";
 import { attempt } from "./controls.js";
 import { onLive } from "./live.js";

@@ -13,8 +13,8 @@ let streaming = null;
 /** Whether a turn is running on this thread, whoever began it. */
 export const isRunning = () => Boolean(transcript.querySelector(".draft"));
 
-/** `shown` stands in for the user's message until the server's transcript has it. */
-export function takeTurn(route, body, shown) {
+/** `shown` stands in for the user's message until the server's transcript has it. `onText` hears of each draft. */
+export function takeTurn(route, body, shown, onText = () => {}) {
   return borrow(transcript, async () => {
     const draft = fill("draft");
     transcript.querySelector(".empty")?.remove();
@@ -22,7 +22,7 @@ export function takeTurn(route, body, shown) {
     toTheEnd();
     streaming = new AbortController();
     try {
-      await read(stream(route, await body, streaming.signal), draft.querySelector(".said"));
+      await read(stream(route, await body, streaming.signal), draft.querySelector(".said"), onText);
     } catch (error) {
       if (error.name === "AbortError") return;
       draft.remove();
@@ -33,9 +33,10 @@ export function takeTurn(route, body, shown) {
   });
 }
 
-async function read(events, words) {
+async function read(events, words, onText) {
   for await (const [name, data] of events) {
     if (name === "reply") return void (document.getElementById("spoken").textContent = data.text);
+    onText();
     patch(words, new DOMParser().parseFromString(data.html, "text/html").body);
   }
   throw new Unreachable();
