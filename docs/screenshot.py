@@ -41,10 +41,13 @@ TODAY = [
     ),
 ]
 QUESTION = "When will Priya's celadon bowls be out of the kiln and delivered?"
-ANSWER = (
-    "On Monday the 26th. They go in on Thursday, celadon needs two days before you open the kiln, "
-    "and Omar only delivers on Mondays."
-)
+ANSWER = """On **Monday the 26th**.
+
+| when | what |
+|---|---|
+| Thursday | the kiln fires |
+| Saturday | it can be opened, after two days for celadon |
+| Monday | Omar delivers |"""
 
 
 def live(mind: Mind, model: ScriptedModel, clock: FakeClock) -> None:
@@ -70,11 +73,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, Mind(home, model=model, clock=clock, **options) as mind:
         live(mind, model, clock)
         model.script("- Monday the 26th", ANSWER)
-        view = {"viewport": {"width": 1360, "height": 880}, "color_scheme": "dark"}
+        view = {"viewport": {"width": 1360, "height": 960}, "color_scheme": "dark"}
         with Served(mind) as service, chromium() as browser, signed_in(browser, service, **view) as page:
             say(page, QUESTION)
             page.locator("[data-node=reflect].lit").wait_for()
-            expect(page.locator("#doing")).to_have_text("main · answered", timeout=30_000)
+            expect(page.locator("#doing")).to_have_text("answered", timeout=30_000)
             page.screenshot(path=DOCS / "observatory.png", animations="disabled")
 
 

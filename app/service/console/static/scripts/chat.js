@@ -112,7 +112,7 @@ function isStored(episode) {
 /** To type the message of an unfinished turn again is to try that turn again. */
 function unfinishedWith(text) {
   const unfinished = JSON.parse(transcript.querySelector("[data-retry]")?.dataset.retry ?? null);
-  return unfinished?.text.trim() === text.trim() && unfinished.episode;
+  return unfinished?.text === text && unfinished.episode;
 }
 
 /** `crypto.randomUUID` is missing where the service is reached over plain HTTP. */

@@ -59,8 +59,10 @@ function draw({ name, path, entries }, state, running) {
 function drawWorkspace(entries) {
   if (entries === drawn) return;
   drawn = entries;
-  panel.querySelector(".won ol").replaceChildren(...entries.filter((entry) => entry.won).map(row));
-  panel.querySelector(".lost ol").replaceChildren(...entries.filter((entry) => !entry.won).map(row));
+  const won = entries.filter((entry) => entry.won);
+  panel.querySelector(".won ol").replaceChildren(...won.map(row));
+  const shown = new Set(won.map(({ bid }) => bid.text)); // a note that was offered twice is not left out
+  panel.querySelector(".lost ol").replaceChildren(...entries.filter(({ bid }) => !shown.has(bid.text)).map(row));
 }
 
 function row({ bid: { text, specialist, trust }, score, reason }) {

@@ -24,8 +24,7 @@ export function takeTurn(route, body, shown, onText = () => {}) {
     try {
       await read(stream(route, await body, streaming.signal), draft.querySelector(".said"), onText);
     } catch (error) {
-      if (error.name === "AbortError") return;
-      draft.remove();
+      if (error.name !== "AbortError") draft.remove(); // what was stopped stays, as it will in the server's
       throw error;
     } finally {
       streaming = null;
