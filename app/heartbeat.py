@@ -50,8 +50,11 @@ def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
             return bool((job := deps.stores.timers.find(trigger.job or "")) and job.paused)
 
         was_on_hold = is_on_hold()  # and yet it was asked to run now
-        stops = partial(turn, is_paused=lambda: is_paused() or (is_on_hold() and not was_on_hold))
-        return stops(background_arrival(trigger, episode), resume=True).ask()
+
+        def must_stop() -> bool:
+            return is_paused() or (is_on_hold() and not was_on_hold)
+
+        return Turn(runtime, user, background_arrival(trigger, episode), resume=True, is_paused=must_stop).ask()
 
     return Wiring(
         start=lambda trigger: turn(background_arrival(trigger)).ask(),

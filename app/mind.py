@@ -297,6 +297,7 @@ class Mind:
         """Let background work go on, at once if it had been backing off."""
         self._deps.stores.state.mark("paused", False)
         self._deps.stores.state.set_time(RESTING_UNTIL, None)
+        self._deps.stores.budget.note_background_spent(False)
         self._deps.stores.jobs.release()
 
     def status(self) -> Status:

@@ -57,6 +57,6 @@ def _problems(deps: Dependencies) -> Iterator[str]:
         spent = f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens are spent."
         yield f"{spent} Background work has stopped, and the chat works only while some are left. {remedy}"
     elif budget.is_background_spent():
-        yield f"Background work has spent its share of today's tokens, and has stopped. {remedy}"
+        yield f"Background work has too little left of its share of today's tokens, and has stopped. {remedy}"
     if waits_for_the_user(deps):
         yield "Conflicting facts or failing tools have stopped the work on goals. Send a message to let it go on."

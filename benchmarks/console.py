@@ -22,7 +22,7 @@ from wakeful import Mind, create_app
 from wakeful.app.service.console.pages import PAGE_ROUTERS
 from wakeful.testing import ScriptedModel
 
-SIZES = ((1000, 1000), (100_000, 10_000))
+SIZES = ((1000, 100), (100_000, 10_000))
 """Imported records, and episodes. Each episode adds two more records."""
 REPEATS = 9
 SETTINGS = {"embedder": "none", "timezone": "UTC", "daily_tokens": 10**9, "heartbeat": {"enabled": False}}

@@ -18,7 +18,8 @@ def in_a_fixed_order(recall: Callable[[int], list[Hit]], needed: int) -> list[Hi
     hits: list[Hit] = []
     for depth in DEPTHS:
         seen = {id_ for hit in hits for id_ in (hit.id, *hit.restatements)}
-        hits += [hit for hit in recall(depth) if hit.id not in seen]
-        if len(hits) >= needed or not hits:
+        found = recall(depth)
+        hits += [hit for hit in found if hit.id not in seen]
+        if len(hits) >= needed or sum(hit.count for hit in found) < depth:
             break
     return hits[:MAX_HITS]

@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.importers.report import Import, ImportProgress, ImportReport
 
+PATIENCE = 300
+"""Seconds that the undo of an import waits for running turns."""
 _OWNER = ".user"
 """The file that says whose upload a folder holds. No upload's name begins with a dot."""
 
@@ -131,11 +134,19 @@ class Uploads:
         try:
             for made in mind.imports.list():
                 if _is_from(id_, made) and (finished_too or not made.finished):
+                    self._wait_for_turns(mind)
                     mind.imports.undo(made.id)
             shutil.rmtree(self._parent / id_)
         finally:
             lock.release()
         Path(lock.lock_file).unlink(missing_ok=True)
+
+    def _wait_for_turns(self, mind: Mind) -> None:
+        """An undo cancels the turns that are running, since they may have read what it takes."""
+        stores, deadline = mind.runtime.stores(mind.user), time.monotonic() + PATIENCE
+        while any(stores.is_busy(episode.thread) for episode in stores.episodes.unfinished()):
+            if self._stopping.wait(0.2) or time.monotonic() > deadline:
+                return
 
 
 @contextmanager

@@ -97,7 +97,7 @@ def _catch_up(name: str, state: State, deps: Dependencies) -> Update:
         return {}
     stores = deps.stores
     stored = stores.episodes.get(state.episode)
-    if stored and not stored.finished and is_unwanted(state.trigger, stores):
+    if stored and not (stored.finished or state.rounds) and is_unwanted(state.trigger, stores):  # retired as it began
         with stores.transaction():
             close_unfinished(stored, "cancelled", deps)
         return {"finished": True, "calls": []}

@@ -97,11 +97,10 @@ def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> N
         run_episode(Trigger(kind="job", text=job.text, thread=job_thread(job.id), job=job.id), run.episode)
     except StoreError:
         raise
-    except Paused:  # the next heartbeat holds the run or ends it, and says so
-        if stores.state.is_marked("paused"):  # that was no failure
-            stores.jobs.change(run, tries=run.tries)
+    except Paused:  # no failure, but a job that was itself paused must count as begun
+        stores.jobs.change(run, tries=run.tries if stores.state.is_marked("paused") else max(run.tries, 1))
     except WakefulError as error:
-        if isinstance(error, BudgetExceeded):
+        if isinstance(error, BudgetExceeded) and stores.budget.is_background_half_spent():  # or only it is too large
             stores.budget.note_background_spent()
         retry = stores.scope.now() + back_off(run.tries + 1, FIRST_RETRY)
         may_pass = isinstance(error, ModelError | ThreadBusy) and not job.paused

@@ -133,11 +133,15 @@ class Associations:
         )
         return {(row.one, row.other): row.learned for row in rows}
 
+    def between(self, ones: Collection[str], others: Collection[str]) -> dict[Pair, float]:
+        """The learned links whose first end is among `ones`, and whose second is among `others`."""
+        # + "": or SQLite would look up every pair of the two lists
+        ends = self.scope.among(links.c.one, ones), self.scope.among(links.c.other + "", others)
+        query = self.scope.select(links, *links.c["one", "other", "learned"]).where(*ends)
+        return {(one, other): learned for one, other, learned in self.scope.db.rows(query)}
+
     def _change(self, pairs: Sequence[Pair], rule: Callable[[float], float]) -> None:
-        ones, others = zip(*pairs, strict=True)
-        between = self.scope.among(links.c.one, ones), self.scope.among(links.c.other, others)
-        rows = self.scope.db.rows(self.scope.select(links).where(*between))
-        known = {(row.one, row.other): row.learned for row in rows}
+        known = self.between(*zip(*pairs, strict=True))
         self._put({pair: rule(known.get(pair, 0)) for pair in pairs})
 
     def _put(self, learned: Mapping[Pair, float]) -> None:

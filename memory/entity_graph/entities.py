@@ -72,10 +72,11 @@ class Entities:
             for key in self._strongest(parts, names, centre, limit)
         ]
 
-    def graph(self, name: str | None = None, limit: int = 20) -> "nx.Graph[str]":
+    def graph(self, name: str | None = None, limit: int = 20, *, latest: int = MAX_RECORDS) -> "nx.Graph[str]":
         """An entity, its neighbours and the links among them. With no name, the graph of the latest records.
 
         An edge has `weight`, `records`, `learned`, and as its `label` the attributes of any facts that it stands for.
+        `latest` is how many of the records that mention the entity are read.
         """
         import networkx as nx
 
@@ -83,17 +84,22 @@ class Entities:
             parts, names = self._load()
             shown = list(dict.fromkeys(map(parts.main, names)))
         else:
-            parts, names, centre = self._around(name)
+            parts, names, centre = self._around(name, latest)
             shown, names[centre] = [centre, *self._strongest(parts, names, centre, limit)], name
+        wanted = set(shown)
+        among = [key for key in names if parts.main(key) in wanted]
+        parts = replace(parts, learned={**parts.learned, **self._associations.between(among, among)})
         graph: nx.Graph[str] = nx.Graph()
         graph.add_nodes_from(shown)
-        graph.update(parts.graph(among=set(shown)))
+        graph.update(parts.graph(among=wanted))
         return nx.relabel_nodes(graph, names)
 
-    def records(self, name: str, limit: int = 20, *, beside: str | None = None) -> list[Record]:
-        """The records that mention an entity under any of its names, newest first. With `beside`, both entities."""
-        seqs = self._mentioning(name) if beside is None else self._mentioning(name) & self._mentioning(beside)
-        return [*self._records.at(sorted(seqs)[-accept_count(limit, "limit") :]).values()][::-1]
+    def records(self, name: str, *, beside: str | None = None, latest: int = 20) -> list[Record]:
+        """The `latest` records that mention an entity under any of its names, or of those, the ones with `beside`."""
+        parts, _, _ = self._around(name, latest)
+        other, found = beside and parts.main(entity_key(beside)), parts.mentions
+        seqs = [one.record for one in found if not other or other in map(parts.main, one.entities)]
+        return [*self._records.at(seqs).values()][::-1]
 
     def graphml(self, name: str | None = None, limit: int = 20) -> str:
         """The same graph as a GraphML document."""
@@ -127,16 +133,13 @@ class Entities:
                 self._aliases.put(each, each)
         return parted
 
-    def _mentioning(self, name: str) -> set[int]:
-        return {one.record for one in self._around(name)[0].mentions}
-
     def _mentioned(self, name: str) -> str:
         if not self._aliases.is_mentioned(accept_name(name, "entity's name")):
             raise NotFound(f"No record mentions {name}.")
         return entity_key(name)
 
     def _load(self, beside: Iterable[Mention] = ()) -> tuple[GraphParts, Names]:
-        """The graph of the latest records and some others, with every fact.
+        """The graph of the latest records and some others, with every fact and no learned link.
 
         Of the latest, replies are left out. They say nothing new, and their headings and lists pass for names.
         """
@@ -147,35 +150,34 @@ class Entities:
         facts = list(fact_edges(known, self._scope.user, self._scope.now()))
         stated = [end for edge in facts for end in ((edge.subject, edge.fact.subject), (edge.value, edge.fact.value))]
         names = _names([*chain(*(one.entities.items() for one in mentions)), *stated, *self._aliases.written()])
-        learned = self._associations.learned(list(names)[:10_000], limit=10 * MAX_RECORDS)
-        return GraphParts(mentions, facts, learned, main_names(names, self._aliases.chosen())), names
+        return GraphParts(mentions, facts, {}, main_names(names, self._aliases.chosen())), names
 
-    def _around(self, name: str) -> tuple[GraphParts, Names, str]:
-        """The graph of all the records that hold one of an entity's names, and the entity's main key."""
+    def _around(self, name: str, latest: int = MAX_RECORDS) -> tuple[GraphParts, Names, str]:
+        """The graph of the latest records that hold one of an entity's names, and the entity's main key."""
         key = entity_key(accept_name(name, "entity's name"))
-        found = self._associations.holding(key, MAX_RECORDS)
+        found = self._associations.holding(key, accept_count(latest, "number of records", MAX_RECORDS))
         parts, names = self._load(found)
         if not (found or key in names):
             raise NotFound(f"No record mentions {name}.")
         centre = parts.main(key)
         own = {key, centre, *(alias for alias in names if parts.main(alias) == centre)}
-        if more := [one for other in sorted(own - {key}) for one in self._associations.holding(other, MAX_RECORDS)]:
+        if more := [one for other in sorted(own - {key}) for one in self._associations.holding(other, latest)]:
             parts, names = self._load([*found, *more])
         names.setdefault(centre, name)
         # The words may stand in a record where they were not taken for an entity, or only inside a longer name.
         holders = [one for one in parts.mentions if any(map(one.holds, own))]
         apart = [one for one in holders if own & one.entities.keys() or not any(key in e.split() for e in one.entities)]
-        mentions = [replace(one, entities={**one.entities, centre: name}) for one in apart or holders]
-        learned = {**parts.learned, **self._associations.learned(own, MAX_NEIGHBOURS)}
-        return replace(parts, mentions=mentions, learned=learned), names, centre
+        mentions = [replace(one, entities={**one.entities, centre: name}) for one in (apart or holders)[:latest]]
+        return replace(parts, mentions=mentions, learned=self._associations.learned(own, MAX_NEIGHBOURS)), names, centre
 
     def _strongest(self, parts: GraphParts, names: Names, centre: str, limit: int) -> list[str]:
         accept_count(limit, "limit", MAX_NEIGHBOURS)
         links = parts.graph(centre=centre).adj.get(centre, {})
-        for key in links.keys() - names.keys():  # linked by use alone, so it is written in older records
-            names[key] = next((one.entities.get(key, key) for one in self._associations.holding(key, 1)), key)
         linked = [key for key, link in links.items() if link["weight"]]
-        return sorted(linked, key=lambda key: (-links[key]["weight"], not is_name(names[key])))[:limit]
+        best = sorted(linked, key=lambda key: (-links[key]["weight"], not is_name(names.get(key, ""))))[:limit]
+        for key in set(best) - names.keys():  # linked by use alone, so it is written in older records
+            names[key] = next((one.entities.get(key, key) for one in self._associations.holding(key, 1)), key)
+        return best
 
 
 def _names(written: Iterable[tuple[str, str]]) -> Names:

@@ -1,7 +1,7 @@
 """Builds the entity graph that people look at, from records' entities, facts, learned links and aliases."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -35,7 +35,8 @@ class GraphParts:
             return ends[0] != ends[1] and centre in (None, *ends) and (among is None or all(e in among for e in ends))
 
         held = [(sorted(set(map(self.main, one.entities))), one.trusted) for one in self.mentions]
-        shared = Counter((ends, trusted) for keys, trusted in held for ends in combinations(keys, 2) if is_wanted(ends))
+        held = [([key for key in keys if among is None or key in among], trusted) for keys, trusted in held]
+        shared = Counter((ends, trusted) for keys, trusted in held for ends in _pairs(keys, centre))
         graph: nx.Graph[str] = nx.Graph()
         for ends in filter(is_wanted, dict.fromkeys([*self._stated, *(ends for ends, _ in shared), *self._taught])):
             facts, taught = self.stated(*ends), self._taught.get(ends, 0)
@@ -64,6 +65,12 @@ class GraphParts:
         """Of what was learned under an entity's several names, the largest change."""
         smallest_first = sorted(self.learned.items(), key=lambda link: abs(link[1]))
         return {pair(*map(self.main, ends)): taught for ends, taught in smallest_first}
+
+
+def _pairs(keys: Sequence[str], centre: str | None) -> Iterable[Pair]:
+    if centre is None:
+        return combinations(keys, 2)
+    return [pair(centre, key) for key in keys if key != centre] if centre in keys else []
 
 
 def _fact_weight(fact: Fact) -> float:

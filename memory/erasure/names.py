@@ -24,12 +24,17 @@ def redact_names(sweep: Sweep) -> None:
     for thread in sweep.threads:
         state.forget_history(thread)
     for thread, title in state.values_under(TITLE).items():
-        if thread in sweep.threads or phrase.is_in(title):
+        if phrase.is_in(title) or sweep.has_a_value(title) or _is_emptied(thread, sweep):
             state.remove(TITLE + thread)
             sweep.take("title", "", title)
     for row in sweep.rows(imports):
         if phrase.is_in(row.paths):
             sweep.change(imports, row.id, paths=[ERASED if phrase.is_in(path) else path for path in row.paths])
+
+
+def _is_emptied(thread: str, sweep: Sweep) -> bool:
+    said = sweep.stores.records.conversation(thread, limit=len(sweep.records) + 1)
+    return all(seq in sweep.records and seq not in sweep.trimmed for seq in said)
 
 
 def _search_labels(sweep: Sweep) -> None:

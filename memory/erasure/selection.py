@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from wakeful.cognition.language.words import is_noise, plural, sentences, strings, terms
+from wakeful.cognition.language.words import flat, is_noise, plural, sentences, strings, terms
 from wakeful.cognition.rules.statements import split_off, stating
 from wakeful.cognition.types.erasure import EVERYTHING, Phrase
 from wakeful.cognition.types.errors import NotFound
@@ -84,6 +84,9 @@ def choose_topic(sweep: Sweep, topic: str) -> None:
     if not made:
         raise NotFound("There is no such fact. List the facts to see their names.")
     sweep.records |= sweep.stores.records.at([claim.record for claim in made])
+    sweep.values = [
+        Phrase.of(value, within_words=False) for value in {claim.value for claim in made} if flat(value or "")
+    ]
     for seq, record in sweep.records.items():
         own = (claim for claim in made if claim.record == seq)
         said = {each for claim in own for each in stating(record.text, claim.attribute, claim.value, claim.quote)}
@@ -108,15 +111,19 @@ def follow(sweep: Sweep) -> None:
     own, shared = sweep.stores.attachments.split_by_need(ids)
     turns = {seq: record for seq, record in turns.items() if seq not in shared} | sweep.stores.records.at([*own])
     # The reply to a picture says what it shows.
-    attached_in = [r.episode for r in sweep.records.values() if r.source == ATTACHMENT and r.episode]
+    whole = (record for seq, record in sweep.records.items() if seq not in sweep.trimmed)
+    attached_in = [record.episode for record in whole if record.source == ATTACHMENT and record.episode]
     described = [reply_id(each.id) for each in sweep.stores.episodes.on_the_messages_of(attached_in)]
-    turns |= {} if sweep.trimmed else sweep.stores.records.numbered(described)
+    turns |= sweep.stores.records.numbered(described)
     sweep.records |= turns
     for seq, record in turns.items():
         if record.speaker != USER:  # it answers the erased sentence too, perhaps in other words
             sweep.trimmed.pop(seq, None)
-    while sweep.unique_terms and (echoes := _echoes(sweep)):
+    while (sweep.unique_terms or sweep.values) and (echoes := _echoes(sweep)):
         sweep.records |= echoes
+    others = sweep.rows(records, "seq", "text") if sweep.values else ()
+    if count := sum(row.seq not in sweep.records and sweep.has_a_value(row.text) for row in others):
+        sweep.unreached.append(f"{count:,} other {plural('record', count)} with the value. Erase those by text.")
 
 
 def _choose_runs(sweep: Sweep) -> None:
@@ -136,6 +143,8 @@ def _unique_terms(sweep: Sweep) -> set[str]:
     chosen = [(r.speaker, going.get(seq, r.text)) for seq, r in sweep.records.items() if not is_noise(r.text)]
     told = [text for speaker, text in chosen if speaker != ASSISTANT] or [text for _, text in chosen]
     found = {term for text in ([sweep.phrase.text] if sweep.phrase.text else told) for term in terms(text)}
+    if not sweep.phrase.text:
+        found.difference_update(*(terms(cut.rest) for cut in sweep.trimmed.values()))
     for row in sweep.rows(records, "seq", "text", "speaker") if found and chosen else ():
         if row.seq not in sweep.records and row.speaker != ASSISTANT:
             found.difference_update(terms(row.text))

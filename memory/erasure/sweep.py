@@ -56,6 +56,8 @@ class Sweep:
     scope: Scope
     stores: AffectedStores
     phrase: Phrase = NO_PHRASE
+    values: list[Phrase] = field(default_factory=list)
+    """Those of a fact that is being forgotten."""
     threads: set[str] = field(default_factory=set)
     """The threads that go whole, with their names."""
     records: dict[int, Record] = field(default_factory=dict)
@@ -85,9 +87,16 @@ class Sweep:
         if parts := tuple(filter(None, (flat(text)[:HEAD] for text in texts))):
             self.snippets.add(parts)
 
+    def has_a_value(self, text: str) -> bool:
+        return any(value.is_in(text) for value in self.values)
+
     def is_echo(self, text: str, episode: str | None) -> bool:
         """Whether something that the model wrote in an episode repeats an erased record that it was shown there."""
-        if not episode or episode not in self.shown or self.unique_terms.isdisjoint(terms(text)):
+        if not episode or episode not in self.shown:
+            return False
+        if self.has_a_value(text):
+            return True
+        if self.unique_terms.isdisjoint(terms(text)):
             return False
         stored = self.stores.episodes.get(episode)
         asked = "".join(record.text for record in self.stores.records.get([stored.message] if stored else []))

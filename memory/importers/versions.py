@@ -10,6 +10,7 @@ from typing import Any, Literal
 from sqlalchemy import Row
 
 from wakeful.cognition.language.words import overlap
+from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.records import Record
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
@@ -67,7 +68,7 @@ class Versions:
         if in_place := [row for row, there in located if there == here]:
             return in_place[0]
         for row in (row for row, there in located if not (there and os.path.lexists(there))):
-            if row.source == note.source and "/" in row.source:  # such as a ZIP that is uploaded again
+            if _is_the_same_path(row.source, note.source) and "/" in row.source:  # such as a ZIP that is uploaded again
                 return row
             if _may_have_moved(row.source, note.source) and self._is_alike(row.id, note):
                 return row
@@ -89,6 +90,12 @@ def _location(source: str, paths: Sequence[str]) -> Path | None:
         if len(found := [path for path in paths if path.endswith(end)]) == 1:
             return Path(found[0], *shown[length:])
     return None
+
+
+def _is_the_same_path(stored: str, new: str) -> bool:
+    """An erasure may have taken a name out of the stored one."""
+    old, parts = _parts(stored), _parts(new)
+    return len(old) == len(parts) and all(each in (part, ERASED) for each, part in zip(old, parts, strict=True))
 
 
 def _may_have_moved(one: str, other: str) -> bool:

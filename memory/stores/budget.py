@@ -53,8 +53,11 @@ class Budget:
     def share_left(self) -> float:
         return max(0.0, 1 - self.spent() / self.daily_tokens) if self.daily_tokens else 0.0
 
-    def note_background_spent(self) -> None:
-        State(self.scope).set_value(_BACKGROUND_SPENT, [str(self.scope.now().date()), self.daily_tokens])
+    def note_background_spent(self, is_spent: bool = True) -> None:
+        State(self.scope).set_value(_BACKGROUND_SPENT, is_spent and [str(self.scope.now().date()), self.daily_tokens])
+
+    def is_background_half_spent(self) -> bool:
+        return self._today()[1] >= self.daily_tokens * BACKGROUND_SHARE / 2
 
     def is_background_spent(self) -> bool:
         """Whether background work has been refused a call today, and the cap has not been raised since."""

@@ -4,7 +4,7 @@ import builtins
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import text
+from sqlalchemy import select, text
 
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.language.words import terms
@@ -14,7 +14,7 @@ from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_NAME_CHARACTERS, accept_count, accept_name, accept_text
 from wakeful.cognition.types.replies import Outcome
-from wakeful.memory.db.schema import OF_HEARTBEATS, episodes, records
+from wakeful.memory.db.schema import LIVE_TRUSTED, OF_HEARTBEATS, episodes, records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.recall.keywords import Keywords
 from wakeful.memory.stores.episodes import reply_id
@@ -24,6 +24,8 @@ from wakeful.memory.stores.traces import skim_trace
 
 MAX_EPISODES = 5000
 """The most that one call lists, and that a search finds."""
+SEARCHED_AS_TEXT = 4000
+"""How many of the latest records of turns, and of background work."""
 
 
 class EpisodeSummary(Frozen):
@@ -91,15 +93,16 @@ class EpisodeLog:
         return found
 
     def _saying(self, words: str) -> set[str]:
-        """The keyword index has neither background work nor the commonest words, so those are searched as text."""
+        """The keyword index lacks background work, small talk and the commonest words, so text is searched too."""
         scope, wanted = self._scope, terms(words)
-        latest = scope.select(records, records.c.episode).order_by(records.c.seq.desc()).limit(MAX_EPISODES)
-        as_text = latest.where(*(records.c.text.icontains(word, autoescape=True) for word in words.split()))
-        if not wanted:
-            return set(scope.db.values(as_text.where(records.c.episode.is_not(None))))
-        indexed = self._keywords.holding(wanted, MAX_EPISODES, [records.c.episode.is_not(None)])
-        in_turns = scope.db.values(scope.lookup(records.c.seq, indexed, records.c.episode))
-        return {*in_turns, *scope.db.values(as_text.where(text(OF_HEARTBEATS)))}
+        indexed = self._keywords.holding(wanted, MAX_EPISODES, [records.c.episode.is_not(None)]) if wanted else []
+        found = set(scope.db.values(scope.lookup(records.c.seq, indexed, records.c.episode)))
+        for kind in (LIVE_TRUSTED, OF_HEARTBEATS):
+            latest = scope.select(records, records.c.episode, records.c.text).where(text(kind))
+            said = latest.order_by(records.c.seq.desc()).limit(SEARCHED_AS_TEXT).subquery()
+            has_them = (said.c.text.icontains(word, autoescape=True) for word in words.split())
+            found.update(scope.db.values(select(said.c.episode).where(said.c.episode.is_not(None), *has_them)))
+        return found
 
     def _summary(self, row: Any, said: dict[str, Any]) -> EpisodeSummary:
         trace = skim_trace(row.trace)[1] if row.trace else {}

@@ -4,8 +4,11 @@ from typing import Literal
 
 from wakeful.app.mind import Mind
 from wakeful.app.status import Status
+from wakeful.cognition.attention.self_state import LOW_BUDGET
+from wakeful.graphs.heartbeat.alarms import waits_for_the_user
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import StoredEpisode
+from wakeful.memory.stores.outages import RESTING_UNTIL
 
 Activity = Literal["running", "awaiting_approval", "unfinished"]
 
@@ -20,6 +23,20 @@ def activities(stores: Stores) -> list[tuple[StoredEpisode, Activity]]:
         return "running" if stores.is_busy(episode.thread) else "unfinished"
 
     return [(episode, activity(episode)) for episode in stores.episodes.unfinished()]
+
+
+def why_goals_wait(mind: Mind, status: Status) -> str | None:
+    """Goals are held back by more than jobs are."""
+    deps = mind.runtime.dependencies(mind.user)
+    budget, resting = deps.stores.budget, deps.stores.state.time(RESTING_UNTIL)
+    if reason := why_work_waits(mind, status):
+        return reason
+    if not deps.settings.goals.enabled:
+        return "the setting goals.enabled is off"
+    if resting and resting > deps.stores.scope.now():
+        return f"the model failed, and is tried again on {resting:%a at %H:%M}"
+    is_held = budget.share_left() <= LOW_BUDGET or budget.is_background_spent() or waits_for_the_user(deps)
+    return "see the problem above" if is_held else None
 
 
 def why_work_waits(mind: Mind, status: Status) -> str | None:

@@ -31,11 +31,12 @@ class _Renderer(RendererHTML):
     """Each method renders the tokens of its name."""
 
     def link_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        env["link"] = address = str(tokens[idx].attrs["href"])
-        return str(_LINK.format(address)) if host_of(address) else ""
+        """Only the outer one of two nested links is a link."""
+        env["links"].append(address := str(tokens[idx].attrs["href"]))
+        return str(_LINK.format(address)) if host_of(address) and len(env["links"]) == 1 else ""
 
     def link_close(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        if not (host := host_of(address := env.pop("link"))):
+        if not (host := host_of(address := env["links"].pop())) or env["links"]:
             return ""
         is_its_own_text = tokens[idx].info == "auto" and tokens[idx - 1].content == address and "@" not in address
         return "</a>" if is_its_own_text else f"</a>{_HOST.format(host)}"
@@ -43,7 +44,7 @@ class _Renderer(RendererHTML):
     def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         """Loading it would tell its host whatever the model had put in the address."""
         address, label = str(tokens[idx].attrs["src"]), Markup("Picture: {}").format(tokens[idx].content or "untitled")
-        if "link" in env or not (host := host_of(address)):
+        if env["links"] or not (host := host_of(address)):
             return str(label)
         return f"{_LINK.format(address)}{label}</a>{_HOST.format(host)}"
 
@@ -76,7 +77,7 @@ _PARSER.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # type: ignore
 
 
 def markdown(text: str) -> Markup:
-    return Markup(_PARSER.render(text))
+    return Markup(_PARSER.render(text, {"links": []}))
 
 
 def unformatted(text: str) -> str:

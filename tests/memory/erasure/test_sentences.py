@@ -64,7 +64,6 @@ def test_sentences_are_chosen_only_by_text(mind):
         mind.memory.erase(thread="main", sentences=True)
 
 
-@pytest.mark.both
 def test_forgetting_a_fact_takes_every_value_and_only_its_sentences(mind, model, clock):
     model.script(remembering(fact("user", "town", "Ulm", "I live in Ulm"), fact("user", "diet", "vegan", "I am vegan")))
     mind.ask("I live in Ulm. I am vegan.")
@@ -79,3 +78,15 @@ def test_forgetting_a_fact_takes_every_value_and_only_its_sentences(mind, model,
     assert mind.memory.history()[0].text == "I am vegan."
     with pytest.raises(NotFound):
         mind.facts.forget("me", "town")
+
+
+def test_forgetting_a_fact_takes_the_replies_and_titles_that_tell_it_and_counts_other_mentions(mind, model):
+    model.script(remembering(fact("user", "city", "Lisbon", "I live in Lisbon")), "No.", "You live in Lisbon.", "Rex.")
+    for thread, text in enumerate(["I live in Lisbon. My dog is Rex.", "Is Lisbon Zoo open?", "Where do I live?"]):
+        mind.ask(text, str(thread))
+    mind.ask("What is my dog called?", "3")
+    mind.episodes.rename("1", "Life in Lisbon")
+    receipt = mind.facts.forget("user", "city")
+    assert [len(mind.memory.history(thread)) for thread in "123"] == [2, 1, 2]
+    assert "Life in Lisbon" not in [thread.title for thread in mind.episodes.threads()]
+    assert receipt.unreached[0].startswith("1 other record with the value")

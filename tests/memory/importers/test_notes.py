@@ -134,3 +134,13 @@ def test_dates_in_the_front_matter_that_do_not_date_the_note_are_kept(bring):
 def test_a_comment_does_not_reach_into_code(bring):
     note = "Rent is up 5%% this year\n\n```\n%%time\n```"
     assert bring("1.md", note).texts == [note]
+
+
+def test_a_note_whose_folders_name_was_erased_still_gets_its_new_version(mind, tmp_path):
+    (note := tmp_path / "notes/zorblax/rent.md").parent.mkdir(parents=True)
+    note.write_text("The rent is 900 euros.")
+    mind.imports.add(tmp_path / "notes")
+    mind.memory.erase("zorblax")
+    note.write_text("The rent is 950 euros.")
+    mind.imports.add(tmp_path / "notes")
+    assert {"950" in hit.text: hit.superseded for hit in mind.memory.recall("rent")} == {True: False, False: True}

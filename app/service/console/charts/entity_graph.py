@@ -15,6 +15,7 @@ Point = tuple[float, float]
 """Percentages from the left and the top."""
 MAX_NODES = 28
 LINKS_EACH = 2
+LEARNED_LINKS = 14
 _LABEL_SHARES = (0.5, 0.4, 0.6, 0.3, 0.7)
 _RADIUS = 44
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -38,10 +39,6 @@ class Link(NamedTuple):
     def width(self) -> float:
         """Use counts for more than its part of the weight, so that a glance tells what it has strengthened."""
         return round(0.5 + 2.5 * self.weight + 6 * max(self.learned, 0), 1)
-
-    @property
-    def is_telling(self) -> bool:
-        return bool(self.label) or self.learned > 0
 
 
 class Layout(NamedTuple):
@@ -90,11 +87,15 @@ def _clearance(one: Point, other: Point) -> float:
 
 
 def _strongest_links(graph: "nx.Graph[str]", names: list[str], centre: str | None) -> list[Link]:
-    """The centre's links, facts, those that use has strengthened, and each entity's strongest few of the rest."""
+    """The centre's links, each entity's strongest few, and the chief facts and learned links. More is unreadable."""
     links = [Link(ends, **graph.edges[ends]) for ends in combinations(names, 2) if graph.has_edge(*ends)]
     links.sort(key=lambda link: (centre not in link.ends, -link.weight))
     best = {link for name in names for link in [link for link in links if name in link.ends][:LINKS_EACH]}
-    return [link for link in links if link in best or link.is_telling or centre in link.ends]
+    best.update([link for link in links if link.label][:MAX_NODES])
+    best.update(
+        heapq.nlargest(LEARNED_LINKS, (link for link in links if link.learned > 0), key=lambda link: link.learned)
+    )
+    return [link for link in links if link in best or centre in link.ends]
 
 
 def _spiral(count: int) -> list[Point]:

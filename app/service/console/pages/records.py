@@ -17,6 +17,7 @@ from wakeful.memory.importers.formats import formats
 from wakeful.memory.memory import MAX_HITS
 
 router = APIRouter(prefix="/ui")
+ENTITY_RECORDS = 300
 
 
 @router.get("/memory")
@@ -49,11 +50,13 @@ def record(mind: Caller, frame: Frame, record: str) -> Response:
 def entities(mind: Caller, frame: Frame, paging: Paging, name: str = "", beside: str = "") -> Response:
     centre, layout, found = name.strip() or None, None, []
     with suppress(NotFound):
-        layout = lay_out(mind.entities.graph(centre, MAX_NODES - 1), centre)
-        found = mind.entities.records(centre, paging.needed, beside=beside or None) if centre else []
+        layout = lay_out(mind.entities.graph(centre, MAX_NODES - 1, latest=ENTITY_RECORDS), centre)
+        found = mind.entities.records(centre, beside=beside or None, latest=ENTITY_RECORDS) if centre else []
     page = paging.of(found)
     passages = [passage(each, f"{centre} {beside}") for each in page.items]
-    return frame.show("entities.html", centre=centre, beside=beside, layout=layout, page=page, passages=passages)
+    return frame.show(
+        "entities.html", centre=centre, beside=beside, layout=layout, page=page, passages=passages, most=ENTITY_RECORDS
+    )
 
 
 @router.get("/imports")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.console.activity import activities, why_work_waits
+from wakeful.app.service.console.activity import activities, why_goals_wait, why_work_waits
 from wakeful.app.service.console.frame import Frame
 from wakeful.app.service.dependencies import Caller, Paging
 from wakeful.cognition.types.timers import Notice, Run
@@ -64,14 +64,13 @@ def goals(mind: Caller, frame: Frame, paging: Paging, ended: bool = False) -> Re
     projects = defaultdict(list)
     for project in mind.goals.projects():
         projects[project.goal].append(project)
-    wait = why_work_waits(mind, frame.status) or ("see the problem above" if frame.status.problems else None)
     return frame.show(
         "goals.html",
         page=paging.of(mind.goals.list(ended=ended)),
         projects=projects,
         ended=ended,
         activity={episode.goal: doing for episode, doing in activities(mind.runtime.stores(mind.user))},
-        wait=wait if mind.runtime.settings.goals.enabled else "the setting goals.enabled is off",
+        wait=why_goals_wait(mind, frame.status),
     )
 
 

@@ -117,6 +117,8 @@ def test_the_entity_graph_shows_facts_and_use_and_leads_to_the_records(page, min
     assert min(widths[0]) > max(widths[1])
     page.locator("a.named", has_text="Omar Haddad").locator("circle").click()
     expect(page.locator("#records blockquote .said")).to_have_text(["Omar Haddad drives a van"])
+    page.goto("/ui/entities?name=Acme&beside=Priya")
+    expect(page.locator("#records blockquote .said")).to_have_text(["Priya Nair does the accounts at Acme"])
 
 
 def test_episodes_are_searched(page, mind, model):

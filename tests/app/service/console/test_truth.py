@@ -88,7 +88,7 @@ def test_a_spent_background_budget_is_named_and_work_goes_on_under_a_higher_cap(
     with Served(poor) as service:
         page = open_page(service)
         visit(page, "/ui/goals")
-        expect(page.locator("#problems")).to_contain_text("has spent its share of today's tokens")
+        expect(page.locator("#problems")).to_contain_text("too little left of its share of today's tokens")
         expect(page.locator("#list")).to_contain_text("not being worked on")
     assert model.prompts == []
     with Served(open_mind(embedder="none"), service.port):

@@ -2,12 +2,14 @@
 
 import socket
 import threading
+from concurrent import futures
 
 import pytest
 from playwright.sync_api import expect
 
 from support.browser import press, visit
 from support.processes import python, wait_for
+from support.slow_models import Held
 from wakeful.app.service.uploads import Upload
 from wakeful.tools.threads import start
 
@@ -51,6 +53,19 @@ def test_an_import_shows_its_progress_and_is_cancelled(page, mind, halfway):
     expect(page.locator(".running")).to_have_count(0)
     expect(page.locator("#outcome")).to_contain_text(f"{name} is cancelled")
     assert left_behind(mind) == []
+
+
+def test_cancelling_an_import_leaves_a_running_turn_alone(mind, model, api, halfway):
+    sending = start(lambda: api.post("/api/imports?name=a.csv", content=ROWS))
+    wait_for(mind.imports.list)
+    with Held("Here.") as hung:
+        model.script(hung)
+        turn = start(lambda: mind.ask("Are you there?"))
+        assert hung.asked.wait(30)
+        api.delete(f"/api/uploads/{api.get('/api/uploads').json()['items'][0]['id']}")
+        halfway.set()
+        assert not futures.wait([sending], 1).done
+    assert (turn.result().text, sending.result().status_code, mind.imports.list()) == ("Here.", 409, [])
 
 
 def test_an_import_goes_on_when_its_page_is_left_and_reports_to_the_inbox(page, halfway):
