@@ -52,8 +52,8 @@ def cancel_where(runtime: Runtime, user: str, is_meant: Callable[[StoredEpisode]
     with stores.transaction():
         closing = [*filter(is_meant, stores.episodes.unfinished())]
         for stored in closing:
-            running += (turns := runtime.running.of(user, stored.id))
-            close_unfinished(stored, "cancelled", deps, max((turn.shown for turn in turns), key=len, default=""))
+            running += runtime.running.of(user, stored.id)
+            close_unfinished(stored, "cancelled", deps, runtime.running.shown(user, stored.id))
             # Whoever still runs it can start nothing more, so the thread need not wait for them.
             stores.leases.revoke(thread_lease(user, stored.thread, ""))
     for turn in running:

@@ -31,3 +31,6 @@ class RunningTurns:
     def of(self, user: str, episode: str) -> list[RunningTurn]:
         """There are several if a retry waits for the first try."""
         return [turn for turn in self._turns.copy() if (turn.user, turn.episode) == (user, episode)]
+
+    def shown(self, user: str, episode: str) -> str:
+        return max((turn.shown for turn in self.of(user, episode)), key=len, default="")

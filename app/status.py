@@ -52,7 +52,7 @@ def _problems(deps: Dependencies) -> Iterator[str]:
         yield f"The last call to the model {outage.model} failed, on {when:%a at %H:%M}. {outage.remedy}."
     if not deps.has_model:
         return
-    remedy = "For more before midnight, raise the setting daily_tokens and start Wakeful again."
+    remedy = "For more before midnight, raise daily_tokens (WAKEFUL_DAILY_TOKENS) and start Wakeful again."
     if budget.share_left() <= LOW_BUDGET:
         spent = f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens are spent."
         yield f"{spent} Background work has stopped, and the chat works only while some are left. {remedy}"

@@ -72,7 +72,7 @@ class Upload:
 
     def _check(self) -> None:
         if self.is_cancelled:
-            raise Cancelled("The import was cancelled, and nothing of it is kept.")
+            raise Cancelled(f"The import of {self.progress.name} was cancelled, and nothing of it is kept.")
 
 
 class Uploads:

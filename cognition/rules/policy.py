@@ -71,7 +71,7 @@ def needs_approval(
     and `ran_before` that the tool ran for an earlier reply to the same message.
     """
     if traits.approval:
-        return "this tool always needs approval"
+        return "this tool always needs approval" + ", and already ran for an earlier reply to this message" * ran_before
     if traits.internal:
         return None
     if in_doubt and not traits.read_only:

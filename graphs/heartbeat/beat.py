@@ -157,7 +157,7 @@ def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:
     elif errand.drive == "keep commitments":
         kind, reply = stores.episodes.trigger(errand.key).kind, wiring.finish(errand.key)
         _dismiss_events(kind, reply, deps)
-        if kind == "message" and reply.text and not reply.approval:  # the user has not seen it
+        if kind == "message" and reply.text and reply.outcome not in ("awaiting_approval", "cancelled"):  # it is unseen
             trust = stores.records.get([reply_id(errand.key)])[0].trust
             stores.outbox.post(f"reply:{errand.key}", "message", reply.text, late=True, thread=None, trust=trust)
     else:

@@ -98,7 +98,7 @@ class Entities:
         """The `latest` records that mention an entity under any of its names, or of those, the ones with `beside`."""
         parts, _, _ = self._around(name, latest)
         other, found = beside and parts.main(entity_key(beside)), parts.mentions
-        seqs = [one.record for one in found if not other or other in map(parts.main, one.entities)]
+        seqs = [one.record for one in found if not other or other in map(parts.main, one.entities) or one.holds(other)]
         return [*self._records.at(seqs).values()][::-1]
 
     def graphml(self, name: str | None = None, limit: int = 20) -> str:

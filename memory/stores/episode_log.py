@@ -62,10 +62,10 @@ class EpisodeLog:
         if thread is not None:
             chosen = chosen.where(episodes.c.thread == accept_name(thread, "thread"))
         if query is not None:
-            found = self._scope.among(episodes.c.id, self._saying(accept_text(query, "query", 1000)))
-            chosen = (
-                chosen.where(found).order_by(None).order_by((episodes.c.seq + 0).desc())
-            )  # + 0: or SQLite scans all
+            ids = self._saying(accept_text(query, "query", 1000), offset + count if thread is None else MAX_EPISODES)
+            found = self._scope.among(episodes.c.id, ids)
+            # + 0: or SQLite would scan all in order
+            chosen = chosen.where(found).order_by(None).order_by((episodes.c.seq + 0).desc())
         seqs = self._scope.db.values(chosen.limit(count).offset(offset))
         rows = self._scope.db.rows(self._scope.lookup(episodes.c.seq, seqs).order_by(episodes.c.seq.desc()))
         said = {r.id: r for r in self._records.get(id_ for row in rows for id_ in (row.message, reply_id(row.id)))}
@@ -92,11 +92,17 @@ class EpisodeLog:
                 raise NotFound(f"There is no thread {thread}. It begins with its first message.")
         return found
 
-    def _saying(self, words: str) -> set[str]:
-        """The keyword index lacks background work, small talk and the commonest words, so text is searched too."""
-        scope, wanted = self._scope, terms(words)
-        indexed = self._keywords.holding(wanted, MAX_EPISODES, [records.c.episode.is_not(None)]) if wanted else []
-        found = set(scope.db.values(scope.lookup(records.c.seq, indexed, records.c.episode)))
+    def _saying(self, words: str, needed: int) -> set[str]:
+        """The ids of the episodes that have the words, or at least of the `needed` latest.
+
+        The keyword index lacks background work, small talk and the commonest words, so text is searched too.
+        """
+        scope, wanted, found = self._scope, terms(words), set[str]()
+        for depth in (min(3 * needed, MAX_EPISODES), MAX_EPISODES) if wanted else ():  # an episode has several records
+            indexed = self._keywords.holding(wanted, depth, [records.c.episode.is_not(None)])
+            found.update(scope.db.values(scope.lookup(records.c.seq, indexed, records.c.episode)))
+            if len(found) >= needed or len(indexed) < depth:
+                break
         for kind in (LIVE_TRUSTED, OF_HEARTBEATS):
             latest = scope.select(records, records.c.episode, records.c.text).where(text(kind))
             said = latest.order_by(records.c.seq.desc()).limit(SEARCHED_AS_TEXT).subquery()

@@ -29,6 +29,7 @@ from wakeful.memory.db.scope import new_id
 from wakeful.tools.threads import in_thread
 
 router = APIRouter(prefix="/ui")
+NOTHING_TO_LEARN = "The model has read all that you wrote in these. What other people wrote is not read for facts."
 SECONDS_BETWEEN_DRAFTS = 0.08
 
 
@@ -123,7 +124,7 @@ async def sleep(mind: Caller, service: CurrentService, imports: bool = False) ->
 def estimate_distil(mind: Caller) -> dict[str, object]:
     """It reads every imported record, so the page asks for it only when the user does."""
     estimate = mind.estimate_distil()
-    return {"text": str(estimate), "calls": estimate.calls}
+    return {"text": str(estimate) if estimate.records else NOTHING_TO_LEARN, "calls": estimate.calls}
 
 
 @router.post("/pairings")

@@ -21,7 +21,11 @@ def correct(change: FactChange, mind: Mind) -> tuple[bool, str]:
     if change.change == "end":
         return _after_ending([fact for fact in current if change.value is None or value_key(fact.value) == wanted])
     known = {source for fact in before for source in fact.sources}
-    return _after_stating(next((fact for fact in history if set(fact.sources) - known), None), current, now)
+    stated = next((fact for fact in history if set(fact.sources) - known), None)
+    if stated and not stated.holds(now):
+        return False, _why_not(stated, _listed(current), now)
+    replaced = [fact for fact in before if fact.holds(now) and fact.id not in {each.id for each in current}]
+    return True, f"It is now {_listed(current)}{f', in place of {_listed(replaced)}' * bool(replaced)}."
 
 
 def undo(topic: Topic, mind: Mind) -> str:
@@ -45,14 +49,11 @@ def _after_ending(still_holding: list[Fact]) -> tuple[bool, str]:
     return True, "That no longer holds."
 
 
-def _after_stating(stated: Fact | None, current: list[Fact], now: datetime) -> tuple[bool, str]:
-    holding = _listed(current)
-    if not stated or stated.holds(now):
-        return True, f"It is now {holding}."
+def _why_not(stated: Fact, holding: str, now: datetime) -> str:
     if stated.disputed:
         reason = f"“{stated.value}” is marked as disputed, because another value has the same date"
     elif stated.until and stated.until <= now:
         reason = f"“{stated.value}” is stored for {day(stated.since)} to {day(stated.until)}, when a later change came"
     else:
-        return False, f"It will be “{stated.value}” from {day(stated.since)}. Until then it is {holding}."
-    return False, f"It is still {holding}: {reason}. {_TO_REPLACE}"
+        return f"It will be “{stated.value}” from {day(stated.since)}. Until then it is {holding}."
+    return f"It is still {holding}: {reason}. {_TO_REPLACE}"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from wakeful.app.running import RunningTurns
 from wakeful.app.service.console.activity import Activity, activities
 from wakeful.cognition.types.calls import ToolEvent
 from wakeful.cognition.types.errors import NotFound
@@ -25,7 +26,7 @@ class Gap:
     reason: Activity | Literal["cancelled", "superseded"]
     error: str | None
     begun: str
-    """What the user had read of the answer when they stopped it."""
+    """The answer so far, or what the user had read of it when they stopped it."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Entry:
     """The ids of the attachments that are pictures."""
     reply: Reply | None
     tools: Sequence[ToolEvent]
+    """The calls that ran for its message, in any try at answering that."""
     gap: Gap | None
 
     @property
@@ -47,22 +49,28 @@ class Entry:
         return [warning for warning in self.reply.warnings if warning != CUT_OFF] if self.reply else []
 
 
-def transcript(records: Sequence[Record], stores: Stores) -> list[Entry]:
+def transcript(records: Sequence[Record], stores: Stores, running: RunningTurns) -> list[Entry]:
     messages = [record for record in records if record.speaker != ASSISTANT]
     attached = stores.attachments.of(messages)
     pictured = stores.attachments.with_pictures([each.id for files in attached.values() for each in files])
     tries = stores.episodes.on_the_messages_of([record.episode for record in messages if record.episode])
-    ran = stores.journal.events([record.episode for record in records if record.episode])
+    ran = stores.journal.events([each.id for each in tries])
     doing = {episode.id: activity for episode, activity in activities(stores)}
 
     def entry(record: Record) -> Entry:
         is_reply = record.speaker == ASSISTANT and record.source == CONVERSATION
         episode = record.episode if is_reply else None
         reply = stores.episodes.reply(episode) if episode else None
-        gap = _gap([each for each in tries if each.message == record.id], doing, stores.episodes)
-        return Entry(record, attached.get(record.id, []), pictured, reply, ran.get(episode or "", []), gap)
+        message = next((each.message for each in tries if each.id == episode), record.id)
+        own = [each for each in tries if each.message == message]
+        tools = [event for each in own for event in ran.get(each.id, [])]
+        gap = None if is_reply else _gap(own, doing, stores.episodes)
+        if gap and gap.reason == "running":
+            gap = replace(gap, begun=running.shown(stores.scope.user, gap.episode))
+        return Entry(record, attached.get(record.id, []), pictured, reply, tools, gap)
 
-    return [*map(entry, records)]
+    # What a cancelled turn has as its reply is a note for the model. Its gap says the same.
+    return [each for each in map(entry, records) if not (each.reply and each.reply.outcome == "cancelled")]
 
 
 def origins_of(notices: Iterable[str], episodes: Episodes) -> dict[str, Record]:

@@ -35,7 +35,7 @@ def chat(mind: Caller, service: CurrentService, frame: Frame, paging: Paging, th
         title=found and found.title,
         threads=mind.episodes.threads(LATEST_THREADS),
         page=page,
-        entries=transcript(page.items[::-1], stores),
+        entries=transcript(page.items[::-1], stores, mind.runtime.running),
         origins=origins_of((record.id.removeprefix("notice:") for record in page.items), stores.episodes),
         retries=not why_work_waits(mind, frame.status),
         approvals=[approval for approval in mind.approvals.list() if approval.thread == thread],

@@ -7,10 +7,11 @@ import pytest
 from langchain_core.messages import AIMessage
 from playwright.sync_api import expect
 
-from support.browser import HTML, press, say, visit
+from support.browser import HTML, expect_refusal, press, say, visit
 from support.pictures import picture, pictures_in
 from support.processes import wait_for
 from support.slow_models import Dictated, Held
+from wakeful.testing import call
 
 HOSTILE = f"""{HTML}
 <script>document.title = "ran"</script><a href="https://evil.example">raw</a>
@@ -58,8 +59,10 @@ def test_a_reply_is_markdown_as_it_comes_and_what_was_read_outlasts_a_stop(dicta
     model.write("It is **very", "** hot")
     expect(page.locator(".draft strong")).to_have_text("very")
     page.reload()
+    model.write("!")
+    expect(page.locator(".draft .said")).to_have_text("It is very hot!")
     press(page, "Stop")
-    expect(page.locator(".theirs")).to_contain_text(re.compile(r"It is very hot\s+Stopped\."))
+    expect(page.locator(".theirs")).to_contain_text(re.compile(r"It is very hot!\s+Stopped\."))
     expect(page.get_by_role("button", name="Send")).to_be_visible()
 
 
@@ -67,9 +70,39 @@ def test_a_message_that_is_sent_during_a_reply_waits_for_its_end(dictated):
     page, model = dictated
     say(page, "One")
     say(page, "Two")
-    expect(page.get_by_text("This will be sent when the reply ends.")).to_be_visible()
+    expect(page.get_by_text("This will be sent when the reply ends")).to_be_visible()
     model.write("First.", None, "Second.", None)
     expect(page.locator("#transcript .said")).to_have_text(["One", "First.", "Two", "Second."])
+
+
+def test_a_yes_that_was_written_before_the_question_approves_nothing(page, model, sent):
+    with Held(call("send", to="bo")) as slow:
+        model.script(slow, "It is sent.")
+        say(page, "Greet Bo")
+        assert slow.asked.wait(30)
+        say(page, "yes")
+    expect(page.locator("#composer [role=alert]")).to_contain_text("was not sent")
+    expect(page.get_by_label("Message", exact=True)).to_have_value("yes")
+    assert sent == []
+
+
+def test_a_call_that_ran_stays_in_view_through_a_failure_and_a_regeneration(page, mind, model):
+    model.script(call("send", to="bo"), RuntimeError("It is down"), "It is sent.", "Hello.")
+    say(page, "Greet Bo")
+    press(page, "Approve")
+    expect(page.locator("article", has_text="did not finish")).to_contain_text("Used send")
+    expect_refusal(page, 502)
+    press(page, "Try again")
+    press(page, "Regenerate")
+    expect(page.locator("article", has_text="Hello.")).to_contain_text("Used send")
+
+
+def test_erased_words_leave_the_workspace(page, mind):
+    say(page, "My pin is Quokka")
+    expect(page.locator("#doing")).to_have_text("answered")
+    expect(page.locator("#workspace")).to_contain_text("Quokka")
+    mind.memory.erase("Quokka")
+    expect(page.locator("main")).not_to_contain_text("Quokka")
 
 
 def test_code_and_tables_are_rendered_and_copied(page, model):
@@ -112,6 +145,9 @@ def test_the_page_follows_a_long_reply_unless_the_reader_has_scrolled_up(dictate
     expect(page.get_by_text("Line 0", exact=True)).to_be_in_viewport()
     model.write("".join(f"Line {n}\n\n" for n in range(60, 120)), None)
     expect(page.get_by_role("link", name="Why this answer")).to_be_attached()
+    expect(page.get_by_text("Line 0", exact=True)).to_be_in_viewport()
+    page.goto("/ui/rules")
+    page.go_back()
     expect(page.get_by_text("Line 0", exact=True)).to_be_in_viewport()
     press(page, "Latest")
     expect(page.get_by_text("Line 119", exact=True)).to_be_in_viewport()

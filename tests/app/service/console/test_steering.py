@@ -80,7 +80,7 @@ def test_a_job_is_run_now_and_shows_its_last_result(page, mind, model, clock):
         model.script(answer)
         clock.advance(minutes=1)
         press(page, "Run now")
-        expect(page.locator(".rows")).to_contain_text(re.compile("about to run|waits to run"))
+        expect(page.locator(".rows")).to_contain_text(re.compile("waits its turn|waits to run"))
         mind.tick()
         expect(page.locator(".rows blockquote")).to_contain_text(shown)
     page.goto("/ui/inbox")

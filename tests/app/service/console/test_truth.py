@@ -30,7 +30,7 @@ def test_a_correction_takes_effect_or_says_why_not(page, mind, clock):
     clock.advance(hours=1)
     page.goto("/ui/fact?subject=stand-up&attribute=room")
     for value in ("Birch", "Cedar"):
-        expect(correct(page, value, "2026-01-05")).to_contain_text(f"It is now “{value}”.")
+        expect(correct(page, value, "2026-01-05")).to_contain_text(f"It is now “{value}”, in place of")
     expect(correct(page, "Elm", "2025-03-01")).to_contain_text("It is still “Cedar”: “Elm” is stored for 1 Mar 2025")
     expect(correct(page, "Fir", "2025-03-01")).to_contain_text("It is still “Cedar”")
     expect(correct(page, "Oak", "2026-06-01")).to_contain_text("It will be “Oak” from 1 Jun 2026")
@@ -190,9 +190,9 @@ def test_a_message_that_a_restart_interrupts_is_there_once(open_page, open_mind,
         model.script(hung, "Here.")
         with Served(mind) as service:
             page = open_page(service)
+            page.route("**/ui", lambda route: route.abort())  # as if it had been killed: no last look at the transcript
             say(page, "Are you there?")
             assert hung.asked.wait(30)
-            page.route("**/ui", lambda route: route.abort())  # as if it had been killed: no last look at the transcript
             service.drain()
             hung.release()
     pen = page.get_by_label("Message", exact=True)
@@ -263,7 +263,10 @@ def test_an_open_page_shows_what_another_process_changes_and_keeps_what_is_typed
     other.facts.set("user", "diet", "vegan")
     expect(page.locator("#list")).to_contain_text("diet: vegan")
     page.keyboard.type("n")
-    expect(page.locator("details[open] [name=value]")).to_have_value("Bonn")
+    other.facts.undo("user", "diet")
+    expect(page.locator("#list")).not_to_contain_text("diet: vegan")
+    page.keyboard.type("!")
+    expect(page.locator("details[open] [name=value]")).to_have_value("Bonn!")
     for address, change in {
         "/ui/rules": lambda: other.rules.add("Never say heron"),
         "/ui/memory?query=heron": lambda: other.memory.ingest([{"text": "A heron flew by"}]),

@@ -1,8 +1,8 @@
 // The chat's controls: send, try again, regenerate and stop. A message is neither lost nor sent twice.
 
-import { Unreachable } from "./api.js";
+import { Problem, Unreachable } from "./api.js";
 import { encoded, files, setFiles } from "./attachments.js";
-import { attempt, clearProblem, onUse } from "./controls.js";
+import { attempt, clearProblem, onUse, showProblem } from "./controls.js";
 import { sleep } from "./regions.js";
 import { fill } from "./templates.js";
 import { isRunning, stop, takeTurn, thread, transcript } from "./turns.js";
@@ -10,6 +10,8 @@ import { isRunning, stop, takeTurn, thread, transcript } from "./turns.js";
 const composer = document.getElementById("composer");
 const { text: pen, deliberate } = composer.elements;
 const queued = document.getElementById("queued");
+const ASKED_MEANWHILE = "Your message was not sent, because the reply asks for your approval. Read that first.";
+const approvals = () => [...transcript.querySelectorAll("[data-approval]")].map(({ dataset }) => dataset.approval);
 const KEY = JSON.stringify([document.getElementById("main").dataset.user, thread]);
 
 // `inDoubt` is the last message sent, until it is known to be stored. It outlasts a reload, as the pen's text does.
@@ -19,10 +21,14 @@ pen.value = written || (inDoubt?.text ?? "");
 settleDoubt();
 document.addEventListener("refreshed", settleDoubt);
 addEventListener("pagehide", keep);
-if (matchMedia("(pointer: fine)").matches) pen.focus(); // on a phone, the keyboard would cover the page
+focusPen();
+
+document.addEventListener("keydown", ({ key, isComposing }) => {
+  const isFree = !(isComposing || document.querySelector("dialog[open], :popover-open"));
+  if (key === "Escape" && isFree && isRunning()) document.getElementById("stop").click();
+});
 
 pen.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && isRunning() && !event.isComposing) document.getElementById("stop").click();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   composer.requestSubmit();
@@ -33,16 +39,19 @@ pen.addEventListener("input", () => (queued.hidden = true));
 composer.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!(pen.value.trim() || files.length) || !queued.hidden) return;
+  const seen = approvals();
   queued.hidden = false;
   while (!queued.hidden && (isRunning() || composer.ariaBusy === "true")) await sleep(100);
   if (queued.hidden) return;
   queued.hidden = true;
-  attempt(composer, send);
+  // It was written before the question, so it must not count as the answer.
+  if (approvals().some((id) => !seen.includes(id))) showProblem(composer, new Problem(ASKED_MEANWHILE));
+  else attempt(composer, send);
 });
 
 onUse("data-stop", async (button) => {
   await attempt(button, stop);
-  pen.focus();
+  focusPen();
 });
 
 onUse("data-retry", (button) =>
@@ -58,6 +67,7 @@ function answerAgain(button, route, body) {
     while (composer.ariaBusy === "true" && !isRunning()) await sleep(50); // the last turn is still ending
     if (isRunning()) return;
     button.closest("article").remove();
+    focusPen();
     await attempt(composer, () => takeTurn(route, body).catch(unlessShown));
   });
 }
@@ -98,6 +108,11 @@ function settleDoubt() {
   }
   clearProblem(composer);
   inDoubt = null;
+}
+
+/** On a phone, the keyboard would cover the page. */
+function focusPen() {
+  if (matchMedia("(pointer: fine)").matches) pen.focus();
 }
 
 function keep() {

@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { counted, fill, points } from "./templates.js";
 import { attempt, fieldsOf, onUse } from "./controls.js";
+import { tellErased } from "./tabs.js";
 
 const PREVIEWED = 100;
 const dialog = document.getElementById("erase-dialog");
@@ -16,6 +17,7 @@ onUse("data-erase", (control) =>
     preview.querySelector("[data-slot=confirm]").addEventListener("click", () =>
       attempt(preview, async () => {
         show(await call(route ?? "POST /api/erase", choice));
+        tellErased();
         // The page behind may still show what has gone.
         dialog.addEventListener("close", () => location.reload());
       }),

@@ -28,3 +28,10 @@ latest.addEventListener("click", () => {
 });
 const growth = new ResizeObserver(() => isFollowing && toTheEnd());
 for (const element of [scroller, scroller.firstElementChild]) growth.observe(element);
+
+// The back button returns to the place that was being read.
+addEventListener("pagehide", () => history.replaceState(isFollowing ? null : { place: scroller.scrollTop }, ""));
+if (history.state?.place !== undefined) {
+  isFollowing = latest.hidden = false;
+  before = scroller.scrollTop = history.state.place;
+}

@@ -4,10 +4,11 @@ import "./actions.js";
 import "./copy.js";
 import "./erase.js";
 import "./zone.js";
-import { call, token } from "./api.js";
+import { call } from "./api.js";
 import { attempt } from "./controls.js";
 import { onLive } from "./live.js";
 import { refresh } from "./regions.js";
+import { tellSignedOut } from "./tabs.js";
 import { toast } from "./toasts.js";
 
 const YEAR = 365 * 24 * 3600;
@@ -15,11 +16,6 @@ const opened = new Date(document.getElementById("main").dataset.now);
 const told = new Set();
 
 for (const name of ["state", "changed", "end"]) onLive(name, refresh);
-
-// All tabs share one session, so the others look again when this one has a new one.
-const tabs = new BroadcastChannel("wakeful");
-tabs.addEventListener("message", ({ data }) => data !== token && refresh());
-tabs.postMessage(token);
 
 // Each connection begins with all the unseen notices. Those are in the inbox's count already.
 onLive("notice", (notice) => {
@@ -41,7 +37,7 @@ document.getElementById("theme").addEventListener("click", () => {
 document.getElementById("sign-out").addEventListener("click", ({ currentTarget }) =>
   attempt(currentTarget, async () => {
     await call("POST /ui/sign-out");
-    tabs.postMessage(null);
+    tellSignedOut();
     addEventListener("pagehide", () => sessionStorage.clear()); // unsent messages
     location.assign("/ui/sign-in");
   }),

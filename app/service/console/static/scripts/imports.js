@@ -1,8 +1,8 @@
 // Uploads a file, cancels it, and shows the import's report. Its progress comes with the page.
 
-import { call } from "./api.js";
+import { call, Problem } from "./api.js";
 import { counted, fill, points } from "./templates.js";
-import { attempt, fieldsOf, onUse } from "./controls.js";
+import { attempt, clearProblem, fieldsOf, onUse, showProblem } from "./controls.js";
 import { refresh } from "./regions.js";
 
 const MAX_LINES = 20;
@@ -13,13 +13,15 @@ let sending = null;
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
+  if (form.ariaBusy) return showProblem(form, new Problem(`Wait until ${sending.name} is imported, or cancel it.`));
   attempt(form, async () => {
     const [file] = form.elements.file.files;
     const { file: _, ...options } = fieldsOf(form);
     const query = new URLSearchParams({ name: file.name, wording: "console", ...options });
     outcome.replaceChildren();
     sending = { name: file.name, request: new AbortController() };
-    const report = await call(`POST /api/imports?${query}`, file, sending.request.signal);
+    const upload = call(`POST /api/imports?${query}`, file, sending.request.signal);
+    const report = await upload.finally(() => clearProblem(form));
     // The report comes last, since the form takes no click until the list is refreshed.
     await refresh().finally(() => show(report));
   });
@@ -61,7 +63,7 @@ function show(report) {
   outcome.replaceChildren(shown);
   // After a failure the file stays chosen, to be sent again with the option that the report asks for.
   if (failures.length > 0) document.getElementById("options").open = true;
-  else if (!report.dry_run) form.reset();
+  else if (!report.dry_run && form.elements.file.files[0]?.name === sending.name) form.reset();
 }
 
 function summary(report) {

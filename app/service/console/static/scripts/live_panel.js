@@ -10,17 +10,23 @@ const panel = document.getElementById("watch");
 const doing = document.getElementById("doing");
 const plain = JSON.parse(panel.dataset.plain);
 const episodes = new Map(); // several may run at once
+const stored = document.getElementById("last-episode");
 let drawn = null;
+let shown = null;
 
 showStored();
 onLive("resumed", () => refresh().then(() => paced(showStored)));
+// An erasure changes the stored trace, and must take its text off this panel too.
+document.addEventListener("refreshed", () => {
+  if (stored.dataset.trace !== shown) paced(() => episodes.size || showStored());
+});
 onLive("node", (event) => paced(() => enter(event)));
 onLive("broadcast", (event) => paced(() => broadcast(event)));
 onLive("end", (event) => paced(() => end(event)));
 
 /** The thread's last episode, which the stream did not tell of. */
 function showStored() {
-  const trace = JSON.parse(document.getElementById("last-episode").dataset.trace);
+  const trace = JSON.parse((shown = stored.dataset.trace));
   if (!trace) return draw({ path: [], entries: [] }, "At rest", false);
   Object.assign(episodeOf(trace), { path: trace.path, entries: trace.passes.flatMap((pass) => pass.entries) });
   end(trace);
@@ -61,8 +67,8 @@ function drawWorkspace(entries) {
   drawn = entries;
   const won = entries.filter((entry) => entry.won);
   panel.querySelector(".won ol").replaceChildren(...won.map(row));
-  const shown = new Set(won.map(({ bid }) => bid.text)); // a note that was offered twice is not left out
-  panel.querySelector(".lost ol").replaceChildren(...entries.filter(({ bid }) => !shown.has(bid.text)).map(row));
+  const texts = new Set(won.map(({ bid }) => bid.text)); // a note that was offered twice is not left out
+  panel.querySelector(".lost ol").replaceChildren(...entries.filter(({ bid }) => !texts.has(bid.text)).map(row));
 }
 
 function row({ bid: { text, specialist, trust }, score, reason }) {

@@ -3,25 +3,24 @@
 
 const served = new WeakMap(); // each child's HTML, before any script or user changed it
 
-const htmlOf = (node) => node.outerHTML ?? node.data;
-const isRegion = (node) => node.matches?.("[data-region]");
-const keyOf = (node) => (isRegion(node) ? `#${node.id}` : served.get(node));
+const isRegion = (element) => element.matches("[data-region]");
+const keyOf = (element) => (isRegion(element) ? `#${element.id}` : served.get(element));
 
 export function remember(element) {
-  for (const child of element.childNodes) served.set(child, htmlOf(child));
-  for (const region of [...element.childNodes].filter(isRegion)) remember(region);
+  for (const child of element.children) served.set(child, child.outerHTML);
+  for (const region of [...element.children].filter(isRegion)) remember(region);
 }
 
 export function patch(element, fresh) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   remember(fresh);
-  const unused = Map.groupBy(element.childNodes, keyOf);
+  const unused = Map.groupBy(element.children, keyOf);
   const wanted = [...fresh.childNodes].map((child) => {
-    const kept = unused.get(keyOf(child))?.shift();
+    const kept = child instanceof Element && unused.get(keyOf(child))?.shift();
     if (kept && isRegion(kept)) patch(kept, child);
-    return kept ?? child;
+    return kept || child;
   });
-  for (const child of [...unused.values()].flat()) child.remove();
+  for (const child of new Set(element.childNodes).difference(new Set(wanted))) child.remove();
   wanted.forEach((child, place) => {
     if (element.childNodes[place] !== child) element.insertBefore(child, element.childNodes[place] ?? null);
   });
@@ -32,6 +31,8 @@ export function patch(element, fresh) {
 /** Never on a neighbour: a second Enter would approve or remove something else. */
 function refocus(element, lost) {
   element.tabIndex = -1;
-  const same = [...element.querySelectorAll("a, button")].find((control) => control.isEqualNode(lost));
+  const same = [...element.querySelectorAll("a, button")].find(
+    (control) => (lost.id ? control.id === lost.id : control.isEqualNode(lost)),
+  );
   (same ?? element).focus({ preventScroll: true });
 }

@@ -13,6 +13,9 @@ let streaming = null;
 /** Whether a turn is running on this thread, whoever began it. */
 export const isRunning = () => Boolean(transcript.querySelector(".draft"));
 
+// A turn that this page did not begin has no stream here, so its text comes with the page.
+setInterval(() => isRunning() && !streaming && !document.hidden && refresh(), 1000);
+
 /** `shown` stands in for the user's message until the server's transcript has it. `onText` hears of each draft. */
 export function takeTurn(route, body, shown, onText = () => {}) {
   return borrow(transcript, async () => {
