@@ -105,6 +105,7 @@ class Home:
         self.leases = Leases(self.db)
         self.agenda = Agenda(self.db)
         self.scrubber = Scrubber(path, self.db, self.index, self.backups, self.open_checkpoints)
+        self.scrubber.finish_owed()
 
     def open_checkpoints(self) -> Checkpoints:
         self.db.require_open()

@@ -16,6 +16,8 @@ from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.style import CharacterCheck, StyleCheck
 
+PATTERN_SECONDS = 1
+
 _WORD_OR_MARK = re.compile(rf"[{CJK}]|[^\s{CJK}—]+")
 _BULLET = re.compile(r"^[ \t]*(?:[-*+–][ \t]+|[•◦▪‣][ \t]*)\S", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
@@ -140,8 +142,8 @@ class PatternCheck(Frozen):
     @classmethod
     def _compiles(cls, pattern: str) -> str:
         try:
-            re.compile(pattern)
-        except re.error as error:
+            regex.compile(pattern)
+        except regex.error as error:
             raise ValueError(f"not a regular expression: {error}") from error
         return pattern
 
@@ -149,8 +151,11 @@ class PatternCheck(Frozen):
         return f"{'matches' if self.required else 'never matches'} /{self.pattern}/"
 
     def problem(self, draft: str) -> str | None:
-        if bool(re.search(self.pattern, draft)) == self.required:
-            return None
+        try:
+            if bool(regex.search(self.pattern, draft, timeout=PATTERN_SECONDS, concurrent=True)) == self.required:
+                return None
+        except TimeoutError:
+            return f"it could not be checked in {PATTERN_SECONDS} s against /{self.pattern}/, which backtracks"
         return f"it {'does not match' if self.required else 'matches'} /{self.pattern}/"
 
     def may_begin_in(self, start: str) -> bool:
@@ -234,7 +239,10 @@ def schema_problem(value: object, schema: dict[str, Any]) -> str | None:
 
 
 def _ends_inside(pattern: str, text: str) -> bool:
-    found = regex.search(pattern, text, partial=True)
+    try:
+        found = regex.search(pattern, text, partial=True, timeout=PATTERN_SECONDS, concurrent=True)
+    except TimeoutError:
+        return True
     return bool(found and found.start() < len(text))
 
 

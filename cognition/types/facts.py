@@ -1,6 +1,7 @@
 """Claims and facts. Claims are append-only, and `timeline` computes from them which value held when."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -125,11 +126,35 @@ class FactBuilder:
         )
 
 
+class _Stretches:
+    """The facts of a timeline so far, indexed so that one more of many values is not compared with them all."""
+
+    def __init__(self) -> None:
+        self.all: list[FactBuilder] = []
+        self._open: dict[str | None, list[int]] = defaultdict(list)
+        """Places in `all`: by its value for one of many, and under None for those that any claim may bear on."""
+
+    def append(self, stretch: FactBuilder) -> None:
+        is_one_of_many = stretch.first.change != "set" and stretch.first.value is not None and not stretch.disputes
+        self._open[value_key(stretch.first.value) if is_one_of_many else None].append(len(self.all))
+        self.all.append(stretch)
+
+    def open_to(self, claim: Claim) -> list[FactBuilder]:
+        """Those that have not ended and that the claim may bear on, oldest first."""
+        keys = [*self._open] if claim.change == "set" or claim.value is None else [None, value_key(claim.value)]
+        places = []
+        for key in keys:
+            if still_open := [at for at in self._open.pop(key, ()) if self.all[at].until is None]:
+                self._open[key] = still_open
+                places += still_open
+        return [self.all[at] for at in sorted(places)]
+
+
 def timeline(claims: Iterable[Claim]) -> list[FactBuilder]:
     """What the claims about one subject and attribute add up to, whatever order they arrived in."""
-    stretches: list[FactBuilder] = []
+    stretches = _Stretches()
     for claim in sorted(claims, key=_in_time):
-        unsettled = [stretch for stretch in stretches if stretch.until is None]
+        unsettled = stretches.open_to(claim)
         holding = [stretch for stretch in unsettled if not stretch.disputes]
         rivals = [stretch for stretch in holding if _contradicts(claim, stretch.first)]
         if stronger := [stretch.first.trust for stretch in rivals if _prevails(stretch.first, claim)]:
@@ -147,7 +172,7 @@ def timeline(claims: Iterable[Claim]) -> list[FactBuilder]:
             same.claims.append(claim)
         elif not same and claim.change != "end":
             stretches.append(FactBuilder([claim], replaces=[stretch.first.id for stretch in rivals]))
-    return stretches
+    return stretches.all
 
 
 def value_key(value: str | None) -> str:
@@ -188,7 +213,7 @@ def _prevails(old: Claim, new: Claim) -> bool:
     return RANK[old.trust] > RANK[new.trust] or undecided
 
 
-def _dispute(claim: Claim, against: Trust, unsettled: list[FactBuilder], stretches: list[FactBuilder]) -> None:
+def _dispute(claim: Claim, against: Trust, unsettled: list[FactBuilder], stretches: _Stretches) -> None:
     for stretch in unsettled:
         if stretch.disputes and stretch.first.trust == claim.trust and _restates(claim, stretch.first):
             stretch.claims.append(claim)

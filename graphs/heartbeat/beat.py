@@ -43,6 +43,7 @@ class Wiring:
 def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
     """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
     stores = deps.stores
+    stores.timers.rewind()
     fired = stores.timers.fire()
     last = stores.outbox.last_seq()
     awake = deps.settings.heartbeat.enabled and not stores.state.is_marked("paused")

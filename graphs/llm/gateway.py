@@ -15,6 +15,7 @@ from pydantic import Field, InstanceOf
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import ModelError, WakefulError
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.limits import MAX_TEXT_BYTES
 from wakeful.cognition.types.trace import Log, Role
 from wakeful.graphs.llm import errors
 from wakeful.graphs.llm.attempts import Attempts
@@ -150,6 +151,8 @@ class Gateway:
         message, load = call.response, min(attempts.fitted.tokens / attempts.context, 1)
         if refusal := refusal_in(message):
             return Answer(AIMessage(visible(refusal)), visible(refusal), [], load, refused=True)
+        if len(str(message.text).encode(errors="replace")) > MAX_TEXT_BYTES:
+            raise ModelError(f"The model {route.name} wrote more than 1 MB. Check that its server keeps to the limit.")
         calls = read_calls(message)
         if was_cut_off(message) and not calls:
             log.warn(CUT_OFF)

@@ -18,7 +18,7 @@ from wakeful.memory.erasure.derived import take_derived
 from wakeful.memory.erasure.episodes import EpisodeRedactor
 from wakeful.memory.erasure.files import sweep_files
 from wakeful.memory.erasure.names import redact_names
-from wakeful.memory.erasure.scrub import Scrubber
+from wakeful.memory.erasure.scrub import Scrubber, owe_a_scrub
 from wakeful.memory.erasure.sweep import AffectedStores, Sweep
 from wakeful.memory.recall.listings import Listings
 from wakeful.memory.recall.vectors import Vectors
@@ -85,8 +85,9 @@ class Erasure:
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
             sweep_files(sweep, self.scrubber.home, dry_run=dry_run)
-            if not dry_run:  # even if nothing was found, so that running it again finishes one that was cut short
-                db.after_commit(lambda: self.scrubber.scrub(self.scope.user, vectors=had_vectors))
+            if not dry_run:
+                owe_a_scrub(self.scope, vectors=had_vectors)
+                db.after_commit(lambda: self.scrubber.scrub(self.scope.user))
         return self._receipt(sweep, dry_run=dry_run)
 
     def _remove_records(self, sweep: Sweep, *, tombstones: bool, dry_run: bool) -> bool:

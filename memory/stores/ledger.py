@@ -23,6 +23,7 @@ from wakeful.memory.stores.records import FACT, Records
 
 Timelines = dict[str, list[Fact]]
 """Facts, oldest first, by their topic: one subject and attribute."""
+_MOMENT = timedelta(seconds=10)
 
 
 class Ledger:
@@ -252,16 +253,36 @@ class Ledger:
 
     def _claims(self, *conditions: Any) -> dict[str, list[Claim]]:
         found: dict[str, list[Claim]] = defaultdict(list)
-        for row in self._rows(~claims.c.undone, *conditions):
+        rows = self._rows(~claims.c.undone, *conditions)
+        starts = _in_order_of_saying(rows, self._scope.now())
+        for row in rows:
             stored = {name: getattr(row, name) for name in Claim.model_fields if name not in ("id", "order", "since")}
-            order, since = row.record if row.ordered else 0, self._scope.local(row.since)
+            order, since = row.record if row.ordered else 0, self._scope.local(starts.get(row.seq, row.since))
             found[row.topic].append(Claim(id=row.seq, order=order, since=since, **stored))
         return found
 
     def _rows(self, *conditions: Any) -> Sequence[Any]:
-        source = records.c.id.label("source"), (records.c.source == FACT).label("is_exact")
+        source = (
+            records.c.id.label("source"),
+            (records.c.source == FACT).label("is_exact"),
+            *records.c["time", "stored"],
+        )
         query = self._scope.select(claims, *claims.c, *source).join(records, records.c.seq == claims.c.record)
         return self._scope.db.rows(query.where(*conditions).order_by(claims.c.topic, claims.c.seq))
+
+
+def _in_order_of_saying(rows: Sequence[Any], now: datetime) -> dict[int, datetime]:
+    """By `seq`, the start of each claim that was given no date, and was stored as it was said.
+
+    The clock may have been wrong then, so none of them starts in the future, or after one that was said later.
+    """
+    starts: dict[int, datetime] = {}
+    latest: dict[str, datetime] = {}
+    for row in sorted(rows, key=lambda row: row.record, reverse=True):
+        if row.ordered and row.since == row.time and abs(row.stored - row.time) < _MOMENT:
+            start = row.since if row.since <= now else now - _MOMENT
+            starts[row.seq] = latest[row.topic] = min(start, latest.get(row.topic, start))
+    return starts
 
 
 def _label(claim: Any) -> str:

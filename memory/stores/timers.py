@@ -21,6 +21,8 @@ from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 2000
+LEAP = timedelta(days=2)
+"""A smaller step back of the clock, or a change of zone, rewinds no timer. It would ring twice."""
 _IS_ACTIVE = timers.c.paused.is_not(True)
 RINGS = _IS_ACTIVE & timers.c.run.is_not(True)
 """Whether a row is a reminder that fires by itself. A job needs a whole heartbeat."""
@@ -173,7 +175,8 @@ class TimerBook:
             return []
         with self._scope.db.transaction():
             for row in self._rows(*due):
-                id_ = f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
+                # If it only seems that late, it must be able to ring again when its time really comes.
+                id_ = f"{row.id}@{row.due:%Y%m%dT%H%M%S}{'-late' * (now - row.due > LEAP)}"
                 fired.append(self._remind(self._timer(row), id_, late=now - row.due > LATE_AFTER))
                 following = None if row.unless else self._following(row)
                 if following or (row.unless and row.every):
@@ -181,6 +184,19 @@ class TimerBook:
                 else:
                     self.cancel(row.id)
         return [*filter(None, fired)]
+
+    def rewind(self) -> None:
+        """Bring back the repeating timers that moved on while the clock was far ahead."""
+        if self._too_far_on():  # without the write lock, which an idle heartbeat should not take
+            with self._scope.db.transaction():
+                for row in self._too_far_on():
+                    has_yet_to_begin = row.every and row.start > self._scope.now()
+                    self._set(row.id, due=row.start if has_yet_to_begin else self._following(row))
+
+    def _too_far_on(self) -> list[Any]:
+        soon = self._scope.now() + LEAP
+        rows = self._rows(timers.c.due > soon, timers.c.unless.is_(None))
+        return [row for row in rows if (self._schedule(row).after(row.start, soon) or row.due) < row.due]
 
     def due_jobs(self) -> list[Timer]:
         return list(map(self._timer, self._rows(timers.c.due <= self._scope.now(), _IS_ACTIVE, timers.c.run)))

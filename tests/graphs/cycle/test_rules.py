@@ -176,3 +176,17 @@ def test_sources_hold_no_forbidden_content(mind):
     mind.memory.ingest([{"text": "The project is called Osprey"}, {"text": "The project ships in May"}])
     mind.rules.add("Never mention Osprey")
     assert [source.text for source in mind.ask("What about the project?").sources] == ["The project ships in May"]
+
+
+def test_a_pattern_that_backtracks_gets_a_verdict(monkeypatch):
+    monkeypatch.setattr("wakeful.cognition.types.checks.PATTERN_SECONDS", 0.05)
+    check, text = PatternCheck(pattern=r"(a|aa)+\1*b$", required=False), "a" * 200 + "bc"
+    assert "could not be checked" in check.problem(text)
+    assert check.may_begin_in(text)
+
+
+def test_a_reply_over_a_megabyte_is_an_error_and_is_not_stored(mind, model):
+    model.script("word " * 250_000)
+    with pytest.raises(ModelError, match="more than 1 MB"):
+        mind.ask("Say it all")
+    assert [record.text for record in mind.memory.history()] == ["Say it all"]
