@@ -22,7 +22,10 @@ document.addEventListener("refreshed", () => {
 });
 onLive("node", (event) => paced(() => enter(event)));
 onLive("broadcast", (event) => paced(() => broadcast(event)));
-onLive("end", (event) => paced(() => end(event)));
+onLive("end", (event) => {
+  if (event.thread === ownThread) shown = null; // the panel now shows something later than the stored trace
+  paced(() => end(event));
+});
 
 /** The thread's last episode, which the stream did not tell of. */
 function showStored() {

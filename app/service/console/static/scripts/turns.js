@@ -37,11 +37,18 @@ export function takeTurn(route, body, shown, onText = () => {}) {
 
 async function read(events, words, onText) {
   for await (const [name, data] of events) {
-    if (name === "reply") return void (document.getElementById("spoken").textContent = data.text);
+    if (name === "reply") return announce(data.text);
     onText();
     patch(words, new DOMParser().parseFromString(data.html, "text/html").body);
   }
   throw new Unreachable();
+}
+
+/** For a screen reader. The copy does not stay, or an erasure would miss it. */
+function announce(text) {
+  const spoken = document.getElementById("spoken");
+  spoken.textContent = text;
+  setTimeout(() => spoken.textContent === text && spoken.replaceChildren(), 3000);
 }
 
 /** A message that has only just been sent may have no episode to cancel yet. */
