@@ -7,7 +7,6 @@ from wakeful.app.addresses import configured_problems
 from wakeful.app.channels.settings import link_to, open_channels
 from wakeful.app.mind import Mind
 from wakeful.app.model_check import Proof, context_on_server, context_problems, prove_model
-from wakeful.cognition.attention.self_state import LOW_BUDGET
 from wakeful.cognition.types.errors import WakefulError, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.graphs.heartbeat.sensors import try_out
@@ -46,7 +45,7 @@ def examine(mind: Mind, *, call: bool) -> list[Finding]:
         ),
         Finding(
             part="budget",
-            status="ok" if budget.share_left() > LOW_BUDGET else "warning",
+            status="warning" if budget.is_low() else "ok",
             detail=f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens spent",
         ),
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wakeful.cognition.attention.self_state import LOW_BUDGET, SelfState
+from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.timers import Timer
 from wakeful.graphs.dependencies import Dependencies
@@ -53,7 +53,7 @@ def _problems(deps: Dependencies) -> Iterator[str]:
     if not deps.has_model:
         return
     remedy = "For more before midnight, raise daily_tokens (WAKEFUL_DAILY_TOKENS) and start Wakeful again."
-    if budget.share_left() <= LOW_BUDGET:
+    if budget.is_low():
         spent = f"{budget.spent():,} of today's {budget.daily_tokens:,} tokens are spent."
         yield f"{spent} Background work has stopped, and the chat works only while some are left. {remedy}"
     elif budget.is_background_spent():

@@ -23,7 +23,7 @@ def alarm(name: str, problem: str | None, deps: Dependencies, thread: str | None
 
 
 def is_low_on_budget(deps: Dependencies) -> bool:
-    low = deps.has_model and deps.stores.budget.share_left() <= LOW_BUDGET
+    low = deps.has_model and deps.stores.budget.is_low()
     text = f"No more than {LOW_BUDGET:.0%} of today's tokens are left, so background work has stopped."
     alarm("budget", text if low else None, deps)
     return low or deps.stores.budget.is_background_spent()

@@ -139,9 +139,8 @@ def _choose_runs(sweep: Sweep) -> None:
 
 def _unique_terms(sweep: Sweep) -> set[str]:
     """The terms of the selected records that appear in no other record, except the assistant's."""
-    going = {seq: " ".join(cut.going) for seq, cut in sweep.trimmed.items()}
-    chosen = [(r.speaker, going.get(seq, r.text)) for seq, r in sweep.records.items() if not is_noise(r.text)]
-    told = [text for speaker, text in chosen if speaker != ASSISTANT] or [text for _, text in chosen]
+    chosen = [record for record in sweep.records.values() if not is_noise(record.text)]
+    told = [record.text for record in chosen if record.speaker != ASSISTANT] or [record.text for record in chosen]
     found = {term for text in ([sweep.phrase.text] if sweep.phrase.text else told) for term in terms(text)}
     if not sweep.phrase.text:
         found.difference_update(*(terms(cut.rest) for cut in sweep.trimmed.values()))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from wakeful.cognition.attention.self_state import LOW_BUDGET
 from wakeful.cognition.types.errors import BudgetExceeded
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.schema import spending
@@ -52,6 +53,10 @@ class Budget:
 
     def share_left(self) -> float:
         return max(0.0, 1 - self.spent() / self.daily_tokens) if self.daily_tokens else 0.0
+
+    def is_low(self) -> bool:
+        """Whether what is left is kept for the user's own turns."""
+        return self.share_left() <= LOW_BUDGET
 
     def note_background_spent(self, is_spent: bool = True) -> None:
         State(self.scope).set_value(_BACKGROUND_SPENT, is_spent and [str(self.scope.now().date()), self.daily_tokens])

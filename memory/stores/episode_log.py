@@ -58,15 +58,14 @@ class EpisodeLog:
         With `query`, those whose message, reply, attachment or tool output has all its words.
         """
         count, offset = accept_count(limit, "limit", MAX_EPISODES), max(offset, 0)
-        chosen = self._scope.select(episodes, episodes.c.seq).order_by(episodes.c.seq.desc())
+        chosen = self._scope.select(episodes, episodes.c.seq)
         if thread is not None:
             chosen = chosen.where(episodes.c.thread == accept_name(thread, "thread"))
         if query is not None:
             ids = self._saying(accept_text(query, "query", 1000), offset + count if thread is None else MAX_EPISODES)
-            found = self._scope.among(episodes.c.id, ids)
-            # + 0: or SQLite would scan all in order
-            chosen = chosen.where(found).order_by(None).order_by((episodes.c.seq + 0).desc())
-        seqs = self._scope.db.values(chosen.limit(count).offset(offset))
+            chosen = chosen.where(self._scope.among(episodes.c.id, ids))
+        order = episodes.c.seq if query is None else episodes.c.seq + 0  # + 0: or SQLite would scan all in order
+        seqs = self._scope.db.values(chosen.order_by(order.desc()).limit(count).offset(offset))
         rows = self._scope.db.rows(self._scope.lookup(episodes.c.seq, seqs).order_by(episodes.c.seq.desc()))
         said = {r.id: r for r in self._records.get(id_ for row in rows for id_ in (row.message, reply_id(row.id)))}
         return [self._summary(row, said) for row in rows]

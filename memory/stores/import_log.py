@@ -44,9 +44,8 @@ class ImportLog:
         scope = self._scope
         own = scope.select(records, records.c.batch, func.count()).where(records.c.batch.is_not(None))
         shared = scope.select(provenance, provenance.c.item, func.count()).where(provenance.c.kind == SHARED)
-        return dict(scope.db.rows(own.group_by(records.c.batch))), dict(
-            scope.db.rows(shared.group_by(provenance.c.item))
-        )
+        own, shared = own.group_by(records.c.batch), shared.group_by(provenance.c.item)
+        return dict(scope.db.rows(own)), dict(scope.db.rows(shared))
 
     def share(self, id_: str, record_ids: Collection[str]) -> None:
         """Note that the import has these records too, apart from those that it brought itself."""

@@ -11,7 +11,7 @@ from wakeful.app.service.hits import in_a_fixed_order
 from wakeful.cognition.rules.matches import caveat, has_good_match
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.metadata import read_filter
-from wakeful.cognition.types.records import Hit
+from wakeful.cognition.types.records import INGESTED, Hit
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.memory import Ingested
 
@@ -25,7 +25,7 @@ class NewRecord(Frozen):
     time: str | None = None
     thread: str | None = None
     trust: Trust | None = None
-    source: str = "ingest"
+    source: str = INGESTED
     metadata: dict[str, Any] | None = None
 
 

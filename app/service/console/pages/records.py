@@ -42,8 +42,8 @@ def search(
 @router.get("/record")
 def record(mind: Caller, frame: Frame, record: str) -> Response:
     found = mind.memory.get([record])
-    pictures = mind.runtime.stores(mind.user).attachments.pictures([record])
-    return frame.show("record.html", record=found[0] if found else None, pictures=pictures)
+    is_a_picture = bool(mind.runtime.stores(mind.user).attachments.with_pictures([record]))
+    return frame.show("record.html", record=found[0] if found else None, is_a_picture=is_a_picture)
 
 
 @router.get("/entities")
