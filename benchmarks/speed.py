@@ -1,4 +1,4 @@
-"""What a turn, an idle heartbeat and a start cost, beside the stack that a LangGraph user would build by hand.
+"""What a turn and an idle heartbeat cost, beside the stack that a LangGraph user would build by hand.
 
 Usage: python benchmarks/speed.py [FOLDER]
 
@@ -10,11 +10,10 @@ import os
 import random
 import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -136,23 +135,10 @@ def idle_heartbeat(folder: Path, count: int, turn: float) -> None:
             print(f"an idle heartbeat, {count:,} memories, after {hours} h: {idle:.2f} ms, {idle / turn:.1%} of a turn")
 
 
-def starts(*commands: Sequence[str]) -> list[float]:
-    runs = [partial(subprocess.run, command, check=True, capture_output=True) for command in commands]
-    rounds = [[Cost.of(run).wall for run in runs] for _ in range(15)]
-    return list(map(median, zip(*rounds, strict=True)))
-
-
 def main(folder: Path) -> None:
     theirs, ours, _ = race(folder, *((stack, 3000) for stack in STACKS))
     print(f"  a turn takes {ours / theirs:.2f} times the hand-built one")
     idle_heartbeat(folder, 3000, ours)
-    commands = {
-        "import wakeful": (sys.executable, "-c", "import wakeful"),
-        "wakeful --help": (str(Path(sys.executable).with_name("wakeful")), "--help"),
-    }
-    langgraph, *times = starts((sys.executable, "-c", "import langgraph.graph"), *commands.values())
-    for name, took in zip(commands, times, strict=True):
-        print(f"{name}: {took:.0f} ms, {took / langgraph:.1%} of importing langgraph.graph ({langgraph:.0f} ms)")
     small, large = race(folder, ("Wakeful", 10_000), ("Wakeful", 100_000))
     print(f"  ten times the memories take {large / small:.2f} times as long")
     idle_heartbeat(folder, 100_000, large)
