@@ -6,8 +6,7 @@ from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.timers import Timer
 from wakeful.graphs.dependencies import Dependencies
-from wakeful.graphs.heartbeat.alarms import waits_for_the_user
-from wakeful.graphs.self_state import measure
+from wakeful.graphs.self_state import measure, waits_for_the_user
 
 
 class Status(Frozen):
@@ -32,7 +31,7 @@ def status(deps: Dependencies) -> Status:
     return Status(
         paused=stores.state.is_marked("paused"),
         tokens_today=stores.budget.spent(),
-        self_state=measure(stores.state.self_state(), conflicts, deps),
+        self_state=measure(stores.state.self_state(), conflicts, stores),
         next_timer=next(iter(stores.timers.read()), None),
         goals=len(stores.goals.open()),
         events=stores.events.count(),
@@ -58,5 +57,5 @@ def _problems(deps: Dependencies) -> Iterator[str]:
         yield f"{spent} Background work has stopped, and the chat works only while some are left. {remedy}"
     elif budget.is_background_spent():
         yield f"Background work has too little left of its share of today's tokens, and has stopped. {remedy}"
-    if waits_for_the_user(deps):
+    if waits_for_the_user(deps.stores):
         yield "Conflicting facts or failing tools have stopped the work on goals. Send a message to let it go on."

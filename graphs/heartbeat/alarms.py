@@ -8,7 +8,7 @@ from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import URGENT
 from wakeful.cognition.types.trust import weakest
 from wakeful.graphs.dependencies import Dependencies
-from wakeful.graphs.self_state import measure
+from wakeful.graphs.self_state import measure, waits_for_the_user
 
 
 def alarm(name: str, problem: str | None, deps: Dependencies, thread: str | None = "main") -> None:
@@ -32,19 +32,10 @@ def is_low_on_budget(deps: Dependencies) -> bool:
 def is_confused(deps: Dependencies) -> bool:
     """Confusion raises one alarm, and holds the mind's own initiative back until the user has spoken, or for a day."""
     stores = deps.stores
-    confused = measure(stores.state.self_state(), stores.conflicts.list(), deps).confusion > CONFUSED
+    confused = measure(stores.state.self_state(), stores.conflicts.list(), stores).confusion > CONFUSED
     text = "Too much does not add up, so I have stopped working on my own. Can you look at `wakeful status`?"
     alarm("confusion", text if confused else None, deps)
-    return waits_for_the_user(deps)
-
-
-def waits_for_the_user(deps: Dependencies) -> bool:
-    """Whether the alarm of confusion still holds work back."""
-    stores = deps.stores
-    if not (raised := stores.state.time("alarm:confusion")):
-        return False
-    last = stores.episodes.last_turn()
-    return stores.scope.now() - raised < timedelta(days=1) and not (last and last.time > raised)
+    return waits_for_the_user(stores)
 
 
 def pass_on_urgent(deps: Dependencies) -> None:

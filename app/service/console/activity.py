@@ -4,7 +4,7 @@ from typing import Literal
 
 from wakeful.app.mind import Mind
 from wakeful.app.status import Status
-from wakeful.graphs.heartbeat.alarms import waits_for_the_user
+from wakeful.graphs.self_state import waits_for_the_user
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import StoredEpisode
 from wakeful.memory.stores.outages import RESTING_UNTIL
@@ -34,7 +34,7 @@ def why_goals_wait(mind: Mind, status: Status) -> str | None:
         return "the setting goals.enabled is off"
     if resting and resting > deps.stores.scope.now():
         return f"the model failed, and is tried again on {resting:%a at %H:%M}"
-    is_held = budget.is_low() or budget.is_background_spent() or waits_for_the_user(deps)
+    is_held = budget.is_low() or budget.is_background_spent() or waits_for_the_user(deps.stores)
     return "see the problem above" if is_held else None
 
 

@@ -92,7 +92,7 @@ def _taken_up(episode: str, arrival: Arrival, episodes: Episodes, journal: Journ
 
 def _measure(self_state: SelfState, deps: Dependencies) -> Update:
     conflicts = deps.stores.conflicts.list()
-    return {"conflicts": conflicts, "self_state": measure(self_state, conflicts, deps)}
+    return {"conflicts": conflicts, "self_state": measure(self_state, conflicts, deps.stores)}
 
 
 def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Update:
