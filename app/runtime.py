@@ -76,6 +76,8 @@ class Runtime:
         self._in_use: WeakValueDictionary[str, Dependencies] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._checkpoints: Checkpoints | None = None
+        for user in self.home.scrubber.users_owed():
+            self.stores(user).erasure.finish_owed()
 
     @property
     def has_model(self) -> bool:

@@ -19,18 +19,19 @@ from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations, AssociationSettings
 from wakeful.memory.entity_graph.spreading import Spreading
 from wakeful.memory.erasure.erasure import Erasure
+from wakeful.memory.erasure.removal import Remover
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores
 from wakeful.memory.maintenance.backups import STORE, Backups
 from wakeful.memory.maintenance.home_lock import HomeLock
 from wakeful.memory.maintenance.restore import finish_restore
 from wakeful.memory.memory import Memory
-from wakeful.memory.recall.chroma import Chroma
 from wakeful.memory.recall.chroma_server import ChromaServer
 from wakeful.memory.recall.embedding import Embedding
-from wakeful.memory.recall.index import Index, LocalIndex
+from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.keywords import Keywords
 from wakeful.memory.recall.listings import Listings
+from wakeful.memory.recall.local_index import LocalIndex
 from wakeful.memory.recall.lookup import Lookup
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.sentences import Sentences
@@ -101,11 +102,10 @@ class Home:
         except OSError as error:
             reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"Cannot write to the home {path}: {reason}. Set WAKEFUL_HOME to another.") from error
-        self.index: Index = SharedIndex(self.db, server) if server else LocalIndex(self.db, Chroma(path / "chroma"))
+        self.index: Index = SharedIndex(self.db, server) if server else LocalIndex(self.db, path / "chroma")
         self.leases = Leases(self.db)
         self.agenda = Agenda(self.db)
         self.scrubber = Scrubber(path, self.db, self.index, self.backups, self.open_checkpoints)
-        self.scrubber.finish_owed()
 
     def open_checkpoints(self) -> Checkpoints:
         self.db.require_open()
@@ -141,7 +141,7 @@ class Stores:
         self.leases = home.leases
         self.keywords = Keywords(scope)
         self.associations = Associations(scope, self.keywords, settings.associations)
-        self.listings = Listings(scope, self.keywords, self.associations)
+        self.listings = Listings(scope, self.keywords)
         self.records = Records(scope, self.listings)
         self.vectors = Vectors(scope, home.embedding, home.index)
         self.state = State(scope)
@@ -188,9 +188,8 @@ class Stores:
             self.state,
             self.is_busy,
         )
-        self.erasure = Erasure(
-            scope, affected, self.listings, self.associations, self.aliases, self.vectors, home.scrubber
-        )
+        remover = Remover(scope, self.listings, self.associations, self.aliases, self.vectors)
+        self.erasure = Erasure(scope, affected, remover, home.scrubber)
         self.facts = Facts(scope, self.records, self.ledger, self.profile, self.erasure)
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
 

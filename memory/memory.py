@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from more_itertools import chunked
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 from sqlalchemy import ColumnElement, func
 
@@ -23,9 +22,8 @@ from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.ledger import Ledger
-from wakeful.memory.stores.records import Records, is_own_source
+from wakeful.memory.stores.records import Records, is_own_source, pieces
 
-BATCH = 500
 MAX_HITS = 1000
 
 
@@ -87,7 +85,10 @@ class Memory:
         now = self._scope.now()
         arrivals = [self._accept(number, given, now) for number, given in enumerate(records, 1)]
         in_order = sorted(arrivals, key=lambda record: record.time)
-        added = sum(len(self._records.add(self._records.unerased(some))) for some in chunked(in_order, BATCH))
+        added = sum(
+            len(self._records.add(self._records.unerased(some)))
+            for some in pieces(in_order, lambda record: record.text)
+        )
         with suppress(EmbedderUnavailable):  # it has been logged, and recall embeds the rest when it can
             self._vectors.catch_up(self._vectors.space())
         return Ingested(ids=[record.id for record in arrivals], added=added)

@@ -9,6 +9,7 @@ from support.openai_server import OpenAIServer, Say
 from support.service import Served
 from support.website import Site
 from wakeful import Mind
+from wakeful.memory.recall import local_index
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
 from wakeful.memory.recall.local_embedder import LocalEmbedder
 from wakeful.testing import FakeClock, ScriptedModel
@@ -44,6 +45,12 @@ def _apart_from_the_machine(monkeypatch, tmp_path, home):
 @pytest.fixture
 def keywords_only(monkeypatch):
     monkeypatch.setenv("WAKEFUL_EMBEDDER", "none")
+
+
+@pytest.fixture
+def chroma_early(monkeypatch):
+    """So that a few hundred records get a Chroma folder."""
+    monkeypatch.setattr(local_index, "MIN_INDEXED", 256)
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ from wakeful.memory.db import sqlite
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.dialect import Dialect
 from wakeful.memory.db.schema import REVISION
+from wakeful.memory.db.sqlite_wipe import Wiper, wiper_of
+from wakeful.memory.db.user_locks import UserLocks
 from wakeful.memory.db.wake_ups import may_make_work, wake_up
 
 if TYPE_CHECKING:
@@ -38,7 +40,8 @@ class _Current(threading.local):
 class Database:
     """Statements run in the calling thread's open transaction, or else each in its own.
 
-    The transactions of one user run one at a time, so what one has read still holds when it writes.
+    The transactions of one user run one at a time, so what one has read still holds when it writes. On SQLite, other
+    users wait from a transaction's first write to its commit, so work that takes time belongs before that write.
     """
 
     def __init__(self, place: Path | PostgresAddress, before_migrating: Callable[[], object] = lambda: None) -> None:
@@ -50,12 +53,15 @@ class Database:
         self.user = ""
         """Whose write lock its transactions take."""
         self._current = _Current()
+        self._locks = UserLocks(self.path.with_name("locks")) if self.path else None
         self._closed = threading.Event()
         self._sleepers: list[threading.Event] = []
+        self._wipers: list[Wiper] = []
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
             with FileLock(self.path.with_suffix(".lock")) if self.path else nullcontext():
                 self._migrate(before_migrating)
+            self._wipers += [wiper_of(self.path)] if self.path else []  # kept for as long as connections are
         except BaseException:
             self.close()
             raise
@@ -69,6 +75,7 @@ class Database:
     def close(self) -> None:
         self._closed.set()
         self._engine.dispose()
+        self._wipers.clear()
 
     def require_open(self) -> None:
         if self._closed.is_set():
@@ -87,7 +94,8 @@ class Database:
         if current := self._current.connection:
             yield current
             return
-        with self.connection() as connection:
+        lock = self._locks.holding(self.user) if self._locks and self.user and not alone else nullcontext()
+        with self.connection() as connection, lock:
             self.dialect.begin_writing(connection, None if alone else self.user, durable=durable)
             self._current.connection, self._current.after_commit = connection, []
             changed = self._current.changed = set[str]()
@@ -103,14 +111,17 @@ class Database:
         for work in self._current.after_commit:
             work()
 
-    @contextmanager
-    def dry_run_transaction(self) -> Iterator[None]:
-        """A transaction that is always rolled back."""
-        with self.transaction() as connection, connection.begin_nested() as savepoint:
-            changed = set(self._current.changed)
-            yield
-            savepoint.rollback()
-            self._current.changed &= changed
+    def long_change(self) -> AbstractContextManager[object]:
+        """Keep the user's other writers out, while any number of transactions run inside.
+
+        On SQLite each commits by itself, so that other users can write between them. On Postgres they commit as one.
+        """
+        return self._locks.holding(self.user) if self._locks else self.transaction()
+
+    def give_way(self) -> None:
+        """Let other users write, between two transactions of long work."""
+        if self.path and not self.is_in_transaction():
+            sqlite.give_way()
 
     def wake(self) -> None:
         """Make the user due for a heartbeat, when the open transaction is committed."""
@@ -127,12 +138,18 @@ class Database:
             self._sleepers.remove(sleeper)
 
     def after_commit(self, work: Callable[[], None]) -> None:
-        """Run `work` once the open transaction has been committed."""
-        self._current.after_commit.append(work)
+        """Run `work` once the open transaction has been committed, or now if none is open."""
+        if self.is_in_transaction():
+            self._current.after_commit.append(work)
+        else:
+            work()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """All that is read inside sees the store at one instant. Writers do not wait."""
+        if self.is_in_transaction():
+            yield
+            return
         with self.connection() as connection:
             self.dialect.begin_reading(connection)
             self._current.connection = connection
@@ -140,10 +157,6 @@ class Database:
                 yield
             finally:
                 self._current.connection = None
-
-    def reserved(self) -> AbstractContextManager[None]:
-        """Reserve a pooled connection before waiting for a lock, so that the lock's holder cannot run out of them."""
-        return nullcontext() if self.path or self.is_in_transaction() else self.snapshot()
 
     def stream(self, statement: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
         """Rows, with only a few in memory at a time."""
@@ -235,6 +248,9 @@ class Database:
             return
         if found:
             before_migrating()
+            if self.path:
+                with self.connection() as connection:  # an earlier release may have run without `secure_delete`
+                    connection.exec_driver_sql("VACUUM")
         from alembic import command
 
         config = _alembic_config()

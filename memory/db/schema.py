@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Date, Float, Index, LargeBinary, T
 
 from wakeful.memory.columns import Instant, Whole, key, keyed_table, numbered_table, required, where
 
-REVISION = "0011"
+REVISION = "0012"
 """The newest migration."""
 
 LIVE = "(source = 'conversation' OR substr(source, 1, 5) = 'tool:' OR substr(source, 1, 6) = 'event:')"

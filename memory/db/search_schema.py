@@ -48,10 +48,11 @@ spaces = Table(
     required("embedder"),
     required("probe", LargeBinary),
     required("through", Whole),
+    Column("edition", Text),  # changes whenever vectors are deleted, so that every index of them starts again
     Index("spaces_by_user", "user"),
 )
 
-# The spaces that are no more, until a Chroma server has dropped their collections.
+# The editions of spaces that are no more, until a Chroma server has dropped their collections.
 retired_spaces = keyed_table("retired_spaces", key("id"), info={"outlives_erasure": True})
 
 chunks = numbered_table(

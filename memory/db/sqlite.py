@@ -3,7 +3,8 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Error as Error
 from typing import Any, cast
@@ -31,8 +32,12 @@ from wakeful.cognition.types.errors import StoreError
 from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import records
+from wakeful.memory.db.sqlite_wipe import wiper_of
 
 BUSY_SECONDS = 60
+MERGE_PAGES = 100
+"""How much of the keyword index one transaction rewrites."""
+PAUSE = 0.02
 UNSCRUBBED: Sequence[str] = ()
 OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
 """The rows of `sqlite_master` that our migrations made."""
@@ -53,7 +58,7 @@ def connect(path: Path) -> sqlite3.Connection:
 def open_engine(path: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
+        connect_args={"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE"},
         max_overflow=-1,
         pool_use_lifo=True,  # the last one used has the pages in its cache
         hide_parameters=True,
@@ -66,6 +71,7 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA page_size = 8192")  # a trace is a little over 2 KB, so a smaller page holds only one
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA cache_size = -16000")
     connection.execute("PRAGMA journal_size_limit = 4000000")
 
@@ -95,9 +101,18 @@ def begin_reading(connection: Connection) -> None:
 
 
 def begin_writing(connection: Connection, user: str | None, *, durable: bool) -> None:
-    """Take the one write lock at once, whoever the user is: a transaction that reads first cannot wait for it later."""
+    """The caller holds a user's own lock, so the file's one write lock can wait for the first write.
+
+    `sqlite3` begins the transaction there. What is read and worked out before that holds up no other user.
+    """
     connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    if not user:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def give_way() -> None:
+    """SQLite keeps no queue: a writer that waits only tries again now and then."""
+    time.sleep(PAUSE)
 
 
 def clock(connection: Connection) -> float:
@@ -124,21 +139,31 @@ def integrity(connection: Connection) -> str:
 
 
 def scrub(connection: Connection) -> None:
-    connection.exec_driver_sql("INSERT INTO keywords(keywords) VALUES ('optimize')")  # or deleted terms stay
-    rewrite(cast(sqlite3.Connection, connection.connection.driver_connection))
+    with scrubbing():
+        _merge_keywords(cast(sqlite3.Connection, connection.connection.driver_connection))
+        wiper_of(Path(str(connection.engine.url.database))).wipe(BUSY_SECONDS)
 
 
-def rewrite(connection: sqlite3.Connection) -> None:
-    """Copy what is live to fresh pages, and empty the write-ahead log. `secure_delete` would miss what has moved."""
-    again = "The rows are erased, but their bytes may remain in the home. Erase again"
+def _merge_keywords(connection: sqlite3.Connection) -> None:
+    """The keyword index keeps deleted terms until all its segments have been merged, which a negative count begins."""
+    pages = -MERGE_PAGES
+    while True:
+        before = connection.total_changes
+        with connection:
+            connection.execute("INSERT INTO keywords(keywords, rank) VALUES ('merge', ?)", (pages,))
+        if connection.total_changes - before < 2:  # how FTS5 says that nothing was left to do
+            return
+        pages = MERGE_PAGES
+        give_way()
+
+
+@contextmanager
+def scrubbing() -> Iterator[None]:
     try:
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("VACUUM")
-        busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    except sqlite3.Error as error:
-        raise StoreError(f"{again} when this is mended: {error}.") from error
-    if busy:
-        raise StoreError(f"{again} when the program that is in a long read of the store has finished.")
+        yield
+    except (Error, OSError) as error:
+        again = "The rows are erased, but their bytes may remain in the home. Erase again when this is mended"
+        raise StoreError(f"{again}: {error}.") from error
 
 
 def create_keyword_index(connection: Connection) -> None:

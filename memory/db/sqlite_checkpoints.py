@@ -21,13 +21,17 @@ class SqliteCheckpoints(Checkpoints, SqliteSaver):
             raise StoreError(f"Cannot use {path}: {error}. It may be deleted: no memory or turn is lost.") from error
 
     def scrub(self, user: str) -> None:
-        with self.cursor() as cursor:
-            threads = cursor.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes").fetchall()
-        for (thread,) in threads:
-            if json.loads(thread)[0] == user:
+        """The file holds only the turns that wait, so rewriting it is quick."""
+        with sqlite.scrubbing():
+            with self.cursor() as cursor:
+                cursor.execute("SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes")
+                threads = [thread for (thread,) in cursor.fetchall() if json.loads(thread)[0] == user]
+            for thread in threads:
                 self.delete_thread(thread)
-        with self.lock:
-            sqlite.rewrite(self.conn)
+            with self.lock:
+                self.conn.execute("VACUUM")
+                if self.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    raise sqlite.Error("another program is in a long read of the checkpoints")
 
     def close(self) -> None:
         with self.lock:

@@ -51,14 +51,15 @@ def take_derived(sweep: Sweep) -> None:
     dependants = sweep.dependants()
     gone = {kind.name: _take(kind, sweep, dependants) for kind in _KINDS}
     for key in gone["skill"]:
-        sweep.stores.skills.unlabel(key)
-    sweep.scope.delete_each(influences.c.target, [*gone["rule"], *gone["goal"]])
-    _tidy_goals(sweep, gone["goal"])
+        sweep.later(sweep.stores.skills.unlabel, key)
+    sweep.delete(influences.c.target, [*gone["rule"], *gone["goal"]])
+    _tidy_goals(sweep, gone["goal"], gone["task"])
     _blank_notices(sweep, dependants, gone)
     _drop_chat_messages(sweep)
     _take_facts(sweep)
     if gone["thought"]:
-        sweep.stores.state.set_self_state(sweep.stores.state.self_state().model_copy(update={"thoughts": ()}))
+        kept = sweep.stores.state
+        sweep.later(kept.set_self_state, kept.self_state().model_copy(update={"thoughts": ()}))
 
 
 def _take(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
@@ -71,7 +72,7 @@ def _take(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
             gone.append(key)
             sweep.take(kind.name, key, texts[0])
             sweep.add_snippet(texts[0])
-    sweep.scope.delete_each(kind.table.c[kind.key], gone)
+    sweep.delete(kind.table.c[kind.key], gone)
     sweep.unlink(kind.name, gone)
     return gone
 
@@ -85,16 +86,16 @@ def _is_echo(kind: _Kind, key: str, texts: list[object], sweep: Sweep) -> bool:
     return any(sweep.is_echo(text, source.episode) for source in store.get(store.sources(kind.name, [key])[key]))
 
 
-def _tidy_goals(sweep: Sweep, gone: Collection[str]) -> None:
+def _tidy_goals(sweep: Sweep, gone: Collection[str], gone_tasks: Collection[str]) -> None:
     if gone:
         threads = sweep.scope.select(episodes, episodes.c.thread).where(episodes.c.goal.in_(gone))
         choose(sweep, records.c.thread.in_(threads))
     for task in sweep.rows(tasks):
-        if task.goal in gone:
+        if task.goal in gone and task.id not in gone_tasks:
             sweep.take("task", task.id, task.text)
             sweep.add_snippet(task.text)
-            sweep.scope.delete_each(tasks.c.id, [task.id])
-    for row in sweep.rows(goals):
+            sweep.delete(tasks.c.id, [task.id])
+    for row in (row for row in sweep.rows(goals) if row.id not in gone):
         if row.parent in gone:
             sweep.change(goals, row.id, parent=None)
         if notes := [note for note in row.progress if sweep.phrase.is_in(note)]:
@@ -140,17 +141,17 @@ def _take_facts(sweep: Sweep) -> None:
         if sweep.phrase.is_in(row.subject, row.attribute, row.value) or _loses_its_source(row, sweep):
             going.append(row)
         elif row.record in sweep.trimmed and row.quote and not contains(sweep.trimmed[row.record].rest, row.quote):
-            sweep.scope.db.write(sweep.scope.update(claims).where(claims.c.seq == row.seq).values(quote=None))
-    sweep.scope.delete_each(sentence_vectors.c.record, {*sweep.records, *(row.record for row in going)})
+            sweep.write(sweep.scope.update(claims).where(claims.c.seq == row.seq).values(quote=None))
+    sweep.delete(sentence_vectors.c.record, {*sweep.records, *(row.record for row in going)})
     for row in going:
         sweep.take("fact", str(row.seq), f"{row.subject}, {row.attribute}: {row.value or 'ended'}")
         sweep.add_snippet(row.attribute, row.value or "")
     topics = {row.topic for row in going}
-    sweep.scope.delete_each(claims.c.seq, [row.seq for row in going])
-    sweep.scope.delete_each(state.c.name, [f"raised:fact:{topic}" for topic in topics])
+    sweep.delete(claims.c.seq, [row.seq for row in going])
+    sweep.delete(state.c.name, [f"raised:fact:{topic}" for topic in topics])
     sweep.unlink("claim", [str(row.seq) for row in going])
     for topic in topics:
-        sweep.stores.ledger.revisit(topic)
+        sweep.later(sweep.stores.ledger.revisit, topic)
 
 
 def _loses_its_source(claim: Any, sweep: Sweep) -> bool:

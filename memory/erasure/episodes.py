@@ -5,6 +5,8 @@ import math
 from collections.abc import Collection
 from typing import Any
 
+from sqlalchemy import bindparam
+
 from wakeful.cognition.language.words import flat, strings
 from wakeful.cognition.types.erasure import ERASED, EVERYTHING
 from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED
@@ -33,7 +35,7 @@ class EpisodeRedactor:
                 self._heads.setdefault(record.thread, {})[seq] = head
 
     def redact(self) -> None:
-        sweep, touched = self._sweep, set()
+        sweep, touched, redacted = self._sweep, set(), []
         for row in sweep.rows(episodes):
             # What a running turn has seen is not stored yet, so it may have seen anything.
             is_running = not row.finished and (sweep.records or sweep.taken) and sweep.stores.is_busy(row.thread)
@@ -41,11 +43,13 @@ class EpisodeRedactor:
                 sweep.counts["trace"] += bool(row.trace)
             elif is_running or self._has_seen(row):
                 touched.add(row.id)
-                self._redact_episode(row)
-        sweep.scope.delete_each(blocks.c.digest, self._blocks)
-        sweep.scope.delete_each(instructions.c.digest, self._instructions)
-        drop_unused_instructions(sweep.scope)
-        sweep.scope.delete_each(plans.c.episode, touched)
+                redacted.append(self._redacted_episode(row))
+        each = sweep.scope.update(episodes).where(episodes.c.seq == bindparam("which"))
+        sweep.later(sweep.scope.db.write, each, redacted)
+        sweep.delete(blocks.c.digest, self._blocks)
+        sweep.delete(instructions.c.digest, self._instructions)
+        sweep.later(drop_unused_instructions, sweep.scope)
+        sweep.delete(plans.c.episode, touched)
         self._blank_journal(touched)
         self._blank_approvals(touched)
 
@@ -75,9 +79,10 @@ class EpisodeRedactor:
         found = [seq for seq, head in self._heads.get(row.thread, {}).items() if head in whole]
         return bool(found) and min(found) < self._sweep.stores.records.seqs([row.message]).get(row.message, math.inf)
 
-    def _redact_episode(self, row: Any) -> None:
+    def _redacted_episode(self, row: Any) -> dict[str, object]:
         sweep = self._sweep
-        changes: dict[str, object] = {"finished": True, "thread": self._thread(row.thread)}
+        changes = {name: getattr(row, name) for name in ("question", "instructions", "message", "reply", "trace")}
+        changes |= {"which": row.seq, "finished": True, "thread": self._thread(row.thread)}
         if row.message in self._ids:
             changes |= {"question": None, "instructions": None}
             if row.message not in (sweep.records[seq].id for seq in sweep.trimmed):
@@ -88,11 +93,11 @@ class EpisodeRedactor:
         elif not row.finished:
             changes["reply"] = _CANCELLED
             sweep.take("unfinished turn", row.id, f"in thread {row.thread}")
-            sweep.stores.rules.end_turn(row.id)
+            sweep.later(sweep.stores.rules.end_turn, row.id)
         if row.trace:
             changes["trace"] = self._packer.pack(self._redacted_trace(self._packer.unpack(row.trace), row), [])
             sweep.counts["trace"] += 1
-        sweep.change(episodes, row.id, **changes)
+        return changes
 
     def _redacted_trace(self, trace: Trace, row: Any) -> Trace:
         """The trace with only its path, its token counts, and the text of records that are not erased."""

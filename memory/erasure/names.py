@@ -20,12 +20,12 @@ def redact_names(sweep: Sweep) -> None:
     if phrase is not NO_PHRASE:
         _search_labels(sweep)
     for table in (timers, job_runs):
-        scope.db.write(scope.update(table).where(scope.among(table.c.thread, sweep.threads)).values(thread="main"))
+        sweep.write(scope.update(table).where(scope.among(table.c.thread, sweep.threads)).values(thread="main"))
     for thread in sweep.threads:
-        state.forget_history(thread)
+        sweep.later(state.forget_history, thread)
     for thread, title in state.values_under(TITLE).items():
         if phrase.is_in(title) or sweep.has_a_value(title) or _is_emptied(thread, sweep):
-            state.remove(TITLE + thread)
+            sweep.later(state.remove, TITLE + thread)
             sweep.take("title", "", title)
     for row in sweep.rows(imports):
         if phrase.is_in(row.paths):
@@ -51,7 +51,7 @@ def _search_labels(sweep: Sweep) -> None:
         else:
             others += phrase.is_in(row.id, row.thread, row.source if row.source.startswith((TOOL, EVENT)) else None)
     for (source, label), seqs in labelled.items():
-        scope.db.write(scope.update(records).where(scope.among(records.c.seq, seqs)).values(source=label))
+        sweep.write(scope.update(records).where(scope.among(records.c.seq, seqs)).values(source=label))
         sweep.take("source label", "", source)
     begun = scope.db.values(scope.select(episodes, episodes.c.thread).where(episodes.c.kind == "message").distinct())
     sweep.threads |= {*filter(phrase.is_in, begun)} - conversations

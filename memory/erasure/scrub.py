@@ -1,15 +1,12 @@
-"""Rewrites the database files and the vector index after an erasure, since deleted rows stay in their free pages."""
+"""Clears an erasure's bytes from the database files and the vector index, and keeps track of those that wait for it."""
 
-import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Select, select
 
-from wakeful.cognition.types.errors import StoreError
 from wakeful.memory.db.checkpoints import CHECKPOINTS, Checkpoints
 from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import state
@@ -19,12 +16,13 @@ from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.shared_index import SharedIndex
 
 _OWED = "scrub-owed:"
-log = logging.getLogger("wakeful")
+REMOVAL_OWED = f"{_OWED}records:"
+"""Begins the name of a row of `state` that lists the records that an erasure has yet to delete."""
 
 
-def owe_a_scrub(scope: Scope, *, vectors: bool) -> None:
+def owe_a_scrub(scope: Scope) -> None:
     """Call this in the erasure's transaction. Each has a row of its own, so a scrub clears none that came after it."""
-    scope.add(state, {"name": _OWED + new_id(), "value": vectors})
+    scope.add(state, {"name": _OWED + new_id(), "value": True})
 
 
 def users_with_a_scrub_owed() -> Select[str]:
@@ -41,27 +39,17 @@ class Scrubber:
 
     def scrub(self, user: str) -> None:
         """Call this after the erasure has been committed."""
-        owed = self._owed(user)
-        if any(row.value for row in owed):  # it deleted vectors
-            self.index.purge()
-        else:
-            self.index.tidy()
+        own = state.c.user == user, state.c.name.startswith(_OWED), ~state.c.name.startswith(REMOVAL_OWED)
+        owed = self.db.values(select(state.c.name).where(*own))
+        self.index.tidy()
         if not self.db.path or (self.home / CHECKPOINTS).exists():
             with closing(self.open_checkpoints()) as checkpoints:
                 checkpoints.scrub(user)
         self.db.scrub()
-        self.db.of(user).write(state.delete().where(state.c.user == user, state.c.name.in_([row.name for row in owed])))
+        self.db.of(user).write(state.delete().where(state.c.user == user, state.c.name.in_(owed)))
 
-    def finish_owed(self) -> None:
-        """Do the scrubs that a kill or an error cut short. One that fails again stays owed."""
-        for user in set(self.db.values(users_with_a_scrub_owed())):
-            try:
-                self.scrub(user)
-            except StoreError as error:
-                log.warning("An earlier erasure could not be finished. %s", error)
-
-    def _owed(self, user: str) -> Sequence[Any]:
-        return self.db.rows(state.select().where(state.c.user == user, state.c.name.startswith(_OWED)))
+    def users_owed(self) -> set[str]:
+        return set(self.db.values(users_with_a_scrub_owed()))
 
     def unreached(self, scope: Scope) -> list[str]:
         """The places that may still hold a copy after a scrub, in words for the receipt."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from wakeful.cognition.language.words import flat, is_noise, plural, sentences, strings, terms
@@ -25,9 +26,13 @@ def choose(sweep: Sweep, *conditions: Any) -> None:
     sweep.records |= sweep.stores.records.by_seq(*conditions)
 
 
+def choose_remaining(sweep: Sweep, ids: Sequence[str]) -> None:
+    choose(sweep, sweep.scope.among(records.c.id, ids))
+
+
 def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
     """An id that has been erased before is no error, so that an erasure can be repeated."""
-    choose(sweep, sweep.scope.among(records.c.id, ids))
+    choose_remaining(sweep, ids)
     missing = set(ids) - {record.id for record in sweep.records.values()}
     if unknown := missing - sweep.stores.records.erased(missing):
         raise NotFound(f"There is no record {min(unknown)}, so nothing was erased. Recall shows the ids.")
@@ -35,8 +40,14 @@ def choose_ids(sweep: Sweep, ids: Sequence[str]) -> None:
 
 def choose_import(sweep: Sweep, id_: str, *, keep_shared: bool) -> None:
     log, id_ = ImportLog(sweep.scope), accept_name(id_, "import's id")
-    staying = log.remove(id_) + (log.hand_over(id_) if keep_shared else 0)
+    staying = log.shared_count(id_)
+    heirs = log.heirs(id_) if keep_shared else {}
+    sweep.later(log.remove, id_)
+    sweep.later(log.hand_over, heirs)
     choose(sweep, records.c.batch == id_)
+    for seq in chain(*heirs.values()):
+        del sweep.records[seq]
+        staying += 1
     if staying:
         sweep.unreached.append(f"{staying:,} {plural('record', staying)} that another import has too.")
 

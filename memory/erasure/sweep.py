@@ -1,11 +1,12 @@
-"""`Sweep`, the working state that the steps of one erasure share."""
+"""`Sweep`, the plan of one erasure. Its steps only read, and leave their writes in `changes`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, ParamSpec
 
-from sqlalchemy import Row, Table
+from sqlalchemy import Column, Executable, Row, Table
 
 from wakeful.cognition.language.words import flat, terms
 from wakeful.cognition.types.erasure import NO_PHRASE, Erased, Phrase, repeats
@@ -21,6 +22,7 @@ from wakeful.memory.stores.rules import RuleBook
 from wakeful.memory.stores.skills import SkillBook
 from wakeful.memory.stores.state import State
 
+P = ParamSpec("P")
 HEAD = 40
 """How many characters at the start of a text survive when a prompt clips it."""
 
@@ -73,6 +75,8 @@ class Sweep:
     snippets: set[tuple[str, ...]] = field(default_factory=set)
     """The opening texts of each deleted item. A trace that contains all those of one item has shown it."""
     unreached: list[str] = field(default_factory=list)
+    changes: list[Callable[[], object]] = field(default_factory=list)
+    """All that is to be written, apart from the removal of the records. A preview runs none of it."""
 
     def take(self, kind: str, id_: str, text: str) -> None:
         """List a deleted item in the receipt."""
@@ -117,8 +121,18 @@ class Sweep:
             return self.scope.db.paged(query, table.c.seq, 1000)
         return iter(self.scope.db.rows(query.order_by(*table.primary_key)))
 
+    def later(self, change: Callable[P, object], *args: P.args, **options: P.kwargs) -> None:
+        self.changes.append(partial(change, *args, **options))
+
+    def write(self, statement: Executable) -> None:
+        self.later(self.scope.db.write, statement)
+
     def change(self, table: Table, id_: str, **values: object) -> None:
-        self.scope.db.write(self.scope.update(table).where(table.c.id == id_).values(values))
+        self.write(self.scope.update(table).where(table.c.id == id_).values(values))
+
+    def delete(self, column: Column[Any], values: Iterable[object], *conditions: Any) -> None:
+        if found := list(values):
+            self.later(self.scope.delete_each, column, found, *conditions)
 
     def unlink(self, kind: str, items: Iterable[str]) -> None:
-        self.scope.delete_each(provenance.c.item, items, provenance.c.kind == kind)
+        self.delete(provenance.c.item, items, provenance.c.kind == kind)

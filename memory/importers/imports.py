@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -87,8 +86,10 @@ class Imports:
         reader, given, tell = FileReader(options), _accept(paths), progress or (lambda _: None)
         names = sorted(storable(str(path)) for path in given)
         id_ = next((row.id for row in self._log.all() if row.paths == names and not row.finished), None) or new_id()
-        begin = None if dry_run else partial(self._log.begin, id_, names)
-        writer, resolver = RecordWriter(self._scope, self._records, begin, names), TrustResolver(options)
+        writer, resolver = (
+            RecordWriter(self._scope, self._records, None if dry_run else id_, names),
+            TrustResolver(options),
+        )
 
         tallies = _read(FileWalker(given, self._home), reader, resolver, writer, tell)
         embedding = [] if dry_run else self._embed(tell)
@@ -120,8 +121,7 @@ class Imports:
                 for done in range(0, total, PAGE):
                     tell(ImportProgress(stage="embedding", done=done, total=total))
                     vectors.catch_up(space, PAGE)
-                _, probe = vectors.embedding.loaded()
-                vectors.nearest(space, probe, [], 1)  # a search fills the index, which the next question would wait for
+                vectors.index.fill(space)
                 tell(ImportProgress(stage="embedding", done=total, total=total))
         except EmbedderUnavailable as error:
             return [f"Recall runs on keywords only: {error}."]

@@ -60,7 +60,8 @@ class MailWriter:
 
     def write(self, mails: Sequence[Mail]) -> None:
         """Mail that is stored already, or was erased, is passed over, and is no event."""
-        writer, tally = RecordWriter(self._scope, self._records, self._begin), Tally(self._name)
+        id_ = digest(self._name, 8)
+        writer, tally = RecordWriter(self._scope, self._records, id_, [self._name]), Tally(self._name)
         events = {item.id for mail in mails if mail.is_event for item in mail.items[:1]}
         with self._scope.db.transaction():
             known = self._records.seqs(events)
@@ -69,10 +70,8 @@ class MailWriter:
                 for item in mail.items:
                     writer.take(item, "untrusted", source, self._scope.now(), tally)
             writer.flush()
+            ImportLog(self._scope).finish(id_)
             self._events.queue(events - known.keys())
-
-    def _begin(self) -> str:
-        return ImportLog(self._scope).begin(digest(self._name, 8), [self._name], finished=True)
 
 
 def _is_bulk(source: bytes) -> bool:

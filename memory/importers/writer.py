@@ -1,7 +1,7 @@
 """Turns imported items into records, and writes them in batches."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -12,10 +12,8 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.importers.items import FileWarning, Item, Skipped
 from wakeful.memory.importers.versions import SOURCE, Versions
 from wakeful.memory.stores.import_log import ImportLog
-from wakeful.memory.stores.records import PART, Records
+from wakeful.memory.stores.records import PART, PIECE_CHARACTERS, PIECE_RECORDS, Records
 
-BATCH_RECORDS = 500
-BATCH_CHARACTERS = 2_000_000
 PART_CHARACTERS = 100_000
 """Well under the limit for a record, and about as much as its vectors cover."""
 
@@ -42,14 +40,13 @@ class _Waiting:
 
 
 class RecordWriter:
-    """`begin` runs in each write transaction, and returns the import's id. It is None in a dry run."""
+    """The import's id is None in a dry run."""
 
-    def __init__(
-        self, scope: Scope, records: Records, begin: Callable[[], str] | None, paths: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, scope: Scope, records: Records, id_: str | None, paths: Sequence[str] = ()) -> None:
         self._scope = scope
         self._records = records
-        self._begin = begin
+        self._id = id_
+        self._paths = paths
         self._log = ImportLog(scope)
         self._versions = Versions(scope, records, paths)
         self._waiting: list[_Waiting] = []
@@ -77,21 +74,22 @@ class RecordWriter:
             part = whole.model_copy(update={"id": id_ if number == 1 else f"{id_}{PART}{number}", "text": text})
             self._waiting.append(_Waiting(part, item, old.id if old and number == 1 else None, tally))
             self._characters += len(text)
-            if len(self._waiting) >= BATCH_RECORDS or self._characters >= BATCH_CHARACTERS:
+            if len(self._waiting) >= PIECE_RECORDS or self._characters >= PIECE_CHARACTERS:
                 self.flush()
 
     def flush(self) -> None:
         waiting, self._waiting, self._characters = self._waiting, [], 0
-        if not self._begin:
+        if not self._id:
             self._seen_in_dry_run.update(each.record.id for each in self._sort(waiting)[0])
             return
         with self._scope.db.transaction():
             new, shared = self._sort(waiting)
-            if shared:
-                self._log.share(self._begin(), shared)
-            if new:
-                self._records.add([each.record for each in new], batch=self._begin())
+            if new:  # first, since it reads the records before it writes
+                self._records.add([each.record for each in new], batch=self._id)
                 self._records.supersede({each.record.id: each.replaces for each in new if each.replaces})
+            if new or shared:
+                self._log.begin(self._id, self._paths)
+                self._log.share(self._id, shared)
 
     def warnings(self) -> list[str]:
         """About the records that were there, but not as this import would have stored them."""

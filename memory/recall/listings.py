@@ -15,6 +15,7 @@ from sqlalchemy import text
 
 from wakeful.cognition.language import words
 from wakeful.cognition.language.dates import mentions_time
+from wakeful.cognition.language.entities import entities, with_keys
 from wakeful.cognition.language.first_hand import first_hand
 from wakeful.cognition.language.foreign import foreign_share
 from wakeful.cognition.language.keywords import SOME_FOREIGN, fragments, search_terms
@@ -25,8 +26,7 @@ from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.db.search_schema import listings, speakers
-from wakeful.memory.entity_graph.associations import Associations
+from wakeful.memory.db.search_schema import listings, mentions, speakers
 from wakeful.memory.recall.keywords import Keywords
 
 SITTING_GAP = timedelta(hours=6)
@@ -47,27 +47,51 @@ class _Place:
     said: tuple[str | None, str, str]
 
 
+@dataclass(frozen=True)
+class Reading:
+    """All that a listing takes from the record alone. Reading is the slow part, so do it before the first write."""
+
+    speaker: str | None
+    entities: str
+    columns: dict[str, Any]
+
+    @classmethod
+    def of(cls, record: Record) -> "Reading":
+        said, foreign = record.text, foreign_share(record.text)
+        name = None if record.speaker in (USER, ASSISTANT) else record.speaker
+        named = with_keys((name or "").splitlines()) | entities(said)
+        columns = {
+            "terms": " ".join(search_terms(said, name or "")),
+            "fragments": " ".join(fragments(said)) if foreign is None or foreign > SOME_FOREIGN else "",
+            "is_foreign": (foreign or 0) > 0.5,
+            "first_hand": first_hand(said),
+            "asks": any(mark in said for mark in words.QUESTION_MARKS),
+            "mentions_time": mentions_time(said),
+            "standing": standing_in(record),
+        }
+        return cls(name, "\n".join(named.values()), columns)
+
+
 class Listings:
-    def __init__(self, scope: Scope, keywords: Keywords, associations: Associations) -> None:
+    def __init__(self, scope: Scope, keywords: Keywords) -> None:
         self._keywords = keywords
-        self._associations = associations
         self._scope = scope
 
-    def add(self, arrivals: Mapping[int, Record]) -> None:
+    def add(self, arrivals: Mapping[int, Record], readings: Mapping[int, Reading]) -> None:
         """List new records, given by `seq`. Noise, and a repeat of a thread's last record, are left out."""
         worth_finding = {seq: record for seq, record in arrivals.items() if not words.is_noise(record.text)}
-        self.put(arrivals, self._places(worth_finding))
+        self.put(readings, self._places(worth_finding))
 
     def places(self, seqs: Iterable[int]) -> Places:
         query = self._scope.lookup(listings.c.record, seqs, *listings.c["record", "sitting", "position"])
         return {row.record: (row.sitting, row.position) for row in self._scope.db.rows(query)}
 
-    def put(self, arrivals: Mapping[int, Record], places: Places) -> None:
+    def put(self, readings: Mapping[int, Reading], places: Places) -> None:
         """List the records that have a place."""
         scope = self._scope
         if not places:
             return
-        found = {seq: _read(arrivals[seq]) for seq in places}
+        found = {seq: readings[seq].columns for seq in places}
         held = {seq: set(row["terms"].split()) for seq, row in found.items()}
         known = {term for term, count in self._keywords.frequencies(chain(*held.values())).items() if count}
         rows = []
@@ -78,9 +102,8 @@ class Listings:
         with scope.db.transaction():
             scope.add(listings, *rows)
             self._keywords.add(rows)
-            names = {seq: _name(arrivals[seq]) for seq in places}
-            scope.add(speakers, *({"name": name} for name in set(names.values()) if name))
-            self._associations.add(arrivals, names)
+            scope.add(speakers, *({"name": name} for name in {readings[seq].speaker for seq in places} if name))
+            self._add_mentions({seq: readings[seq] for seq in places})
 
     def remove(self, seqs: Iterable[int]) -> None:
         scope = self._scope
@@ -102,12 +125,14 @@ class Listings:
         with scope.db.transaction(durable=False):  # what is lost is done again
             if not (old := {row.record: row._asdict() for row in scope.db.rows(query)}):
                 return
-            said = {row.seq: scope.typed(Record, row) for row in scope.db.rows(scope.lookup(records.c.seq, old))}
-            new = [{**old[seq], **_read(record)} for seq, record in said.items()]
+            rows = scope.db.rows(scope.lookup(records.c.seq, old))
+            said = {row.seq: Reading.of(scope.typed(Record, row)) for row in rows}
+            new = [{**old[seq], **reading.columns} for seq, reading in said.items()]
             self._keywords.remove([old[seq] for seq in said])
             self._keywords.add(new)
             scope.put(listings, *new)
-            self._associations.replace(said, {seq: _name(record) for seq, record in said.items()})
+            scope.delete_each(mentions.c.record, said)
+            self._add_mentions(said)
 
     def update_all(self) -> None:
         while seqs := self.outdated(UPDATE_BATCH):
@@ -115,8 +140,10 @@ class Listings:
 
     def recount_speakers(self) -> None:
         """Drop the names that no record has any more."""
-        speaking = self._scope.select(records, records.c.speaker).where(records.c.speaker.is_not(None))
-        self._scope.db.write(self._scope.delete(speakers).where(speakers.c.name.not_in(speaking)))
+        scope = self._scope
+        speaking = scope.select(records, records.c.speaker).where(records.c.speaker.is_not(None))
+        silent = scope.select(speakers, speakers.c.name).where(speakers.c.name.not_in(speaking))
+        scope.delete_each(speakers.c.name, scope.db.values(silent))
 
     def latest(self, conditions: Conditions, limit: int) -> list[int]:
         query = self._scope.select(records, records.c.seq).join(listings, listings.c.record == records.c.seq)
@@ -138,6 +165,11 @@ class Listings:
         query = self._scope.lookup(listings.c.record, seqs, *columns).join(records, records.c.seq == listings.c.record)
         rows = self._scope.db.rows(query.where(*conditions).order_by(listings.c.record))
         return Candidates(*zip(*rows, strict=True)) if rows else None
+
+    def _add_mentions(self, readings: Mapping[int, Reading]) -> None:
+        """Entities are stored even when the graph is off, so that switching it on needs no backfill."""
+        rows = ({"record": seq, "entities": each.entities} for seq, each in readings.items() if each.entities)
+        self._scope.add(mentions, *rows)
 
     def _places(self, arrivals: Mapping[int, Record]) -> Places:
         """The sitting and position of each new record. Records with no thread count as one thread."""
@@ -167,21 +199,3 @@ class Listings:
 
 def standing_in(record: Record) -> str:
     return "\n".join(standing_statements(record.text)) if record.trust == "user" else ""
-
-
-def _name(record: Record) -> str | None:
-    return None if record.speaker in (USER, ASSISTANT) else record.speaker
-
-
-def _read(record: Record) -> dict[str, Any]:
-    """The columns of a listing that come from the record alone."""
-    said, foreign = record.text, foreign_share(record.text)
-    return {
-        "terms": " ".join(search_terms(said, _name(record) or "")),
-        "fragments": " ".join(fragments(said)) if foreign is None or foreign > SOME_FOREIGN else "",
-        "is_foreign": (foreign or 0) > 0.5,
-        "first_hand": first_hand(said),
-        "asks": any(mark in said for mark in words.QUESTION_MARKS),
-        "mentions_time": mentions_time(said),
-        "standing": standing_in(record),
-    }

@@ -23,12 +23,12 @@ class Reindexed(Frozen):
 def reindex(home: Home, progress: Callable[[int, int], object]) -> Reindexed:
     """`progress` is called with (done, total). If this is interrupted, ingest and recall embed the rest."""
     try:
-        _, probe = home.embedding.loaded()
+        home.embedding.loaded()
     except EmbedderUnavailable as error:
         raise EmbedderUnavailable(f"Nothing was changed, because {error}. Check WAKEFUL_EMBEDDER.") from error
     users = home.db.rows(select(corpora.c.user, corpora.c.records).order_by(corpora.c.user))
     total, done = sum(row.records for row in users), 0
-    rebuilt = home.index.clear()
+    rebuilt = home.index.can_fill()
     for user, records in users:
         vectors = Vectors(Scope(home.db, user, home.clock, home.zone), home.embedding, home.index)
         vectors.drop_all()
@@ -36,7 +36,7 @@ def reindex(home: Home, progress: Callable[[int, int], object]) -> Reindexed:
         while not vectors.catch_up(space, PAGE):
             embedded += PAGE
             progress(done + embedded, total)
-        home.index.nearest(space, probe, 1)  # a search fills the index
+        home.index.fill(space)
         done += records
         progress(done, total)
     home.index.tidy()

@@ -1,10 +1,12 @@
 """Compares a query with every one of a large set of records, from a compact copy of their vectors in memory.
 
-A filtered search cannot use Chroma: its own filters are a hundred times slower than it is, and filtering its answer
-misses whatever lies behind the records that the filter leaves out.
+It serves a user with too few vectors for Chroma, or whose Chroma folder is not ready, and every filtered search.
+Chroma's own filters are a hundred times slower than it is, and filtering its answer misses whatever lies behind the
+records that the filter leaves out.
 """
 
 import threading
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +39,7 @@ class _Block:
     def joined(self, other: "_Block") -> "_Block":
         return _Block(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
-    def cosines(self, vector: Vector, wanted: NDArray[np.bool_]) -> Vector:
+    def cosines(self, vector: Vector, wanted: NDArray[np.bool_] | slice) -> Vector:
         # Unlike `@`, `einsum` makes no copy in floats, and does not wake OpenBLAS's threads.
         found: Vector = np.einsum("ij,j->i", self.rounded[wanted], vector) * self.scales[wanted]
         return found
@@ -56,12 +58,21 @@ class _Copy:
 
 
 class Scanner:
-    """A space is copied at its first use here, so a process that filters on few records never holds one."""
+    """A space is copied at its first use here, so a user whom Chroma serves may never have a copy."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._copies: LRUCache[str, _Copy] = LRUCache(MAX_BYTES, _Copy.size)
         self._lock = threading.Lock()
+
+    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
+        """The records of the `count` nearest vectors, nearest first."""
+        if not (blocks := self._current(space).blocks):
+            return []
+        owners = np.concatenate([block.records for block in blocks])
+        cosines = np.concatenate([block.cosines(vector, slice(None)) for block in blocks])
+        near = np.flatnonzero(cosines >= np.sort(cosines)[-count:][0])
+        return list(dict.fromkeys(owners[near[np.argsort(-cosines[near], kind="stable")][:count]].tolist()))
 
     def ranked(self, space: str, vector: Vector, among: Seqs | None = None) -> Seqs:
         """All the records, or those `among` some, nearest first. Rounding moves a cosine by about 0.001."""
@@ -74,15 +85,16 @@ class Scanner:
         records, firsts = np.unique(owners[wanted], return_index=True)
         return records[np.argsort(-np.maximum.reduceat(cosines, firsts), kind="stable")]
 
-    def clear(self) -> None:
+    def keep_only(self, editions: Container[str]) -> None:
         with self._lock:
-            self._copies.clear()
+            for edition in [edition for edition in self._copies if edition not in editions]:
+                del self._copies[edition]
 
     def _current(self, space: str) -> _Copy:
-        """A space only grows, so its copy needs only what was added since. A restored store is copied again."""
-        db = self._db
+        """An edition only grows, so its copy needs only what was added since. A restored store is copied again."""
+        db, edition = self._db, stored.edition(self._db, space)
         with self._lock:
-            copy = self._copies.get(space)
+            copy = self._copies.get(edition)
         if not copy or copy.witness != stored.witness(db, space, copy.through):
             copy = _Copy()
         blocks, through = list(copy.blocks), copy.through
@@ -90,8 +102,10 @@ class Scanner:
             block, through = _Block.of(page), page.through
             is_small = blocks and len(blocks[-1].records) < stored.PAGE // 2
             blocks.append(blocks.pop().joined(block) if is_small else block)
+            if page.is_last:
+                break
         if through != copy.through:
             copy = _Copy(tuple(blocks), through, stored.witness(db, space, through))
             with self._lock:
-                self._copies[space] = copy
+                self._copies[edition] = copy
         return copy

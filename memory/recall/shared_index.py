@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from wakeful.memory.db.engine import Database
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.db.search_schema import retired_spaces, spaces
+from wakeful.memory.db.search_schema import retired_spaces
 from wakeful.memory.recall import stored_vectors as stored
 from wakeful.memory.recall.chroma_server import ChromaServer, ChromaUnavailable, Collection, CollectionGone
 from wakeful.memory.recall.embedders import Vector
@@ -28,7 +28,7 @@ log = logging.getLogger("wakeful")
 
 
 class SharedIndex:
-    """A space is append-only, so processes that fill its collection at once write the same vectors.
+    """An edition of a space is append-only, so processes that fill its collection at once write the same vectors.
 
     Vectors that the server lacks are scanned from SQL. While it is down, that is all of them.
     """
@@ -43,35 +43,30 @@ class SharedIndex:
 
     def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
         found: dict[str, float] = {}
-        through = 0
+        through, edition = 0, stored.edition(self._db, space)
         if time.monotonic() >= self._retry_at:
             with suppress(ChromaUnavailable), self._watching():
                 if time.monotonic() >= self._tidy_at:
                     self._drop_retired()
                 try:
-                    found, through = self._ask(space, vector, count)
+                    found, through = self._ask(space, edition, vector, count)
                 except CollectionGone:
-                    self._remember(space, None)
-                    found, through = self._ask(space, vector, count)
-        while page := stored.page_after(self._db, space, through):
-            found |= stored.closest(page.ids, page.vectors @ vector, count)
-            if page.is_last:
-                break
-            through = page.through
-        return stored.records_of(found, count)
+                    self._remember(edition, None)
+                    found, through = self._ask(space, edition, vector, count)
+        return stored.records_of(found | stored.scan(self._db, space, through, vector, count), count)
 
-    def retire(self, scope: Scope, space: str) -> None:
-        scope.add(retired_spaces, {"id": space})
+    def fill(self, space: str) -> None:
+        with suppress(ChromaUnavailable), self._watching():
+            self._filled(space, stored.edition(self._db, space))
 
-    def clear(self) -> bool:
-        """The collections go as their spaces are retired."""
+    def can_fill(self) -> bool:
         return self.fault() is None
 
-    def purge(self) -> None:
-        self.scanner.clear()
-        self.tidy()
+    def retire(self, scope: Scope, edition: str) -> None:
+        scope.add(retired_spaces, {"id": edition})
 
     def tidy(self) -> None:
+        self.scanner.keep_only(stored.editions(self._db))
         with suppress(ChromaUnavailable), self._watching():
             self._drop_retired()
 
@@ -89,7 +84,7 @@ class SharedIndex:
         return None
 
     def close(self) -> None:
-        self.scanner.clear()
+        self.scanner.keep_only(())
         self._server.close()
 
     @contextmanager
@@ -104,48 +99,52 @@ class SharedIndex:
                 self._known.clear()
             raise
 
-    def _ask(self, space: str, vector: Vector, count: int) -> tuple[dict[str, float], int]:
+    def _ask(self, space: str, edition: str, vector: Vector, count: int) -> tuple[dict[str, float], int]:
         """What the server finds, and the last record that it is sure to have looked at."""
-        with self._lock:
-            collection = self._known.get(space)
-        if stored.has_batch_after(self._db, space, collection.through if collection else 0):
-            self._remember(space, collection := self._fill(space))
+        collection = self._filled(space, edition)
         return (self._server.nearest(collection, vector, count), collection.through) if collection else ({}, 0)
 
-    def _fill(self, space: str) -> Collection | None:
+    def _filled(self, space: str, edition: str) -> Collection | None:
+        with self._lock:
+            collection = self._known.get(edition)
+        if stored.has_after(self._db, space, collection.through if collection else 0, stored.BATCH):
+            self._remember(edition, collection := self._add_to(space, edition))
+        return collection
+
+    def _add_to(self, space: str, edition: str) -> Collection | None:
         db, server = self._db, self._server
         try:
-            collection = self._verified(space)
-            while stored.has_batch_after(db, space, collection.through) and (
+            collection = self._verified(space, edition)
+            while stored.has_after(db, space, collection.through, stored.BATCH) and (
                 page := stored.page_after(db, space, collection.through)
             ):
                 collection = Collection(collection.id, page.through, stored.witness(db, space, page.through))
                 server.add(collection, page.ids, page.vectors)
         finally:
             # An erasure may have dropped the collection just before this made it again.
-            if is_erased := not db.value(select(spaces.c.id).where(spaces.c.id == space)):
-                server.drop(space)
+            if is_erased := stored.edition(db, space) != edition:
+                server.drop(edition)
         return None if is_erased else collection
 
-    def _verified(self, space: str) -> Collection:
-        """The space's collection. It is recreated if it does not match SQL, as after a restore of either."""
-        db, collection = self._db, self._server.open(space)
+    def _verified(self, space: str, edition: str) -> Collection:
+        """The edition's collection. It is recreated if it does not match SQL, as after a restore of either."""
+        db, collection = self._db, self._server.open(edition)
         held, through = self._server.count(collection), collection.through
         is_this_history = not through or collection.witness == stored.witness(db, space, through)
         if is_this_history and stored.count(db, space, through) <= held <= stored.count(db, space):
             return collection
-        self._server.drop(space)
-        return self._server.open(space)
+        self._server.drop(edition)
+        return self._server.open(edition)
 
-    def _remember(self, space: str, collection: Collection | None) -> None:
+    def _remember(self, edition: str, collection: Collection | None) -> None:
         with self._lock:
-            self._known[space] = collection
+            self._known[edition] = collection
 
     def _drop_retired(self) -> None:
         if self._db.is_in_transaction():  # it writes for one user, and these may be any
             return
         self._tidy_at = time.monotonic() + TIDY_SECONDS
-        for user, space in self._db.rows(select(*retired_spaces.c["user", "id"])):
-            self._server.drop(space)
-            self._remember(space, None)
-            self._db.of(user).write(retired_spaces.delete().filter_by(user=user, id=space))
+        for user, edition in self._db.rows(select(*retired_spaces.c["user", "id"])):
+            self._server.drop(edition)
+            self._remember(edition, None)
+            self._db.of(user).write(retired_spaces.delete().filter_by(user=user, id=edition))

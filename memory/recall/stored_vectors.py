@@ -8,12 +8,13 @@ import numpy as np
 from sqlalchemy import func, select
 
 from wakeful.memory.db.engine import Database
-from wakeful.memory.db.search_schema import chunks
+from wakeful.memory.db.search_schema import chunks, spaces
 from wakeful.memory.recall.embedders import Vector
 
 BATCH = 256
 """How many vectors wait before they go to Chroma. Scanning that many costs less than one upsert."""
 PAGE = 4000
+EDITION = spaces.c.id + func.coalesce("-" + spaces.c.edition, "")
 
 
 def pack(vector: Vector) -> bytes:
@@ -48,9 +49,32 @@ def page_after(db: Database, space: str, through: int) -> Page | None:
     return Page(ids, records, unpack(vector for _, _, vector in rows), records[-1], is_last=not is_full)
 
 
-def has_batch_after(db: Database, space: str, through: int) -> bool:
+def edition(db: Database, space: str) -> str:
+    """The name of the space's present edition. Empty if the space is gone."""
+    return str(db.value(select(EDITION).where(spaces.c.id == space)) or "")
+
+
+def editions(db: Database) -> set[str]:
+    """Those of every user."""
+    return set(db.values(select(EDITION)))
+
+
+def has_after(db: Database, space: str, through: int, vectors: int) -> bool:
+    """Whether there are at least so many after a record."""
     query = select(chunks.c.record).where(chunks.c.space == space, chunks.c.record > through)
-    return bool(db.rows(query.offset(BATCH - 1).limit(1)))
+    return bool(db.rows(query.offset(vectors - 1).limit(1)))
+
+
+def scan(db: Database, space: str, through: int, vector: Vector, most: int) -> dict[str, float]:
+    """The closest of the vectors after a record, and some more, read from SQL."""
+    found: dict[str, float] = {}
+    while page := page_after(db, space, through):
+        cosines = page.vectors @ vector
+        found |= {page.ids[at]: float(cosines[at]) for at in np.argsort(-cosines, kind="stable")[:most]}
+        if page.is_last:
+            break
+        through = page.through
+    return found
 
 
 def count(db: Database, space: str, through: int | None = None) -> int:
@@ -62,11 +86,6 @@ def witness(db: Database, space: str, record: int) -> str:
     """A digest of a record's vectors. It differs if a restored store has given that `seq` to another record."""
     query = select(chunks.c.vector).where(chunks.c.space == space, chunks.c.record == record).order_by(chunks.c.seq)
     return hashlib.blake2s(b"".join(db.values(query)), digest_size=8).hexdigest()
-
-
-def closest(ids: list[str], cosines: Vector, most: int) -> dict[str, float]:
-    best = np.argsort(-cosines, kind="stable")[:most]
-    return {ids[at]: cosine for at, cosine in zip(best.tolist(), cosines[best].tolist(), strict=True)}
 
 
 def records_of(found: Mapping[str, float], most: int) -> list[int]:

@@ -19,7 +19,7 @@ from wakeful.memory.recall.embedders import SMALL_PRODUCT, Chunk, EmbedderUnavai
 from wakeful.memory.recall.embedding import Embedding
 from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.scanner import Seqs
-from wakeful.memory.recall.stored_vectors import pack, unpack
+from wakeful.memory.recall.stored_vectors import EDITION, pack, unpack
 
 PAGE = 64
 MIN_BATCH = 8
@@ -31,6 +31,9 @@ MANY = 10_000
 SPARE = 200
 """How many more records than are wanted are read from SQL, since the vectors in memory are rounded."""
 
+Embedded = tuple[str | None, dict[int, list[Chunk]]]
+"""A space, and the chunks of some records, by `seq`."""
+
 
 class Vectors:
     """Methods raise `EmbedderUnavailable` when there is no embedder to ask."""
@@ -38,7 +41,7 @@ class Vectors:
     def __init__(self, scope: Scope, embedding: Embedding, index: Index) -> None:
         self.embedding = embedding
         self._scope = scope
-        self._index = index
+        self.index = index
 
     def space(self) -> str:
         """The id of this user's vectors under the current embedder."""
@@ -74,11 +77,12 @@ class Vectors:
                 return False
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
             with scope.db.transaction(durable=False):  # what is lost is embedded again
-                done = scope.db.value(self._select_through(space))  # another process may have been quicker
-                if done is not None and done < rows[-1].seq:
-                    new = [(row.seq, found) for row, found in zip(rows, embedded, strict=True) if row.seq > done]
-                    scope.add(chunks, *(_row(space, seq, chunk) for seq, found in new for chunk in found))
-                    scope.db.write(scope.update(spaces).where(spaces.c.id == space).values(through=rows[-1].seq))
+                if scope.db.rows(page)[: len(rows)] != rows:  # another process was quicker, or an erasure came
+                    continue
+                scope.add(
+                    chunks, *(_row(space, row.seq, c) for row, its in zip(rows, embedded, strict=True) for c in its)
+                )
+                scope.db.write(scope.update(spaces).where(spaces.c.id == space).values(through=rows[-1].seq))
             if len(rows) < PAGE:
                 break
             limit -= PAGE
@@ -88,26 +92,26 @@ class Vectors:
         """How many records have no vectors yet."""
         return int(self._scope.db.value(self._select_waiting(space, func.count())))
 
-    def remove(self, seqs: Collection[int]) -> bool:
-        """Delete the vectors of records, and say whether they had any."""
-        scope, removed = self._scope, False
-        for space in scope.db.values(scope.select(spaces, spaces.c.id)):
+    def remove(self, seqs: Collection[int]) -> None:
+        scope = self._scope
+        for space, edition in scope.db.rows(scope.select(spaces, spaces.c.id, EDITION)) if seqs else ():
             if scope.delete_each(chunks.c.record, seqs, chunks.c.space == space):
-                # Under a new id, every process drops what it has loaded of the space.
-                renamed, removed = new_id(), True
-                scope.db.write(chunks.update().where(chunks.c.space == space).values(space=renamed))
-                scope.db.write(spaces.update().where(spaces.c.id == space).values(id=renamed))
-                self._index.retire(scope, space)
-        return removed
+                scope.db.write(scope.update(spaces).where(spaces.c.id == space).values(edition=new_id()))
+                self.index.retire(scope, edition)
 
-    def refill(self, trimmed: Mapping[int, Record]) -> None:
-        """Embed records again, after `remove` took their vectors and an erasure some of their sentences."""
+    def embed(self, trimmed: Mapping[int, Record]) -> Embedded:
+        """The vectors for `refill`, which take too long to be made in its transaction."""
+        with suppress(EmbedderUnavailable):
+            if trimmed:
+                found = self.embedding.passages([(record.speaker or "", record.text) for record in trimmed.values()])
+                return self.space(), dict(zip(trimmed, found, strict=True))
+        return None, {}
+
+    def refill(self, trimmed: Collection[int], embedded: Embedded) -> None:
+        """Store records' new vectors, after `remove` took their old ones and an erasure some of their sentences."""
         if not trimmed:
             return
-        scope, current, found = self._scope, None, {}
-        with suppress(EmbedderUnavailable):
-            embedded = self.embedding.passages([(record.speaker or "", record.text) for record in trimmed.values()])
-            current, found = self.space(), dict(zip(trimmed, embedded, strict=True))
+        scope, (current, found) = self._scope, embedded
         for space in scope.db.rows(scope.select(spaces).where(spaces.c.through >= min(trimmed))):
             if space.id == current:
                 passed = [seq for seq in found if seq <= space.through]
@@ -120,8 +124,8 @@ class Vectors:
         """Delete this user's vectors under every embedder."""
         scope = self._scope
         with scope.db.transaction():
-            for space in scope.db.values(scope.select(spaces, spaces.c.id)):
-                self._index.retire(scope, space)
+            for edition in scope.db.values(scope.select(spaces, EDITION)):
+                self.index.retire(scope, edition)
             scope.db.write(scope.delete(chunks).where(chunks.c.space.in_(scope.select(spaces, spaces.c.id))))
             scope.db.write(scope.delete(spaces))
             scope.db.write(scope.delete(sentence_vectors))
@@ -129,7 +133,7 @@ class Vectors:
     def nearest(self, space: str, vector: Vector, conditions: Conditions, count: int) -> list[int]:
         """The records nearest to the vector among those that meet the conditions. With conditions, it is exact."""
         if not conditions:
-            return self._index.nearest(space, vector, count * 2)[:count]
+            return self.index.nearest(space, vector, count * 2)[:count]
         seqs = self._shortlist(space, vector, conditions, count + SPARE).tolist()
         if not (rows := self._chunks(space, seqs, "record", "vector")):
             return []
@@ -168,7 +172,7 @@ class Vectors:
 
     def _shortlist(self, space: str, vector: Vector, conditions: Conditions, count: int) -> Seqs:
         """The records that meet the conditions: all of a few, or else about the nearest `count`."""
-        scanner, passing = self._index.scanner, self._passing(conditions, MANY)
+        scanner, passing = self.index.scanner, self._passing(conditions, MANY)
         if len(passing) <= FEW:
             return passing
         if len(passing) < MANY:

@@ -4,7 +4,7 @@ A record belongs to the import that brought it, as its `batch`. A later import t
 of provenance, and takes it over when the first is undone.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -22,10 +22,9 @@ class ImportLog:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    def begin(self, id_: str, paths: Sequence[str], *, finished: bool = False) -> str:
+    def begin(self, id_: str, paths: Sequence[str]) -> None:
         """Nothing changes if it has begun already."""
-        self._scope.add(imports, {"id": id_, "paths": paths, "time": self._scope.now(), "finished": finished})
-        return id_
+        self._scope.add(imports, {"id": id_, "paths": paths, "time": self._scope.now(), "finished": False})
 
     def finish(self, id_: str) -> bool:
         """Whether it is listed. One that has no records is not, nor is the mere repeat of another."""
@@ -63,24 +62,30 @@ class ImportLog:
         sharing = scope.db.values(shares.where(scope.among(provenance.c.record, brought)).distinct())
         return sorted(filter(None, {*brought.values(), *sharing}))
 
-    def hand_over(self, id_: str) -> int:
-        """Give each of its records that another import shares to that import, and count them."""
-        scope, count = self._scope, 0
+    def shared_count(self, id_: str) -> int:
+        if id_ not in (row.id for row in self.all()):
+            raise NotFound(f"There is no import {id_}. List the imports to see their ids.")
+        return len(self._scope.db.values(self._shared_by(id_)))
+
+    def heirs(self, id_: str) -> dict[str, set[int]]:
+        """Its records that other imports share, by the oldest import that shares each."""
+        scope, found = self._scope, dict[str, set[int]]()
         for other in (row.id for row in self.all() if row.id != id_):
             theirs = records.c.batch == id_, records.c.seq.in_(self._shared_by(other))
             seqs = scope.db.values(scope.select(records, records.c.seq).where(*theirs))
-            scope.db.write(scope.update(records).where(scope.among(records.c.seq, seqs)).values(batch=other))
-            count += scope.delete_each(
-                provenance.c.record, seqs, provenance.c.kind == SHARED, provenance.c.item == other
-            )
-        return count
+            found[other] = set(seqs).difference(*found.values())
+        return found
 
-    def remove(self, id_: str) -> int:
-        """Take it off the list, and count the records that it shared. Its own are the caller's to delete."""
+    def hand_over(self, heirs: Mapping[str, Collection[int]]) -> None:
         scope = self._scope
-        if not scope.delete_each(imports.c.id, [id_]):
-            raise NotFound(f"There is no import {id_}. List the imports to see their ids.")
-        return scope.db.write(scope.delete(provenance).where(provenance.c.kind == SHARED, provenance.c.item == id_))
+        for heir, seqs in heirs.items():
+            scope.db.write(scope.update(records).where(scope.among(records.c.seq, seqs)).values(batch=heir))
+            scope.delete_each(provenance.c.record, seqs, provenance.c.kind == SHARED, provenance.c.item == heir)
+
+    def remove(self, id_: str) -> None:
+        """Take it off the list. Its own records are the caller's to delete."""
+        self._scope.delete_each(imports.c.id, [id_])
+        self._scope.delete_each(provenance.c.item, [id_], provenance.c.kind == SHARED)
 
     def _is_a_repeat(self, id_: str) -> bool:
         """Whether it brought nothing, and another import of files with the same names has all that it has."""

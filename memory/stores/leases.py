@@ -124,7 +124,7 @@ class Leases:
             with self._lock:
                 due = [lease for lease in self._working if lease in self._held]
             for lease in due:
-                good_until, db = time.time() + LIFETIME, self._db.of(lease.user)
+                good_until, db = time.time() + LIFETIME, self._db  # no user's lock: one that is busy would hold up all
                 try:
                     if db.write(leases.update().filter_by(**vars(lease)).values(expires=db.clock() + LIFETIME)):
                         self._held[lease] = good_until

@@ -3,10 +3,11 @@
 It also keeps provenance: which records each derived row (a fact, a rule, a timer) was made from. Erasure follows that.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
+from more_itertools import constrained_batches
 from sqlalchemy import func
 
 from wakeful.cognition.language.words import terms
@@ -24,7 +25,7 @@ from wakeful.cognition.types.records import (
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import appointments, provenance, records, tombstones
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.recall.listings import Listings
+from wakeful.memory.recall.listings import Listings, Reading
 
 FACT = "fact"
 """The source of the record behind a fact that was set from code."""
@@ -32,6 +33,14 @@ PART = "/"
 """Joins the id of a long imported text's first record to the numbers of the others."""
 RECENT = 1000
 """How many of the newest records `newer_about` searches."""
+PIECE_RECORDS, PIECE_CHARACTERS = 200, 50_000
+"""How much long work writes in one transaction, which other users may have to wait for."""
+T = TypeVar("T")
+
+
+def pieces(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[tuple[T, ...]]:
+    """An item that is larger than a piece is one by itself."""
+    return constrained_batches(items, PIECE_CHARACTERS, PIECE_RECORDS, lambda item: len(text_of(item)), strict=False)
 
 
 def tombstone(id_: str) -> str:
@@ -60,11 +69,13 @@ class Records:
                 if record.id not in seen:
                     seen.add(record.id)
                     new.append(record)
+            readings = {record.id: Reading.of(record) for record in new if listed}
             shared = {"stored": scope.now(), "batch": batch}
             scope.add(records, *({**vars(record), "metadata": record.metadata or None, **shared} for record in new))
             if listed and new:
                 seqs = self.seqs(record.id for record in new)
-                self._listings.add({seqs[record.id]: record for record in new})
+                numbered = {seqs[record.id]: record for record in new}
+                self._listings.add(numbered, {seqs[id_]: reading for id_, reading in readings.items()})
         return new
 
     def erased(self, ids: Iterable[str]) -> set[str]:

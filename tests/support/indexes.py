@@ -2,6 +2,8 @@
 
 import httpx
 
+from wakeful.memory.recall import stored_vectors
+
 COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
 
 
@@ -17,7 +19,18 @@ def nearest(mind, number):
     return stores.records.by_seq()[best].id
 
 
+def edition(mind):
+    vectors = mind.runtime.stores(mind.user).vectors
+    return stored_vectors.edition(mind.runtime.home.db, vectors.space())
+
+
+def fill(mind):
+    """Wait for the index to be filled, and return the user's Chroma folder."""
+    mind.runtime.home.index.fill(mind.runtime.stores(mind.user).vectors.space())
+    return mind.home / "chroma" / edition(mind)
+
+
 def held(url, space):
-    """How many vectors a Chroma server has of a space, or None if it has no collection for it."""
+    """How many vectors a Chroma server has of a space's edition, or None if it has no collection for it."""
     found = httpx.get(f"{url}{COLLECTIONS}/wakeful-{space}")
     return None if found.status_code == 404 else httpx.get(f"{url}{COLLECTIONS}/{found.json()['id']}/count").json()

@@ -3,7 +3,9 @@ import threading
 from contextlib import suppress
 
 import pytest
+from langchain_core.embeddings import DeterministicFakeEmbedding
 
+from support.indexes import crates, fill, nearest
 from support.processes import python, wakeful
 from support.servers import contents
 from support.terminal import Terminal
@@ -63,13 +65,14 @@ def spread_the_secret(mind, model, clock):
     return episodes
 
 
+@pytest.mark.usefixtures("chroma_early")
 def test_an_erased_secret_is_in_no_recall_fact_trace_or_file(open_mind, make_sender, model, clock, home, backend):
     mind = open_mind(tools=[make_sender(approval=True)], thoughts={"material": 1})
     mind.memory.ingest([{"text": f"Filler number {n} about gardens"} for n in range(260)])
     episodes = spread_the_secret(mind, model, clock)
     tables = ["records", "checkpoint_blobs"] if backend == "postgres" else []
     assert set(holding(home, SECRET)) >= {"codes.md", *tables}
-    assert (home / "chroma").exists() == (backend == "sqlite")
+    assert fill(mind).exists() == (backend == "sqlite")
     (home / "backups").mkdir(exist_ok=True)
     (home / "backups/old.zip").write_text(SECRET)
     reader = python(
@@ -347,14 +350,20 @@ def test_the_agent_proposes_an_erasure_and_the_user_confirms(plain, model, home)
     assert holding(home, "heron") == []
 
 
-def test_vectors_leave_an_index_that_another_process_owns(open_mind, home, monkeypatch):
+@pytest.mark.usefixtures("chroma_early")
+def test_vectors_leave_an_index_that_another_process_owns_and_other_users_keep_theirs(open_mind, monkeypatch):
     monkeypatch.delenv("WAKEFUL_CHROMA_URL", raising=False)
-    owner, eraser = open_mind(), open_mind()
-    owner.memory.ingest([{"id": f"m{n}", "text": f"Garden note {n}"} for n in range(257)])
-    owner.memory.recall("garden")
-    eraser.memory.erase(ids=["m0", "m1"])
-    assert owner.memory.recall("garden")
-    assert not (home / "chroma").exists()
+    owner, eraser = (open_mind(embedder=DeterministicFakeEmbedding(size=8)) for _ in range(2))
+    for mind in (owner, owner.for_user("bo")):
+        mind.memory.ingest(crates(0, 260))
+    own, others = fill(owner), fill(owner.for_user("bo"))
+    untouched = {path: path.stat().st_mtime_ns for path in others.rglob("*")}
+    assert own.exists()
+    eraser.memory.erase(ids=["0", "1"])
+    assert not own.exists()
+    assert untouched
+    assert {path: path.stat().st_mtime_ns for path in others.rglob("*")} == untouched
+    assert (nearest(owner, 1) == "1", nearest(owner, 2), nearest(owner.for_user("bo"), 1)) == (False, "2", "1")
 
 
 @pytest.mark.parametrize(

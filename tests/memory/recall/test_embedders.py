@@ -9,6 +9,7 @@ from huggingface_hub import try_to_load_from_cache
 from langchain_core.embeddings import Embeddings
 from sqlalchemy import select
 
+from support.indexes import fill
 from support.openai_server import HANG, Fail
 from support.processes import wakeful
 from wakeful.memory.db.search_schema import chunks
@@ -116,16 +117,16 @@ def test_a_local_folder_serves_as_the_embedder(open_mind, tmp_path):
     assert best(mind).id == "dog"
 
 
-def test_reindex_embeds_for_every_user_and_drops_the_old_vectors(open_mind, home):
+@pytest.mark.usefixtures("chroma_early")
+def test_reindex_embeds_for_every_user_and_drops_the_old_vectors(open_mind):
     with open_mind(embedder=Words()) as old:
         old.memory.ingest([*RECORDS, *FILLER, *FILLER])
         old.for_user("bo").memory.ingest(RECORDS)
-        best(old)
-    folders = {folder for folder in (home / "chroma").iterdir() if folder.is_dir()}
+        folder = fill(old)
+    assert folder.exists()
     done = json.loads(wakeful("db", "reindex", "--json").stdout)
     assert done == {"embedder": DEFAULT_EMBEDDER, "users": 2, "records": 400, "index_rebuilt": True}
-    assert folders
-    assert folders.isdisjoint((home / "chroma").iterdir())
+    assert not folder.exists()
     mind = open_mind()
     assert list(map(len, mind.runtime.home.db.values(select(chunks.c.vector)))) == [384 * 2] * 400
     assert (best(mind).id, mind.memory.warning) == ("dog", None)

@@ -1,12 +1,16 @@
 import shutil
+import threading
 
 import psutil
 import pytest
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
-from support.indexes import crates, nearest
+from support.indexes import crates, fill, nearest
 from support.processes import output_of, python
-from wakeful.memory.recall import chroma
+from wakeful.memory.recall import chroma, local_index
+
+pytestmark = pytest.mark.usefixtures("chroma_early")
+EARLY = "from wakeful.memory.recall import local_index; local_index.MIN_INDEXED = 256"
 
 THINGS = ["kettle", "ladder", "violin", "tractor", "lantern", "canoe", "printer", "saddle", "telescope", "anvil"]
 PLACES = ["attic", "cellar", "garage", "barn", "office", "kitchen"]
@@ -24,16 +28,17 @@ def ids(mind):
 
 
 def held_by_chroma(mind):
-    index = mind.runtime.home.index
-    return sum(tail.in_chroma or 0 for tail in index._tails.values())
+    return mind.runtime.home.index._chromas[fill(mind).name].extent()[1]
 
 
 @pytest.fixture(scope="module")
 def filled(tmp_path_factory):
     from wakeful import Mind
 
-    with Mind(tmp_path_factory.mktemp("filled")) as mind:
+    with Mind(tmp_path_factory.mktemp("filled")) as mind, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(local_index, "MIN_INDEXED", 256)
         mind.memory.ingest(RECORDS)
+        fill(mind)
         return mind.home, ids(mind)
 
 
@@ -76,8 +81,8 @@ def test_a_damaged_index_is_rebuilt_with_the_same_hits(open_mind, home, expected
     damage(home / "chroma")
     mind = open_mind()
     assert ids(mind) == expected
-    assert ids(mind) == expected
     assert held_by_chroma(mind) == len(RECORDS)
+    assert ids(mind) == expected
 
 
 def test_a_second_process_leaves_the_index_to_its_owner_and_both_see_everything(open_mind, expected):
@@ -85,6 +90,7 @@ def test_a_second_process_leaves_the_index_to_its_owner_and_both_see_everything(
     assert ids(owner) == expected
     code = f"""
         import sys
+        {EARLY}
         from wakeful import Mind
         with Mind() as mind:
             print(*(hit.id for hit in mind.memory.recall({QUERY!r})))
@@ -112,21 +118,72 @@ def test_an_embedder_that_cannot_be_downloaded_leaves_keywords_and_says_so(open_
 
 
 def test_a_sound_index_is_kept_even_if_its_owner_never_closed_it(home, expected):
-    folders = sorted((home / "chroma").iterdir())
+    files = sorted((home / "chroma").rglob("*.bin"))
     for _ in range(2):
-        output_of(python("import os, wakeful; wakeful.Mind().memory.recall('violin'); os._exit(0)"))
-    assert sorted((home / "chroma").iterdir()) == folders
+        output_of(python(f"{EARLY}; import os, wakeful; wakeful.Mind().memory.recall('violin'); os._exit(0)"))
+    assert files
+    assert sorted((home / "chroma").rglob("*.bin")) == files
 
 
-def test_few_collections_are_open_however_many_users_search(open_mind, monkeypatch, home):
-    monkeypatch.setattr(chroma, "MAX_OPEN", 2)
+def test_a_small_memory_is_searched_without_chroma(expected):
+    code = f"import sys, wakeful; print(wakeful.Mind().memory.recall({QUERY!r})[0].id, 'chromadb' in sys.modules)"
+    assert output_of(python(code)).split() == [expected[0], "False"]
+
+
+@pytest.fixture
+def two_users(open_mind):
+    ana = open_mind(embedder=DeterministicFakeEmbedding(size=8))
+    for each in (minds := (ana, ana.for_user("bo"))):
+        each.memory.ingest(crates(0, 260))
+    return minds
+
+
+def test_searches_go_on_while_one_users_index_is_being_written(two_users, monkeypatch):
+    ana, bo = two_users
+    fill(bo)
+    writing, go_on, seal = threading.Event(), threading.Event(), chroma.Chroma._seal
+
+    def stuck(folder):
+        writing.set()
+        assert go_on.wait(60)
+        seal(folder)
+
+    monkeypatch.setattr(chroma.Chroma, "_seal", stuck)
+    assert nearest(ana, 7) == "7"
+    assert writing.wait(60)
+    assert (nearest(ana, 8), nearest(bo, 9)) == ("8", "9")
+    go_on.set()
+    assert held_by_chroma(ana) == 260
+
+
+def test_an_index_that_is_being_filled_during_an_erasure_is_thrown_away(two_users, open_mind, monkeypatch):
+    ana, add = two_users[0], chroma.Chroma.add
+
+    def erase_first(folder, page):
+        open_mind(embedder="none").memory.erase(ids=["7"])
+        add(folder, page)
+
+    monkeypatch.setattr(chroma.Chroma, "add", erase_first)
+    fill(ana)
+    assert list((ana.home / "chroma").iterdir()) == []
+
+
+def test_the_folder_that_all_users_shared_in_an_earlier_release_goes_with_an_erasure(two_users, home):
+    (home / "chroma/0b1f").mkdir(parents=True)
+    (home / "chroma/chroma.sqlite3").write_text("vectors")
+    two_users[0].memory.erase(ids=["7"])
+    assert list((home / "chroma").iterdir()) == []
+
+
+def test_few_folders_are_open_however_many_users_search(open_mind, monkeypatch, home):
+    monkeypatch.setattr(local_index, "MAX_OPEN", 2)
     mind = open_mind(embedder=DeterministicFakeEmbedding(size=8))
     minds = [mind.for_user(f"user-{number}") for number in range(5)]
     for each in minds:
         each.memory.ingest(crates(0, 256))
-        assert nearest(each, 7) == "7"
-    folders = sorted((home / "chroma").iterdir())
+        fill(each)
+    files = sorted((home / "chroma").rglob("*.bin"))
     assert [nearest(each, 8) for each in minds] == ["8"] * 5
     opened = [file.path for file in psutil.Process().open_files() if file.path.startswith(str(home))]
     assert 1 <= sum(path.endswith("data_level0.bin") for path in opened) <= 2
-    assert sorted((home / "chroma").iterdir()) == folders
+    assert sorted((home / "chroma").rglob("*.bin")) == files

@@ -5,7 +5,7 @@ import httpx
 import pytest
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
-from support.indexes import COLLECTIONS, crates, held, nearest
+from support.indexes import COLLECTIONS, crates, edition, fill, held, nearest
 from wakeful import restore
 from wakeful.memory.recall.chroma_server import ChromaServer
 from wakeful.memory.recall.reindex import reindex
@@ -23,10 +23,6 @@ def chroma():
     return os.environ["WAKEFUL_CHROMA_URL"]
 
 
-def space_of(mind):
-    return mind.runtime.stores(mind.user).vectors.space()
-
-
 def test_replicas_fill_one_collection_together_and_each_finds_everything(open_mind, chroma, home):
     replicas = [open_mind() for _ in range(3)]
 
@@ -38,7 +34,7 @@ def test_replicas_fill_one_collection_together_and_each_finds_everything(open_mi
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(work, range(3)))
     assert all(nearest(mind, number) == str(number) for mind in replicas for number in range(0, 900, 89))
-    assert 900 - 256 < held(chroma, space_of(replicas[0])) <= 900
+    assert 900 - 256 < held(chroma, edition(replicas[0])) <= 900
     assert list(home.glob("chroma*")) == []
 
 
@@ -46,7 +42,7 @@ def test_replicas_fill_one_collection_together_and_each_finds_everything(open_mi
 def test_a_collection_that_is_not_what_the_store_says_is_made_again(open_mind, mind, chroma, harm):
     mind.memory.ingest(crates(0, 300))
     assert nearest(mind, 7) == "7"
-    address = f"{chroma}{COLLECTIONS}/wakeful-{space_of(mind)}"
+    address = f"{chroma}{COLLECTIONS}/wakeful-{edition(mind)}"
     by_id = f"{chroma}{COLLECTIONS}/{httpx.get(address).json()['id']}"
     if harm == "dropped":
         httpx.delete(address).raise_for_status()
@@ -55,7 +51,7 @@ def test_a_collection_that_is_not_what_the_store_says_is_made_again(open_mind, m
     else:
         httpx.post(f"{by_id}/add", json={"ids": ["999:999"], "embeddings": [[1.0] * 16]}).raise_for_status()
     assert nearest(mind if harm == "dropped" else open_mind(), 7) == "7"
-    assert held(chroma, space_of(mind)) == 300
+    assert held(chroma, edition(mind)) == 300
 
 
 def test_erasing_and_reindexing_drop_a_users_collection_and_no_other(open_mind, mind, chroma, tmp_path):
@@ -66,19 +62,19 @@ def test_erasing_and_reindexing_drop_a_users_collection_and_no_other(open_mind, 
     replica = open_mind()
     for change in (lambda: mind.memory.erase(ids=["7"]), lambda: reindex(mind.runtime.home, lambda *_: None)):
         assert nearest(replica, 8) == "8"
-        before = space_of(mind)
+        before = edition(mind)
         change()
-        assert (nearest(replica, 7) == "7", held(chroma, before), held(chroma, space_of(mind))) == (False, None, 259)
-    last = space_of(mind)
+        assert (nearest(replica, 7) == "7", held(chroma, before), held(chroma, edition(mind))) == (False, None, 259)
+    last = edition(mind)
     mind.memory.erase(everything=True)
-    assert [held(chroma, space) for space in (last, *map(space_of, others))] == [None, 260, 260]
+    assert [held(chroma, space) for space in (last, *map(edition, others))] == [None, 260, 260]
 
 
 def test_a_replica_that_is_indexing_during_an_erasure_does_not_put_the_vectors_back(
     open_mind, mind, chroma, monkeypatch
 ):
     mind.memory.ingest(crates(0, 260))
-    space, open_ = space_of(mind), ChromaServer.open
+    space, open_ = edition(mind), ChromaServer.open
 
     def erase_first(server, space):
         open_mind().memory.erase(ids=["7"])
@@ -103,10 +99,11 @@ def test_a_restored_store_that_reuses_its_numbers_gets_no_stale_vector(open_mind
 
 
 @pytest.mark.parametrize("unset", ["WAKEFUL_DATABASE_URL", "WAKEFUL_CHROMA_URL"])
+@pytest.mark.usefixtures("chroma_early")
 def test_each_server_works_without_the_other(open_mind, chroma, home, monkeypatch, unset):
     monkeypatch.delenv(unset)
     mind, on_sqlite = open_mind(), unset == "WAKEFUL_DATABASE_URL"
     mind.memory.ingest(crates(0, 260))
     assert nearest(mind, 7) == "7"
-    assert ((home / "mind.db").exists(), (home / "chroma").exists()) == (on_sqlite, not on_sqlite)
-    assert held(chroma, space_of(mind)) == (260 if on_sqlite else None)
+    assert ((home / "mind.db").exists(), fill(mind).exists()) == (on_sqlite, not on_sqlite)
+    assert held(chroma, edition(mind)) == (260 if on_sqlite else None)

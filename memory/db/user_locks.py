@@ -1,0 +1,39 @@
+"""Gives each user of a SQLite store a write lock of their own, as Postgres's advisory locks do."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from wakeful.cognition.types.errors import StoreError
+from wakeful.memory.db.digests import digest
+from wakeful.memory.db.sqlite import BUSY_SECONDS
+
+
+class UserLocks(threading.local):
+    """File locks, so they hold across processes and end with a killed one. A thread may take its own again."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._held: set[str] = set()
+
+    @contextmanager
+    def holding(self, user: str) -> Iterator[None]:
+        with ExitStack() as taken:
+            if user not in self._held:
+                taken.callback(self._acquire(user).release)
+                self._held.add(user)
+                taken.callback(self._held.remove, user)
+            yield
+
+    def _acquire(self, user: str) -> FileLock:
+        lock = FileLock(self._folder / digest(user, 8))
+        try:
+            lock.acquire(BUSY_SECONDS, poll_interval=0.005)
+        except Timeout as error:
+            raise StoreError(f"Other work has kept {user}'s memory busy for {BUSY_SECONDS} s. Try again.") from error
+        except OSError as error:
+            raise StoreError(f"Cannot write to {self._folder}: {error.strerror}.") from error
+        return lock

@@ -1,0 +1,157 @@
+"""Nearest-neighbour search in the home: a scan of a user's vectors while they are few, and then Chroma."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from wakeful.cognition.types.errors import StoreError, explain
+from wakeful.memory.db.engine import Database
+from wakeful.memory.db.scope import Scope
+from wakeful.memory.recall import stored_vectors as stored
+from wakeful.memory.recall.chroma import Chroma, remove
+from wakeful.memory.recall.embedders import Vector
+from wakeful.memory.recall.scanner import Scanner
+
+MIN_INDEXED = 10_000
+"""Scanning fewer vectors is as quick as asking Chroma, and saves the second that it takes to import."""
+MAX_OPEN = 8
+"""An open Chroma folder has threads of its own, and all its vectors in memory."""
+log = logging.getLogger("wakeful")
+
+
+class LocalIndex:
+    """Each edition of a space has a folder, which a background thread fills. Until then, searches scan.
+
+    Two processes on one folder corrupt it, so only the holder of a file lock opens any. The others scan.
+    """
+
+    def __init__(self, db: Database, folder: Path) -> None:
+        self.scanner = Scanner(db)
+        self._db = db
+        self._folder = folder
+        self._ownership = FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False)
+        self._chromas: dict[str, Chroma] = {}
+        self._fillers: dict[str, threading.Thread] = {}
+        self._closed = threading.Event()
+        self._lock = threading.Lock()
+        """Only for the attributes above. No search or write runs under it."""
+
+    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
+        edition = stored.edition(self._db, space)
+        if chroma := self._chroma(space, edition):
+            with self._clearing_if_damaged(chroma):
+                through = self._through(space, chroma)
+                if stored.has_after(self._db, space, through, stored.BATCH):
+                    self._start_filling(space, edition, chroma)
+                if through and not stored.has_after(self._db, space, through, stored.PAGE):
+                    found = chroma.nearest(vector, count) | stored.scan(self._db, space, through, vector, count)
+                    return stored.records_of(found, count)
+        return self.scanner.nearest(space, vector, count)
+
+    def fill(self, space: str) -> None:
+        edition = stored.edition(self._db, space)
+        if chroma := self._chroma(space, edition):
+            self._start_filling(space, edition, chroma).join()
+
+    def retire(self, scope: Scope, edition: str) -> None:
+        """`tidy` needs no list: it sees which folders are left over."""
+
+    def tidy(self) -> None:
+        """This also deletes what another process has open, which will not use it again."""
+        with self._lock:
+            known = dict(self._chromas)
+        paths = [*self._folder.glob("*")]  # before the editions are read, so that a newer one is not among them
+        editions = stored.editions(self._db)
+        self.scanner.keep_only(editions)
+        for edition in known.keys() - editions:
+            with self._lock:
+                self._chromas.pop(edition, None)
+                filler = self._fillers.pop(edition, None)
+            if filler:
+                filler.join()
+            known[edition].clear()
+        for path in paths:
+            if path.name not in editions:
+                remove(path)
+
+    def unreached(self, scope: Scope) -> list[str]:
+        return [] if self._db.path else ["The vectors in the Chroma folders of other homes that use this store."]
+
+    def can_fill(self) -> bool:
+        """Become the owner of the folder, if nobody else is."""
+        with self._lock, suppress(Timeout):
+            if not self._ownership.is_locked:
+                self._ownership.acquire()
+        return self._ownership.is_locked
+
+    def fault(self) -> str | None:
+        """A damaged folder is rebuilt without anyone's help."""
+        return None
+
+    def close(self) -> None:
+        self._closed.set()
+        for filler in list(self._fillers.values()):
+            filler.join()
+        for chroma in list(self._chromas.values()):
+            with self._clearing_if_damaged(chroma):
+                chroma.close()
+        self.scanner.keep_only(())
+        self._ownership.release()
+
+    def _chroma(self, space: str, edition: str) -> Chroma | None:
+        if chroma := self._chromas.get(edition):
+            return chroma
+        if not (stored.has_after(self._db, space, 0, MIN_INDEXED) and self.can_fill()):
+            return None
+        self.tidy()  # another process may have ended the edition before this one
+        with self._lock:
+            return self._chromas.setdefault(edition, Chroma(self._folder / edition))
+
+    def _through(self, space: str, chroma: Chroma) -> int:
+        """The last record that Chroma has. It starts again, unless it holds exactly what SQL says it should."""
+        if (through := chroma.through) is None:
+            self._make_room()
+            through, held = chroma.extent()
+            if held != stored.count(self._db, space, through):
+                chroma.clear()
+                through = 0
+            chroma.through = through
+        return through
+
+    def _make_room(self) -> None:
+        opened = [chroma for chroma in list(self._chromas.values()) if chroma.last_used]
+        for chroma in sorted(opened, key=lambda chroma: -chroma.last_used)[MAX_OPEN - 1 :]:
+            chroma.close()
+
+    def _start_filling(self, space: str, edition: str, chroma: Chroma) -> threading.Thread:
+        with self._lock:
+            if not ((filler := self._fillers.get(edition)) and filler.is_alive()):
+                filler = threading.Thread(target=self._fill, args=(space, edition, chroma), name="wakeful-index")
+                self._fillers[edition] = filler
+                filler.start()
+            return filler
+
+    def _fill(self, space: str, edition: str, chroma: Chroma) -> None:
+        """It stops after a page when the program ends. What is left, or fails, is taken up at a later search."""
+        with suppress(StoreError), self._clearing_if_damaged(chroma):
+            while page := stored.page_after(self._db, space, self._through(space, chroma)):
+                chroma.add(page)
+                if stored.edition(self._db, space) != edition:  # an erasure has come meanwhile
+                    chroma.clear()
+                    return
+                if page.is_last or self._closed.is_set() or not threading.main_thread().is_alive():
+                    return
+
+    @contextmanager
+    def _clearing_if_damaged(self, chroma: Chroma) -> Iterator[None]:
+        try:
+            yield
+        except (StoreError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # noqa: BLE001 (Chroma's Rust core panics with a BaseException)
+            log.warning("The vector index is damaged (%s) and will be rebuilt from the store.", explain(error, 160))
+            chroma.clear()
