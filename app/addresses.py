@@ -7,9 +7,10 @@ from wakeful.app.runtime import Runtime
 from wakeful.cognition.types.errors import InvalidInput, SettingsError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_text
-from wakeful.tools.delivery import Delivery, NoticeSettings
+from wakeful.tools.delivery import Delivery
 from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.secret_urls import masked
+from wakeful.tools.settings import NoticeSettings
 from wakeful.tools.targets import Target
 
 

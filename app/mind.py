@@ -1,24 +1,18 @@
-"""`Mind`, the way in from Python."""
+"""`Mind`, the way in from Python.
+
+What needs LangGraph, an HTTP client or the file readers is imported where it is used, so that commands start quickly.
+"""
 
 import copy
 import os
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from langchain_core.language_models import BaseChatModel
-from langchain_core.tools import BaseTool
-
-from wakeful.app.addresses import Addresses
-from wakeful.app.approvals import cancel, cancel_where, decide
-from wakeful.app.distillation import distil
-from wakeful.app.heartbeat import tick
 from wakeful.app.runtime import Runtime
-from wakeful.app.sensors import Sensors
 from wakeful.app.settings import load_settings
 from wakeful.app.status import Status, status
-from wakeful.app.turns import Turn, message_arrival, regeneration
+from wakeful.cognition.types.approvals import Decision
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name, accept_text
 from wakeful.cognition.types.records import Observation
@@ -29,13 +23,9 @@ from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import Trust, accept_trust
 from wakeful.cognition.types.zones import accept_zone
-from wakeful.graphs.dependencies import Dependencies
-from wakeful.graphs.sleep.estimate import estimate
-from wakeful.graphs.specialists.view import Specialist
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.entity_graph.entities import Entities
-from wakeful.memory.importers.attachments import Paths, read_paths
-from wakeful.memory.importers.imports import Imports
+from wakeful.memory.home import Stores
 from wakeful.memory.maintenance.admin import DatabaseAdmin
 from wakeful.memory.memory import Memory
 from wakeful.memory.stores.approvals import Approvals
@@ -53,9 +43,19 @@ from wakeful.memory.stores.reminders import Timers
 from wakeful.memory.stores.rules import Rules
 from wakeful.memory.stores.skills import Skills
 from wakeful.memory.stores.tasks import Tasks
-from wakeful.tools.adapters.langchain import ToolLike
-from wakeful.tools.sensors.base import Sensor
 from wakeful.tools.threads import in_thread
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from wakeful.app.addresses import Addresses
+    from wakeful.app.sensors import Sensors
+    from wakeful.app.turns import Turn
+    from wakeful.graphs.specialists.view import Specialist
+    from wakeful.memory.importers.attachments import Paths
+    from wakeful.memory.importers.imports import Imports
+    from wakeful.tools.adapters.langchain import ToolLike
+    from wakeful.tools.sensors.base import Sensor
 
 
 class Mind:
@@ -72,33 +72,28 @@ class Mind:
         home: str | os.PathLike[str] | None = None,
         *,
         user: str | None = None,
-        model: BaseChatModel | str | None = None,
-        tools: Sequence[ToolLike] = (),
-        specialists: Sequence[Specialist] = (),
-        sensors: Sequence[Sensor] | Mapping[str, Any] = (),
+        model: "BaseChatModel | str | None" = None,
+        tools: "Sequence[ToolLike]" = (),
+        specialists: "Sequence[Specialist]" = (),
+        sensors: "Sequence[Sensor] | Mapping[str, Any]" = (),
         clock: Clock | None = None,
         **settings: Any,
     ) -> None:
         if isinstance(sensors, Mapping):  # the section of settings, rather than sensors of one's own
             settings["sensors"], sensors = sensors, ()
         loaded = load_settings({"home": home, "user": user, "model": model, **settings})
-        accept_name(loaded.user, "user")
         if clock is not None and not callable(clock):
             raise InvalidInput("The clock must be a function that returns an aware datetime.")
-        if callable(tools) or callable(specialists) or isinstance(tools, BaseTool):
-            raise InvalidInput("Pass tools and specialists as lists.")
-        self._begin(
-            Runtime(loaded, tools or (), specialists or (), sensors or (), clock or (lambda: datetime.now(UTC)))
-        )
+        self._begin(Runtime(loaded, tools or (), specialists or (), sensors or (), clock))
 
     def _begin(self, runtime: Runtime, other_user: str | None = None) -> None:
         self.runtime = runtime
-        self._kept = runtime.dependencies(other_user)  # the runtime caches them while this holds them
+        self._kept = runtime.stores(other_user)  # the runtime caches them while this holds them
         self._is_view = other_user is not None
 
     @property
-    def _deps(self) -> Dependencies:
-        return self.runtime.dependencies(self.user)
+    def _stores(self) -> Stores:
+        return self.runtime.stores(self.user)
 
     @property
     def home(self) -> Path:
@@ -106,97 +101,103 @@ class Mind:
 
     @property
     def user(self) -> str:
-        return self._kept.user
+        return self._kept.scope.user
 
     @property
     def timezone(self) -> str:
         """The user's own zone, or else that of the settings."""
-        return str(self._deps.stores.scope.zone)
+        return str(self._stores.scope.zone)
 
     def set_timezone(self, name: str | None) -> None:
         """Give the user a zone such as "Europe/Berlin", or with None the default. Repeating timers keep their hour."""
-        self._deps.stores.move_to(None if name is None else accept_zone(name))
+        self._stores.move_to(None if name is None else accept_zone(name))
 
     @property
-    def addresses(self) -> Addresses:
+    def addresses(self) -> "Addresses":
+        from wakeful.app.addresses import Addresses
+
         return Addresses(self.runtime, self.user)
 
     @property
-    def sensors(self) -> Sensors:
+    def sensors(self) -> "Sensors":
+        from wakeful.app.sensors import Sensors
+
         return Sensors(self.runtime, self.user)
 
     @property
     def memory(self) -> Memory:
-        return self._deps.stores.memory
+        return self._stores.memory
 
     @property
-    def imports(self) -> Imports:
-        stores = self._deps.stores
+    def imports(self) -> "Imports":
+        from wakeful.memory.importers.imports import Imports
+
+        stores = self._stores
         return Imports(stores.scope, stores.records, stores.vectors, stores.erasure, self.home)
 
     @property
     def rules(self) -> Rules:
-        return Rules(self._deps.stores.rules)
+        return Rules(self._stores.rules)
 
     @property
     def facts(self) -> Facts:
-        return self._deps.stores.facts
+        return self._stores.facts
 
     @property
     def skills(self) -> Skills:
-        return Skills(self._deps.stores.skills)
+        return Skills(self._stores.skills)
 
     @property
     def timers(self) -> Timers:
-        stores = self._deps.stores
-        return Timers(stores.scope, stores.timers, self._stop_work, has_model=self._deps.has_model)
+        stores = self._stores
+        return Timers(stores.scope, stores.timers, self._stop_work, has_model=self.runtime.has_model)
 
     @property
     def notices(self) -> Notices:
-        return Notices(self._deps.stores.outbox)
+        return Notices(self._stores.outbox)
 
     @property
     def goals(self) -> Goals:
-        stores = self._deps.stores
+        stores = self._stores
         return Goals(stores.scope, stores.goals, stores.tasks, self._stop_work)
 
     @property
     def tasks(self) -> Tasks:
-        return Tasks(self._deps.stores.tasks)
+        return Tasks(self._stores.tasks)
 
     @property
     def influences(self) -> Influences:
-        return self._deps.stores.influences
+        return self._stores.influences
 
     @property
     def approvals(self) -> Approvals:
-        return Approvals(self._deps.stores.approvals)
+        return Approvals(self._stores.approvals)
 
     @property
     def actions(self) -> Actions:
-        return Actions(self._deps.stores.journal)
+        return Actions(self._stores.journal)
 
     @property
     def episodes(self) -> EpisodeLog:
-        stores = self._deps.stores
+        stores = self._stores
         return EpisodeLog(stores.scope, stores.records, stores.keywords, stores.threads)
 
     @property
     def keys(self) -> Keys:
-        return Keys(self._deps.stores.credentials)
+        return Keys(self._stores.credentials)
 
     @property
     def pairings(self) -> Pairings:
-        return Pairings(self._deps.stores.pairings, self._deps.stores.credentials)
+        return Pairings(self._stores.pairings, self._stores.credentials)
 
     @property
     def entities(self) -> Entities:
-        stores = self._deps.stores
+        stores = self._stores
         return Entities(stores.associations, stores.aliases, stores.ledger, stores.listings, stores.records)
 
     @property
     def db(self) -> DatabaseAdmin:
-        return DatabaseAdmin(self._deps.stores.scope, self.runtime.home.backups, self.runtime.settings.db)
+        return DatabaseAdmin(self._stores.scope, self.runtime.home.backups, self.runtime.settings.db)
 
     def ask(
         self,
@@ -204,7 +205,7 @@ class Mind:
         thread: str = "main",
         episode: str | None = None,
         *,
-        attachments: Paths = (),
+        attachments: "Paths" = (),
         deliberate: bool = False,
     ) -> Reply:
         """Take one turn. Asking again with the same `episode` finishes that turn, or returns its stored reply.
@@ -219,7 +220,7 @@ class Mind:
         thread: str = "main",
         episode: str | None = None,
         *,
-        attachments: Paths = (),
+        attachments: "Paths" = (),
         deliberate: bool = False,
     ) -> Reply:
         return await in_thread(self.ask, text, thread, episode, attachments=attachments, deliberate=deliberate)
@@ -230,7 +231,7 @@ class Mind:
         thread: str = "main",
         episode: str | None = None,
         *,
-        attachments: Paths = (),
+        attachments: "Paths" = (),
         drafts: bool = False,
     ) -> Iterator[Token | Revised | Reply]:
         """Yield checked `Token`s, then the `Reply`. With `drafts`, they come unchecked: `Revised` takes them back."""
@@ -242,7 +243,7 @@ class Mind:
         thread: str = "main",
         episode: str | None = None,
         *,
-        attachments: Paths = (),
+        attachments: "Paths" = (),
         drafts: bool = False,
     ) -> AsyncIterator[Token | Revised | Reply]:
         return self._turn(text, thread, episode, attachments).astream(drafts=drafts)
@@ -253,17 +254,19 @@ class Mind:
         The old reply leaves history and recall, and stays in its trace. A tool that already had an outside effect
         for this message needs approval to run again.
         """
-        return Turn(self.runtime, self.user, regeneration(episode, self._deps.stores.episodes)).ask()
+        from wakeful.app.turns import Turn, regeneration
+
+        return Turn(self.runtime, self.user, regeneration(episode, self._stores.episodes)).ask()
 
     async def aregenerate(self, episode: str) -> Reply:
         return await in_thread(self.regenerate, episode)
 
     def approve(self, approval: str) -> Reply:
         """Let a call run, or a proposal take effect, and return the turn's next reply."""
-        return decide(self.runtime, self.user, approval, "approved")
+        return self._decide(approval, "approved")
 
     def reject(self, approval: str) -> Reply:
-        return decide(self.runtime, self.user, approval, "rejected")
+        return self._decide(approval, "rejected")
 
     async def aapprove(self, approval: str) -> Reply:
         return await in_thread(self.approve, approval)
@@ -273,6 +276,8 @@ class Mind:
 
     def cancel(self, episode: str | None = None, *, thread: str | None = None) -> list[str]:
         """Stop an unfinished episode, that of a thread, or all of them, in any process. Returns their ids."""
+        from wakeful.app.approvals import cancel
+
         return cancel(self.runtime, self.user, episode, thread)
 
     def observe(self, text: str, source: str = "code", *, urgency: float = 0, trust: Trust = "agent") -> None:
@@ -280,10 +285,12 @@ class Mind:
         text, source = accept_text(text, "event"), accept_name(source, "source")
         if not isinstance(urgency, int | float) or not 0 <= urgency <= 1:
             raise InvalidInput("The urgency is a number from 0 to 1.")
-        self._deps.stores.events.add(source, [Observation(text=text, urgency=urgency, trust=accept_trust(trust))])
+        self._stores.events.add(source, [Observation(text=text, urgency=urgency, trust=accept_trust(trust))])
 
     def tick(self) -> list[Notice]:
         """Take one heartbeat, and return its new notices. With nothing to do, it calls no model."""
+        from wakeful.app.heartbeat import tick
+
         return tick(self.runtime, self.user)
 
     async def atick(self) -> list[Notice]:
@@ -291,25 +298,25 @@ class Mind:
 
     def pause(self) -> None:
         """Stop background work at its next step, in every process and across restarts. Reminders still fire."""
-        self._deps.stores.state.mark("paused", True)
+        self._stores.state.mark("paused", True)
 
     def resume(self) -> None:
         """Let background work go on, at once if it had been backing off."""
-        self._deps.stores.state.mark("paused", False)
-        self._deps.stores.state.set_time(RESTING_UNTIL, None)
-        self._deps.stores.budget.note_background_spent(False)
-        self._deps.stores.jobs.release()
+        self._stores.state.mark("paused", False)
+        self._stores.state.set_time(RESTING_UNTIL, None)
+        self._stores.budget.note_background_spent(False)
+        self._stores.jobs.release()
 
     def status(self) -> Status:
-        return status(self._deps)
+        return status(self.runtime, self.user)
 
     def spending(self, days: int = 30) -> list[Spending]:
         """The tokens of each of the last local days, oldest first."""
-        return self._deps.stores.budget.by_day(accept_count(days, "number of days", 3660))
+        return self._stores.budget.by_day(accept_count(days, "number of days", 3660))
 
     def thoughts(self, limit: int = 20) -> list[Thought]:
         """The last thoughts, oldest first."""
-        return self._deps.stores.thoughts.latest(accept_count(limit, "limit"))
+        return self._stores.thoughts.latest(accept_count(limit, "limit"))
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
         """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
@@ -322,10 +329,14 @@ class Mind:
 
     def estimate_distil(self) -> Estimate:
         """What `distil` would cost. This calls no model."""
-        return estimate(self._deps)
+        from wakeful.graphs.sleep.estimate import estimate
+
+        return estimate(self.runtime.dependencies(self.user))
 
     def distil(self, progress: Callable[[int], object] = lambda read: None) -> SleepReport:
         """Learn facts from all the user's own imported words. If it stops early, it goes on from there next time."""
+        from wakeful.app.distillation import distil
+
         return distil(self.runtime, self.user, progress)
 
     async def adistil(self) -> SleepReport:
@@ -333,15 +344,15 @@ class Mind:
 
     def trace(self, episode: str | None = None) -> Trace:
         """The account of an episode, by default the latest."""
-        return self._deps.stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
+        return self._stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
 
     def reply(self, episode: str) -> Reply | None:
         """The stored reply of an episode, if it has one. This runs nothing."""
-        return self._deps.stores.episodes.reply(accept_name(episode, "episode"))
+        return self._stores.episodes.reply(accept_name(episode, "episode"))
 
     def feedback(self, episode: str, *, helpful: bool) -> None:
         """Strengthen or weaken the associations that an episode's reply rested on."""
-        stores = self._deps.stores
+        stores = self._stores
         if not stores.episodes.get(accept_name(episode, "episode")):
             raise NotFound(f"There is no episode {episode}.")
         stores.associations.feedback(episode, helpful=helpful)
@@ -366,10 +377,20 @@ class Mind:
     def __repr__(self) -> str:
         return f"Mind({str(self.home)!r}, user={self.user!r})"
 
+    def _decide(self, approval: str, decision: Decision) -> Reply:
+        from wakeful.app.approvals import decide
+
+        return decide(self.runtime, self.user, approval, decision)
+
     def _stop_work(self, goal_or_job: str) -> None:
+        from wakeful.app.approvals import cancel_where
+
         cancel_where(self.runtime, self.user, lambda episode: goal_or_job in (episode.goal, episode.job))
 
-    def _turn(self, text: str, thread: str, episode: str | None, paths: Paths, *, deliberate: bool = False) -> Turn:
+    def _turn(self, text: str, thread: str, episode: str | None, paths: "Paths", *, deliberate: bool = False) -> "Turn":
+        from wakeful.app.turns import Turn, message_arrival
+        from wakeful.memory.importers.attachments import read_paths
+
         arrival = message_arrival(text, thread, episode, read_paths(paths), deliberate=deliberate)
         return Turn(self.runtime, self.user, arrival)
 

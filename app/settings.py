@@ -13,24 +13,17 @@ import platformdirs
 import pydantic_settings
 import tzlocal
 from dotenv import dotenv_values
-from langchain_core.embeddings import Embeddings
-from langchain_core.language_models import BaseChatModel
-from pydantic import BaseModel, Field, InstanceOf, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, PydanticBaseSettingsSource
 
 from wakeful.app.channels.settings import TelegramSettings
 from wakeful.app.config import CONFIG, read_config
 from wakeful.cognition.types.errors import SettingsError, explain
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.graphs.llm.gateway import GatewaySettings
+from wakeful.graphs.llm.settings import EmbedderChoice, GatewaySettings, MainModelChoice
 from wakeful.graphs.settings import Mechanisms
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
-from wakeful.tools.adapters.mcp import ServerSettings
-from wakeful.tools.builtin.notes import NoteSettings
-from wakeful.tools.builtin.programs import ProgramSettings
-from wakeful.tools.delivery import NoticeSettings
-from wakeful.tools.fetcher import WebSettings
-from wakeful.tools.registry import LISTS
+from wakeful.tools.settings import LISTS, NoteSettings, NoticeSettings, ProgramSettings, ServerSettings, WebSettings
 
 PREFIX = "WAKEFUL_"
 
@@ -60,14 +53,14 @@ class Settings(Mechanisms):
         default_factory=lambda: platformdirs.user_data_path("wakeful"), description="The folder that holds the mind."
     )
     user: str = Field("default", description="Whose memory is used.")
-    model: str | InstanceOf[BaseChatModel] | None = Field(
+    model: MainModelChoice | None = Field(
         None, description="The chat model, as `provider:name`. With none, the offline responder answers."
     )
     base_url: str | None = Field(
         None, pattern=r"^$|^https?://", description="The address of an OpenAI-compatible server."
     )
     api_key: SecretStr | None = Field(None, description="The model's key, if not in the provider's own variable.")
-    embedder: str | InstanceOf[Embeddings] = Field(
+    embedder: EmbedderChoice = Field(
         DEFAULT_EMBEDDER,
         description="`multilingual`, a Hugging Face model or its folder, `provider:name`, or `none` for keywords only.",
     )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from wakeful.app.runtime import Runtime
 from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.timers import Timer
-from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.llm.providers import failing
 from wakeful.graphs.self_state import measure, waits_for_the_user
+from wakeful.memory.home import Stores
 
 
 class Status(Frozen):
@@ -25,8 +27,8 @@ class Status(Frozen):
     """What keeps the mind from working now, each with what to do about it."""
 
 
-def status(deps: Dependencies) -> Status:
-    stores = deps.stores
+def status(runtime: Runtime, user: str) -> Status:
+    stores = runtime.stores(user)
     conflicts = stores.conflicts.list()
     return Status(
         paused=stores.state.is_marked("paused"),
@@ -40,16 +42,16 @@ def status(deps: Dependencies) -> Status:
         unknown_outcomes=len(stores.journal.unknown()),
         unfinished=[stored.id for stored in stores.episodes.unfinished()],
         conflicts=[conflict.text for conflict in conflicts],
-        problems=tuple(_problems(deps)),
+        problems=tuple(_problems(runtime, stores)),
     )
 
 
-def _problems(deps: Dependencies) -> Iterator[str]:
-    stores, budget = deps.stores, deps.stores.budget
-    for outage in deps.gateway.failing().values():
+def _problems(runtime: Runtime, stores: Stores) -> Iterator[str]:
+    budget = stores.budget
+    for outage in failing(runtime.routes, stores.outages).values():
         when = stores.scope.local(outage.time)
         yield f"The last call to the model {outage.model} failed, on {when:%a at %H:%M}. {outage.remedy}."
-    if not deps.has_model:
+    if not runtime.has_model:
         return
     remedy = "For more before midnight, raise daily_tokens (WAKEFUL_DAILY_TOKENS) and start Wakeful again."
     if budget.is_low():
@@ -57,5 +59,5 @@ def _problems(deps: Dependencies) -> Iterator[str]:
         yield f"{spent} Background work has stopped, and the chat works only while some are left. {remedy}"
     elif budget.is_background_spent():
         yield f"Background work has too little left of its share of today's tokens, and has stopped. {remedy}"
-    if waits_for_the_user(deps.stores):
+    if waits_for_the_user(stores):
         yield "Conflicting facts or failing tools have stopped the work on goals. Send a message to let it go on."

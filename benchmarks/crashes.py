@@ -95,7 +95,7 @@ def work(folder: Path, life: int, recovery: str, warm) -> None:
 
 def run(kills: int, folder: Path, seed: int = 1) -> dict[str, int]:
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["wakeful.app.mind", "wakeful.testing"])
+    context.set_forkserver_preload(["wakeful.app.machinery", "wakeful.app.scheduler", "wakeful.testing"])
     chance = random.Random(seed)
     for life in range(kills):
         warm = context.Event()

@@ -4,17 +4,16 @@ import tempfile
 from contextlib import AbstractContextManager, ExitStack, closing
 from datetime import tzinfo
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 from zoneinfo import ZoneInfo
 
 from wakeful.cognition.types.errors import StoreError
 from wakeful.cognition.types.facts import FactSettings
 from wakeful.cognition.types.goals import GoalSettings
 from wakeful.memory.db.addresses import PostgresAddress
-from wakeful.memory.db.checkpoints import CHECKPOINTS, Checkpoints
+from wakeful.memory.db.checkpoints import CHECKPOINTS
 from wakeful.memory.db.engine import Database
 from wakeful.memory.db.scope import Clock, Scope
-from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
 from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations, AssociationSettings
 from wakeful.memory.entity_graph.spreading import Spreading
@@ -70,6 +69,12 @@ from wakeful.memory.stores.thoughts import Thoughts
 from wakeful.memory.stores.threads import Threads
 from wakeful.memory.stores.timers import TimerBook
 
+if TYPE_CHECKING:
+    from wakeful.memory.db.postgres_checkpoints import PostgresCheckpoints
+    from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
+
+Checkpointer: TypeAlias = "SqliteCheckpoints | PostgresCheckpoints"
+
 
 class Home:
     """What all users share: the database, the embedder, the index and the leases."""
@@ -107,9 +112,11 @@ class Home:
         self.agenda = Agenda(self.db)
         self.scrubber = Scrubber(path, self.db, self.index, self.backups, self.open_checkpoints)
 
-    def open_checkpoints(self) -> Checkpoints:
+    def open_checkpoints(self) -> Checkpointer:
         self.db.require_open()
         if self.db.path:
+            from wakeful.memory.db.sqlite_checkpoints import SqliteCheckpoints
+
             return SqliteCheckpoints(self.path / CHECKPOINTS)
         from wakeful.memory.db.postgres_checkpoints import PostgresCheckpoints
 

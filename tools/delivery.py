@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
-from pydantic import Field, SecretStr
-
-from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.goals import back_off
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.scope import Clock
@@ -15,11 +12,6 @@ from wakeful.memory.stores.outbox import Outbox
 from wakeful.tools.secret_urls import masked
 from wakeful.tools.targets import Target
 from wakeful.tools.threads import wait
-
-
-class NoticeSettings(Frozen):
-    urls: tuple[SecretStr, ...] = Field((), description="Apprise addresses for the notices of the configured `user`.")
-    tries: int = Field(5, ge=1, le=20, description="How often a notice is tried on each address.")
 
 
 @dataclass(frozen=True)

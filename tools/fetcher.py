@@ -11,12 +11,11 @@ from functools import cache
 from typing import Any
 
 import httpx
-from pydantic import Field
 
 from wakeful.cognition.types.errors import explain
-from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.base import ToolFailure
 from wakeful.tools.secret_urls import unlogged
+from wakeful.tools.settings import WebSettings
 
 MAX_REDIRECTS = 5
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -24,17 +23,6 @@ Resolver = Callable[[str], Sequence[str]]
 _HEADERS = {"User-Agent": "Wakeful", "Accept-Encoding": "gzip"}
 _IPV4_INSIDE = [ipaddress.ip_network(prefix) for prefix in ("::ffff:0:0/96", "64:ff9b::/96")]
 _PUBLIC_IPV6 = ipaddress.ip_network("2000::/3")
-
-
-class WebSettings(Frozen):
-    enabled: bool = Field(True, description="Offer `web_fetch`, and `web_search` if there is a way to search.")
-    searxng_url: str | None = Field(None, pattern=r"^https?://", description="A SearXNG server that answers in JSON.")
-    ddgs: bool = Field(False, description="Search with the `ddgs` extra when there is no SearXNG server.")
-    private: tuple[str, ...] = Field(
-        (), description="Hosts, addresses or networks that may be fetched though not public."
-    )
-    max_bytes: int = Field(5_000_000, ge=1000, description="The largest page, after decompression.")
-    timeout: float = Field(20, gt=0, description="Seconds that one fetch may take, redirects included.")
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,10 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.adapters.mcp import Servers
 from wakeful.tools.base import Tool
 
-LISTS = ("allow", "deny", "approval", "untrusted")
-
 
 @dataclass(frozen=True)
 class Lists:
-    """The `LISTS` of `config.toml` and of the caller's settings. Where the two differ, the stricter wins."""
+    """The tool lists of `config.toml` and of the caller's settings. Where the two differ, the stricter wins."""
 
     layers: tuple[ActingSettings, ...]
 

@@ -1,5 +1,7 @@
 """The `wakeful` command. Its modules import the heavy parts only when a command runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -92,6 +94,9 @@ def _options(
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Searching them, as they load and at the exit, is a quarter of a command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     logging.getLogger("wakeful").addHandler(logging.NullHandler())  # commands print the warnings that concern them
     logging.getLogger("wakeful.download").addHandler(logging.StreamHandler())  # any command may have to wait for one
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")

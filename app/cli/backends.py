@@ -4,15 +4,13 @@ import json
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import httpx
 
 from wakeful.app.mind import Mind
-from wakeful.app.scheduler import run_heartbeats
 from wakeful.app.status import Status
-from wakeful.app.turns import Event
 from wakeful.cognition.rules.verdicts import Rule
 from wakeful.cognition.types.errors import NotFound, SettingsError, WakefulError, explain
 from wakeful.cognition.types.records import Record
@@ -21,6 +19,9 @@ from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.tools.threads import start
+
+if TYPE_CHECKING:
+    from wakeful.app.turns import Event
 
 PAGE_SIZE = 500
 """The most items that the API returns at once."""
@@ -33,20 +34,34 @@ class LocalBackend:
 
     def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
         """Run background work until `stop` is set. Only a chat in a terminal calls this."""
-        runtime = self._mind.runtime
-        with suppress(EmbedderUnavailable):  # load it now, so that a download's progress bar does not cross the prompt
-            runtime.home.embedding.loaded()
-        # The chat reads notices from the store, so that it also shows those of other processes.
-        start(lambda: run_heartbeats(self._mind, stop, on_error))
+        embedding = self._mind.runtime.home.embedding
+        if embedding.must_download:  # now, so that its progress bar does not cross the prompt
+            with suppress(EmbedderUnavailable):
+                embedding.loaded()
 
-    def stream(self, text: str, thread: str, episode: str) -> AsyncIterator[Event]:
-        return self._mind.astream(text, thread, episode)
+        def load_and_run() -> None:
+            mind = self._loaded()
+            from wakeful.app.scheduler import run_heartbeats
+
+            # The chat reads notices from the store, so that it also shows those of other processes.
+            run_heartbeats(mind, stop, on_error)
+
+        start(load_and_run)
+
+    def _loaded(self) -> Mind:
+        """The prompt shows while the graphs load. Whatever needs them waits here, so that one thread imports them."""
+        self._mind.runtime.load()
+        return self._mind
+
+    def stream(self, text: str, thread: str, episode: str) -> "AsyncIterator[Event]":
+        return self._loaded().astream(text, thread, episode)
 
     async def answer(self, approval: str, *, approved: bool) -> Reply:
-        return await (self._mind.aapprove if approved else self._mind.areject)(approval)
+        mind = self._loaded()
+        return await (mind.aapprove if approved else mind.areject)(approval)
 
     async def regenerate(self, episode: str) -> Reply:
-        return await self._mind.aregenerate(episode)
+        return await self._loaded().aregenerate(episode)
 
     def history(self, thread: str) -> list[Record]:
         return self._mind.memory.history(thread, PAGE_SIZE)
@@ -82,7 +97,7 @@ class RemoteBackend:
     def start_heartbeat(self, stop: threading.Event, on_error: Callable[[WakefulError], None]) -> None:
         """The service has its own heartbeat."""
 
-    async def stream(self, text: str, thread: str, episode: str) -> AsyncIterator[Event]:
+    async def stream(self, text: str, thread: str, episode: str) -> "AsyncIterator[Event]":
         kinds: dict[str, type[Event]] = {"token": Token, "reply": Reply}
         message, name = {"text": text, "thread": thread, "episode": episode}, ""
         with self._explain_errors():

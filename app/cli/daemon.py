@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_error, print_result, say
+from wakeful.app.cli.terminal import AsJson, note, open_loaded_mind, open_mind, print_error, print_result, say
 
 
 def daemon(context: typer.Context) -> None:
@@ -17,7 +17,7 @@ def daemon(context: typer.Context) -> None:
     from wakeful.app.scheduler import run_scheduler
     from wakeful.tools.threads import start
 
-    mind, stop = open_mind(context), threading.Event()
+    mind, stop = open_loaded_mind(context), threading.Event()
     channels = open_channels(mind.runtime.settings.telegram)
     chats = start(lambda: run_channels(mind.runtime, channels, stop, print_error))
     signal.signal(signal.SIGTERM, lambda *_: stop.set())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import open_mind, say
+from wakeful.app.cli.terminal import open_loaded_mind, say
 
 
 def serve(
@@ -15,12 +15,12 @@ def serve(
     """Run the heartbeat, the API, MCP over HTTP and the Observatory, until Ctrl-C or SIGTERM."""
     from wakeful.app.service import server
 
-    server.serve(open_mind(context), host, port, say)
+    server.serve(open_loaded_mind(context), host, port, say)
 
 
 def mcp(context: typer.Context) -> None:
     """Offer recall, facts and reminders to other agents, as an MCP server on standard input and output."""
     from wakeful.app.service.mcp import create_server
 
-    mind = open_mind(context)
+    mind = open_loaded_mind(context)
     create_server(lambda: mind).run()

@@ -30,9 +30,17 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def open_mind(context: typer.Context, **settings: Any) -> "Mind":
     """Open the mind until the command ends. `context.obj` holds the global options: `home`, `user` and `model`."""
+    from wakeful.app.mind import IsolatedMind
+    from wakeful.app.runtime import Runtime
+
+    return context.with_resource(IsolatedMind(Runtime(read_settings(context, **settings), lazy=True)))
+
+
+def open_loaded_mind(context: typer.Context) -> "Mind":
+    """Like `open_mind`, but the graphs load now rather than on first use, which many threads might make at once."""
     from wakeful.app.mind import Mind
 
-    return context.with_resource(Mind(**{**context.obj, **settings}))
+    return context.with_resource(Mind(**context.obj))
 
 
 def open_user(context: typer.Context) -> "Mind":

@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from wakeful.cognition.language.dates import MONTHS, WEEKDAYS
 from wakeful.cognition.language.numbers import NUMBER
+from wakeful.cognition.language.words import on_use
 
 _ORDINALS = (
     "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth "
@@ -106,7 +107,7 @@ _KINDS = {
     rf"(?:(?:, {_CLOCK})*,? and (?:at )?{_CLOCK})?(?: sharp)?",
     "part": rf"(?:in the |this |at )?{PART}s?|(?:at )?lunch ?time|(?:the )?1st thing(?: in the morning)?",
 }
-_PIECE = re.compile(
+_PIECE = on_use(
     "(?<![^ (])(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _KINDS.items()) + r")(?=[,.!?;:)]*(?: |$))"
 )
 _ASPECTS = {

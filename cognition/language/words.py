@@ -4,13 +4,28 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 from itertools import pairwise
+from typing import cast
 
 import regex
 import Stemmer
 
 
+class _CompiledOnUse:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self.pattern, self._flags = pattern, flags
+
+    def __getattr__(self, name: str) -> object:
+        setattr(self, name, found := getattr(re.compile(self.pattern, self._flags), name))
+        return found
+
+
+def on_use(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Like `re.compile`, but not until it is used. A command needs few of our patterns, and some are very large."""
+    return cast("re.Pattern[str]", _CompiledOnUse(pattern, flags))
+
+
 def caseless(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+    return on_use(pattern, re.IGNORECASE)
 
 
 def vocabulary(listing: str) -> frozenset[str]:

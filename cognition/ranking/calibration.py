@@ -1,6 +1,7 @@
 """Calibrates an embedder on fixed sentences: the cosine of unrelated texts, and whether it is multilingual."""
 
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Calibration:
 def calibrate(vectors: Scores) -> Calibration:
     """`vectors` are the unit vectors of `SAMPLES`."""
     cosines = vectors @ vectors.T
-    floor = float(np.median(cosines[np.triu_indices(len(UNRELATED), 1)]))
+    floor = float(median(cosines[np.triu_indices(len(UNRELATED), 1)]))
     alike, lookalike = cosines[-3, -2:]
     # An embedder that cannot tell the samples apart says nothing about its scale.
     return Calibration(floor=floor if 0 < floor < 0.95 else 0, multilingual=bool(alike > lookalike - 0.1))

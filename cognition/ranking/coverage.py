@@ -52,20 +52,18 @@ def _first_mentions(
 
     A thing is told of in full when it first comes up. Later records only allude to it, yet match as well.
     """
-    import networkx as nx
-
     levels = dict(zip(pool.candidates.record, np.exp((scores - scores.max()) / 3).tolist(), strict=True))
     written = {key: name for one in leaders for key, name in one.entities.items() if key not in pool.query.terms}
-    graph: nx.DiGraph[int | str] = nx.DiGraph()
-    graph.add_weighted_edges_from(
-        (one.record, key, levels[one.record]) for one in leaders for key in one.entities if key in written
-    )
+    mentions: dict[str, dict[int, float]] = {key: {} for key in written}
+    for one in leaders:
+        for key in one.entities.keys() & written.keys():
+            mentions[key][one.record] = levels[one.record]
     introduces, names = np.zeros(len(pool)), np.zeros(len(pool))
-    for key, level in graph.in_degree(list(written), weight="weight"):
-        if holders := np.flatnonzero(pool.holds(str(key))).tolist():
-            first, records = min(holders, key=pool.seconds.__getitem__), max(frequencies[str(key)], len(holders))
-            introduces[first] = max(introduces[first], level / math.sqrt(records) * (len(holders) > 1))
-            if is_name(written[str(key)]) and graph.has_edge(pool.candidates.record[first], key):
+    for key, leading in mentions.items():
+        if holders := np.flatnonzero(pool.holds(key)).tolist():
+            first, records = min(holders, key=pool.seconds.__getitem__), max(frequencies[key], len(holders))
+            introduces[first] = max(introduces[first], sum(leading.values()) / math.sqrt(records) * (len(holders) > 1))
+            if is_name(written[key]) and pool.candidates.record[first] in leading:
                 names[first] += len(holders) / records  # an earlier holder may lie outside the pool
     return introduces, np.log1p(names)
 

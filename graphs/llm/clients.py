@@ -1,10 +1,12 @@
 """Sets up each provider's LangChain client, with our timeout and without retries of its own."""
 
 import math
+import re
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from langchain_core.language_models import BaseChatModel
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ PROVIDERS = {
     "ollama": Provider("ollama", "OLLAMA_API_KEY"),
     "openrouter": Provider("openrouter", "OPENROUTER_API_KEY"),
 }
+_THINKING = re.compile(r"think|reason|\br1\b|qwq|qwen-?3|deepseek|glm|minimax|nemotron|kimi|exaone|olmo", re.IGNORECASE)
+
+
+def may_think_unmarked(model_name: str) -> bool:
+    """Whether the name is of a family whose chat template puts `<think>` in the prompt."""
+    return bool(_THINKING.search(model_name))
 
 
 def provider_of(name: str) -> str | None:
@@ -34,7 +42,7 @@ def provider_of(name: str) -> str | None:
 
 def connect(
     provider: str | None, name: str, *, base_url: str | None, key: str | None, timeout: float, context: int
-) -> BaseChatModel:
+) -> "BaseChatModel":
     """The client for a model. Nothing is sent yet. Packages are imported here, as they are slow and optional."""
     from langchain.chat_models import init_chat_model
 
@@ -64,7 +72,7 @@ def connect(
     return model
 
 
-def _openai(name: str, options: dict[str, Any]) -> BaseChatModel:
+def _openai(name: str, options: dict[str, Any]) -> "BaseChatModel":
     from wakeful.graphs.llm.compatible import CompatibleChat
 
     if "base_url" in options:
@@ -74,7 +82,7 @@ def _openai(name: str, options: dict[str, Any]) -> BaseChatModel:
     return model.model_copy(update={"use_responses_api": True}) if reasons else model
 
 
-def tools_for(model: BaseChatModel, tools: Any) -> Any:
+def tools_for(model: "BaseChatModel", tools: Any) -> Any:
     """The schemas as the model takes them. Gemini has no `additionalProperties`. Our own check of a call still does."""
     return _open_ended(tools) if type(model).__name__ == "ChatGoogleGenerativeAI" else tools
 

@@ -10,11 +10,9 @@ from langchain_core.exceptions import IncompleteStreamError, ModelAPIError
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
-from pydantic import Field, InstanceOf
 
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import ModelError, WakefulError
-from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_TEXT_BYTES
 from wakeful.cognition.types.trace import Log, Role
 from wakeful.graphs.llm import errors
@@ -23,14 +21,14 @@ from wakeful.graphs.llm.clients import tools_for
 from wakeful.graphs.llm.endings import broken_by, refusal_in, was_cut_off
 from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, text_of, visible
 from wakeful.graphs.llm.meter import MeteredCall, metered
-from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Endpoint, Route
+from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Route, failing
 from wakeful.graphs.llm.request import Request
+from wakeful.graphs.llm.settings import GatewaySettings
 from wakeful.graphs.llm.thinking import end_of_unmarked_thinking, thinks_apart
 from wakeful.memory.stores.budget import Budget
 from wakeful.memory.stores.outages import Outage, Outages
 from wakeful.tools.threads import Stop, Stopped, wait
 
-ModelChoice = str | Endpoint | InstanceOf[BaseChatModel]
 Audience = Callable[[str | None], None]
 """Gets each piece of a draft as it is written, and None whenever the model starts a new draft."""
 
@@ -41,19 +39,6 @@ THINKING_SHOWN = (
 
 # A draft has not been validated, so LangGraph must not stream it to clients by itself.
 UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
-
-
-class GatewaySettings(Frozen):
-    think: ModelChoice | None = Field(None, description="The model for background thinking, if not the main one.")
-    judge: ModelChoice | None = Field(None, description="The model that judges rules, if not the main one.")
-    fallbacks: tuple[ModelChoice, ...] = Field((), description="Models to try, in order, when a role's own fails.")
-    timeout: float = Field(120, gt=0, description="Seconds that one call may take.")
-    retries: int = Field(2, ge=0, le=5, description="Further tries after a 429, a 5xx or a lost connection.")
-    context_tokens: int | None = Field(
-        None, ge=512, description="The model's context size. Unset, it is LangChain's figure, or else 16,384."
-    )
-    output_tokens: int = Field(4096, ge=16, description="The most that one call may write, thinking included.")
-    history_tokens: int = Field(16_000, ge=0, description="The most history shown, up to a quarter of the context.")
 
 
 @dataclass(frozen=True)
@@ -87,10 +72,7 @@ class Gateway:
         return ", then ".join(f"{route.name} ({route.context:,} tokens)" for route in self.routes[role])
 
     def failing(self) -> dict[Role, Outage]:
-        """The roles for which neither the model nor a fallback answered the last call. A model is named once."""
-        roles = {routes[0].name: role for role, routes in reversed([*self.routes.items()]) if routes}
-        found = {role: self.outages.of(name) for name, role in roles.items()} if self.outages else {}
-        return {role: outage for role, outage in found.items() if outage}
+        return failing(self.routes, self.outages) if self.outages else {}
 
     def history_tokens(self) -> int:
         """How much history to keep, so that it is not what makes a prompt overflow."""

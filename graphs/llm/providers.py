@@ -1,16 +1,19 @@
 """Turns the name of a model into a chat model, on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from langchain_core.language_models import BaseChatModel
 from pydantic import Field, SecretStr
 
 from wakeful.cognition.types.errors import ModelError, explain
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.graphs.llm.clients import PROVIDERS, connect, provider_of
-from wakeful.graphs.llm.thinking import may_think_unmarked
+from wakeful.cognition.types.trace import Role
+from wakeful.graphs.llm.clients import PROVIDERS, connect, may_think_unmarked, provider_of
+from wakeful.memory.stores.outages import Outage, Outages
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
 
 UNKNOWN_CONTEXT = 16_384
 _OUTPUT_FIELDS = ("max_tokens", "max_output_tokens", "num_predict")
@@ -35,7 +38,7 @@ class Route:
     """One model that a role may use, and what has been learned about it."""
 
     def __init__(
-        self, given: BaseChatModel | Endpoint, environment: Mapping[str, str], timeout: float, context: int | None
+        self, given: "BaseChatModel | Endpoint", environment: Mapping[str, str], timeout: float, context: int | None
     ) -> None:
         self._given = given
         self._environment = environment
@@ -81,7 +84,7 @@ class Route:
         return _key_variable(self._given)
 
     @cached_property
-    def model(self) -> BaseChatModel:
+    def model(self) -> "BaseChatModel":
         model = self._build(self._given) if isinstance(self._given, Endpoint) else self._given
         if not hasattr(model, "openai_api_base"):
             return model
@@ -89,7 +92,7 @@ class Route:
         unset = [name for name in ("require_finish_signal", "stream_usage") if getattr(model, name, False) is None]
         return model.model_copy(update=dict.fromkeys(unset, True)) if unset else model
 
-    def change_over(self, used: BaseChatModel, changes: Mapping[str, Any]) -> bool:
+    def change_over(self, used: "BaseChatModel", changes: Mapping[str, Any]) -> bool:
         """Keep the settings that the server has asked for. False if they would change nothing in the client `used`."""
         is_ours = isinstance(self._given, Endpoint) and all(name in type(used).model_fields for name in changes)
         if not is_ours or all(getattr(used, name) == value for name, value in changes.items()):
@@ -104,7 +107,7 @@ class Route:
                 text = text.replace(secret, "[key]")
         return text
 
-    def limited(self, output: int) -> BaseChatModel:
+    def limited(self, output: int) -> "BaseChatModel":
         """The model, allowed to write no more than `output` tokens. A model object keeps a lower limit of its own."""
         for name in _OUTPUT_FIELDS:
             if name in type(self.model).model_fields:
@@ -112,7 +115,7 @@ class Route:
                 return self.model if 0 < own <= output else self.model.model_copy(update={name: output})
         return self.model
 
-    def _build(self, endpoint: Endpoint) -> BaseChatModel:
+    def _build(self, endpoint: Endpoint) -> "BaseChatModel":
         (provider, name), key = endpoint.parts, self._key(endpoint)
         known, context = PROVIDERS.get(provider or ""), self._context or UNKNOWN_CONTEXT
         try:
@@ -133,6 +136,12 @@ class Route:
         if endpoint.base_url:
             return "none"  # a provider's key is never sent to another server
         return self._environment.get(_key_variable(endpoint)) if endpoint.parts[0] else None
+
+
+def failing(routes: Mapping[Role, Sequence[Route]], outages: Outages) -> dict[Role, Outage]:
+    """The roles for which neither the model nor a fallback answered the last call. A model is named once."""
+    roles = {own[0].name: role for role, own in reversed([*routes.items()]) if own}
+    return {role: outage for name, role in roles.items() if (outage := outages.of(name))}
 
 
 def _key_variable(endpoint: Endpoint) -> str:

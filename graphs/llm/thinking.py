@@ -9,7 +9,6 @@ from wakeful.graphs.llm.reasoning import REASONING
 _OPENED = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)", re.DOTALL)
 # An answer that mentions the tag has it in mid-sentence, in quotes or in code.
 _CLOSING = re.compile(r"^</think>[ \t\r]*$|(?<=[.!?。])</think>", re.MULTILINE)
-_FAMILIES = re.compile(r"think|reason|\br1\b|qwq|qwen-?3|deepseek|glm|minimax|nemotron|kimi|exaone|olmo", re.IGNORECASE)
 _BLOCKS = ("thinking", "redacted_thinking", "reasoning")
 
 
@@ -26,11 +25,6 @@ def end_of_unmarked_thinking(text: str) -> int:
     closing = _CLOSING.search(text) if "</think>" in text else None
     before = text[: closing.start()] if closing else ""
     return closing.end() if closing and "<think>" not in before and before.count("```") % 2 == 0 else 0
-
-
-def may_think_unmarked(model_name: str) -> bool:
-    """Whether the name is of a family that has such templates."""
-    return bool(_FAMILIES.search(model_name))
 
 
 def thinks_apart(message: BaseMessage) -> bool:

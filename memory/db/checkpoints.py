@@ -1,9 +1,7 @@
-"""The base of the SQLite and Postgres checkpointers. It adds erasure to LangGraph's."""
+"""What the SQLite and Postgres checkpointers add to LangGraph's: erasure. This module does not load LangGraph."""
 
 import json
 from abc import abstractmethod
-
-from langgraph.checkpoint.base import BaseCheckpointSaver
 
 CHECKPOINTS = "checkpoints.db"
 
@@ -13,7 +11,7 @@ def checkpoint_thread(user: str, episode: str) -> str:
     return json.dumps([user, episode])
 
 
-class Checkpoints(BaseCheckpointSaver[str]):
+class Checkpoints:
     @abstractmethod
     def scrub(self, user: str) -> None:
         """Drop a user's checkpoints, as the store drops rows. A turn that waits is then taken up from the store."""

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
-
 from wakeful.cognition.types.errors import SettingsError, StoreError, explain
 from wakeful.memory.recall.chroma import HNSW
 from wakeful.memory.recall.embedders import Vector
@@ -37,6 +35,8 @@ class ChromaServer:
     """Each space has a collection. No other on the server is touched, so several stores can share it."""
 
     def __init__(self, url: str) -> None:
+        import httpx
+
         try:
             address = httpx.URL(url.strip())
         except httpx.InvalidURL:  # whose message quotes it
@@ -85,6 +85,8 @@ class ChromaServer:
         self._client.close()
 
     def _send(self, method: str, path: str, body: object = None, seconds: float = 0) -> Any:
+        import httpx
+
         try:
             response = self._client.request(method, path, json=body, timeout=seconds or SECONDS)
             if response.is_success:

@@ -5,10 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from langchain_core.embeddings import Embeddings
 from pydantic import SecretStr
 
 from wakeful.cognition.ranking.calibration import SAMPLES, Calibration, calibrate
@@ -22,7 +21,11 @@ from wakeful.memory.recall.embedders import (
     Vector,
 )
 from wakeful.memory.recall.langchain_embedder import LangChainEmbedder
-from wakeful.memory.recall.local_embedder import local_embedder
+from wakeful.memory.recall.local_embedder import WEIGHTS, local_embedder
+from wakeful.memory.recall.model_files import has_any
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
 
 TIMEOUT_SECONDS = 30
 RETRY_SECONDS = 300
@@ -37,8 +40,9 @@ class Embedding:
 
     PROBE = "The quick brown fox files its tax return in March."
 
-    def __init__(self, name: str, load: Callable[[], Embedder] | None) -> None:
+    def __init__(self, name: str, load: Callable[[], Embedder] | None, *, is_local: bool = False) -> None:
         self.name = name
+        self._is_local = is_local
         self.problem = None if load else "no embedder is set"
         self.wanted = load is not None
         self._load = load
@@ -46,6 +50,10 @@ class Embedding:
         self._calibration: Calibration | None = None
         self._retry_at = 0.0
         self._lock = threading.Lock()
+
+    @property
+    def must_download(self) -> bool:
+        return self._is_local and not has_any(self.name, WEIGHTS)
 
     def loaded(self) -> tuple[Embedder, Vector]:
         """The embedder, and its vector for `PROBE`, which tells it from a different model of the same name."""
@@ -83,22 +91,22 @@ class Embedding:
 
 
 def choose_embedding(
-    choice: str | Embeddings, url: str | None, key: SecretStr | None, environment: Mapping[str, str]
+    choice: "str | Embeddings", url: str | None, key: SecretStr | None, environment: Mapping[str, str]
 ) -> Embedding:
     """Nothing is loaded or called until the first text is embedded."""
-    if isinstance(choice, Embeddings):
+    if not isinstance(choice, str):
         model = getattr(choice, "model", None) or getattr(choice, "model_name", None)
         name = f"{type(choice).__name__}:{model}" if isinstance(model, str) else type(choice).__name__
         return Embedding(name, lambda: LangChainEmbedder(name, choice))
     if choice.lower() == "none":
         return Embedding(choice, None)
     if choice.lower() == MULTILINGUAL and not url:
-        return Embedding(MULTILINGUAL_EMBEDDER, lambda: local_embedder(MULTILINGUAL_EMBEDDER))
+        return Embedding(MULTILINGUAL_EMBEDDER, lambda: local_embedder(MULTILINGUAL_EMBEDDER), is_local=True)
     provider, colon, model = choice.partition(":")
     if url and not (colon and provider in ("openai", "ollama")):
         provider, model = "openai", choice  # at an address, "nomic-embed-text:v1.5" is all name
     elif not url and not (colon and provider.isidentifier() and not Path(choice).is_absolute()):
-        return Embedding(choice, lambda: local_embedder(choice))
+        return Embedding(choice, lambda: local_embedder(choice), is_local=True)
     options = _options(provider, url, key, environment)
     return Embedding(choice, lambda: LangChainEmbedder(choice, _connect(provider, model, options)))
 
@@ -121,7 +129,7 @@ def _options(provider: str, url: str | None, key: SecretStr | None, environment:
     return options
 
 
-def _connect(provider: str, model: str, options: Mapping[str, Any]) -> Embeddings:
+def _connect(provider: str, model: str, options: Mapping[str, Any]) -> "Embeddings":
     from langchain.embeddings import init_embeddings
 
     return init_embeddings(model, provider=provider, **options)

@@ -1,12 +1,15 @@
 """Any LangChain `Embeddings` as an embedder. It gives a vector for each chunk, and none for tokens."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from langchain_core.embeddings import Embeddings
 
 from wakeful.cognition.ranking.excerpts import pieces
 from wakeful.memory.recall.embedders import MAX_CHUNKS, Chunk, Vector, unit
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
 
 CHUNK_TOKENS = 200
 """By our own estimate, which leaves room under the 256 tokens that the smallest served models read."""
@@ -15,7 +18,7 @@ BATCH = 32
 
 
 class LangChainEmbedder:
-    def __init__(self, name: str, embeddings: Embeddings) -> None:
+    def __init__(self, name: str, embeddings: "Embeddings") -> None:
         self.name = name
         self._embeddings = embeddings
         self._size: int | None = None

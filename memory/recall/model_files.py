@@ -14,6 +14,11 @@ def is_folder(model: str) -> bool:
     return Path(model).expanduser().is_dir()
 
 
+def has_any(model: str, files: Sequence[str]) -> bool:
+    """Whether one of these files is on disk."""
+    return any(_on_disk(model, file) for file in files)
+
+
 def first_of(model: str, files: Sequence[str]) -> str:
     """The first of these files that is on disk, or else the first that the hub has. Nothing is downloaded."""
     for file in files:
@@ -27,10 +32,10 @@ def first_of(model: str, files: Sequence[str]) -> str:
 
 def fetch(model: str, file: str) -> Path:
     """The path of a file, which is downloaded if need be."""
-    from huggingface_hub import hf_hub_download
-
     if path := _on_disk(model, file):
         return path
+    from huggingface_hub import hf_hub_download
+
     if (size := _size_on_hub(model, file)) is None:
         raise FileNotFoundError(f"it has no {file}")
     if size >= LARGE_DOWNLOAD:
@@ -39,13 +44,17 @@ def fetch(model: str, file: str) -> Path:
 
 
 def _on_disk(model: str, file: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    folder = Path(model).expanduser() if is_folder(model) else _snapshot(model)
+    return folder / file if folder and (folder / file).is_file() else None
 
-    if is_folder(model):
-        path = Path(model).expanduser() / file
-        return path if path.is_file() else None
-    cached = try_to_load_from_cache(model, file)
-    return Path(cached) if isinstance(cached, str) else None
+
+def _snapshot(model: str) -> Path | None:
+    """Its folder in the hub's cache. The hub's own function for this would import an HTTP client first."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    cached = Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}")
+    main = cached / "refs" / "main"
+    return cached / "snapshots" / main.read_text().strip() if main.is_file() else None
 
 
 def _size_on_hub(model: str, file: str) -> int | None:

@@ -15,7 +15,9 @@ from support.command import run_command
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload(["wakeful.app.cli", "wakeful.app.mind", "langchain_openai", "alembic.command"])
+_forks.set_forkserver_preload(
+    ["wakeful.app.cli", "wakeful.app.machinery", "wakeful.app.scheduler", "langchain_openai", "alembic.command"]
+)
 
 
 def wakeful(*arguments, piped=b""):

@@ -11,7 +11,8 @@ import pytest
 from support.saying import last_result
 from wakeful.testing import call
 from wakeful.tools.base import ToolFailure
-from wakeful.tools.fetcher import Fetcher, WebSettings
+from wakeful.tools.fetcher import Fetcher
+from wakeful.tools.settings import WebSettings
 
 PUBLIC = "93.184.215.14"
 

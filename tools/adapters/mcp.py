@@ -9,39 +9,21 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
-from pydantic import Field, SecretStr, model_validator
+from pydantic import SecretStr
 
 from wakeful.cognition.rules.policy import listed
 from wakeful.cognition.types.errors import explain
-from wakeful.cognition.types.frozen import Frozen
 from wakeful.tools.adapters.langchain import adopt
 from wakeful.tools.base import Tool, ToolFailure
+from wakeful.tools.settings import ServerSettings
 from wakeful.tools.threads import TimedOut, wait
 
 T = TypeVar("T")
 RETRY_SECONDS = 60
-
-
-class ServerSettings(Frozen):
-    command: str | None = None
-    args: tuple[str, ...] = ()
-    env: dict[str, SecretStr] = Field(default_factory=dict)
-    url: str | None = Field(None, pattern=r"^https?://")
-    headers: dict[str, SecretStr] = Field(default_factory=dict)
-    trusted: bool = False
-    read_only: tuple[str, ...] = ()
-    """The tools that the operator declares free of effects. The server's own hints are ignored."""
-    connect_timeout: float = Field(20, gt=0)
-
-    @model_validator(mode="after")
-    def _has_one_way_in(self) -> Self:
-        if bool(self.command) == bool(self.url):
-            raise ValueError("give either a command or a url")
-        return self
 
 
 class _VerbatimTool(StructuredTool):

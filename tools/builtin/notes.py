@@ -3,19 +3,14 @@
 import re
 from pathlib import Path
 
-from pydantic import Field
-
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import MAX_TEXT_BYTES
 from wakeful.memory.folders import NOTES, users_folder
 from wakeful.tools.base import Situation, Tool, ToolFailure, builtin
+from wakeful.tools.settings import NoteSettings
 
 _NAME = re.compile(r"\w[\w .,'()-]{0,79}")
-
-
-class NoteSettings(Frozen):
-    enabled: bool = Field(True, description="Offer `read_note` and `write_note`.")
 
 
 class Reading(Frozen):

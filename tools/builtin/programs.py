@@ -9,24 +9,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import Field
-
 from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.folders import WORK, users_folder
 from wakeful.tools.base import Situation, Tool, builtin
+from wakeful.tools.settings import ProgramSettings
 from wakeful.tools.threads import wait
 
 MAX_OUTPUT = 1_000_000
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "TMPDIR")
-
-
-class ProgramSettings(Frozen):
-    shell: bool = Field(False, description="Offer `run_shell`. Only `config.toml` can set this section.")
-    python: bool = Field(False, description="Offer `run_python`.")
-    folder: Path | None = Field(
-        None, description="The working folder. Unset, each user has one under `work` in the home."
-    )
 
 
 class Command(Frozen):

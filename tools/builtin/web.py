@@ -12,7 +12,8 @@ from wakeful.cognition.types.calls import ToolResult
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import clip, count_tokens
 from wakeful.tools.base import Situation, Tool, ToolFailure, builtin
-from wakeful.tools.fetcher import Fetcher, Page, WebSettings
+from wakeful.tools.fetcher import Fetcher, Page
+from wakeful.tools.settings import WebSettings
 from wakeful.tools.threads import wait
 
 RESULTS = 6

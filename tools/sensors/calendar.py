@@ -7,9 +7,10 @@ from wakeful.memory.home import Stores
 from wakeful.memory.importers.ics import MAX_BYTES, Contents, read_ics
 from wakeful.memory.importers.items import Unreadable
 from wakeful.tools.base import ToolFailure
-from wakeful.tools.fetcher import Fetcher, WebSettings
+from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.sensors.base import Environment, Source, embed, read_key, secret
 from wakeful.tools.sensors.settings import CalendarSettings
+from wakeful.tools.settings import WebSettings
 
 
 class Calendar(Source):

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from wakeful.tools.fetcher import Fetcher, WebSettings
+from wakeful.tools.fetcher import Fetcher
 from wakeful.tools.sensors.base import AnySensor, Environment
 from wakeful.tools.sensors.calendar import Calendar
 from wakeful.tools.sensors.feed import Feed
 from wakeful.tools.sensors.folder import Folder
 from wakeful.tools.sensors.mailbox import Mailbox
 from wakeful.tools.sensors.settings import SensorSettings
+from wakeful.tools.settings import WebSettings
 
 
 def builtin_sensors(

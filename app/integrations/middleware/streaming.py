@@ -13,9 +13,9 @@ from langchain_core.messages.tool import tool_call_chunk
 
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.dependencies import Reader
+from wakeful.graphs.llm.clients import may_think_unmarked
 from wakeful.graphs.llm.gateway import Audience
 from wakeful.graphs.llm.messages import Listener
-from wakeful.graphs.llm.thinking import may_think_unmarked
 from wakeful.memory.db.scope import new_id
 
 
