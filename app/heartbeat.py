@@ -7,6 +7,7 @@ from wakeful.app.addresses import Addresses
 from wakeful.app.runtime import Runtime
 from wakeful.app.sensors import Sensors
 from wakeful.app.turns import Turn, background_arrival, stored_arrival
+from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
@@ -36,7 +37,8 @@ def visit(runtime: Runtime, user: str) -> list[Notice]:
         due: datetime | None = began + timedelta(seconds=runtime.settings.heartbeat.seconds)
     else:
         due = next_beat(deps, wiring, began)
-    agenda.put_off(user, stamp, due, now=began, settings=runtime.fingerprint)
+    if not is_misdated(began, runtime.now()):  # or the clock has just been put back, and they stay due
+        agenda.put_off(user, stamp, due, now=began, settings=runtime.fingerprint)
     return notices
 
 

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from wakeful.cognition.types.checks import schema_problem
+from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.frozen import Frozen
 
 Expect = str | re.Pattern[str] | Mapping[str, Any] | Callable[[str], object] | None
@@ -66,4 +67,4 @@ def is_failing(record: Sequence[Prediction]) -> bool:
 
 def is_resting(record: Sequence[Prediction], now: datetime) -> bool:
     """Whether a failing tool is paused. It gets one more try after each pause."""
-    return is_failing(record) and now < record[0].time + REST
+    return is_failing(record) and now < record[0].time + REST and not is_misdated(record[0].time, now)

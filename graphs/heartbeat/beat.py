@@ -11,7 +11,7 @@ from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
-from wakeful.graphs.heartbeat.errands import errands
+from wakeful.graphs.heartbeat.errands import begun_since, errands
 from wakeful.graphs.heartbeat.jobs import RunEpisode, has_jobs, run_jobs
 from wakeful.graphs.heartbeat.sensors import poll
 from wakeful.graphs.heartbeat.thoughts import has_material, speak_up, think
@@ -43,9 +43,9 @@ class Wiring:
 def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
     """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
     stores = deps.stores
+    last = stores.outbox.last_seq()
     stores.timers.rewind()
     fired = stores.timers.fire()
-    last = stores.outbox.last_seq()
     awake = deps.settings.heartbeat.enabled and not stores.state.is_marked("paused")
     may_work = awake and _housekeep(deps)
     lease = Lease(stores.scope.user, "heartbeat", new_id())
@@ -69,11 +69,12 @@ def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
 
 def _housekeep(deps: Dependencies) -> bool:
     """Do what needs neither a model nor the lease, and say whether background work may go on."""
-    stores, now = deps.stores, deps.stores.scope.now()
+    stores = deps.stores
+    stores.goals.rewind()
     stores.tasks.block_stale(timedelta(days=deps.settings.goals.stale_days))
     stores.influences.admit_deferred()
     speak_up(deps)
-    return not is_low_on_budget(deps) and now >= (stores.state.time(RESTING_UNTIL) or now)
+    return not is_low_on_budget(deps) and not stores.outages.resting_until()
 
 
 def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_work: bool) -> bool:
@@ -146,8 +147,9 @@ def _must_wait(deps: Dependencies) -> bool:
     stores = deps.stores
     if stores.state.is_marked("paused") or any(stores.is_busy(each.thread) for each in stores.episodes.unfinished()):
         return True
-    begun = stores.episodes.unasked_since(stores.scope.now() - timedelta(hours=1))
-    return len(begun) >= deps.settings.heartbeat.episodes_per_hour
+    return (
+        len(begun_since(stores.scope.now() - timedelta(hours=1), stores)) >= deps.settings.heartbeat.episodes_per_hour
+    )
 
 
 def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
+from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.conflicts import Conflict
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.goals import Errand, Goal
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import Episodes, StoredEpisode
 from wakeful.memory.stores.replay import LANES
 from wakeful.memory.stores.state import State
@@ -31,8 +33,21 @@ def errands(deps: Dependencies, *, autonomous: bool) -> Iterator[Errand]:
 
 
 def is_idle(deps: Dependencies) -> bool:
-    last, away = deps.stores.episodes.last_turn(), timedelta(minutes=deps.settings.heartbeat.idle_minutes)
-    return not last or deps.stores.scope.now() - last.time >= away
+    return not (since := idle_from(deps)) or since <= deps.stores.scope.now()
+
+
+def idle_from(deps: Dependencies) -> datetime | None:
+    """When the user counts as away. None if they have taken no turn at a known time."""
+    last = deps.stores.episodes.last_turn()
+    if not last or is_misdated(last.time, deps.stores.scope.now()):
+        return None
+    return last.time + timedelta(minutes=deps.settings.heartbeat.idle_minutes)
+
+
+def begun_since(since: datetime, stores: Stores) -> list[datetime]:
+    """The times of the episodes that count towards the hourly cap."""
+    now = stores.scope.now()
+    return [time for time in stores.episodes.unasked_since(since) if not is_misdated(time, now)]
 
 
 def cut_short(deps: Dependencies) -> Iterator[StoredEpisode]:

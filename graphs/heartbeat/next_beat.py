@@ -7,9 +7,19 @@ here passes. So whatever a heartbeat compares with the clock needs a line here. 
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 
+from wakeful.cognition.types.clocks import is_misdated
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring
-from wakeful.graphs.heartbeat.errands import FOLLOW_UP, REVIEW, SLEEP_PAUSE, cut_short, has_backlog, last_night
+from wakeful.graphs.heartbeat.errands import (
+    FOLLOW_UP,
+    REVIEW,
+    SLEEP_PAUSE,
+    begun_since,
+    cut_short,
+    has_backlog,
+    idle_from,
+    last_night,
+)
 from wakeful.graphs.heartbeat.sensors import next_poll
 from wakeful.graphs.heartbeat.thoughts import has_news
 from wakeful.memory.maintenance.retention import next_pruning
@@ -59,14 +69,14 @@ def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
 def _ends_of_holds(deps: Dependencies, now: datetime) -> Times:
     """When work that is held back may go on."""
     stores = deps.stores
-    yield stores.state.time(RESTING_UNTIL)
+    yield stores.state.planned_time(RESTING_UNTIL)
     if deps.has_model and any(cut_short(deps)):  # its tools are not here, but their server may come back
         yield now + HOUR
     if stores.state.time("alarm:budget") or stores.budget.is_background_spent():
         yield _next(time(0), now)
     if (confused := stores.state.time("alarm:confusion")) and now < confused + DAY + HOUR:
         yield from (confused + HOUR * hours for hours in range(1, 25))  # it also clears as failures grow old
-    if len(begun := stores.episodes.unasked_since(now - 2 * HOUR)) >= deps.settings.heartbeat.episodes_per_hour:
+    if len(begun := begun_since(now - 2 * HOUR, stores)) >= deps.settings.heartbeat.episodes_per_hour:
         yield from (each + HOUR for each in begun)
 
 
@@ -84,7 +94,7 @@ def _away(deps: Dependencies) -> Times:
     last = stores.episodes.last_turn()
     if deps.has_model and last and (reply := stores.episodes.reply(last.episode or "")) and reply.outcome == "asked":
         yield last.time + FOLLOW_UP
-    away = [last.time + timedelta(minutes=settings.heartbeat.idle_minutes)] if last else []
+    away = [idle] if (idle := idle_from(deps)) else []
     if has_news(deps):
         thought = stores.state.time("thought")
         yield max(
@@ -103,17 +113,23 @@ def _slept(deps: Dependencies) -> datetime | None:
 
 def _next_sleep(deps: Dependencies, slept: datetime) -> datetime | None:
     """The first night after the last sleep that has something to tidy."""
-    since = min(filter(None, _untidy_since(deps, slept)), default=None)
+    now = deps.stores.scope.now()
+    happened = (slept if is_misdated(time, now) else time for time in filter(None, _unread_since(deps)))
+    since = min([*happened, *filter(None, _untidy_since(deps, slept))], default=None)
     return since and _next(time(deps.settings.heartbeat.sleep_hour), max(deps.stores.scope.local(since), slept))
 
 
-def _untidy_since(deps: Dependencies, slept: datetime) -> Times:
+def _unread_since(deps: Dependencies) -> Times:
     stores, settings = deps.stores, deps.settings
     if settings.sleep.enabled and deps.gateway.serves("think"):
         if settings.facts.enabled or settings.skills.enabled:
             yield from (stores.replay.unread_since(lane) for lane in LANES if not lane.imported)
         if stores.replay.unsummarised() and (last := stores.episodes.last_turn()):
             yield last.time
+
+
+def _untidy_since(deps: Dependencies, slept: datetime) -> Times:
+    stores, settings = deps.stores, deps.settings
     if stores.listings.outdated(1):
         yield slept
     if stores.ledger.has_inferred() or stores.associations.has_links():

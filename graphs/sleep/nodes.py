@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -32,6 +32,8 @@ from wakeful.memory.stores.replay import LANES, OWN_WORDS, Lane
 BATCH_TOKENS = 3000
 SUMMARY_TOKENS = 250
 TRIES = 2
+LONG_GAP = timedelta(days=14)
+"""After so long without a sleep, it may be the clock that has leapt."""
 
 NO_MODEL = "Sleep has no model, so it learned nothing. Run `wakeful init`, or give the `Mind` a model of its own."
 
@@ -104,11 +106,14 @@ def summarise(state: State, deps: Dependencies) -> Update:
 def fade(state: State, deps: Dependencies) -> Update:
     """Weaken what has not been used, archive what has faded away, and prune old traces. This needs no model."""
     stores, report = deps.stores, state.report.model_copy()
-    report.fading, report.archived = stores.ledger.fade()
-    report.links_faded, report.links_dropped = stores.associations.fade()
-    stores.state.set_time("faded", stores.scope.now())
+    slept = stores.state.time("slept") or stores.records.first_stored()
+    # What is dropped cannot be brought back, so after a long gap a heartbeat's sleep leaves that to the next one.
+    if not (state.pausable and slept and stores.scope.now() - slept > LONG_GAP):
+        report.fading, report.archived = stores.ledger.fade()
+        report.links_faded, report.links_dropped = stores.associations.fade()
+        stores.state.set_time("faded", stores.scope.now())
+        prune_traces(stores.scope, deps.settings.db.trace_days)
     stores.listings.update_all()
-    prune_traces(stores.scope, deps.settings.db.trace_days)
     report.unread = sum(map(stores.replay.count_unread, _lanes(state)))
     waiting = [] if state.imports else [lane for lane in LANES if lane.imported]
     report.unread_imports = sum(map(stores.replay.count_unread, waiting))

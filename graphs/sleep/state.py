@@ -18,7 +18,7 @@ class Input(TypedDict):
     own_words: NotRequired[bool]
     """Read only the user's own ingested words. The user waits for this, so it may use the whole day's tokens."""
     pausable: NotRequired[bool]
-    """Stop before the next batch if background work is paused."""
+    """A heartbeat began it, so it stops before the next batch if background work is paused."""
 
 
 class Output(TypedDict):

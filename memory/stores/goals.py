@@ -6,6 +6,7 @@ from itertools import groupby
 
 from sqlalchemy import ColumnElement
 
+from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.goals import Goal, Project
 from wakeful.cognition.types.limits import accept_name, accept_text
@@ -52,6 +53,13 @@ class GoalBook:
         self._scope.db.write(self._scope.update(goals).where(goals.c.id == self.get(id_).id).values(values))
         return self.get(id_)
 
+    def rewind(self) -> None:
+        """Count from now the waits of the goals that were added or worked on while the clock was ahead."""
+        now = self._scope.now()
+        for goal in self.open():
+            if is_misdated(since := goal.worked or goal.due, now):
+                self.update(goal.id, due=now + (goal.due - since), worked=goal.worked and now)
+
     def review(self, keep: Sequence[str], retire: Sequence[str]) -> None:
         """Rank the goals that are kept, first first, and retire others. If an id is wrong, nothing changes."""
         with self._scope.db.transaction():
@@ -89,7 +97,8 @@ class Goals:
 
     def resume(self, goal: str) -> Goal:
         """Take a goal up again at the next heartbeat."""
-        return self._book.update(goal, status="active", stalls=0, due=self._scope.now())
+        due = min(self._book.get(goal).due, self._scope.now())  # the earlier, in case the clock is ahead
+        return self._book.update(goal, status="active", stalls=0, due=due)
 
     def retire(self, goal: str) -> Goal:
         """Work on it that is under way is cancelled, with any call that waits for approval."""

@@ -1,22 +1,31 @@
 """The runs that jobs owe. A run lasts from its due time until the user has its reply, or knows that it is lost."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, exists
 
+from wakeful.cognition.types.goals import is_backing_off
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.timers import LATE_AFTER, Notice, NoticeKind, Run, Timer
 from wakeful.cognition.types.trust import Trust
-from wakeful.memory.db.schema import approvals, job_runs, notices, timers
+from wakeful.memory.db.schema import approvals, episodes, job_runs, journal, notices, timers
 from wakeful.memory.db.scope import Scope, new_id
 from wakeful.memory.stores.episodes import reply_id
+from wakeful.memory.stores.late_timers import LateTimers
 from wakeful.memory.stores.outbox import Outbox, notice_record
 from wakeful.memory.stores.records import Records
 
 JOB_RUN = "job run"
 """The provenance of a run's episode: the records that its job was made from."""
 _LAST_SAID = "last said"
+IS_OVER = (
+    timers.c.due.is_(None)
+    & (timers.c.unless.is_(None) | timers.c.every.is_(None))
+    & ~exists().where(job_runs.c.user == timers.c.user, job_runs.c.job == timers.c.id)
+)
+"""Whether a row of `timers` will not be due again, and owes no run."""
 
 
 class JobRuns:
@@ -40,7 +49,8 @@ class JobRuns:
         return next(iter(self.read(job_runs.c.job == job)), None)
 
     def ready(self) -> list[Run]:
-        return self.read(job_runs.c.next_try <= self._scope.now(), _may_go_on())
+        now = self._scope.now()
+        return [run for run in self.read(_may_go_on()) if run.next_try and not is_backing_off(run.next_try, now)]
 
     def times(self) -> list[datetime]:
         """When each job is next due, and each run is next tried."""
@@ -67,11 +77,22 @@ class JobRuns:
 
     def end(self, run: Run) -> None:
         """A job that will not be due again goes with its last run."""
+        self._scope.delete_each(job_runs.c.episode, [run.episode])
+        self.drop_if_over(run.job, [reply_id(run.episode), notice_record(f"said:{run.episode}")])
+
+    def drop_if_over(self, timer: str, said: Sequence[str] = ()) -> None:
+        """One that ended late stays for a while, unlisted. Erasing the records of what it `said` then takes it too."""
+        if LateTimers(self._scope).has(timer):
+            self._records.link("timer", timer, said)
+        elif self._scope.delete_each(timers.c.id, [timer], IS_OVER):
+            self.unlink(timer)
+
+    def has_had_effects(self, job: str) -> bool:
+        """Whether its last run may have changed anything outside."""
         scope = self._scope
-        scope.delete_each(job_runs.c.episode, [run.episode])
-        is_over = timers.c.due.is_(None), timers.c.unless.is_(None) | timers.c.every.is_(None)
-        if scope.delete_each(timers.c.id, [run.job], *is_over):
-            self.unlink(run.job)
+        last = scope.select(episodes, episodes.c.id).where(episodes.c.job == job).order_by(episodes.c.seq.desc())
+        its_calls = scope.select(journal).where(journal.c.episode == scope.db.value(last.limit(1)))
+        return bool(scope.db.row(its_calls.where(journal.c.reach == "effects")))
 
     def unlink(self, job: str) -> None:
         for kind in ("timer", _LAST_SAID):

@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Row, func
 from wakeful.cognition.attention.prediction import Expectation, Prediction
 from wakeful.cognition.rules.policy import Traits
 from wakeful.cognition.types.calls import UNKNOWN, Action, ToolCall, ToolEvent, ToolResult
+from wakeful.cognition.types.clocks import SKEW
 from wakeful.cognition.types.episodes import Plan
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_count, accept_name
@@ -98,7 +99,7 @@ class Journal:
         return list(map(self._action, rows))
 
     def actions_in_last_hour(self) -> int:
-        since = journal.c.claimed > self._scope.now() - timedelta(hours=1)
+        since = self._claimed_since(self._scope.now() - timedelta(hours=1))
         return int(
             self._scope.db.value(self._scope.select(journal, func.count()).where(since, journal.c.reach != "internal"))
         )
@@ -108,7 +109,7 @@ class Journal:
         return self._predictions(journal.c.tool == tool)
 
     def predictions_since(self, since: datetime) -> list[Prediction]:
-        return self._predictions(journal.c.claimed > since)
+        return self._predictions(self._claimed_since(since))
 
     def effects(self, episodes: Sequence[str] | None = None, *, also: Sequence[str] = ()) -> list[ToolCall]:
         """The calls with outside effects, or of the tools `also`, that succeeded in these episodes or lately in any."""
@@ -134,6 +135,10 @@ class Journal:
                 raise NotFound(f"There is no action {id_} with an unknown outcome.")
             text = f"The operator has confirmed that this call {'took' if happened else 'did not take'} effect."
             self.record(rows[0].episode, rows[0].step, ToolResult(text=text, status="ok" if happened else "failed"))
+
+    def _claimed_since(self, since: datetime) -> ColumnElement[bool]:
+        """Without the calls that a wrong clock has dated in the future."""
+        return (journal.c.claimed > since) & (journal.c.claimed <= self._scope.now() + SKEW)
 
     def _predictions(self, condition: ColumnElement[bool]) -> list[Prediction]:
         rows = self._rows(journal.c.met.is_not(None), condition, limit=TRACK_RECORD)

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.goals import is_backing_off
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.state import State
 
@@ -26,6 +27,11 @@ class Outages:
     def of(self, model: str) -> Outage | None:
         found = self._state.value(_OUTAGE + model)
         return Outage.model_validate(found) if found else None
+
+    def resting_until(self) -> datetime | None:
+        """None if background work is not backing off."""
+        until = self._state.planned_time(RESTING_UNTIL)
+        return until if until and is_backing_off(until, self._scope.now()) else None
 
     def begin(self, model: str, remedy: str) -> None:
         outage = Outage(model=model, time=self._scope.now(), remedy=remedy)

@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import func
 
+from wakeful.cognition.types.clocks import SKEW
+from wakeful.cognition.types.goals import LONGEST_BACK_OFF
 from wakeful.cognition.types.limits import accept_count, storable
 from wakeful.cognition.types.records import NOTICE, Record
 from wakeful.cognition.types.timers import Notice, NoticeKind
@@ -62,7 +64,8 @@ class Outbox:
         return next(iter(self.latest(1, notices.c.kind == "reminder")), None)
 
     def has_said(self, text: str, within: timedelta) -> bool:
-        return bool(self.latest(1, notices.c.time > self._scope.now() - within, notices.c.text == text))
+        now = self._scope.now()
+        return bool(self.latest(1, notices.c.time > now - within, notices.c.time <= now + SKEW, notices.c.text == text))
 
     def unseen(self) -> list[Notice]:
         return self.latest(1000, ~notices.c.seen)
@@ -73,7 +76,9 @@ class Outbox:
     def to_send(self) -> list[tuple[Notice, int, list[str]]]:
         """The notices that are due for delivery, each with its attempts so far and the targets that already have it."""
         now = self._scope.now()
-        due = notices.c.next_try <= now, notices.c.next_try > now - timedelta(days=1)  # a new address gets no old news
+        is_misdated = notices.c.next_try > now + LONGEST_BACK_OFF + SKEW
+        is_recent = notices.c.next_try > now - timedelta(days=1)  # a new address gets no old news
+        due = (notices.c.next_try <= now) | is_misdated, is_recent
         rows = self._scope.db.rows(self._scope.select(notices).where(*due).order_by(notices.c.seq).limit(50))
         return [(self._scope.typed(Notice, row), row.tries, row.sent_to or []) for row in rows]
 

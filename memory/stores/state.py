@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from wakeful.cognition.attention.auction import Habit, habituate
 from wakeful.cognition.attention.self_state import SelfState
+from wakeful.cognition.types.clocks import is_misdated
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import state
 from wakeful.memory.db.scope import TIMEZONE, Scope
@@ -53,6 +54,11 @@ class State:
         return f"{prefix}{number}"
 
     def time(self, name: str) -> datetime | None:
+        """When something last happened. If a wrong clock has put that in the future, it counts as never."""
+        time = self.planned_time(name)
+        return None if not time or is_misdated(time, self._scope.now()) else time
+
+    def planned_time(self, name: str) -> datetime | None:
         return self._scope.local(datetime.fromisoformat(text)) if (text := self.value(name)) else None
 
     def set_time(self, name: str, time: datetime | None) -> None:
@@ -85,7 +91,9 @@ class State:
             )
 
     def _habits(self) -> dict[str, Habit]:
-        return {key: Habit.model_validate(habit) for key, habit in (self.value("habits") or {}).items()}
+        habits = {key: Habit.model_validate(habit) for key, habit in (self.value("habits") or {}).items()}
+        now = self._scope.now()
+        return {key: habit for key, habit in habits.items() if not is_misdated(habit.time, now)}
 
     def value(self, name: str) -> Any:
         return self._scope.db.value(self._scope.select(state, state.c.value).where(state.c.name == name))

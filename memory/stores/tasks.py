@@ -17,6 +17,8 @@ from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 1000
+_STALE = "stale"
+"""The stored status of a task that only the watchdog has blocked."""
 _WATCHED = (tasks.c.goal != NO_GOAL) & tasks.c.status.in_(("open", "doing"))
 
 
@@ -76,9 +78,13 @@ class TaskBook:
 
     def block_stale(self, after: timedelta) -> None:
         """Block the goals' tasks that nothing has touched. The user's own may wait as long as they like."""
-        # Read first, so that an idle heartbeat takes no write lock.
-        if stale := [task.id for task in self._read(_WATCHED, tasks.c.touched <= self._scope.now() - after)]:
-            self._scope.db.write(self._scope.update(tasks).where(tasks.c.id.in_(stale)).values(status="blocked"))
+        is_stale = tasks.c.touched <= self._scope.now() - after
+        self._set_status(_STALE, _WATCHED, is_stale)
+        self._set_status("open", tasks.c.status == _STALE, ~is_stale)  # the clock was ahead
+
+    def _set_status(self, status: str, *conditions: ColumnElement[bool]) -> None:
+        if self._read(*conditions):  # first, so that an idle heartbeat takes no write lock
+            self._scope.db.write(self._scope.update(tasks).where(*conditions).values(status=status))
 
     def accept_due(self, due: When | None) -> datetime | None:
         if isinstance(due, str):
@@ -91,7 +97,8 @@ class TaskBook:
 
     def _read(self, *conditions: ColumnElement[bool]) -> list[Task]:
         query = self._scope.select(tasks).where(*conditions).order_by(tasks.c.due.nulls_last(), tasks.c.seq)
-        return [self._scope.typed(Task, row) for row in self._scope.db.rows(query)]
+        rows = self._scope.db.rows(query)
+        return [self._scope.typed(Task, row, status="blocked" if row.status == _STALE else row.status) for row in rows]
 
 
 class Tasks:

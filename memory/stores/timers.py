@@ -15,14 +15,19 @@ from wakeful.cognition.types.timers import ALREADY_SET, LATE_AFTER, Notice, Time
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.db.schema import job_runs, timers
 from wakeful.memory.db.scope import Scope
-from wakeful.memory.stores.jobs import JobRuns
-from wakeful.memory.stores.outbox import Outbox
+from wakeful.memory.stores.jobs import IS_OVER, JobRuns
+from wakeful.memory.stores.late_timers import LateTimer, LateTimers
+from wakeful.memory.stores.outbox import Outbox, notice_record
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 MAX_CHARACTERS = 2000
 LEAP = timedelta(days=2)
 """A smaller step back of the clock, or a change of zone, rewinds no timer. It would ring twice."""
+RAN_EARLY = (
+    "Job {0} ran early, because the clock was ahead. It is paused, so that it does nothing twice. "
+    "`wakeful timers resume {0}` has it run again at its time."
+)
 _IS_ACTIVE = timers.c.paused.is_not(True)
 RINGS = _IS_ACTIVE & timers.c.run.is_not(True)
 """Whether a row is a reminder that fires by itself. A job needs a whole heartbeat."""
@@ -35,6 +40,7 @@ class TimerBook:
         self._state = state
         self._outbox = outbox
         self._jobs = jobs
+        self._late = LateTimers(scope)
 
     def add(
         self,
@@ -175,28 +181,49 @@ class TimerBook:
             return []
         with self._scope.db.transaction():
             for row in self._rows(*due):
-                # If it only seems that late, it must be able to ring again when its time really comes.
-                id_ = f"{row.id}@{row.due:%Y%m%dT%H%M%S}{'-late' * (now - row.due > LEAP)}"
-                fired.append(self._remind(self._timer(row), id_, late=now - row.due > LATE_AFTER))
-                following = None if row.unless else self._following(row)
-                if following or (row.unless and row.every):
-                    self._set(row.id, due=following)
-                else:
-                    self.cancel(row.id)
+                is_late, id_ = now - row.due > LATE_AFTER, f"{row.id}@{row.due:%Y%m%dT%H%M%S}"
+                if is_late:  # if it only seems so, it must be able to ring again when its time really comes
+                    id_ += f"-late-{now:%Y%m%dT%H%M}"
+                fired.append(self._remind(self._timer(row), id_, late=is_late))
+                self._move_on(row)
+                self._jobs.drop_if_over(row.id, [notice_record(id_)])
         return [*filter(None, fired)]
 
     def rewind(self) -> None:
-        """Bring back the repeating timers that moved on while the clock was far ahead."""
-        if self._too_far_on():  # without the write lock, which an idle heartbeat should not take
-            with self._scope.db.transaction():
-                for row in self._too_far_on():
-                    has_yet_to_begin = row.every and row.start > self._scope.now()
-                    self._set(row.id, due=row.start if has_yet_to_begin else self._following(row))
+        """Bring back the timers that moved on, or ended, while the clock was ahead."""
+        if not (self._too_far_on() or self._late.settled()):  # an idle heartbeat should not take the write lock
+            return
+        with self._scope.db.transaction():
+            now = self._scope.now()
+            for late in self._late.settled():
+                if not self._jobs.of(late.id):  # or else its run ends first
+                    self._settle(late)
+            for row in self._too_far_on():
+                has_yet_to_begin = row.every and not row.unless and row.start > now
+                self._set(row.id, due=row.start if has_yet_to_begin else self._next_time(row, now))
 
     def _too_far_on(self) -> list[Any]:
         soon = self._scope.now() + LEAP
-        rows = self._rows(timers.c.due > soon, timers.c.unless.is_(None))
-        return [row for row in rows if (self._schedule(row).after(row.start, soon) or row.due) < row.due]
+        rows = self._rows(timers.c.due > soon, timers.c.unless.is_(None) | (timers.c.due != timers.c.start))
+        return [row for row in rows if (self._next_time(row, soon) or row.due) < row.due]
+
+    def _next_time(self, row: Any, now: datetime) -> datetime | None:
+        """When it would be due, had it fired or heard what it waits for at that moment."""
+        if row.unless and row.every:
+            return now.astimezone(UTC) + timedelta(seconds=row.every)
+        return self._schedule(row).after(row.start, now)
+
+    def _settle(self, late: LateTimer) -> None:
+        """Set the timer again if it turns out to have a time left, and otherwise let it go."""
+        scope, now = self._scope, self._scope.now()
+        row = scope.db.row(scope.select(timers).where(timers.c.id == late.id, timers.c.due.is_(None)))
+        if row and (due := late.due if late.due > now else not row.unless and self._following(row)):
+            self._set(row.id, due=due)
+            if row.run and self._jobs.has_had_effects(row.id):
+                self._set(row.id, paused=True)
+                self._outbox.post(self._state.next_id(f"{row.id}@early-"), "alarm", RAN_EARLY.format(row.id))
+        self._late.remove(late.id)
+        self._jobs.drop_if_over(late.id)
 
     def due_jobs(self) -> list[Timer]:
         return list(map(self._timer, self._rows(timers.c.due <= self._scope.now(), _IS_ACTIVE, timers.c.run)))
@@ -205,7 +232,13 @@ class TimerBook:
         """Have a job that is due owe a run, and move on to its next time. Call it in a transaction."""
         row = self._row(id_)
         self._jobs.owe(self._timer(row), row.due)
-        self._set(id_, due=None if row.unless else self._following(row))
+        self._move_on(row)
+
+    def _move_on(self, row: Any) -> None:
+        following = None if row.unless else self._following(row)
+        self._set(row.id, due=following)
+        if not following and self._scope.now() - row.due > LATE_AFTER:
+            self._late.add(row.id, row.due)
 
     def _remind(self, timer: Timer, notice: str, *, late: bool) -> Notice | None:
         sources = self._records.sources("timer", [timer.id])[timer.id]
@@ -222,7 +255,7 @@ class TimerBook:
         raise NotFound(f"There is no timer {id_}. List the timers to see their ids.")
 
     def _rows(self, *conditions: Any) -> Sequence[Any]:
-        query = self._scope.select(timers).where(*conditions)
+        query = self._scope.select(timers).where(~IS_OVER, *conditions)
         return self._scope.db.rows(query.order_by(timers.c.due.nulls_last(), timers.c.id))
 
     def _set(self, id_: str, **values: object) -> None:

@@ -7,7 +7,6 @@ from wakeful.app.status import Status
 from wakeful.graphs.self_state import waits_for_the_user
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import StoredEpisode
-from wakeful.memory.stores.outages import RESTING_UNTIL
 
 Activity = Literal["running", "awaiting_approval", "unfinished"]
 
@@ -27,12 +26,12 @@ def activities(stores: Stores) -> list[tuple[StoredEpisode, Activity]]:
 def why_goals_wait(mind: Mind, status: Status) -> str | None:
     """Goals are held back by more than jobs are."""
     deps = mind.runtime.dependencies(mind.user)
-    budget, resting = deps.stores.budget, deps.stores.state.time(RESTING_UNTIL)
+    budget, resting = deps.stores.budget, deps.stores.outages.resting_until()
     if reason := why_work_waits(mind, status):
         return reason
     if not deps.settings.goals.enabled:
         return "the setting goals.enabled is off"
-    if resting and resting > deps.stores.scope.now():
+    if resting:
         return f"the model failed, and is tried again on {resting:%a at %H:%M}"
     is_held = budget.is_low() or budget.is_background_spent() or waits_for_the_user(deps.stores)
     return "see the problem above" if is_held else None

@@ -1,0 +1,11 @@
+"""Tells a time that a wrong clock has written."""
+
+from datetime import datetime, timedelta
+
+SKEW = timedelta(minutes=10)
+"""How far clocks that are right may differ: those of two machines, or one before and after it is adjusted."""
+
+
+def is_misdated(happened: datetime, now: datetime) -> bool:
+    """Whether something that has happened is dated in the future. The clock was wrong then, or is wrong now."""
+    return happened - now > SKEW
