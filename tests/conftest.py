@@ -17,6 +17,7 @@ from wakeful.testing import FakeClock, ScriptedModel
 pytest_plugins = ["support.models", "support.servers", "support.studio"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("long", derandomize=False, deadline=None, database=None, max_examples=2000)
 settings.load_profile("seeded")
 
 
