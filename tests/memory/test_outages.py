@@ -9,14 +9,16 @@ from contextlib import contextmanager
 import pytest
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
-from support.indexes import crates, held, nearest
+from support.indexes import crates, edition, held, nearest
 from support.processes import wait_for
+from support.saying import last_result
 from support.servers import running, sql
 from wakeful import StoreError
 from wakeful.app.health import examine
 from wakeful.app.scheduler import run_scheduler
 from wakeful.memory.db import postgres
 from wakeful.memory.recall import chroma_server, shared_index
+from wakeful.testing import call
 from wakeful.tools.threads import start
 
 
@@ -68,12 +70,12 @@ def test_while_postgres_is_down_there_are_clear_errors_and_afterwards_all_goes_o
             assert mind.memory.recall("kiln")
 
 
-def test_while_chroma_is_down_recall_is_whole_and_afterwards_it_catches_up(open_mind, monkeypatch, caplog):
+def test_while_chroma_is_down_recall_is_whole_and_afterwards_it_catches_up(open_mind, model, monkeypatch, caplog):
     with running("chroma") as servers:
         url, options = servers.settings["chroma_url"], {"embedder": DeterministicFakeEmbedding(size=16)}
         mind = open_mind(chroma_url=url, **options)
         mind.memory.ingest(crates(0, 300))
-        erased = mind.runtime.stores(mind.user).vectors.space()
+        erased = edition(mind)
         assert (nearest(mind, 7), held(url, erased)) == ("7", 300)
 
         with monkeypatch.context() as patch, frozen(int((servers.folder / "chroma.pid").read_text())):
@@ -91,5 +93,31 @@ def test_while_chroma_is_down_recall_is_whole_and_afterwards_it_catches_up(open_
 
         servers.start("chroma")
         assert nearest(mind, 309) == "309"
-        assert (held(url, erased), held(url, mind.runtime.stores(mind.user).vectors.space())) == (None, 309)
+        assert (held(url, erased), held(url, edition(mind))) == (None, 309)
         assert "not answering" not in str(mind.memory.erase(ids=["7"]))
+
+        model.script(lambda _: servers.stop("chroma") or call("search_memory", query="Crate 42"), "Found it.")
+        assert mind.ask("Where is the crate?").text == "Found it."
+        assert "Crate 42" in last_result(model).text
+        assert mind.db.check() == []
+
+
+def test_a_turn_that_postgres_leaves_in_a_tool_call_is_finished_later_with_one_effect(open_mind, model, sent):
+    with running("postgres") as servers:
+
+        def send(to: str) -> str:
+            """Send a message."""
+            sent.append(to)
+            servers.stop("postgres")
+            return "sent"
+
+        with open_mind(**servers.settings, embedder="none", tools=[send], acting={"approval": ["send"]}) as mind:
+            model.script(call("send", to="bo"), "It may have gone.")
+            approval = mind.ask("Write to Bo", episode="cut").approval
+            with pytest.raises(StoreError, match="Cannot use the Postgres store"):
+                mind.approve(approval.id)
+            servers.start("postgres")
+            assert mind.ask("Write to Bo", episode="cut").text == "It may have gone."
+            assert "unknown" in last_result(model).text
+            assert sent == ["bo"]
+            assert mind.db.check() == []
