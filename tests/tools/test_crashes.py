@@ -5,11 +5,13 @@ import pytest
 
 from support.processes import ROOT
 
+ON_ANY_STORE = ["turns", "regenerations", "jobs", "erasures", "imports"]
+
 
 @pytest.mark.both
 def test_real_kills_lose_nothing_and_repeat_nothing(backend):
-    kills = 12 if backend == "sqlite" else 4
-    done = subprocess.run([sys.executable, ROOT / "benchmarks/crashes.py", str(kills)], capture_output=True, text=True)
-    results = dict(line.split(": ") for line in done.stdout.splitlines())
-    assert int(results["effects"]) >= 3 * kills
+    kills, kinds = (12, [*ON_ANY_STORE, "migrations"]) if backend == "sqlite" else (5, ON_ANY_STORE)
+    command = [sys.executable, ROOT / "benchmarks/crashes.py", str(kills), *kinds]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert [line.partition(":")[0] for line in done.stdout.splitlines()] == kinds
