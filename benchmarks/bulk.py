@@ -1,5 +1,6 @@
 """Homes with many records. Embedding them would take hours, so their vectors are blends of a few real ones."""
 
+import os
 import random
 import shutil
 import tempfile
@@ -29,9 +30,20 @@ def fill(mind: Mind, count: int) -> None:
             mind.memory.ingest(some)
 
 
+def index(mind: Mind) -> None:
+    mind.runtime.home.index.fill(mind.runtime.stores(mind.user).vectors.space())
+
+
 @contextmanager
-def copy_of(home: Path) -> Iterator[Path]:
-    """So that every run starts from the same records."""
-    with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
-        shutil.copytree(home, scratch, dirs_exist_ok=True)
+def home(folder: Path, count: int) -> Iterator[Path]:
+    """A copy of a home that is kept in the folder, so that every run starts from the same records."""
+    kept = folder / f"bulk-{count}"
+    if not (kept / "filled").exists():
+        with Mind(kept, timezone="UTC") as mind:
+            fill(mind, count)
+            index(mind)
+        (kept / "filled").touch()
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        shutil.copytree(kept, scratch, dirs_exist_ok=True)
+        os.sync()
         yield Path(scratch)
