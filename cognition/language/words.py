@@ -94,13 +94,20 @@ def without_optional_marks(text: str) -> str:
     return _OPTIONAL.sub("", text)
 
 
+def spelled_plainly(text: str) -> str:
+    """The text as `words` spells it."""
+    plain = without_optional_marks(fold(text)).translate(_PLAIN_LETTERS)
+    return _SIGNED_NAME.sub(lambda sign: "sharp " if sign[0] == "#" else "plusplus ", plain)
+
+
 def words(text: str) -> list[str]:
     """Folded words. Scripts without spaces come as overlapping pairs of characters, and "C#" as "csharp"."""
-    plain = without_optional_marks(fold(text)).translate(_PLAIN_LETTERS)
     found: list[str] = []
-    for run, word in _WORD.findall(_SIGNED_NAME.sub(lambda sign: "sharp " if sign[0] == "#" else "plusplus ", plain)):
-        pairs = map("".join, pairwise(_CHARACTER.findall(run))) if run else ()
-        found += [each[:_MAX_WORD] for each in [*pairs] or [run or word]]
+    for run, word in _WORD.findall(spelled_plainly(text)):
+        if run:
+            found += [each[:_MAX_WORD] for each in map("".join, pairwise(_CHARACTER.findall(run)))] or [run[:_MAX_WORD]]
+        else:
+            found.append(word[:_MAX_WORD])
     return found
 
 

@@ -109,10 +109,10 @@ def through_record(
     anchor: Mention, cues: Mapping[str, float], learned: Mapping[Pair, float], frequencies: Mapping[str, int]
 ) -> list[Edge]:
     """From a record to those of its entities that other records hold too, and that the query does not."""
-    edges = []
+    edges, held = [], [cue for cue in cues if anchor.holds(cue)]
     for entity, written in anchor.entities.items():
         if entity not in cues and 0 < frequencies[entity] <= MAX_FAN and (frequencies[entity] > 1 or " " in entity):
-            doubt = min((learned.get(pair(cue, entity), 0) for cue in cues if anchor.holds(cue)), default=0)
+            doubt = min((learned.get(pair(cue, entity), 0) for cue in held), default=0)
             edges.append(Edge(anchor.record, entity, weight(1 if is_name(written) else 0.5, min(doubt, 0))))
     return _shared_out(edges, 1)
 

@@ -2,13 +2,24 @@
 
 import math
 import re
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from itertools import accumulate, pairwise
+from threading import Lock
 
-from wakeful.cognition.language.keywords import fragments, is_word_start, search_terms
+import numpy as np
+from cachetools import LRUCache, cached
+from more_itertools import sliced
+
+from wakeful.cognition.language.keywords import FRAGMENT, fragments, is_word_start, search_terms
+from wakeful.cognition.language.words import spelled_plainly
 from wakeful.cognition.types.limits import count_tokens
 
 EXCERPT_TOKENS = 200
+READ = 4
+"""How many passages of a record are read word by word. A quick search for the terms' letters picks them."""
+MAX_SOUGHT = 16
+_BLOCK = 2000
 _WORD_START = re.compile(r"(?<=[\s。，])\S")
 
 
@@ -29,13 +40,40 @@ def excerpt(text: str, rarity: Mapping[str, float], closest: int) -> str:
         held = sorted({*search_terms(inner), *filter(is_word_start, fragments(inner) if by_fragments else ())})
         return sum(rarity.get(term, 0) for term in held), -abs(start - closest)
 
-    start = max([*range(0, last, width // 2), last], key=worth)
+    starts = [*range(0, last, width // 2), last]
+    start = max(_likeliest(text, starts, width, rarity, closest) if len(starts) > READ else starts, key=worth)
     end = start + width
     if start and (word := _WORD_START.search(text, start, start + 30)):
         start = word.start()
     if word := _WORD_START.search(text, end, end + 30):
         end = word.start()
     return f"{'… ' * (start > 0)}{text[start:end].strip()}{' …' * (end < len(text))}"
+
+
+def _likeliest(text: str, starts: Sequence[int], width: int, rarity: Mapping[str, float], closest: int) -> list[int]:
+    """The starts of the passages whose middles hold the letters of most of the terms."""
+    (plain, ends), worth = _plain(text), np.zeros(len(starts))
+    original_ends, first = [*range(0, len(text), _BLOCK), len(text)], np.array(starts)
+    opens, closes = first + width // 8 * (first > 0), first + width - width // 8 * (first < starts[-1])
+    sought = [term for term in rarity if is_word_start(term) or not term.startswith(FRAGMENT)]
+    for term in nlargest(MAX_SOUGHT, sought, key=rarity.__getitem__):
+        places = np.interp([match.start() for match in _beginning_of(term).finditer(plain)], ends, original_ends)
+        worth += rarity[term] * (np.searchsorted(places, closes) > np.searchsorted(places, opens))
+    return [starts[at] for at in np.lexsort((np.abs(first - closest), -worth))[:READ]]
+
+
+def _beginning_of(term: str) -> re.Pattern[str]:
+    """Finds the words that may have the term as their stem, whose last letter may differ: "happi"."""
+    stem = term[-4:] if is_word_start(term) else term
+    letters = re.escape(stem[:-1] if len(stem) > 5 or (len(stem) > 2 and stem[-1] in "ie") else stem)
+    return re.compile(f"{letters}(?<![a-z]{letters})" if stem.isascii() else letters)
+
+
+@cached(LRUCache[object, tuple[str, list[int]]](32_000_000, lambda kept: len(kept[0])), lock=Lock())
+def _plain(text: str) -> tuple[str, list[int]]:
+    """The text as its terms are spelled, which changes its length, and where each block of the original ends."""
+    blocks = [spelled_plainly(block) for block in sliced(text, _BLOCK)]
+    return "".join(blocks), [0, *accumulate(map(len, blocks))]
 
 
 def pieces(text: str, tokens: int) -> list[tuple[int, str]]:

@@ -24,6 +24,8 @@ FACT_WEIGHT = 0.7
 """The base weight of a link that a fact states."""
 MAX_CUES = 4
 MAX_ANSWERS = 3
+MAX_SOURCE = 2000
+"""A longer record was shown only in part, so its entities do not tell what a reply took from it."""
 
 Pair = tuple[str, str]
 
@@ -64,11 +66,8 @@ def used_together(message: Record, reply: str, sources: Sequence[Record]) -> lis
     if message.trust != "user" or any(source.trust == "untrusted" for source in sources):
         return []
     asked, said = set(terms(message.text)), set(terms(reply))
-    offered = [
-        [key for key in entities(source.text) if asked.isdisjoint(key.split())]
-        for source in sources
-        if not only_asks(source.text)
-    ]
+    telling = [source.text for source in sources if len(source.text) <= MAX_SOURCE and not only_asks(source.text)]
+    offered = [[key for key in entities(text) if asked.isdisjoint(key.split())] for text in telling]
     taken = [[key for key in found if said.intersection(key.split())] for found in offered]
     # The first of the records that are most fully repeated, since the workspace is in recall's order.
     best = max(range(len(offered)), key=lambda at: len(taken[at]) / max(len(offered[at]), 1), default=None)

@@ -18,6 +18,8 @@ Scores = NDArray[np.floating[Any]]
 Places = NDArray[np.intp]
 REACH = 2
 """How many records on each side are a record's neighbours."""
+DOCUMENT_TERMS = 2000
+"""A record with more terms than this is about too much for its words to say which others are like it."""
 BY_CHANCE = 0.12
 """A record that holds less of a query's fragments than this, by weight, and none of its words, does not match."""
 
@@ -113,8 +115,9 @@ class Pool:
         """The same, whether or not a whole word matches. It is 0 for an English query."""
         return share(self.matches @ self.term_weights) * bool(self.query.fragments)
 
-    def saturated(self, terms: Sequence[str]) -> Scores:
-        found = [text.count(f" {term} ") for term in terms for text in self._padded]
+    def saturated(self, terms: Sequence[str], among: NDArray[np.bool_] | None = None) -> Scores:
+        texts = self._padded if among is None else [text if among[at] else "" for at, text in enumerate(self._padded)]
+        found = [text.count(f" {term} ") for term in terms for text in texts]
         counts = np.array(found, np.float64).reshape(len(terms), len(self)).T
         # BM25's k1 and b. Fragments repeat by chance, so a second one counts for less.
         k1, b = (0.4, 0.6) if self.query.fragments else (1.2, 0.75)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wakeful.cognition.ranking import signals
-from wakeful.cognition.ranking.pool import Places, Pool, Scores
+from wakeful.cognition.ranking.pool import DOCUMENT_TERMS, Places, Pool, Scores
 
 LEADERS = 5
 """How many of the best candidates set the theme."""
@@ -78,6 +78,7 @@ def _newer(pool: Pool, given: Mapping[str, Scores]) -> Scores:
     after = before.copy()
     own = total({name: given[name] for name in _OWN if name in given}).tolist()
     rivals = sorted(order(pool, given)[:RIVALS].tolist(), key=lambda at: (found.time[at], found.record[at]))
+    rivals = [at for at in rivals if pool.lengths[at] <= DOCUMENT_TERMS]
     said = {at: set(pool.terms(at)) for at in rivals}
     for place, new in enumerate(rivals):
         for old in rivals[:place]:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from wakeful.cognition.ranking.pool import Places, Pool, Scores, rarity, share
+from wakeful.cognition.ranking.pool import DOCUMENT_TERMS, Places, Pool, Scores, rarity, share
 from wakeful.cognition.types.trust import ASSISTANT
 
 DAY = 86_400
@@ -116,15 +116,16 @@ def theme(pool: Pool, leaders: Places) -> Scores:
 def theme_words(pool: Pool, leaders: Places) -> Scores:
     """It shares the words, beyond the query's, that mark out the leading candidates."""
     marks: defaultdict[str, float] = defaultdict(float)
-    for at in leaders:
+    short = pool.lengths <= DOCUMENT_TERMS
+    for at in leaders[short[leaders]]:
         part = 1 / math.sqrt(pool.lengths[at])
         for term in dict.fromkeys(pool.terms(at)):
             marks[term] += part
     wanted = marks.keys() - pool.rarity
-    holders = Counter(chain.from_iterable(wanted.intersection(pool.terms(at)) for at in range(len(pool))))
+    holders = Counter(chain.from_iterable(wanted.intersection(pool.terms(at)) for at in np.flatnonzero(short).tolist()))
     worth = {term: mark * rarity(holders[term], len(pool)) for term, mark in marks.items() if holders[term] > 1}
     chosen = sorted(worth, key=worth.__getitem__, reverse=True)[:THEME_TERMS]
-    return share(pool.saturated(chosen) @ np.array([worth[term] for term in chosen]))
+    return share(pool.saturated(chosen, among=short) @ np.array([worth[term] for term in chosen]))
 
 
 def _in_window(pool: Pool, matches: Scores) -> Scores:

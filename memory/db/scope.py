@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -84,7 +85,7 @@ class Scope:
         return model(**{n: self.local(v) if isinstance(v, datetime) else v for n, v in found.items()}, **others)
 
     def select(self, table: Table, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-        return select(*columns or [table]).select_from(table).where(table.c.user == self.user)
+        return select(*columns or [table]).select_from(table).where(_belongs_to(self.user, table))
 
     def lookup(self, key: Column[Any], values: Iterable[object], *columns: Any) -> Select[*tuple[Any, ...]]:
         """Select the user's rows by a key that is unique among all users, such as `seq`."""
@@ -96,10 +97,10 @@ class Scope:
         return self.db.dialect.among(column, list(values))
 
     def update(self, table: Table) -> Update:
-        return table.update().where(table.c.user == self.user)
+        return table.update().where(_belongs_to(self.user, table))
 
     def delete(self, table: Table) -> Delete:
-        return table.delete().where(table.c.user == self.user)
+        return table.delete().where(_belongs_to(self.user, table))
 
     def delete_each(self, column: Column[Any], values: Iterable[object], *conditions: Any) -> int:
         """Delete the rows that have one of any number of values, and count them."""
@@ -107,16 +108,33 @@ class Scope:
 
     def add(self, table: Table, *rows: dict[str, Any]) -> int:
         """Insert the rows whose keys are new, and count them. All have the same columns."""
-        return self._insert(self.db.dialect.insert(table).on_conflict_do_nothing(), rows)
+        return self._insert(_insert_new(self.db.dialect.insert, table), rows)
 
     def put(self, table: Table, *rows: dict[str, Any], summing: bool = False) -> None:
         """Upsert rows. Where a key exists its values are replaced, or with `summing`, added to."""
-        if not rows:
-            return
-        insert = self.db.dialect.insert(table)
-        new = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
-        changes = {name: table.c[name] + value for name, value in new.items()} if summing else new
-        self._insert(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes), rows)
+        if rows:
+            self._insert(_upsert(self.db.dialect.insert, table, tuple(rows[0]), summing), rows)
 
     def _insert(self, statement: Insert, rows: Sequence[dict[str, Any]]) -> int:
-        return self.db.write(statement.inline(), [{**row, "user": self.user} for row in rows])
+        return self.db.write(statement, [{**row, "user": self.user} for row in rows])
+
+
+# SQLAlchemy takes longer to build a statement than SQLite to run it, so these are built once.
+
+
+@lru_cache(maxsize=4096)
+def _belongs_to(user: str, table: Table) -> ColumnElement[bool]:
+    return table.c.user == user
+
+
+@cache
+def _insert_new(insert_into: Callable[[Table], Any], table: Table) -> Any:
+    return insert_into(table).on_conflict_do_nothing().inline()
+
+
+@cache
+def _upsert(insert_into: Callable[[Table], Any], table: Table, names: tuple[str, ...], summing: bool) -> Any:
+    insert = insert_into(table)
+    new = {name: insert.excluded[name] for name in names if not table.c[name].primary_key}
+    changes = {name: table.c[name] + value for name, value in new.items()} if summing else new
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes).inline()

@@ -16,6 +16,8 @@ from sqlalchemy import (
     Engine,
     Select,
     Table,
+    Text,
+    bindparam,
     case,
     column,
     create_engine,
@@ -24,6 +26,7 @@ from sqlalchemy import (
     literal_column,
     select,
     table,
+    text,
     tuple_,
 )
 from sqlalchemy.dialects.sqlite import insert as insert
@@ -41,6 +44,7 @@ PAUSE = 0.02
 UNSCRUBBED: Sequence[str] = ()
 OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
 """The rows of `sqlite_master` that our migrations made."""
+_LISTED = text("(SELECT value FROM json_each(:listed))").bindparams(bindparam("listed", type_=Text, unique=True))
 _keywords = table("keywords", column("rowid"), column("terms"))
 
 
@@ -77,7 +81,7 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
 
 
 def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
-    return column.in_(select(literal_column("value")).select_from(func.json_each(json.dumps(values))))
+    return column.bool_op("IN")(_LISTED.bindparams(listed=json.dumps(values)))
 
 
 def has_metadata(key: str, values: Sequence[object]) -> ColumnElement[bool]:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 from sqlalchemy import func, select, union_all
 
-from wakeful.cognition.language.entities import entities, with_keys
+from wakeful.cognition.language.entities import with_keys
 from wakeful.cognition.ranking import links as hebb
 from wakeful.cognition.ranking.activation import Mention
 from wakeful.cognition.ranking.links import Pair
@@ -32,38 +32,6 @@ class Associations:
     scope: Scope
     keywords: Keywords
     settings: AssociationSettings
-
-    def add(self, arrivals: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
-        """Store the entities of records, by `seq`. This runs even when disabled, so enabling needs no backfill."""
-        found = {
-            seq: with_keys((name or "").splitlines()) | entities(arrivals[seq].text) for seq, name in names.items()
-        }
-        rows = ({"record": seq, "entities": "\n".join(named.values())} for seq, named in found.items() if named)
-        self.scope.add(mentions, *rows)
-
-    def replace(self, said: Mapping[int, Record], names: Mapping[int, str | None]) -> None:
-        self.scope.delete_each(mentions.c.record, said)
-        self.add(said, names)
-
-    def remove(self, going: Mapping[int, Record]) -> None:
-        """Delete the erased records' entities, their turns' learned links, and links to entities that are now gone."""
-        scope = self.scope
-        scope.delete_each(mentions.c.record, going)
-        scope.delete_each(uses.c.episode, {record.episode for record in going.values() if record.episode})
-        remaining = scope.db.rows(scope.select(uses))
-        known = self.frequencies(end for use in remaining for ends in use.links for end in ends)
-        backed = set()
-        for use in remaining:
-            pairs = [(one, other) for one, other in use.links if known[one] and known[other]]
-            backed.update(pairs)
-            if len(pairs) < len(use.links):
-                this = uses.c.episode == use.episode
-                scope.db.write(
-                    scope.update(uses).where(this).values(links=pairs) if pairs else scope.delete(uses).where(this)
-                )
-        for link in scope.db.rows(scope.select(links)):
-            if (link.one, link.other) not in backed:
-                scope.db.write(scope.delete(links).where(links.c.one == link.one, links.c.other == link.other))
 
     def learn(self, episode: str, message: Record, reply: str, sources: Sequence[Record]) -> None:
         """Strengthen the links that a reply used, once for each episode. `sources` are all that it was shown."""

@@ -16,8 +16,7 @@ from wakeful.memory.recall.stored_vectors import Page
 if TYPE_CHECKING:
     from chromadb import Collection
 
-# Until it syncs, Chroma keeps a second copy of each vector, in a file that never shrinks.
-HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 250}
+HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 1000}
 SEAL = "seal"
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,10 @@ from wakeful.memory.recall.scanner import Scanner
 
 MIN_INDEXED = 10_000
 """Scanning fewer vectors is as quick as asking Chroma, and saves the second that it takes to import."""
+MAX_INDEXED = 500_000
+"""Chroma holds 2.4 KB in memory for each vector, and a scan 0.4. So a user with more than this is scanned too."""
+STEP = 300
+"""How many vectors go to Chroma at once. It holds Python's global lock meanwhile, which stops every other thread."""
 MAX_OPEN = 8
 """An open Chroma folder has threads of its own, and all its vectors in memory."""
 log = logging.getLogger("wakeful")
@@ -107,6 +112,9 @@ class LocalIndex:
             return chroma
         if not (stored.has_after(self._db, space, 0, MIN_INDEXED) and self.can_fill()):
             return None
+        if stored.has_after(self._db, space, 0, MAX_INDEXED):
+            remove(self._folder / edition)
+            return None
         self.tidy()  # another process may have ended the edition before this one
         with self._lock:
             return self._chromas.setdefault(edition, Chroma(self._folder / edition))
@@ -138,12 +146,15 @@ class LocalIndex:
     def _fill(self, space: str, edition: str, chroma: Chroma) -> None:
         """It stops after a page when the program ends. What is left, or fails, is taken up at a later search."""
         with suppress(StoreError), self._clearing_if_damaged(chroma):
-            while page := stored.page_after(self._db, space, self._through(space, chroma)):
+            while page := stored.page_after(self._db, space, self._through(space, chroma), STEP):
+                started = time.monotonic()
                 chroma.add(page)
                 if stored.edition(self._db, space) != edition:  # an erasure has come meanwhile
                     chroma.clear()
                     return
-                if page.is_last or self._closed.is_set() or not threading.main_thread().is_alive():
+                if page.is_last or not threading.main_thread().is_alive():
+                    return
+                if self._closed.wait(time.monotonic() - started):  # other threads get half of the time
                     return
 
     @contextmanager

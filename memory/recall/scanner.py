@@ -17,7 +17,7 @@ from wakeful.memory.db.engine import Database
 from wakeful.memory.recall import stored_vectors as stored
 from wakeful.memory.recall.embedders import Vector
 
-MAX_BYTES = 256_000_000
+MAX_BYTES = 512_000_000
 """For all users together, unless one alone needs more. 100,000 vectors of 384 dimensions take 40 MB."""
 
 Seqs = NDArray[np.int64]
@@ -40,8 +40,8 @@ class _Block:
         return _Block(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def cosines(self, vector: Vector, wanted: NDArray[np.bool_] | slice) -> Vector:
-        # Unlike `@`, `einsum` makes no copy in floats, and does not wake OpenBLAS's threads.
-        found: Vector = np.einsum("ij,j->i", self.rounded[wanted], vector) * self.scales[wanted]
+        # Unlike `@`, `vecdot` does not wake OpenBLAS's threads.
+        found: Vector = np.vecdot(self.rounded[wanted].astype(np.float32), vector) * self.scales[wanted]
         return found
 
 
@@ -71,7 +71,7 @@ class Scanner:
             return []
         owners = np.concatenate([block.records for block in blocks])
         cosines = np.concatenate([block.cosines(vector, slice(None)) for block in blocks])
-        near = np.flatnonzero(cosines >= np.sort(cosines)[-count:][0])
+        near = np.flatnonzero(cosines >= np.partition(cosines, last := max(len(cosines) - count, 0))[last])
         return list(dict.fromkeys(owners[near[np.argsort(-cosines[near], kind="stable")][:count]].tolist()))
 
     def ranked(self, space: str, vector: Vector, among: Seqs | None = None) -> Seqs:

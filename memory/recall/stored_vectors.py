@@ -39,11 +39,12 @@ class Page:
     is_last: bool
 
 
-def page_after(db: Database, space: str, through: int) -> Page | None:
+def page_after(db: Database, space: str, through: int, size: int = PAGE) -> Page | None:
+    """`size` must be more than one record's vectors."""
     query = select(*chunks.c["record", "seq", "vector"]).where(chunks.c.space == space, chunks.c.record > through)
-    if not (rows := db.rows(query.order_by(chunks.c.record).limit(PAGE))):
+    if not (rows := db.rows(query.order_by(chunks.c.record).limit(size))):
         return None
-    if is_full := len(rows) == PAGE:  # the last record may have been cut in two
+    if is_full := len(rows) == size:  # the last record may have been cut in two
         rows = [row for row in rows if row.record != rows[-1].record] or rows
     ids, records = [f"{record}:{seq}" for record, seq, _ in rows], [record for record, _, _ in rows]
     return Page(ids, records, unpack(vector for _, _, vector in rows), records[-1], is_last=not is_full)

@@ -28,6 +28,8 @@ FEW = 2000
 """A filtered search reads the vectors of up to this many records from SQL. More are first narrowed down in memory."""
 MANY = 10_000
 """If this many records pass a filter, it is tried on the nearest before it is tried on all."""
+MAX_READ = 16
+"""Of a long record, the tokens of only so many chunks are compared with the query: the nearest."""
 SPARE = 200
 """How many more records than are wanted are read from SQL, since the vectors in memory are rounded."""
 
@@ -144,9 +146,9 @@ class Vectors:
         self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, reliability: float
     ) -> Similarity:
         """Score records, whose `seqs` are in rising order, against the query. One that has no vector yet scores 0."""
-        if not (rows := self._chunks(space, seqs, "record", "start", "vector", "signs")):
+        if not (rows := self._chunks(space, seqs, "record", "start", "vector", "seq")):
             return Similarity.none(len(seqs))
-        owners, starts, blobs, signs = zip(*rows, strict=True)
+        owners, starts, blobs, ids = zip(*rows, strict=True)
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
 
         def for_all(values: NDArray[Any]) -> NDArray[Any]:
@@ -155,19 +157,21 @@ class Vectors:
             return filled
 
         scale, vectors = self.embedding.calibration(), unpack(blobs)
-        cosines = scale.level(vectors @ query.vector)
-        best = np.lexsort((-cosines, np.repeat(present, counts)))[firsts]
-        matches = scale.level(_token_matches(signs, query.tokens))
+        cosines = scale.level(np.vecdot(vectors, query.vector))
+        ranked = np.lexsort((-cosines, np.repeat(present, counts)))
+        best, read = ranked[firsts], ranked[np.arange(len(rows)) - np.repeat(firsts, counts) < MAX_READ]
+        matches = scale.level(_token_matches(self._signs([ids[at] for at in read]), query.tokens))
+        firsts_read = np.cumsum(each := np.minimum(counts, MAX_READ)) - each
         whole = vectors if len(present) == len(rows) else unit(np.add.reduceat(vectors, firsts))
         return Similarity(
             reliability=reliability,
             vectors=for_all(whole / math.sqrt(1 - scale.floor)),
             cosine=for_all(cosines[best]),
             closest=for_all(np.array(starts)[best]),
-            tokens=for_all(np.maximum.reduceat(matches, firsts)),
+            tokens=for_all(np.maximum.reduceat(matches, firsts_read)),
             token_weights=token_weights,
             words=query.words,
-            passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
+            passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts_read)),
         )
 
     def _shortlist(self, space: str, vector: Vector, conditions: Conditions, count: int) -> Seqs:
@@ -193,6 +197,10 @@ class Vectors:
     def _chunks(self, space: str, seqs: Sequence[int], *names: str) -> Sequence[Any]:
         query = self._scope.select(chunks, *chunks.c[names]).where(chunks.c.space == space)
         return self._scope.db.rows(query.where(self._scope.among(chunks.c.record, seqs)).order_by(chunks.c.record))
+
+    def _signs(self, ids: Sequence[int]) -> list[bytes]:
+        found = dict(self._scope.db.rows(self._scope.lookup(chunks.c.seq, ids, *chunks.c["seq", "signs"])))
+        return [found.get(id_, b"") for id_ in ids]
 
     def _select_through(self, space: str) -> Select[*tuple[Any, ...]]:
         """The last record that has been embedded."""

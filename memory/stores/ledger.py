@@ -123,8 +123,8 @@ class Ledger:
         """By record id, each sentence whose fact has been closed, with a remark that says so."""
         now, texts = self._scope.now(), {record.id: record.text for record in said}
         closed: dict[tuple[str, str], list[str]] = defaultdict(list)
-        topics = self._scope.among(claims.c.topic, self._topics_of(texts))
-        for known in self._claims(topics).values() if texts else ():
+        topics = self._topics_of(texts) if texts else []
+        for known in self._claims(self._scope.among(claims.c.topic, topics)).values() if topics else ():
             stretches = [(stretch, stretch.fact(now, self._half_life)) for stretch in timeline(known)]
             current = {value_key(fact.value) for _, fact in stretches if fact.holds(now)}
             for stretch, fact in stretches:
