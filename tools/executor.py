@@ -28,6 +28,8 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
     stores, episode, settings = situation.stores, situation.trace.episode, toolbox.settings
     with stores.transaction():
         if earlier := stores.journal.result(episode, step):
+            if earlier is UNKNOWN:  # its process may live on, having only lost the store, so nothing else would say so
+                stores.journal.record(episode, step, UNKNOWN)
             return earlier
         tool = toolbox.offered().get(call.name)
         if (objection := toolbox.objection(call)) or not tool:

@@ -237,7 +237,7 @@ class Database:
 
     def _unusable(self, error: Exception) -> StoreError:
         if self.path:
-            return StoreError(f"Cannot use the store {self.path}: {explain(error)}.")
+            return StoreError(f"Cannot use the store {self.path}: {sqlite.reason(error)}.")
         if isinstance(error, PoolTimeout):
             return StoreError("Every connection to Postgres stayed busy. Try again, or raise database_connections.")
         reason = str(error).partition("\n")[0].rstrip(".")  # the lines after it may quote a row

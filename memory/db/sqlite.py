@@ -31,7 +31,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.sqlite import insert as insert
 
-from wakeful.cognition.types.errors import StoreError
+from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import records
@@ -78,6 +78,11 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA cache_size = -16000")
     connection.execute("PRAGMA journal_size_limit = 4000000")
+
+
+def reason(error: Exception) -> str:
+    """SQLite has other words for a full disk, when it is a log's index that cannot grow."""
+    return explain(error).replace("disk I/O error", "disk I/O error (the disk is full, or failing)")
 
 
 def among(column: ColumnElement[Any], values: list[object]) -> ColumnElement[bool]:
@@ -165,9 +170,9 @@ def _merge_keywords(connection: sqlite3.Connection) -> None:
 def scrubbing() -> Iterator[None]:
     try:
         yield
-    except (Error, OSError) as error:
+    except (Error, OSError, StoreError) as error:
         again = "The rows are erased, but their bytes may remain in the home. Erase again when this is mended"
-        raise StoreError(f"{again}: {error}.") from error
+        raise StoreError(f"{again}: {reason(error).rstrip('.')}.") from error
 
 
 def create_keyword_index(connection: Connection) -> None:

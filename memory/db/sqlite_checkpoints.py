@@ -1,7 +1,10 @@
 """LangGraph's SQLite checkpointer, in a file beside the store."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from sqlite3 import Cursor
 
 from filelock import FileLock
 from langgraph.checkpoint.sqlite import SqliteSaver
@@ -13,12 +16,23 @@ from wakeful.memory.db.checkpoints import Checkpoints
 
 class SqliteCheckpoints(Checkpoints, SqliteSaver):
     def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._explaining(), FileLock(path.with_suffix(".lock")):
+            SqliteSaver.__init__(self, sqlite.connect(path))
+            self.setup()
+
+    @contextmanager
+    def cursor(self, transaction: bool = True) -> Iterator[Cursor]:
+        with self._explaining(), super().cursor(transaction) as cursor:
+            yield cursor
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with FileLock(path.with_suffix(".lock")):
-                SqliteSaver.__init__(self, sqlite.connect(path))
-                self.setup()
+            yield
         except sqlite.Error as error:
-            raise StoreError(f"Cannot use {path}: {error}. It may be deleted: no memory or turn is lost.") from error
+            remedy = "If it is damaged, it may be deleted: no memory or turn is lost."
+            raise StoreError(f"Cannot use {self._path}: {sqlite.reason(error)}. {remedy}") from error
 
     def scrub(self, user: str) -> None:
         """The file holds only the turns that wait, so rewriting it is quick."""

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from wakeful.cognition.types.errors import StoreError, explain
-from wakeful.memory.db.sqlite import BUSY_SECONDS, OURS
+from wakeful.memory.db.sqlite import BUSY_SECONDS, OURS, reason
 
 
 def with_log(path: Path) -> list[Path]:
@@ -55,4 +55,4 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)) as connection:
             yield connection
     except (sqlite3.Error, UnicodeDecodeError) as error:  # the latter, when SQLite's message quotes damaged bytes
-        raise StoreError(f"Cannot read or copy {path}: {explain(error)}.") from error
+        raise StoreError(f"Cannot read or copy {path}: {reason(error)}.") from error
