@@ -22,9 +22,7 @@ def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
     """
     deps = runtime.dependencies(user)
     stores = deps.stores
-    with stores.transaction():
-        is_first = stores.approvals.answer(id_, status)
-        approval = stores.approvals.get(id_)
+    with stores.approvals.answering(id_, status) as (approval, is_first):
         if approval.is_relayed and is_first:
             return Reply(text=settle(approval, stores), outcome="answered", episode=approval.episode)
         if approval.kind == "proposal":

@@ -37,7 +37,7 @@ def index(mind: Mind) -> None:
 @contextmanager
 def home(folder: Path, count: int) -> Iterator[Path]:
     """A copy of a home that is kept in the folder, so that every run starts from the same records."""
-    kept = folder / f"bulk-{count}"
+    kept = folder / f"Wakeful-{count}"
     if not (kept / "filled").exists():
         with Mind(kept, timezone="UTC") as mind:
             fill(mind, count)

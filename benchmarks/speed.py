@@ -1,8 +1,9 @@
-"""What a turn and an idle heartbeat cost, beside the stack that a LangGraph user would build by hand.
+"""What a turn costs: beside the stack that a LangGraph user would build by hand, and as memory grows.
 
-Usage: python benchmarks/speed.py [FOLDER]
+Usage: python benchmarks/speed.py [FOLDER [RACE ...]]
 
-Embedding 100,000 memories takes minutes. With a folder, the homes are kept there and used again.
+The races are `stacks`, `documents` and `million`. The last takes 20 minutes to set up. With a folder, the homes are
+kept there and used again.
 """
 
 import multiprocessing
@@ -13,18 +14,19 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from statistics import mean, median
-from typing import NamedTuple
+from statistics import median
 
+import bulk
 import rival
 import stacks
+from costs import Cost, summary
 from scale import records
 from sentences import question, statement
 from wakeful import Mind
@@ -34,39 +36,35 @@ ROUNDS = 30
 THREAD_LENGTH = 10
 
 
-class Cost(NamedTuple):
-    """In milliseconds."""
-
-    wall: float
-    cpu: float
-    """Of all threads."""
-
-    @classmethod
-    def of(cls, work: Callable[[], object]) -> "Cost":
-        wall, cpu = time.perf_counter(), time.process_time()
-        work()
-        return cls((time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000)
-
-    @classmethod
-    def mean(cls, costs: Iterable["Cost"]) -> "Cost":
-        """A median would hide the turns that write a batch to the index."""
-        return cls(*map(mean, zip(*costs, strict=True)))
-
-
 @contextmanager
 def wakeful(folder: Path, memories: list[dict], model: ScriptedModel) -> Iterator[stacks.Turn]:
     with Mind(folder, model=model, timezone="UTC", daily_tokens=10**9) as mind:
         mind.memory.ingest(memories)
-        mind.memory.recall("The first search fills the vector index.")
+        bulk.index(mind)
         yield mind.ask
 
 
-STACKS = {"hand-built": stacks.hand_built, "Wakeful": wakeful, "mem0": rival.turns}
+@contextmanager
+def with_documents(folder: Path, memories: list[dict], model: ScriptedModel) -> Iterator[stacks.Turn]:
+    """Also 50 documents on the same subjects as the talk: forty of 200 KB, and ten of 1 MB."""
+    chance, sizes = random.Random(7), [200_000] * 40 + [1_000_000] * 10 if memories else []
+    texts = (" ".join(statement(chance) for _ in range(size // 70))[:size] for size in sizes)
+    with wakeful(folder, [*memories, *({"text": text, "speaker": "user"} for text in texts)], model) as turn:
+        yield turn
+
+
+STACKS = {"hand-built": stacks.hand_built, "Wakeful": wakeful, "mem0": rival.turns, "documents": with_documents}
 
 
 def fill(stack: str, folder: Path, count: int) -> None:
-    with STACKS[stack](folder, records(count), ScriptedModel()):
-        (folder / "filled").touch()
+    if stack == "Wakeful" and count >= 10_000:
+        with Mind(folder, timezone="UTC") as mind:
+            bulk.fill(mind, count)
+            bulk.index(mind)
+    else:
+        with STACKS[stack](folder, records(count), ScriptedModel()):
+            pass
+    (folder / "filled").touch()
 
 
 def converse(stack: str, home: Path, pipe: Connection) -> None:
@@ -116,12 +114,11 @@ def race(folder: Path, *entrants: tuple[str, int]) -> list[float]:
             for entrant, pipe in pipes.items():
                 pipe.send(f"thread-{number}")
                 costs[entrant] += pipe.recv()
-        means = {entrant: Cost.mean(found[THREAD_LENGTH:]) for entrant, found in costs.items()}  # past a warm-up
+        timed = {entrant: found[THREAD_LENGTH:] for entrant, found in costs.items()}  # past a warm-up
         for (stack, count), pipe in pipes.items():
             pipe.send(None)
-            wall, cpu = means[stack, count]
-            print(f"{stack}, {count:,} memories: {wall:.1f} ms a turn, {cpu:.1f} of CPU, {pipe.recv():.0f} MB")
-    return [cost.wall for cost in means.values()]
+            print(f"{stack}, {count:,} memories: {summary(timed[stack, count])}, {pipe.recv():.0f} MB")
+    return [Cost.mean(found).wall for found in timed.values()]
 
 
 def idle_heartbeat(folder: Path, count: int, turn: float) -> None:
@@ -135,15 +132,19 @@ def idle_heartbeat(folder: Path, count: int, turn: float) -> None:
             print(f"an idle heartbeat, {count:,} memories, after {hours} h: {idle:.2f} ms, {idle / turn:.1%} of a turn")
 
 
-def main(folder: Path) -> None:
-    theirs, ours, _ = race(folder, *((stack, 3000) for stack in STACKS))
-    print(f"  a turn takes {ours / theirs:.2f} times the hand-built one")
-    idle_heartbeat(folder, 3000, ours)
-    small, large = race(folder, ("Wakeful", 10_000), ("Wakeful", 100_000))
-    print(f"  ten times the memories take {large / small:.2f} times as long")
-    idle_heartbeat(folder, 100_000, large)
+def main(folder: Path, races: list[str]) -> None:
+    if "stacks" in races:
+        theirs, ours, _ = race(folder, ("hand-built", 3000), ("Wakeful", 3000), ("mem0", 3000))
+        print(f"  a turn takes {ours / theirs:.2f} times the hand-built one")
+        idle_heartbeat(folder, 3000, ours)
+    if "documents" in races:
+        without, with_them = race(folder, ("Wakeful", 3000), ("documents", 3000))
+        print(f"  with 50 large documents a turn takes {with_them / without:.2f} times as long")
+    if "million" in races:
+        small, middling, large = race(folder, *(("Wakeful", count) for count in (10_000, 100_000, 1_000_000)))
+        print(f"  a turn takes {middling / small:.2f} and {large / small:.2f} times as long as at 10,000")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if len(sys.argv) > 1 else scratch))
+        main(Path(sys.argv[1] if len(sys.argv) > 1 else scratch), sys.argv[2:] or ["stacks", "documents", "million"])

@@ -1,5 +1,6 @@
 """Approvals in the conversation: code words the request, and a bare yes as the very next message answers it."""
 
+from contextlib import ExitStack
 from datetime import timedelta
 
 from langchain_core.messages import AIMessage, message_to_dict
@@ -68,9 +69,10 @@ def answer_proposals(trigger: Trigger, deps: Dependencies) -> str | None:
     for last in deps.stores.memory.history(trigger.thread, 1):
         asked = book.pending_proposals(last.episode) if last.episode else []
         if asked and last.text.endswith(request_for(asked)) and deps.stores.scope.now() - last.time < ANSWER_WITHIN:
-            for proposal in asked:
-                book.decide(proposal.id, "approved" if is_yes else "rejected")
-            return "\n".join(["Approved.", *(adopt(proposal, deps) for proposal in asked)]) if is_yes else "Rejected."
+            with ExitStack() as answers:
+                for proposal in asked:
+                    answers.enter_context(book.answering(proposal.id, "approved" if is_yes else "rejected"))
+                return "\n".join(["Approved.", *(adopt(each, deps) for each in asked)]) if is_yes else "Rejected."
     return None
 
 

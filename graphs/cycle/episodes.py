@@ -32,9 +32,11 @@ def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said],
         message = message.model_copy(update={"speaker": ASSISTANT, "source": HEARTBEAT, "trust": "agent"})
         stores.records.add([message], listed=False)
     else:
+        files = stores.attachments.records_for(message, arrival.attachments)
+        # One call, which reads them all before its first write makes other users wait.
+        stores.records.add([*stores.records.unerased([*map(record, unstored)]), message, *files])
+        stores.attachments.attach(message, arrival.attachments, files)
         stores.timers.hear(message.text)
-        stores.records.add([*stores.records.unerased([*map(record, unstored)]), message])
-        stores.attachments.add(message, arrival.attachments)
         for warning in (warning for attachment in arrival.attachments for warning in attachment.warnings):
             deps.log.warn(warning)
         _take_rules(message, id_, deps, standing_too=True)

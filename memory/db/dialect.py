@@ -1,6 +1,7 @@
 """The protocol for SQL that differs between databases. The modules `sqlite` and `postgres` implement it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from sqlalchemy import ColumnElement, Connection, Select, Table
@@ -32,6 +33,9 @@ class Dialect(Protocol):
 
     def begin_writing(self, connection: Connection, user: str | None, *, durable: bool) -> None:
         """Begin a transaction, and wait for the user's write lock, or with None, for that of the whole store."""
+
+    def impatient(self, connection: Connection, seconds: float) -> AbstractContextManager[None]:
+        """Inside, the connection waits only so long for a lock."""
 
     def clock(self, connection: Connection) -> float:
         """Real time, as every process that uses the database reads it."""

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -85,17 +85,24 @@ class Database:
         return self._current.connection is not None
 
     @contextmanager
-    def transaction(self, *, durable: bool = True, alone: bool = False) -> Iterator[Connection]:
+    def transaction(
+        self, *, durable: bool = True, alone: bool = False, patience: float | None = None
+    ) -> Iterator[Connection]:
         """Commit all that is written inside, or none of it. Transactions nest.
 
         One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
         One that writes for several users must run `alone`. A user whose rows it changes becomes due for a heartbeat.
+        With `patience`, it waits only so many seconds for other writers.
         """
         if current := self._current.connection:
             yield current
             return
-        lock = self._locks.holding(self.user) if self._locks and self.user and not alone else nullcontext()
-        with self.connection() as connection, lock:
+        with ExitStack() as held:
+            connection = held.enter_context(self.connection())
+            if self._locks and self.user and not alone:
+                held.enter_context(self._locks.holding(self.user, patience or sqlite.BUSY_SECONDS))
+            if patience:
+                held.enter_context(self.dialect.impatient(connection, patience))
             self.dialect.begin_writing(connection, None if alone else self.user, durable=durable)
             self._current.connection, self._current.after_commit = connection, []
             changed = self._current.changed = set[str]()

@@ -4,7 +4,8 @@ import json
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import psycopg
@@ -202,6 +203,16 @@ def begin_writing(connection: Connection, user: str | None, *, durable: bool) ->
     connection.begin()
     driver(connection).execute("; ".join(steps), prepare=False)
     driver(connection).has_no_timeout = user is None
+
+
+@contextmanager
+def impatient(connection: Connection, seconds: float) -> Iterator[None]:
+    driver(connection).execute(f"SET lock_timeout = '{seconds}s'")
+    try:
+        yield
+    finally:
+        connection.rollback()  # after a failure, Postgres takes no statement before that
+        driver(connection).execute(f"SET lock_timeout = '{BUSY_SECONDS}s'")
 
 
 def clock(connection: Connection) -> float:

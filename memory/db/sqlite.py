@@ -119,6 +119,15 @@ def begin_writing(connection: Connection, user: str | None, *, durable: bool) ->
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
+@contextmanager
+def impatient(connection: Connection, seconds: float) -> Iterator[None]:
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+
+
 def give_way() -> None:
     """SQLite keeps no queue: a writer that waits only tries again now and then."""
     time.sleep(PAUSE)

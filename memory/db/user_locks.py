@@ -20,20 +20,20 @@ class UserLocks(threading.local):
         self._held: set[str] = set()
 
     @contextmanager
-    def holding(self, user: str) -> Iterator[None]:
+    def holding(self, user: str, seconds: float = BUSY_SECONDS) -> Iterator[None]:
         with ExitStack() as taken:
             if user not in self._held:
-                taken.callback(self._acquire(user).release)
+                taken.callback(self._acquire(user, seconds).release)
                 self._held.add(user)
                 taken.callback(self._held.remove, user)
             yield
 
-    def _acquire(self, user: str) -> FileLock:
+    def _acquire(self, user: str, seconds: float) -> FileLock:
         lock = FileLock(self._folder / digest(user, 8))
         try:
-            lock.acquire(BUSY_SECONDS, poll_interval=0.005)
+            lock.acquire(seconds, poll_interval=0.005)
         except Timeout as error:
-            raise StoreError(f"Other work has kept {user}'s memory busy for {BUSY_SECONDS} s. Try again.") from error
+            raise StoreError(f"Other work has kept {user}'s memory busy for {seconds} s. Try again.") from error
         except OSError as error:
             raise StoreError(f"Cannot write to {self._folder}: {error.strerror}.") from error
         return lock

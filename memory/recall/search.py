@@ -19,6 +19,7 @@ from wakeful.cognition.ranking.activation import Activation
 from wakeful.cognition.ranking.excerpts import excerpt
 from wakeful.cognition.ranking.pool import Pool, Similarity, rarity
 from wakeful.cognition.ranking.restatements import group_restatements, lookalikes
+from wakeful.cognition.types.errors import StoreError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Hit
 from wakeful.memory.db.dialect import Conditions
@@ -36,6 +37,8 @@ DEPTH = 50
 """How many candidates each way of searching brings. The better half bring their neighbours."""
 CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
+PATIENCE = 2
+"""How many seconds it waits to store their vectors. Then it goes by keywords."""
 UNREADABLE = (
     "The embedder reads only English, so recall goes by keywords in this language. To recall by meaning and across "
     'languages, set WAKEFUL_EMBEDDER=multilingual, or pass embedder="multilingual".'
@@ -155,12 +158,14 @@ class Recall:
             space = self._vectors.space()
             reliability = embedding.calibration().reliability(query, corpus.foreign)
             chunk = embedding.query(query.text) if reliability else None
-            if not self._vectors.catch_up(space, CATCH_UP, skipped):
+            if not self._vectors.catch_up(space, CATCH_UP, skipped, PATIENCE):
                 waiting = self._vectors.waiting(space)
                 return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
             return _QueryVector(space, chunk, reliability) if chunk else None, None
         except EmbedderUnavailable as error:
             return None, f"Recall runs on keywords only: {error}."
+        except StoreError as error:
+            return None, f"Recall runs on keywords only, since the newest records' vectors cannot be stored. {error}"
 
     def _by_words(self, request: _Search) -> tuple[list[list[int]], list[Activation], list[int]]:
         """The best by keywords, the entities that they lead to in the graph, and the records that hold those."""

@@ -64,7 +64,9 @@ class Vectors:
                 scope.add(spaces, {"id": space, "embedder": embedder.name, "probe": pack(probe), "through": 0})
         return space
 
-    def catch_up(self, space: str, limit: float = math.inf, unneeded: Container[int] = ()) -> bool:
+    def catch_up(
+        self, space: str, limit: float = math.inf, unneeded: Container[int] = (), patience: float | None = None
+    ) -> bool:
         """Embed about `limit` of the records that wait, and say whether that was all that are needed.
 
         A few `unneeded` ones, such as those that the prompt shows anyway, may wait to be stored together.
@@ -78,7 +80,7 @@ class Vectors:
             if limit <= 0:
                 return False
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
-            with scope.db.transaction(durable=False):  # what is lost is embedded again
+            with scope.db.transaction(durable=False, patience=patience):  # what is lost is embedded again
                 if scope.db.rows(page)[: len(rows)] != rows:  # another process was quicker, or an erasure came
                     continue
                 scope.add(

@@ -1,7 +1,8 @@
 """The store of approvals, and `mind.approvals`: tool calls and proposals that need a person's yes or no."""
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from wakeful.cognition.language.words import flat, strings
@@ -71,14 +72,23 @@ class ApprovalBook:
         """Approve or reject. Returns False, and changes nothing, if it was decided already."""
         return bool(self._close(status, approvals.c.id == id_))
 
-    def answer(self, id_: str, status: Decision) -> bool:
-        """`decide`, for a person: giving the same answer again is harmless, and giving the other is an error."""
-        if self.get(id_).status == "expired":
-            raise InvalidInput(f"Proposal {id_} has expired, after {PROPOSAL_LIFE.days} days. Ask for it again.")
-        is_first = self.decide(id_, status)
-        if (decided := self.get(id_).status) != status:
-            raise InvalidInput(f"Approval {id_} was already {decided}, by an answer or by the end of its turn.")
-        return is_first
+    @contextmanager
+    def answering(self, id_: str, status: Decision) -> Iterator[tuple[Approval, bool]]:
+        """A person's answer, and whether it is their first. The same again is harmless, and the other is an error.
+
+        It is stored last, in one transaction with its effects, since an erasure must be planned before any write.
+        """
+        with self._scope.db.transaction():
+            approval = self.get(id_)
+            if approval.status == "expired":
+                raise InvalidInput(f"Proposal {id_} has expired, after {PROPOSAL_LIFE.days} days. Ask for it again.")
+            if approval.status not in ("pending", status):
+                raise InvalidInput(
+                    f"Approval {id_} was already {approval.status}, by an answer or by the end of its turn."
+                )
+            yield approval.model_copy(update={"status": status}), approval.status == "pending"
+            if approval.status == "pending":
+                self._scope.db.write(self._scope.update(approvals).where(approvals.c.id == id_).values(status=status))
 
     def reject_calls(self, episode: str) -> None:
         self._close("rejected", approvals.c.episode == episode, approvals.c.kind == "call")

@@ -17,24 +17,25 @@ class Attachments:
         self._scope = scope
         self._records = records
 
-    def add(self, message: Record, attachments: Sequence[Attachment]) -> None:
+    def records_for(self, message: Record, attachments: Sequence[Attachment]) -> list[Record]:
         """Each is a record of the message's episode, so erasing the message takes it along.
 
         Chat UIs send a document again with every message. One that the thread has already is not stored twice.
         """
-        ids = []
+        found = []
         for number, attachment in enumerate(attachments, 1):
             own = {"id": f"{message.id}:file:{number}", "text": attachment.text, "source": ATTACHMENT}
             record = message.model_copy(
                 update={**own, "speaker": f"{attachment.name} (attached)", "trust": "untrusted"}
             )
-            if not attachment.picture and (earlier := self._same_as(record)):
-                record = earlier
-            else:
-                self._records.add([record])
-                self.add_pictures(record.id, [attachment.picture] if attachment.picture else [])
-            ids.append(record.id)
-        self._records.link(_ATTACHED, message.id, ids)
+            found.append(record if attachment.picture else self._same_as(record) or record)
+        return found
+
+    def attach(self, message: Record, attachments: Sequence[Attachment], stored: Sequence[Record]) -> None:
+        """Call this once the `records_for` the attachments are stored."""
+        for attachment, record in zip(attachments, stored, strict=True):
+            self.add_pictures(record.id, [attachment.picture] if attachment.picture else [])
+        self._records.link(_ATTACHED, message.id, [record.id for record in stored])
 
     def _same_as(self, record: Record) -> Record | None:
         same = (records.c[name] == getattr(record, name) for name in ("thread", "source", "speaker", "text"))

@@ -171,3 +171,18 @@ def test_a_bad_record_is_named_and_nothing_is_stored(mind, bad, error, cause):
 def test_one_id_is_not_taken_for_a_list_of_its_letters(mind):
     with pytest.raises(InvalidInput, match="as a list"):
         mind.memory.get("12")
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        ("The happy ferryman lives in Łódź.", "happiness of the ferryman in Lodz"),
+        ("Her résumé names the café.", "resume cafe"),
+        ("We rewrote it in C#.", "C#"),
+        ("我的护照在抽屉里。", "护照"),
+    ],
+)
+def test_the_excerpt_of_a_large_document_is_the_passage_that_matches(open_mind, said, asked):
+    mind, filler = open_mind(embedder="none"), "Nothing… much… happened… on that day, as the ﬁle says. " * 2000
+    mind.memory.ingest([{"text": f"{filler}{said} {filler}"}])
+    assert said in mind.memory.recall(asked)[0].excerpt
