@@ -41,7 +41,7 @@ def measure(home: Path, count: int) -> float:
     with Mind(home, timezone="UTC") as mind:
         started = time.perf_counter()
         added = mind.memory.ingest(records(count)).added
-        mind.memory.recall("The first search fills the vector index.")
+        mind.runtime.home.index.fill(mind.runtime.stores(mind.user).vectors.space())
         print(f"{count:,} records: {added:,} added and indexed in {time.perf_counter() - started:.0f} s", flush=True)
         took = []
         for query in queries():

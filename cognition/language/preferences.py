@@ -1,6 +1,7 @@
 """Finds standing statements: the sentences in which a user says what they like, avoid, need or are."""
 
 import re
+from functools import lru_cache
 
 from wakeful.cognition.language.words import caseless, is_question, sentences
 
@@ -47,6 +48,7 @@ def standing_statements(text: str) -> list[str]:
     return list(dict.fromkeys(sentence for sentence in stated if _is_standing(sentence)))
 
 
+@lru_cache(maxsize=10_000)
 def is_firm(statement: str) -> bool:
     """True of a constraint such as "I never fly", and false of a mere liking such as "I enjoy hiking"."""
     return bool(_FIRM.search(statement.replace("’", "'")))

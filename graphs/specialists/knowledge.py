@@ -5,7 +5,6 @@ from functools import cached_property
 
 from wakeful.cognition.language.names import subject_key
 from wakeful.cognition.types.facts import Fact
-from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import USER
 from wakeful.graphs.settings import Mechanisms
 from wakeful.memory.home import Stores
@@ -22,7 +21,8 @@ class Knowledge:
         self.profile, self.left_out = stores.profile.among(self._facts)
         """`left_out` are the facts that belong in the profile, but do not fit."""
         self.upcoming = stores.profile.upcoming(self._facts)
-        self.statements: dict[str, Record] = stores.sentences.standing() if settings.recall.enabled else {}
+        self.statements = stores.sentences.standing() if settings.recall.enabled else {}
+        """Each with the id of its record."""
 
     def closeness(self, item: Fact | str) -> float:
         """From 0 to 1, by meaning. An untrusted fact must be asked for by name, so it is always 0."""
@@ -32,8 +32,7 @@ class Knowledge:
     def _closeness(self) -> dict[str, float]:
         usable = (fact for fact in self._facts if fact.trust != "untrusted" and not (fact.disputed or fact.archived))
         sources = {self._sentence(fact): fact.sources[0] for fact in usable}
-        sources |= {statement: record.id for statement, record in self.statements.items()}
-        return self._stores.sentences.closeness(self._cues, sources)
+        return self._stores.sentences.closeness(self._cues, sources | self.statements)
 
     def _sentence(self, fact: Fact) -> str:
         subject = "" if subject_key(fact.subject, self._stores.scope.user) == USER else fact.subject

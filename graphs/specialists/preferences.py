@@ -37,12 +37,13 @@ def _kept(view: View) -> Iterator[tuple[float, bool, Bid]]:
 def _said(view: View) -> Iterator[tuple[float, bool, Bid]]:
     """Those that are not in the history, not superseded, and not kept as a fact."""
     known, in_prompt = view.knowledge, set(view.in_prompt)
-    unseen = {said: record for said, record in known.statements.items() if record.id not in in_prompt}
+    unseen = {said: id_ for said, id_ in known.statements.items() if id_ not in in_prompt}
     near = {said: known.closeness(said) - (0 if is_firm(said) else MILD_HANDICAP) for said in unseen}
     nearest = sorted(near, key=near.__getitem__)[-2 * CANDIDATES :][::-1]  # among equals, the newest first
-    stale = view.stores.ledger.stale([unseen[said] for said in nearest])
-    for said in nearest:
-        record = unseen[said]
+    records = {record.id: record for record in view.stores.records.get(unseen[said] for said in nearest)}
+    stale = view.stores.ledger.stale([*records.values()])
+    for said in (said for said in nearest if unseen[said] in records):
+        record = records[unseen[said]]
         values = [fact.value for fact in (*known.profile, *known.left_out) if record.id in fact.sources]
         is_kept = any(contains(value, said) for value in values)
         if not (is_kept or any(said in sentence for sentence in stale[record.id])):

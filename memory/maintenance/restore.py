@@ -87,8 +87,7 @@ def _settle(home: Path) -> None:
     files.remove(home / _STAGED)
     if not (ready := home / _READY).is_dir():
         return
-    for stale in ("chroma.seal", "chroma"):
-        files.remove(home / stale)
+    files.remove(home / "chroma")
     for name in (NOTES, CHECKPOINTS, STORE):
         if (ready / name).exists():
             for old in sqlite_files.with_log(home / name):

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -50,6 +51,7 @@ class Embedding:
         self._calibration: Calibration | None = None
         self._retry_at = 0.0
         self._lock = threading.Lock()
+        self._queries = lru_cache(maxsize=16)(self._embed_query)  # several specialists ask for one turn's cue
 
     @property
     def must_download(self) -> bool:
@@ -77,6 +79,9 @@ class Embedding:
         return self._guarded(lambda: embedder.passages(texts))
 
     def query(self, text: str) -> Chunk:
+        return self._queries(text)
+
+    def _embed_query(self, text: str) -> Chunk:
         embedder, _ = self.loaded()
         return self._guarded(lambda: embedder.query(text))
 

@@ -40,6 +40,7 @@ class LocalIndex:
         self._folder = folder
         self._ownership = FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False)
         self._chromas: dict[str, Chroma] = {}
+        self._too_large: set[str] = set()
         self._fillers: dict[str, threading.Thread] = {}
         self._closed = threading.Event()
         self._lock = threading.Lock()
@@ -110,9 +111,10 @@ class LocalIndex:
     def _chroma(self, space: str, edition: str) -> Chroma | None:
         if chroma := self._chromas.get(edition):
             return chroma
-        if not (stored.has_after(self._db, space, 0, MIN_INDEXED) and self.can_fill()):
+        if edition in self._too_large or not (stored.has_after(self._db, space, 0, MIN_INDEXED) and self.can_fill()):
             return None
         if stored.has_after(self._db, space, 0, MAX_INDEXED):
+            self._too_large.add(edition)
             remove(self._folder / edition)
             return None
         self.tidy()  # another process may have ended the edition before this one

@@ -10,7 +10,6 @@ from sqlalchemy import bindparam, text
 
 from wakeful.cognition.language.foreign import other_scripts
 from wakeful.cognition.language.words import terms
-from wakeful.cognition.types.records import Record
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
@@ -33,13 +32,15 @@ class Sentences:
         self._records = records
         self._embedding = embedding
 
-    def standing(self) -> dict[str, Record]:
-        """The user's standing statements, oldest first, each with the last record that says it."""
+    def standing(self) -> dict[str, str]:
+        """The user's standing statements, oldest first, each with the id of the last record that says it."""
         self._read_older()
-        query = self._scope.select(listings, listings.c.standing, *records.c).where(text("standing <> ''"))
+        query = self._scope.select(listings, listings.c.standing, *records.c["id", "seq", "time"]).where(
+            text("standing <> ''")
+        )
         query = query.join(records, records.c.seq == listings.c.record).order_by(listings.c.record.desc())
         rows = sorted(self._scope.db.rows(query.limit(MAX_RECORDS)), key=lambda row: (row.time, row.seq))
-        return {sentence: self._scope.typed(Record, row) for row in rows for sentence in row.standing.split("\n")}
+        return {sentence: row.id for row in rows for sentence in row.standing.split("\n")}
 
     def closeness(self, queries: Sequence[str], sentences: Mapping[str, str]) -> dict[str, float]:
         """How near each sentence is to its nearest query, from 0 to 1. `sentences` gives the id of each one's record.

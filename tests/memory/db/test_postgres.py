@@ -1,5 +1,6 @@
 import os
 import secrets
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from support.saying import values
 from support.servers import ENGLISH, sql
 from wakeful import InvalidInput, StoreError
 from wakeful.app.cli import app
+from wakeful.memory.columns import metadata
 from wakeful.memory.db import postgres
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.engine import Database
@@ -201,6 +203,21 @@ def test_a_mind_moves_from_sqlite_to_postgres_and_back(open_mind, make_sender, m
     on_postgres.facts.set("stand-up", "room", "C")  # its numbers must follow the loaded ones
     assert on_postgres.ask("Where is stand-up?").outcome == "answered"
     assert (values(on_postgres.facts.get("stand-up", "room")), on_postgres.db.check()) == (["C"], [])
+
+
+def test_pg_dump_and_pg_restore_bring_back_every_table(open_mind, model, clock, url, new_database, tmp_path):
+    mind = open_mind()
+    live(mind, model, clock)
+    mind.keys.create("phone")
+    restored, file, before = new_database(ENGLISH), tmp_path / "mind.pgdump", sight(mind)
+    subprocess.run(["pg_dump", "--schema=wakeful_store", "--format=custom", "--file", file, url], check=True)
+    subprocess.run(["pg_restore", "--dbname", restored, file], check=True)
+    for table in metadata.tables:
+        everything = f'SELECT CAST(each_row AS text) FROM "{table}" each_row ORDER BY 1'
+        assert sql(restored, everything) == sql(url, everything)
+    again = open_mind(database_url=restored)
+    assert (sight(again), again.db.check()) == (before, [])
+    assert again.ask("Where is stand-up?").outcome == "answered"
 
 
 def test_an_erasure_leaves_no_row_and_says_what_it_cannot_reach(open_mind, make_sender, model, url, home):

@@ -175,6 +175,14 @@ def test_the_folder_that_all_users_shared_in_an_earlier_release_goes_with_an_era
     assert list((home / "chroma").iterdir()) == []
 
 
+def test_a_memory_too_large_for_chroma_is_scanned_and_loses_its_folder(two_users, open_mind, monkeypatch):
+    folder = fill(two_users[0])
+    two_users[0].close()
+    monkeypatch.setattr(local_index, "MAX_INDEXED", 260)
+    assert folder.exists()
+    assert (nearest(open_mind(embedder=DeterministicFakeEmbedding(size=8)), 7), folder.exists()) == ("7", False)
+
+
 def test_few_folders_are_open_however_many_users_search(open_mind, monkeypatch, home):
     monkeypatch.setattr(local_index, "MAX_OPEN", 2)
     mind = open_mind(embedder=DeterministicFakeEmbedding(size=8))
