@@ -20,7 +20,7 @@ def read_config(path: Path) -> dict[str, Any]:
         return {}
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except (OSError, tomllib.TOMLDecodeError) as error:
+    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
         raise SettingsError(f"Cannot read {path}: {explain(error)}.") from error
 
 

@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 
 import anyio
 
+CLEANUP_SECONDS = 1
+
 T = TypeVar("T")
 
 
@@ -126,13 +128,16 @@ def start(work: Callable[[], T]) -> futures.Future[T]:
 
 
 async def _within(timeout: float | None, awaitable: Callable[[], Awaitable[T]]) -> T:
-    try:
-        async with asyncio.timeout(timeout) as deadline:
-            return await awaitable()
-    except TimeoutError:
-        if deadline.expired():
-            raise TimedOut(f"no answer within {timeout:g} s") from None
-        raise
+    # asyncio cancels once, which leaves time to clean up, but can be lost: `asyncio.wait_for` drops it in Python 3.11,
+    # and a model's stream calls that for every chunk. anyio goes on cancelling.
+    with anyio.move_on_after(None if timeout is None else timeout + CLEANUP_SECONDS):
+        try:
+            async with asyncio.timeout(timeout) as deadline:
+                return await awaitable()
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+    raise TimedOut(f"no answer within {timeout:g} s")
 
 
 async def _until(stop: Stop, awaitable: Callable[[], Awaitable[T]]) -> T:

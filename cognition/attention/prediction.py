@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from wakeful.cognition.types.checks import schema_problem
 from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.schemas import schema_problem
 
 Expect = str | re.Pattern[str] | Mapping[str, Any] | Callable[[str], object] | None
 """Text or a pattern that the output holds, a JSON schema that it fits, or a test that it passes."""
@@ -50,7 +50,7 @@ def is_as_expected(expect: Expect, output: str) -> bool:
                 return True
         return isinstance(expect, str) and expect in output
     if isinstance(expect, Mapping):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             return not schema_problem(json.loads(output), dict(expect))
         return False
     return bool(expect(output))

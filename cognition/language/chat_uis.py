@@ -20,11 +20,11 @@ _OPEN_WEBUI_TASK = re.compile(
     r"\AYour task is to reflect the speaker's likely facial|\AYou have been provided with a set of responses from",
     re.DOTALL,
 )
-_FILE_LIST = re.compile(r"<attached_files>\n.*?\n</attached_files>\s*", re.DOTALL)
+_FILE_LIST = re.compile(r"<attached_files>\n(?:(?!<attached_files>).)*?\n</attached_files>\s*", re.DOTALL)
 # Both run to the last closing mark, since a document may hold one too.
 _TAGGED = re.compile(r"^<(context|documents?|attachments?)(?: [^>\n]*)?>(?P<text>.*)</\1>", re.DOTALL | re.MULTILINE)
 _FENCED = re.compile(r"^Attached document\(s\):\n```md(?P<text>.*)\n```", re.DOTALL | re.MULTILINE)
-_NAME = re.compile(r'<source [^>\n]*?\bname="([^"\n]+)"|\A# "([^"\n]+)"')
+_NAME = re.compile(r'<source [^<>\n]*?\bname="([^"\n]+)"|\A# "([^"\n]+)"')
 _USER_QUERY = re.compile(r"\A\s*<user_query>.*?</user_query>\s*(?=\S)", re.DOTALL)
 
 

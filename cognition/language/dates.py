@@ -28,7 +28,7 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _AND_YEAR = rf"(?:,?\s*(?:of\s+)?{_YEAR}|,?\s+(?:of\s+)?(?P<which>this|last|next) year)?"
 _PART = r"(?:(?P<part>early|beginning|start|mid|middle|late|end|first week|last week)(?:\s+of\s+|[\s-]+))?"
 _HAN_NUMBER = r"\d{1,2}|[一二两三四五六七八九十]{1,3}"
-_HAN_YEAR = rf"(?:{_YEAR}\s*年|(?P<which>今|去|昨|明)年)?[的の]?\s*"
+_HAN_YEAR = rf"(?:{_YEAR}\s*年|(?P<which>今|去|昨|明)年)?[的の]?\s{{0,4}}"
 
 _PART_DAYS = {
     **dict.fromkeys(("early", "beginning", "start", "初", "上旬"), (0, 10)),
@@ -181,7 +181,7 @@ _FORMS: list[tuple[re.Pattern[str], Reader]] = [
         (rf"(?P<count>{_HAN_NUMBER})个?(?P<unit>天|周|星期|月|年)前", _ago),
     ]
 ]
-_RANGE = re.compile(r"\bbetween\b.*\band\b|\bfrom\b.*\b(?:to|until|through)\b|[日号月][到至]")
+_RANGE = re.compile(r"\bbetween\b.{0,200}\band\b|\bfrom\b.{0,200}\b(?:to|until|through)\b|[日号月][到至]")
 _ON_A_PAST_WEEKDAY = re.compile(rf"\b(?:did|was|were|happened)\b[^.?!]{{0,200}}\bon (?P<name>{_WEEKDAY})\b")
 _TIME_EXPRESSION = re.compile(
     rf"\b(?:yesterday|today|tonight|tomorrow|ago|recently|weekend|{_WEEKDAY}|(?:19|20)\d\d|\d{{1,2}}:\d\d|"

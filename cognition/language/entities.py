@@ -20,7 +20,7 @@ _MAX_NAME_WORDS = 5
 
 _WORD = regex.compile(rf"([{CJK}]+)|{SPACED_LETTER}+(?:(?:[-&]|(?<=\bO)['’])(?=\p{{Lu}}){SPACED_LETTER}+)*(?:\+\+|#)?")
 _CODE = re.compile(r"```(?s:.*?)(?:```|\Z)|~~~(?s:.*?)(?:~~~|\Z)|`[^`\n]+`")
-_MARKED = re.compile(r"(?<!!)\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)[^\[\]]*\]\]|(?<!\S)#(\d*[^\W\d][\w/-]*)")
+_MARKED = re.compile(r"(?<!!)\[\[(?=[^\[\]]*\]\])(?:[^\[\]|#]*/)?([^\[\]|#/]+)[^\[\]]*\]\]|(?<!\S)#(\d*[^\W\d][\w/-]*)")
 """A wiki link or a tag, which its author has marked as an entity."""
 _NOT_PROSE = re.compile(r"(?<!\S)\S*(?:://|\w@\w)\S*|^##.*|\*\*[^*\n]{1,60}(?::\*\*|\*\*:)", re.MULTILINE)
 """Addresses, and Markdown's headings and labels, whose capitals are not those of names."""

@@ -26,7 +26,7 @@ def agree(one: str, other: str, question: str) -> bool:
         return True
     # Repeating the question says nothing, unless the question lists the choices.
     choices = {
-        term for pair in re.findall(r"(\w+),? or (?:an? |the )?(\w+)", question) for term in terms(" ".join(pair))
+        term for pair in re.findall(r"\b(\w+),? or (?:an? |the )?(\w+)", question) for term in terms(" ".join(pair))
     }
     empty = (_FILLER | set(terms(question))) - choices
     a, b = (set(terms(position)) - empty for position in (one, other))

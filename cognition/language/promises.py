@@ -42,7 +42,7 @@ _NOT_A_CLAIM = caseless(
     r"(?<!, okay)(?<!, ok)\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|had|tell me|give me|let me know)\b|"
     r"\bI \w+ no\b|\b(?:above|below|as follows)\b|:$"
 )
-_NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^”]*”", re.DOTALL | re.MULTILINE)
+_NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^“”]*”", re.DOTALL | re.MULTILINE)
 _ASKS_ABOUT_THE_PAST = caseless(
     r"\b(?:did|have|had|has) (?:you|we|i|it|the|my)\b|\b(?:you|we)(?:'ve)? (?:did|done|sent|saved)\b|"
     r"\bwas (?:it|the|my)\b|\b(?:recap|what happened|catch me up|so far|status of|where (?:are|were) we)\b"

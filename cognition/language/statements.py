@@ -59,7 +59,7 @@ def is_bare_yes(message: str) -> bool:
 def invites_an_answer(sentence: str) -> bool:
     """True of a question, and of "Say yes to hear more"."""
     return is_question(sentence.strip()) or bool(
-        re.search(r"(?i)\b(?:say|reply|answer|type|send)\b.*\b(?:yes|ok|okay)\b", sentence)
+        re.search(r"(?i)\b(?:say|reply|answer|type|send)\b.{0,200}\b(?:yes|ok|okay)\b", sentence)
     )
 
 

@@ -34,7 +34,7 @@ _NO_DETAIL = caseless(
     r"(?:i|we)(?: \w+)? (?:tell|told|mention|decid|talk|discuss|ask)\w*)\b"
 )
 _PERSONAL = re.compile(r"(?i:\b(?:the|my|our|we|i|me|us)\b)|(?<=\w )[A-Z]|[^\x00-\u024f’]")
-_NAME = re.compile(r"(?<=[\w,:] )[A-Z]\w+|[\w-]+(?=@|\.\w)")
+_NAME = re.compile(r"(?<=[\w,:] )[A-Z]\w+|(?<![\w-])[\w-]+(?=@|\.\w)")
 
 
 def asks_for_a_detail(question: str) -> bool:

@@ -126,7 +126,8 @@ def sentences(text: str) -> list[str]:
 
 def sentence_starts(text: str, after: int = 0) -> list[int]:
     """Where each sentence but the first starts. More text at the end changes none of these places."""
-    return [end.end() for end in _SENTENCE_END.finditer(text, after) if after < end.end() < len(text.rstrip())]
+    length = len(text.rstrip())
+    return [end.end() for end in _SENTENCE_END.finditer(text, after) if after < end.end() < length]
 
 
 def is_question(sentence: str) -> bool:

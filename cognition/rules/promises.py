@@ -9,6 +9,7 @@ from wakeful.cognition.language.promises import is_future, may_ask_for_a_deed, s
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.rules.verdicts import Verdict
 from wakeful.cognition.types.calls import ToolCall
+from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.timers import Timer
 
 _DOES = {
@@ -36,7 +37,8 @@ class Deeds:
 
 
 def check_promises(claims: Sequence[tuple[str, str]], message: str, deeds: Deeds) -> list[Verdict]:
-    problems = (_problem(kind, sentence, message, deeds) for kind, sentence in claims)
+    message = clip(message, 600)  # it is read for every claim
+    problems = (_problem(kind, sentence, message, deeds) for kind, sentence in dict.fromkeys(claims))
     return [Verdict(rule="promise", text="Claim only what was done", problem=problem) for problem in problems]
 
 
@@ -74,7 +76,7 @@ def _has_timer(sentence: str, message: str, deeds: Deeds) -> bool:
     ]
     if on_the_day and not _DOES["reminds"].isdisjoint(deeds.done):
         return True
-    about = set(terms(f"{sentence} {message[:2000]}")) - set(terms(" ".join(WEEKDAYS)))
+    about = set(terms(f"{sentence} {message}")) - set(terms(" ".join(WEEKDAYS)))
     if any((days and not timer.repeats) or about & set(terms(timer.text)) for timer in on_the_day):
         return True
     return any(tool not in _OUR_TOOLS for tool in deeds.done)  # an app's own calendar

@@ -13,6 +13,11 @@ from wakeful.cognition.types.style import CharacterCheck, StyleCheck
 _OPENS_A_BLOCK = re.compile(r"[#>|]|```|(?:[-*+•]|\d+\.) ")
 
 
+def has_grown_enough(read: int, length: int) -> bool:
+    """Whether to read a growing draft again. Each reading takes in all of it, so a long one is read less often."""
+    return length - read > (length - 2000) // 50
+
+
 def needs_whole_draft(rules: Sequence[Rule]) -> bool:
     """Whether a rule could send back a start that is faultless by itself, as a limit on length does."""
     checks = (check for rule in rules for check in rule.checks if rule.checked or not isinstance(check, JudgedCheck))

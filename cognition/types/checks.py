@@ -8,15 +8,14 @@ from collections.abc import Callable, Sequence, Sized
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote
 
-import regex
 from pydantic import Field, field_validator
 
 from wakeful.cognition.language.words import CJK, fold, plural_ending, sentences
 from wakeful.cognition.types.errors import explain
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.patterns import accept_pattern, first_match, too_slow
+from wakeful.cognition.types.schemas import accept_schema, schema_problem
 from wakeful.cognition.types.style import CharacterCheck, StyleCheck
-
-PATTERN_SECONDS = 1
 
 _WORD_OR_MARK = re.compile(rf"[{CJK}]|[^\s{CJK}—]+")
 _BULLET = re.compile(r"^[ \t]*(?:[-*+–][ \t]+|[•◦▪‣][ \t]*)\S", re.MULTILINE)
@@ -55,13 +54,7 @@ class JsonCheck(Frozen):
     @field_validator("json_schema")
     @classmethod
     def _is_a_schema(cls, schema: dict[str, Any] | None) -> dict[str, Any] | None:
-        import jsonschema
-
-        try:
-            jsonschema.Draft202012Validator.check_schema(schema or {})
-        except jsonschema.SchemaError as error:
-            raise ValueError(f"not a JSON schema: {error.message}") from error
-        return schema
+        return schema and accept_schema(schema)
 
     @classmethod
     def with_keys(cls, keys: Sequence[str]) -> Self:
@@ -141,21 +134,17 @@ class PatternCheck(Frozen):
     @field_validator("pattern")
     @classmethod
     def _compiles(cls, pattern: str) -> str:
-        try:
-            regex.compile(pattern)
-        except regex.error as error:
-            raise ValueError(f"not a regular expression: {error}") from error
-        return pattern
+        return accept_pattern(pattern)
 
     def describe(self) -> str:
         return f"{'matches' if self.required else 'never matches'} /{self.pattern}/"
 
     def problem(self, draft: str) -> str | None:
         try:
-            if bool(regex.search(self.pattern, draft, timeout=PATTERN_SECONDS, concurrent=True)) == self.required:
+            if (first_match(self.pattern, draft) is not None) == self.required:
                 return None
         except TimeoutError:
-            return f"it could not be checked in {PATTERN_SECONDS} s against /{self.pattern}/, which backtracks"
+            return too_slow(self.pattern)
         return f"it {'does not match' if self.required else 'matches'} /{self.pattern}/"
 
     def may_begin_in(self, start: str) -> bool:
@@ -223,27 +212,12 @@ def is_same_ban(one: Check, other: Check) -> bool:
     return one == other
 
 
-def schema_problem(value: object, schema: dict[str, Any]) -> str | None:
-    """Why the value does not fit a JSON schema. References to other documents are never fetched."""
-    import jsonschema
-    from referencing import Registry
-    from referencing.exceptions import Unresolvable
-
-    try:
-        error = jsonschema.exceptions.best_match(
-            jsonschema.Draft202012Validator(schema, registry=Registry()).iter_errors(value)
-        )
-    except Unresolvable as missing:
-        return f"the schema refers to {missing.ref}, which is not part of it"
-    return error and f"{error.json_path} does not fit the schema: {error.message[:200]}"
-
-
 def _ends_inside(pattern: str, text: str) -> bool:
     try:
-        found = regex.search(pattern, text, partial=True, timeout=PATTERN_SECONDS, concurrent=True)
+        start = first_match(pattern, text, partial=True)
     except TimeoutError:
         return True
-    return bool(found and found.start() < len(text))
+    return start is not None and start < len(text)
 
 
 def _is_json_document(text: str) -> bool:

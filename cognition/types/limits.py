@@ -2,11 +2,14 @@
 
 import math
 import re
+from itertools import chain
 
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_NAME_CHARACTERS = 256
+MAX_NESTING = 100
+"""Of JSON from outside. Libraries that walk it by recursion fail from about 250 levels."""
 YEARS = range(1000, 9001)
 """The accepted years. The margin leaves room for date arithmetic and time zones."""
 BYTES_PER_TOKEN = 3.5  # a little pessimistic for English prose, about right for JSON and Chinese
@@ -48,6 +51,16 @@ def accept_count(count: object, what: str, most: int = 10**9) -> int:
     if not isinstance(count, int) or not 1 <= count <= most:
         raise InvalidInput(f"The {what} must be a whole number from 1 to {most:,}.")
     return count
+
+
+def is_too_deep(value: object) -> bool:
+    """Whether lists and dicts are nested more than `MAX_NESTING` deep."""
+    level = [value]
+    for _ in range(MAX_NESTING):
+        inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [*chain.from_iterable(inside)]):
+            return False
+    return any(isinstance(each, dict | list) for each in level)
 
 
 def count_tokens(text: str) -> int:

@@ -1,5 +1,6 @@
 """The gateway is the one place where a model is called. It handles fallbacks, retries and timeouts."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -167,13 +168,16 @@ def _stream(
 ) -> AIMessage:
     def listen() -> None:
         for chunk in model.stream(messages, UNSTREAMED):
-            if not listener.on_text:
+            if not listener.on_text or listener.length > MAX_TEXT_BYTES:
                 return
             listener.hear(chunk)
 
     async def alisten() -> None:
         async for chunk in model.astream(messages, UNSTREAMED):
+            if listener.length > MAX_TEXT_BYTES:
+                return
             listener.hear(chunk)
+            await asyncio.sleep(0)  # a cancel can land only where the task waits
 
     try:
         wait(listen, alisten, timeout, stop)

@@ -9,8 +9,9 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, Tool
 from langchain_core.messages import ToolCall as LangChainCall
 
 from wakeful.cognition.rules.fences import unfenced
+from wakeful.cognition.rules.release import has_grown_enough
 from wakeful.cognition.types.calls import ToolCall, ToolResult
-from wakeful.cognition.types.limits import storable
+from wakeful.cognition.types.limits import MAX_NESTING, MAX_TEXT_BYTES, is_too_deep, storable
 from wakeful.cognition.types.trace import Message
 from wakeful.graphs.llm.endings import was_cut_off
 from wakeful.graphs.llm.pictures import IN_A_TRACE, noted
@@ -18,8 +19,8 @@ from wakeful.graphs.llm.thinking import after_marked_thinking, after_thinking, t
 from wakeful.memory.db.scope import new_id
 
 CUT_OFF = "The model was cut off at its output limit. Raise output_tokens under [gateway]."
-_BRIEFING = re.compile(r"(?<!`)<mind>.*?</mind>", re.DOTALL)
-_OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z|(?<!`)<mind>(?:(?!</mind>).)*\Z", re.DOTALL)
+_BRIEFING = re.compile(r"(?<!`)<mind>(?:(?!<mind>).)*?</mind>", re.DOTALL)
+_OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z|(?<!`)<mind>.*", re.DOTALL)
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 
@@ -41,7 +42,10 @@ def _answer(text: str, *, thinks_apart: bool) -> str:
 
 def json_in(text: str) -> Any:
     """The JSON object in an answer, whatever stands around it. Unlike LangChain's parser, it mends no cut-off one."""
-    return json.loads(text[max(text.find("{"), 0) : text.rfind("}") + 1])
+    try:
+        return json.loads(text[max(text.find("{"), 0) : text.rfind("}") + 1])
+    except RecursionError as error:
+        raise ValueError("its JSON is nested too deep") from error
 
 
 def read_calls(message: AIMessage) -> list[ToolCall]:
@@ -50,12 +54,7 @@ def read_calls(message: AIMessage) -> list[ToolCall]:
     broken = {chunk["id"] for chunk in chunks if not is_json(chunk["args"] or "{}")}
     cut_off = "they were cut off before their end"
     calls = [
-        ToolCall(
-            id=call["id"] or f"call_{new_id()}",
-            name=call["name"],
-            arguments=_as_stored(call["args"]),
-            defect=cut_off if was_cut_off(message) or call["id"] in broken else None,
-        )
+        _as_stored(call, cut_off if was_cut_off(message) or call["id"] in broken else None)
         for call in message.tool_calls
     ]
     not_json = "they were cut off, or are not a JSON object"
@@ -65,9 +64,15 @@ def read_calls(message: AIMessage) -> list[ToolCall]:
     ]
 
 
-def _as_stored(arguments: dict[str, Any]) -> Any:
+def _as_stored(call: LangChainCall, defect: str | None) -> ToolCall:
     """A model can write NaN. JSON has no such number, so it is kept as text."""
-    return json.loads(storable(json.dumps(arguments, ensure_ascii=False, default=str)), parse_constant=str)
+    if is_too_deep(given := call["args"]):
+        given, defect = {}, f"they are nested over {MAX_NESTING} deep"
+    written = storable(json.dumps(given, ensure_ascii=False, default=str))
+    if len(written.encode()) > MAX_TEXT_BYTES:
+        written, defect = "{}", "they are over the limit of 1 MB"
+    arguments = json.loads(written, parse_constant=str)
+    return ToolCall(id=call["id"] or f"call_{new_id()}", name=call["name"], arguments=arguments, defect=defect)
 
 
 def for_sending_back(message: AIMessage, calls: list[ToolCall]) -> AIMessage:
@@ -103,15 +108,23 @@ class Listener:
         self._may_think_unmarked = may_think_unmarked
         self._thinks_apart = False
         self._chunks: list[AIMessage] = []
-        self._text = self._shown = ""
+        self._shown = ""
+        self._pieces: list[str] = []
+        self.length = self._read = 0
 
     def hear(self, chunk: AIMessage) -> None:
         self._chunks.append(chunk)
-        self._text += chunk.text
+        self._pieces.append(chunk.text)
+        self.length += len(self._pieces[-1])
         self._thinks_apart = self._thinks_apart or thinks_apart(chunk)
-        if self._may_think_unmarked and not self._thinks_apart and after_thinking(self._text) == self._text:
+        if has_grown_enough(self._read, self.length) or getattr(chunk, "chunk_position", "last") == "last":
+            self._read = self.length
+            self._pass_on("".join(self._pieces))
+
+    def _pass_on(self, written: str) -> None:
+        if self._may_think_unmarked and not self._thinks_apart and after_thinking(written) == written:
             return
-        text = _answer(_OPEN_TAG.sub("", self._text), thinks_apart=self._thinks_apart)
+        text = _answer(_without_an_open_tag(written), thinks_apart=self._thinks_apart)
         if self.on_text and text != self._shown and text.startswith(self._shown):
             self.on_text(text[len(self._shown) :])
             self._shown = text
@@ -121,9 +134,15 @@ class Listener:
         return first + rest if rest and isinstance(first, AIMessageChunk) else first  # type: ignore[return-value]
 
 
+def _without_an_open_tag(text: str) -> str:
+    """What may yet become a tag, or lies in a `<mind>` block that has not ended, is held back."""
+    closed, tag, rest = text.rpartition("</mind>")
+    return closed + tag + _OPEN_TAG.sub("", rest)
+
+
 def is_json(text: str) -> bool:
     try:
         json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return False
     return True

@@ -24,6 +24,14 @@ class Fail:
     message: str = "It went wrong."
 
 
+@dataclass
+class Endless:
+    """A stream that repeats a piece of text, and never ends."""
+
+    text: str
+    pause: float = 0
+
+
 HANG = object()
 
 
@@ -60,6 +68,8 @@ class Handler(BaseHTTPRequestHandler):
                 server.stopping.wait()
             elif isinstance(step, Fail):
                 self.send(step.status, json.dumps({"error": {"message": step.message}}))
+            elif isinstance(step, Endless):
+                self.stream_without_end(step)
             elif isinstance(step, dict):
                 self.send(200, json.dumps(step))
             else:
@@ -89,6 +99,12 @@ class Handler(BaseHTTPRequestHandler):
             ]
         body = "".join(f"data: {json.dumps({**head, **event})}\n\n" for event in events)
         return self.send(200, body + ("" if say.dropped else "data: [DONE]\n\n"), "text/event-stream")
+
+    def stream_without_end(self, step):
+        event = {"id": "1", "choices": [{"index": 0, "delta": {"role": "assistant", "content": step.text}}]}
+        self.send(200, "", "text/event-stream")
+        while not self.server.stopping.wait(step.pause):
+            self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
 
     def send(self, status, body, kind="application/json"):
         self.send_response(status)

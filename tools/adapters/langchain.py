@@ -15,8 +15,8 @@ from pydantic import BaseModel
 from wakeful.cognition.rules.policy import Traits
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, Picture
 from wakeful.cognition.types.calls import ToolCall, ToolResult
-from wakeful.cognition.types.checks import schema_problem
 from wakeful.cognition.types.errors import InvalidInput, explain
+from wakeful.cognition.types.schemas import schema_problem
 from wakeful.memory.importers.attachments import read_base64
 from wakeful.tools.base import Situation, Tool, closed, objection_of
 from wakeful.tools.threads import wait

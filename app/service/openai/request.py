@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any, Literal
 
 from langchain_core.messages import HumanMessage
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from wakeful.cognition.language.chat_uis import Parted, parted
 from wakeful.cognition.types.attachments import Attachment
 from wakeful.cognition.types.checks import JsonCheck
 from wakeful.cognition.types.errors import InvalidInput, explain
-from wakeful.cognition.types.limits import storable
+from wakeful.cognition.types.limits import MAX_NESTING, is_too_deep, storable
 from wakeful.graphs.cycle.arrival import attachments_in
 
 NAME = r"^[A-Za-z0-9_-]{1,64}$"
@@ -64,6 +64,13 @@ class Function(BaseModel):
     name: str = Field(pattern=NAME)
     description: str | None = None
     parameters: dict[str, Any] | None = None
+
+    @field_validator("parameters")
+    @classmethod
+    def _is_shallow(cls, parameters: dict[str, Any] | None) -> dict[str, Any] | None:
+        if is_too_deep(parameters):
+            raise ValueError(f"it is nested over {MAX_NESTING} deep")
+        return parameters
 
 
 class OfferedTool(BaseModel):
@@ -137,6 +144,9 @@ class Chat(BaseModel):
 
 def arguments_of(call: Call) -> dict[str, Any]:
     try:
-        return dict(json.loads(call.function.arguments or "{}"))
+        arguments = dict(json.loads(call.function.arguments or "{}"))
     except (ValueError, TypeError, RecursionError) as error:
         raise InvalidInput("The arguments of a tool call must be a JSON object.") from error
+    if is_too_deep(arguments):
+        raise InvalidInput(f"The arguments of a tool call are nested over {MAX_NESTING} deep.")
+    return arguments

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from wakeful.cognition.types.limits import MAX_NESTING
 from wakeful.memory.importers.advice import Advice
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.columns import Columns
@@ -35,7 +36,9 @@ def read_lines(file: File, options: Options) -> Found:
                 try:
                     if line.strip():
                         yield _row(f"line {number}", json.loads(line.lstrip("\ufeff"), strict=False))
-                except (ValueError, RecursionError):
+                except RecursionError:
+                    yield fault(f"line {number}", Unreadable(f"its JSON is nested over {MAX_NESTING} deep"))
+                except ValueError:
                     yield fault(f"line {number}", Unreadable("it is not JSON"))
 
     yield from RowReader(options).read(rows, file.path.name)

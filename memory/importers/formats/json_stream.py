@@ -8,12 +8,12 @@ from typing import IO, Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
+from wakeful.cognition.types.limits import MAX_NESTING
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Unreadable
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.times import time_or_none
 
-MAX_NESTING = 100
 Path = tuple[str, ...]
 """The keys that lead to a value. "*" stands for each element of a list."""
 _LONG_NUMBER = re.compile(r"(?<!\d)\d{2000}")

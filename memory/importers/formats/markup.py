@@ -3,6 +3,21 @@
 import re
 from typing import Any
 
+MAX_DEPTH = 255
+"""The parser stops at the first element that lies deeper. Tags that are never closed can go that deep."""
+_NESTING_TAG = re.compile(
+    r"</?(?!blockquote|script|style|head)(?:(?P<line>br|div|p|t[dr]|li)\b|[a-z])[^<>]*>", re.IGNORECASE
+)
+
+
+def is_cut_short(tree: Any) -> bool:
+    return bool(tree.xpath("/*" * (MAX_DEPTH + 1)))
+
+
+def flattened(html: str) -> str:
+    """The markup with only its lines, its quotes and what hides text."""
+    return _NESTING_TAG.sub(lambda tag: "<br>" if tag["line"] else "", html)
+
 
 def superscript(text: str) -> str:
     """10³ is not 103. But the ending of "1st" is part of its word."""

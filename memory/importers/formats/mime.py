@@ -14,7 +14,7 @@ from typing import Any
 
 import webencodings
 
-from wakeful.memory.importers.formats.markup import shown_text
+from wakeful.memory.importers.formats.markup import flattened, is_cut_short, shown_text
 from wakeful.memory.importers.items import Unreadable
 
 MAX_HEADER_CHARACTERS = 5000
@@ -131,7 +131,8 @@ def _html_as_text(html: str) -> str:
     """The text of an HTML mail, with its quotes marked as they are in a plain one."""
     import html_text
 
-    tree = html_text.parse_html(html)
+    if is_cut_short(tree := html_text.parse_html(html)):
+        tree = html_text.parse_html(flattened(html))
     for quote in tree.xpath("//blockquote[not(ancestor::blockquote)]"):
         lines = html_text.extract_text(quote).splitlines()
         quote.clear(keep_tail=True)

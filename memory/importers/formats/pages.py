@@ -5,8 +5,8 @@ from datetime import datetime
 
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.formats.documents import PICTURES, document, document_id
-from wakeful.memory.importers.formats.markup import shown_text
-from wakeful.memory.importers.items import Found, Unreadable, excerpt, left_out
+from wakeful.memory.importers.formats.markup import MAX_DEPTH, is_cut_short, shown_text
+from wakeful.memory.importers.items import Found, Unreadable, excerpt, fault, left_out
 from wakeful.memory.importers.options import Options
 
 _MARGINS = "//nav | //aside | //footer | //*[@role='navigation' or @role='banner' or @role='contentinfo']"
@@ -31,6 +31,9 @@ def read(file: File, options: Options) -> Found:
     tree = trafilatura.load_html(page)
     if tree is None:  # a fragment, such as one paragraph
         tree = html_text.parse_html(file.read_text(options.encoding))
+    if is_cut_short(tree):
+        reason = f"its HTML is nested over {MAX_DEPTH} deep, and cannot be read from there: print it to a PDF"
+        yield fault("", Unreadable(reason))
     has_pictures, margins, kept = bool(tree.xpath("//img")), [], set(article.split())
     for margin in tree.xpath(_MARGINS):
         margins.append(html_text.extract_text(margin))

@@ -1,3 +1,5 @@
+import json
+
 import openai
 import pytest
 
@@ -115,3 +117,9 @@ def test_a_client_answers_a_request_for_approval_with_its_next_message(client, m
     assert ask(client, "Note the figs", request, answer).choices[0].message.content == "Fine."
     assert (config.parent / "notes/default/a.md").exists() == runs
     assert len(stored(mind)) == 1
+
+
+def test_a_tool_whose_schema_is_too_deep_is_refused(client):
+    function = {"name": "f", "parameters": json.loads('{"not":' * 101 + "{}" + "}" * 101)}
+    with pytest.raises(openai.UnprocessableEntityError, match="nested over 100 deep"):
+        ask(client, "Hello", tools=[{"type": "function", "function": function}])

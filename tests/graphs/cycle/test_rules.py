@@ -179,7 +179,7 @@ def test_sources_hold_no_forbidden_content(mind):
 
 
 def test_a_pattern_that_backtracks_gets_a_verdict(monkeypatch):
-    monkeypatch.setattr("wakeful.cognition.types.checks.PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("wakeful.cognition.types.patterns.PATTERN_SECONDS", 0.05)
     check, text = PatternCheck(pattern=r"(a|aa)+\1*b$", required=False), "a" * 200 + "bc"
     assert "could not be checked" in check.problem(text)
     assert check.may_begin_in(text)
