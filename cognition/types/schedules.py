@@ -9,7 +9,7 @@ from cronsim import CronSim, CronSimError
 
 from wakeful.cognition.language.schedule_words import cron_in_words, in_words, rule_in_words
 from wakeful.cognition.types.errors import InvalidInput
-from wakeful.cognition.types.limits import YEARS
+from wakeful.cognition.types.limits import YEARS, accept_text
 from wakeful.cognition.types.recurrence import Recurrence, read_rule
 
 SHORTEST_INTERVAL = timedelta(minutes=1)
@@ -39,6 +39,8 @@ class Schedule:
 
     def first(self, now: datetime) -> datetime:
         """When it is first due. Raises `InvalidInput` if that is never."""
+        if self.cron:
+            accept_text(self.cron, "cron expression", 2000)
         if self.cron and (self.at or self.every):
             raise InvalidInput("Give a cron expression or a time, not both.")
         if self.rrule is not None and (self.cron or self.every):
@@ -46,7 +48,8 @@ class Schedule:
         if self.every is not None and self.every < SHORTEST_INTERVAL:
             raise InvalidInput("A timer may repeat once a minute at most.")
         if (self.every and self.every > LONGEST_INTERVAL) or (self.at and self.at.year not in YEARS):
-            raise InvalidInput("That time is too far off.")
+            limits = f"the year {YEARS[-1]}, and a repeat every {LONGEST_INTERVAL.days:,} days"
+            raise InvalidInput(f"That time is too far off. The limits are {limits}.")
         if self.rrule is not None:
             return self._first_by(read_rule(self.rrule, now.tzinfo), now)
         if self.at:

@@ -125,3 +125,8 @@ def test_a_rule_that_cannot_be_kept_is_refused_with_the_reason(rrule, reason):
 def test_a_schedule_is_said_in_words(repeat, words):
     kind = "every" if isinstance(repeat, timedelta) else "rrule" if "FREQ" in repeat else "cron"
     assert Schedule(at=local("2027-03-31 09:00"), **{kind: repeat}).describe() == words
+
+
+def test_a_cron_expression_that_is_too_long_is_refused():
+    with pytest.raises(InvalidInput, match="2,000 characters"):
+        Schedule(cron="1," * 1000 + "1 * * * *").first(datetime(2027, 3, 10, tzinfo=UTC))
