@@ -5,6 +5,7 @@ pytest tests/app/test_any_order.py --hypothesis-profile long
 """
 
 import json
+import random
 import re
 import tempfile
 from collections import Counter
@@ -12,9 +13,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, note, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from support.saying import fact, values
@@ -22,7 +23,6 @@ from wakeful import Mind
 from wakeful.testing import FakeClock, ScriptedModel, call
 
 USERS, THREADS = ("ana", "bo"), ("main", "side")
-users, threads = st.sampled_from(USERS), st.sampled_from(THREADS)
 WORD = re.compile(r"(?:ana|bo)zq\d{4}")
 
 
@@ -32,7 +32,7 @@ class Turn:
     thread: str
     word: str
     message: str
-    calls: list
+    calls: list = field(repr=False)
     """What the model does before it replies."""
     episode: str = ""
     reply: str | None = None
@@ -129,38 +129,50 @@ class TwoUsers(RuleBasedStateMachine):
         assert set(map(owner, words_in(text))) <= {user}
         assert words_in(text) & self.expected.erased == set()
 
-    @initialize()
-    def begin(self):
-        """So that every rule has something to work on from the first step."""
-        self.correct("ana", "main")
-        self.ask_to_send("bo", "main")
+    @initialize(seed=st.integers(min_value=0))
+    def begin(self, seed):
+        self.chance = random.Random(seed)
 
-    @rule(user=users, thread=threads)
+    @rule()
+    def step(self):
+        """One rule chooses among all. Given several, Hypothesis leaves many out of each run, and CI has few runs."""
+        expected, choose = self.expected, self.chance.choice
+        user, thread = choose(USERS), choose(THREADS)
+        steps = [
+            (self.ask, user, thread),
+            (self.ask_to_send, user, thread),
+            (self.correct, user, thread),
+            (self.correct, user, None),
+            (self.restart,),
+            (self.jump, user, choose([1, 30, 24 * 365]) * choose([1, -1]), choose([True, False])),
+        ]
+        if waiting := expected.waiting():
+            steps += [(self.decide_twice, choose(waiting), is_approved) for is_approved in (True, True, False)]
+        if answered := expected.answered():
+            steps += [(self.regenerate, choose(answered)), (self.regenerate, answered[-1])]
+        if words := expected.words():
+            steps += [(self.erase, choose(words))]
+        action, *arguments = choose(steps)
+        note(f"{action.__name__}{tuple(arguments)}")
+        action(*arguments)
+
     def ask(self, user, thread):
         word = self.new_word(user)
         self.take_turn(user, thread, word, f"My parcel is {word}")
 
-    @rule(user=users, thread=threads)
     def ask_to_send(self, user, thread):
         word = self.new_word(user)
         self.take_turn(user, thread, word, f"Please post my parcel {word}", call("send", word=word))
 
-    @precondition(lambda self: self.expected.waiting())
-    @rule(data=st.data(), is_approved=st.sampled_from([True, True, False]))
-    def decide_twice(self, data, is_approved):
-        turn = data.draw(st.sampled_from(self.expected.waiting()))
+    def decide_twice(self, turn, is_approved):
         approval, decide = turn.approval, Mind.approve if is_approved else Mind.reject
         self.answer(turn, [], lambda mind: decide(mind, approval))
         assert decide(self.mind.for_user(turn.user), approval).text == turn.reply
         self.expected.effects[turn.word] += is_approved
 
-    @precondition(lambda self: self.expected.answered())
-    @rule(data=st.data())
-    def regenerate(self, data):
-        turn = data.draw(st.sampled_from(self.expected.answered()))
+    def regenerate(self, turn):
         self.answer(turn, turn.calls, lambda mind: mind.regenerate(turn.episode))
 
-    @rule(user=users, thread=st.none() | threads)
     def correct(self, user, thread):
         """In a thread, or else from code."""
         town = self.new_word(user)
@@ -171,11 +183,8 @@ class TwoUsers(RuleBasedStateMachine):
             self.mind.for_user(user).facts.set("user", "town", town)
         self.expected.towns[user].append(town)
 
-    @precondition(lambda self: self.expected.words())
-    @rule(data=st.data())
-    def erase(self, data):
-        expected, word = self.expected, data.draw(st.sampled_from(self.expected.words()))
-        user = owner(word)
+    def erase(self, word):
+        expected, user = self.expected, owner(word)
         self.mind.for_user(user).memory.erase(text=word)
         expected.erased.add(word)
         expected.turns = [turn for turn in expected.turns if turn.word != word]
@@ -185,19 +194,18 @@ class TwoUsers(RuleBasedStateMachine):
             if turn.user == user and turn.approval not in left:
                 turn.approval = None
 
-    @rule()
     def restart(self):
         self.mind.close()
         self.open()
 
-    @rule(hours=st.sampled_from([1, -1, 30, -30, 24 * 365, -24 * 365]), is_put_right=st.booleans())
-    def jump(self, hours, is_put_right):
-        """The clock jumps, and each user has a heartbeat."""
+    def jump(self, user, hours, is_put_right):
+        """The clock jumps, each user has a heartbeat, and one makes a correction."""
         self.clock.advance(hours=hours)
         self.model.script("SILENT")
-        for user in USERS:
-            self.mind.for_user(user).tick()
-            self.check_prompts(user)
+        for each in USERS:
+            self.mind.for_user(each).tick()
+            self.check_prompts(each)
+        self.correct(user, None)
         self.clock.advance(hours=-hours * is_put_right)
 
     @invariant()
@@ -207,7 +215,7 @@ class TwoUsers(RuleBasedStateMachine):
                 turns = [turn for turn in self.expected.turns if (turn.user, turn.thread) == (user, thread)]
                 said = [text for turn in turns for text in (turn.message, turn.reply) if text]
                 history = self.mind.for_user(user).memory.history(thread, 1000)
-                assert [record.text for record in history if record.text in said] == said
+                assert [record.text for record in history if words_in(record.text)] == said
 
     @invariant()
     def the_last_correction_wins(self):
@@ -237,8 +245,8 @@ class TwoUsers(RuleBasedStateMachine):
 
 TestTwoUsers = TwoUsers.TestCase
 TestTwoUsers.settings = settings(
-    max_examples=settings().max_examples // 20,
-    stateful_step_count=25,
+    max_examples=settings().max_examples // 33,
+    stateful_step_count=30,
     phases=[Phase.generate],  # shrinking would take many minutes
     suppress_health_check=[HealthCheck.too_slow],
 )
