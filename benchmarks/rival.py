@@ -10,11 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from langchain_core.embeddings import Embeddings
-from langchain_core.language_models import BaseChatModel
 
 from baselines import Search
 from datasets import Conversation
-from stacks import Turn
 from wakeful.cognition.language.words import STOP_WORDS
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
 from wakeful.memory.recall.local_embedder import LocalEmbedder
@@ -65,17 +63,3 @@ def opened(folder: Path, records: Sequence[dict]):
 def searching(conversation: Conversation) -> Iterator[Search]:
     with tempfile.TemporaryDirectory() as folder, opened(Path(folder), conversation.records) as memory:
         yield lambda text: [hit["metadata"]["record"] for hit in memory.search(text, top_k=10, filters=USER)["results"]]
-
-
-@contextmanager
-def turns(folder: Path, memories: Sequence[dict], model: BaseChatModel) -> Iterator[Turn]:
-    """A search, the model and an add, with no agent or checkpoint around them."""
-    with opened(folder, memories) as memory:
-
-        def turn(message: str, thread: str) -> None:
-            found = [hit["memory"] for hit in memory.search(message, top_k=10, filters=USER)["results"]]
-            reply = model.invoke([("system", "\n".join(["You remember:", *found])), ("user", message)]).text
-            said = [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
-            memory.add(said, infer=False, **USER)
-
-        yield turn

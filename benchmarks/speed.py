@@ -24,7 +24,6 @@ from pathlib import Path
 from statistics import median
 
 import bulk
-import rival
 import stacks
 from costs import Cost, summary
 from scale import records
@@ -53,7 +52,7 @@ def with_documents(folder: Path, memories: list[dict], model: ScriptedModel) -> 
         yield turn
 
 
-STACKS = {"hand-built": stacks.hand_built, "Wakeful": wakeful, "mem0": rival.turns, "documents": with_documents}
+STACKS = {"hand-built": stacks.hand_built, "Wakeful": wakeful, "documents": with_documents}
 
 
 def fill(stack: str, folder: Path, count: int) -> None:
@@ -134,7 +133,7 @@ def idle_heartbeat(folder: Path, count: int, turn: float) -> None:
 
 def main(folder: Path, races: list[str]) -> None:
     if "stacks" in races:
-        theirs, ours, _ = race(folder, ("hand-built", 3000), ("Wakeful", 3000), ("mem0", 3000))
+        theirs, ours = race(folder, ("hand-built", 3000), ("Wakeful", 3000))
         print(f"  a turn takes {ours / theirs:.2f} times the hand-built one")
         idle_heartbeat(folder, 3000, ours)
     if "documents" in races:
