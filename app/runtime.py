@@ -67,6 +67,10 @@ class Runtime:
         self.watchers: list[Watcher] = []
         self.running = RunningTurns()
         self._in_use: WeakValueDictionary[str, Stores] = WeakValueDictionary()
+        self.finish_erasures()
+
+    def finish_erasures(self) -> None:
+        """Those of any user that were cut short."""
         for user in self.home.scrubber.users_owed():
             self.stores(user).erasure.finish_owed()
 

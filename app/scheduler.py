@@ -43,9 +43,10 @@ def run_heartbeats(mind: Mind, stop: threading.Event, on_error: OnError) -> None
 
 
 def run_backups(mind: Mind, stop: threading.Event, on_error: OnError) -> None:
-    """Make the backups that are due and tidy the index, until `stop` is set. It is slow, so give it its own thread."""
+    """Finish erasures, tidy the index and make backups, until `stop` is set. It is slow, so give it its own thread."""
 
     def maintain() -> None:
+        mind.runtime.finish_erasures()
         mind.runtime.home.index.tidy()
         mind.db.backup_if_due()
 

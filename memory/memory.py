@@ -85,6 +85,7 @@ class Memory:
         now = self._scope.now()
         arrivals = [self._accept(number, given, now) for number, given in enumerate(records, 1)]
         in_order = sorted(arrivals, key=lambda record: record.time)
+        self._erasure.remove_owed()
         added = sum(
             len(self._records.add(self._records.unerased(some)))
             for some in pieces(in_order, lambda record: record.text)

@@ -32,7 +32,7 @@ class Dialect(Protocol):
         """Begin a transaction that sees one instant."""
 
     def begin_writing(self, connection: Connection, user: str | None, *, durable: bool) -> None:
-        """Begin a transaction, and wait for the user's write lock, or with None, for that of the whole store."""
+        """Begin a transaction that writes for the user, or with None, for anyone."""
 
     def impatient(self, connection: Connection, seconds: float) -> AbstractContextManager[None]:
         """Inside, the connection waits only so long for a lock."""

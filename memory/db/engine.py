@@ -17,7 +17,6 @@ from wakeful.memory.db import sqlite
 from wakeful.memory.db.addresses import PostgresAddress
 from wakeful.memory.db.dialect import Dialect
 from wakeful.memory.db.schema import REVISION
-from wakeful.memory.db.sqlite_wipe import Wiper, wiper_of
 from wakeful.memory.db.user_locks import UserLocks
 from wakeful.memory.db.wake_ups import may_make_work, wake_up
 
@@ -56,12 +55,10 @@ class Database:
         self._locks = UserLocks(self.path.with_name("locks")) if self.path else None
         self._closed = threading.Event()
         self._sleepers: list[threading.Event] = []
-        self._wipers: list[Wiper] = []
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
             with FileLock(self.path.with_suffix(".lock")) if self.path else nullcontext():
                 self._migrate(before_migrating)
-            self._wipers += [wiper_of(self.path)] if self.path else []  # kept for as long as connections are
         except BaseException:
             self.close()
             raise
@@ -75,7 +72,6 @@ class Database:
     def close(self) -> None:
         self._closed.set()
         self._engine.dispose()
-        self._wipers.clear()
 
     def require_open(self) -> None:
         if self._closed.is_set():
@@ -125,10 +121,18 @@ class Database:
         """
         return self._locks.holding(self.user) if self._locks else self.transaction()
 
+    def is_in_a_long_change(self) -> bool:
+        """Whether another thread or process is. On Postgres it does not matter, since nothing of that shows yet."""
+        return bool(self._locks and not self._locks.is_free(self.user))
+
     def give_way(self) -> None:
         """Let other users write, between two transactions of long work."""
         if self.path and not self.is_in_transaction():
             sqlite.give_way()
+
+    def holds_up_others(self) -> bool:
+        """Whether other users must wait for the transaction that this thread has open, once it writes."""
+        return bool(self.path) and self.is_in_transaction()
 
     def wake(self) -> None:
         """Make the user due for a heartbeat, when the open transaction is committed."""

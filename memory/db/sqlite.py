@@ -35,11 +35,10 @@ from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.memory.db.dialect import Conditions, Terms
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.schema import records
-from wakeful.memory.db.sqlite_wipe import wiper_of
+from wakeful.memory.db.sqlite_file import FileConnection
+from wakeful.memory.db.sqlite_wipe import wipe
 
 BUSY_SECONDS = 60
-MERGE_PAGES = 100
-"""How much of the keyword index one transaction rewrites."""
 PAUSE = 0.02
 UNSCRUBBED: Sequence[str] = ()
 OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
@@ -62,7 +61,7 @@ def connect(path: Path) -> sqlite3.Connection:
 def open_engine(path: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE"},
+        connect_args={"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE", "factory": FileConnection},
         max_overflow=-1,
         pool_use_lifo=True,  # the last one used has the pages in its cache
         hide_parameters=True,
@@ -158,21 +157,9 @@ def integrity(connection: Connection) -> str:
 
 def scrub(connection: Connection) -> None:
     with scrubbing():
-        _merge_keywords(cast(sqlite3.Connection, connection.connection.driver_connection))
-        wiper_of(Path(str(connection.engine.url.database))).wipe(BUSY_SECONDS)
-
-
-def _merge_keywords(connection: sqlite3.Connection) -> None:
-    """The keyword index keeps deleted terms until all its segments have been merged, which a negative count begins."""
-    pages = -MERGE_PAGES
-    while True:
-        before = connection.total_changes
-        with connection:
-            connection.execute("INSERT INTO keywords(keywords, rank) VALUES ('merge', ?)", (pages,))
-        if connection.total_changes - before < 2:  # how FTS5 says that nothing was left to do
-            return
-        pages = MERGE_PAGES
-        give_way()
+        with cast(sqlite3.Connection, connection.connection.driver_connection) as driver:
+            driver.execute("INSERT INTO keywords(keywords) VALUES ('optimize')")  # or deleted terms stay
+        wipe(Path(str(connection.engine.url.database)), BUSY_SECONDS)
 
 
 @contextmanager

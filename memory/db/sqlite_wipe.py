@@ -8,70 +8,50 @@ that of https://www.sqlite.org/fileformat.html#b_tree_pages.
 import os
 import sqlite3
 import struct
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from weakref import WeakValueDictionary, finalize
+
+from wakeful.memory.db.sqlite_file import FileConnection
 
 PAGE_HEADERS = {2: 12, 5: 12, 10: 8, 13: 8}
 """The size of a b-tree page's header, by its first byte."""
-MAX_PAGES = 2**25
-"""Other pages begin with a page number, which below this cannot look like one of those bytes."""
+MAX_PAGES = 2**24
+"""Other pages begin with a page number, which until well past this cannot look like one of those bytes."""
 BLOCK_PAGES = 1024
 
 
-class Wiper:
-    """Closing a file drops every POSIX lock that the process has on it, SQLite's among them.
-
-    So all who have the database open share one `Wiper`, from `wiper_of`, which closes the file when the last lets go.
-    """
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._file = path.open("r+b", buffering=0)
-        finalize(self, self._file.close)
-
-    def wipe(self, patience: float) -> None:
-        with (
-            closing(sqlite3.connect(self._path, timeout=patience, isolation_level=None)) as writer,
-            closing(sqlite3.connect(self._path, timeout=0.02, isolation_level=None)) as checkpointer,
-        ):
-            _insist(partial(self._zero_gaps, writer, checkpointer), patience)
-            os.fsync(self._file.fileno())
-            _insist(partial(_checkpoint, checkpointer, "TRUNCATE"), patience)
-
-    def _zero_gaps(self, writer: sqlite3.Connection, checkpointer: sqlite3.Connection) -> bool:
-        """With the write lock held and the whole log copied to the file, nobody else can change the file."""
-        _checkpoint(checkpointer, "PASSIVE")  # most of it, before anyone has to wait
-        writer.execute("BEGIN IMMEDIATE")
-        if not _checkpoint(checkpointer, "PASSIVE"):
-            writer.execute("ROLLBACK")
-            return False
-        size, count, version = (_pragma(writer, name) for name in ("page_size", "page_count", "user_version"))
-        if count >= MAX_PAGES:
-            raise sqlite3.DataError("the file is too large to wipe")
-        for block in range(size, size * count, size * BLOCK_PAGES):  # the first page holds only the schema
-            self._file.seek(block)
-            for start, end in _dirty_gaps(self._file.read(size * BLOCK_PAGES), size):
-                self._file.seek(block + start)
-                self._file.write(bytes(end - start))
-        writer.execute(f"PRAGMA user_version = {version}")  # any commit makes other connections drop their cached pages
-        writer.execute("COMMIT")
-        return True
+def wipe(path: Path, patience: float) -> None:
+    with (
+        closing(FileConnection(path, timeout=patience, isolation_level=None)) as writer,
+        closing(FileConnection(path, timeout=0.02, isolation_level=None)) as checkpointer,
+    ):
+        if _pragma(writer, "auto_vacuum") or _pragma(writer, "page_count") >= MAX_PAGES:
+            writer.execute("VACUUM")  # some other page could be taken for a b-tree's
+        else:
+            _insist(partial(_zero_gaps, writer, checkpointer), patience)
+            os.fsync(writer.file.fileno())
+        _insist(partial(_checkpoint, checkpointer, "TRUNCATE"), patience)
 
 
-_wipers: WeakValueDictionary[tuple[int, int], Wiper] = WeakValueDictionary()
-_lock = threading.Lock()
-
-
-def wiper_of(path: Path) -> Wiper:
-    found = path.stat()
-    with _lock:
-        file = found.st_dev, found.st_ino
-        return _wipers.get(file) or _wipers.setdefault(file, Wiper(path))
+def _zero_gaps(writer: FileConnection, checkpointer: FileConnection) -> bool:
+    """With the write lock held and the whole log copied to the file, nobody else can change the file."""
+    _checkpoint(checkpointer, "PASSIVE")  # most of it, before anyone has to wait
+    writer.execute("BEGIN IMMEDIATE")
+    if not _checkpoint(checkpointer, "PASSIVE"):
+        writer.execute("ROLLBACK")
+        return False
+    size, count, version = (_pragma(writer, name) for name in ("page_size", "page_count", "user_version"))
+    for block in range(size, size * count, size * BLOCK_PAGES):  # the first page holds only the schema
+        writer.file.seek(block)
+        for start, end in _dirty_gaps(writer.file.read(size * BLOCK_PAGES), size):
+            writer.file.seek(block + start)
+            writer.file.write(bytes(end - start))
+    writer.execute(f"PRAGMA user_version = {version}")  # any commit makes other connections drop their cached pages
+    writer.execute("COMMIT")
+    return True
 
 
 def _dirty_gaps(pages: bytes, size: int) -> Iterator[tuple[int, int]]:

@@ -28,6 +28,14 @@ class UserLocks(threading.local):
                 taken.callback(self._held.remove, user)
             yield
 
+    def is_free(self, user: str) -> bool:
+        """It waits for as long as an ordinary transaction may take."""
+        try:
+            with self.holding(user, 0.2):
+                return True
+        except StoreError:
+            return False
+
     def _acquire(self, user: str, seconds: float) -> FileLock:
         lock = FileLock(self._folder / digest(user, 8))
         try:

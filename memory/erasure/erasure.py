@@ -66,11 +66,16 @@ class Erasure:
 
     def finish_owed(self) -> None:
         """Finish the erasures that a kill or an error cut short. One that fails again stays owed."""
-        try:
-            self._remove_owed()
-            self.scrubber.scrub(self.scope.user)
-        except StoreError as error:
-            log.warning("An earlier erasure could not be finished. %s", error)
+        if not self.scope.db.is_in_a_long_change():  # then it may be one that is still running
+            try:
+                self._finish()
+            except StoreError as error:
+                log.warning("An earlier erasure could not be finished. %s", error)
+
+    def remove_owed(self) -> None:
+        """Call this before storing records by their ids, which an unfinished erasure would take again."""
+        if self.remover.owed() and not self.scope.db.is_in_transaction():
+            self._finish()
 
     def _run(
         self, choose: Callable[[Sweep], None], phrase: Phrase = NO_PHRASE, *, dry_run: bool, tombstones: bool = True
@@ -79,11 +84,11 @@ class Erasure:
         if dry_run:
             with db.snapshot():
                 return self._receipt(self._plan(choose, phrase), dry_run=True)
-        self._remove_owed()
+        self.remove_owed()
         with db.long_change():
             sweep = self._plan(choose, phrase)
             self.remover.carry_out(sweep, tombstones=tombstones)
-        db.after_commit(partial(self.scrubber.scrub, self.scope.user))
+        db.after_commit(self._finish)
         return self._receipt(sweep, dry_run=False)
 
     def _plan(self, choose: Callable[[Sweep], None], phrase: Phrase = NO_PHRASE) -> Sweep:
@@ -96,12 +101,13 @@ class Erasure:
         sweep_files(sweep, self.scrubber.home)
         return sweep
 
-    def _remove_owed(self) -> None:
-        """Their records are planned for again, since a turn may have seen them meanwhile."""
+    def _finish(self) -> None:
+        """Remove the records that are owed, and scrub. They are planned for again, since a turn may have seen them."""
         with self.scope.db.long_change():
             for name, owed in self.remover.owed().items():
-                sweep = self._plan(partial(selection.choose_remaining, ids=owed.ids))
-                self.remover.carry_out(sweep, tombstones=owed.tombstones, resuming=name)
+                choose = partial(selection.choose_remaining, ids=owed.ids, after_episode=owed.after_episode)
+                self.remover.carry_out(self._plan(choose), tombstones=owed.tombstones, resuming=name)
+        self.scrubber.scrub(self.scope.user)
 
     def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:
         going = [sweep.records[seq] for seq in sorted(sweep.records) if seq not in sweep.trimmed]

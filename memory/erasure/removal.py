@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from sqlalchemy import func
+
 from wakeful.cognition.types.erasure import EVERYTHING
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.records import Record
@@ -27,6 +29,8 @@ class Owed(Frozen):
 
     ids: list[str]
     tombstones: bool
+    after_episode: int
+    """The last episode that it has dealt with."""
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,24 @@ class Remover:
         scope, name = self.scope, resuming or REMOVAL_OWED + new_id()
         going = {seq: record for seq, record in sweep.records.items() if seq not in sweep.trimmed}
         rests = {seq: sweep.records[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
-        readings, embedded = {seq: Reading.of(rest) for seq, rest in rests.items()}, self.vectors.embed(rests)
-        owed = Owed(ids=[record.id for record in going.values()], tombstones=tombstones)
+        listed = {seq: rests[seq] for seq in self.listings.places(rests)}
+        readings, embedded = {seq: Reading.of(rest) for seq, rest in listed.items()}, self.vectors.embed(listed)
+        last = scope.db.value(scope.select(episodes, func.max(episodes.c.seq))) or 0
+        owed = Owed(ids=[record.id for record in going.values()], tombstones=tombstones, after_episode=last)
         with scope.db.transaction():
             for change in sweep.changes:
                 change()
             sweep.stores.records.close_gaps(going)
             scope.delete_each(uses.c.episode, {record.episode for record in sweep.records.values() if record.episode})
             self._trim(rests, readings)
-            self.vectors.refill(rests, embedded)
+            self.vectors.refill(listed, embedded)
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
             scope.put(state, {"name": name, "value": owed.model_dump()})
-        for piece in pieces(going, lambda seq: going[seq].text):
+        parts = list(pieces(going, lambda seq: going[seq].text))
+        if len(parts) > 1 and scope.db.holds_up_others():  # inside a caller's transaction, so the rest must follow it
+            return
+        for piece in parts:
             scope.db.give_way()
             self._remove({seq: going[seq] for seq in piece}, tombstones=tombstones)
         with scope.db.transaction():

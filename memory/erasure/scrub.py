@@ -16,7 +16,7 @@ from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.shared_index import SharedIndex
 
 _OWED = "scrub-owed:"
-REMOVAL_OWED = f"{_OWED}records:"
+REMOVAL_OWED = "removal-owed:"
 """Begins the name of a row of `state` that lists the records that an erasure has yet to delete."""
 
 
@@ -26,7 +26,7 @@ def owe_a_scrub(scope: Scope) -> None:
 
 
 def users_with_a_scrub_owed() -> Select[str]:
-    return select(state.c.user).where(state.c.name.startswith(_OWED))
+    return select(state.c.user).where(state.c.name.startswith(_OWED) | state.c.name.startswith(REMOVAL_OWED))
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Scrubber:
 
     def scrub(self, user: str) -> None:
         """Call this after the erasure has been committed."""
-        own = state.c.user == user, state.c.name.startswith(_OWED), ~state.c.name.startswith(REMOVAL_OWED)
+        own = state.c.user == user, state.c.name.startswith(_OWED)
         owed = self.db.values(select(state.c.name).where(*own))
         self.index.tidy()
         if not self.db.path or (self.home / CHECKPOINTS).exists():

@@ -26,7 +26,8 @@ def choose(sweep: Sweep, *conditions: Any) -> None:
     sweep.records |= sweep.stores.records.by_seq(*conditions)
 
 
-def choose_remaining(sweep: Sweep, ids: Sequence[str]) -> None:
+def choose_remaining(sweep: Sweep, ids: Sequence[str], after_episode: int = 0) -> None:
+    sweep.after_episode = after_episode
     choose(sweep, sweep.scope.among(records.c.id, ids))
 
 
@@ -181,3 +182,6 @@ def _note_who_was_shown(sweep: Sweep) -> None:
             for other in sweep.stores.records.by_seq(*later, limit=MAX_HISTORY + 2).values():
                 if other.episode:
                     sweep.shown[other.episode].add(seq)
+    judged = sweep.scope.select(episodes, episodes.c.id).where(episodes.c.seq <= sweep.after_episode)
+    for episode in sweep.scope.db.values(judged):
+        sweep.shown.pop(episode, None)

@@ -70,6 +70,8 @@ class Sweep:
     """Their terms that no other source has."""
     shown: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     """By episode, the `seq` of the selected records that its model was shown."""
+    after_episode: int = 0
+    """Only episodes with a higher `seq` count there. A resumed erasure has judged the others already."""
     taken: list[Erased] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     snippets: set[tuple[str, ...]] = field(default_factory=set)

@@ -84,6 +84,8 @@ class Imports:
         except ValidationError as error:
             raise InvalidInput(f"{explain(error)}.") from error
         reader, given, tell = FileReader(options), _accept(paths), progress or (lambda _: None)
+        if not dry_run:
+            self._erasure.remove_owed()
         names = sorted(storable(str(path)) for path in given)
         id_ = next((row.id for row in self._log.all() if row.paths == names and not row.finished), None) or new_id()
         writer, resolver = (

@@ -7,6 +7,7 @@ import stat
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,14 +29,25 @@ class Chroma:
     """
 
     def __init__(self, folder: Path) -> None:
-        self.through: int | None = None
-        """The last record that it holds. None until it has been checked against SQL."""
         self.last_used = 0.0
         """On the monotonic clock, and 0 while it is closed."""
         self._folder = folder
         self._lock = threading.RLock()
+        self._through: int | None = None
         self._client: Any = None
         self._opened: Collection | None = None
+
+    def through(self, count_through: Callable[[int], int]) -> int:
+        """The last record that it holds. It starts again, unless it has as many vectors as SQL counts up to there."""
+        if (known := self._through) is not None:
+            return known
+        with self._lock:
+            through, held = self.extent()
+            if held != count_through(through):
+                self.clear()
+                through = 0
+            self._through = through
+            return through
 
     def extent(self) -> tuple[int, int]:
         """The last record that it says it holds, and how many vectors."""
@@ -47,13 +59,15 @@ class Chroma:
             self._seal()
             return int((collection.metadata or {}).get("through", 0)), held
 
-    def add(self, page: Page) -> None:
+    def add(self, page: Page, after: int) -> None:
+        """The page is passed over if the folder no longer ends at `after`, having been cleared or closed."""
         with self._lock:
-            collection = self._collection()
-            collection.upsert(ids=page.ids, embeddings=page.vectors)
-            collection.modify(metadata={"through": page.through})
-            self._seal()
-            self.through = page.through
+            if self._through == after:
+                collection = self._collection()
+                collection.upsert(ids=page.ids, embeddings=page.vectors)
+                collection.modify(metadata={"through": page.through})
+                self._seal()
+                self._through = page.through
 
     def nearest(self, vector: Vector, count: int) -> dict[str, float]:
         with self._lock:
@@ -65,14 +79,14 @@ class Chroma:
         with self._lock:
             self._disconnect()
             remove(self._folder)
-            self.through = None
+            self._through = None
 
     def close(self) -> None:
         """It opens again at its next use."""
         with self._lock:
             if self._disconnect() and self._folder.is_dir():
                 self._seal()
-            self.through = None
+            self._through = None
 
     def _collection(self) -> "Collection":
         if self._opened is None:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -85,7 +86,10 @@ class LocalIndex:
                 remove(path)
 
     def unreached(self, scope: Scope) -> list[str]:
-        return [] if self._db.path else ["The vectors in the Chroma folders of other homes that use this store."]
+        paths = [] if self._db.is_in_transaction() else [*self._folder.glob("*")]  # `tidy` runs after the commit
+        left = sorted({path.name for path in paths} - stored.editions(self._db))
+        elsewhere = [] if self._db.path else ["The vectors in the Chroma folders of other homes that use this store."]
+        return [*(f"The old vectors in chroma/{name}, which could not be deleted." for name in left), *elsewhere]
 
     def can_fill(self) -> bool:
         """Become the owner of the folder, if nobody else is."""
@@ -122,15 +126,9 @@ class LocalIndex:
             return self._chromas.setdefault(edition, Chroma(self._folder / edition))
 
     def _through(self, space: str, chroma: Chroma) -> int:
-        """The last record that Chroma has. It starts again, unless it holds exactly what SQL says it should."""
-        if (through := chroma.through) is None:
+        if not chroma.last_used:
             self._make_room()
-            through, held = chroma.extent()
-            if held != stored.count(self._db, space, through):
-                chroma.clear()
-                through = 0
-            chroma.through = through
-        return through
+        return chroma.through(partial(stored.count, self._db, space))
 
     def _make_room(self) -> None:
         opened = [chroma for chroma in list(self._chromas.values()) if chroma.last_used]
@@ -148,9 +146,9 @@ class LocalIndex:
     def _fill(self, space: str, edition: str, chroma: Chroma) -> None:
         """It stops after a page when the program ends. What is left, or fails, is taken up at a later search."""
         with suppress(StoreError), self._clearing_if_damaged(chroma):
-            while page := stored.page_after(self._db, space, self._through(space, chroma), STEP):
+            while page := stored.page_after(self._db, space, after := self._through(space, chroma), STEP):
                 started = time.monotonic()
-                chroma.add(page)
+                chroma.add(page, after)
                 if stored.edition(self._db, space) != edition:  # an erasure has come meanwhile
                     chroma.clear()
                     return

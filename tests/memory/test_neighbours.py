@@ -79,6 +79,15 @@ def test_others_write_between_the_pieces_of_a_large_erasure(mind, during):
     assert len(times) == 3
 
 
+def test_others_write_between_the_pieces_of_an_approved_erasure_and_while_its_request_goes(mind, model, during):
+    mind.memory.ingest(crates(0, 450))
+    model.script(call("forget", text="crate"), "Please confirm.")
+    mind.ask("Forget the boxes")
+    pieces, plans = during(Remover, "_remove"), during(selection, "follow")
+    assert mind.ask("yes").text.startswith("Approved.")
+    assert (len(pieces), bool(plans), mind.memory.recall("crate boxes"), mind.db.check()) == (4, True, [], [])
+
+
 def test_others_write_while_a_message_its_attachment_and_an_import_are_read(mind, model, during, tmp_path):
     (tmp_path / "lease.md").write_text("The rent is due on the third.")
     times = during(Reading, "of")

@@ -1,6 +1,7 @@
 """The built-in tools that keep and erase memories."""
 
 import textwrap
+from functools import partial
 
 from pydantic import Field
 
@@ -30,7 +31,7 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
     erasure = situation.stores.erasure
     if situation.approved:
         receipt = erasure.of_text(arguments.text, sentences=True)
-        _erase_the_request(situation)
+        situation.stores.scope.db.after_commit(partial(_erase_the_request, situation))  # so that others need not wait
         return ToolResult(text=str(receipt))
     preview = erasure.of_text(arguments.text, sentences=True, dry_run=True)
     touched = {item.id for item in preview.preview} - {situation.message.id}

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -96,3 +97,68 @@ def test_an_erasure_that_stops_between_its_pieces_is_finished_at_the_next_start(
     assert (mind.memory.recall("crate"), mind.db.check()) == ([], [])
     assert "Crate" not in mind.trace(meanwhile.episode).model_dump_json()
     assert mind.memory.history()[0].text == "Where is number 449?"
+
+
+@pytest.fixture
+def cut_short(monkeypatch):
+    """Stops an erasure after its first transaction."""
+
+    def run(erase, *args, **options):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            patch.setattr(Remover, "_remove", Mock(side_effect=KeyboardInterrupt))
+            erase(*args, **options)
+
+    return run
+
+
+def test_what_is_imported_again_after_an_unfinished_undo_stays(open_mind, cut_short, tmp_path):
+    (tmp_path / "kiln.md").write_text("The kiln fires on Tuesdays")
+    mind = open_mind(embedder="none")
+    cut_short(mind.imports.undo, mind.imports.add(tmp_path / "kiln.md").id)
+    assert mind.imports.add(tmp_path / "kiln.md").added == 1
+    assert len(open_mind(embedder="none").memory.recall("kiln")) == 1
+
+
+def test_a_resumed_erasure_takes_no_more_than_its_preview(open_mind, model, cut_short):
+    mind = open_mind(embedder="none")
+    model.script("Noted.", "Lisbon has lovely trams and custard tarts.")
+    mind.ask("My pin is zebrafish and I am flying to Lisbon for custard tarts.")
+    mind.ask("Any tips?")
+    staying = mind.memory.history()[2:]
+    assert len(mind.memory.erase("zebrafish", dry_run=True).records) == 2
+    cut_short(mind.memory.erase, "zebrafish")
+    assert open_mind(embedder="none").memory.history() == staying
+
+
+def test_opening_the_home_does_not_wait_for_an_erasure_that_is_running(open_mind, monkeypatch):
+    mind, remove, opened = open_mind(embedder="none"), Remover._remove, []
+    mind.memory.ingest(crates(0, 3))
+
+    def open_first(remover, going, **options):
+        with ThreadPoolExecutor() as pool:
+            opened.append(pool.submit(open_mind, embedder="none", user="bo").result(30))
+        remove(remover, going, **options)
+
+    monkeypatch.setattr(Remover, "_remove", open_first)
+    assert (mind.memory.erase("crate").counts["record"], len(opened)) == (3, 1)
+
+
+def test_a_store_that_an_operator_set_to_auto_vacuum_stays_sound(open_mind, home):
+    open_mind(embedder="none").close()
+    with closing(sqlite3.connect(home / "mind.db")) as db:
+        db.executescript("PRAGMA auto_vacuum = FULL; VACUUM")
+    mind = open_mind(embedder="none")
+    mind.memory.ingest([{"text": "zq0123456789"}, *crates(0, 500)])
+    mind.memory.erase("zq0123456789")
+    assert (mind.db.check(), codes_in(home)) == ([], set())
+
+
+def test_closing_one_mind_leaves_another_its_lock_on_the_file(open_mind, home):
+    first, second = open_mind(embedder="none"), open_mind(embedder="none")
+    first.memory.erase("nothing")
+    first.close()
+    output_of(python("import wakeful; wakeful.Mind(embedder='none').close()"))  # the last to close deletes the log
+    second.memory.ingest(crates(0, 1))
+    assert (
+        output_of(python("import wakeful; print(len(wakeful.Mind(embedder='none').memory.get(['0'])))")).strip() == "1"
+    )

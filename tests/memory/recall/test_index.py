@@ -159,9 +159,9 @@ def test_searches_go_on_while_one_users_index_is_being_written(two_users, monkey
 def test_an_index_that_is_being_filled_during_an_erasure_is_thrown_away(two_users, open_mind, monkeypatch):
     ana, add = two_users[0], chroma.Chroma.add
 
-    def erase_first(folder, page):
+    def erase_first(folder, page, after):
         open_mind(embedder="none").memory.erase(ids=["7"])
-        add(folder, page)
+        add(folder, page, after)
 
     monkeypatch.setattr(chroma.Chroma, "add", erase_first)
     fill(ana)
