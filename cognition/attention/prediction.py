@@ -9,6 +9,7 @@ from typing import Any
 
 from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.patterns import accept_pattern, first_match
 from wakeful.cognition.types.schemas import schema_problem
 
 Expect = str | re.Pattern[str] | Mapping[str, Any] | Callable[[str], object] | None
@@ -44,11 +45,13 @@ def expectation(expect: Expect, record: Sequence[Prediction]) -> Expectation:
 def is_as_expected(expect: Expect, output: str) -> bool:
     if expect is None:
         return True
-    if isinstance(expect, str | re.Pattern):
-        with suppress(re.error):  # plain text need not be a valid pattern
-            if re.search(expect, output):
-                return True
-        return isinstance(expect, str) and expect in output
+    if isinstance(expect, re.Pattern):
+        flags = "".join(letter for letter in "aimsx" if expect.flags & getattr(re, letter.upper()))
+        return first_match(f"(?{flags}){expect.pattern}" if flags else expect.pattern, output) is not None
+    if isinstance(expect, str):
+        with suppress(ValueError):  # plain text need not be a valid pattern
+            return expect in output or first_match(accept_pattern(expect), output) is not None
+        return False
     if isinstance(expect, Mapping):
         with suppress(ValueError, RecursionError):
             return not schema_problem(json.loads(output), dict(expect))

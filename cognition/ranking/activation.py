@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from heapq import heappop, heappush
-from itertools import count
 from typing import NamedTuple
 
 from wakeful.cognition.language.entities import is_name
@@ -64,33 +62,21 @@ class Edge(NamedTuple):
 
 def spread(levels: Mapping[Node, float], edges: Iterable[Edge], frequencies: Mapping[str, int]) -> list[Activation]:
     """The entities that the active nodes lead to, strongest first. Each is reached by its best path from each node."""
+    import networkx as nx
+
+    graph: nx.DiGraph[Node] = nx.DiGraph()
     # Weights multiply along a path, so the best path is the shortest in their negative logarithms.
-    lengths: dict[Node, dict[str, float]] = {}
-    for edge in sorted((edge for edge in edges if edge.weight > 0), key=lambda edge: edge.weight):
-        lengths.setdefault(edge.source, {})[edge.target] = -math.log(edge.weight)
+    weakest_first = sorted((edge for edge in edges if edge.weight > 0), key=lambda edge: edge.weight)
+    graph.add_weighted_edges_from((source, target, -math.log(share)) for source, target, share in weakest_first)
     active = []
     for source, level in levels.items():
-        if level >= FLOOR:
+        if source in graph and level >= FLOOR:
             origin = source.key if isinstance(source, Cue) else source
-            for entity, far in _distances(lengths, source, math.log(level / FLOOR)).items():
+            for entity, far in nx.single_source_dijkstra_path_length(graph, source, math.log(level / FLOOR)).items():
                 if isinstance(entity, str) and Cue(entity) not in levels:
                     records = frequencies[entity]
                     active.append(Activation(entity, level * math.exp(-far) * _focus(records), origin, records))
     return sorted((one for one in active if one.level >= FLOOR), key=lambda one: -one.level)[:MAX_ACTIVE]
-
-
-def _distances(lengths: Mapping[Node, Mapping[str, float]], source: Node, farthest: float) -> dict[Node, float]:
-    """Dijkstra's shortest paths, nearest first. NetworkX has them, but takes longer to import than a search to run."""
-    found: dict[Node, float] = {}
-    order = count()
-    frontier = [(0.0, next(order), source)]
-    while frontier:
-        far, _, node = heappop(frontier)
-        if far <= farthest and node not in found:
-            found[node] = far
-            for target, length in lengths.get(node, {}).items():
-                heappush(frontier, (far + length, next(order), target))
-    return found
 
 
 def anchor_levels(shares: Mapping[str, float], anchors: Sequence[Mention]) -> dict[Node, float]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wakeful.cognition.language.instructions import read_instructions, read_permissions
-from wakeful.cognition.types.calls import CLOSED, ToolEvent
+from wakeful.cognition.types.calls import CLOSED, UNKNOWN, ToolEvent
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.records import CONVERSATION, HEARTBEAT, Record
@@ -87,6 +87,8 @@ def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependenci
         shown += plan.sources
         for call in plan.calls:
             result = stores.journal.result(stored.id, call.step) or not_run(call, stores.approvals) or CLOSED
+            if result is UNKNOWN and reason == "superseded":  # it no longer runs, though its process may live on
+                stores.journal.record(stored.id, call.step, UNKNOWN)
             trace.tools.append(ToolEvent(call=call, result=result))
             ran += [] if call.refusal else [f"{call.name}: {result.status.replace('_', ' ')}"]
     stores.approvals.reject_calls(stored.id)

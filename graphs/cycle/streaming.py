@@ -7,7 +7,14 @@ from langgraph.config import get_config
 from langgraph.graph.message import push_message
 
 from wakeful.cognition.language.words import sentence_starts
-from wakeful.cognition.rules.release import claims_an_action, continued, keeps_the_rules, needs_whole_draft, up_to
+from wakeful.cognition.rules.release import (
+    claims_an_action,
+    continued,
+    has_grown_enough,
+    keeps_the_rules,
+    needs_whole_draft,
+    up_to,
+)
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies, Reader
@@ -48,6 +55,8 @@ class Release:
             return
         self._draft += piece
         for end in sentence_starts(self._draft, self._weighed):
+            if not has_grown_enough(self._weighed, end):
+                continue
             self._weighed, start = end, continued(self._before, up_to(self._draft, end))
             if len(start) > len(self.released) and self._deps.reader and self._may_go(start):
                 self._deps.reader(AIMessageChunk(content=start[len(self.released) :], id=reply_id(self._state.episode)))

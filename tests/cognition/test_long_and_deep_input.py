@@ -1,18 +1,21 @@
 """A pattern that is quadratic would take minutes on each of these texts, and hold up every other thread meanwhile."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
 from pydantic import ValidationError
 
 from wakeful import JsonCheck, PatternCheck
+from wakeful.cognition.attention.prediction import is_as_expected
 from wakeful.cognition.language.chat_uis import parted
 from wakeful.cognition.language.dates import read_spans
 from wakeful.cognition.language.entities import entities
 from wakeful.cognition.language.promises import promises
 from wakeful.cognition.language.statements import invites_an_answer
 from wakeful.cognition.language.topics import names_in
+from wakeful.cognition.types import patterns
 from wakeful.graphs.llm.messages import visible
 
 MANY = 200_000
@@ -71,3 +74,11 @@ def test_a_schema_that_refers_to_itself_without_end_gets_a_verdict():
 def test_a_deep_schema_is_refused():
     with pytest.raises(ValidationError, match="nested over 100 deep"):
         JsonCheck(json_schema=json.loads('{"not":' * 400 + "{}" + "}" * 400))
+
+
+@pytest.mark.parametrize("expect", ["^(a|aa)+$", re.compile("^(A|AA)+$", re.IGNORECASE)])
+def test_a_tools_expect_that_backtracks_is_given_up(expect, monkeypatch):
+    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.05)
+    assert is_as_expected(expect, "aaa")
+    with pytest.raises(TimeoutError):
+        is_as_expected(expect, "a" * 60 + "!")

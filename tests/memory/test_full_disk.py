@@ -95,7 +95,8 @@ def test_a_turn_is_finished_once_there_is_room(program, disk, model, sent):
     assert program.mind.db.check() == []
 
 
-def test_an_effect_whose_result_could_not_be_stored_is_not_repeated(open_mind, disk, model, sent):
+@pytest.mark.parametrize("next_episode", ["cut", "another"])
+def test_an_effect_whose_result_could_not_be_stored_is_not_repeated(open_mind, disk, model, sent, next_episode):
     def send(to: str) -> str:
         """Send a message."""
         sent.append(to)
@@ -107,7 +108,7 @@ def test_an_effect_whose_result_could_not_be_stored_is_not_repeated(open_mind, d
     with pytest.raises(StoreError, match="disk is full"):
         mind.ask("Write to Bo", episode="cut")
     disk.make_room()
-    assert mind.ask("Write to Bo", episode="cut").outcome == "awaiting_approval"
+    assert mind.ask("Write to Bo", episode=next_episode).outcome == "awaiting_approval"
     assert sent == ["bo"]
     assert len(mind.actions.unknown()) == 1
     assert mind.db.check() == []

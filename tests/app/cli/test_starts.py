@@ -9,7 +9,7 @@ from support.processes import output_of, python
 from support.terminal import Terminal
 from wakeful import Mind
 
-HEAVY = {"chromadb", "httpx", "httpx2", "langchain", "langchain_core", "langgraph", "langsmith", "mcp", "networkx"}
+HEAVY = {"chromadb", "httpx", "httpx2", "langchain", "langchain_core", "langgraph", "langsmith", "mcp"}
 RUN = """
     import json, sys
     from wakeful.app.cli import app

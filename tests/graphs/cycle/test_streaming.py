@@ -97,6 +97,16 @@ def test_a_revision_that_starts_from_the_top_does_not_repeat_itself(mind, model)
     assert streamed(mind)[1].text == "It is late. Rest now. It ships. Good night."
 
 
+def test_a_long_reply_comes_in_growing_pieces_and_a_ban_still_holds(mind, model):
+    text = "It is late. " * 1000
+    mind.rules.add("Never mention Osprey")
+    model.script(f"{text}Osprey ships.")
+    pieces, reply = streamed(mind)
+    assert pieces[:2] == ["It is late. "] * 2
+    assert len(pieces) < 500
+    assert ("Osprey" in "".join(pieces), reply.outcome) == (False, "refused")
+
+
 def test_a_refusal_follows_what_was_released(mind, model):
     mind.rules.add("Never mention Osprey")
     model.script("It is late. Osprey ships.")
