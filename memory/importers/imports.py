@@ -25,10 +25,9 @@ from wakeful.memory.maintenance.files import absolute
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.vectors import PAGE, Vectors
 from wakeful.memory.stores.import_log import ImportLog
-from wakeful.memory.stores.records import Records
+from wakeful.memory.stores.records import PIECE_RECORDS, Records
 
 Listener = Callable[[ImportProgress], object]
-ITEMS_BETWEEN_UPDATES = 500
 
 
 class Imports:
@@ -159,7 +158,7 @@ def _read(
             continue
         tally.format, reading = reader.read(file)
         for number, found in enumerate(reading):
-            if number % ITEMS_BETWEEN_UPDATES == 0:
+            if number % PIECE_RECORDS == 0:
                 tell(ImportProgress(stage="storing", done=walk.done, total=walk.total))
             if isinstance(found, Skipped):
                 tally.skipped.append(found)

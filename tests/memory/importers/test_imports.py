@@ -87,9 +87,9 @@ def test_an_interrupted_import_goes_on_under_its_id(bring, mind, stored):
     with pytest.raises(KeyboardInterrupt):
         bring("log.csv", "text\n" + "Same again\n" * 1200, progress=interrupt)
     (stopped,) = mind.imports.list()
-    assert (stopped.finished, stopped.records) == (False, 500)
+    assert (stopped.finished, stopped.records) == (False, 200)
     report = bring("log.csv").report
-    assert (report.id, counts(report)) == (stopped.id, (700, 500, 0))
+    assert (report.id, counts(report)) == (stopped.id, (1000, 200, 0))
     mind.imports.undo(report.id)
     assert stored() == []
 
