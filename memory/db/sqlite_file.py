@@ -18,19 +18,21 @@ class FileConnection(sqlite3.Connection):
     So all connections to one database share one `file`, which is opened before the first and closed after the last.
     """
 
+    _identity: tuple[int, int] | None = None
+
     def __init__(self, database: str | Path, *args: Any, **options: Any) -> None:
         path = Path(database)
         with _lock:
             try:
                 if not path.exists():
                     path.touch(0o644)
-                self._identity: tuple[int, int] | None = ((found := path.stat()).st_dev, found.st_ino)
-                if self._identity not in _files:
-                    _files[self._identity] = FileIO(path, "r+")
+                identity = (found := path.stat()).st_dev, found.st_ino
+                if identity not in _files:
+                    _files[identity] = FileIO(path, "r+")
             except OSError as error:
                 raise sqlite3.OperationalError(error.strerror) from error
-            self.file = _files[self._identity]
-            _users[self._identity] += 1
+            self.file, self._identity = _files[identity], identity
+            _users[identity] += 1
         try:
             super().__init__(database, *args, **options)
         except BaseException:
@@ -40,6 +42,10 @@ class FileConnection(sqlite3.Connection):
     def close(self) -> None:
         super().close()
         self._let_go()
+
+    def __del__(self) -> None:
+        if self._identity:
+            self.close()
 
     def _let_go(self) -> None:
         with _lock:
