@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from itertools import accumulate, pairwise
 from threading import Lock
@@ -16,9 +16,9 @@ from wakeful.cognition.language.words import spelled_plainly
 from wakeful.cognition.types.limits import count_tokens
 
 EXCERPT_TOKENS = 200
-READ = 4
+READ = 2
 """How many passages of a record are read word by word. A quick search for the terms' letters picks them."""
-MAX_SOUGHT = 16
+MAX_SOUGHT = 8
 _BLOCK = 2000
 _WORD_START = re.compile(r"(?<=[\s。，])\S")
 
@@ -41,7 +41,7 @@ def excerpt(text: str, rarity: Mapping[str, float], closest: int) -> str:
         return sum(rarity.get(term, 0) for term in held), -abs(start - closest)
 
     starts = [*range(0, last, width // 2), last]
-    start = max(_likeliest(text, starts, width, rarity, closest) if len(starts) > READ else starts, key=worth)
+    start = max(_likeliest(text, starts, width, rarity, closest) if len(starts) > 2 * READ else starts, key=worth)
     end = start + width
     if start and (word := _WORD_START.search(text, start, start + 30)):
         start = word.start()
@@ -57,16 +57,18 @@ def _likeliest(text: str, starts: Sequence[int], width: int, rarity: Mapping[str
     opens, closes = first + width // 8 * (first > 0), first + width - width // 8 * (first < starts[-1])
     sought = [term for term in rarity if is_word_start(term) or not term.startswith(FRAGMENT)]
     for term in nlargest(MAX_SOUGHT, sought, key=rarity.__getitem__):
-        places = np.interp([match.start() for match in _beginning_of(term).finditer(plain)], ends, original_ends)
+        places = np.interp([*_places(term, plain)], ends, original_ends)
         worth += rarity[term] * (np.searchsorted(places, closes) > np.searchsorted(places, opens))
     return [starts[at] for at in np.lexsort((np.abs(first - closest), -worth))[:READ]]
 
 
-def _beginning_of(term: str) -> re.Pattern[str]:
-    """Finds the words that may have the term as their stem, whose last letter may differ: "happi"."""
-    stem = term[-4:] if is_word_start(term) else term
-    letters = re.escape(stem[:-1] if len(stem) > 5 or (len(stem) > 2 and stem[-1] in "ie") else stem)
-    return re.compile(f"{letters}(?<![a-z]{letters})" if stem.isascii() else letters)
+def _places(term: str, plain: str) -> Iterator[int]:
+    """Where words begin that may have the term as their stem, whose last letter may differ: "happi"."""
+    stem, at = term[-4:] if is_word_start(term) else term, -1
+    letters = stem[:-1] if len(stem) > 5 or (len(stem) > 2 and stem[-1] in "ie") else stem
+    while (at := plain.find(letters, at + 1)) >= 0:
+        if not (at and "a" <= plain[at - 1] <= "z" and stem.isascii()):
+            yield at
 
 
 @cached(LRUCache[object, tuple[str, list[int]]](32_000_000, lambda kept: len(kept[0])), lock=Lock())

@@ -1,10 +1,12 @@
 """The candidates of one query, as the arrays that the signals read."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,9 +117,12 @@ class Pool:
         """The same, whether or not a whole word matches. It is 0 for an English query."""
         return share(self.matches @ self.term_weights) * bool(self.query.fragments)
 
-    def saturated(self, terms: Sequence[str], among: NDArray[np.bool_] | None = None) -> Scores:
-        texts = self._padded if among is None else [text if among[at] else "" for at, text in enumerate(self._padded)]
-        found = [text.count(f" {term} ") for term in terms for text in texts]
+    def rarity_of_matches(self, at: int) -> dict[str, float]:
+        """That of the query's terms which a candidate holds."""
+        return dict(compress(self.rarity.items(), self.matches[at]))
+
+    def saturated(self, terms: Sequence[str]) -> Scores:
+        found = [_times(term, held) for term in terms for held in self._held]
         counts = np.array(found, np.float64).reshape(len(terms), len(self)).T
         # BM25's k1 and b. Fragments repeat by chance, so a second one counts for less.
         k1, b = (0.4, 0.6) if self.query.fragments else (1.2, 0.75)
@@ -125,7 +130,7 @@ class Pool:
         return np.asarray(counts / (counts + damping[:, None]))
 
     def holds(self, term: str) -> NDArray[np.bool_]:
-        return np.array([f" {term} " in text for text in self._padded])
+        return np.array([_times(term, held) > 0 for held in self._held])
 
     def beside(self, scores: Scores, offset: int) -> Scores:
         """The scores of each candidate's neighbour in its sitting, or 0."""
@@ -138,9 +143,21 @@ class Pool:
         return np.asarray(matches[:, : len(self.query.terms)].any(axis=1))  # the words come before the fragments
 
     @cached_property
-    def _padded(self) -> list[str]:
+    def _held(self) -> list[str | Counter[str]]:
+        """Each candidate's terms between spaces, or for a document, which is too long to search each time, counted."""
         found = zip(self.candidates.terms, self.candidates.fragments, strict=True)
-        return [f" {terms} {fragments} " if self.query.fragments else f" {terms} " for terms, fragments in found]
+        texts = (f"{terms} {fragments}" if self.query.fragments else terms for terms, fragments in found)
+        return [_counted(text) if len(text) > 8 * DOCUMENT_TERMS else f" {text} " for text in texts]
+
+
+@lru_cache(maxsize=64)
+def _counted(terms: str) -> Counter[str]:
+    return Counter(terms.split())
+
+
+def _times(term: str, held: str | Counter[str]) -> int:
+    """A document counts as holding a name as often as the rarest of its words."""
+    return held.count(f" {term} ") if isinstance(held, str) else min(held[word] for word in term.split())
 
 
 def share(scores: Scores) -> Scores:

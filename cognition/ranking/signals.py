@@ -125,7 +125,7 @@ def theme_words(pool: Pool, leaders: Places) -> Scores:
     holders = Counter(chain.from_iterable(wanted.intersection(pool.terms(at)) for at in np.flatnonzero(short).tolist()))
     worth = {term: mark * rarity(holders[term], len(pool)) for term, mark in marks.items() if holders[term] > 1}
     chosen = sorted(worth, key=worth.__getitem__, reverse=True)[:THEME_TERMS]
-    return share(pool.saturated(chosen, among=short) @ np.array([worth[term] for term in chosen]))
+    return share(pool.saturated(chosen) @ np.array([worth[term] for term in chosen]))
 
 
 def _in_window(pool: Pool, matches: Scores) -> Scores:

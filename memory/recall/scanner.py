@@ -6,7 +6,7 @@ records that the filter leaves out.
 """
 
 import threading
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,16 +25,18 @@ Seqs = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class _Block:
-    """Vectors rounded to a byte a number, each with its record and the scale that restores it."""
+    """Vectors rounded to a byte a number, each with its record, its chunk's `seq` and the scale that restores it."""
 
     records: Seqs
+    chunks: Seqs
     rounded: NDArray[np.int8]
     scales: Vector
 
     @classmethod
     def of(cls, page: stored.Page) -> "_Block":
         scales = np.maximum(np.abs(page.vectors).max(axis=1), 1e-9) / 127
-        return cls(np.array(page.records), np.rint(page.vectors / scales[:, None]).astype(np.int8), scales)
+        rounded = np.rint(page.vectors / scales[:, None]).astype(np.int8)
+        return cls(np.array(page.records), np.array(page.chunks), rounded, scales)
 
     def joined(self, other: "_Block") -> "_Block":
         return _Block(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -73,6 +75,16 @@ class Scanner:
         cosines = np.concatenate([block.cosines(vector, slice(None)) for block in blocks])
         near = np.flatnonzero(cosines >= np.partition(cosines, last := max(len(cosines) - count, 0))[last])
         return list(dict.fromkeys(owners[near[np.argsort(-cosines[near], kind="stable")][:count]].tolist()))
+
+    def nearest_chunks(self, space: str, vector: Vector, records: Sequence[int], count: int) -> list[int]:
+        """The `seq` of the `count` nearest chunks of each of the records."""
+        found: list[int] = []
+        for block in self._current(space).blocks:
+            if (wanted := np.isin(block.records, records)).any():
+                cosines, owners, chunks = block.cosines(vector, wanted), block.records[wanted], block.chunks[wanted]
+                for record in np.unique(owners):  # a record's chunks are all in one block
+                    found += chunks[its := owners == record][np.argsort(-cosines[its])[:count]].tolist()
+        return found
 
     def ranked(self, space: str, vector: Vector, among: Seqs | None = None) -> Seqs:
         """All the records, or those `among` some, nearest first. Rounding moves a cosine by about 0.001."""

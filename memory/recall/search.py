@@ -208,7 +208,7 @@ class Recall:
                 score=float(totals[at]),
                 why={name: part for name, parts in given.items() if (part := round(float(parts[at]), 4))},
                 strength=round(float(strengths[at]), 3),
-                excerpt=excerpt(ranked[at].text, pool.rarity, int(pool.similarity.closest[at])),
+                excerpt=excerpt(ranked[at].text, pool.rarity_of_matches(at), int(pool.similarity.closest[at])),
                 restatements=[ranked[other].id for other in others],
             )
             for at, others in group_restatements(pool, ranked, alike, k).items()

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from sqlalchemy import func, select
@@ -31,12 +32,16 @@ def unpack(blobs: Iterable[bytes]) -> Vector:
 class Page:
     """The vectors of some whole records."""
 
-    ids: list[str]
     records: list[int]
+    chunks: list[int]
     vectors: Vector
     through: int
     """The last of the records."""
     is_last: bool
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [f"{record}:{chunk}" for record, chunk in zip(self.records, self.chunks, strict=True)]
 
 
 def page_after(db: Database, space: str, through: int, size: int = PAGE) -> Page | None:
@@ -46,8 +51,8 @@ def page_after(db: Database, space: str, through: int, size: int = PAGE) -> Page
         return None
     if is_full := len(rows) == size:  # the last record may have been cut in two
         rows = [row for row in rows if row.record != rows[-1].record] or rows
-    ids, records = [f"{record}:{seq}" for record, seq, _ in rows], [record for record, _, _ in rows]
-    return Page(ids, records, unpack(vector for _, _, vector in rows), records[-1], is_last=not is_full)
+    records, seqs, vectors = zip(*rows, strict=True)
+    return Page([*records], [*seqs], unpack(vectors), records[-1], is_last=not is_full)
 
 
 def edition(db: Database, space: str) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ FEW = 2000
 """A filtered search reads the vectors of up to this many records from SQL. More are first narrowed down in memory."""
 MANY = 10_000
 """If this many records pass a filter, it is tried on the nearest before it is tried on all."""
-MAX_READ = 16
-"""Of a long record, the tokens of only so many chunks are compared with the query: the nearest."""
+LONG, NEAREST = 16, 4
+"""A record with more chunks than the first is compared with the query by only so many: its nearest."""
 SPARE = 200
 """How many more records than are wanted are read from SQL, since the vectors in memory are rounded."""
 
@@ -148,9 +149,9 @@ class Vectors:
         self, space: str, seqs: Sequence[int], query: Chunk, token_weights: Vector, reliability: float
     ) -> Similarity:
         """Score records, whose `seqs` are in rising order, against the query. One that has no vector yet scores 0."""
-        if not (rows := self._chunks(space, seqs, "record", "start", "vector", "seq")):
+        if not (rows := self._chunks_to_compare(space, seqs, query.vector)):
             return Similarity.none(len(seqs))
-        owners, starts, blobs, ids = zip(*rows, strict=True)
+        owners, starts, blobs, signs = zip(*rows, strict=True)
         present, firsts, counts = np.unique(np.searchsorted(seqs, owners), return_index=True, return_counts=True)
 
         def for_all(values: NDArray[Any]) -> NDArray[Any]:
@@ -160,20 +161,18 @@ class Vectors:
 
         scale, vectors = self.embedding.calibration(), unpack(blobs)
         cosines = scale.level(np.vecdot(vectors, query.vector))
-        ranked = np.lexsort((-cosines, np.repeat(present, counts)))
-        best, read = ranked[firsts], ranked[np.arange(len(rows)) - np.repeat(firsts, counts) < MAX_READ]
-        matches = scale.level(_token_matches(self._signs([ids[at] for at in read]), query.tokens))
-        firsts_read = np.cumsum(each := np.minimum(counts, MAX_READ)) - each
+        best = np.lexsort((-cosines, np.repeat(present, counts)))[firsts]
+        matches = scale.level(_token_matches(signs, query.tokens))
         whole = vectors if len(present) == len(rows) else unit(np.add.reduceat(vectors, firsts))
         return Similarity(
             reliability=reliability,
             vectors=for_all(whole / math.sqrt(1 - scale.floor)),
             cosine=for_all(cosines[best]),
             closest=for_all(np.array(starts)[best]),
-            tokens=for_all(np.maximum.reduceat(matches, firsts_read)),
+            tokens=for_all(np.maximum.reduceat(matches, firsts)),
             token_weights=token_weights,
             words=query.words,
-            passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts_read)),
+            passage=for_all(np.maximum.reduceat(matches @ token_weights, firsts)),
         )
 
     def _shortlist(self, space: str, vector: Vector, conditions: Conditions, count: int) -> Seqs:
@@ -200,9 +199,15 @@ class Vectors:
         query = self._scope.select(chunks, *chunks.c[names]).where(chunks.c.space == space)
         return self._scope.db.rows(query.where(self._scope.among(chunks.c.record, seqs)).order_by(chunks.c.record))
 
-    def _signs(self, ids: Sequence[int]) -> list[bytes]:
-        found = dict(self._scope.db.rows(self._scope.lookup(chunks.c.seq, ids, *chunks.c["seq", "signs"])))
-        return [found.get(id_, b"") for id_ in ids]
+    def _chunks_to_compare(self, space: str, seqs: Sequence[int], vector: Vector) -> Sequence[Any]:
+        scope, names = self._scope, ("record", "start", "vector", "signs")
+        found = select(chunks.c.record).where(chunks.c.space == space, scope.among(chunks.c.record, seqs))
+        long = scope.db.values(found.group_by(chunks.c.record).having(func.count() > LONG))
+        rows = [*self._chunks(space, sorted({*seqs} - {*long}), *names)]
+        if long:
+            nearest = self.index.scanner.nearest_chunks(space, vector, long, NEAREST)
+            rows += scope.db.rows(scope.lookup(chunks.c.seq, nearest, *chunks.c[names]))
+        return sorted(rows, key=itemgetter(0))
 
     def _select_through(self, space: str) -> Select[*tuple[Any, ...]]:
         """The last record that has been embedded."""

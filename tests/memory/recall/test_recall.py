@@ -186,3 +186,9 @@ def test_the_excerpt_of_a_large_document_is_the_passage_that_matches(open_mind, 
     mind, filler = open_mind(embedder="none"), "Nothing… much… happened… on that day, as the ﬁle says. " * 2000
     mind.memory.ingest([{"text": f"{filler}{said} {filler}"}])
     assert said in mind.memory.recall(asked)[0].excerpt
+
+
+def test_a_large_document_is_found_and_quoted_by_the_meaning_of_one_passage(mind):
+    filler = "The committee reviewed the quarterly figures and adjourned. " * 150
+    mind.memory.ingest([{"text": f"{filler}{'Our puppy chewed the sofa. ' * 12}{filler}"}, {"text": "It rained."}])
+    assert "puppy" in mind.memory.recall("dog damaged furniture")[0].excerpt
