@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from wakeful.cognition.language.entities import is_name
@@ -30,7 +31,11 @@ class Mention:
     trusted: bool
 
     def holds(self, key: str) -> bool:
-        return f" {key} " in f" {self.terms} "
+        return f" {key} " in self._padded
+
+    @cached_property
+    def _padded(self) -> str:
+        return f" {self.terms} "
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from threading import Lock
 
 import numpy as np
@@ -13,6 +13,7 @@ from more_itertools import sliced
 
 from wakeful.cognition.language.keywords import FRAGMENT, fragments, is_word_start, search_terms
 from wakeful.cognition.language.words import spelled_plainly
+from wakeful.cognition.ranking.pool import Places
 from wakeful.cognition.types.limits import count_tokens
 
 EXCERPT_TOKENS = 200
@@ -53,7 +54,7 @@ def excerpt(text: str, rarity: Mapping[str, float], closest: int) -> str:
 def _likeliest(text: str, starts: Sequence[int], width: int, rarity: Mapping[str, float], closest: int) -> list[int]:
     """The starts of the passages whose middles hold the letters of most of the terms."""
     (plain, ends), worth = _plain(text), np.zeros(len(starts))
-    original_ends, first = [*range(0, len(text), _BLOCK), len(text)], np.array(starts)
+    original_ends, first = np.append(np.arange(0, len(text), _BLOCK), len(text)), np.array(starts)
     opens, closes = first + width // 8 * (first > 0), first + width - width // 8 * (first < starts[-1])
     sought = [term for term in rarity if is_word_start(term) or not term.startswith(FRAGMENT)]
     for term in nlargest(MAX_SOUGHT, sought, key=rarity.__getitem__):
@@ -71,11 +72,11 @@ def _places(term: str, plain: str) -> Iterator[int]:
             yield at
 
 
-@cached(LRUCache[object, tuple[str, list[int]]](32_000_000, lambda kept: len(kept[0])), lock=Lock())
-def _plain(text: str) -> tuple[str, list[int]]:
+@cached(LRUCache[object, tuple[str, Places]](32_000_000, lambda kept: len(kept[0])), lock=Lock())
+def _plain(text: str) -> tuple[str, Places]:
     """The text as its terms are spelled, which changes its length, and where each block of the original ends."""
     blocks = [spelled_plainly(block) for block in sliced(text, _BLOCK)]
-    return "".join(blocks), [0, *accumulate(map(len, blocks))]
+    return "".join(blocks), np.cumsum([0, *map(len, blocks)])
 
 
 def pieces(text: str, tokens: int) -> list[tuple[int, str]]:

@@ -88,7 +88,8 @@ class Pool:
 
     @cached_property
     def lengths(self) -> Places:
-        return np.array([found.count(" ") + 1 for found in self.candidates.terms])
+        held = self.candidates.terms
+        return np.array([_counted(terms).total() if _is_document(terms) else terms.count(" ") + 1 for terms in held])
 
     @cached_property
     def seconds(self) -> Scores:
@@ -147,7 +148,11 @@ class Pool:
         """Each candidate's terms between spaces, or for a document, which is too long to search each time, counted."""
         found = zip(self.candidates.terms, self.candidates.fragments, strict=True)
         texts = (f"{terms} {fragments}" if self.query.fragments else terms for terms, fragments in found)
-        return [_counted(text) if len(text) > 8 * DOCUMENT_TERMS else f" {text} " for text in texts]
+        return [_counted(text) if _is_document(text) else f" {text} " for text in texts]
+
+
+def _is_document(terms: str) -> bool:
+    return len(terms) > 8 * DOCUMENT_TERMS  # a term and its space take about eight characters
 
 
 @lru_cache(maxsize=64)

@@ -51,7 +51,8 @@ class TracePacker:
         self._scope.add(blocks, *({"digest": name, "text": block} for name, block in named.items()))
         references = {block: f"\x03{name}\x04" for name, block in named.items()}
         for record in self._scope.db.rows(self._scope.select(records).where(self._scope.among(records.c.id, quoted))):
-            references[_escaped(record.text)] = f"\x01{record.seq}\x02"
+            if len(record.text) <= len(text):
+                references[_escaped(record.text)] = f"\x01{record.seq}\x02"
             references[_escaped(record.id)] = f"\x01{record.seq}\x05"
         for original in sorted(references, key=len, reverse=True):
             if len(original) >= _SHORTEST:

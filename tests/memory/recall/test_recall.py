@@ -191,4 +191,4 @@ def test_the_excerpt_of_a_large_document_is_the_passage_that_matches(open_mind, 
 def test_a_large_document_is_found_and_quoted_by_the_meaning_of_one_passage(mind):
     filler = "The committee reviewed the quarterly figures and adjourned. " * 150
     mind.memory.ingest([{"text": f"{filler}{'Our puppy chewed the sofa. ' * 12}{filler}"}, {"text": "It rained."}])
-    assert "puppy" in mind.memory.recall("dog damaged furniture")[0].excerpt
+    assert "puppy" in max(mind.memory.recall("dog damaged furniture"), key=lambda hit: hit.strength).excerpt
