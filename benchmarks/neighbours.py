@@ -32,6 +32,7 @@ def heavy_work(mind: Mind, folder: Path) -> dict[str, Callable[[], object]]:
     long = " ".join(statement(chance) for _ in range(12_000))[:999_000]
     mind.ask("My locker code is heron-5521")
     mind.ask("What is my locker code?")
+    mind.memory.recall("This embeds those turns, so that erasing them throws the index away.")
     return {
         "preview": partial(mind.memory.erase, "heron-5521", dry_run=True),
         "message": partial(mind.ask, long, "long"),
