@@ -2,6 +2,7 @@
 
 import copy
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
@@ -23,6 +24,7 @@ from wakeful.memory.db.wake_ups import may_make_work, wake_up
 if TYPE_CHECKING:
     from alembic.config import Config
 
+PAUSE = 0.02
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
@@ -128,7 +130,7 @@ class Database:
     def give_way(self) -> None:
         """Let other users write, between two transactions of long work."""
         if self.path and not self.is_in_transaction():
-            sqlite.give_way()
+            time.sleep(PAUSE)  # SQLite keeps no queue: a writer that waits only tries again now and then
 
     def holds_up_others(self) -> bool:
         """Whether other users must wait for the transaction that this thread has open, once it writes."""

@@ -39,7 +39,6 @@ from wakeful.memory.db.sqlite_file import FileConnection
 from wakeful.memory.db.sqlite_wipe import wipe
 
 BUSY_SECONDS = 60
-PAUSE = 0.02
 UNSCRUBBED: Sequence[str] = ()
 OURS = r"sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name NOT LIKE 'keywords\_%' ESCAPE '\'"
 """The rows of `sqlite_master` that our migrations made."""
@@ -125,11 +124,6 @@ def impatient(connection: Connection, seconds: float) -> Iterator[None]:
         yield
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
-
-
-def give_way() -> None:
-    """SQLite keeps no queue: a writer that waits only tries again now and then."""
-    time.sleep(PAUSE)
 
 
 def clock(connection: Connection) -> float:

@@ -46,7 +46,8 @@ class Remover:
         scope, name = self.scope, resuming or REMOVAL_OWED + new_id()
         going = {seq: record for seq, record in sweep.records.items() if seq not in sweep.trimmed}
         rests = {seq: sweep.records[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
-        listed = {seq: rests[seq] for seq in self.listings.places(rests)}
+        places = self.listings.places(rests)
+        listed = {seq: rests[seq] for seq in places}
         readings, embedded = {seq: Reading.of(rest) for seq, rest in listed.items()}, self.vectors.embed(listed)
         last = scope.db.value(scope.select(episodes, func.max(episodes.c.seq))) or 0
         owed = Owed(ids=[record.id for record in going.values()], tombstones=tombstones, after_episode=last)
@@ -55,7 +56,8 @@ class Remover:
                 change()
             sweep.stores.records.close_gaps(going)
             scope.delete_each(uses.c.episode, {record.episode for record in sweep.records.values() if record.episode})
-            self._trim(rests, readings)
+            self._trim(rests)
+            self.listings.put(readings, places)
             self.vectors.refill(listed, embedded)
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
@@ -76,12 +78,11 @@ class Remover:
         rows = self.scope.db.rows(self.scope.select(state).where(state.c.name.startswith(REMOVAL_OWED)))
         return {row.name: Owed.model_validate(row.value) for row in rows}
 
-    def _trim(self, rests: Mapping[int, Record], readings: Mapping[int, Reading]) -> None:
-        scope, places = self.scope, self.listings.places(rests)
+    def _trim(self, rests: Mapping[int, Record]) -> None:
+        scope = self.scope
         self._unlist(rests)
         for seq, record in rests.items():
             scope.db.write(scope.update(records).where(records.c.seq == seq).values(text=record.text))
-        self.listings.put(readings, places)
 
     def _remove(self, going: Mapping[int, Record], *, tombstones: bool) -> None:
         scope = self.scope

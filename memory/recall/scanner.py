@@ -1,6 +1,6 @@
 """Compares a query with every one of a large set of records, from a compact copy of their vectors in memory.
 
-It serves a user with too few vectors for Chroma, or whose Chroma folder is not ready, and every filtered search.
+It serves a user with too few or too many vectors for Chroma, or whose folder is not ready, and every filtered search.
 Chroma's own filters are a hundred times slower than it is, and filtering its answer misses whatever lies behind the
 records that the filter leaves out.
 """

@@ -124,9 +124,10 @@ class Leases:
             with self._lock:
                 due = [lease for lease in self._working if lease in self._held]
             for lease in due:
-                good_until, db = time.time() + LIFETIME, self._db  # no user's lock: one that is busy would hold up all
+                good_until = time.time() + LIFETIME
                 try:
-                    if db.write(leases.update().filter_by(**vars(lease)).values(expires=db.clock() + LIFETIME)):
+                    renewal = leases.update().filter_by(**vars(lease)).values(expires=self._db.clock() + LIFETIME)
+                    if self._db.write(renewal):  # under no user's lock, since one that is busy would hold up all
                         self._held[lease] = good_until
                 except StoreError as error:
                     log.warning("Could not renew the lease on %s: %s", lease.name, error)
