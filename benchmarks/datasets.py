@@ -1,4 +1,4 @@
-"""Reads the public retrieval sets from a folder that the user gives. docs/recall.md says where they come from."""
+"""Reads the public retrieval sets from a folder that the user gives. docs/measurements.md says where they come from."""
 
 import json
 from collections.abc import Iterator
@@ -77,7 +77,7 @@ READERS = {"locomo": conversations, "beam": beam, "lifebench-en": lifebench, "li
 
 def read(data: Path, name: str) -> list[Conversation]:
     if not (found := list(READERS[name](data / name))):
-        raise SystemExit(f"There is no {name} data in {data / name}. See docs/recall.md.")
+        raise SystemExit(f"There is no {name} data in {data / name}. See docs/measurements.md.")
     return found
 
 

@@ -1,4 +1,4 @@
-"""Recall on XQuAD-R in each language, beside BM25 over character n-grams. docs/recall.md says where the set is from."""
+"""Recall on XQuAD-R in each language, beside BM25 over character n-grams. docs/measurements.md names the set."""
 
 import argparse
 import json
@@ -83,7 +83,7 @@ def main(data: Path, names: list[str], embedders: list[str], home: Path) -> None
     paths = [data / "xquad-r" / f"{name}.json" for name in names] or sorted((data / "xquad-r").glob("*.json"))
     languages, english = list(map(read, paths)), read(data / "xquad-r/en.json")
     if not languages:
-        raise SystemExit(f"There is no XQuAD-R data in {data / 'xquad-r'}. See docs/recall.md.")
+        raise SystemExit(f"There is no XQuAD-R data in {data / 'xquad-r'}. See docs/measurements.md.")
 
     def report(label: str, scores: list[float]) -> None:
         print(f"{label:<44}", *(f"{score:5.1f}" for score in [*scores, mean(scores)]), flush=True)

@@ -1,4 +1,4 @@
-"""How often the preference that bears on a request is in the prompt, on PrefEval. docs/recall.md names the sets.
+"""How often the preference that bears on a request is in the prompt, on PrefEval. docs/measurements.md names the sets.
 
 Usage: python benchmarks/preferences.py DATA
 

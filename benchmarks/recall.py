@@ -1,4 +1,4 @@
-"""recall@10 on the public sets, beside keyword search, plain Chroma and mem0. docs/recall.md names the sets."""
+"""recall@10 on the public sets, beside keyword search, plain Chroma and mem0. docs/measurements.md names the sets."""
 
 import argparse
 import tempfile
