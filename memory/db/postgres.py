@@ -59,7 +59,8 @@ ANSWER_SECONDS = 90
 PART = 3000
 """How many terms go in one tsvector, which holds 1 MB at most."""
 UNSCRUBBED: Sequence[str] = (
-    "Old versions of the rows in Postgres's own files and statistics, until VACUUM (FULL, ANALYZE) rewrites them.",
+    "Old versions of the rows in Postgres's own files and statistics, until VACUUM (FULL, ANALYZE) rewrites them. "
+    "Run it once every transaction that is now open on the server has ended.",
     "Postgres's write-ahead log, and its archives, replicas and backups.",
 )
 

@@ -13,6 +13,7 @@ from sqlalchemy import make_url
 from typer.testing import CliRunner
 
 from support.lives import live, sight
+from support.processes import wait_for
 from support.saying import values
 from support.servers import ENGLISH, sql
 from wakeful import InvalidInput, StoreError
@@ -230,6 +231,9 @@ def test_an_erasure_leaves_no_row_and_says_what_it_cannot_reach(open_mind, make_
     assert all(place in receipt for place in ("VACUUM", "write-ahead log", "Chroma server", "mind.db"))
     assert [thread[:11] for (thread,) in sql(url, "SELECT thread_id FROM checkpoints")] == ['["default2"']
     mind.for_user(mind.user + "2").memory.erase(text="heron")
+    # The other test worker's transactions, in another database, would make the server keep the old rows.
+    [(erased,)] = sql(url, "SELECT pg_current_xact_id()")
+    wait_for(lambda: sql(url, f"SELECT pg_snapshot_xmin(pg_current_snapshot()) > '{erased}'") == [(True,)])
     sql(url, "VACUUM (FULL, ANALYZE)")
     sql(url, "CHECKPOINT")
     files = "SELECT pg_relation_filepath(oid) AS path FROM pg_class WHERE relfilenode > 16383"
