@@ -9,9 +9,9 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_text
 from wakeful.tools.delivery import Delivery
 from wakeful.tools.fetcher import Fetcher
+from wakeful.tools.notice_targets import Target
 from wakeful.tools.secret_urls import masked
 from wakeful.tools.settings import NoticeSettings
-from wakeful.tools.targets import Target
 
 
 class Address(Frozen):

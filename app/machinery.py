@@ -29,7 +29,7 @@ from wakeful.tools.builtin.calendar import read_calendar
 from wakeful.tools.builtin.notes import note_tools
 from wakeful.tools.builtin.programs import program_tools
 from wakeful.tools.builtin.web import web_tools
-from wakeful.tools.registry import Lists, Toolbox, uniquely_named
+from wakeful.tools.registry import Toolbox, ToolLists, uniquely_named
 from wakeful.tools.sensors.base import AnySensor, Sensor
 from wakeful.tools.sensors.own import with_own
 from wakeful.tools.sensors.registry import builtin_sensors
@@ -110,4 +110,4 @@ def _toolbox(settings: Settings, given: Sequence[ToolLike]) -> Toolbox:
         deliberation=settings.deliberation.enabled,
     )
     tools = uniquely_named([*internal, *reaching, *own])
-    return Toolbox(tools, servers, lambda: Lists((acting, acting_in(home / CONFIG))), acting)
+    return Toolbox(tools, servers, lambda: ToolLists((acting, acting_in(home / CONFIG))), acting)

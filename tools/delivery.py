@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
-from wakeful.cognition.types.goals import back_off
+from wakeful.cognition.types.backoff import back_off
 from wakeful.memory.db.digests import digest
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.stores.outbox import Outbox
+from wakeful.tools.notice_targets import Target
 from wakeful.tools.secret_urls import masked
-from wakeful.tools.targets import Target
 from wakeful.tools.threads import wait
 
 

@@ -14,7 +14,7 @@ from wakeful.tools.base import Tool
 
 
 @dataclass(frozen=True)
-class Lists:
+class ToolLists:
     """The tool lists of `config.toml` and of the caller's settings. Where the two differ, the stricter wins."""
 
     layers: tuple[ActingSettings, ...]
@@ -44,7 +44,7 @@ class ToolInfo(Frozen):
 class Toolbox:
     tools: Sequence[Tool]
     servers: Servers
-    read_lists: Callable[[], Lists]
+    read_lists: Callable[[], ToolLists]
     """Called at each use, so that an edit of `config.toml` takes effect at once."""
     settings: ActingSettings
     background: bool | None = None
@@ -89,7 +89,7 @@ class Toolbox:
             for tool in map(lists.marked, self._all())
         ]
 
-    def _permitted(self, lists: Lists) -> list[Tool]:
+    def _permitted(self, lists: ToolLists) -> list[Tool]:
         return [tool for tool in self._all() if lists.permit(tool.name)] if self.settings.enabled else []
 
     def _all(self) -> list[Tool]:

@@ -11,7 +11,7 @@ from wakeful.app.channels.intake import Queued
 from wakeful.app.channels.parts import Part
 from wakeful.app.runtime import Runtime
 from wakeful.app.turns import Turn, message_arrival
-from wakeful.cognition.language.statements import is_bare_yes
+from wakeful.cognition.language.yes_no import is_bare_yes
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, Attachment
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError, WakefulError
 from wakeful.cognition.types.replies import Reply

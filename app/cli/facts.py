@@ -48,7 +48,7 @@ def facts(
 
 
 def _row(fact: "Fact") -> list[str]:
-    from wakeful.cognition.types.timelines import period
+    from wakeful.cognition.types.fact_text import period
 
     marks = ", ".join(mark for mark in ("disputed", "inferred", "archived") if getattr(fact, mark))
     return [fact.subject, fact.attribute, fact.value, period(fact), fact.trust, f"{fact.confidence:.0%}", marks]

@@ -32,7 +32,7 @@ def remind(
     as_json: AsJson = False,
 ) -> None:
     """Set, list and cancel reminders and jobs."""
-    from wakeful.cognition.language.reminders import read_wish
+    from wakeful.cognition.language.reminders import read_reminder_request
 
     timers, text = open_mind(context).timers, " ".join(words or ())
     if cancel:
@@ -42,9 +42,9 @@ def remind(
     is_timed = at or cron or every or rrule
     if text and not is_timed:
         said = text.removeprefix("me ")
-        wishes = (read_wish(f"remind me {joint}{said}") for joint in ("", "to "))
-        if wish := next((wish for wish in wishes if wish and wish.when), None):
-            text, at, unless = wish.text, wish.when, unless or wish.unless
+        requests = (read_reminder_request(f"remind me {joint}{said}") for joint in ("", "to "))
+        if request := next((request for request in requests if request and request.when), None):
+            text, at, unless = request.text, request.when, unless or request.unless
     if not (text or is_timed or run):
         print_timers(timers.list(), as_json)
         return

@@ -11,7 +11,7 @@ from wakeful.app.cli.ask import print_tokens
 from wakeful.app.cli.backends import LocalBackend, RemoteBackend
 from wakeful.app.cli.terminal import console, note, print_error, say
 from wakeful.app.cli.trace import print_trace
-from wakeful.cognition.language.statements import is_bare_yes
+from wakeful.cognition.language.yes_no import is_bare_yes
 from wakeful.cognition.types.approvals import REQUEST, Approval, says_yes
 from wakeful.cognition.types.errors import InvalidInput, NotFound, WakefulError
 from wakeful.cognition.types.records import CONVERSATION

@@ -11,10 +11,10 @@ from wakeful.cognition.attention import profile
 from wakeful.cognition.rules.fences import fence, quoted
 from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.errors import InvalidInput, WakefulError
+from wakeful.cognition.types.fact_text import period
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import accept_count, accept_text
 from wakeful.cognition.types.records import Hit
-from wakeful.cognition.types.timelines import period
 from wakeful.cognition.types.trust import weakest
 from wakeful.tools.builtin.relayed import FactChange, relay_erasure, relay_fact
 from wakeful.tools.builtin.timers import schedule_of

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from wakeful.cognition.language.names import attribute_key, belongs_to_the_user, is_essential, subject_key
 from wakeful.cognition.language.words import terms, words
+from wakeful.cognition.types.fact_text import dated
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import count_tokens
-from wakeful.cognition.types.timelines import dated
 from wakeful.cognition.types.trust import USER
 
 LONGEST_NAME = 4

@@ -29,7 +29,7 @@ _USER_QUERY = re.compile(r"\A\s*<user_query>.*?</user_query>\s*(?=\S)", re.DOTAL
 
 
 @dataclass(frozen=True)
-class Parted:
+class MessageParts:
     own: str
     """What the user wrote."""
     document: str = ""
@@ -39,14 +39,14 @@ class Parted:
     file_list: str = ""
 
 
-def is_a_uis_own_prompt(text: str) -> bool:
+def is_ui_task_prompt(text: str) -> bool:
     """Whether a UI asks for a title, tags, follow-up questions or the like."""
     if "<source id=" in text and "<chat_history>" not in text.partition("<source id=")[0]:
         return False
     return bool(_OPEN_WEBUI_TASK.search(text.strip()) or _ASKS_FOR_A_LABEL.search(text.strip()[:600]))
 
 
-def parted(first: str = "", *others: str) -> Parted:
+def split_message(first: str = "", *others: str) -> MessageParts:
     """Split a message, given as its text parts. Open WebUI pastes the same document at the start of each part."""
     repeated = first[: found.end()] if (found := _TAGGED.search(first)) else ""
     text = "\n".join([first, *(part.removeprefix(repeated) for part in others)])
@@ -58,7 +58,7 @@ def parted(first: str = "", *others: str) -> Parted:
     listed = _FILE_LIST.search(after)
     own = _FILE_LIST.sub("", _USER_QUERY.sub("", after) if is_a_template else before + after, count=1)
     names = dict.fromkeys("".join(found) for found in _NAME.findall(document))
-    return Parted(
+    return MessageParts(
         own=own.strip() if pasted or listed else text,
         document=document,
         name=", ".join(names)[:100] or "pasted document",

@@ -64,6 +64,16 @@ _ASKS_FOR_A_DEED = caseless(
     r"set|"
     r"remind|do it|again)\b"
 )
+_KEPT = caseless(
+    r"\b(?:updated|noted|saved|stored|recorded|changed|switched|corrected|remembered|made a note)\b|"
+    r"\bI(?:'ll| will) (?:remember|keep)|\bI(?:'ve| have)? (?:now )?(?:moved|kept|added|set|put)\b|"
+    r"^(?:done|all set|got it|will do)\b|\bis now\b|已(?:经)?(?:更新|记|保存|改)|记住了"
+)
+_NOT_KEPT = caseless(
+    r"(?:\b(?:not|unable to|failed to|cannot)|n't)(?: \w+){0,3} "
+    r"(?:sav|updat|stor|keep|kept|record|chang|switch|not(?:e|ed)\b|remember)|"
+    r"\bcould(?: not|n't)|\bunable|n't able|\bfailed|\bapprov|没能|无法"
+)
 
 
 def promises(draft: str) -> list[tuple[str, str]]:
@@ -102,3 +112,18 @@ def is_future(claim: str) -> bool:
 def may_ask_for_a_deed(message: str) -> bool:
     """A short one, such as "yes" or an address, may complete an earlier request."""
     return bool(_ASKS_FOR_A_DEED.search(message)) or not (is_question(message) or len(message.split()) > _SHORT)
+
+
+def may_claim_keeping(start: str) -> bool:
+    """As `claims_to_have_kept`, for the start of a reply. "The law was changed" in the middle of an essay is none."""
+    return any(
+        _KEPT.search(sentence) and (at == 0 or len(sentence.split()) <= 4 or re.search(r"\bI\b|\b[Yy]our\b", sentence))
+        for at, sentence in enumerate(sentences(start.replace("’", "'")))
+    )
+
+
+def claims_to_have_kept(draft: str) -> bool:
+    """Whether a reply says that something was stored or changed, and admits no failure."""
+    draft = draft.replace("’", "'")
+    stated = [sentence for sentence in sentences(draft) if not is_question(sentence)]
+    return any(map(_KEPT.search, stated)) and not any(map(_NOT_KEPT.search, stated))

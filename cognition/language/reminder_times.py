@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from wakeful.cognition.language.dates import MONTHS, WEEKDAYS
 from wakeful.cognition.language.numbers import NUMBER
+from wakeful.cognition.language.reminder_requests import Doubt
 from wakeful.cognition.language.time_phrases import ORDINAL, PART, Piece, find_pieces, spelled
-from wakeful.cognition.language.wishes import Doubt
 from wakeful.cognition.language.words import caseless, vocabulary
 
 _DAYS = "|".join(WEEKDAYS)

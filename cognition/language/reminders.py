@@ -2,15 +2,15 @@
 
 import re
 
-from wakeful.cognition.language.reminder_requests import read_request
-from wakeful.cognition.language.statements import is_bare_yes
+from wakeful.cognition.language.new_reminders import read_new_reminder
+from wakeful.cognition.language.reminder_requests import MAX_CHARACTERS, POLITE, Doubt, ReminderRequest, tidy
 from wakeful.cognition.language.time_phrases import (
     DURATION,
     find_pieces,
     whole_phrase,
 )
-from wakeful.cognition.language.wishes import MAX_CHARACTERS, POLITE, Doubt, Wish, tidy
 from wakeful.cognition.language.words import caseless, is_question, sentences
+from wakeful.cognition.language.yes_no import is_bare_yes
 
 SNOOZE = "10 minutes"
 _UNLESS = caseless(
@@ -49,21 +49,22 @@ def asks_for_a_reminder(message: str, reply_before: str = "") -> bool:
     return any(found and not _WANTS_NONE.search(found.string[: found.start()]) for found in asked)
 
 
-def read_wish(message: str) -> Wish | None:
+def read_reminder_request(message: str) -> ReminderRequest | None:
     said = tidy(message)
     if len(said) > MAX_CHARACTERS:
         is_asked = any(
-            (wish := read_wish(each[:MAX_CHARACTERS])) and wish.kind == "set" for each in sentences(said)[:1]
+            (request := read_reminder_request(each[:MAX_CHARACTERS])) and request.kind == "set"
+            for each in sentences(said)[:1]
         )
-        return Wish("set", said, doubts=[Doubt("all", "so long a message")]) if is_asked else None
+        return ReminderRequest("set", said, doubts=[Doubt("all", "so long a message")]) if is_asked else None
     if (found := _UNLESS.fullmatch(said)) and find_pieces(found["when"].split()):
         awaited = f"{found['text']} {found['verb']}"
-        return Wish("set", f"Still waiting for: {awaited}", found["when"], unless=awaited)
+        return ReminderRequest("set", f"Still waiting for: {awaited}", found["when"], unless=awaited)
     found = _SNOOZE.fullmatch(re.sub(r"(?i)\banother\b", "an", said))
     if found and (not found["again"] or whole_phrase(found["again"])):
-        return Wish("snooze", phrase=found["when"] or found["again"] or f"in {found['length'] or SNOOZE}")
+        return ReminderRequest("snooze", phrase=found["when"] or found["again"] or f"in {found['length'] or SNOOZE}")
     if found := _CANCEL.fullmatch(said):
-        return Wish("cancel", " ".join(filter(None, found.group("id", "text", "more", "of"))).strip())
+        return ReminderRequest("cancel", " ".join(filter(None, found.group("id", "text", "more", "of"))).strip())
     if (found := _CHANGE.fullmatch(said)) and (not found["when"] or whole_phrase(found["when"])):
-        return Wish("change")
-    return Wish("list") if _LIST.fullmatch(said) else read_request(said)
+        return ReminderRequest("change")
+    return ReminderRequest("list") if _LIST.fullmatch(said) else read_new_reminder(said)

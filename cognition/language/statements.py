@@ -1,8 +1,8 @@
-"""Tells what a sentence does: agrees, denies, corrects, forbids, asks, or reports that something has happened."""
+"""Tells what a sentence does: denies, corrects, forbids, asks, or reports that something has happened."""
 
 import re
 
-from wakeful.cognition.language.words import caseless, is_question, sentences, terms, words
+from wakeful.cognition.language.words import caseless, is_question, sentences, terms
 
 _DENIAL = caseless(r"\b(?:no|not|never|stopped|quit|ended|cancell?ed|any ?more)\b|n['’]t\b|[不没]")
 _ENDING = caseless(
@@ -25,50 +25,7 @@ _ASKS_FOR_A_CHANGE = caseless(
 _ASIDE = re.compile(r"[,;:—，]|\s-\s")
 _SUPPOSES = caseless(r"(?:if|suppose|say|imagine|assuming|when|in case)\b")
 _SEEKS_CONFIRMATION = caseless(r"\b(?:right|correct|true|no|\w+n['’]t (?:i|it|we|he|she|they))\?$")
-_KEPT = caseless(
-    r"\b(?:updated|noted|saved|stored|recorded|changed|switched|corrected|remembered|made a note)\b|"
-    r"\bI(?:'ll| will) (?:remember|keep)|\bI(?:'ve| have)? (?:now )?(?:moved|kept|added|set|put)\b|"
-    r"^(?:done|all set|got it|will do)\b|\bis now\b|已(?:经)?(?:更新|记|保存|改)|记住了"
-)
-_NOT_KEPT = caseless(
-    r"(?:\b(?:not|unable to|failed to|cannot)|n't)(?: \w+){0,3} "
-    r"(?:sav|updat|stor|keep|kept|record|chang|switch|not(?:e|ed)\b|remember)|"
-    r"\bcould(?: not|n't)|\bunable|n't able|\bfailed|\bapprov|没能|无法"
-)
 _PROHIBITION = caseless(r"\b(?:not|never|avoid|without)\b|n['’]t\b")
-_YES = (
-    r"y|yes|yeah|yep|yup|sure|approved?|i approve|confirm(?:ed)?|i confirm|go ahead|go for it|do it|do that|please do|"
-    r"send it|proceed|of course|absolutely|ja|oui|si|是的?|好的?|可以|同意"
-)
-_BESIDE_YES = (
-    r"ok|okay|please|thanks|thank you|fine|great|good|sounds good|that s (?:fine|right)|all right|alright|now|it|that|"
-    r"(?:send|book|add|set|run|erase|delete|save|keep) it|bitte"
-)
-_BARE_YES = re.compile(rf"(?:(?:{_BESIDE_YES}) )*(?:{_YES})(?: (?:{_YES}|{_BESIDE_YES}))*|ok|okay")
-_BARE_NO = re.compile(
-    r"(?:n|no|nope|reject(?:ed)?|nein|non|不要?)(?: (?:no|thanks|thank you|don t|do not|do it|please))*"
-)
-_PLAIN = re.compile(r"[\w\s.,!'’，。！—-]{1,60}")
-
-
-def is_bare_yes(message: str) -> bool:
-    """True of "Yes, go ahead", and false of "Yes?" and of "yes, but send it to Bo"."""
-    return bool(_PLAIN.fullmatch(message) and _BARE_YES.fullmatch(" ".join(words(message))))
-
-
-def invites_an_answer(sentence: str) -> bool:
-    """True of a question, and of "Say yes to hear more"."""
-    return is_question(sentence.strip()) or bool(
-        re.search(r"(?i)\b(?:say|reply|answer|type|send)\b.{0,200}\b(?:yes|ok|okay)\b", sentence)
-    )
-
-
-def is_bare_no(message: str) -> bool:
-    return bool(_PLAIN.fullmatch(message) and _BARE_NO.fullmatch(" ".join(words(message))))
-
-
-def is_yes(answer: str) -> bool:
-    return answer.strip().lower() == "true" or is_bare_yes(answer)
 
 
 def denies(text: str) -> bool:
@@ -105,21 +62,6 @@ def states_nothing(sentence: str, quote: str) -> bool:
     if not rest or is_question(opening) or _SUPPOSES.match(opening) or _SEEKS_CONFIRMATION.search(sentence):
         return True
     return set(terms(quote)).isdisjoint(terms(opening))
-
-
-def may_claim_keeping(start: str) -> bool:
-    """As `claims_to_have_kept`, for the start of a reply. "The law was changed" in the middle of an essay is none."""
-    return any(
-        _KEPT.search(sentence) and (at == 0 or len(sentence.split()) <= 4 or re.search(r"\bI\b|\b[Yy]our\b", sentence))
-        for at, sentence in enumerate(sentences(start.replace("’", "'")))
-    )
-
-
-def claims_to_have_kept(draft: str) -> bool:
-    """Whether a reply says that something was stored or changed, and admits no failure."""
-    draft = draft.replace("’", "'")
-    stated = [sentence for sentence in sentences(draft) if not is_question(sentence)]
-    return any(map(_KEPT.search, stated)) and not any(map(_NOT_KEPT.search, stated))
 
 
 def reports(text: str, event: str) -> bool:

@@ -46,21 +46,21 @@ _AN_HOUR = caseless(r"\d ?[ap]\.?m\b|\d:\d|\bat \d|noon|midday|night|morning|eve
 
 
 @dataclass(frozen=True)
-class TaskWish:
+class TaskRequest:
     kind: Literal["list", "add", "done", "drop", "due"]
     text: str = ""
     """The new task, or the id or words of an existing one."""
     due: str | None = None
 
 
-def read_task_wish(message: str, now: datetime) -> TaskWish | None:
+def read_task_request(message: str, now: datetime) -> TaskRequest | None:
     said = " ".join(message[:2000].replace("’", "'").split()).rstrip(".!?").removesuffix(" please").rstrip(",")
     for kind, forms in _FORMS.items():
         for form in forms:
             if found := re.fullmatch(f"{_POLITE}(?:{form})", said, re.IGNORECASE):
                 text, due = (found.groupdict().get(part) for part in ("text", "due"))
                 text, due = split_due(text, now) if text and kind == "add" and not due else (text, due)
-                return TaskWish(kind, (text or "").strip("\"“”'"), due)  # type: ignore[arg-type]
+                return TaskRequest(kind, (text or "").strip("\"“”'"), due)  # type: ignore[arg-type]
     return None
 
 

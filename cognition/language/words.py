@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from itertools import pairwise
 from typing import cast
 
@@ -149,15 +149,6 @@ def overlap(one: str, other: str) -> float:
     """The share of their terms that two texts have in common."""
     a, b = set(terms(one)), set(terms(other))
     return len(a & b) / len(a | b) if a or b else 0.0
-
-
-def strings(value: object) -> Iterator[str]:
-    """Every text and number in a JSON value. Keys are left out, since they are our words or a tool's."""
-    if isinstance(value, dict | list | tuple):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from strings(inner)
-    elif isinstance(value, str | int | float) and not isinstance(value, bool):
-        yield str(value)
 
 
 def plural(noun: str, count: int) -> str:

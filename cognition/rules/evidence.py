@@ -17,10 +17,11 @@ from wakeful.cognition.language.statements import (
     without_leading_no,
 )
 from wakeful.cognition.language.words import fold, sentences, terms
-from wakeful.cognition.types.facts import Change, Claim, timeline, value_key
+from wakeful.cognition.types.facts import Change, Claim, value_key
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import YEARS
 from wakeful.cognition.types.records import Record
+from wakeful.cognition.types.timeline import timeline
 from wakeful.cognition.types.trust import ASSISTANT, RANK, USER, weakest
 
 MAX_LEAD = timedelta(days=366)

@@ -7,9 +7,10 @@ from fnmatch import fnmatchcase
 
 from pydantic import Field
 
-from wakeful.cognition.language.words import caseless, strings
+from wakeful.cognition.language.words import caseless
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.json_values import strings
 
 _ADDRESS = caseless(r"(?:https?://|\b(?=[\w-]+(?:\.[\w-]+)+))[^\s<>\"'`\]]+")
 _URL = caseless(r"https?://")

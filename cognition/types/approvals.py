@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from wakeful.cognition.language.statements import is_yes
+from wakeful.cognition.language.yes_no import is_yes
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.frozen import Frozen
 

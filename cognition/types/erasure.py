@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import regex
 
 from wakeful.cognition.language.entities import entities, is_name
-from wakeful.cognition.language.words import SPACED_LETTER, flat, plural, strings, terms
+from wakeful.cognition.language.words import SPACED_LETTER, flat, plural, terms
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.cognition.types.json_values import strings
 from wakeful.cognition.types.limits import accept_text
 
 ERASED = "[erased]"
@@ -84,7 +85,7 @@ NO_PHRASE = Phrase(regex.compile("(?!)"), regex.compile("(?!)"))
 EVERYTHING = Phrase(regex.compile(""), regex.compile(""))
 
 
-def repeats(text: str, asked: str, source: str, unique_terms: Set[str]) -> bool:
+def gives_away(text: str, asked: str, source: str, unique_terms: Set[str]) -> bool:
     """Whether what the assistant wrote, on being `asked` something and shown a `source`, gives that source away.
 
     `unique_terms` are those that no other source has. One may still be an everyday word that is used by chance, so it

@@ -8,7 +8,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from wakeful.cognition.types.clocks import is_misdated
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.tasks import ENDED, Task
 
@@ -24,7 +23,6 @@ APPETITES: dict[Drive, float] = {
 }
 """How fast each drive's priority recovers after its last errand, per hour."""
 STALLS_TO_ASK = 3
-LONGEST_BACK_OFF = timedelta(days=1)
 
 
 class GoalSettings(Frozen):
@@ -94,17 +92,7 @@ def choose(errands: Sequence[Errand], served: Mapping[Drive, datetime], now: dat
     return max(errands, key=pull, default=None)
 
 
-def back_off(failures: int, first: timedelta) -> timedelta:
-    """Four times as long after each failure, up to a day."""
-    return min(first * (1 << 2 * min(failures - 1, 8)), LONGEST_BACK_OFF)
-
-
-def is_backing_off(until: datetime, now: datetime) -> bool:
-    """A wait that is longer than any back-off was set by a clock that was ahead, and does not hold."""
-    return now < until and not is_misdated(until - LONGEST_BACK_OFF, now)
-
-
-def told(goal: Goal, tasks: Sequence[Task]) -> str:
+def describe_goal(goal: Goal, tasks: Sequence[Task]) -> str:
     """A goal as text for the prompt."""
     unfinished = [task for task in tasks if task.status not in ENDED]
     lines = [f"Goal {goal.id}: {goal.text}", *(f"  note: {note}" for note in goal.progress)]

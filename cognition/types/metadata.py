@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
@@ -47,15 +47,6 @@ def read_filter(text: str | None) -> dict[str, list[Scalar]]:
         return accept_filter({} if text is None else json.loads(text))
     except (json.JSONDecodeError, RecursionError) as error:
         raise InvalidInput(f"The metadata filter must be JSON, such as {_EXAMPLE}.") from error
-
-
-def keys(value: object) -> Iterator[str]:
-    """The keys of a JSON value, at any depth."""
-    if isinstance(value, dict):
-        yield from value
-        value = list(value.values())
-    for inner in value if isinstance(value, list) else ():
-        yield from keys(inner)
 
 
 def _check(value: object, place: str, depth: int) -> None:

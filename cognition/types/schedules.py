@@ -91,7 +91,7 @@ class Schedule:
         return next((time for time in _read_cron(self.cron, now) if time.astimezone(UTC) > now), None)
 
     @property
-    def goes_by_the_wall(self) -> bool:
+    def follows_wall_clock(self) -> bool:
         return bool(self.cron or self.rrule or (self.every and not self.every % timedelta(days=1)))
 
     def rezoned(self, start: datetime, due: datetime, now: datetime) -> tuple[datetime, datetime]:

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from langchain_core.messages import AIMessage, message_to_dict
 
-from wakeful.cognition.language.statements import invites_an_answer, is_bare_no, is_bare_yes
-from wakeful.cognition.rules.statements import split_off
+from wakeful.cognition.language.yes_no import invites_an_answer, is_bare_no, is_bare_yes
+from wakeful.cognition.rules.source_sentences import split_off
 from wakeful.cognition.rules.verdicts import check_draft, failures, is_forbidden
 from wakeful.cognition.types.approvals import Approval, request_for
 from wakeful.cognition.types.episodes import Plan, Trigger

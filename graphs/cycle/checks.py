@@ -6,8 +6,7 @@ from functools import partial
 from langchain_core.messages import HumanMessage
 from pydantic import BaseModel
 
-from wakeful.cognition.language.promises import promises
-from wakeful.cognition.language.statements import claims_to_have_kept
+from wakeful.cognition.language.promises import claims_to_have_kept, promises
 from wakeful.cognition.rules.promises import Deeds, check_promises
 from wakeful.cognition.rules.verdicts import Rule, Verdict, check_draft, failures
 from wakeful.cognition.types.checks import JudgedCheck

@@ -9,10 +9,11 @@ from itertools import product
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from wakeful.cognition.attention import profile
-from wakeful.cognition.language.words import overlap, strings
+from wakeful.cognition.language.words import overlap
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.episodes import PlannedCall
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError
+from wakeful.cognition.types.json_values import strings
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import Record
 from wakeful.graphs.cycle import prompts

@@ -7,7 +7,7 @@ from langgraph.config import get_config
 from langgraph.graph.message import push_message
 
 from wakeful.cognition.language.words import sentence_starts
-from wakeful.cognition.rules.release import (
+from wakeful.cognition.rules.streaming import (
     claims_an_action,
     continued,
     has_grown_enough,

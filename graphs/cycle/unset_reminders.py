@@ -1,8 +1,8 @@
 """A request for a reminder must set one, or the reply must say that it did not."""
 
 from wakeful.cognition.language.promises import asks_or_declines, says_it_stands
-from wakeful.cognition.language.reminders import read_wish
-from wakeful.cognition.language.wishes import NONE_SET
+from wakeful.cognition.language.reminder_requests import NONE_SET
+from wakeful.cognition.language.reminders import read_reminder_request
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.rules.verdicts import Verdict, check_draft, failures
 from wakeful.graphs.cycle.state import State
@@ -22,12 +22,12 @@ def is_left_unset(state: State, deps: Dependencies) -> bool:
     stores, draft = deps.stores, state.draft or ""
     if not (deps.has_model and deps.settings.rules.promises) or state.trigger.in_background:
         return False
-    wish = read_wish(state.message.text)
-    if not (wish and wish.kind in ("set", "snooze", "job") and wish.is_certain) or state.intent != "answered":
+    request = read_reminder_request(state.message.text)
+    if not (request and request.kind in ("set", "snooze", "job") and request.is_certain) or state.intent != "answered":
         return False
     if asks_or_declines(draft) or stores.approvals.pending_proposals(state.episode):
         return False
-    if says_it_stands(draft) and any({*terms(wish.text)} & {*terms(timer.text)} for timer in stores.timers.read()):
+    if says_it_stands(draft) and any({*terms(request.text)} & {*terms(timer.text)} for timer in stores.timers.read()):
         return False
     return not stores.journal.effects([state.episode, *state.attempts], also=_MAY_MEET_IT)
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from wakeful.cognition.types.backoff import back_off
 from wakeful.cognition.types.episodes import Kind, Trigger
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused
-from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, back_off, choose
+from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, choose
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.dependencies import Dependencies

@@ -6,9 +6,9 @@ The user asked for a job, so confusion, back-off and the hourly cap do not hold 
 from collections.abc import Callable
 from datetime import timedelta
 
+from wakeful.cognition.types.backoff import back_off
 from wakeful.cognition.types.episodes import Trigger
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused, StoreError, ThreadBusy, WakefulError
-from wakeful.cognition.types.goals import back_off
 from wakeful.cognition.types.timers import Run, Timer
 from wakeful.graphs.cycle.background import announce_approvals
 from wakeful.graphs.cycle.episodes import close_unfinished

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, Tool
 from langchain_core.messages import ToolCall as LangChainCall
 
 from wakeful.cognition.rules.fences import unfenced
-from wakeful.cognition.rules.release import has_grown_enough
+from wakeful.cognition.rules.streaming import has_grown_enough
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.limits import MAX_NESTING, MAX_TEXT_BYTES, is_too_deep, storable
 from wakeful.cognition.types.trace import Message

@@ -8,10 +8,10 @@ from wakeful.cognition.language.dates import read_spans
 from wakeful.cognition.language.names import synonyms
 from wakeful.cognition.language.topics import is_about_the_past
 from wakeful.cognition.language.words import only_asks, terms
+from wakeful.cognition.types.fact_text import MAX_VALUES, describe_facts
 from wakeful.cognition.types.facts import Fact
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import STRONG_MATCH
-from wakeful.cognition.types.timelines import MAX_VALUES, told
 from wakeful.cognition.types.trust import USER, weakest
 from wakeful.graphs.specialists.view import View, quoting
 from wakeful.memory.stores.replay import LANES
@@ -65,10 +65,10 @@ def fact_bid(timeline: Sequence[Fact], view: View, *, past: bool, asked_by_name:
     if not facts:
         return None
     current = [fact for fact in facts if fact.holds(now)]
-    text = told(facts, now, with_past=past)
+    text = describe_facts(facts, now, with_past=past)
     adds_nothing = current and all(fact in known.profile for fact in current)
     return Bid(
-        kind="profile" if adds_nothing and text == told(current, now, with_past=False) else "fact",
+        kind="profile" if adds_nothing and text == describe_facts(current, now, with_past=False) else "fact",
         text=text,
         trust=weakest(fact.trust for fact in facts),
         sources=tuple(source for fact in (facts if past else current)[-5:] for source in fact.sources[-2:]),

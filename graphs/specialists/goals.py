@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.topics import is_about_goals
 from wakeful.cognition.language.words import terms
-from wakeful.cognition.types.goals import told
+from wakeful.cognition.types.goals import describe_goal
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.specialists.view import View
 
@@ -19,7 +19,7 @@ def goals(view: View) -> Iterator[Bid]:
         own = set(terms(goal.text))
         if view.goal or is_about_goals(view.cue) or len(own & asked) * 2 > len(own):
             marked = stores.state.is_marked(f"untrusted-goal:{goal.id}")
-            text = told(goal, stores.tasks.of_goals(goal.id))
+            text = describe_goal(goal, stores.tasks.of_goals(goal.id))
             if marked and not view.goal:  # its notes rest on outside text, which is no reason to taint a chat
                 text, marked = f"Goal {goal.id}: {goal.text}", False
             if goal.status == "blocked":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.coming_dates import read_coming
-from wakeful.cognition.language.live_questions import (
+from wakeful.cognition.language.sensor_questions import (
     asks_for_a_briefing,
     asks_for_mail,
     calendar_spans,

@@ -6,7 +6,7 @@ from itertools import islice
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.cues import asks_anything
 from wakeful.cognition.language.words import only_asks, terms
-from wakeful.cognition.rules.aboutness import is_about, may_be_about
+from wakeful.cognition.rules.untrusted_recall import is_about, may_be_about
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.records import CONVERSATION, STRONG_MATCH, Hit
 from wakeful.cognition.types.skills import Skill

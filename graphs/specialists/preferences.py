@@ -6,7 +6,7 @@ from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.language.preferences import is_firm
 from wakeful.cognition.language.words import is_noise
 from wakeful.cognition.rules.evidence import contains
-from wakeful.cognition.types.timelines import told
+from wakeful.cognition.types.fact_text import describe_facts
 from wakeful.graphs.specialists.view import View, quoting
 
 CANDIDATES = 20
@@ -30,7 +30,7 @@ def valet(view: View) -> Iterator[Bid]:
 def _kept(view: View) -> Iterator[tuple[float, bool, Bid]]:
     known, now = view.knowledge, view.now
     for fact in sorted(known.left_out, key=known.closeness)[-CANDIDATES:]:
-        text, sources = told([fact], now, with_past=False), tuple(fact.sources[-2:])
+        text, sources = describe_facts([fact], now, with_past=False), tuple(fact.sources[-2:])
         yield known.closeness(fact), True, Bid(kind="preference", text=text, trust=fact.trust, sources=sources)
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from sqlalchemy import Table
 
-from wakeful.cognition.language.words import strings, terms
+from wakeful.cognition.language.words import terms
 from wakeful.cognition.rules.evidence import contains
-from wakeful.cognition.rules.statements import stating
+from wakeful.cognition.rules.source_sentences import stating
 from wakeful.cognition.types.erasure import ERASED
+from wakeful.cognition.types.json_values import strings
 from wakeful.memory.db import schema
 from wakeful.memory.db.schema import claims, episodes, goals, influences, notices, records, state, tasks
 from wakeful.memory.db.search_schema import sentence_vectors

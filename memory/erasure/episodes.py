@@ -7,8 +7,9 @@ from typing import Any
 
 from sqlalchemy import bindparam
 
-from wakeful.cognition.language.words import flat, strings
+from wakeful.cognition.language.words import flat
 from wakeful.cognition.types.erasure import ERASED, EVERYTHING
+from wakeful.cognition.types.json_values import strings
 from wakeful.cognition.types.records import CONVERSATION, EDITED, NOTICE, REPLACED
 from wakeful.cognition.types.trace import Pass, Trace
 from wakeful.memory.db.schema import approvals, blocks, episodes, instructions, journal, plans

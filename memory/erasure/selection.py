@@ -5,12 +5,12 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from wakeful.cognition.language.words import flat, is_noise, plural, sentences, strings, terms
-from wakeful.cognition.rules.statements import split_off, stating
+from wakeful.cognition.language.words import flat, is_noise, plural, sentences, terms
+from wakeful.cognition.rules.source_sentences import split_off, stating
 from wakeful.cognition.types.erasure import EVERYTHING, Phrase
 from wakeful.cognition.types.errors import NotFound
+from wakeful.cognition.types.json_values import keys, strings
 from wakeful.cognition.types.limits import accept_name
-from wakeful.cognition.types.metadata import keys
 from wakeful.cognition.types.records import ATTACHMENT, CONVERSATION, EDITED, HEARTBEAT, MAX_HISTORY, REPLACED, Record
 from wakeful.cognition.types.trust import ASSISTANT, USER
 from wakeful.memory.db.schema import approvals, claims, episodes, records

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec
 from sqlalchemy import Column, Executable, Row, Table
 
 from wakeful.cognition.language.words import flat, terms
-from wakeful.cognition.types.erasure import NO_PHRASE, Erased, Phrase, repeats
+from wakeful.cognition.types.erasure import NO_PHRASE, Erased, Phrase, gives_away
 from wakeful.cognition.types.records import Record
 from wakeful.memory.db.schema import provenance
 from wakeful.memory.db.scope import Scope
@@ -106,7 +106,7 @@ class Sweep:
             return False
         stored = self.stores.episodes.get(episode)
         asked = "".join(record.text for record in self.stores.records.get([stored.message] if stored else []))
-        return any(repeats(text, asked, self.records[seq].text, self.unique_terms) for seq in self.shown[episode])
+        return any(gives_away(text, asked, self.records[seq].text, self.unique_terms) for seq in self.shown[episode])
 
     def dependants(self) -> dict[str, dict[str, set[int]]]:
         """By kind and item, the selected records that each derived row was made from."""

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, func
 
 from wakeful.cognition.language.words import flat, only_asks
 from wakeful.cognition.ranking.excerpts import excerpt
-from wakeful.cognition.rules.aboutness import LOOSE_MATCH
+from wakeful.cognition.rules.untrusted_recall import LOOSE_MATCH
 from wakeful.cognition.types.records import CONVERSATION, EVENT, REPLACED, Hit, Record
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.schema import records

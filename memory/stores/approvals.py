@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from wakeful.cognition.language.words import flat, strings
+from wakeful.cognition.language.words import flat
 from wakeful.cognition.types.approvals import PROPOSAL_LIFE, Approval, Decision
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.cognition.types.json_values import strings
 from wakeful.cognition.types.limits import accept_count, accept_name
 from wakeful.memory.db.schema import approvals
 from wakeful.memory.db.scope import Scope, new_id

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, exists
 
-from wakeful.cognition.types.goals import is_backing_off
+from wakeful.cognition.types.backoff import is_backing_off
 from wakeful.cognition.types.limits import clip
 from wakeful.cognition.types.timers import LATE_AFTER, Notice, NoticeKind, Run, Timer
 from wakeful.cognition.types.trust import Trust

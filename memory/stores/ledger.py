@@ -10,10 +10,11 @@ from sqlalchemy import select
 from wakeful.cognition.language.names import attribute_key, subject_key
 from wakeful.cognition.language.words import sentences, words
 from wakeful.cognition.rules.evidence import Statement, as_claim, quoted_record, saying
-from wakeful.cognition.rules.naming import in_known_names
-from wakeful.cognition.rules.statements import stating
-from wakeful.cognition.types.facts import Claim, Fact, FactSettings, timeline, value_key
+from wakeful.cognition.rules.fact_names import in_known_names
+from wakeful.cognition.rules.source_sentences import stating
+from wakeful.cognition.types.facts import Claim, Fact, FactSettings, value_key
 from wakeful.cognition.types.records import Hit, Record
+from wakeful.cognition.types.timeline import timeline
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.schema import claims, records
 from wakeful.memory.db.scope import Scope

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from wakeful.cognition.types.backoff import is_backing_off
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.cognition.types.goals import is_backing_off
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.state import State
 

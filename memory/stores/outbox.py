@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import func
 
+from wakeful.cognition.types.backoff import LONGEST_BACK_OFF
 from wakeful.cognition.types.clocks import SKEW
-from wakeful.cognition.types.goals import LONGEST_BACK_OFF
 from wakeful.cognition.types.limits import accept_count, storable
 from wakeful.cognition.types.records import NOTICE, Record
 from wakeful.cognition.types.timers import Notice, NoticeKind

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from types import SimpleNamespace
 from typing import Any
 
-from wakeful.cognition.language.sameness import say_the_same
+from wakeful.cognition.language.duplicates import say_the_same
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.limits import accept_name, accept_text
@@ -163,7 +163,7 @@ class TimerBook:
         now = self._scope.now().astimezone(new)
         for row in self._rows(timers.c.due.is_not(None), timers.c.unless.is_(None)):
             schedule = Schedule(cron=row.cron, every=row.every and timedelta(seconds=row.every), rrule=row.rrule)
-            if schedule.goes_by_the_wall:
+            if schedule.follows_wall_clock:
                 start, due = schedule.rezoned(row.start.astimezone(old), row.due.astimezone(old), now)
                 self._set(row.id, start=start, due=due)
 

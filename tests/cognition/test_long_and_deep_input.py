@@ -9,12 +9,12 @@ from pydantic import ValidationError
 
 from wakeful import JsonCheck, PatternCheck
 from wakeful.cognition.attention.prediction import is_as_expected
-from wakeful.cognition.language.chat_uis import parted
+from wakeful.cognition.language.chat_uis import split_message
 from wakeful.cognition.language.dates import read_spans
 from wakeful.cognition.language.entities import entities
 from wakeful.cognition.language.promises import promises
-from wakeful.cognition.language.statements import invites_an_answer
 from wakeful.cognition.language.topics import names_in
+from wakeful.cognition.language.yes_no import invites_an_answer
 from wakeful.cognition.types import patterns
 from wakeful.graphs.llm.messages import visible
 
@@ -45,7 +45,7 @@ def test_a_sentence_that_repeats_itself_invites_no_answer():
 @pytest.mark.parametrize("tag", ["<mind>", "<attached_files>\n"])
 def test_tags_that_never_close_are_text(tag):
     text = tag * (MANY // 4) + "Hello"
-    assert visible(parted(text).own) == text
+    assert visible(split_message(text).own) == text
 
 
 @pytest.mark.parametrize("pattern", ["((a{1000}){1000}){100}", "(" * 5000 + ")" * 5000], ids=["large", "deep"])

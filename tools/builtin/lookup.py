@@ -10,10 +10,10 @@ from wakeful.cognition.ranking.excerpts import pieces
 from wakeful.cognition.rules.fences import fence, quoted
 from wakeful.cognition.rules.matches import caveat
 from wakeful.cognition.types.calls import ToolResult
+from wakeful.cognition.types.fact_text import describe_facts
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import clip, count_tokens
 from wakeful.cognition.types.records import Hit, with_remarks
-from wakeful.cognition.types.timelines import told
 from wakeful.cognition.types.trust import weakest
 from wakeful.memory.recall.lookup import MAX_MATCHES
 from wakeful.memory.stores.episodes import reply_id
@@ -117,7 +117,9 @@ def facts_at(arguments: Topic, situation: Situation) -> ToolResult:
     timelines = situation.stores.ledger.mentioned(arguments.about, 8).values()
     topics = [held for facts in timelines if (held := [fact for fact in facts if not (fact.disputed or fact.archived)])]
     trusts = [weakest(fact.trust for fact in facts) for facts in topics]
-    lines = [fence(told(facts, time, with_past=True), trust) for facts, trust in zip(topics, trusts, strict=True)]
+    lines = [
+        fence(describe_facts(facts, time, with_past=True), trust) for facts, trust in zip(topics, trusts, strict=True)
+    ]
     return ToolResult(
         text="\n".join([f"As of {time:%Y-%m-%d}:", *lines]) if lines else "No fact is kept on that. Search memory.",
         trust=weakest(["agent", *trusts]),

@@ -11,7 +11,7 @@ from wakeful.app.service.openai.request import Chat
 from wakeful.app.service.openai.response import Completion, Ending
 from wakeful.app.service.openai.turn import ClientTurn
 from wakeful.app.service.sse import as_they_come, event_source
-from wakeful.cognition.language.chat_uis import is_a_uis_own_prompt
+from wakeful.cognition.language.chat_uis import is_ui_task_prompt
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_name
 
@@ -60,4 +60,4 @@ def _is_housekeeping(chat: Chat) -> bool:
     """A UI's own prompt is its last message, or the system message of a request with no conversation."""
     *earlier, last = chat.spoken
     asked = [last] if earlier or chat.tools else [last, *chat.system[:1]]
-    return last.role == "user" and any(is_a_uis_own_prompt(message.text) for message in asked)
+    return last.role == "user" and any(is_ui_task_prompt(message.text) for message in asked)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from langchain_core.messages import HumanMessage
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from wakeful.cognition.language.chat_uis import Parted, parted
+from wakeful.cognition.language.chat_uis import MessageParts, split_message
 from wakeful.cognition.types.attachments import Attachment
 from wakeful.cognition.types.checks import JsonCheck
 from wakeful.cognition.types.errors import InvalidInput, explain
@@ -48,8 +48,8 @@ class Message(BaseModel):
         return "\n".join(self._texts)
 
     @cached_property
-    def parts(self) -> Parted:
-        return parted(*self._texts)
+    def parts(self) -> MessageParts:
+        return split_message(*self._texts)
 
     @property
     def files(self) -> list[dict[str, Any]]:

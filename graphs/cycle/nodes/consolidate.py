@@ -5,11 +5,11 @@ from typing import Any
 from langchain_core.messages import AIMessage, AIMessageChunk
 
 from wakeful.cognition.attention.profile import used_in
-from wakeful.cognition.language.words import strings
 from wakeful.cognition.rules.echoes import echoes
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.facts import Fact
+from wakeful.cognition.types.json_values import strings
 from wakeful.cognition.types.replies import Outcome, Reply
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import Trust

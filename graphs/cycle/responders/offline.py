@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.attention.profile import lines
-from wakeful.cognition.language.tasks import read_task_wish
+from wakeful.cognition.language.tasks import read_task_request
 from wakeful.cognition.language.topics import asks_about_oneself
 from wakeful.cognition.language.words import is_question, only_asks, sentences
 from wakeful.cognition.rules.verdicts import check_draft, failures, is_forbidden
 from wakeful.cognition.types.trust import USER
 from wakeful.graphs.cycle.responders.base import Response
-from wakeful.graphs.cycle.responders.offline_reminders import grant, wish_in
+from wakeful.graphs.cycle.responders.offline_reminders import grant, request_in
 from wakeful.graphs.cycle.responders.offline_tasks import keep_list
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
@@ -28,10 +28,10 @@ def answer_offline(state: State, deps: Dependencies) -> Response:
         return Response("")
     if state.trigger.deliberate:
         wordings = ["Deliberation needs a language model. Run `wakeful init` to choose one."]
-    elif task := read_task_wish(state.message.text, now := deps.stores.scope.now()):
+    elif task := read_task_request(state.message.text, now := deps.stores.scope.now()):
         wordings = [keep_list(task, state.message, deps.stores.tasks, now), "See `wakeful tasks`."]
-    elif wish := wish_in(state.message, deps.stores):
-        wordings = [grant(wish, state.message, deps.stores), "See `wakeful remind`."]
+    elif request := request_in(state.message, deps.stores):
+        wordings = [grant(request, state.message, deps.stores), "See `wakeful remind`."]
     elif listings := [bid.text for bid in state.unshown if bid.kind == "listing"]:
         wordings = [
             *_signed([text.replace("\n", "\n- ") for text in listings], ""),

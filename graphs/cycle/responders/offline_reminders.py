@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from wakeful.cognition.language.reminders import read_wish
-from wakeful.cognition.language.wishes import NO_TEXT, NONE_SET, Wish
+from wakeful.cognition.language.reminder_requests import NO_TEXT, NONE_SET, ReminderRequest
+from wakeful.cognition.language.reminders import read_reminder_request
 from wakeful.cognition.language.words import terms
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.records import Record
@@ -21,48 +21,48 @@ HOW_TO_ASK = f'{NONE_SET} If you want one, write it like "remind me tomorrow at 
 _MOST_QUESTIONS = 4
 
 
-def wish_in(message: Record, stores: Stores) -> Wish | None:
+def request_in(message: Record, stores: Stores) -> ReminderRequest | None:
     """What the message asks about reminders, by itself or as the answer to a question about a reminder's time."""
-    wish = read_wish(message.text)
-    if wish and wish.kind != "change" and wish.text != NO_TEXT:
-        return wish
+    request = read_reminder_request(message.text)
+    if request and request.kind != "change" and request.text != NO_TEXT:
+        return request
     *earlier, _ = stores.memory.history(message.thread or "main", 2 * _MOST_QUESTIONS + 1) or [message]
     said = [message.text]
     while earlier[1:] and earlier.pop().text.startswith(NONE_SET) and earlier[-1].trust == "user":
-        asked = read_wish(text := earlier.pop().text)
+        asked = read_reminder_request(text := earlier.pop().text)
         if asked and asked.kind in ("set", "snooze"):
             for answer in said:
                 asked = asked and asked.answered(answer)
-            return asked or wish
+            return asked or request
         said.insert(0, text)
-    return wish
+    return request
 
 
-def grant(wish: Wish, message: Record, stores: Stores) -> str:
+def grant(request: ReminderRequest, message: Record, stores: Stores) -> str:
     """Do what the user asked about reminders, and return the reply."""
-    if wish.kind == "list":
+    if request.kind == "list":
         return _listing(stores.timers.read())
-    if wish.kind in ("job", "unknown"):
-        return NEEDS_A_MODEL if wish.kind == "job" else HOW_TO_ASK
-    if wish.kind == "change":
+    if request.kind in ("job", "unknown"):
+        return NEEDS_A_MODEL if request.kind == "job" else HOW_TO_ASK
+    if request.kind == "change":
         return f"I changed nothing. Cancel the reminder, and set a new one.\n{_listing(stores.timers.read())}"
-    if wish.kind == "cancel":
-        return _cancel(wish, stores.timers, stores.outbox)
-    if wish.kind != "snooze":
-        return _set(wish.text, wish, message, stores)
+    if request.kind == "cancel":
+        return _cancel(request, stores.timers, stores.outbox)
+    if request.kind != "snooze":
+        return _set(request.text, request, message, stores)
     last = stores.outbox.last_reminder()
-    return _set(last.text, wish, message, stores) if last else "There is no reminder to snooze."
+    return _set(last.text, request, message, stores) if last else "There is no reminder to snooze."
 
 
 def _listing(timers: Sequence[Timer]) -> str:
     return "\n".join(f"{timer.id} {timer}" for timer in timers) or "You have no reminders."
 
 
-def _cancel(wish: Wish, book: TimerBook, outbox: Outbox) -> str:
-    timers, wanted = book.read(), set(terms(wish.text))
-    if wish.names_all and timers:
+def _cancel(request: ReminderRequest, book: TimerBook, outbox: Outbox) -> str:
+    timers, wanted = book.read(), set(terms(request.text))
+    if request.names_all and timers:
         return "\n".join(f"Cancelled. {book.cancel(timer.id)}" for timer in timers)
-    if wish.names_the_last and (last := outbox.last_reminder()):
+    if request.names_the_last and (last := outbox.last_reminder()):
         wanted = {last.id.partition("@")[0]}
     matching = [timer for timer in timers if wanted <= {timer.id, *terms(timer.text)}]
     if len(matching) == 1:
@@ -71,11 +71,11 @@ def _cancel(wish: Wish, book: TimerBook, outbox: Outbox) -> str:
     return f"I cancelled nothing, because {reason}.\n{_listing(timers)}"
 
 
-def _set(text: str, wish: Wish, message: Record, stores: Stores) -> str:
+def _set(text: str, request: ReminderRequest, message: Record, stores: Stores) -> str:
     try:
-        schedule = wish.schedule(stores.scope.now())
+        schedule = request.schedule(stores.scope.now())
         timer = _set_before(message, stores.timers.read(), stores.records) or stores.timers.add(
-            text, schedule, unless=wish.unless, thread=message.thread or "main", sources=[message.id]
+            text, schedule, unless=request.unless, thread=message.thread or "main", sources=[message.id]
         )
     except InvalidInput as error:
         return f"{NONE_SET} {error}"

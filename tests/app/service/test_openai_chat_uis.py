@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from support.openai_client import ask, said, stored
 from support.pictures import encoded, picture, pictures_in
-from wakeful.cognition.language.chat_uis import is_a_uis_own_prompt
+from wakeful.cognition.language.chat_uis import is_ui_task_prompt
 from wakeful.testing import call
 
 TITLE = "### Task:\nName this chat.\n### Chat History:\n<chat_history>\nUSER: I keep bees\n</chat_history>"
@@ -131,7 +131,7 @@ def test_a_title_prompt_and_the_plain_model_pass_through_and_only_the_cost_is_ke
     ],
 )
 def test_a_uis_prompt_is_told_from_a_users_request(text, is_the_uis):
-    assert is_a_uis_own_prompt(text) == is_the_uis
+    assert is_ui_task_prompt(text) == is_the_uis
 
 
 def test_a_response_format_is_a_rule_for_that_turn(client, mind, model):

@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakeful.cognition.types.facts import Claim, timeline
+from wakeful.cognition.types.facts import Claim
+from wakeful.cognition.types.timeline import timeline
 from wakeful.cognition.types.trust import RANK
 
 START = datetime(2026, 1, 1, tzinfo=UTC)

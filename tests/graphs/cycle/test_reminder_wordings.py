@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from wakeful import InvalidInput
-from wakeful.cognition.language.reminders import read_wish
+from wakeful.cognition.language.reminders import read_reminder_request
 from wakeful.testing import call
 
 NOW = datetime(2027, 3, 10, 14, 20, tzinfo=ZoneInfo("Europe/Berlin"))
@@ -23,7 +23,7 @@ def offline(open_mind, clock):
 
 def set_by(*messages):
     """What the parser makes of a request and its answers: the first time and the repeats, or its question."""
-    wish = read_wish(messages[0])
+    wish = read_reminder_request(messages[0])
     for answer in messages[1:]:
         wish = wish.answered(answer)
     try:
@@ -44,7 +44,9 @@ def times_of(schedule):
 @pytest.mark.parametrize("batch", WORDINGS)
 def test_most_wordings_are_set_and_none_is_wrong(batch):
     is_right = runpy.run_path(str(BENCHMARK))["is_right"]
-    cases = [(read_wish(case[0]), case) for case in WORDINGS[batch] if not set_by(case[0]).startswith("asks")]
+    cases = [
+        (read_reminder_request(case[0]), case) for case in WORDINGS[batch] if not set_by(case[0]).startswith("asks")
+    ]
     assert [case[0] for wish, case in cases if not is_right(wish.text, times_of(wish.schedule(NOW)), *case[1:])] == []
     assert len(cases) >= 2 / 3 * sum(bool(case[2:]) for case in WORDINGS[batch])
 
@@ -146,7 +148,7 @@ def test_with_no_model_a_request_that_sets_nothing_says_so(offline):
     ],
 )
 def test_a_look_alike_is_no_request(message):
-    assert read_wish(message) is None
+    assert read_reminder_request(message) is None
 
 
 def test_a_model_that_sets_no_timer_is_sent_back(mind, model):

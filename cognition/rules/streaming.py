@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from wakeful.cognition.language.promises import promises
-from wakeful.cognition.language.statements import may_claim_keeping
+from wakeful.cognition.language.promises import may_claim_keeping, promises
 from wakeful.cognition.language.words import sentence_starts
 from wakeful.cognition.rules.verdicts import Rule, check_draft, failures
 from wakeful.cognition.types.checks import BulletCheck, Check, JudgedCheck, PatternCheck, TextCheck

@@ -16,7 +16,7 @@ def dated(fact: Fact) -> str:
     return f"{fact.value} ({period(fact)}{', inferred' * fact.inferred})"
 
 
-def told(facts: Sequence[Fact], time: datetime, *, with_past: bool) -> str:
+def describe_facts(facts: Sequence[Fact], time: datetime, *, with_past: bool) -> str:
     """One topic's values at a time. Earlier values are added with `with_past`, or if none holds any more."""
 
     def listed(chosen: Sequence[Fact]) -> str:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from wakeful.cognition.language.live_questions import asks_for_mail, calendar_spans
+from wakeful.cognition.language.sensor_questions import asks_for_mail, calendar_spans
 
 WEDNESDAY = datetime(2027, 3, 10, 14, 20, tzinfo=UTC)
 
