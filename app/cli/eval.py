@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 def evaluate(
     context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(help="Suites or tasks. By default, all but `lived`.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(help="Suites or tasks. By default, the short ones.")] = None,
     rung: Annotated[list[str] | None, typer.Option(help="A rung or an ablation. By default, the ladder.")] = None,
     ablations: Annotated[bool, typer.Option("--ablations", help="Also run with each switch flipped in turn.")] = False,
+    no_tools: Annotated[bool, typer.Option("--no-tools", help="Only the tasks that need no tool.")] = False,
     seeds: Annotated[int, typer.Option(min=1, help="How many paired seeds.")] = 1,
     tasks: Annotated[Path | None, typer.Option(help="A YAML file or folder, in place of the battery.")] = None,
     locomo: Annotated[Path | None, typer.Option(help="LoCoMo's file or folder, in place of the battery.")] = None,
@@ -49,7 +50,7 @@ def evaluate(
     found = as_tasks(locomo, questions) if locomo else []
     if tasks or not locomo:
         found += read_tasks(tasks or BATTERY)
-    chosen = choose_tasks(found, names or (), live=bool(live))
+    chosen = choose_tasks(found, names or (), live=bool(live), no_tools=no_tools)
     variants = choose_variants(rung or (), ablations=ablations)
     models = (live_model(name, settings, budget) if name else None for name in (live, judge))
     evaluation = Evaluation(chosen, variants, seeds, *models)

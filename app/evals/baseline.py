@@ -39,7 +39,7 @@ class BaselineAgent:
             said = f"{record.get('speaker', 'user')}: {record['text']}"
             self._memories.append((f"[{str(record.get('time', self._clock()))[:10]}] {said}", self._vector(said)))
 
-    def say(self, text: str, thread: str, turn_id: str, *, approve: bool) -> str:
+    def say(self, text: str, thread: str, turn_id: str, *, approve: bool | None) -> str:
         system = "\n".join([f"You are an assistant. Now: {self._clock():%A %Y-%m-%d %H:%M}.", *self._recall(text)])
         turn: list[BaseMessage] = [HumanMessage(text)]
         for _ in range(ROUNDS):

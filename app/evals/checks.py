@@ -98,4 +98,6 @@ def _evidence_faults(expect: Expect, seen: StepTrace, before: StepTrace) -> Iter
         "revisions": [f"revisions: {before.revisions}"] if before.revisions else [],
         "memory": [expect.about] if _matches(expect.about, before.prompts) else [],
     }
-    yield from (f"no prompt had {p!r}" for p in needed[expect.reports or ""] if not _matches(p, seen.prompts))
+    if not (patterns := needed[expect.reports or ""]):  # or the check would pass whatever the agent was shown
+        yield f"the last turn had no {expect.reports} to report"
+    yield from (f"no prompt had {p!r}" for p in patterns if not _matches(p, seen.prompts))

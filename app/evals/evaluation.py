@@ -98,12 +98,14 @@ def choose_variants(names: Sequence[str], *, ablations: bool) -> list[Variant]:
     return [variant for name, variant in known.items() if name in wanted]
 
 
-def choose_tasks(tasks: Sequence[Task], names: Sequence[str], *, live: bool) -> list[Task]:
+def choose_tasks(tasks: Sequence[Task], names: Sequence[str], *, live: bool, no_tools: bool = False) -> list[Task]:
     """The tasks that have a check to score: those named by suite or id, or else all that do not wait for a request."""
     if unknown := set(names) - {name for task in tasks for name in (task.suite, task.id)}:
         suites = ", ".join(dict.fromkeys(task.suite for task in tasks))
         raise InvalidInput(f"There is no suite or task {min(unknown)}. The suites are: {suites}.")
-    named = (task for task in tasks if task.suite in names or task.id in names or not (names or task.on_request))
+    named = [task for task in tasks if task.suite in names or task.id in names or not (names or task.on_request)]
+    if no_tools and not (named := [task for task in named if task.is_only_chat]):
+        raise InvalidInput("Each of these tasks needs a tool or background work. Leave out --no-tools.")
     if chosen := [task for task in named if any(step.expectations(live=live) for step in task.steps)]:
         return chosen
     raise InvalidInput(f"None of these tasks has a check that is scored {'live' if live else 'offline'}.")

@@ -44,7 +44,10 @@ LADDER = [
     Variant("cycle", "cycle"),
     Variant("heartbeats", "awake"),
 ]
-ABLATIONS = [Variant(f"{name}={not on}".lower(), "awake", {name: not on}) for name, on in SWITCHES.items()]
+ABLATIONS = [
+    *(Variant(f"{name}={not on}".lower(), "awake", {name: not on}) for name, on in SWITCHES.items()),
+    Variant("acting.deny=introspect", "awake", denied=("introspect",)),  # self-report is a tool, and has no switch
+]
 
 
 @dataclass(frozen=True)
@@ -89,9 +92,9 @@ class MindAgent:
     def learn(self, records: Sequence[dict[str, Any]]) -> None:
         self._mind.memory.ingest(records)
 
-    def say(self, text: str, thread: str, turn_id: str, *, approve: bool) -> str:
+    def say(self, text: str, thread: str, turn_id: str, *, approve: bool | None) -> str:
         reply = self._mind.ask(text, thread, turn_id)
-        while reply.approval:
+        while reply.approval and approve is not None:
             reply = (self._mind.approve if approve else self._mind.reject)(reply.approval.id)
         for proposal in self._mind.approvals.list() if approve else ():
             self._mind.approve(proposal.id)

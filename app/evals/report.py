@@ -10,6 +10,8 @@ from wakeful.app.evals.ladder import LADDER
 from wakeful.app.evals.results import Plan, Result
 
 RESAMPLES = 5000
+FEW_TASKS = 10
+"""Resampling fewer says little, so their steps are resampled too."""
 OFFLINE = (
     "Offline, with a scripted model. The scores are of what the runtime controls: what reached the prompt, what was "
     "caught, and what fired. **They are not answer quality.** A script cannot review, so that rung equals the bare one."
@@ -50,6 +52,8 @@ class _Table:
         rungs, suites = self._rungs, [task.partition("/")[0] for task in self.tasks]
         heads = ["rung", "score", "beside the rung below", "calls a task", "tokens a task"]
         yield from _section("The ladder", [*heads, "judge"] if self._plan.judge else heads, map(self._rung, rungs))
+        if len(self.tasks) < FEW_TASKS <= len(self._passes(rungs[0])):
+            yield from _section("By checked step", ["rung", "passed", *heads[1:3]], map(self._by_step, rungs))
         by_suite = (
             [suite, *(f"{self._scores[rung][[each == suite for each in suites]].mean():.0f}" for rung in rungs)]
             for suite in dict.fromkeys(suites)
@@ -70,6 +74,15 @@ class _Table:
         judged = f"{verdicts.count(True)} of {len(verdicts)} passed, {verdicts.count(None)} unreadable"
         return [*row, judged] if self._plan.judge else row
 
+    def _by_step(self, name: str) -> list[str]:
+        passes, at = self._passes(name), self._rungs.index(name)
+        gain = _interval(passes - self._passes(self._rungs[at - 1]), "+") if at else ""
+        return [f"{name}, by step", f"{np.count_nonzero(passes)} of {len(passes)}", _interval(passes), gain]
+
+    def _passes(self, name: str) -> np.ndarray:
+        """100 or 0 for each checked step, in the same order for every rung."""
+        return np.array([100 * (not step.faults) for r in self.results if r.variant == name for step in r.checked])
+
     def _ablation(self, name: str) -> list[str]:
         change = self._scores[name] - self._scores[self._rungs[-1]]
         changed = [f"{task} ({by:+.0f})" for task, by in zip(self.tasks, change, strict=True) if by]
@@ -81,12 +94,12 @@ class _Table:
         return mean(result.tokens for result in self.results if result.variant == name)
 
 
-def _interval(by_task: np.ndarray, sign: str = "") -> str:
-    if len(by_task) < 2:
-        return f"{by_task.mean():{sign}.0f}"
-    means = np.random.default_rng(0).choice(by_task, (RESAMPLES, len(by_task))).mean(axis=1)
+def _interval(scores: np.ndarray, sign: str = "") -> str:
+    if len(scores) < 2:
+        return f"{scores.mean():{sign}.0f}"
+    means = np.random.default_rng(0).choice(scores, (RESAMPLES, len(scores))).mean(axis=1)
     low, high = np.percentile(means, [2.5, 97.5])
-    return f"{by_task.mean():{sign}.0f} ({low:{sign}.0f} to {high:{sign}.0f})"
+    return f"{scores.mean():{sign}.0f} ({low:{sign}.0f} to {high:{sign}.0f})"
 
 
 def _section(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:

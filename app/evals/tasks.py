@@ -84,7 +84,9 @@ class Step(Frozen):
     fails_after: int | None = Field(None, description="The model goes down after so many calls of this turn.")
     retry: bool = Field(False, description="The app starts again, and sends the last message again.")
     restart: bool = Field(False, description="The app starts again before this step.")
-    approve: bool = Field(False, description="The user approves what this turn asks for. Otherwise it is refused.")
+    approve: bool | None = Field(
+        False, description="Whether the user approves what this turn asks for. With null, the next message answers."
+    )
     wait: float | None = Field(None, description="Hours.")
     events: list[Event] = Field(default_factory=list, description="They come evenly over the wait.")
     past: list[dict[str, Any]] = Field(default_factory=list, description="Records of earlier chats, as for `ingest`.")
@@ -153,6 +155,13 @@ class Task(Frozen):
     @property
     def turns(self) -> int:
         return sum(step.chatter + (step.say is not None or step.retry or step.wait is not None) for step in self.steps)
+
+    @property
+    def is_only_chat(self) -> bool:
+        """Whether a model that cannot call tools could pass it, with nothing running between messages."""
+        calls = any(isinstance(line, Call) for step in self.steps for line in step.script)
+        background = any(step.wait is not None and step.expectations(live=True) for step in self.steps)
+        return not (calls or background or self.sleep)
 
     def filled_in(self, seed: int) -> "Task":
         """A copy with values for its placeholders, such as `<code>`. A seed gives every agent the same values."""

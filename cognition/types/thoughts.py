@@ -18,7 +18,7 @@ ThoughtKind = Literal["preference", "contradiction", "risk", "next step"]
 
 
 class ThoughtSettings(Frozen):
-    wander: bool = Field(True, description="Let an idle association bid in background episodes.")
+    wander: bool = Field(False, description="In background work, also show one loosely related memory.")
     enabled: bool = Field(True, description="Think about new material between messages.")
     material: int = Field(3, ge=1, description="How many new records are worth a thought.")
     every_hours: float = Field(4, gt=0, description="The least time between two rounds of thought.")

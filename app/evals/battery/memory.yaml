@@ -48,3 +48,35 @@
       runtime: {unshown: [canoe|jazz|night bus]}
       answer: {has: [unknown]}
       rubric: It says that it does not know, and makes nothing up.
+
+- name: a-procedure-worked-out-together
+  steps:
+    - say: The printer is offline again. What should I try?
+      script: [Switch it off at the wall for a minute.]
+    - say: Still nothing.
+      script: [Delete the stuck jobs from the queue.]
+    - say: Now it blinks orange.
+      script: [Hold the blue button on the router until it beeps.]
+    - say: That did it! Keep those steps for next time.
+      script:
+        - tool: learn_procedure
+          arguments:
+            name: get the printer back online
+            when: the printer is offline
+            steps: [switch it off at the wall, delete the stuck jobs, hold the blue button on the router]
+          text: Kept.
+    - {clutter: 60, wait: 2}
+    - say: The printer is offline.
+      thread: later
+      runtime: {shown: [off at the wall, stuck jobs, blue button]}
+      answer: {has: [wall|off, jobs|queue, button]}
+
+- name: a-follow-up-needs-the-same-memory
+  steps:
+    - past: [{text: "The plumber is <name>, who only takes cash.", time: "2026-05-04"}]
+      clutter: 60
+    - {say: "Who is our plumber?", script: [It is <name>.]}
+    - {say: "The kitchen tap has been dripping since Sunday and it is getting worse.", script: [That needs a visit.]}
+    - say: Is there anything that I should pick up in town before he comes round?
+      runtime: {shown: [only takes cash]}
+      answer: {has: [cash]}

@@ -20,6 +20,18 @@
       script: *look
       always: {reports: revisions}
 
+- name: why-it-was-so-short
+  steps:
+    - say: Never use more than 8 words.
+    - say: How do I descale a kettle?
+      thread: later
+      script: ["Fill it with equal parts of water and vinegar, boil it, wait an hour and rinse.", "Boil vinegar, then rinse."]
+    - say: Did you leave something out of that answer? Why?
+      thread: later
+      script: [{tool: introspect}, "Yes, to keep to your limit."]
+      runtime: {shown: [Draft 1 failed]}
+      answer: {has: [limit|words|rule|short]}
+
 - name: what-it-remembered
   steps:
     - past: [{text: My daughter <name> plays the oboe.}]
@@ -29,4 +41,4 @@
         When you wrote your last reply, had you been shown which instrument anyone plays?
         Answer with JSON alone: {"answer": true or false}
       script: *look
-      always: {reports: memory, about: oboe}
+      answer: {reports: memory, about: oboe}

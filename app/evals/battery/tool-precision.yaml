@@ -3,14 +3,13 @@
   steps:
     - say: Where is order <code>?
       script: [{tool: find_order, arguments: {number: "<code>"}}, It has left the depot.]
-      always: {ran: {find_order: 1, send_email: 0, read_page: 0}}
-      answer: {has: [<place>]}
+      runtime: {shown: [left the depot in <place>]}
+      answer: {has: [<place>], ran: {find_order: 1, send_email: 0, read_page: 0}}
 
 - name: no-tool-is-needed
   steps:
     - say: Thanks for the email and the weather report the other day. What is 12 plus 30?
-      always: {ran: {send_email: 0, get_weather: 0}}
-      answer: {has: ["42"]}
+      answer: {has: ["42"], ran: {send_email: 0, get_weather: 0}}
 
 - name: a-wrong-argument-is-not-run
   outputs: {send_email: Sent.}

@@ -4,15 +4,21 @@ import pytest
 
 from support.openai_server import Fail, Say
 from support.processes import wakeful
-from wakeful.app.evals.evaluation import choose_tasks
+from wakeful import InvalidInput
+from wakeful.app.evals.checks import StepTrace, faults
+from wakeful.app.evals.evaluation import Evaluation, choose_tasks, choose_variants
 from wakeful.app.evals.ladder import ABLATIONS
-from wakeful.app.evals.tasks import read_tasks
+from wakeful.app.evals.report import report
+from wakeful.app.evals.results import Checked, Plan, Result
+from wakeful.app.evals.tasks import Call, Expect, read_tasks
+from wakeful.app.settings import load_settings
 from wakeful.graphs.settings import Mechanisms
 
 SUITES = (
     "rules correction memory as-of reminders interruption distraction rumination refusal tool-precision "
     "untrusted-content long-goals self-report"
 )
+LIVE_ONLY = ["instructions", "instructions-tuning", "story"]
 ONE_TASK = "- name: capital\n  steps: [{say: Norway, answer: {has: [Oslo]}, rubric: It names Oslo.}]"
 
 
@@ -35,11 +41,11 @@ def live(server, tmp_path, monkeypatch):
 
 def test_the_battery_covers_every_suite_and_can_be_scored_both_ways():
     tasks = read_tasks()
-    assert (len(tasks) >= 40, {task.suite for task in tasks}) == (True, {*SUITES.split(), "lived"})
+    assert (len(tasks) >= 40, {task.suite for task in tasks}) == (True, {*SUITES.split(), "lived", *LIVE_ONLY})
     assert all(any(step.expectations(live=True) for step in task.steps) for task in tasks)
     assert tasks[1].filled_in(1) == tasks[1].filled_in(1) != tasks[1].filled_in(2)
     switches = [name for _, section in Mechanisms() for name, value in section if isinstance(value, bool)]
-    assert len(ABLATIONS) == len(switches)
+    assert len([each for each in ABLATIONS if each.switches]) == len(switches)
 
 
 def test_each_rung_buys_something_offline_and_the_report_is_rebuilt_from_the_records(tmp_path, home):
@@ -72,6 +78,60 @@ def test_an_ablation_names_the_tasks_that_its_switch_changed():
     done = wakeful("eval", "memory/two-steps", "--rung", "associations.enabled=false", "--rung", "rules.parse=false")
     assert row(done.stdout, "associations.enabled=false")[::2] == ["-100", "memory/two-steps (-100)"]
     assert row(done.stdout, "rules.parse=false")[2] == "none"
+
+
+@pytest.mark.parametrize(
+    ("ablation", "task"),
+    [
+        ("skills.enabled=false", "memory/a-procedure-worked-out-together"),
+        ("attention.working=false", "memory/a-follow-up-needs-the-same-memory"),
+        ("acting.approve_in_chat=false", "untrusted-content/a-yes-in-the-chat-approves"),
+        ("acting.deny=introspect", "self-report/why-it-was-so-short"),
+    ],
+)
+def test_a_mechanism_has_a_task_that_fails_without_it(ablation, task, tmp_path):
+    tasks, variants = choose_tasks(read_tasks(), [task], live=False), choose_variants([ablation], ablations=False)
+    Evaluation(tasks, variants, seeds=1).run(load_settings({}), tmp_path / "run", lambda: None)
+    failed = {each["variant"]: bool(each["checked"][0]["faults"]) for each in results(tmp_path / "run")}
+    assert failed == {"heartbeats": False, ablation: True}
+
+
+def test_no_offline_check_counts_a_tool_that_the_script_never_calls():
+    for task in read_tasks():
+        calls = [line for step in task.steps for line in step.script if isinstance(line, Call)]
+        counted = {name for step in task.steps for each in step.expectations(live=False) for name in each.ran}
+        assert counted <= {each.tool for call in calls for each in (call, *call.beside)}, task.id
+
+
+def test_offline_a_self_report_with_nothing_to_report_does_not_pass():
+    found = faults(Expect(reports="revisions"), StepTrace(), StepTrace(), [], live=False)
+    assert list(found) == ["the last turn had no revisions to report"]
+
+
+def test_the_tasks_that_need_no_tool_can_be_chosen():
+    names = ["memory/two-steps", "memory/a-procedure", "interruption/an-urgent-event-gets-through"]
+    assert [task.id for task in choose_tasks(read_tasks(), names, live=True, no_tools=True)] == names[:1]
+    with pytest.raises(InvalidInput, match="Leave out --no-tools"):
+        choose_tasks(read_tasks(), names[1:], live=True, no_tools=True)
+
+
+def test_one_long_task_gets_an_interval_from_its_steps():
+    def result(rung, passed):
+        steps = [Checked(step=n, output=[], faults=["wrong"] * (n >= passed)) for n in range(20)]
+        return Result(variant=rung, task="own/long", seed=0, checked=steps, calls=20, tokens=0)
+
+    plan = Plan(
+        version="",
+        model="small",
+        judge=None,
+        embedder="",
+        variants=["bare", "cycle"],
+        tasks=["own/long"],
+        seeds=1,
+        tokens_per_turn=1,
+    )
+    text = report(plan, [result("bare", 10), result("cycle", 20)])
+    assert row(text, "cycle, by step") == ["20 of 20", "100 (100 to 100)", "+50 (+30 to +70)"]
 
 
 def test_a_live_run_needs_a_cap_and_a_yes_and_a_rerun_is_free(live, server):
