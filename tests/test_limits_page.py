@@ -10,7 +10,8 @@ from support.processes import ROOT
 from wakeful.app.settings import Settings
 
 LINES = (ROOT / "docs/limits.md").read_text(encoding="utf-8").splitlines()
-ROWS = [[cell.strip() for cell in line.split("|")[1:-1]] for line in LINES if line.startswith("| ")][1:]
+ROWS = [[cell.strip() for cell in line.split("|")[1:-1]] for line in LINES if line.startswith("| ")]
+DEFAULTS = [(setting, limit) for _, limit, *_ in ROWS for setting in re.findall(r"\(`([\w.]+)`\)", limit)]
 CONSTANTS = {
     "a message, record": "cognition.types.limits:MAX_TEXT_BYTES",
     "a name of": "cognition.types.limits:MAX_NAME_CHARACTERS",
@@ -25,7 +26,14 @@ CONSTANTS = {
     "a rule's pattern": "cognition.types.patterns:MAX_REPEATS",
     "hits": "memory.memory:MAX_HITS memory.stores.episode_log:MAX_EPISODES",
     "a query": "cognition.language.query:MAX_CHARACTERS",
-    "a message that": "cognition.language.instructions:MAX_MESSAGE",
+    "a picture": "memory.importers.pictures:LONGEST_SIDE,MAX_BYTES",
+    "a tool's result": "graphs.cycle.history:RESULT_TOKENS",
+    "a message that states": "cognition.language.preferences:MAX_SENTENCES",
+    "a connected": "cognition.types.appointments:HORIZON.days",
+    "events": "graphs.specialists.events:MOST_EVENTS",
+    "one sleep": "graphs.sleep.nodes:BATCH_TOKENS",
+    "one text": "memory.importers.writer:PART_CHARACTERS",
+    "a message that gives": "cognition.language.instructions:MAX_MESSAGE",
     "a record's vectors": "memory.recall.embedders:MAX_CHUNKS",
     "attached documents": "graphs.cycle.attachments:MAX_DOCUMENT_TOKENS",
     "a mail from": "memory.importers.live_mail:MAX_BYTES",
@@ -67,6 +75,6 @@ def test_a_row_has_its_constants(start):
         assert {resolve_name(f"wakeful.{module}:{name}") for name in names.split(",")} <= numbers(limit, UNITS)
 
 
-@pytest.mark.parametrize(("setting", "limit"), [(row[3].strip("`"), row[1]) for row in ROWS if row[3]])
+@pytest.mark.parametrize(("setting", "limit"), DEFAULTS)
 def test_a_row_has_its_settings_default(setting, limit):
     assert reduce(getattr, setting.split("."), Settings()) in numbers(limit, {})
