@@ -46,6 +46,7 @@ class Telegram:
     async def send(self, chat: str, text: str, approval: str | None) -> None:
         choices = ("Approve", APPROVE), ("Reject", REJECT)
         row = [InlineKeyboardButton(label, callback_data=f"{choice}:{approval}") for label, choice in choices]
+        # A link preview would fetch an address that a model wrote.
         buttons, no_preview = InlineKeyboardMarkup([row]) if approval else None, LinkPreviewOptions(is_disabled=True)
         with self._errors():
             await self._bot.send_message(chat, text, reply_markup=buttons, link_preview_options=no_preview)

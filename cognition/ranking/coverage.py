@@ -15,6 +15,7 @@ from wakeful.cognition.ranking.scores import order, total
 LEADERS = 30
 """The entities of so many of the best candidates are read."""
 WEIGHTS = {"telling": 2, "instance": 1, "introduces": 3, "new names": 2, "sitting": -1}
+"""A deeper pool, word vectors for entities and maximal marginal relevance each gave about a point at most."""
 
 
 def contributions(

@@ -2,6 +2,7 @@
 
 A link's weight has two parts. The base comes from the records in which both entities occur, or from a fact that joins
 them. The learned part, from -1 to 1, comes from replies and feedback, moves the weight toward 0 or 1, and fades.
+The base does not fade, because an old record should be as easy to reach as a new one.
 """
 
 from collections.abc import Sequence

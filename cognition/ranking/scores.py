@@ -22,6 +22,8 @@ class Weight(NamedTuple):
     """When there are no token vectors, or the embedder cannot read the query's language."""
 
 
+# Tried and left out, as each gave about a point at most: weighting or centring the query's vector, putting "I" for a
+# speaker's name, matching phrases, first-person wording, and a record's place in its thread.
 SIGNALS: dict[str, tuple[Callable[[Pool], Scores], Weight]] = {
     "tokens": (signals.tokens, Weight(1.75, 0)),
     "passage": (lambda pool: pool.similarity.passage, Weight(5, 0)),

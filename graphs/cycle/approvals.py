@@ -32,7 +32,10 @@ def request_to_run(call: Approval, deps: Dependencies) -> str:
 
 
 def with_request(state: State, deps: Dependencies) -> str:
-    """The draft without its own questions, and then the request for the episode's proposals, if its form allows."""
+    """The draft without its own questions, and then the request for the episode's proposals, if its form allows.
+
+    The questions are taken out so that the user's yes can mean only one thing.
+    """
     draft, proposals = state.draft or state.released, deps.stores.approvals.pending_proposals(state.episode)
     if not (proposals and deps.settings.acting.approve_in_chat) or is_json(draft):
         return draft

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wakeful.cognition.types.errors import WakefulError
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+"""It is a fifth of the size of the multilingual one, and faster, and it recalls better on most of the public sets."""
 MULTILINGUAL = "multilingual"
 """What a user sets to get `MULTILINGUAL_EMBEDDER`."""
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

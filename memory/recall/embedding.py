@@ -79,6 +79,7 @@ class Embedding:
         return self._guarded(lambda: embedder.passages(texts))
 
     def query(self, text: str) -> Chunk:
+        """A message is embedded twice: here, and with its speaker as a record. One vector for both recalls less."""
         return self._queries(text)
 
     def _embed_query(self, text: str) -> Chunk:
