@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from wakeful.app.addresses import configured_problems
-from wakeful.app.channels.settings import link_to, open_channels
+from wakeful.app.channels.registry import link_to, open_channels
 from wakeful.app.mind import Mind
-from wakeful.app.model_check import Proof, context_on_server, context_problems, prove_model
+from wakeful.app.model_check import ModelCheck, check_model, context_on_server, context_problems
 from wakeful.cognition.types.errors import WakefulError, explain
 from wakeful.cognition.types.frozen import Frozen
-from wakeful.graphs.heartbeat.sensors import try_out
+from wakeful.graphs.heartbeat.sensors import check_sensor
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.local_embedder import LocalEmbedder
 from wakeful.tools.sensors.base import AnySensor
@@ -63,7 +63,7 @@ def _servers(mind: Mind) -> Iterator[Finding]:
 
 def _sensor(sensor: AnySensor, mind: Mind) -> Finding:
     try:
-        found = try_out(sensor, mind.runtime.dependencies(mind.user))
+        found = check_sensor(sensor, mind.runtime.dependencies(mind.user))
     except Exception as error:  # noqa: BLE001 (a boundary: it is the finding)
         return Finding(part="sensor", status="failed", detail=f"{sensor.name}: {explain(error)}")
     return Finding(part="sensor", status="ok", detail=f"{sensor.name}: {found}")
@@ -96,10 +96,10 @@ def _model(mind: Mind, call: bool) -> list[Finding]:
         return [Finding(part="model", status="warning", detail=none)]
     gateway = mind.runtime.gateway
     try:
-        proof = prove_model(mind) if call else Proof(f"{gateway.describe('act')}; not called (--call does)", [])
+        check = check_model(mind) if call else ModelCheck(f"{gateway.describe('act')}; not called (--call does)", [])
     except WakefulError as error:
         return [Finding(part="model", status="failed", detail=str(error))]
     served = context_on_server(mind.runtime.settings)
-    problems = [*proof.problems, *(context_problems(served, gateway.context("act")) if served else [])]
+    problems = [*check.problems, *(context_problems(served, gateway.context("act")) if served else [])]
     warnings = [Finding(part="model", status="warning", detail=problem) for problem in problems]
-    return [Finding(part="model", status="ok", detail=proof.summary), *warnings]
+    return [Finding(part="model", status="ok", detail=check.summary), *warnings]

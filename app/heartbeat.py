@@ -14,6 +14,7 @@ from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring, beat
 from wakeful.graphs.heartbeat.next_beat import next_beat, skip_empty_nights
+from wakeful.graphs.pause import is_paused
 
 
 def tick(runtime: Runtime, user: str) -> list[Notice]:
@@ -44,8 +45,7 @@ def visit(runtime: Runtime, user: str) -> list[Notice]:
 
 def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
     user = deps.user
-    is_paused = partial(deps.stores.state.is_marked, "paused")
-    turn = partial(Turn, runtime, user, is_paused=is_paused)
+    turn = partial(Turn, runtime, user, is_paused=partial(is_paused, deps.stores))
 
     def run_job(trigger: Trigger, episode: str) -> Reply:
         def is_on_hold() -> bool:
@@ -54,7 +54,7 @@ def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
         was_on_hold = is_on_hold()  # and yet it was asked to run now
 
         def must_stop() -> bool:
-            return is_paused() or (is_on_hold() and not was_on_hold)
+            return is_paused(deps.stores) or (is_on_hold() and not was_on_hold)
 
         return Turn(runtime, user, background_arrival(trigger, episode), resume=True, is_paused=must_stop).ask()
 

@@ -23,6 +23,7 @@ from wakeful.cognition.types.timers import Notice
 from wakeful.cognition.types.trace import Trace
 from wakeful.cognition.types.trust import Trust, accept_trust
 from wakeful.cognition.types.zones import accept_zone
+from wakeful.graphs.pause import pause, resume
 from wakeful.memory.db.scope import Clock
 from wakeful.memory.entity_graph.entities import Entities
 from wakeful.memory.home import Stores
@@ -36,7 +37,6 @@ from wakeful.memory.stores.facts import Facts
 from wakeful.memory.stores.goals import Goals
 from wakeful.memory.stores.influences import Influences
 from wakeful.memory.stores.journal import Actions
-from wakeful.memory.stores.outages import RESTING_UNTIL
 from wakeful.memory.stores.outbox import Notices
 from wakeful.memory.stores.pairings import Pairings
 from wakeful.memory.stores.reminders import Timers
@@ -88,7 +88,7 @@ class Mind:
 
     def _begin(self, runtime: Runtime, other_user: str | None = None) -> None:
         self.runtime = runtime
-        self._kept = runtime.stores(other_user)  # the runtime caches them while this holds them
+        self._cached_stores = runtime.stores(other_user)  # the runtime caches them while this holds them
         self._is_view = other_user is not None
 
     @property
@@ -101,7 +101,7 @@ class Mind:
 
     @property
     def user(self) -> str:
-        return self._kept.scope.user
+        return self._cached_stores.scope.user
 
     @property
     def timezone(self) -> str:
@@ -276,7 +276,7 @@ class Mind:
 
     def cancel(self, episode: str | None = None, *, thread: str | None = None) -> list[str]:
         """Stop an unfinished episode, that of a thread, or all of them, in any process. Returns their ids."""
-        from wakeful.app.approvals import cancel
+        from wakeful.app.cancellation import cancel
 
         return cancel(self.runtime, self.user, episode, thread)
 
@@ -298,14 +298,11 @@ class Mind:
 
     def pause(self) -> None:
         """Stop background work at its next step, in every process and across restarts. Reminders still fire."""
-        self._stores.state.mark("paused", True)
+        pause(self._stores)
 
     def resume(self) -> None:
         """Let background work go on, at once if it had been backing off."""
-        self._stores.state.mark("paused", False)
-        self._stores.state.set_time(RESTING_UNTIL, None)
-        self._stores.budget.note_background_spent(False)
-        self._stores.jobs.release()
+        resume(self._stores)
 
     def status(self) -> Status:
         return status(self.runtime, self.user)
@@ -320,12 +317,12 @@ class Mind:
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
         """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
-        morning = self.runtime.sleep.invoke({"imports": imports}, context={"user": self.user})
-        return SleepReport.model_validate(morning["report"])
+        output = self.runtime.sleep.invoke({"imports": imports}, context={"user": self.user})
+        return SleepReport.model_validate(output["report"])
 
     async def asleep(self, *, imports: bool = False) -> SleepReport:
-        morning = await self.runtime.sleep.ainvoke({"imports": imports}, context={"user": self.user})
-        return SleepReport.model_validate(morning["report"])
+        output = await self.runtime.sleep.ainvoke({"imports": imports}, context={"user": self.user})
+        return SleepReport.model_validate(output["report"])
 
     def estimate_distil(self) -> Estimate:
         """What `distil` would cost. This calls no model."""
@@ -383,7 +380,7 @@ class Mind:
         return decide(self.runtime, self.user, approval, decision)
 
     def _stop_work(self, goal_or_job: str) -> None:
-        from wakeful.app.approvals import cancel_where
+        from wakeful.app.cancellation import cancel_where
 
         cancel_where(self.runtime, self.user, lambda episode: goal_or_job in (episode.goal, episode.job))
 

@@ -12,10 +12,9 @@ from wakeful.cognition.types.errors import ModelError
 from wakeful.cognition.types.trace import Log, Trace
 from wakeful.graphs.llm.context_size import served_context
 from wakeful.graphs.llm.messages import tool_message
-from wakeful.graphs.llm.providers import Endpoint
 from wakeful.graphs.llm.request import Request
 
-ROOMY_CONTEXT = 8192
+RECOMMENDED_CONTEXT = 8192
 TOOL = "get_test_number"
 _SCHEMA = {
     "type": "function",
@@ -34,12 +33,12 @@ _FOR_TOOLS = (
 
 
 @dataclass(frozen=True)
-class Proof:
+class ModelCheck:
     summary: str
     problems: list[str]
 
 
-def prove_model(mind: Mind) -> Proof:
+def check_model(mind: Mind) -> ModelCheck:
     """Have the model call a tool, in a stream, and read the result. Nothing is stored but the cost."""
     runtime, number = mind.runtime, str(1000 + randbelow(9000))
     trace, budget = Trace(episode="", thread="", time=runtime.now(), message=""), runtime.stores(mind.user).budget
@@ -59,7 +58,7 @@ def prove_model(mind: Mind) -> Proof:
             did, problems = "called a tool and read its result", []
         else:
             did, problems = "called a tool", [f"It did not use the tool's result. {_FOR_TOOLS}"]
-    return Proof(f"{trace.calls[-1].model} {did}, in {trace.tokens:,} tokens.", [*trace.warnings, *problems])
+    return ModelCheck(f"{trace.calls[-1].model} {did}, in {trace.tokens:,} tokens.", [*trace.warnings, *problems])
 
 
 def call_failing_models(mind: Mind) -> None:
@@ -71,10 +70,8 @@ def call_failing_models(mind: Mind) -> None:
 
 def context_on_server(settings: Settings) -> int | None:
     """Ollama's own API is not asked: there each request sets the size."""
-    if not (isinstance(settings.model, str) and settings.model):
-        return None
-    endpoint = Endpoint(model=settings.model, base_url=settings.base_url or None, api_key=settings.api_key)
-    return None if endpoint.parts[0] == "ollama" else served_context(endpoint)
+    endpoint = settings.endpoint
+    return served_context(endpoint) if endpoint and endpoint.parts[0] != "ollama" else None
 
 
 def context_problems(served: int, assumed: int) -> list[str]:
@@ -84,10 +81,10 @@ def context_problems(served: int, assumed: int) -> list[str]:
             f"The server gives the model {served:,} tokens of context, but prompts may take {assumed:,}. "
             f"Set context_tokens = {served} under [gateway], or run `wakeful init`."
         ]
-    if served < ROOMY_CONTEXT:
+    if served < RECOMMENDED_CONTEXT:
         problems += [
-            f"A context of {served:,} tokens leaves little room for history and memory. Give it {ROOMY_CONTEXT:,} or "
-            "more, with Ollama's OLLAMA_CONTEXT_LENGTH, llama.cpp's -c or vLLM's --max-model-len, "
-            "and run `wakeful init` again."
+            f"A context of {served:,} tokens leaves little room for history and memory. "
+            f"Give it {RECOMMENDED_CONTEXT:,} or more, with Ollama's OLLAMA_CONTEXT_LENGTH, llama.cpp's -c "
+            "or vLLM's --max-model-len, and run `wakeful init` again."
         ]
     return problems

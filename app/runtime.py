@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from wakeful.app.config import CONFIG, acting_in
-from wakeful.app.running import RunningTurns
+from wakeful.app.running_turns import RunningTurns
 from wakeful.app.settings import Settings, environment
 from wakeful.cognition.types.limits import accept_name
 from wakeful.cognition.types.timers import Notice
@@ -199,8 +199,7 @@ def route_to(choice: ModelChoice, settings: Settings) -> Route:
     """A model of the main one's provider is at the same address, with the same key."""
     if isinstance(choice, str):
         choice = Endpoint(model=choice)
-        if settings.model and isinstance(settings.model, str):
-            main = Endpoint(model=settings.model, base_url=settings.base_url or None, api_key=settings.api_key)
+        if main := settings.endpoint:
             beside = main.model_copy(update={"model": choice.model})
             choice = beside if beside.parts[0] == main.parts[0] else choice
     return Route(choice, environment(), settings.gateway.timeout, settings.gateway.context_tokens)

@@ -12,7 +12,7 @@ from wakeful.app.settings import environment
 from wakeful.cognition.types.errors import InvalidInput, StoreError, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.limits import accept_text
-from wakeful.graphs.heartbeat.sensors import try_out
+from wakeful.graphs.heartbeat.sensors import check_sensor
 from wakeful.memory.db.digests import digest
 from wakeful.memory.maintenance.files import PathLike, accept_path
 from wakeful.tools.secret_urls import masked
@@ -81,7 +81,7 @@ class Sensors:
         sensor = self._build(settings)
         try:
             if check:
-                try_out(sensor, self._deps)
+                check_sensor(sensor, self._deps)
         except StoreError:
             raise
         except Exception as error:  # noqa: BLE001 (a boundary: the caller is told)

@@ -20,6 +20,7 @@ from wakeful.app.channels.settings import TelegramSettings
 from wakeful.app.config import CONFIG, read_config
 from wakeful.cognition.types.errors import SettingsError, explain
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.graphs.llm.providers import Endpoint
 from wakeful.graphs.llm.settings import EmbedderChoice, GatewaySettings, MainModelChoice
 from wakeful.graphs.settings import Mechanisms
 from wakeful.memory.recall.embedders import DEFAULT_EMBEDDER
@@ -92,6 +93,13 @@ class Settings(Mechanisms):
             return name and ZoneInfo(name).key
         except (KeyError, ValueError, OSError):
             raise ValueError(f"there is no zone {name}{_suggestion(name or '', available_timezones())}") from None
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        """The main model with its address and key. None if there is no model, or it was given as an object."""
+        if not (isinstance(self.model, str) and self.model):
+            return None
+        return Endpoint(model=self.model, base_url=self.base_url or None, api_key=self.api_key)
 
     @property
     def zone(self) -> tzinfo:

@@ -7,6 +7,7 @@ from wakeful.cognition.attention.self_state import SelfState
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.timers import Timer
 from wakeful.graphs.llm.providers import failing
+from wakeful.graphs.pause import is_paused
 from wakeful.graphs.self_state import measure, waits_for_the_user
 from wakeful.memory.home import Stores
 
@@ -31,7 +32,7 @@ def status(runtime: Runtime, user: str) -> Status:
     stores = runtime.stores(user)
     conflicts = stores.conflicts.list()
     return Status(
-        paused=stores.state.is_marked("paused"),
+        paused=is_paused(stores),
         tokens_today=stores.budget.spent(),
         self_state=measure(stores.state.self_state(), conflicts, stores),
         next_timer=next(iter(stores.timers.read()), None),

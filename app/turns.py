@@ -11,7 +11,7 @@ from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Command
 
-from wakeful.app.running import RunningTurn
+from wakeful.app.running_turns import RunningTurn
 from wakeful.app.runtime import Runtime
 from wakeful.cognition.types.attachments import Attachment
 from wakeful.cognition.types.episodes import Trigger

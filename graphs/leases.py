@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wakeful.cognition.types.errors import ThreadBusy
+from wakeful.memory.home import Stores
 from wakeful.memory.stores.leases import Lease, Leases
 from wakeful.tools.threads import pause
 
-PATIENCE = 600
+MAX_WAIT_SECONDS = 600
 """Seconds that a run waits for its lease."""
 
 
@@ -17,8 +18,10 @@ def holding(lease: Lease, leases: Leases, *, release: bool) -> Iterator[None]:
     """The lease is released if the block fails. Otherwise, unless `release`, it is left for the run's next node."""
     started = time.monotonic()
     while not leases.take(lease):
-        if (waited := time.monotonic() - started) > PATIENCE:
-            raise ThreadBusy(f"{lease.name} has been busy for {PATIENCE} s. Nothing was stored, so try again later.")
+        if (waited := time.monotonic() - started) > MAX_WAIT_SECONDS:
+            raise ThreadBusy(
+                f"{lease.name} has been busy for {MAX_WAIT_SECONDS} s. Nothing was stored, so try again later."
+            )
         pause(min(0.01 + waited / 10, 0.25))
     try:
         with leases.renewing(lease):
@@ -29,3 +32,8 @@ def holding(lease: Lease, leases: Leases, *, release: bool) -> Iterator[None]:
     finally:
         if release:
             leases.release(lease)
+
+
+def has_running_episode(stores: Stores) -> bool:
+    """Whether any process is running an episode of this user."""
+    return any(stores.is_busy(episode.thread) for episode in stores.episodes.unfinished())

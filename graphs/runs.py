@@ -54,23 +54,23 @@ class Run:
     runtime: Runtime[Any] = field(default_factory=get_runtime)
     choice: UserChoice = None
 
-    def told(self, name: str) -> Any:
+    def from_context(self, name: str) -> Any:
         """A field of the context, which a parent graph may pass as a dict, as its own object or not at all."""
         return _field(self.runtime.context, name)
 
-    def configured(self, name: str) -> Any:
+    def from_config(self, name: str) -> Any:
         return self.config.get("configurable", {}).get(name)
 
     @property
     def user(self) -> str | None:
         """The authenticated identity, else the adapter's choice, else the user in the context or in `configurable`."""
         server = getattr(self.runtime, "server_info", None)
-        caller = (server and server.user) or self.configured("langgraph_auth_user")
+        caller = (server and server.user) or self.from_config("langgraph_auth_user")
         identity = _field(caller, "identity")
         may_choose = isinstance(caller, StudioUser) or ANY_USER in (_field(caller, "permissions") or ())
-        first = (None if may_choose else identity) or self._chosen() or self.told("user")
+        first = (None if may_choose else identity) or self._chosen() or self.from_context("user")
         # A server may copy the caller's identity to `user_id`, and an app may keep an object of its own under `user`.
-        named = (self.told("user_id"), *map(self.configured, _USER_KEYS))
+        named = (self.from_context("user_id"), *map(self.from_config, _USER_KEYS))
         others = (each for each in named if isinstance(each, str | int | UUID) and each not in ("", identity))
         user = first or next(others, tools_user.get())
         return str(user) if isinstance(user, int | UUID) else user

@@ -56,7 +56,7 @@ CONSTANTS = {
     "a web page": "memory.importers.formats.markup:MAX_DEPTH",
     "a line": "memory.maintenance.dump_reader:MAX_LINE_BYTES",
     "a user's turns": "app.service.lifespan:MAX_TURNS app.service.live:MAX_LISTENERS",
-    "for a thread": "graphs.leases:PATIENCE",
+    "for a thread": "graphs.leases:MAX_WAIT_SECONDS",
     "for the store's": "memory.db.sqlite:BUSY_SECONDS memory.db.postgres:BUSY_SECONDS",
     "for a statement": "memory.db.postgres:ANSWER_SECONDS",
 }

@@ -16,6 +16,7 @@ from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, Attachment
 from wakeful.cognition.types.errors import BudgetExceeded, ModelError, WakefulError
 from wakeful.cognition.types.replies import Reply
 from wakeful.graphs.cycle.approvals import request_to_run
+from wakeful.graphs.cycle.background import approval_notice_id
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.memory.home import Stores
 from wakeful.memory.importers.attachments import read_bytes
@@ -59,7 +60,7 @@ def _joined(first: Queued, later: Queued) -> Queued | None:
     return joined if len(joined.files) + bool(joined.forwarded or joined.replied_to) <= MAX_ATTACHMENTS else None
 
 
-def without_a_turn(id_: str, message: Queued, deps: Dependencies) -> list[Part]:
+def quick_answer(id_: str, message: Queued, deps: Dependencies) -> list[Part]:
     """The answer to a command, or to what cannot be read. Nothing, if it needs a turn."""
     if message.answer:
         return [Part(message.answer)]
@@ -76,7 +77,7 @@ def without_a_turn(id_: str, message: Queued, deps: Dependencies) -> list[Part]:
     return [Part(TOO_EARLY)] if is_early else []
 
 
-def by_a_turn(id_: str, message: Queued, files: Sequence[bytes], runtime: Runtime, user: str) -> list[Part]:
+def answer_by_turn(id_: str, message: Queued, files: Sequence[bytes], runtime: Runtime, user: str) -> list[Part]:
     deps = runtime.dependencies(user)
     if message.press:
         reply = _decide(message.press, runtime, deps)
@@ -86,7 +87,7 @@ def by_a_turn(id_: str, message: Queued, files: Sequence[bytes], runtime: Runtim
         arrival = message_arrival(message.text, THREAD, id_, attached, before=[SystemMessage(PLAIN_TEXT)])
         reply = Turn(runtime, user, arrival).ask()
     if reply.outcome == "awaiting_approval":  # its reply is still to come, perhaps as a notice
-        deps.stores.chat_messages.change(id_, covers=reply.approval and f"approval:{reply.approval.id}")
+        deps.stores.chat_messages.change(id_, covers=reply.approval and approval_notice_id(reply.approval.id))
     return parts.of_reply(reply, deps)
 
 

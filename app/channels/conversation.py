@@ -80,12 +80,12 @@ class Conversation:
         return await self._store(partial(answers.next_message, self._chat.pairing, self._stores))
 
     async def _answer(self, id_: str, message: Queued) -> list[Part]:
-        if ready := await self._store(partial(answers.without_a_turn, id_, message, self._deps)):
+        if ready := await self._store(partial(answers.quick_answer, id_, message, self._deps)):
             return ready
         async with self._shared.sender.typing(self._chat.address):
             files = [await self._download(file) for file in message.files]
-            turn = partial(answers.by_a_turn, id_, message, files, self._shared.runtime, self._chat.user)
-            return await self._to_its_end(self._store(turn))
+            turn = partial(answers.answer_by_turn, id_, message, files, self._shared.runtime, self._chat.user)
+            return await self._shielded(self._store(turn))
 
     async def _download(self, file: File) -> bytes:
         try:
@@ -115,7 +115,7 @@ class Conversation:
                 await self._store(note)
 
         await self._shared.sender.wait_for_turn(self._chat.address)
-        await self._to_its_end(send_and_note())
+        await self._shielded(send_and_note())
 
     async def _give_up_on_chat(self, error: Blocked) -> None:
         stores, pairing = self._stores, self._chat.pairing
@@ -130,7 +130,7 @@ class Conversation:
         if await self._store(block):
             self._shared.retries.report(Blocked(text))
 
-    async def _to_its_end(self, work: Awaitable[T]) -> T:
+    async def _shielded(self, work: Awaitable[T]) -> T:
         task = asyncio.ensure_future(work)
         self._shared.finishing.add(task)
         task.add_done_callback(self._shared.finishing.discard)

@@ -7,9 +7,9 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from wakeful.app.channels.base import THREAD, Incoming, Press
-from wakeful.app.channels.parts import late_reply
 from wakeful.app.runtime import Runtime
 from wakeful.cognition.types.errors import InvalidInput, NotFound
+from wakeful.graphs.cycle.background import late_reply_notice_id
 from wakeful.memory.db.digests import digest
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.credentials import owner, revoke
@@ -80,7 +80,8 @@ class Intake:
         """`episode` is the one whose reply will be its answer."""
         pending = tuple(each.id for each in stores.approvals.pending() if each.thread == THREAD)
         content = Queued(**dict(incoming), pending=pending).model_dump(mode="json")
-        stores.chat_messages.add(chat.pairing, self._id(incoming), content, late_reply(episode) if episode else None)
+        covers = late_reply_notice_id(episode) if episode else None
+        stores.chat_messages.add(chat.pairing, self._id(incoming), content, covers)
 
     def _id(self, incoming: Incoming) -> str:
         """Also the id of its episode, which is why a message that is handled twice has one turn."""

@@ -10,6 +10,7 @@ from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
 from wakeful.graphs.cycle.approvals import may_be_shown
+from wakeful.graphs.cycle.background import late_reply_notice_id
 from wakeful.graphs.cycle.history import DROPPED, SHORTENED
 from wakeful.graphs.dependencies import Dependencies
 
@@ -54,15 +55,10 @@ def of_notice(notice: Notice, pairing: str, deps: Dependencies) -> list[Part]:
     if kind != "approval":
         return [Part(str(notice))]
     approval = next((each for each in stores.approvals.pending() if each.id == about), None)
-    if not approval or stores.chat_messages.covers(pairing, late_reply(approval.episode)):
+    if not approval or stores.chat_messages.covers(pairing, late_reply_notice_id(approval.episode)):
         return []
     request, episode = of_approval(approval, deps), stores.episodes.get(approval.episode)
     return [Part(f"Job {episode.job}: {request.text}", request.approval) if episode and episode.job else request]
-
-
-def late_reply(episode: str) -> str:
-    """The id of the notice that a heartbeat posts when it finishes a turn that was cut short."""
-    return f"reply:{episode}"
 
 
 def fitted(parts: Sequence[Part], limit: int) -> list[Part]:

@@ -53,25 +53,25 @@ class _Runner:
 
     async def run(self, stopped: Awaitable[object]) -> None:
         async with aclosing(self._channel):
-            looking = asyncio.create_task(self._keep_looking())
+            looking = asyncio.create_task(self._keep_polling())
             await stopped
             looking.cancel()
-            await self._stand_down()
+            await self._stop_tasks()
             await asyncio.to_thread(self._home.leases.release, self._lease)
 
-    async def _keep_looking(self) -> None:
+    async def _keep_polling(self) -> None:
         while True:
             self._arrived.clear()
-            await self._guarded(self._look)
+            await self._guarded(self._poll)
             with suppress(TimeoutError):
                 async with asyncio.timeout(LOOK_SECONDS):
                     await self._arrived.wait()
 
-    async def _look(self) -> None:
+    async def _poll(self) -> None:
         """Taking the lease renews it. Two queries find the chats that have work, whatever the number of users."""
         is_ours, with_messages, with_notices = await self._retries.store(self._read)
         if not is_ours:
-            await self._stand_down()
+            await self._stop_tasks()
             return
         self._keep_running("receive", self._receive)
         for chat in with_messages:
@@ -119,7 +119,7 @@ class _Runner:
             self._retries.report(error)
             await asyncio.sleep(pause)
 
-    async def _stand_down(self) -> None:
+    async def _stop_tasks(self) -> None:
         for task in self._tasks.values():
             task.cancel()
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)

@@ -26,18 +26,18 @@ class Sender:
     async def send(self, chat: str, text: str, approval: str | None) -> None:
         """Call `wait_for_turn` first."""
         try:
-            await self._heeding(self._channel.send(chat, text, approval))
+            await self._with_rate_limit(self._channel.send(chat, text, approval))
         finally:
             self._chats_free_at[chat] = time.monotonic() + self._channel.chat_pace
 
     async def acknowledge(self, chat: str, press: Press, text: str) -> None:
-        await self._if_possible(lambda: self._channel.acknowledge(chat, press, text))
+        await self._best_effort(lambda: self._channel.acknowledge(chat, press, text))
 
     @asynccontextmanager
     async def typing(self, chat: str) -> AsyncIterator[None]:
         async def show() -> None:
             while True:
-                await self._if_possible(lambda: self._channel.show_typing(chat))
+                await self._best_effort(lambda: self._channel.show_typing(chat))
                 await asyncio.sleep(TYPING_SECONDS)
 
         showing = asyncio.create_task(show())
@@ -46,13 +46,13 @@ class Sender:
         finally:
             showing.cancel()
 
-    async def _if_possible(self, call: Callable[[], Awaitable[None]]) -> None:
+    async def _best_effort(self, call: Callable[[], Awaitable[None]]) -> None:
         """For what is of no use later. If the channel is down, the next message reports that."""
         await self.wait_for_turn()
         with suppress(ChannelError):
-            await self._heeding(call())
+            await self._with_rate_limit(call())
 
-    async def _heeding(self, call: Awaitable[None]) -> None:
+    async def _with_rate_limit(self, call: Awaitable[None]) -> None:
         """A channel does not say whether its limit is for one chat, so all wait."""
         try:
             await call

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_list, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import print_list, say
 
 
 def list_actions(context: typer.Context, as_json: AsJson = False) -> None:

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, open_user, print_list, print_result, read_piped, say
+from wakeful.app.cli.context import open_user
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import print_list, print_result, read_piped, say
 
 
 def list_addresses(context: typer.Context, as_json: AsJson = False) -> None:

@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from wakeful.app.cli.ask import print_reply
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_list
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import print_list
 
 ApprovalId = Annotated[str, typer.Argument(help="The approval's id.")]
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Thread, console, note, open_mind, print_json, read_piped, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, Thread
+from wakeful.app.cli.terminal import console, note, print_json, read_piped, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_name

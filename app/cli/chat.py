@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import Thread, open_mind, read_settings
+from wakeful.app.cli.context import open_mind, read_settings
+from wakeful.app.cli.options import Thread
 from wakeful.cognition.types.errors import SettingsError
 
 

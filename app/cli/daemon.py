@@ -7,13 +7,15 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_loaded_mind, open_mind, print_error, print_result, say
+from wakeful.app.cli.context import open_loaded_mind, open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import note, print_error, print_result, say
 
 
 def daemon(context: typer.Context) -> None:
     """Run background work for every user in the home, scheduled backups and Telegram, until Ctrl-C or SIGTERM."""
+    from wakeful.app.channels.registry import open_channels
     from wakeful.app.channels.runner import run_channels
-    from wakeful.app.channels.settings import open_channels
     from wakeful.app.scheduler import run_scheduler
     from wakeful.tools.threads import start
 

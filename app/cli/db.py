@@ -7,17 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.filesize import decimal
 
-from wakeful.app.cli.terminal import (
-    AsJson,
-    note,
-    open_mind,
-    print_json,
-    print_list,
-    print_result,
-    progress_bar,
-    read_settings,
-    say,
-)
+from wakeful.app.cli.context import open_mind, read_settings
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import note, print_json, print_list, print_result, progress_bar, say
 from wakeful.cognition.types.errors import NotFound, StoreError
 
 if TYPE_CHECKING:

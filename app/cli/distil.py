@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, confirm, note, open_mind, print_json, print_result, progress_bar, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import confirm, note, print_json, print_result, progress_bar, say
 
 if TYPE_CHECKING:
     from wakeful.app.mind import Mind

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, plain, print_list
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import plain, print_list
 
 
 def doctor(

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, note, open_mind, print_list
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import note, print_list
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:

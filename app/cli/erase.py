@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, confirm, one_line, open_mind, print_result, print_table, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import confirm, one_line, print_result, print_table, say
 from wakeful.cognition.types.errors import InvalidInput
 
 MAX_ROWS = 40

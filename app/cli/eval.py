@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import confirm, console, note, plain, progress_bar, read_settings, say
+from wakeful.app.cli.context import read_settings
+from wakeful.app.cli.terminal import confirm, console, note, plain, progress_bar, say
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Words, group, open_mind, print_list, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, Words, group
+from wakeful.app.cli.terminal import print_list, say
 
 GoalId = Annotated[str, typer.Argument(help="The goal's id.")]
 

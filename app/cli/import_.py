@@ -8,16 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wakeful.app.cli import distil
+from wakeful.app.cli.context import open_mind
 from wakeful.app.cli.import_report import print_report
-from wakeful.app.cli.terminal import (
-    AsJson,
-    note,
-    open_mind,
-    print_json,
-    print_list,
-    print_result,
-    progress_bar,
-)
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import note, print_json, print_list, print_result, progress_bar
 from wakeful.cognition.types.errors import InvalidInput
 
 if TYPE_CHECKING:

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Words, group, open_mind, print_list
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, Words, group
+from wakeful.app.cli.terminal import print_list
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.goals import Influence

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import open_mind, read_settings, say
+from wakeful.app.cli.context import open_mind, read_settings
+from wakeful.app.cli.terminal import say
 from wakeful.cognition.types.errors import InvalidInput
 
 EXAMPLES = """\
@@ -33,7 +34,7 @@ def init(
 
 def _choose_model(context: typer.Context, model: str | None, base_url: str | None) -> None:
     from wakeful.app.config import CONFIG
-    from wakeful.app.model_check import context_on_server, context_problems, prove_model
+    from wakeful.app.model_check import check_model, context_on_server, context_problems
     from wakeful.app.settings import environment
 
     key = None
@@ -52,10 +53,10 @@ def _choose_model(context: typer.Context, model: str | None, base_url: str | Non
     chosen = {"model": model, "base_url": address, "api_key": key or variables.get("WAKEFUL_API_KEY", "")}
     served = context_on_server(read_settings(context, **chosen))
     mind = open_mind(context, **chosen, gateway={"context_tokens": served} if served else None)
-    proof = prove_model(mind)
+    check = check_model(mind)
     served = served or context_on_server(mind.runtime.settings)  # the model is loaded now
-    say(proof.summary, "green")
-    for problem in [*proof.problems, *(context_problems(served, served) if served else [])]:
+    say(check.summary, "green")
+    for problem in [*check.problems, *(context_problems(served, served) if served else [])]:
         say(problem, "yellow")
     _save(mind.home / CONFIG, {"model": model, "base_url": address or None, "api_key": key or None}, served)
     if variables.get("WAKEFUL_MODEL", model) != model:

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_list, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import note, print_json, print_list, say
 
 
 def list_keys(context: typer.Context, as_json: AsJson = False) -> None:

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_json, print_list, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import note, print_json, print_list, say
 from wakeful.cognition.types.errors import WakefulError
 
 
@@ -23,7 +25,7 @@ app = group("Pair a Telegram chat to the user. `wakeful --user NAME pairings` wo
 @app.command()
 def create(context: typer.Context, as_json: AsJson = False) -> None:
     """Make a one-time code. The chat that sends it to the bot speaks as the user, and gets their notices."""
-    from wakeful.app.channels.settings import link_to, open_channels
+    from wakeful.app.channels.registry import link_to, open_channels
 
     mind = open_mind(context)
     channels = [] if as_json else open_channels(mind.runtime.settings.telegram)

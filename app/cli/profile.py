@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_list, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import note, print_list, say
 
 Subject = Annotated[str, typer.Argument(help="The fact's subject, such as user.")]
 Attribute = Annotated[str, typer.Argument(help="Its attribute, such as city.")]

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Thread, note, open_mind, plain, print_json, print_list, read_piped, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, Thread
+from wakeful.app.cli.terminal import note, plain, print_json, print_list, read_piped, say
 from wakeful.cognition.types.limits import accept_text
 
 if TYPE_CHECKING:

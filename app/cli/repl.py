@@ -9,7 +9,7 @@ from functools import partial
 
 from wakeful.app.cli.ask import print_tokens
 from wakeful.app.cli.backends import LocalBackend, RemoteBackend
-from wakeful.app.cli.terminal import console, note, print_error, say
+from wakeful.app.cli.terminal import NOT_UTF8, console, note, print_error, say
 from wakeful.app.cli.trace import print_trace
 from wakeful.cognition.language.yes_no import is_bare_yes
 from wakeful.cognition.types.approvals import REQUEST, Approval, says_yes
@@ -94,7 +94,7 @@ class Chat:
                 return input(PROMPT).strip()
             return line.decode("utf-8-sig").strip() if (line := sys.stdin.buffer.readline()) else None
         except UnicodeDecodeError as error:
-            raise InvalidInput("The input is not UTF-8 text. Save it as UTF-8.") from error
+            raise InvalidInput(NOT_UTF8) from error
         except (EOFError, KeyboardInterrupt):
             if self._interactive:
                 say()

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_list, print_result, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import note, print_list, print_result, say
 from wakeful.cognition.types.errors import InvalidInput, explain
 
 if TYPE_CHECKING:

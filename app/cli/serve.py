@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import open_loaded_mind, say
+from wakeful.app.cli.context import open_loaded_mind
+from wakeful.app.cli.terminal import say
 
 
 def serve(

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, print_result, read_piped, read_settings, say
+from wakeful.app.cli.context import open_mind, read_settings
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import print_result, read_piped, say
 from wakeful.cognition.types.errors import NotFound
 
 if TYPE_CHECKING:

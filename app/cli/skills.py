@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, print_result
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import print_result
 
 
 def skills(

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_mind, print_json, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import print_json, say
 
 
 def sleep(

@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 import typer
 
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
 from wakeful.app.cli.skills import skills
-from wakeful.app.cli.terminal import AsJson, open_mind, print_list
+from wakeful.app.cli.terminal import print_list
 
 
 def status(context: typer.Context, as_json: AsJson = False) -> None:

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, Words, group, open_mind, print_list, print_result
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, Words, group
+from wakeful.app.cli.terminal import print_list, print_result
 
 if TYPE_CHECKING:
     from wakeful.app.mind import Mind

@@ -1,11 +1,11 @@
-"""Helpers for all commands: opening the mind, reading input, and printing text, tables and JSON safely."""
+"""Terminal input and output: text, tables, JSON, confirmations, progress bars and piped input."""
 
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING
 
 import typer
 from rich.console import Console
@@ -18,55 +18,9 @@ from wakeful.cognition.types.limits import MAX_TEXT_BYTES
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from wakeful.app.mind import Mind
-    from wakeful.app.settings import Settings
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Thread = Annotated[str, typer.Option("--thread", "-t", help="The conversation's name.")]
-Words = Annotated[list[str], typer.Argument(help="What it says, in plain words.")]
-
+NOT_UTF8 = "The input is not UTF-8 text. Save it as UTF-8."
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def open_mind(context: typer.Context, **settings: Any) -> "Mind":
-    """Open the mind until the command ends. `context.obj` holds the global options: `home`, `user` and `model`."""
-    from wakeful.app.mind import IsolatedMind
-    from wakeful.app.runtime import Runtime
-
-    return context.with_resource(IsolatedMind(Runtime(read_settings(context, **settings), lazy=True)))
-
-
-def open_loaded_mind(context: typer.Context) -> "Mind":
-    """Like `open_mind`, but the graphs load now rather than on first use, which many threads might make at once."""
-    from wakeful.app.mind import Mind
-
-    return context.with_resource(Mind(**context.obj))
-
-
-def open_user(context: typer.Context) -> "Mind":
-    """Like `open_mind`, but `--user` does not take over the addresses and sensors in the settings."""
-    mind, user = open_mind(context, user=None), context.obj["user"]
-    return mind if user is None else mind.for_user(user)
-
-
-def read_settings(context: typer.Context, **settings: Any) -> "Settings":
-    """The settings, for a command that must not open the mind."""
-    from wakeful.app.settings import load_settings
-
-    return load_settings({**context.obj, **settings})
-
-
-def group(help_: str, listing: Callable[[typer.Context, bool], None]) -> typer.Typer:
-    """A command group that runs its `list` command when no subcommand is given."""
-    app = typer.Typer(help=help_)
-    app.command("list")(listing)
-
-    @app.callback(invoke_without_command=True)
-    def by_default(context: typer.Context, as_json: AsJson = False) -> None:
-        if context.invoked_subcommand is None:
-            listing(context, as_json)
-
-    return app
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -173,4 +127,4 @@ def read_piped() -> str:
     try:
         return sys.stdin.read(MAX_TEXT_BYTES + 2).removesuffix("\n")
     except UnicodeDecodeError as error:
-        raise InvalidInput("The input is not UTF-8 text. Save it as UTF-8.") from error
+        raise InvalidInput(NOT_UTF8) from error

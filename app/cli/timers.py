@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
 from wakeful.app.cli.remind import At, Cron, Every, Rule, print_timers
-from wakeful.app.cli.terminal import AsJson, group, open_mind, print_result, say
+from wakeful.app.cli.terminal import print_result, say
 
 TimerId = Annotated[str, typer.Argument(help="The timer's id.")]
 

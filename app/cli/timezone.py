@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, open_user, print_result
+from wakeful.app.cli.context import open_user
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import print_result
 
 
 def timezone(

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, group, note, open_mind, print_list, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson, group
+from wakeful.app.cli.terminal import note, print_list, say
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import accept_name
 

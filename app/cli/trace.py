@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wakeful.app.cli.terminal import AsJson, one_line, open_mind, plain, print_json, print_table, say
+from wakeful.app.cli.context import open_mind
+from wakeful.app.cli.options import AsJson
+from wakeful.app.cli.terminal import one_line, plain, print_json, print_table, say
 
 if TYPE_CHECKING:
     from wakeful.cognition.types.trace import Trace

@@ -13,7 +13,7 @@ from wakeful.app.runtime import route_to
 from wakeful.app.settings import Settings
 from wakeful.cognition.types.errors import WakefulError
 from wakeful.graphs.llm.clients import tools_for
-from wakeful.graphs.llm.errors import other_way
+from wakeful.graphs.llm.errors import client_changes
 from wakeful.graphs.llm.messages import traced
 from wakeful.graphs.llm.providers import Route
 from wakeful.graphs.llm.request import Request
@@ -66,7 +66,7 @@ class LiveModel:
             try:
                 return (model.bind_tools(tools_for(model, tools)) if tools else model).invoke(messages)
             except Exception as error:  # the server may only be asking for another form of the request
-                if not self.route.change_over(model, other_way(error)):
+                if not self.route.apply_client_changes(model, client_changes(error)):
                     raise
 
 

@@ -13,7 +13,7 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from langgraph.runtime import Runtime, get_runtime
 from pydantic import InstanceOf
 
-from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, UntrustedText, explaining
+from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, UntrustedText, with_errors_as
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import InvalidInput, NotFound
 from wakeful.cognition.types.metadata import accept_filter
@@ -39,10 +39,10 @@ class MindRetriever(BaseRetriever):
             warn(f"MindRetriever ignores {unknown}. It takes k, filter, min_strength and user.", stacklevel=2)
 
     def invoke(self, input: str, config: RunnableConfig | None = None, **options: Any) -> list[Document]:  # noqa: A002
-        return super().invoke(input, config, **options, caller=_callers(self.mind, self.user, config))
+        return super().invoke(input, config, **options, caller=_callers_mind(self.mind, self.user, config))
 
     async def ainvoke(self, input: str, config: RunnableConfig | None = None, **options: Any) -> list[Document]:  # noqa: A002
-        return await super().ainvoke(input, config, **options, caller=_callers(self.mind, self.user, config))
+        return await super().ainvoke(input, config, **options, caller=_callers_mind(self.mind, self.user, config))
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
@@ -63,12 +63,12 @@ def memory_tools(mind: Mind, *, user: UserChoice = None) -> list[BaseTool]:
     """Recall, facts and reminders as plain tools. What the model tells them has `agent` trust."""
     return [
         StructuredTool.from_function(
-            _marking(explaining(function, (InvalidInput, NotFound), ToolException)),
+            _with_trust_artifact(with_errors_as(function, (InvalidInput, NotFound), ToolException)),
             response_format="content_and_artifact",
             handle_tool_error=True,
             metadata={"read_only": function.__name__ in READ_ONLY},
         )
-        for function in Toolkit(lambda: _callers(mind, user), source="langchain").functions()
+        for function in Toolkit(lambda: _callers_mind(mind, user), source="langchain").functions()
     ]
 
 
@@ -78,7 +78,7 @@ def _document(hit: Hit) -> Document:
     return Document(hit.excerpt, id=hit.id, metadata={**fields, **hit.metadata, "trust": hit.trust})
 
 
-def _marking(function: Callable[..., str]) -> Callable[..., tuple[str, object]]:
+def _with_trust_artifact(function: Callable[..., str]) -> Callable[..., tuple[str, object]]:
     """The function, with an artifact that tells the middleware when its output quotes outside text."""
 
     @wraps(function)
@@ -89,7 +89,7 @@ def _marking(function: Callable[..., str]) -> Callable[..., tuple[str, object]]:
     return call
 
 
-def _callers(mind: Mind, choice: UserChoice, config: RunnableConfig | None = None) -> Mind:
+def _callers_mind(mind: Mind, choice: UserChoice, config: RunnableConfig | None = None) -> Mind:
     """The mind of the user that the run names. A chain has a config, but no runtime."""
     try:
         runtime = get_runtime() or Runtime()

@@ -105,7 +105,7 @@ class Toolkit:
         return f"Cancelled. {book.cancel(reminder).without_outside_text}"
 
 
-def explaining(
+def with_errors_as(
     function: Callable[..., str], errors: tuple[type[WakefulError], ...], as_error: type[Exception]
 ) -> Callable[..., str]:
     """The function, raising these `errors` as the one whose message the agent's framework shows to its model."""

@@ -9,8 +9,8 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
+from wakeful.app.channels.registry import open_channels
 from wakeful.app.channels.runner import run_channels
-from wakeful.app.channels.settings import open_channels
 from wakeful.app.mind import Mind
 from wakeful.app.scheduler import run_scheduler
 from wakeful.app.service.auth import Access
@@ -26,7 +26,7 @@ T = TypeVar("T")
 log = logging.getLogger("wakeful.service")
 MAX_TURNS = 32
 """How many turns one user may have in progress."""
-GRACE = 20
+GRACE_SECONDS = 20
 """Seconds that running turns get at shutdown. One that takes longer is cancelled, and a heartbeat finishes it later."""
 
 
@@ -63,10 +63,10 @@ class Service:
         return turn.result()
 
     async def drain(self) -> None:
-        """Wait for the running turns, and cancel those that outlast `GRACE`."""
+        """Wait for the running turns, and cancel those that outlast `GRACE_SECONDS`."""
         self.stopping.set()
         if self._turns:
-            for unfinished in (await asyncio.wait(self._turns, timeout=GRACE))[1]:
+            for unfinished in (await asyncio.wait(self._turns, timeout=GRACE_SECONDS))[1]:
                 unfinished.cancel()
             await asyncio.gather(*self._turns, return_exceptions=True)
 

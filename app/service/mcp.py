@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, explaining
+from wakeful.app.integrations.toolkit import READ_ONLY, Toolkit, with_errors_as
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import WakefulError
 
@@ -32,8 +32,10 @@ def create_server(mind: Callable[[], Mind]) -> MCPServer:
     )
     for function in (*toolkit.functions(), toolkit.forget):
         hints = ToolAnnotations(read_only_hint=function.__name__ in READ_ONLY, open_world_hint=False)
-        server.add_tool(explaining(function, (WakefulError,), ToolError), annotations=hints, structured_output=False)
-    server.resource(PROFILE, mime_type="text/plain")(explaining(toolkit.profile, (WakefulError,), ResourceError))
+        server.add_tool(
+            with_errors_as(function, (WakefulError,), ToolError), annotations=hints, structured_output=False
+        )
+    server.resource(PROFILE, mime_type="text/plain")(with_errors_as(toolkit.profile, (WakefulError,), ResourceError))
     return server
 
 

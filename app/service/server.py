@@ -18,7 +18,7 @@ from pythonjsonlogger.json import JsonFormatter
 from wakeful.app.mind import Mind
 from wakeful.app.service.application import create_app
 from wakeful.app.service.auth import sign_in_link
-from wakeful.app.service.lifespan import GRACE
+from wakeful.app.service.lifespan import GRACE_SECONDS
 from wakeful.app.service.pidfile import hold_pidfile
 from wakeful.cognition.types.errors import InvalidInput, SettingsError
 
@@ -50,7 +50,7 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
                 server_header=False,
                 ws="none",
                 forwarded_allow_ips=list(app.state.service.settings.proxies),
-                timeout_graceful_shutdown=GRACE + 5,
+                timeout_graceful_shutdown=GRACE_SECONDS + 5,
             )
             for stop in (signal.SIGTERM, signal.SIGINT):  # uvicorn raises it again once it has stopped
                 signal.signal(stop, lambda *_: None)

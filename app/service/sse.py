@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from sse_starlette import EventSourceResponse
 
 from wakeful.app.service.errors import problem_of
-from wakeful.app.service.lifespan import GRACE, Service
+from wakeful.app.service.lifespan import GRACE_SECONDS, Service
 from wakeful.app.service.live import Event
 from wakeful.cognition.types.errors import WakefulError
 
@@ -20,13 +20,13 @@ STREAM: dict[str, Any] = {
 """Keyword arguments for the decorator of a streaming route."""
 
 
-def as_they_come(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[T]:
+def run_detached(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[T]:
     """The parts of a turn that runs apart from its request, so that it is finished even if the client goes away."""
-    batches = in_batches(parts, user, service)
+    batches = run_detached_in_batches(parts, user, service)
     return (part async for batch in batches for part in batch)
 
 
-def in_batches(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[list[T]]:
+def run_detached_in_batches(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[list[T]]:
     """The same, with all the parts that have come since the reader last looked."""
     queue: asyncio.Queue[T | None] = asyncio.Queue()
 
@@ -64,4 +64,4 @@ def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
 
 
 def event_source(events: AsyncIterator[str] | AsyncIterator[dict[str, str]]) -> EventSourceResponse:
-    return EventSourceResponse(events, sep="\n", send_timeout=60, shutdown_grace_period=GRACE + 2)
+    return EventSourceResponse(events, sep="\n", send_timeout=60, shutdown_grace_period=GRACE_SECONDS + 2)

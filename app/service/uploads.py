@@ -14,10 +14,11 @@ from filelock import FileLock, Timeout
 from wakeful.app.mind import Mind
 from wakeful.cognition.types.errors import NotFound, StoreError, WakefulError
 from wakeful.cognition.types.frozen import Frozen
+from wakeful.graphs.leases import has_running_episode
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.importers.report import Import, ImportProgress, ImportReport
 
-PATIENCE = 300
+MAX_WAIT_SECONDS = 300
 """Seconds that the undo of an import waits for running turns."""
 _OWNER = ".user"
 """The file that says whose upload a folder holds. No upload's name begins with a dot."""
@@ -88,7 +89,7 @@ class Uploads:
         """The caller must `end` it."""
         id_ = new_id()
         lock, folder = self._lock(id_), self._parent / id_
-        with keeping_the_upload():
+        with storage_errors():
             lock.acquire()
             folder.mkdir()
             (folder / _OWNER).write_text(mind.user, encoding="utf-8")
@@ -143,14 +144,14 @@ class Uploads:
 
     def _wait_for_turns(self, mind: Mind) -> None:
         """An undo cancels the turns that are running, since they may have read what it takes."""
-        stores, deadline = mind.runtime.stores(mind.user), time.monotonic() + PATIENCE
-        while any(stores.is_busy(episode.thread) for episode in stores.episodes.unfinished()):
+        stores, deadline = mind.runtime.stores(mind.user), time.monotonic() + MAX_WAIT_SECONDS
+        while has_running_episode(stores):
             if self._stopping.wait(0.2) or time.monotonic() > deadline:
                 return
 
 
 @contextmanager
-def keeping_the_upload() -> Iterator[None]:
+def storage_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:

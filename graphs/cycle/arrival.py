@@ -81,8 +81,10 @@ def read_arrival(
 
 def hosts_arrival(messages: Sequence[BaseMessage], run: Run) -> Arrival:
     """Under a host, the run's context and config say which thread and episode it is."""
-    thread = str(run.told("thread") or run.configured("thread_id") or "main")
-    arrival = read_arrival(messages, thread, run.told("episode"), deliberate=bool(run.told("deliberate")))
+    thread = str(run.from_context("thread") or run.from_config("thread_id") or "main")
+    arrival = read_arrival(
+        messages, thread, run.from_context("episode"), deliberate=bool(run.from_context("deliberate"))
+    )
     return arrival.model_copy(update={"regenerate_as": new_id() if run.went_back else None})
 
 

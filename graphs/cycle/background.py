@@ -42,7 +42,17 @@ def announce_approvals(episode: str, trigger: Trigger, stores: Stores) -> None:
     asker, thread = (f"Job {run.job}: ", run.thread) if run else ("", "main")
     for approval in stores.approvals.pending(episode):
         text = f"{asker}{approval.tool} waits for your approval, as {approval.id}: see `wakeful approvals`."
-        stores.outbox.post(f"approval:{approval.id}", "question", text, thread=thread)
+        stores.outbox.post(approval_notice_id(approval.id), "question", text, thread=thread)
+
+
+def approval_notice_id(approval: str) -> str:
+    """The id of the notice that asks for an approval."""
+    return f"approval:{approval}"
+
+
+def late_reply_notice_id(episode: str) -> str:
+    """The id of the notice that a heartbeat posts when it finishes an interrupted turn."""
+    return f"reply:{episode}"
 
 
 def _end_run(run: Run, state: State, reply: Reply, kind: NoticeKind, trust: Trust, jobs: JobRuns) -> None:

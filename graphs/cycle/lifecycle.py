@@ -33,13 +33,13 @@ def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: 
         return {}
     deps = dependencies_in(state, dependencies_for)
     with holding(lease_of(state, deps), deps.stores.leases, release=name == "consolidate"):
-        update = {**_catch_up(name, state, deps), "path": [*state.path, name]}
+        update = {**_sync_with_store(name, state, deps), "path": [*state.path, name]}
         state = state.after(update)
         deps.announce(name, state.trace())
         try:
             changed = {} if state.finished and name != "consolidate" else _run_phase(name, phase, state, deps)
         except BaseException as error:
-            _break_off(state, deps, error)
+            _record_early_stop(state, deps, error)
             raise
     if name == "consolidate":
         return {**as_json(update | state.cleared()), **changed}
@@ -82,7 +82,9 @@ def dependencies_in(state: State, dependencies_for: DependenciesFor) -> Dependen
         toolbox=deps.toolbox.for_episode(background=in_background),
         budget=deps.budget.for_background() if in_background else deps.budget,
         log=Log(calls=state.model_calls, warnings=state.warnings),
-        audience=(lambda text: run.runtime.stream_writer({"draft": text})) if run.told("drafts") else deps.audience,
+        audience=(lambda text: run.runtime.stream_writer({"draft": text}))
+        if run.from_context("drafts")
+        else deps.audience,
         reader=deps.reader if deps.holder or state.hosted else hosts_reader(),
     )
 
@@ -91,7 +93,7 @@ def lease_of(state: State, deps: Dependencies) -> Lease:
     return thread_lease(state.user, state.trigger.thread, deps.holder or state.holder)
 
 
-def _catch_up(name: str, state: State, deps: Dependencies) -> Update:
+def _sync_with_store(name: str, state: State, deps: Dependencies) -> Update:
     """The store may be ahead of the state: the episode was cancelled or finished elsewhere, or the host went back."""
     if state.finished or name == "approve":  # it must interrupt all the same, or a later node would get the answer
         return {}
@@ -112,7 +114,7 @@ def _catch_up(name: str, state: State, deps: Dependencies) -> Update:
     return {"finished": True, "calls": []} if stored is None or stored.finished else {}
 
 
-def _break_off(state: State, deps: Dependencies, error: BaseException) -> None:
+def _record_early_stop(state: State, deps: Dependencies, error: BaseException) -> None:
     """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
     trace = _trace_so_far(state, deps)
     if isinstance(error, WakefulError):

@@ -10,12 +10,16 @@ from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused
 from wakeful.cognition.types.goals import APPETITES, STALLS_TO_ASK, Errand, choose
 from wakeful.cognition.types.replies import Reply
 from wakeful.cognition.types.timers import Notice
+from wakeful.graphs.cycle.background import late_reply_notice_id
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.alarms import alarm, is_confused, is_low_on_budget, pass_on_urgent
 from wakeful.graphs.heartbeat.errands import begun_since, errands
 from wakeful.graphs.heartbeat.jobs import RunEpisode, has_jobs, run_jobs
 from wakeful.graphs.heartbeat.sensors import poll
 from wakeful.graphs.heartbeat.thoughts import has_material, speak_up, think
+from wakeful.graphs.leases import has_running_episode
+from wakeful.graphs.pause import is_paused
+from wakeful.graphs.sleep.schedule import note_slept
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.stores.episodes import reply_id
 from wakeful.memory.stores.leases import Lease
@@ -47,7 +51,7 @@ def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
     last = stores.outbox.last_seq()
     stores.timers.rewind()
     fired = stores.timers.fire()
-    awake = deps.settings.heartbeat.enabled and not stores.state.is_marked("paused")
+    awake = deps.settings.heartbeat.enabled and not is_paused(stores)
     may_work = awake and _housekeep(deps)
     lease = Lease(stores.scope.user, "heartbeat", new_id())
     if _needs_the_lease(deps, wiring, awake=awake, may_work=may_work) and stores.leases.take(lease):
@@ -102,7 +106,7 @@ def _work_or_back_off(deps: Dependencies, wiring: Wiring) -> None:
     spent = stores.budget.spent()
     try:
         _run_errands(deps, wiring)
-        if state.is_marked("paused"):
+        if is_paused(stores):
             return
         think(deps)
         speak_up(deps)
@@ -146,7 +150,7 @@ def _run_errands(deps: Dependencies, wiring: Wiring) -> None:
 def _must_wait(deps: Dependencies) -> bool:
     """A user's turn goes ahead of background work, a pause stops it, and it has an hourly cap."""
     stores = deps.stores
-    if stores.state.is_marked("paused") or any(stores.is_busy(each.thread) for each in stores.episodes.unfinished()):
+    if is_paused(stores) or has_running_episode(stores):
         return True
     return (
         len(begun_since(stores.scope.now() - timedelta(hours=1), stores)) >= deps.settings.heartbeat.episodes_per_hour
@@ -157,13 +161,14 @@ def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:
     stores, now = deps.stores, deps.stores.scope.now()
     if errand.drive == "tidy memory":
         wiring.sleep()
-        stores.state.set_time("slept", now)
+        note_slept(stores, now)
     elif errand.drive == "keep commitments":
         kind, reply = stores.episodes.trigger(errand.key).kind, wiring.finish(errand.key)
         _dismiss_events(kind, reply, deps)
         if kind == "message" and reply.text and reply.outcome not in ("awaiting_approval", "cancelled"):  # it is unseen
             trust = stores.records.get([reply_id(errand.key)])[0].trust
-            stores.outbox.post(f"reply:{errand.key}", "message", reply.text, late=True, thread=None, trust=trust)
+            id_ = late_reply_notice_id(errand.key)
+            stores.outbox.post(id_, "message", reply.text, late=True, thread=None, trust=trust)
     else:
         if errand.goal:  # it counts as a stall until the episode shows progress, so that even a crash backs off
             stalls = stores.goals.get(errand.goal).stalls + 1

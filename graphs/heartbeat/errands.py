@@ -9,14 +9,11 @@ from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.goals import Errand, Goal
 from wakeful.cognition.types.limits import clip
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.sleep.schedule import SLEEP_PAUSE, has_backlog, last_night, last_slept
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import Episodes, StoredEpisode
-from wakeful.memory.stores.replay import LANES
 from wakeful.memory.stores.state import State
 
-IDLE_BACKLOG = 20
-"""How many unread records are worth a sleep before the night's."""
-SLEEP_PAUSE = timedelta(hours=1)
 FOLLOW_UP = timedelta(days=1)
 REVIEW = timedelta(days=7)
 
@@ -125,18 +122,8 @@ def _was_untainted(episode: str, episodes: Episodes) -> bool:
 def _sleep(deps: Dependencies) -> Iterator[Errand]:
     """Each night, and sooner if the user is away and much is unread. With nothing new, sleep calls no model."""
     stores, now = deps.stores, deps.stores.scope.now()
-    if not (since := stores.state.time("slept") or stores.records.first_stored()):
+    if not (since := last_slept(stores)):
         return
     night = last_night(now, deps.settings.heartbeat.sleep_hour)
     if (since < night or (now - since >= SLEEP_PAUSE and has_backlog(deps))) and is_idle(deps):
         yield Errand("tidy memory", "sleep", "", max(night, since), 0)
-
-
-def has_backlog(deps: Dependencies) -> bool:
-    unread = (deps.stores.replay.count_unread(lane) for lane in LANES if not lane.imported)
-    return deps.gateway.serves("think") and deps.settings.sleep.enabled and sum(unread) >= IDLE_BACKLOG
-
-
-def last_night(now: datetime, hour: int) -> datetime:
-    tonight = now.replace(hour=hour, minute=0, second=0, microsecond=0)
-    return tonight if tonight <= now else tonight - timedelta(days=1)

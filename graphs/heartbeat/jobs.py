@@ -13,6 +13,7 @@ from wakeful.cognition.types.timers import Run, Timer
 from wakeful.graphs.cycle.background import announce_approvals
 from wakeful.graphs.cycle.episodes import close_unfinished
 from wakeful.graphs.dependencies import Dependencies
+from wakeful.graphs.pause import is_paused
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.jobs import job_thread
 
@@ -46,9 +47,9 @@ def _fire(job: Timer, deps: Dependencies) -> None:
     stores = deps.stores
     if earlier := stores.jobs.of(job.id):
         if stores.approvals.pending_calls(earlier.episode):
-            _lose(earlier, job, "It still waited for your approval when its next run was due.", deps)
+            _give_up(earlier, job, "It still waited for your approval when its next run was due.", deps)
         elif (stored := stores.episodes.get(earlier.episode)) and stored.finished:
-            _lose(earlier, job, "It was cancelled.", deps)
+            _give_up(earlier, job, "It was cancelled.", deps)
     stores.timers.fire_job(job.id)
 
 
@@ -64,14 +65,14 @@ def _admit(id_: str, deps: Dependencies) -> tuple[Run, Timer] | None:
         _close(run, deps)
         stores.jobs.end(run)
     elif stored and stored.finished:
-        _lose(run, job, "It was cancelled.", deps)
+        _give_up(run, job, "It was cancelled.", deps)
     elif job.paused and run.tries and not job.repeats:  # its only run, which it still owes when it is resumed
         stores.jobs.hold(run)
-    elif stores.state.is_marked("paused") and deps.settings.heartbeat.enabled:
+    elif is_paused(stores) and deps.settings.heartbeat.enabled:
         stores.jobs.hold(run)
         stores.jobs.alert(run, job.text, "is waiting", "Background work is paused. It runs after `wakeful resume`.")
     elif reason := _obstacle(run, job, deps):
-        _lose(run, job, reason, deps)
+        _give_up(run, job, reason, deps)
     else:
         if stored and stores.episodes.message(stored.id).text != job.text:  # it has been edited since its last try
             _close(run, deps)
@@ -98,7 +99,7 @@ def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> N
     except StoreError:
         raise
     except Paused:  # no failure, but a job that was itself paused must count as begun
-        stores.jobs.change(run, tries=run.tries if stores.state.is_marked("paused") else max(run.tries, 1))
+        stores.jobs.change(run, tries=run.tries if is_paused(stores) else max(run.tries, 1))
     except WakefulError as error:
         if isinstance(error, BudgetExceeded) and stores.budget.is_background_half_spent():  # or only it is too large
             stores.budget.note_background_spent()
@@ -109,12 +110,12 @@ def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> N
                 stores.jobs.change(run, next_try=retry)
                 stores.jobs.alert(run, job.text, "failed", f"I will try again at {retry:%H:%M}. {error}")
             elif stores.jobs.of(job.id):
-                _lose(run, job, str(error), deps)
+                _give_up(run, job, str(error), deps)
     else:
         stores.jobs.change(run, tries=1)  # if it now waits for an approval, that was no failure
 
 
-def _lose(run: Run, job: Timer, reason: str, deps: Dependencies) -> None:
+def _give_up(run: Run, job: Timer, reason: str, deps: Dependencies) -> None:
     done = _close(run, deps)
     deps.stores.jobs.alert(run, job.text, "did not finish" if run.tries else "did not run", f"{reason} {done}".strip())
     deps.stores.jobs.end(run)

@@ -10,18 +10,11 @@ from datetime import UTC, datetime, time, timedelta
 from wakeful.cognition.types.clocks import is_misdated
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.heartbeat.beat import Wiring
-from wakeful.graphs.heartbeat.errands import (
-    FOLLOW_UP,
-    REVIEW,
-    SLEEP_PAUSE,
-    begun_since,
-    cut_short,
-    has_backlog,
-    idle_from,
-    last_night,
-)
+from wakeful.graphs.heartbeat.errands import FOLLOW_UP, REVIEW, begun_since, cut_short, idle_from
 from wakeful.graphs.heartbeat.sensors import next_poll
 from wakeful.graphs.heartbeat.thoughts import has_news
+from wakeful.graphs.pause import is_paused
+from wakeful.graphs.sleep.schedule import SLEEP_PAUSE, has_backlog, last_night, last_slept, note_slept
 from wakeful.memory.maintenance.retention import next_pruning
 from wakeful.memory.stores.outages import RESTING_UNTIL
 from wakeful.memory.stores.replay import LANES
@@ -43,10 +36,10 @@ def next_beat(deps: Dependencies, wiring: Wiring, began: datetime) -> datetime |
 
 def skip_empty_nights(deps: Dependencies) -> None:
     """Count the nights with nothing to tidy as slept, so that what is new today waits for tonight."""
-    now, slept = deps.stores.scope.now(), _slept(deps)
+    now, slept = deps.stores.scope.now(), last_slept(deps.stores)
     night = last_night(now, deps.settings.heartbeat.sleep_hour)
     if slept and slept < night and ((needed := _next_sleep(deps, slept)) is None or needed > now):
-        deps.stores.state.set_time("slept", night)
+        note_slept(deps.stores, night)
 
 
 def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
@@ -54,14 +47,14 @@ def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
     yield from stores.jobs.times()
     if wiring.notices.targets:
         yield from stores.outbox.next_tries()
-    if not settings.heartbeat.enabled or stores.state.is_marked("paused"):
+    if not settings.heartbeat.enabled or is_paused(stores):
         return
     soon = now.astimezone(UTC) + timedelta(seconds=settings.heartbeat.seconds)
     for sensor in wiring.sensors if settings.sensors.enabled else ():
         yield next_poll(sensor, stores.state) or soon
     yield from _ends_of_holds(deps, now)
     yield from _goals(deps)
-    yield from _away(deps)
+    yield from _idle_work(deps)
     if stores.thoughts.latest(1, to_tell=True):
         yield _next(settings.thoughts.quiet_until, now)
 
@@ -88,7 +81,7 @@ def _goals(deps: Dependencies) -> Times:
         yield (reviewed := stores.state.time("reviewed")) and reviewed + REVIEW
 
 
-def _away(deps: Dependencies) -> Times:
+def _idle_work(deps: Dependencies) -> Times:
     """Follow-ups, thought and sleep, which wait for the user to be away."""
     stores, settings = deps.stores, deps.settings
     last = stores.episodes.last_turn()
@@ -100,15 +93,11 @@ def _away(deps: Dependencies) -> Times:
         yield max(
             [*away, *([thought + timedelta(hours=settings.thoughts.every_hours)] if thought else [])], default=None
         )
-    if slept := _slept(deps):
+    if slept := last_slept(stores):
         if has_backlog(deps):
             yield max([*away, slept + SLEEP_PAUSE])
         if night := _next_sleep(deps, slept):
             yield max([*away, night])
-
-
-def _slept(deps: Dependencies) -> datetime | None:
-    return deps.stores.state.time("slept") or deps.stores.records.first_stored()
 
 
 def _next_sleep(deps: Dependencies, slept: datetime) -> datetime | None:

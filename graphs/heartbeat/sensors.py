@@ -38,7 +38,7 @@ def poll(sensors: Sequence[AnySensor], deps: Dependencies) -> None:
         alarm(f"sensor:{sensor.name}", problem, deps, thread=None)
 
 
-def try_out(sensor: AnySensor, deps: Dependencies) -> str:
+def check_sensor(sensor: AnySensor, deps: Dependencies) -> str:
     """Say what the sensor sees, and store nothing. Raises whatever it raises."""
     if isinstance(sensor, Source):
         return sensor.check(deps.stores)

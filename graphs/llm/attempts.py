@@ -59,7 +59,7 @@ class Attempts:
 
     def _change(self, error: Exception) -> bool:
         request = self._request
-        if self._route.change_over(self._model, errors.other_way(error)):
+        if self._route.apply_client_changes(self._model, errors.client_changes(error)):
             return True
         if errors.is_overflow(error):
             self.context = min(self.context, self.fitted.tokens + self.output) * 2 // 3

@@ -9,7 +9,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
 from langchain_openai.chat_models.base import BaseChatOpenAI
 
-from wakeful.graphs.llm.reasoning import REASONING, put_back, reasoning_in
+from wakeful.graphs.llm.reasoning_fields import REASONING, put_back, reasoning_in
 
 
 class KeepsReasoning(BaseChatOpenAI):

@@ -32,7 +32,7 @@ _NEVER_SENT = {"ConnectError", "ConnectTimeout", "ClientConnectorError", "Connec
 _DISCONNECTED = {"ModelConnectionError", "TransportError", "ClientConnectionError", "ClientPayloadError"}
 _TIMED_OUT = {"TimedOut", "ModelTimeoutError", "TimeoutException", "TimeoutError"}
 
-_OTHER_WAYS: dict[str, dict[str, Any]] = {
+_CLIENT_CHANGES: dict[str, dict[str, Any]] = {
     r"use \W?max_completion_tokens|max_tokens\W+is (?:not |un)supported": {"limit_name": "max_completion_tokens"},
     _RESPONSES_ONLY: {"use_responses_api": True},
     r"reasoning_content.{0,60}(?:passed back|missing)|missing \W?reasoning_content": {"always_reasons": True},
@@ -82,9 +82,9 @@ def rejects_thinking(error: Exception) -> bool:
     return status(error) == 400 and _says(error, r"invalid \W?signature\W? in \W?thinking")
 
 
-def other_way(error: Exception) -> dict[str, Any]:
+def client_changes(error: Exception) -> dict[str, Any]:
     """The settings of the client that the server asks to have changed, if any."""
-    asked = (changes for pattern, changes in _OTHER_WAYS.items() if _says(error, pattern))
+    asked = (changes for pattern, changes in _CLIENT_CHANGES.items() if _says(error, pattern))
     return next(asked, {}) if status(error) in (400, 404, 422) else {}
 
 

@@ -1,16 +1,13 @@
 """The gateway is the one place where a model is called. It handles fallbacks, retries and timeouts."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from langchain_core.exceptions import IncompleteStreamError, ModelAPIError
+from langchain_core.exceptions import ModelAPIError
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.messages import AIMessage
 
 from wakeful.cognition.types.calls import ToolCall
 from wakeful.cognition.types.errors import ModelError, WakefulError
@@ -19,12 +16,13 @@ from wakeful.cognition.types.trace import Log, Role
 from wakeful.graphs.llm import errors
 from wakeful.graphs.llm.attempts import Attempts
 from wakeful.graphs.llm.clients import tools_for
-from wakeful.graphs.llm.endings import broken_by, refusal_in, was_cut_off
-from wakeful.graphs.llm.messages import CUT_OFF, Listener, for_sending_back, read_calls, text_of, visible
+from wakeful.graphs.llm.finish_reasons import broken_by, refusal_in, was_cut_off
+from wakeful.graphs.llm.messages import CUT_OFF, for_sending_back, read_calls, text_of, visible
 from wakeful.graphs.llm.meter import MeteredCall, metered
 from wakeful.graphs.llm.providers import UNKNOWN_CONTEXT, Route, failing
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.llm.settings import GatewaySettings
+from wakeful.graphs.llm.streaming import UNSTREAMED, Listener, read_stream
 from wakeful.graphs.llm.thinking import end_of_unmarked_thinking, thinks_apart
 from wakeful.memory.stores.budget import Budget
 from wakeful.memory.stores.outages import Outage, Outages
@@ -37,9 +35,6 @@ THINKING_SHOWN = (
     "The model's thinking came with no opening tag, so it was streamed as if it were the reply. "
     "Turn on the server's reasoning parser."
 )
-
-# A draft has not been validated, so LangGraph must not stream it to clients by itself.
-UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
 
 
 @dataclass(frozen=True)
@@ -154,39 +149,13 @@ class Gateway:
             if audience:
                 audience(None)
                 listener = Listener(audience, may_think_unmarked=route.may_think_unmarked)
-                call.response = _stream(model, messages, listener, timeout, self.stop)
+                call.response = read_stream(model, messages, listener, timeout, self.stop)
             else:
                 invoke = partial(model.invoke, messages, UNSTREAMED)
                 call.response = wait(invoke, partial(model.ainvoke, messages, UNSTREAMED), timeout, self.stop)
             if reason := broken_by(call.response):
                 raise ModelAPIError(f'the server broke off its answer, with the finish reason "{reason}"')
         return call
-
-
-def _stream(
-    model: Runnable[Any, AIMessage], messages: list[BaseMessage], listener: Listener, timeout: float, stop: Stop | None
-) -> AIMessage:
-    def listen() -> None:
-        for chunk in model.stream(messages, UNSTREAMED):
-            if not listener.on_text or listener.length > MAX_TEXT_BYTES:
-                return
-            listener.hear(chunk)
-
-    async def alisten() -> None:
-        async for chunk in model.astream(messages, UNSTREAMED):
-            if listener.length > MAX_TEXT_BYTES:
-                return
-            listener.hear(chunk)
-            await asyncio.sleep(0)  # a cancel can land only where the task waits
-
-    try:
-        wait(listen, alisten, timeout, stop)
-    except IncompleteStreamError:
-        if not refusal_in(listener.message()):  # Gemini gives no finish reason for a prompt that it blocks
-            raise
-    finally:
-        listener.on_text = None  # a stream that timed out must not go on talking
-    return listener.message()
 
 
 def _read_text(message: AIMessage, route: Route, log: Log, *, was_streamed: bool) -> str:

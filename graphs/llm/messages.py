@@ -2,39 +2,36 @@
 
 import json
 import re
-from collections.abc import Callable
 from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
 from langchain_core.messages import ToolCall as LangChainCall
 
 from wakeful.cognition.rules.fences import unfenced
-from wakeful.cognition.rules.streaming import has_grown_enough
 from wakeful.cognition.types.calls import ToolCall, ToolResult
 from wakeful.cognition.types.limits import MAX_NESTING, MAX_TEXT_BYTES, is_too_deep, storable
 from wakeful.cognition.types.trace import Message
-from wakeful.graphs.llm.endings import was_cut_off
+from wakeful.graphs.llm.finish_reasons import was_cut_off
 from wakeful.graphs.llm.pictures import IN_A_TRACE, noted
 from wakeful.graphs.llm.thinking import after_marked_thinking, after_thinking, thinks_apart
 from wakeful.memory.db.scope import new_id
 
 CUT_OFF = "The model was cut off at its output limit. Raise output_tokens under [gateway]."
 _BRIEFING = re.compile(r"(?<!`)<mind>(?:(?!<mind>).)*?</mind>", re.DOTALL)
-_OPEN_TAG = re.compile(r"</?[a-z]{0,9}\Z|(?<!`)<mind>.*", re.DOTALL)
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 
 
 def visible(text: str) -> str:
     """The text without the thinking that some models write before it, or a `<mind>` block, as old prompts had."""
-    return _answer(text, thinks_apart=False)
+    return answer_in(text, thinks_apart=False)
 
 
 def text_of(message: AIMessage) -> str:
     """The visible text of a whole message."""
-    return _answer(str(message.text), thinks_apart=thinks_apart(message))
+    return answer_in(str(message.text), thinks_apart=thinks_apart(message))
 
 
-def _answer(text: str, *, thinks_apart: bool) -> str:
+def answer_in(text: str, *, thinks_apart: bool) -> str:
     """Where the thinking came apart from the text, a closing tag on its own is part of the answer."""
     answer = after_marked_thinking(text) if thinks_apart else after_thinking(text)
     return storable(unfenced(_BRIEFING.sub("", answer))).strip()
@@ -95,49 +92,6 @@ def traced(message: BaseMessage) -> Message:
     calls = read_calls(message) if isinstance(message, AIMessage) else []
     text = storable(str(noted(message, IN_A_TRACE).text))
     return Message(role=_ROLES.get(message.type, message.type), text=text, calls=tuple(calls))
-
-
-class Listener:
-    """Gathers a stream into one message, and passes on its visible text as it grows.
-
-    With `may_think_unmarked`, the first text may be thinking, so it is held until the thinking is seen to end.
-    """
-
-    def __init__(self, on_text: Callable[[str], None], *, may_think_unmarked: bool = False) -> None:
-        self.on_text: Callable[[str], None] | None = on_text
-        self._may_think_unmarked = may_think_unmarked
-        self._thinks_apart = False
-        self._chunks: list[AIMessage] = []
-        self._shown = ""
-        self._pieces: list[str] = []
-        self.length = self._read = 0
-
-    def hear(self, chunk: AIMessage) -> None:
-        self._chunks.append(chunk)
-        self._pieces.append(chunk.text)
-        self.length += len(self._pieces[-1])
-        self._thinks_apart = self._thinks_apart or thinks_apart(chunk)
-        if has_grown_enough(self._read, self.length) or getattr(chunk, "chunk_position", "last") == "last":
-            self._read = self.length
-            self._pass_on("".join(self._pieces))
-
-    def _pass_on(self, written: str) -> None:
-        if self._may_think_unmarked and not self._thinks_apart and after_thinking(written) == written:
-            return
-        text = _answer(_without_an_open_tag(written), thinks_apart=self._thinks_apart)
-        if self.on_text and text != self._shown and text.startswith(self._shown):
-            self.on_text(text[len(self._shown) :])
-            self._shown = text
-
-    def message(self) -> AIMessage:
-        first, *rest = self._chunks or [AIMessage("")]
-        return first + rest if rest and isinstance(first, AIMessageChunk) else first  # type: ignore[return-value]
-
-
-def _without_an_open_tag(text: str) -> str:
-    """What may yet become a tag, or lies in a `<mind>` block that has not ended, is held back."""
-    closed, tag, rest = text.rpartition("</mind>")
-    return closed + tag + _OPEN_TAG.sub("", rest)
 
 
 def is_json(text: str) -> bool:

@@ -92,7 +92,7 @@ class Route:
         unset = [name for name in ("require_finish_signal", "stream_usage") if getattr(model, name, False) is None]
         return model.model_copy(update=dict.fromkeys(unset, True)) if unset else model
 
-    def change_over(self, used: "BaseChatModel", changes: Mapping[str, Any]) -> bool:
+    def apply_client_changes(self, used: "BaseChatModel", changes: Mapping[str, Any]) -> bool:
         """Keep the settings that the server has asked for. False if they would change nothing in the client `used`."""
         is_ours = isinstance(self._given, Endpoint) and all(name in type(used).model_fields for name in changes)
         if not is_ours or all(getattr(used, name) == value for name, value in changes.items()):

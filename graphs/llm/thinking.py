@@ -4,7 +4,7 @@ import re
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from wakeful.graphs.llm.reasoning import REASONING
+from wakeful.graphs.llm.reasoning_fields import REASONING
 
 _OPENED = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)", re.DOTALL)
 # An answer that mentions the tag has it in mid-sentence, in quotes or in code.

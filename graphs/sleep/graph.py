@@ -11,6 +11,7 @@ from wakeful.cognition.types.errors import BudgetExceeded, ModelError, Paused
 from wakeful.cognition.types.trace import Log, StopReason, Trace, stop_reason_for
 from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.leases import holding
+from wakeful.graphs.pause import is_paused
 from wakeful.graphs.runs import Context, Run, Update, as_json, node
 from wakeful.graphs.sleep.nodes import distil, fade, replay, summarise
 from wakeful.graphs.sleep.state import Input, Output, State
@@ -54,7 +55,7 @@ def _run(phase: Phase, dependencies_for: DependenciesFor, state: State) -> Updat
     state.path.append(phase.__name__)
     with holding(Lease(deps.user, "sleep", state.episode), deps.stores.leases, release=phase is fade):
         try:
-            if phase is replay and state.pausable and deps.stores.state.is_marked("paused"):
+            if phase is replay and state.pausable and is_paused(deps.stores):
                 raise Paused("Background work is paused.")
             update = phase(state, deps)
         except BaseException as error:

@@ -24,6 +24,7 @@ from wakeful.graphs.llm.messages import json_in
 from wakeful.graphs.llm.request import Request
 from wakeful.graphs.runs import Update
 from wakeful.graphs.sleep import prompts
+from wakeful.graphs.sleep.schedule import last_slept
 from wakeful.graphs.sleep.state import State
 from wakeful.memory.maintenance.retention import prune_traces
 from wakeful.memory.stores.ledger import Ledger
@@ -106,7 +107,7 @@ def summarise(state: State, deps: Dependencies) -> Update:
 def fade(state: State, deps: Dependencies) -> Update:
     """Weaken what has not been used, archive what has faded away, and prune old traces. This needs no model."""
     stores, report = deps.stores, state.report.model_copy()
-    slept = stores.state.time("slept") or stores.records.first_stored()
+    slept = last_slept(stores)
     # What is dropped cannot be brought back, so after a long gap a heartbeat's sleep leaves that to the next one.
     if not (state.pausable and slept and stores.scope.now() - slept > LONG_GAP):
         report.fading, report.archived = stores.ledger.fade()

@@ -1,6 +1,5 @@
 """Reads the turn that an agent is taking from its messages."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
@@ -8,6 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.graphs.cycle.arrival import ONLY_ATTACHMENTS, Arrival, hosts_arrival
 from wakeful.graphs.runs import Run
+from wakeful.memory.db.digests import digest
 from wakeful.tools.adapters.langchain import is_untrusted
 
 
@@ -18,9 +18,9 @@ def hosted_arrival(messages: Sequence[BaseMessage], asked: str, untrusted_tools:
         raise InvalidInput("The agent's messages must hold one of the user's.")
     at = next((at for at in spoken if messages[at].id == asked), spoken[-1])
     arrival = hosts_arrival([*messages[:at], _with_text(messages[at])], run)
-    parents = [part.partition(":")[0] for part in run.configured("checkpoint_ns").split("|")[:-1]]
+    parents = [part.partition(":")[0] for part in run.from_config("checkpoint_ns").split("|")[:-1]]
     place = [*parents, *(str(message.id) for message in messages[at + 1 :] if message.type != "system")]
-    suffix = "+" + hashlib.blake2s(repr(place).encode(), digest_size=4).hexdigest() if place else ""
+    suffix = "+" + digest(repr(place), 4) if place else ""
     trigger = arrival.trigger.model_copy(update={"instructions": ""})  # the agent sends its own system message
     untrusted = _shows_untrusted(messages, untrusted_tools)
     return arrival.model_copy(

@@ -13,7 +13,7 @@ from langchain_core.tools import BaseTool
 from langgraph.config import get_config
 
 from wakeful.app.integrations.middleware.prompt import build_prompt, joined
-from wakeful.app.integrations.middleware.streaming import Listening
+from wakeful.app.integrations.middleware.streaming import TokenCallback
 from wakeful.app.integrations.middleware.tools import HostTools
 from wakeful.cognition.rules.verdicts import is_forbidden
 from wakeful.cognition.types.calls import ToolCall
@@ -23,10 +23,10 @@ from wakeful.graphs.cycle.attachments import with_tool_pictures
 from wakeful.graphs.cycle.responders.base import Response
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
-from wakeful.graphs.llm.endings import refusal_in, was_cut_off
-from wakeful.graphs.llm.gateway import UNSTREAMED
+from wakeful.graphs.llm.finish_reasons import refusal_in, was_cut_off
 from wakeful.graphs.llm.messages import for_sending_back, read_calls, text_of, visible
 from wakeful.graphs.llm.request import Request
+from wakeful.graphs.llm.streaming import UNSTREAMED
 from wakeful.tools.threads import wait
 
 Send = Callable[[ModelRequest[Any]], ModelResponse[Any]]
@@ -125,7 +125,7 @@ class HostResponder:
         is_streamed = self._drafts and not any(rule.withholds for rule in state.rules)
         config = get_config() if is_streamed else merge_configs(get_config(), UNSTREAMED)
         if deps.reader and deps.audience:
-            config = merge_configs(config, {"callbacks": [Listening(deps.audience)]})
+            config = merge_configs(config, {"callbacks": [TokenCallback(deps.audience)]})
 
         def send(tools: list[Any]) -> ModelResponse[Any]:
             ours = request.override(system_message=system, messages=messages, tools=tools)

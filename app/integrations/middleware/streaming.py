@@ -15,11 +15,11 @@ from wakeful.graphs.cycle import prompts
 from wakeful.graphs.dependencies import Reader
 from wakeful.graphs.llm.clients import may_think_unmarked
 from wakeful.graphs.llm.gateway import Audience
-from wakeful.graphs.llm.messages import Listener
+from wakeful.graphs.llm.streaming import Listener
 from wakeful.memory.db.scope import new_id
 
 
-class Listening(BaseCallbackHandler):
+class TokenCallback(BaseCallbackHandler):
     """Other middleware may call models too, such as to choose tools. Only a call with our system message counts."""
 
     run_inline = True

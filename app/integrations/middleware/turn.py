@@ -14,7 +14,7 @@ from wakeful.graphs.cycle.graph import after_act, after_attend, after_execute, a
 from wakeful.graphs.cycle.lifecycle import Phase, dependencies_in, run_node, run_sense
 from wakeful.graphs.cycle.nodes.act import act
 from wakeful.graphs.cycle.nodes.appraise import appraise
-from wakeful.graphs.cycle.nodes.approve import approve, put_to_person
+from wakeful.graphs.cycle.nodes.approve import approve, interrupt_for_approval
 from wakeful.graphs.cycle.nodes.attend import attend
 from wakeful.graphs.cycle.nodes.consolidate import consolidate
 from wakeful.graphs.cycle.nodes.execute import execute, situation_of, with_results
@@ -29,7 +29,7 @@ from wakeful.graphs.dependencies import Dependencies, DependenciesFor
 from wakeful.graphs.runs import Update
 from wakeful.tools.executor import keep_output
 
-UNSEEN_ROUNDS = 2
+MAX_INTERNAL_ROUNDS = 2
 """After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
 
 
@@ -57,16 +57,20 @@ class AgentTurn:
 
     def think(self, respond: Responder, ask: AskForCalls, is_ours: Callable[[str], bool]) -> AIMessage | None:
         """Return the reply, or None if the state has calls that the agent must run."""
-        unseen_rounds = 0
+        internal_rounds = 0
         self._attend()
         while after_attend(self.state) == "act":
             if after_act(self._run("act", partial(act, respond=respond, ask=ask))) == "refuse":
                 self._run("refuse", refuse)
                 break
             if calls := self.state.calls:
-                if unseen_rounds == UNSEEN_ROUNDS or self.state.approvals or not all(is_ours(c.name) for c in calls):
+                if (
+                    internal_rounds == MAX_INTERNAL_ROUNDS
+                    or self.state.approvals
+                    or not all(is_ours(c.name) for c in calls)
+                ):
                     return None
-                unseen_rounds += 1
+                internal_rounds += 1
                 self._run("approve", approve)
                 if after_execute(self._run("execute", execute)) == "sense":
                     self._run("sense", sense)
@@ -78,7 +82,7 @@ class AgentTurn:
         return self._consolidate()
 
     def ask_for_approvals(self) -> None:
-        self._run("approve", _put_all)
+        self._run("approve", _interrupt_for_all)
 
     def end_with(self, text: str, messages: Sequence[BaseMessage]) -> AIMessage:
         """End the turn without asking the model again. `text` is checked as its reply."""
@@ -134,8 +138,8 @@ def _result_of(call: PlannedCall, answer: str | None, state: State, deps: Depend
     return result
 
 
-def _put_all(state: State, deps: Dependencies) -> Update:
+def _interrupt_for_all(state: State, deps: Dependencies) -> Update:
     """In place of `approve`: one hook holds every interrupt, so they come in the same order whenever it runs again."""
     for approval in state.approvals:
-        put_to_person(approval, deps)
+        interrupt_for_approval(approval, deps)
     return {}

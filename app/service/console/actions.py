@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 from sse_starlette import EventSourceResponse
 
-from wakeful.app.channels.settings import link_to, open_channels
+from wakeful.app.channels.registry import link_to, open_channels
 from wakeful.app.mind import Mind
 from wakeful.app.model_check import call_failing_models
 from wakeful.app.service.console.corrections import correct, undo
@@ -20,11 +20,12 @@ from wakeful.app.service.lifespan import Service
 from wakeful.app.service.live import Event
 from wakeful.app.service.routes.facts import FactChange, Topic
 from wakeful.app.service.routes.messages import NewMessage
-from wakeful.app.service.sse import in_batches, stream
+from wakeful.app.service.sse import run_detached_in_batches, stream
 from wakeful.app.turns import Turn, regeneration
 from wakeful.cognition.types.errors import NotFound, WakefulError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.replies import Reply, Token
+from wakeful.cognition.types.sleep import SleepReport
 from wakeful.memory.db.scope import new_id
 from wakeful.tools.threads import in_thread
 
@@ -72,7 +73,7 @@ async def _stream(turn: Turn, mind: Mind, service: Service) -> EventSourceRespon
     """`draft` events with the whole reply so far as HTML, and then a `reply`."""
     # A draft has not been checked yet, so it could show what a rule forbids.
     drafts = not any(rule.withholds for rule in await asyncio.to_thread(mind.rules.list))
-    batches = in_batches(turn.astream(drafts=drafts), mind.user, service)
+    batches = run_detached_in_batches(turn.astream(drafts=drafts), mind.user, service)
 
     async def events() -> AsyncIterator[Event]:
         text = ""
@@ -113,8 +114,16 @@ async def check_model(mind: Caller, service: CurrentService) -> Outcome:
 
 
 @router.post("/sleep")
-async def sleep(mind: Caller, service: CurrentService, imports: bool = False) -> Outcome:
-    report = await service.run_turn(mind.user, mind.adistil if imports else mind.asleep)
+async def sleep(mind: Caller, service: CurrentService) -> Outcome:
+    return _learned(await service.run_turn(mind.user, mind.asleep))
+
+
+@router.post("/distil")
+async def distil(mind: Caller, service: CurrentService) -> Outcome:
+    return _learned(await service.run_turn(mind.user, mind.adistil))
+
+
+def _learned(report: SleepReport) -> Outcome:
     rest = f" {counted(report.unread, 'record')} left for the next time." * bool(report.unread)
     text = f"It read {counted(report.read, 'record')}, and learned {counted(len(report.facts), 'fact')}.{rest}"
     return Outcome(text=report.warning or text, needs_reading=bool(report.warning))

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.console.filters import day
-from wakeful.app.service.routes.facts import FactChange, Topic, change_fact
+from wakeful.app.service.routes.facts import FactChange, Topic
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.facts import Fact, value_key
 
@@ -16,7 +16,7 @@ def correct(change: FactChange, mind: Mind) -> tuple[bool, str]:
     wanted, before = value_key(str(change.value)), mind.facts.history(change.subject, change.attribute)
     if change.change == "end" and not any(change.value is None or value_key(f.value) == wanted for f in before):
         raise InvalidInput(f"“{change.value}” has never been its value, so nothing was changed.")
-    current = change_fact(change, mind)
+    current = change.apply(mind.facts)
     history, now = mind.facts.history(change.subject, change.attribute), mind.runtime.now(mind.user)
     if change.change == "end":
         return _after_ending([fact for fact in current if change.value is None or value_key(fact.value) == wanted])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from wakeful.app.running import RunningTurns
+from wakeful.app.running_turns import RunningTurns
 from wakeful.app.service.console.activity import Activity, activities
 from wakeful.cognition.types.calls import ToolEvent
 from wakeful.cognition.types.errors import NotFound

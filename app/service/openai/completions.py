@@ -10,7 +10,7 @@ from wakeful.app.service.openai.plain import pass_through
 from wakeful.app.service.openai.request import Chat
 from wakeful.app.service.openai.response import Completion, Ending
 from wakeful.app.service.openai.turn import ClientTurn
-from wakeful.app.service.sse import as_they_come, event_source
+from wakeful.app.service.sse import event_source, run_detached
 from wakeful.cognition.language.chat_uis import is_ui_task_prompt
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.limits import accept_name
@@ -43,12 +43,12 @@ async def complete_chat(
 ) -> Response:
     """Take one turn. A stream begins with the first checked text, so a failure before that has its own status."""
     thread = None if x_wakeful_thread is None else accept_name(x_wakeful_thread, "thread")
-    if chat.model == PLAIN or _is_housekeeping(chat):
+    if chat.model == PLAIN or _is_a_ui_prompt(chat):
         completion, parts = Completion(PLAIN), pass_through(chat, mind)
     else:
         is_retry = x_stainless_retry_count not in (None, "0")  # OpenAI's own clients count their tries
         completion, parts = Completion(MIND), ClientTurn(chat, mind, thread, is_retry=is_retry).run()
-    parts = as_they_come(parts, mind.user, service)
+    parts = run_detached(parts, mind.user, service)
     first = await anext(parts)
     if not chat.stream:
         return JSONResponse(completion.whole(cast(Ending, first)))
@@ -56,7 +56,7 @@ async def complete_chat(
     return event_source(completion.chunks(first, parts, with_usage=with_usage))
 
 
-def _is_housekeeping(chat: Chat) -> bool:
+def _is_a_ui_prompt(chat: Chat) -> bool:
     """A UI's own prompt is its last message, or the system message of a request with no conversation."""
     *earlier, last = chat.spoken
     asked = [last] if earlier or chat.tools else [last, *chat.system[:1]]

@@ -1,6 +1,5 @@
 """Matches the history that an OpenAI client resends, with no ids, to stored turns, so each message is stored once."""
 
-import hashlib
 import json
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from wakeful.cognition.language.words import overlap
 from wakeful.cognition.types.erasure import ERASED
+from wakeful.memory.db.digests import digest
 from wakeful.memory.db.scope import new_id
 from wakeful.memory.home import Stores
 from wakeful.memory.stores.episodes import Episodes
@@ -121,4 +121,4 @@ def _messages(said: Said) -> list[BaseMessage]:
 
 
 def _digest(*texts: str) -> str:
-    return hashlib.blake2s(json.dumps([text.strip() for text in texts]).encode(), digest_size=12).hexdigest()
+    return digest(json.dumps([text.strip() for text in texts]), 12)

@@ -21,6 +21,6 @@ from wakeful.app.service.routes import (
 # In the order of `/docs`.
 _MODULES = (
     *(messages, events, records, facts, rules, timers, tasks, goals),
-    *(notices, episodes, approvals, heartbeat, imports, user),
+    *(notices, episodes, approvals, heartbeat, imports, user, pairings),
 )
-API_ROUTERS = [module.router for module in (*_MODULES, pairings)]
+API_ROUTERS = [module.router for module in _MODULES]

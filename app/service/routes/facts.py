@@ -12,7 +12,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.skills import Skill
 from wakeful.cognition.types.trust import Trust
 from wakeful.memory.entity_graph.entities import Neighbour
-from wakeful.memory.stores.facts import Value
+from wakeful.memory.stores.facts import Facts, Value
 
 router = APIRouter(prefix="/api", tags=["memory"])
 
@@ -27,6 +27,11 @@ class FactChange(Topic):
     change: Literal["set", "add", "end"] = Field("set", description="The only value, one of many, or no longer so.")
     since: str | None = None
     trust: Trust = "user"
+
+    def apply(self, facts: Facts) -> list[Fact]:
+        """Make the change, and return the attribute's current values."""
+        current: list[Fact] = getattr(facts, self.change)(**self.model_dump(exclude={"change"}))
+        return current
 
 
 @router.get("/facts")
@@ -48,8 +53,7 @@ def fact_history(mind: Caller, paging: Paging, subject: str | None = None, attri
 @router.post("/facts")
 def change_fact(fact: FactChange, mind: Caller) -> list[Fact]:
     """State or correct a fact. Returns the current values."""
-    changed: list[Fact] = getattr(mind.facts, fact.change)(**fact.model_dump(exclude={"change"}))
-    return changed
+    return fact.apply(mind.facts)
 
 
 @router.post("/facts/undo")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
 from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
-from wakeful.app.service.uploads import RunningImport, Upload, keeping_the_upload
+from wakeful.app.service.uploads import RunningImport, Upload, storage_errors
 from wakeful.cognition.types.erasure import Receipt
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.frozen import Frozen
@@ -84,7 +84,7 @@ async def import_file(
 
 async def _receive(request: Request, upload: Upload) -> None:
     done, total = 0, int(request.headers.get("Content-Length", 0))
-    with keeping_the_upload():
+    with storage_errors():
         async with await anyio.open_file(upload.path, "wb") as file:
             async for chunk in request.stream():
                 done += await file.write(chunk)

@@ -8,7 +8,7 @@ from sse_starlette import EventSourceResponse
 
 from wakeful.app.mind import Mind
 from wakeful.app.service.dependencies import Caller, CurrentService, Page, Paging
-from wakeful.app.service.sse import STREAM, as_they_come, stream
+from wakeful.app.service.sse import STREAM, run_detached, stream
 from wakeful.app.turns import Turn, message_arrival
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS
 from wakeful.cognition.types.frozen import Frozen
@@ -59,7 +59,7 @@ async def stream_message(
     With `drafts`, tokens come before they are validated, and a `revised` event discards those sent so far.
     """
     turn = await asyncio.to_thread(message.turn, mind)
-    parts = as_they_come(turn.astream(drafts=drafts), mind.user, service)
+    parts = run_detached(turn.astream(drafts=drafts), mind.user, service)
     return stream((type(part).__name__.lower(), part) async for part in parts)
 
 

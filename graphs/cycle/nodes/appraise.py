@@ -6,8 +6,8 @@ from functools import partial
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.types.errors import StoreError, explain
 from wakeful.cognition.types.limits import storable
-from wakeful.graphs.cycle.room import workspace_tokens
 from wakeful.graphs.cycle.state import State
+from wakeful.graphs.cycle.workspace_size import workspace_tokens
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.graphs.specialists.view import View

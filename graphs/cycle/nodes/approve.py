@@ -16,12 +16,12 @@ def approve(state: State, deps: Dependencies) -> Update:
     """Get one answer. With one interrupt to a run of this node, no answer can meet the wrong call."""
     if not state.approvals:
         return {"approvals": []}
-    put_to_person(state.approvals[0], deps)
+    interrupt_for_approval(state.approvals[0], deps)
     # The run that goes on has a stream of its own.
     return {"approvals": unanswered(state.approvals, deps.stores.approvals), "released": ""}
 
 
-def put_to_person(id_: str, deps: Dependencies) -> None:
+def interrupt_for_approval(id_: str, deps: Dependencies) -> None:
     call = deps.stores.approvals.get(id_)
     # It interrupts even if the answer has come another way meanwhile, or the value that resumes it would be left
     # for the next interrupt to take.

@@ -2,8 +2,8 @@
 
 from wakeful.cognition.attention.auction import Bid, auction
 from wakeful.cognition.types.trace import Pass
-from wakeful.graphs.cycle.room import workspace_tokens
 from wakeful.graphs.cycle.state import Seat, State
+from wakeful.graphs.cycle.workspace_size import workspace_tokens
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 

@@ -1,6 +1,5 @@
 """Sense: store what has arrived and open its episode. After tool calls, look again at what may have changed."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -17,6 +16,7 @@ from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 from wakeful.graphs.self_state import measure
+from wakeful.memory.db.digests import digest
 from wakeful.memory.stores.episodes import Episodes, StoredEpisode, reply_id
 from wakeful.memory.stores.journal import Journal
 from wakeful.memory.stores.records import Records
@@ -44,14 +44,14 @@ def _open(arrival: Arrival, deps: Dependencies) -> Update:
         return _begin(id_, message_id, arrival, deps)
     if arrival.regenerate_as:
         stored = begin_attempt(stored, arrival.regenerate_as, trigger, deps, hosted=arrival.hosted)
-        _demand(arrival, stored.id, deps)
+        _add_format_rule(arrival, stored.id, deps)
     found = {"episode": stored.id, "trigger": trigger, "message": stores.episodes.message(stored.id)}
     if stored.finished:
         return {**found, "finished": True}
     return {
         **found,
         "attempts": stores.episodes.attempts(stored),
-        **_taken_up(stored.id, arrival, stores.episodes, stores.journal),
+        **_carried_over(stored.id, arrival, stores.episodes, stores.journal),
     }
 
 
@@ -62,7 +62,7 @@ def _begin(id_: str, message_id: str, arrival: Arrival, deps: Dependencies) -> U
     unstored = _unstored(arrival, stores.episodes, stores.records)
     answer = answer_proposals(trigger, deps)  # before the episode begins, since an erasure cancels running ones
     message = begin(id_, message_id, arrival, unstored, deps)
-    _demand(arrival, id_, deps)
+    _add_format_rule(arrival, id_, deps)
     if answer:
         trace = Trace(episode=id_, thread=trigger.thread, time=message.time, message=message.text, path=["sense"])
         trace.stop_reason, reply = "answered", Reply(text=answer, outcome="answered", episode=id_)
@@ -70,12 +70,12 @@ def _begin(id_: str, message_id: str, arrival: Arrival, deps: Dependencies) -> U
     return {"episode": id_, "trigger": trigger, "message": message, "finished": bool(answer)}
 
 
-def _demand(arrival: Arrival, episode: str, deps: Dependencies) -> None:
+def _add_format_rule(arrival: Arrival, episode: str, deps: Dependencies) -> None:
     if arrival.checks:
         deps.stores.rules.add("Keep to the caller's format", arrival.checks, episode=episode)
 
 
-def _taken_up(episode: str, arrival: Arrival, episodes: Episodes, journal: Journal) -> Update:
+def _carried_over(episode: str, arrival: Arrival, episodes: Episodes, journal: Journal) -> Update:
     """What an earlier try of the episode leaves to this one. `act` will replay its plans."""
     given, first = arrival.trigger, episodes.trigger(episode)
     asked_now = {
@@ -123,9 +123,9 @@ def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Upd
 def _identify(arrival: Arrival, episodes: Episodes, records: Records) -> tuple[str, str, StoredEpisode | None]:
     """The ids of the episode and of its message, and what is stored of it. An id only ever stands for one message."""
     thread, text = arrival.trigger.thread, arrival.trigger.text
-    digest = hashlib.blake2s(f"{thread}\n{text}".encode(), digest_size=4).hexdigest()
+    edited_id = f"{arrival.message_id}~" + digest(f"{thread}\n{text}", 4)
     # Hosts reuse a message's id when it is edited, or in another thread.
-    for base in [arrival.episode] if arrival.episode else [arrival.message_id, f"{arrival.message_id}~{digest}"]:
+    for base in [arrival.episode] if arrival.episode else [arrival.message_id, edited_id]:
         id_, message_id = base + arrival.suffix, arrival.message_id if arrival.episode else base
         stored = episodes.get(id_)
         if stored and not stored.message:  # it was erased, or began with no message

@@ -10,8 +10,8 @@ from wakeful.cognition.language.words import is_question, only_asks, sentences
 from wakeful.cognition.rules.verdicts import check_draft, failures, is_forbidden
 from wakeful.cognition.types.trust import USER
 from wakeful.graphs.cycle.responders.base import Response
-from wakeful.graphs.cycle.responders.offline_reminders import grant, request_in
-from wakeful.graphs.cycle.responders.offline_tasks import keep_list
+from wakeful.graphs.cycle.responders.offline_reminders import handle_reminder_request, reminder_request_in
+from wakeful.graphs.cycle.responders.offline_tasks import handle_task_request
 from wakeful.graphs.cycle.state import State
 from wakeful.graphs.dependencies import Dependencies
 
@@ -29,12 +29,12 @@ def answer_offline(state: State, deps: Dependencies) -> Response:
     if state.trigger.deliberate:
         wordings = ["Deliberation needs a language model. Run `wakeful init` to choose one."]
     elif task := read_task_request(state.message.text, now := deps.stores.scope.now()):
-        wordings = [keep_list(task, state.message, deps.stores.tasks, now), "See `wakeful tasks`."]
-    elif request := request_in(state.message, deps.stores):
-        wordings = [grant(request, state.message, deps.stores), "See `wakeful remind`."]
+        wordings = [handle_task_request(task, state.message, deps.stores.tasks, now), "See `wakeful tasks`."]
+    elif request := reminder_request_in(state.message, deps.stores):
+        wordings = [handle_reminder_request(request, state.message, deps.stores), "See `wakeful remind`."]
     elif listings := [bid.text for bid in state.unshown if bid.kind == "listing"]:
         wordings = [
-            *_signed([text.replace("\n", "\n- ") for text in listings], ""),
+            *_with_disclaimers([text.replace("\n", "\n- ") for text in listings], ""),
             "A rule keeps me from quoting that.",
         ]
     elif any(map(is_question, sentences(state.message.text[-4000:]))):
@@ -48,24 +48,26 @@ def answer_offline(state: State, deps: Dependencies) -> Response:
 
 def _answers(state: State) -> Iterator[str]:
     if state.profile and asks_about_oneself(state.message.text):
-        telling, most = lines(state.profile, state.user), len(state.profile)
+        candidates, most = lines(state.profile, state.user), len(state.profile)
     else:
-        telling, most = [_quote(bid) for bid in state.unshown if _is_telling(bid)], QUOTES
-    quotes = [quote for quote in telling if not is_forbidden(quote, state.rules)][:most]
+        candidates, most = [_quote(bid) for bid in state.unshown if _is_an_answer(bid)], QUOTES
+    quotes = [quote for quote in candidates if not is_forbidden(quote, state.rules)][:most]
     if not quotes:
-        yield from _signed(["A rule keeps me from quoting that." if telling else "I have no memory of that."], "")
+        yield from _with_disclaimers(
+            ["A rule keeps me from quoting that." if candidates else "I have no memory of that."], ""
+        )
     for count in range(len(quotes), 0, -1):
-        yield from _signed(quotes[:count], "From memory:\n\n")
+        yield from _with_disclaimers(quotes[:count], "From memory:\n\n")
     yield from quotes[:1]
 
 
-def _is_telling(bid: Bid) -> bool:
+def _is_an_answer(bid: Bid) -> bool:
     """A preference that is shown only in case it applies is no answer."""
-    is_an_answer = bid.kind in _QUOTABLE or (bid.kind == "preference" and bid.salience >= CLOSE_PREFERENCE)
-    return is_an_answer and not (bid.speaker == USER and only_asks(bid.text))
+    is_quotable = bid.kind in _QUOTABLE or (bid.kind == "preference" and bid.salience >= CLOSE_PREFERENCE)
+    return is_quotable and not (bid.speaker == USER and only_asks(bid.text))
 
 
-def _signed(quotes: Sequence[str], opening: str) -> Iterator[str]:
+def _with_disclaimers(quotes: Sequence[str], opening: str) -> Iterator[str]:
     body = opening + "\n\n".join(quotes)
     yield f"{body}\n\n{DISCLAIMER}"
     yield f"{body}\n\n{SHORT_DISCLAIMER}"
@@ -77,7 +79,7 @@ def _quote(bid: Bid) -> str:
     if not bid.time:
         return f"{bid.text} (untrusted)" if bid.trust == "untrusted" else bid.text
     label = [
-        f"{bid.time:%Y-%m-%d}" if bid.time else None,
+        f"{bid.time:%Y-%m-%d}",
         "you" if bid.speaker == USER else bid.speaker,
         "untrusted" if bid.trust == "untrusted" else None,
     ]

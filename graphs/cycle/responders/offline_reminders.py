@@ -21,7 +21,7 @@ HOW_TO_ASK = f'{NONE_SET} If you want one, write it like "remind me tomorrow at 
 _MOST_QUESTIONS = 4
 
 
-def request_in(message: Record, stores: Stores) -> ReminderRequest | None:
+def reminder_request_in(message: Record, stores: Stores) -> ReminderRequest | None:
     """What the message asks about reminders, by itself or as the answer to a question about a reminder's time."""
     request = read_reminder_request(message.text)
     if request and request.kind != "change" and request.text != NO_TEXT:
@@ -38,7 +38,7 @@ def request_in(message: Record, stores: Stores) -> ReminderRequest | None:
     return request
 
 
-def grant(request: ReminderRequest, message: Record, stores: Stores) -> str:
+def handle_reminder_request(request: ReminderRequest, message: Record, stores: Stores) -> str:
     """Do what the user asked about reminders, and return the reply."""
     if request.kind == "list":
         return _listing(stores.timers.read())

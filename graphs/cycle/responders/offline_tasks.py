@@ -9,7 +9,7 @@ from wakeful.cognition.types.records import Record
 from wakeful.memory.stores.tasks import TaskBook
 
 
-def keep_list(request: TaskRequest, message: Record, book: TaskBook, now: datetime) -> str:
+def handle_task_request(request: TaskRequest, message: Record, book: TaskBook, now: datetime) -> str:
     """Do what the user asked about tasks, and return the reply."""
     try:
         if request.kind == "add":

@@ -4,7 +4,7 @@ import pytest
 
 from support.telegram_server import TOKEN, TelegramServer
 from wakeful.app.channels import conversation, retries, runner
-from wakeful.app.channels.settings import open_channels
+from wakeful.app.channels.registry import open_channels
 from wakeful.app.channels.telegram import Telegram
 from wakeful.tools.threads import start
 

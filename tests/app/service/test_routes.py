@@ -80,7 +80,7 @@ def test_a_client_that_goes_away_loses_nothing(service, mind, model, path):
 
 
 def test_a_turn_that_a_stop_cuts_short_is_reported_and_finished_later(service, api, mind, model, monkeypatch):
-    monkeypatch.setattr("wakeful.app.service.lifespan.GRACE", 0)
+    monkeypatch.setattr("wakeful.app.service.lifespan.GRACE_SECONDS", 0)
     asked, over = threading.Event(), threading.Event()
     model.script(lambda prompt: asked.set() or (over.wait() and "Too late."), "Finished.")
     with ThreadPoolExecutor() as pool:

@@ -55,8 +55,8 @@ def of(kinds):
 
 def faults(provider):
     rejections, asked = list(provider.rejections), CHANGE_OVERS.get(type(provider).__name__)
-    if change_over := next((each for each in rejections if asked and asked in each), None):
-        rejections.remove(change_over)
+    if apply_client_changes := next((each for each in rejections if asked and asked in each), None):
+        rejections.remove(apply_client_changes)
     return rejections
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from support.openai_server import Endless, Say
 from wakeful import ModelError, Token
-from wakeful.graphs.llm import messages
+from wakeful.graphs.llm import streaming
 
 
 @pytest.fixture
@@ -32,8 +32,8 @@ def test_a_stream_is_dropped_at_a_megabyte(served, server):
 
 
 def test_twice_the_draft_is_not_four_times_the_reading(mind, model, monkeypatch):
-    read, reading = [], messages._without_an_open_tag
-    monkeypatch.setattr(messages, "_without_an_open_tag", lambda text: read.append(len(text)) or reading(text))
+    read, reading = [], streaming._without_an_open_tag
+    monkeypatch.setattr(streaming, "_without_an_open_tag", lambda text: read.append(len(text)) or reading(text))
 
     def characters_read(sentences):
         read.clear()

@@ -184,7 +184,7 @@ def test_a_tab_follows_a_sign_in_as_another_user(page, service, mind):
 
 @pytest.mark.parametrize("retry", ["the button", "the same words"])
 def test_a_message_that_a_restart_interrupts_is_there_once(open_page, open_mind, model, monkeypatch, retry):
-    monkeypatch.setattr("wakeful.app.service.lifespan.GRACE", 0)
+    monkeypatch.setattr("wakeful.app.service.lifespan.GRACE_SECONDS", 0)
     mind = open_mind(embedder="none", heartbeat={"enabled": False})
     with Held() as hung:
         model.script(hung, "Here.")

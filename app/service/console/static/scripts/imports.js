@@ -43,7 +43,7 @@ onUse("data-estimate", (button) =>
     const shown = fill("estimate", { text, learn: calls > 0 });
     shown.querySelector("button").addEventListener("click", ({ currentTarget }) =>
       attempt(currentTarget, async () => {
-        const learned = await call("POST /ui/sleep?imports=true");
+        const learned = await call("POST /ui/distil");
         outcome.replaceChildren(fill("estimate", { text: learned.text, learn: false }));
       }),
     );

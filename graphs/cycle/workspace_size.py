@@ -4,7 +4,7 @@ from wakeful.graphs.cycle.prompts import SYSTEM
 from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.llm.request import Request
 
-LEAST_ROOM = 200
+MIN_TOKENS = 200
 
 
 def workspace_tokens(deps: Dependencies) -> int:
@@ -12,4 +12,4 @@ def workspace_tokens(deps: Dependencies) -> int:
     if not deps.has_model:
         return deps.settings.attention.tokens
     context, head = deps.gateway.context("act"), Request("act", SYSTEM, [], tools=deps.toolbox.schemas()).tokens
-    return min(deps.settings.attention.tokens, context // 5, max((context * 3 // 4 - head) // 2, LEAST_ROOM))
+    return min(deps.settings.attention.tokens, context // 5, max((context * 3 // 4 - head) // 2, MIN_TOKENS))

@@ -1,12 +1,11 @@
-"""The pages that say what the mind is to do: tasks, reminders, jobs, goals and rules."""
+"""The pages for reminders and jobs."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
 from wakeful.app.mind import Mind
-from wakeful.app.service.console.activity import activities, why_goals_wait, why_work_waits
+from wakeful.app.service.console.activity import activities, why_work_waits
 from wakeful.app.service.console.frame import Frame
 from wakeful.app.service.dependencies import Caller, Paging
 from wakeful.cognition.types.timers import Notice, Run
@@ -23,11 +22,6 @@ class JobState:
     """Its last run that ended."""
     alert: Notice | None
     """What went wrong, if that is later than the last run's reply."""
-
-
-@router.get("/tasks")
-def tasks(mind: Caller, frame: Frame, paging: Paging, ended: bool = False) -> Response:
-    return frame.show("tasks.html", page=paging.of(mind.tasks.list(ended=ended)), ended=ended)
 
 
 @router.get("/timers")
@@ -57,23 +51,3 @@ def _state_of(job: str, mind: Mind) -> JobState:
 
 def _is_later(run: EpisodeSummary, alert: Notice) -> bool:
     return bool(run.time and run.time >= alert.time)
-
-
-@router.get("/goals")
-def goals(mind: Caller, frame: Frame, paging: Paging, ended: bool = False) -> Response:
-    projects = defaultdict(list)
-    for project in mind.goals.projects():
-        projects[project.goal].append(project)
-    return frame.show(
-        "goals.html",
-        page=paging.of(mind.goals.list(ended=ended)),
-        projects=projects,
-        ended=ended,
-        activity={episode.goal: doing for episode, doing in activities(mind.runtime.stores(mind.user))},
-        wait=why_goals_wait(mind, frame.status),
-    )
-
-
-@router.get("/rules")
-def rules(mind: Caller, frame: Frame, paging: Paging) -> Response:
-    return frame.show("rules.html", page=paging.of(mind.rules.list()))
