@@ -7,6 +7,7 @@ from wakeful.cognition.language.tasks import TO_DO_LIST
 from wakeful.cognition.language.words import QUESTION_MARKS, caseless, is_question, sentences
 
 _I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
+_SOMETHING = r"\b(?! (?:no|nothing)\b(?! but| except| else))"
 _IS_NOW = r"(?:has been|have been|is now|is|was) (?:successfully )?"
 _THING = r"^(?:done\W+|ok\W+)?(?:your |the )?(?:[\w-]+ ){0,2}"
 _REMINDS = caseless(
@@ -26,12 +27,14 @@ _DEEDS = {
         rf".*\b(?:to|on|off|from) {TO_DO_LIST}\b|{_I_HAVE}marked .* (?:as )?(?:done|completed?)\b"
     ),
     "sent": caseless(
-        rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged)\b|{_YOURS}{_IS_NOW}sent(?: to \w+)?\W*$|"
+        rf"{_I_HAVE}(?:sent|e-?mailed|forwarded|posted|texted|messaged){_SOMETHING}|"
+        rf"{_YOURS}{_IS_NOW}sent(?: to \w+)?\W*$|"
         r"^(?:done\W+)?(?:e-?mail |message )?sent\W*$"
     ),
-    "scheduled": caseless(rf"{_I_HAVE}(?:scheduled|booked|added .* to your calendar)\b"),
+    "scheduled": caseless(rf"{_I_HAVE}(?:scheduled|booked|added .* to your calendar){_SOMETHING}"),
     "cancelled": caseless(
-        rf"{_I_HAVE}(?:cancell?ed\b|(?:deleted|removed) .*\b(?:reminder|timer)\b)|{_YOURS}{_IS_NOW}cancell?ed\b|"
+        rf"{_I_HAVE}(?:cancell?ed{_SOMETHING}|(?:deleted|removed) .*\b(?:reminder|timer)\b)|"
+        rf"{_YOURS}{_IS_NOW}cancell?ed\b|"
         r"^(?:done\W+)?(?:reminder |timer )?cancell?ed\W*$"
     ),
     "saved": caseless(

@@ -96,6 +96,9 @@ def test_forks_are_grouped_by_position_not_wording(question, positions, expected
         "If you like, I'll remind you.",
         "I'll remember that.",
         "I have not sent it.",
+        "I sent nothing.",
+        "I have booked no table.",
+        "I've cancelled nothing yet.",
         "I've written a function that reads the file.",
         "The message sent by the server is JSON.",
         "I've posted the code above.",
@@ -112,6 +115,7 @@ def test_an_ordinary_sentence_is_no_promise(sentence):
     ("sentence", "kind"),
     [
         ("I'll set a reminder for Thursday.", "reminds"),
+        ("I sent nothing but the invoice.", "sent"),
         ("I'll let you know on Thursday, okay?", "reminds"),
         ("When Thursday comes, I'll remind you.", "reminds"),
         ("Your email to Bo has been sent.", "sent"),
