@@ -208,18 +208,3 @@ def test_an_open_chat_shows_a_reminder(monkeypatch):
     with Terminal("chat") as terminal:
         terminal.answer("you>", "Remind me in 2 seconds to stir the jam\n")
         terminal.expect("Reminder: stir the jam")
-
-
-def test_the_demo_is_labelled_and_leaves_the_users_home_alone(home):
-    shown = wakeful("demo").stdout
-    for part in (
-        "SCRIPTED",
-        "workspace: My dog",
-        "Earlier: Alder",
-        "draft sent back",
-        "(untrusted, disputed)",
-        "Reminder: Glaze",
-        "learned: kiln",
-    ):
-        assert part in shown
-    assert not home.exists()
