@@ -37,7 +37,7 @@ def run(mind: "Mind", records: int, as_json: bool = False) -> None:
     if as_json:
         print_json(report)
         return
-    say(f"Read {report.read:,} records in {report.calls:,} model calls. Facts learned: {len(report.facts):,}.", "bold")
+    say(f"{report.effort} Facts learned: {len(report.facts):,}.", "bold")
     if report.rejected:
         note(f"Offered by the model, and rejected: {len(report.rejected):,}. --json lists them.")
     say("`wakeful profile` shows what every prompt now holds.")

@@ -19,7 +19,7 @@ def sleep(
     if as_json:
         print_json(report)
         return
-    say(f"Read {report.read:,} records in {report.calls} model calls.", "bold")
+    say(report.effort, "bold")
     sections = {
         "Learned": [
             *(f"{f} (disputed)" if f.disputed else str(f) for f in report.facts),

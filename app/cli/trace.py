@@ -29,6 +29,7 @@ def trace(
 
 
 def print_trace(trace: "Trace") -> None:
+    from wakeful.app.service.console.wording import PLAIN
     from wakeful.cognition.rules.verdicts import failures
 
     say(f"Episode {trace.episode} · thread {trace.thread} · {trace.time:%Y-%m-%d %H:%M}", "bold")
@@ -41,9 +42,9 @@ def print_trace(trace: "Trace") -> None:
                 [
                     plain("won", "green") if entry.won else plain("lost", "dim"),
                     f"{entry.score:.2f}",
-                    entry.bid.specialist,
+                    PLAIN.get(entry.bid.specialist, entry.bid.specialist),
                     one_line(entry.bid.text),
-                    entry.reason,
+                    PLAIN.get(entry.reason, entry.reason),
                 ]
                 for entry in auction.entries
             )
@@ -56,7 +57,8 @@ def print_trace(trace: "Trace") -> None:
         say(f"{one_line(str(event.call))} → {event.result.status}: {one_line(event.result.text)}")
     for number, draft in enumerate(trace.drafts, 1):
         failed = failures(draft.verdicts)
-        say(f"\nDraft {number}: {len(draft.verdicts) - len(failed)} of {len(draft.verdicts)} checks passed", "bold")
+        passed = f"{len(draft.verdicts) - len(failed)} of {len(draft.verdicts)} checks passed"
+        say(f"\nDraft {number}: {passed if draft.verdicts else 'nothing to check'}", "bold")
         say(one_line(draft.text))
         for verdict in failed:
             say(f"✗ {verdict.text.rstrip('.')}: {verdict.problem}", "red")

@@ -35,6 +35,11 @@ class SleepReport(BaseModel):
     warning: str | None = None
     """Why it learned nothing, if it has no model."""
 
+    @property
+    def effort(self) -> str:
+        records, calls = plural("record", self.read), plural("model call", self.calls)
+        return f"Read {self.read:,} {records} in {self.calls:,} {calls}."
+
     def followed_by(self, later: "SleepReport") -> "SleepReport":
         """One report of two sleeps in a row."""
         added = ("read", "facts", "skills", "summaries", "rejected", "archived", "links_dropped", "calls")
