@@ -19,5 +19,5 @@ def test_an_example_runs(name, capsys):
 
 
 def test_every_example_is_run():
-    on_a_graph_server = {"remote_client"}
+    on_a_graph_server = {"remote_client", "studio_fork"}
     assert {path.stem for path in (ROOT / "examples").glob("*.py")} == PRINTS.keys() | on_a_graph_server

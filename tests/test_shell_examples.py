@@ -17,7 +17,7 @@ from support.processes import BIN, ROOT, free_port, wait_for, wakeful
 from support.servers import running
 from support.telegram_server import TOKEN, TelegramServer
 
-EXAMPLES = blocks("sh")
+EXAMPLES = {name: block for name, block in blocks("sh").items() if not name.startswith("guide-")}  # see test_guides.py
 NEEDS_DOCKER = "deployment-2"
 
 
