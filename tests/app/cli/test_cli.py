@@ -35,6 +35,8 @@ def test_what_one_process_is_told_the_next_can_show():
     asked = wakeful("ask", "--thread", "other", "--trace", piped="What is my dog called?\n").stdout
     assert "“My dog is called [bold]Biscuit\ufffd[2J”" in asked
     assert "sense → appraise → attend → act → validate → consolidate" in asked
+    assert "recalled record" in asked
+    assert "Draft 1: nothing to check" in asked
     assert json.loads(wakeful("recall", "diesel", "--json").stdout)[0]["text"] == "The van takes diesel"
     assert "keywords +" in wakeful("recall", "diesel", "--why").stdout
     assert len(json.loads(wakeful("history", "--json").stdout)) == 4
