@@ -23,7 +23,8 @@ from wakeful.app.cli import app
 
 CODE = r"\b[A-Z\d]{4}-[A-Z\d]{4}-[A-Z\d]{4}\b"
 VARIES = re.compile(
-    rf"{CODE}|\b[\da-f]{{8,16}}\b|\b[A-Z][a-z]{{2}} \d{{4}}-\d\d-\d\d( \d\d:\d\d(?=,))?|by \d\d:\d\d|about [\d,]+ tokens"
+    rf"{CODE}|\b[\da-f]{{8,16}}\b|\b[A-Z][a-z]{{2}} \d{{4}}-\d\d-\d\d( \d\d:\d\d(?=,))?|"
+    r"by \d\d:\d\d|about [\d,]+ tokens"
 )
 """Pairing codes, ids, today's date and time, and an estimate that follows the length of a prompt."""
 
