@@ -119,7 +119,7 @@ class Story:
         yield from (_did(f"on the to-do list: {task.text}") for task in self.mind.tasks.list())
         self.model.script("Good morning. You call Bo at nine, and your passport still needs renewing.")
         for timer in self.mind.timers.list():
-            self.clock.now = timer.due
+            self.clock.now = timer.due or self.clock()
             for notice in self.mind.tick():
                 yield _did(f"sent on {notice.time:%a at %H:%M}: {notice.text}")
 
