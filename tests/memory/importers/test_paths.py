@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 from support.exports import write, zipped
+from support.processes import output_of, python
 
 
 def test_a_folder_is_walked_and_every_file_is_accounted_for(bring, mind, tmp_path):
@@ -64,3 +65,17 @@ def test_a_damaged_member_does_not_stop_the_others(bring):
 def test_a_format_can_be_named_for_a_file_that_does_not_show_it(bring):
     assert 'format="notes" or "csv"' in bring("export.dat", "text\nHot").skips["export.dat"]
     assert bring("export.dat", format="csv").texts == ["Hot"]
+
+
+def test_importing_the_home_loses_no_later_write(open_mind, home):
+    """Reading the store as a file would drop SQLite's locks on it, and the next program to close it deletes its log."""
+    mind = open_mind(embedder="none")
+
+    def in_another_program():
+        code = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); print(*db.execute(sys.argv[2])); db.close()"
+        return output_of(python(code, str(home / "mind.db"), "SELECT id FROM records")).strip()
+
+    mind.imports.add(home, home / "mind.db")
+    in_another_program()
+    mind.memory.ingest([{"id": "kiln", "text": "Kiln is hot"}])
+    assert in_another_program() == "('kiln',)"
