@@ -46,7 +46,7 @@ def settle_in(mind: Mind, number: int) -> bool:
     mind.timers.add("Call Bo", at="in 1 hour")
     sources = mind.ask("What is my locker code?").sources
     stores = mind.runtime.stores(mind.user)
-    assert stored_vectors.has_batch_after(stores.scope.db, stores.vectors.space(), 0), "too few vectors"
+    assert stored_vectors.count(stores.scope.db, stores.vectors.space()) >= stored_vectors.BATCH, "too few vectors"
     return [source.text for source in sources if source.id == "secret"] == [f"My locker code is heron{number}"]
 
 
