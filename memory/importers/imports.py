@@ -94,6 +94,8 @@ class Imports:
 
         tallies = _read(FileWalker(given, self._home), reader, resolver, writer, tell)
         embedding = [] if dry_run else self._embed(tell)
+        if not dry_run:
+            self._log.remove_if_repeat(id_)
         is_listed = not dry_run and self._log.finish(id_)
         adviser = Adviser(options.wording, is_stored=is_listed or any(tally.already_there for tally in tallies))
         files = sorted((_reported(tally, adviser) for tally in tallies), key=_failures_first)

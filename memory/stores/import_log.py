@@ -27,12 +27,15 @@ class ImportLog:
         self._scope.add(imports, {"id": id_, "paths": paths, "time": self._scope.now(), "finished": False})
 
     def finish(self, id_: str) -> bool:
-        """Whether it is listed. One that has no records is not, nor is the mere repeat of another."""
+        """Mark it as finished. Returns False if it is not listed, because it has no records or was removed."""
         scope = self._scope
-        with scope.db.transaction():
+        return bool(scope.db.write(scope.update(imports).where(imports.c.id == id_).values(finished=True)))
+
+    def remove_if_repeat(self, id_: str) -> None:
+        """Take it off the list if it only imported the same files again."""
+        with self._scope.db.transaction():
             if self._is_a_repeat(id_):
                 self.remove(id_)
-            return bool(scope.db.write(scope.update(imports).where(imports.c.id == id_).values(finished=True)))
 
     def all(self) -> list[Row[*tuple[Any, ...]]]:
         """Oldest first."""

@@ -223,3 +223,14 @@ def test_a_question_about_mail_has_it_in_its_prompt_and_no_other_does(reading, a
     assert "The mailbox has no mails" in last_prompt(model)
     mind.ask("Write a mail to the roofer", thread="other")
     assert "<untrusted>" not in last_prompt(model)
+
+
+def test_a_second_account_with_the_same_mail_keeps_it_when_the_first_is_undone(open_mind, account):
+    accounts = account, replace(account, username=f"{account.username}b")
+    for each in accounts:
+        each.deliver(mail("Kiln"))
+    mind = open_mind(sensors={"mailboxes": [each.settings() for each in accounts]}, sleep={"enabled": False})
+    mind.tick()
+    (first,) = (each for each in mind.imports.list() if each.records)
+    mind.imports.undo(first.id)
+    assert subjects(mind) == ["Kiln"]
