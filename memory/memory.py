@@ -19,6 +19,7 @@ from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope, When, new_id
 from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.recall.embedders import EmbedderUnavailable
+from wakeful.memory.recall.filters import ascii_lower, in_period
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.ledger import Ledger
@@ -118,12 +119,9 @@ class Memory:
         conditions: list[ColumnElement[bool]] = []
         if trust is not None:
             conditions.append(records.c.trust.in_([*map(accept_trust, [trust] if isinstance(trust, str) else trust)]))
-        if start := self._scope.accept_time(since, "since"):
-            conditions.append(records.c.time >= start)
-        if end := self._scope.accept_time(until, "until"):
-            conditions.append(records.c.time < end)
-        if speaker is not None:  # SQL's `lower` changes only ASCII letters, as that of bytes does
-            conditions.append(func.lower(records.c.speaker) == storable(speaker).encode().lower().decode())
+        conditions += in_period(self._scope.accept_time(since, "since"), self._scope.accept_time(until, "until"))
+        if speaker is not None:
+            conditions.append(func.lower(records.c.speaker) == ascii_lower(storable(speaker)))
         if thread is not None:
             conditions.append(records.c.thread == storable(thread))
         if metadata is not None:

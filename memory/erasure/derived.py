@@ -84,7 +84,7 @@ def _is_echo(kind: _Kind, key: str, texts: list[object], sweep: Sweep) -> bool:
     if sweep.unique_terms.isdisjoint(terms(text)):
         return False
     store = sweep.stores.records
-    return any(sweep.is_echo(text, source.episode) for source in store.get(store.sources(kind.name, [key])[key]))
+    return any(sweep.is_echo(text, source.episode) for source in store.get(store.sources_of(kind.name, key)))
 
 
 def _tidy_goals(sweep: Sweep, gone: Collection[str], gone_tasks: Collection[str]) -> None:

@@ -4,7 +4,7 @@ import mimetypes
 import os
 from base64 import b64decode
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, MAX_FILE_BYTES, Attachment
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
@@ -14,6 +14,7 @@ from wakeful.memory.importers.items import FileWarning, Item, Skipped, Unreadabl
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.pictures import read_picture
 from wakeful.memory.importers.reader import FileReader, joined
+from wakeful.memory.maintenance.files import absolute
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -64,7 +65,7 @@ def read_bytes(data: bytes, name: str) -> Attachment:
 def _read_path(path: str | os.PathLike[str]) -> Attachment:
     if not isinstance(path, str | os.PathLike):
         raise InvalidInput(f"An attachment is the path of a file, not {type(path).__name__}.")
-    file, shown = Path(os.path.expanduser(path)), storable(str(path))  # noqa: PTH111 (it accepts an unknown ~name)
+    file, shown = absolute(path), storable(str(path))
     try:
         if not file.is_file():
             raise InvalidInput(f"Cannot attach {shown}: {'it is not a' if file.exists() else 'there is no such'} file.")

@@ -47,28 +47,28 @@ class LocalIndex:
         self._lock = threading.Lock()
         """Only for the attributes above. No search or write runs under it."""
 
-    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
-        edition = stored.edition(self._db, space)
-        if chroma := self._chroma(space, edition):
+    def nearest(self, edition: stored.Edition, vector: Vector, count: int) -> list[int]:
+        space = edition.space
+        if chroma := self._chroma(edition):
             with self._clearing_if_damaged(chroma):
                 through = self._through(space, chroma)
                 if stored.has_after(self._db, space, through, stored.BATCH):
-                    self._start_filling(space, edition, chroma)
+                    self._start_filling(edition, chroma)
                 if through and not stored.has_after(self._db, space, through, stored.PAGE):
                     found = chroma.nearest(vector, count) | stored.scan(self._db, space, through, vector, count)
                     return stored.records_of(found, count)
-        return self.scanner.nearest(space, vector, count)
+        return self.scanner.nearest(edition, vector, count)
 
     def fill(self, space: str) -> None:
-        edition = stored.edition(self._db, space)
-        if chroma := self._chroma(space, edition):
-            self._start_filling(space, edition, chroma).join()
+        edition = stored.current_edition(self._db, space)
+        if chroma := self._chroma(edition):
+            self._start_filling(edition, chroma).join()
 
     def retire(self, scope: Scope, edition: str) -> None:
         """`tidy` needs no list: it sees which folders are left over."""
 
     def tidy(self) -> None:
-        """This also deletes what another process has open, which will not use it again."""
+        """Delete the folders of old editions, even one that another process has open: it will not use it again."""
         with self._lock:
             known = dict(self._chromas)
         paths = [*self._folder.glob("*")]  # before the editions are read, so that a newer one is not among them
@@ -112,18 +112,20 @@ class LocalIndex:
         self.scanner.keep_only(())
         self._ownership.release()
 
-    def _chroma(self, space: str, edition: str) -> Chroma | None:
-        if chroma := self._chromas.get(edition):
+    def _chroma(self, edition: stored.Edition) -> Chroma | None:
+        """None if the space has too few or too many vectors for Chroma, or another process owns the folder."""
+        space, name = edition.space, edition.name
+        if chroma := self._chromas.get(name):
             return chroma
-        if edition in self._too_large or not (stored.has_after(self._db, space, 0, MIN_INDEXED) and self.can_fill()):
+        if name in self._too_large or not (stored.has_after(self._db, space, 0, MIN_INDEXED) and self.can_fill()):
             return None
         if stored.has_after(self._db, space, 0, MAX_INDEXED):
-            self._too_large.add(edition)
-            remove(self._folder / edition)
+            self._too_large.add(name)
+            remove(self._folder / name)
             return None
         self.tidy()  # another process may have ended the edition before this one
         with self._lock:
-            return self._chromas.setdefault(edition, Chroma(self._folder / edition))
+            return self._chromas.setdefault(name, Chroma(self._folder / name))
 
     def _through(self, space: str, chroma: Chroma) -> int:
         if not chroma.last_used:
@@ -135,21 +137,22 @@ class LocalIndex:
         for chroma in sorted(opened, key=lambda chroma: -chroma.last_used)[MAX_OPEN - 1 :]:
             chroma.close()
 
-    def _start_filling(self, space: str, edition: str, chroma: Chroma) -> threading.Thread:
+    def _start_filling(self, edition: stored.Edition, chroma: Chroma) -> threading.Thread:
         with self._lock:
-            if not ((filler := self._fillers.get(edition)) and filler.is_alive()):
-                filler = threading.Thread(target=self._fill, args=(space, edition, chroma), name="wakeful-index")
-                self._fillers[edition] = filler
+            if not ((filler := self._fillers.get(edition.name)) and filler.is_alive()):
+                filler = threading.Thread(target=self._fill, args=(edition, chroma), name="wakeful-index")
+                self._fillers[edition.name] = filler
                 filler.start()
             return filler
 
-    def _fill(self, space: str, edition: str, chroma: Chroma) -> None:
+    def _fill(self, edition: stored.Edition, chroma: Chroma) -> None:
         """It stops after a page when the program ends. What is left, or fails, is taken up at a later search."""
+        space = edition.space
         with suppress(StoreError), self._clearing_if_damaged(chroma):
             while page := stored.page_after(self._db, space, after := self._through(space, chroma), STEP):
                 started = time.monotonic()
                 chroma.add(page, after)
-                if stored.edition(self._db, space) != edition:  # an erasure has come meanwhile
+                if stored.current_edition(self._db, space) != edition:  # an erasure has come meanwhile
                     chroma.clear()
                     return
                 if page.is_last or not threading.main_thread().is_alive():

@@ -12,6 +12,7 @@ from wakeful.cognition.rules.untrusted_recall import LOOSE_MATCH
 from wakeful.cognition.types.records import CONVERSATION, EVENT, REPLACED, Hit, Record
 from wakeful.cognition.types.trust import USER
 from wakeful.memory.db.schema import records
+from wakeful.memory.recall.filters import ascii_lower, in_period
 from wakeful.memory.recall.listings import Listings
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.stores.records import PART, Records
@@ -51,7 +52,7 @@ class Lookup:
         )
 
     def mail_between(self, since: datetime, until: datetime) -> list[Record]:
-        return self._mail(records.c.time >= since, records.c.time < until)
+        return self._mail(*in_period(since, until))
 
     def mail_since(self, since: datetime) -> list[Record]:
         """With the new mail that is dated earlier, but was fetched since."""
@@ -79,12 +80,12 @@ def _leads(hit: Hit, place: int) -> bool:
 
 
 def _conditions(since: datetime | None, until: datetime | None, speaker: str | None) -> list[ColumnElement[bool]]:
-    conditions = [*([records.c.time >= since] if since else []), *([records.c.time < until] if until else [])]
+    conditions = in_period(since, until)
     if speaker and speaker.casefold() == USER:  # in an import, the user goes by their own name
         conditions.append(records.c.trust == "user")
-    elif speaker:  # SQL's `lower` changes only ASCII letters, as that of bytes does
-        name = " " + speaker.encode().lower().decode()
-        conditions.append((" " + func.lower(records.c.speaker) + " ").contains(f"{name} ", autoescape=True))
+    elif speaker:  # whole words of the name will do
+        padded = " " + func.lower(records.c.speaker) + " "
+        conditions.append(padded.contains(f" {ascii_lower(speaker)} ", autoescape=True))
     return conditions
 
 

@@ -25,7 +25,7 @@ Seqs = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class _Block:
-    """Vectors rounded to a byte a number, each with its record, its chunk's `seq` and the scale that restores it."""
+    """Vectors quantized to int8, each with its record, its chunk's `seq` and the scale that restores it."""
 
     records: Seqs
     chunks: Seqs
@@ -67,28 +67,28 @@ class Scanner:
         self._copies: LRUCache[str, _Copy] = LRUCache(MAX_BYTES, _Copy.size)
         self._lock = threading.Lock()
 
-    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
+    def nearest(self, edition: stored.Edition, vector: Vector, count: int) -> list[int]:
         """The records of the `count` nearest vectors, nearest first."""
-        if not (blocks := self._current(space).blocks):
+        if not (blocks := self._current(edition).blocks):
             return []
         owners = np.concatenate([block.records for block in blocks])
         cosines = np.concatenate([block.cosines(vector, slice(None)) for block in blocks])
         near = np.flatnonzero(cosines >= np.partition(cosines, last := max(len(cosines) - count, 0))[last])
         return list(dict.fromkeys(owners[near[np.argsort(-cosines[near], kind="stable")][:count]].tolist()))
 
-    def nearest_chunks(self, space: str, vector: Vector, records: Sequence[int], count: int) -> list[int]:
+    def nearest_chunks(self, edition: stored.Edition, vector: Vector, records: Sequence[int], count: int) -> list[int]:
         """The `seq` of the `count` nearest chunks of each of the records."""
         found: list[int] = []
-        for block in self._current(space).blocks:
+        for block in self._current(edition).blocks:
             if (wanted := np.isin(block.records, records)).any():
                 cosines, owners, chunks = block.cosines(vector, wanted), block.records[wanted], block.chunks[wanted]
                 for record in np.unique(owners):  # a record's chunks are all in one block
                     found += chunks[its := owners == record][np.argsort(-cosines[its])[:count]].tolist()
         return found
 
-    def ranked(self, space: str, vector: Vector, among: Seqs | None = None) -> Seqs:
+    def ranked(self, edition: stored.Edition, vector: Vector, among: Seqs | None = None) -> Seqs:
         """All the records, or those `among` some, nearest first. Rounding moves a cosine by about 0.001."""
-        if not (blocks := self._current(space).blocks):
+        if not (blocks := self._current(edition).blocks):
             return np.array([], dtype=np.int64)
         owners = np.concatenate([block.records for block in blocks])
         wanted = np.full(len(owners), True) if among is None else np.isin(owners, among)
@@ -102,11 +102,11 @@ class Scanner:
             for edition in [edition for edition in self._copies if edition not in editions]:
                 del self._copies[edition]
 
-    def _current(self, space: str) -> _Copy:
+    def _current(self, edition: stored.Edition) -> _Copy:
         """An edition only grows, so its copy needs only what was added since. A restored store is copied again."""
-        db, edition = self._db, stored.edition(self._db, space)
+        db, space = self._db, edition.space
         with self._lock:
-            copy = self._copies.get(edition)
+            copy = self._copies.get(edition.name)
         if not copy or copy.witness != stored.witness(db, space, copy.through):
             copy = _Copy()
         blocks, through = list(copy.blocks), copy.through
@@ -119,5 +119,5 @@ class Scanner:
         if through != copy.through:
             copy = _Copy(tuple(blocks), through, stored.witness(db, space, through))
             with self._lock:
-                self._copies[edition] = copy
+                self._copies[edition.name] = copy
         return copy

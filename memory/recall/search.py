@@ -26,19 +26,20 @@ from wakeful.memory.db.dialect import Conditions
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.entity_graph.spreading import Spreading
-from wakeful.memory.recall.embedders import Chunk, EmbedderUnavailable
+from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.keywords import Corpus, Keywords
 from wakeful.memory.recall.listings import UPDATE_BATCH, Listings
+from wakeful.memory.recall.vector_search import VectorSearch
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 DEPTH = 50
-"""How many candidates each way of searching brings. The better half bring their neighbours."""
+"""How many candidates each kind of search returns. The neighbours of the better half are candidates too."""
 CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
 PATIENCE = 2
-"""How many seconds it waits to store their vectors. Then it goes by keywords."""
+"""How many seconds a recall waits for the write lock to store their vectors. Then it searches by keywords only."""
 UNREADABLE = (
     "The embedder reads only English, so recall goes by keywords in this language. To recall by meaning and across "
     'languages, set WAKEFUL_EMBEDDER=multilingual, or pass embedder="multilingual".'
@@ -57,15 +58,6 @@ class Found(NamedTuple):
     """Why the search ran on keywords only, if it did."""
     is_unreadable: bool = False
     """The query is in a language that the embedder cannot read."""
-
-
-@dataclass(frozen=True)
-class _QueryVector:
-    """The query's embedding, the space to search, and how far the embedder can be relied on for this query."""
-
-    space: str
-    chunk: Chunk
-    reliability: float
 
 
 @dataclass(frozen=True)
@@ -124,7 +116,7 @@ class Recall:
         rarities = {term: rarity(count, corpus.records) for term, count in frequencies.items()}
         request = _Search(query, corpus, frequencies, rarities, conditions, max(DEPTH, k), skipped)
         meaning, shortfall = self._embed(query, corpus, skipped)
-        near = request.gather(partial(self._vectors.nearest, meaning.space, meaning.chunk.vector)) if meaning else []
+        near = request.gather(meaning.nearest) if meaning else []
         matching, active, linked = self._by_words(request)
         found = self._with_neighbours([*near, *matching]).union(linked)
         if query.spans:
@@ -151,8 +143,8 @@ class Recall:
             frequencies = self._keywords.frequencies(former_terms(text[:MAX_CHARACTERS]))
             self._listings.update([*newest, *self._keywords.search(corpus, frequencies, conditions, UPDATE_BATCH)])
 
-    def _embed(self, query: Query, corpus: Corpus, skipped: set[int]) -> tuple[_QueryVector | None, str | None]:
-        """Embed the query and any waiting records. Returns the query's vector, or why there is none."""
+    def _embed(self, query: Query, corpus: Corpus, skipped: set[int]) -> tuple[VectorSearch | None, str | None]:
+        """Embed the query and any waiting records. Returns the search by meaning, or why there is none."""
         embedding = self._vectors.embedding
         try:
             space = self._vectors.space()
@@ -161,7 +153,7 @@ class Recall:
             if not self._vectors.catch_up(space, CATCH_UP, skipped, PATIENCE):
                 waiting = self._vectors.waiting(space)
                 return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
-            return _QueryVector(space, chunk, reliability) if chunk else None, None
+            return VectorSearch(self._scope, self._vectors.index, space, chunk, reliability) if chunk else None, None
         except EmbedderUnavailable as error:
             return None, f"Recall runs on keywords only: {error}."
         except StoreError as error:
@@ -179,17 +171,17 @@ class Recall:
         return self._listings.neighbours({seq for seqs in lists for seq in seqs[: DEPTH // 2]}).union(*lists)
 
     def _compare(
-        self, seqs: Sequence[int], meaning: _QueryVector | None, rarities: Mapping[str, float], corpus: Corpus
+        self, seqs: Sequence[int], meaning: VectorSearch | None, rarities: Mapping[str, float], corpus: Corpus
     ) -> Similarity:
         if not meaning:
             return Similarity.none(len(seqs))
         unseen = rarity(0, corpus.records)
         weights = np.array(
-            [max((rarities.get(term, unseen) for term in terms(word)), default=0) for word in meaning.chunk.words],
+            [max((rarities.get(term, unseen) for term in terms(word)), default=0) for word in meaning.query.words],
             dtype=np.float32,
         )
         weights /= max(float(weights.sum()), 1e-9)
-        return self._vectors.compare(meaning.space, seqs, meaning.chunk, weights, meaning.reliability)
+        return meaning.compare(seqs, weights, self._vectors.embedding.calibration())
 
     def _best(self, pool: Pool, k: int, *, distinct: bool) -> list[Hit]:
         given, seqs = ranking.contributions(pool), pool.candidates.record

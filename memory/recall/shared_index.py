@@ -41,23 +41,23 @@ class SharedIndex:
         self._lock = threading.Lock()
         self._retry_at = self._tidy_at = -math.inf
 
-    def nearest(self, space: str, vector: Vector, count: int) -> list[int]:
+    def nearest(self, edition: stored.Edition, vector: Vector, count: int) -> list[int]:
         found: dict[str, float] = {}
-        through, edition = 0, stored.edition(self._db, space)
+        through = 0
         if time.monotonic() >= self._retry_at:
-            with suppress(ChromaUnavailable), self._watching():
+            with suppress(ChromaUnavailable), self._backing_off():
                 if time.monotonic() >= self._tidy_at:
                     self._drop_retired()
                 try:
-                    found, through = self._ask(space, edition, vector, count)
+                    found, through = self._ask(edition, vector, count)
                 except CollectionGone:
-                    self._remember(edition, None)
-                    found, through = self._ask(space, edition, vector, count)
-        return stored.records_of(found | stored.scan(self._db, space, through, vector, count), count)
+                    self._remember(edition.name, None)
+                    found, through = self._ask(edition, vector, count)
+        return stored.records_of(found | stored.scan(self._db, edition.space, through, vector, count), count)
 
     def fill(self, space: str) -> None:
-        with suppress(ChromaUnavailable), self._watching():
-            self._filled(space, stored.edition(self._db, space))
+        with suppress(ChromaUnavailable), self._backing_off():
+            self._filled(stored.current_edition(self._db, space))
 
     def can_fill(self) -> bool:
         return self.fault() is None
@@ -67,7 +67,7 @@ class SharedIndex:
 
     def tidy(self) -> None:
         self.scanner.keep_only(stored.editions(self._db))
-        with suppress(ChromaUnavailable), self._watching():
+        with suppress(ChromaUnavailable), self._backing_off():
             self._drop_retired()
 
     def unreached(self, scope: Scope) -> list[str]:
@@ -88,7 +88,7 @@ class SharedIndex:
         self._server.close()
 
     @contextmanager
-    def _watching(self) -> Iterator[None]:
+    def _backing_off(self) -> Iterator[None]:
         try:
             yield
         except ChromaUnavailable as error:
@@ -99,22 +99,22 @@ class SharedIndex:
                 self._known.clear()
             raise
 
-    def _ask(self, space: str, edition: str, vector: Vector, count: int) -> tuple[dict[str, float], int]:
+    def _ask(self, edition: stored.Edition, vector: Vector, count: int) -> tuple[dict[str, float], int]:
         """What the server finds, and the last record that it is sure to have looked at."""
-        collection = self._filled(space, edition)
+        collection = self._filled(edition)
         return (self._server.nearest(collection, vector, count), collection.through) if collection else ({}, 0)
 
-    def _filled(self, space: str, edition: str) -> Collection | None:
+    def _filled(self, edition: stored.Edition) -> Collection | None:
         with self._lock:
-            collection = self._known.get(edition)
-        if stored.has_after(self._db, space, collection.through if collection else 0, stored.BATCH):
-            self._remember(edition, collection := self._add_to(space, edition))
+            collection = self._known.get(edition.name)
+        if stored.has_after(self._db, edition.space, collection.through if collection else 0, stored.BATCH):
+            self._remember(edition.name, collection := self._add_to(edition))
         return collection
 
-    def _add_to(self, space: str, edition: str) -> Collection | None:
-        db, server = self._db, self._server
+    def _add_to(self, edition: stored.Edition) -> Collection | None:
+        db, server, space = self._db, self._server, edition.space
         try:
-            collection = self._verified(space, edition)
+            collection = self._verified(edition)
             while stored.has_after(db, space, collection.through, stored.BATCH) and (
                 page := stored.page_after(db, space, collection.through)
             ):
@@ -122,26 +122,26 @@ class SharedIndex:
                 server.add(collection, page.ids, page.vectors)
         finally:
             # An erasure may have dropped the collection just before this made it again.
-            if is_erased := stored.edition(db, space) != edition:
-                server.drop(edition)
+            if is_erased := stored.current_edition(db, space) != edition:
+                server.drop(edition.name)
         return None if is_erased else collection
 
-    def _verified(self, space: str, edition: str) -> Collection:
+    def _verified(self, edition: stored.Edition) -> Collection:
         """The edition's collection. It is recreated if it does not match SQL, as after a restore of either."""
-        db, collection = self._db, self._server.open(edition)
+        db, space, collection = self._db, edition.space, self._server.open(edition.name)
         held, through = self._server.count(collection), collection.through
-        is_this_history = not through or collection.witness == stored.witness(db, space, through)
-        if is_this_history and stored.count(db, space, through) <= held <= stored.count(db, space):
+        is_same_store = not through or collection.witness == stored.witness(db, space, through)
+        if is_same_store and stored.count(db, space, through) <= held <= stored.count(db, space):
             return collection
-        self._server.drop(edition)
-        return self._server.open(edition)
+        self._server.drop(edition.name)
+        return self._server.open(edition.name)
 
     def _remember(self, edition: str, collection: Collection | None) -> None:
         with self._lock:
             self._known[edition] = collection
 
     def _drop_retired(self) -> None:
-        if self._db.is_in_transaction():  # it writes for one user, and these may be any
+        if self._db.is_in_transaction():  # that holds one user's lock, and these rows may be anyone's
             return
         self._tidy_at = time.monotonic() + TIDY_SECONDS
         for user, edition in self._db.rows(select(*retired_spaces.c["user", "id"])):

@@ -29,6 +29,15 @@ def unpack(blobs: Iterable[bytes]) -> Vector:
 
 
 @dataclass(frozen=True)
+class Edition:
+    """A version of a space. Vectors are only added to it: deleting one starts a new edition."""
+
+    space: str
+    name: str
+    """Empty if the space is gone."""
+
+
+@dataclass(frozen=True)
 class Page:
     """The vectors of some whole records."""
 
@@ -55,24 +64,23 @@ def page_after(db: Database, space: str, through: int, size: int = PAGE) -> Page
     return Page([*records], [*seqs], unpack(vectors), records[-1], is_last=not is_full)
 
 
-def edition(db: Database, space: str) -> str:
-    """The name of the space's present edition. Empty if the space is gone."""
-    return str(db.value(select(EDITION).where(spaces.c.id == space)) or "")
+def current_edition(db: Database, space: str) -> Edition:
+    return Edition(space, str(db.value(select(EDITION).where(spaces.c.id == space)) or ""))
 
 
 def editions(db: Database) -> set[str]:
-    """Those of every user."""
+    """The names of every user's current editions."""
     return set(db.values(select(EDITION)))
 
 
 def has_after(db: Database, space: str, through: int, vectors: int) -> bool:
-    """Whether there are at least so many after a record."""
+    """Whether the space has at least this many vectors after the record `through`."""
     query = select(chunks.c.record).where(chunks.c.space == space, chunks.c.record > through)
     return bool(db.rows(query.offset(vectors - 1).limit(1)))
 
 
 def scan(db: Database, space: str, through: int, vector: Vector, most: int) -> dict[str, float]:
-    """The closest of the vectors after a record, and some more, read from SQL."""
+    """The cosines, by id, of at least the `most` closest vectors after the record `through`, read from SQL."""
     found: dict[str, float] = {}
     while page := page_after(db, space, through):
         cosines = page.vectors @ vector

@@ -93,7 +93,7 @@ class Episodes:
 
     def is_hosted(self, id_: str) -> bool:
         """Whether it runs inside another agent, as middleware or with a client's tools. Only that can finish it."""
-        return bool(self._records.sources(_HOSTED, [id_])[id_])
+        return bool(self._records.sources_of(_HOSTED, id_))
 
     def ends_erased(self, thread: str) -> bool:
         """Whether the thread's last turn has been erased, in whole or in part."""

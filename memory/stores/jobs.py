@@ -38,7 +38,7 @@ class JobRuns:
         """A job owes one run at most, so a due time that passes meanwhile adds none."""
         run = Run(job=job.id, episode=new_id(), thread=job.thread, due=due, next_try=due, tries=0)
         if self._scope.add(job_runs, dict(run)):
-            self._records.link(JOB_RUN, run.episode, self._records.sources("timer", [job.id])[job.id])
+            self._records.link(JOB_RUN, run.episode, self._records.sources_of("timer", job.id))
 
     def read(self, *conditions: Any) -> list[Run]:
         """The longest owed first."""
@@ -64,7 +64,7 @@ class JobRuns:
     def start_afresh(self, run: Run) -> Run:
         """Give it a new episode."""
         self.change(run, episode=(episode := new_id()))
-        self._records.link(JOB_RUN, episode, self._records.sources("timer", [run.job])[run.job])
+        self._records.link(JOB_RUN, episode, self._records.sources_of("timer", run.job))
         return run.model_copy(update={"episode": episode})
 
     def hold(self, run: Run) -> None:
@@ -107,13 +107,13 @@ class JobRuns:
 
     def last_said(self, job: str) -> list[str]:
         """The ids of the records of the job's last reply, and then of its notice. Empty if either has been erased."""
-        found = self._records.sources(_LAST_SAID, [job])[job]
+        found = self._records.sources_of(_LAST_SAID, job)
         return found if found[1:] else []
 
     def alert(self, run: Run, text: str, what: str, problem: str) -> None:
         """Tell the user `what` became of the run of the job with this text. Each is told once for a run."""
         told = f'Job {run.job} ("{clip(text, 25)}"), due {run.due:%a %H:%M}, {what}. {problem}'
-        sources = self._records.sources(JOB_RUN, [run.episode])[run.episode]
+        sources = self._records.sources_of(JOB_RUN, run.episode)
         id_ = f"{run.job}@{run.episode}-{what.replace(' ', '-')}"
         self._outbox.post(id_, "alarm", told, thread=run.thread, sources=sources)
 

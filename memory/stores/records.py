@@ -219,5 +219,8 @@ class Records:
             found[item].append(id_)
         return found
 
+    def sources_of(self, kind: str, item: str) -> list[str]:
+        return self.sources(kind, [item])[item]
+
     def _read(self, rows: Iterable[Any]) -> dict[int, Record]:
         return {row.seq: self._scope.typed(Record, row) for row in rows}

@@ -241,7 +241,7 @@ class TimerBook:
             self._late.add(row.id, row.due)
 
     def _remind(self, timer: Timer, notice: str, *, late: bool) -> Notice | None:
-        sources = self._records.sources("timer", [timer.id])[timer.id]
+        sources = self._records.sources_of("timer", timer.id)
         return self._outbox.post(
             notice, "reminder", timer.text, late=late, thread=timer.thread, trust=timer.trust, sources=sources
         )

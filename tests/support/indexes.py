@@ -3,6 +3,7 @@
 import httpx
 
 from wakeful.memory.recall import stored_vectors
+from wakeful.memory.recall.vector_search import VectorSearch
 
 COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
 
@@ -11,17 +12,21 @@ def crates(start, stop):
     return [{"id": str(number), "text": f"Crate {number}"} for number in range(start, stop)]
 
 
+def vector_search(stores, text):
+    vectors = stores.vectors
+    return VectorSearch(stores.scope, vectors.index, vectors.space(), vectors.embedding.query(text), reliability=1)
+
+
 def nearest(mind, number):
     """The id of the record that is closest to a crate's text, by the vectors alone."""
     stores = mind.runtime.stores(mind.user)
-    vector = stores.vectors.embedding.query(f"Crate {number}").vector
-    best = stores.vectors.nearest(stores.vectors.space(), vector, [], 5)[0]
+    best = vector_search(stores, f"Crate {number}").nearest([], 5)[0]
     return stores.records.by_seq()[best].id
 
 
 def edition(mind):
     vectors = mind.runtime.stores(mind.user).vectors
-    return stored_vectors.edition(mind.runtime.home.db, vectors.space())
+    return stored_vectors.current_edition(mind.runtime.home.db, vectors.space()).name
 
 
 def fill(mind):

@@ -61,7 +61,7 @@ def settle(proposal: Approval, stores: Stores) -> str:
     if proposal.tool == ERASURE and proposal.status == "approved":
         return str(stores.erasure.of_text(proposal.arguments["text"], sentences=True))
     if proposal.tool == CORRECTION:
-        stores.ledger.withdraw(stores.records.sources("proposal", [proposal.id])[proposal.id])
+        stores.ledger.withdraw(stores.records.sources_of("proposal", proposal.id))
         stores.records.unlink("proposal", proposal.id)
         if proposal.status == "approved":
             change = FactChange.model_validate(proposal.arguments)

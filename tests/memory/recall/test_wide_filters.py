@@ -5,8 +5,9 @@ import math
 import pytest
 from langchain_core.embeddings import Embeddings
 
+from support import indexes
 from wakeful.memory.db.schema import records
-from wakeful.memory.recall import stored_vectors, vectors
+from wakeful.memory.recall import stored_vectors, vector_search
 
 pytestmark = pytest.mark.both
 
@@ -30,9 +31,9 @@ def dials(speaker, angles):
 @pytest.fixture
 def mind(open_mind, monkeypatch):
     """Bo's best records are his oldest, and 350 of Al's are nearer to the query than any of them."""
-    monkeypatch.setattr(vectors, "FEW", 20)
-    monkeypatch.setattr(vectors, "MANY", 100)
-    monkeypatch.setattr(vectors, "SPARE", 20)
+    monkeypatch.setattr(vector_search, "FEW", 20)
+    monkeypatch.setattr(vector_search, "MANY", 100)
+    monkeypatch.setattr(vector_search, "SPARE", 20)
     monkeypatch.setattr(stored_vectors, "PAGE", 100)
     mind = open_mind(embedder=Dial())
     mind.memory.ingest([*dials("Bo", range(600, 900, 2)), *dials("Al", range(200, 550))])
@@ -41,8 +42,7 @@ def mind(open_mind, monkeypatch):
 
 def nearest(mind, speaker):
     stores = mind.runtime.stores(mind.user)
-    north = stores.vectors.embedding.query("north").vector
-    seqs = stores.vectors.nearest(stores.vectors.space(), north, [records.c.speaker == speaker], 3)
+    seqs = indexes.vector_search(stores, "north").nearest([records.c.speaker == speaker], 3)
     found = stores.records.at(seqs)
     return [found[seq].id for seq in seqs]
 
@@ -50,8 +50,8 @@ def nearest(mind, speaker):
 def test_it_finds_what_a_narrow_one_finds_behind_records_that_it_leaves_out(mind, monkeypatch):
     results = []
     for few, many in [(20, 100), (20, 1000), (1000, 2000)]:
-        monkeypatch.setattr(vectors, "FEW", few)
-        monkeypatch.setattr(vectors, "MANY", many)
+        monkeypatch.setattr(vector_search, "FEW", few)
+        monkeypatch.setattr(vector_search, "MANY", many)
         assert nearest(mind, "Bo") == ["Bo-600", "Bo-602", "Bo-604"]
         assert nearest(mind, "Al") == ["Al-200", "Al-201", "Al-202"]
         results.append(mind.memory.recall("north", speaker="Bo"))
