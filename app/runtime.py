@@ -71,8 +71,8 @@ class Runtime:
 
     def finish_erasures(self) -> None:
         """Those of any user that were cut short."""
-        for user in self.home.scrubber.users_owed():
-            self.stores(user).erasure.finish_owed()
+        for user in self.home.scrubber.users_pending():
+            self.stores(user).erasure.resume_interrupted()
 
     def load(self) -> "Machinery":
         """Load the graphs and tools, or wait for the thread that is loading them."""

@@ -201,7 +201,7 @@ class Stores:
         self.memory = Memory(scope, self.records, self.vectors, self.recall, self.ledger, self.erasure)
 
     def move_to(self, zone: ZoneInfo | None) -> None:
-        """Give the user a zone, or with None the default one. What goes by the wall clock keeps its time of day."""
+        """Give the user a zone, or with None the default one. Repeating timers keep their local time of day."""
         with self.transaction():
             self.scope.cache.clear()
             old, new = self.scope.zone, zone or self.scope.default_zone

@@ -23,7 +23,7 @@ from wakeful.memory.recall.filters import ascii_lower, in_period
 from wakeful.memory.recall.search import Recall
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.ledger import Ledger
-from wakeful.memory.stores.records import Records, is_own_source, pieces
+from wakeful.memory.stores.records import Records, is_own_source, write_batches
 
 MAX_HITS = 1000
 
@@ -49,7 +49,7 @@ class _Arrival(Frozen):
     @classmethod
     def _is_not_ours(cls, source: str) -> str:
         if is_own_source(source):
-            raise ValueError(f'"{source}" is kept for records that the mind makes itself')
+            raise ValueError(f'"{source}" is reserved for the records that Wakeful makes itself')
         return source
 
 
@@ -79,17 +79,17 @@ class Memory:
     def ingest(self, records: Iterable[Mapping[str, Any]]) -> Ingested:
         """Store records: `text`, and optionally `id`, `speaker`, `time`, `thread`, `trust`, `source` and `metadata`.
 
-        A record whose id is stored already, or was erased, is passed over. If any record is invalid, none is stored.
+        A record whose id is stored already, or was erased, is skipped. If any record is invalid, none is stored.
         """
         if isinstance(records, str | Mapping) or not isinstance(records, Iterable):
             raise InvalidInput('Pass a list of records, such as [{"text": "..."}].')
         now = self._scope.now()
         arrivals = [self._accept(number, given, now) for number, given in enumerate(records, 1)]
         in_order = sorted(arrivals, key=lambda record: record.time)
-        self._erasure.remove_owed()
+        self._erasure.finish_removals()
         added = sum(
             len(self._records.add(self._records.unerased(some)))
-            for some in pieces(in_order, lambda record: record.text)
+            for some in write_batches(in_order, lambda record: record.text)
         )
         with suppress(EmbedderUnavailable):  # it has been logged, and recall embeds the rest when it can
             self._vectors.catch_up(self._vectors.space())
@@ -153,7 +153,7 @@ class Memory:
         sentences: bool = False,
         dry_run: bool = False,
     ) -> Receipt:
-        """Erase records for good, with all that rests on them. Choose them in one of the five ways.
+        """Erase records for good, with all that was derived from them. Select them in exactly one way.
 
         `text` is matched as whole words unless `within_words`. With `sentences`, a record keeps the sentences that do
         not hold it. With `dry_run`, the receipt shows what would go.
@@ -174,7 +174,7 @@ class Memory:
 
     @property
     def warning(self) -> str | None:
-        """Why the last recall ran on keywords only, if it did. Once, that the embedder cannot read its language."""
+        """Why the last recall ran on keywords only, if it did. An unsupported language is reported only once."""
         return self._shortfall
 
     def _accept(self, number: int, given: Mapping[str, Any], now: datetime) -> Record:

@@ -14,7 +14,7 @@ def checkpoint_thread(user: str, episode: str) -> str:
 class Checkpoints:
     @abstractmethod
     def scrub(self, user: str) -> None:
-        """Drop a user's checkpoints, as the store drops rows. A turn that waits is then taken up from the store."""
+        """Delete all of a user's checkpoints. A turn that waits for approval then resumes from the store."""
 
     def close(self) -> None:
         """Close any connection that is its own."""

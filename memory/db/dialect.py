@@ -29,13 +29,13 @@ class Dialect(Protocol):
         """Whether a record's metadata has one of the values at the key, by itself or in a list."""
 
     def begin_reading(self, connection: Connection) -> None:
-        """Begin a transaction that sees one instant."""
+        """Begin a read-only transaction on one snapshot."""
 
     def begin_writing(self, connection: Connection, user: str | None, *, durable: bool) -> None:
         """Begin a transaction that writes for the user, or with None, for anyone."""
 
-    def impatient(self, connection: Connection, seconds: float) -> AbstractContextManager[None]:
-        """Inside, the connection waits only so long for a lock."""
+    def lock_timeout(self, connection: Connection, seconds: float) -> AbstractContextManager[None]:
+        """Inside, the connection waits at most this many seconds for a lock."""
 
     def clock(self, connection: Connection) -> float:
         """Real time, as every process that uses the database reads it."""

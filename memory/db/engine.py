@@ -49,14 +49,14 @@ class Database:
         self.path = place if isinstance(place, Path) else None
         """The SQLite file, or None for Postgres."""
         self.migrated_from: str | None = None
-        """The older revision that this opening found, if it did."""
+        """The revision that the store had, if opening it ran a migration."""
         self.dialect, self._engine = _open(place)
         self.user = ""
         """Whose write lock its transactions take."""
         self._current = _Current()
         self._locks = UserLocks(self.path.with_name("locks")) if self.path else None
         self._closed = threading.Event()
-        self._sleepers: list[threading.Event] = []
+        self._listeners: list[threading.Event] = []
         try:
             # SQLite does not wait for its lock when two processes switch a new file to WAL together.
             with FileLock(self.path.with_suffix(".lock")) if self.path else nullcontext():
@@ -84,24 +84,24 @@ class Database:
 
     @contextmanager
     def transaction(
-        self, *, durable: bool = True, alone: bool = False, patience: float | None = None
+        self, *, durable: bool = True, exclusive: bool = False, lock_timeout: float | None = None
     ) -> Iterator[Connection]:
         """Commit all that is written inside, or none of it. Transactions nest.
 
         One that is not `durable` does not wait for the disk. It survives a killed process, but perhaps no power cut.
-        One that writes for several users must run `alone`. A user whose rows it changes becomes due for a heartbeat.
-        With `patience`, it waits only so many seconds for other writers.
+        One that writes for several users must be `exclusive`. A user whose rows it changes becomes due for a heartbeat.
+        With `lock_timeout`, it waits at most that many seconds for other writers.
         """
         if current := self._current.connection:
             yield current
             return
         with ExitStack() as held:
             connection = held.enter_context(self.connection())
-            if self._locks and self.user and not alone:
-                held.enter_context(self._locks.holding(self.user, patience or sqlite.BUSY_SECONDS))
-            if patience:
-                held.enter_context(self.dialect.impatient(connection, patience))
-            self.dialect.begin_writing(connection, None if alone else self.user, durable=durable)
+            if self._locks and self.user and not exclusive:
+                held.enter_context(self._locks.holding(self.user, lock_timeout or sqlite.BUSY_SECONDS))
+            if lock_timeout:
+                held.enter_context(self.dialect.lock_timeout(connection, lock_timeout))
+            self.dialect.begin_writing(connection, None if exclusive else self.user, durable=durable)
             self._current.connection, self._current.after_commit = connection, []
             changed = self._current.changed = set[str]()
             try:
@@ -111,8 +111,8 @@ class Database:
                 connection.commit()
             finally:
                 self._current.connection = None
-        for sleeper in self._sleepers if changed else ():
-            sleeper.set()
+        for listener in self._listeners if changed else ():
+            listener.set()
         for work in self._current.after_commit:
             work()
 
@@ -124,7 +124,7 @@ class Database:
         return self._locks.holding(self.user) if self._locks else self.transaction()
 
     def is_in_a_long_change(self) -> bool:
-        """Whether another thread or process is. On Postgres it does not matter, since nothing of that shows yet."""
+        """Whether another thread or process is inside `long_change`. False on Postgres, where it is uncommitted."""
         return bool(self._locks and not self._locks.is_free(self.user))
 
     def give_way(self) -> None:
@@ -142,13 +142,13 @@ class Database:
             self._current.changed.add(self.user)
 
     @contextmanager
-    def waking(self, sleeper: threading.Event) -> Iterator[None]:
+    def waking(self, listener: threading.Event) -> Iterator[None]:
         """Set the event whenever this process makes a user due."""
-        self._sleepers.append(sleeper)
+        self._listeners.append(listener)
         try:
             yield
         finally:
-            self._sleepers.remove(sleeper)
+            self._listeners.remove(listener)
 
     def after_commit(self, work: Callable[[], None]) -> None:
         """Run `work` once the open transaction has been committed, or now if none is open."""
@@ -209,8 +209,7 @@ class Database:
                 self.wake()
             return count
 
-    def answers(self) -> bool:
-        """Whether the database can be reached."""
+    def is_reachable(self) -> bool:
         try:
             with self.connection() as connection:
                 return bool(self.dialect.revision(connection))
@@ -267,7 +266,7 @@ class Database:
         from alembic import command
 
         config = _alembic_config()
-        with _alembic, self.transaction(alone=True) as connection:
+        with _alembic, self.transaction(exclusive=True) as connection:
             if (found := self._revision()) == REVISION:  # another machine was quicker
                 return
             if not self.path:
@@ -291,7 +290,7 @@ def _open(place: Path | PostgresAddress) -> tuple[Dialect, Engine]:
     if isinstance(place, Path):
         return sqlite, sqlite.open_engine(place)
     try:
-        import langgraph.checkpoint.postgres  # noqa: F401 (so that its lack shows now, not in the first turn)
+        import langgraph.checkpoint.postgres  # noqa: F401 (fail now if it is missing, not in the first turn)
 
         from wakeful.memory.db import postgres
     except ImportError as error:

@@ -49,9 +49,9 @@ from wakeful.memory.db.search_schema import corpora
 
 T = TypeVar("T")
 SCHEMA = "wakeful_store"
-"""Ours alone, so that a graph server's checkpoint and Alembic tables can lie in the same database.
+"""A schema of our own, so that a graph server's checkpoint and Alembic tables can share the database.
 
-Not plain "wakeful": Postgres puts a schema first on the path of a role of its name, for every other program too.
+Not plain "wakeful": for a role of that name, Postgres would put it first on every program's search path.
 """
 BUSY_SECONDS = 60
 ANSWER_SECONDS = 90
@@ -125,7 +125,7 @@ def open_engine(url: URL, connections: int) -> Engine:
     event.listen(engine, "do_connect", lambda _, __, args, options: _Connection.connect(*args, **options))
     event.listen(engine, "connect", _configure, insert=True)
     event.listen(engine, "checkout", _require_alive)
-    event.listen(engine, "commit", _require_whole)
+    event.listen(engine, "commit", _refuse_failed_commit)
     event.listen(engine, "handle_error", _name_an_earlier_failure)
     return engine
 
@@ -154,14 +154,14 @@ def _require_alive(connection: _Connection, *_: object) -> None:
         raise DisconnectionError
 
 
-def _require_whole(connection: Connection) -> None:
+def _refuse_failed_commit(connection: Connection) -> None:
     """After a failed statement, Postgres answers a commit by rolling back, and reports no error."""
     if driver(connection).pgconn.transaction_status == TransactionStatus.INERROR:
         raise StoreError(_ROLLED_BACK)
 
 
 def _name_an_earlier_failure(context: ExceptionContext) -> None:
-    """It also refuses every later statement, which is no fault of the server or its address."""
+    """After a failed statement Postgres refuses all later ones. Say so, rather than blame the server or its URL."""
     if isinstance(context.original_exception, psycopg.errors.InFailedSqlTransaction):
         raise StoreError(_ROLLED_BACK)
 
@@ -207,7 +207,7 @@ def begin_writing(connection: Connection, user: str | None, *, durable: bool) ->
 
 
 @contextmanager
-def impatient(connection: Connection, seconds: float) -> Iterator[None]:
+def lock_timeout(connection: Connection, seconds: float) -> Iterator[None]:
     driver(connection).execute(f"SET lock_timeout = '{seconds}s'")
     try:
         yield

@@ -231,6 +231,7 @@ notices = numbered_table(
 # The events that no turn or heartbeat has looked at yet.
 events = keyed_table("events", key("record", Whole), required("urgency", Float))
 
+# Digests of the ids of the items that each sensor has reported.
 seen = keyed_table("seen", key("sensor"), key("item"), sqlite_with_rowid=False)
 
 # The start and end of each occurrence of a calendar's events. `times` is null once the calendar no longer has it.
@@ -300,7 +301,7 @@ agenda = keyed_table(
     Column("due", Instant),
     required("stamp"),
     Column("planned", Instant),  # when the scheduler set `due`
-    Column("settings", Text),  # a digest of those that it had
+    Column("settings", Text),  # a digest of the scheduler's settings at that time
     Index("agenda_by_due", "due"),
     info={"makes_no_work": True},
 )

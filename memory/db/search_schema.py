@@ -10,7 +10,7 @@ listings = Table(
     metadata,
     key("record", Whole),
     required("user"),
-    required("sitting", Whole),  # its first record
+    required("sitting", Whole),  # the first record of its run of talk. See `recall/listings.py`
     required("position", Whole),
     required("terms"),
     required("new_terms", Whole),
@@ -52,7 +52,7 @@ spaces = Table(
     Index("spaces_by_user", "user"),
 )
 
-# The editions of spaces that are no more, until a Chroma server has dropped their collections.
+# Old editions of spaces, listed until the Chroma server has dropped their collections.
 retired_spaces = keyed_table("retired_spaces", key("id"), info={"outlives_erasure": True})
 
 chunks = numbered_table(
@@ -77,7 +77,8 @@ mentions = Table("mentions", metadata, key("record", Whole), required("user"), r
 # The names that the user has joined or split, as they were written. A name that is the same as itself stays apart.
 aliases = keyed_table("aliases", key("key"), required("name"), required("same_as"))
 
-# What use has taught about the link between two entities, as of `time`. `one` sorts before `other`.
+# The weight learned from replies and feedback for the link between two entities, as of `time`.
+# `one` sorts before `other`.
 links = keyed_table(
     "links",
     key("one"),

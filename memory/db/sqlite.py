@@ -79,7 +79,7 @@ def _configure(connection: sqlite3.Connection, _: object = None) -> None:
 
 
 def reason(error: Exception) -> str:
-    """SQLite has other words for a full disk, when it is a log's index that cannot grow."""
+    """The error in words. When the disk is too full for the -shm file to grow, SQLite says only "disk I/O error"."""
     return explain(error).replace("disk I/O error", "disk I/O error (the disk is full, or failing)")
 
 
@@ -118,7 +118,7 @@ def begin_writing(connection: Connection, user: str | None, *, durable: bool) ->
 
 
 @contextmanager
-def impatient(connection: Connection, seconds: float) -> Iterator[None]:
+def lock_timeout(connection: Connection, seconds: float) -> Iterator[None]:
     connection.exec_driver_sql(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
     try:
         yield
@@ -161,7 +161,7 @@ def scrubbing() -> Iterator[None]:
     try:
         yield
     except (Error, OSError, StoreError) as error:
-        again = "The rows are erased, but their bytes may remain in the home. Erase again when this is mended"
+        again = "The rows are erased, but their bytes may remain in the home. Fix the cause, then erase again"
         raise StoreError(f"{again}: {reason(error).rstrip('.')}.") from error
 
 

@@ -29,7 +29,7 @@ class UserLocks(threading.local):
             yield
 
     def is_free(self, user: str) -> bool:
-        """It waits for as long as an ordinary transaction may take."""
+        """Whether the lock comes free within the time that an ordinary transaction takes."""
         try:
             with self.holding(user, 0.2):
                 return True

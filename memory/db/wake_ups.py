@@ -18,7 +18,7 @@ _WAKE = text(
 
 
 def may_make_work(statement: Executable) -> bool:
-    """True of a write to any table that does not say otherwise."""
+    """Whether the statement writes to a table that is not marked `makes_no_work`."""
     return isinstance(statement, UpdateBase) and not getattr(statement.table, "info", {}).get("makes_no_work")
 
 

@@ -17,11 +17,11 @@ class Aliases:
     associations: Associations
 
     def chosen(self) -> dict[str, str]:
-        """For the key of each joined name, the key that it is the same as. That of a split name leads to itself."""
+        """Maps each joined name's key to the key that it was joined to. A split name maps to itself."""
         return {row.key: entity_key(row.same_as) for row in self.scope.db.rows(self.scope.select(aliases))}
 
     def written(self) -> list[tuple[str, str]]:
-        """The key and the spelling of every name among them."""
+        """The key and the spelling of every joined or split name."""
         rows = self.scope.db.rows(self.scope.select(aliases))
         return [(entity_key(name), name) for row in rows for name in (row.name, row.same_as)]
 
@@ -32,7 +32,7 @@ class Aliases:
         return bool(self.associations.holding(entity_key(name), MAX_RECORDS))
 
     def drop_unmentioned(self) -> None:
-        """After an erasure, keep no name that the records have lost."""
+        """After an erasure, delete the aliases with a name that no record mentions any more."""
         rows = self.scope.db.rows(self.scope.select(aliases))
         gone = [row.key for row in rows if not (self.is_mentioned(row.name) and self.is_mentioned(row.same_as))]
         self.scope.delete_each(aliases.c.key, gone)

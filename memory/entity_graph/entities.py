@@ -123,7 +123,7 @@ class Entities:
         return self.names(same_as)
 
     def split(self, name: str) -> list[str]:
-        """Part an alias from its entity, for good. A main name loses all its aliases. Returns the names parted."""
+        """Separate an alias from its entity for good, or all aliases from a main name. Returns those separated."""
         key, (main, *others) = self._mentioned(name), self.names(name)
         parted = others if key == entity_key(main) else [name]
         if not parted:

@@ -31,7 +31,7 @@ class _Kind:
     key: str
     texts: tuple[str, ...]
     is_a_request: bool = False
-    """It comes from one statement of its source, and is no account of the whole."""
+    """It comes from one sentence of its source, so it can survive the erasure of the others."""
 
 
 _KINDS = (
@@ -47,23 +47,23 @@ _KINDS = (
 )
 
 
-def take_derived(sweep: Sweep) -> None:
+def delete_derived(sweep: Sweep) -> None:
     """Also selects the records that only repeat a deleted item, such as a notice's copy in its thread."""
     dependants = sweep.dependants()
-    gone = {kind.name: _take(kind, sweep, dependants) for kind in _KINDS}
+    gone = {kind.name: _delete_items(kind, sweep, dependants) for kind in _KINDS}
     for key in gone["skill"]:
         sweep.later(sweep.stores.skills.unlabel, key)
     sweep.delete(influences.c.target, [*gone["rule"], *gone["goal"]])
     _tidy_goals(sweep, gone["goal"], gone["task"])
     _blank_notices(sweep, dependants, gone)
     _drop_chat_messages(sweep)
-    _take_facts(sweep)
+    _delete_claims(sweep)
     if gone["thought"]:
         kept = sweep.stores.state
         sweep.later(kept.set_self_state, kept.self_state().model_copy(update={"thoughts": ()}))
 
 
-def _take(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
+def _delete_items(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
     gone = []
     for row in sweep.rows(kind.table):
         key, texts = getattr(row, kind.key), [getattr(row, name) for name in kind.texts]
@@ -71,7 +71,7 @@ def _take(kind: _Kind, sweep: Sweep, dependants: Dependants) -> list[str]:
         rests_on_it = sources and not (kind.is_a_request and sweep.spares(sources, " ".join(strings(texts))))
         if rests_on_it or sweep.phrase.is_in(*texts) or _is_echo(kind, key, texts, sweep):
             gone.append(key)
-            sweep.take(kind.name, key, texts[0])
+            sweep.report(kind.name, key, texts[0])
             sweep.add_snippet(texts[0])
     sweep.delete(kind.table.c[kind.key], gone)
     sweep.unlink(kind.name, gone)
@@ -93,7 +93,7 @@ def _tidy_goals(sweep: Sweep, gone: Collection[str], gone_tasks: Collection[str]
         choose(sweep, records.c.thread.in_(threads))
     for task in sweep.rows(tasks):
         if task.goal in gone and task.id not in gone_tasks:
-            sweep.take("task", task.id, task.text)
+            sweep.report("task", task.id, task.text)
             sweep.add_snippet(task.text)
             sweep.delete(tasks.c.id, [task.id])
     for row in (row for row in sweep.rows(goals) if row.id not in gone):
@@ -102,11 +102,11 @@ def _tidy_goals(sweep: Sweep, gone: Collection[str], gone_tasks: Collection[str]
         if notes := [note for note in row.progress if sweep.phrase.is_in(note)]:
             sweep.change(goals, row.id, progress=[note for note in row.progress if note not in notes])
             for note in notes:
-                sweep.take("goal note", row.id, note)
+                sweep.report("goal note", row.id, note)
 
 
 def _blank_notices(sweep: Sweep, dependants: Dependants, gone: Mapping[str, Collection[str]]) -> None:
-    """A notice keeps its id, so that whatever gave it cannot give it again."""
+    """A blanked notice keeps its id, so that it cannot be posted again."""
     ids = {record.id for record in sweep.records.values()}
     blanked = []
     for row in sweep.rows(notices):
@@ -119,23 +119,23 @@ def _blank_notices(sweep: Sweep, dependants: Dependants, gone: Mapping[str, Coll
             or about.partition(":")[0] in gone["goal"]
         ):
             blanked.append(row.id)
-            sweep.take("notice", row.id, row.text)
+            sweep.report("notice", row.id, row.text)
             sweep.change(notices, row.id, text=ERASED, seen=True, next_try=None)
     sweep.unlink("notice", blanked)
     choose(sweep, sweep.scope.among(records.c.id, map(notice_record, blanked)))
 
 
 def _drop_chat_messages(sweep: Sweep) -> None:
-    """Those that wait for an answer. Each keeps its id, which is its episode's, so that it cannot come again."""
+    """Blank the affected chat messages that wait for an answer. Each keeps its id, so a redelivery is ignored."""
     episodes = {record.episode for record in sweep.records.values()}
     for row in sweep.rows(schema.chat_messages):
         said = [row.content[name] for name in ("text", "forwarded", "replied_to", "answer")] if row.content else []
         if said and (row.id in episodes or sweep.phrase.is_in(said, [file["name"] for file in row.content["files"]])):
-            sweep.take("chat message", row.id, "\n".join(filter(None, said)))
+            sweep.report("chat message", row.id, "\n".join(filter(None, said)))
             sweep.change(schema.chat_messages, row.id, content=None)
 
 
-def _take_facts(sweep: Sweep) -> None:
+def _delete_claims(sweep: Sweep) -> None:
     """Delete claims. Facts are computed from claims, so a value that an erased claim replaced holds again."""
     going = []
     for row in sweep.rows(claims):
@@ -145,7 +145,7 @@ def _take_facts(sweep: Sweep) -> None:
             sweep.write(sweep.scope.update(claims).where(claims.c.seq == row.seq).values(quote=None))
     sweep.delete(sentence_vectors.c.record, {*sweep.records, *(row.record for row in going)})
     for row in going:
-        sweep.take("fact", str(row.seq), f"{row.subject}, {row.attribute}: {row.value or 'ended'}")
+        sweep.report("fact", str(row.seq), f"{row.subject}, {row.attribute}: {row.value or 'ended'}")
         sweep.add_snippet(row.attribute, row.value or "")
     topics = {row.topic for row in going}
     sweep.delete(claims.c.seq, [row.seq for row in going])

@@ -93,7 +93,7 @@ class EpisodeRedactor:
             changes["reply"] = {"outcome": row.reply["outcome"], "sources": sources}
         elif not row.finished:
             changes["reply"] = _CANCELLED
-            sweep.take("unfinished turn", row.id, f"in thread {row.thread}")
+            sweep.report("unfinished turn", row.id, f"in thread {row.thread}")
             sweep.later(sweep.stores.rules.end_turn, row.id)
         if row.trace:
             changes["trace"] = self._packer.pack(self._redacted_trace(self._packer.unpack(row.trace), row), [])

@@ -11,7 +11,7 @@ from wakeful.cognition.types.limits import accept_name
 from wakeful.memory.db.schema import records
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.erasure import selection
-from wakeful.memory.erasure.derived import take_derived
+from wakeful.memory.erasure.derived import delete_derived
 from wakeful.memory.erasure.episodes import EpisodeRedactor
 from wakeful.memory.erasure.files import sweep_files
 from wakeful.memory.erasure.names import redact_names
@@ -64,17 +64,17 @@ class Erasure:
     def of_everything(self, *, dry_run: bool) -> Receipt:
         return self._run(selection.choose, EVERYTHING, dry_run=dry_run, tombstones=False)
 
-    def finish_owed(self) -> None:
-        """Finish the erasures that a kill or an error cut short. One that fails again stays owed."""
+    def resume_interrupted(self) -> None:
+        """Finish the erasures that a kill or an error cut short. One that fails again stays pending."""
         if not self.scope.db.is_in_a_long_change():  # then it may be one that is still running
             try:
                 self._finish()
             except StoreError as error:
                 log.warning("An earlier erasure could not be finished. %s", error)
 
-    def remove_owed(self) -> None:
-        """Call this before storing records by their ids, which an unfinished erasure would take again."""
-        if self.remover.owed() and not self.scope.db.is_in_transaction():
+    def finish_removals(self) -> None:
+        """Call this before storing records, since an interrupted erasure would later delete those of the same ids."""
+        if self.remover.pending() and not self.scope.db.is_in_transaction():
             self._finish()
 
     def _run(
@@ -84,7 +84,7 @@ class Erasure:
         if dry_run:
             with db.snapshot():
                 return self._receipt(self._plan(choose, phrase), dry_run=True)
-        self.remove_owed()
+        self.finish_removals()
         with db.long_change():
             sweep = self._plan(choose, phrase)
             self.remover.carry_out(sweep, tombstones=tombstones)
@@ -95,18 +95,18 @@ class Erasure:
         sweep = Sweep(self.scope, self.stores, phrase)
         choose(sweep)
         selection.follow(sweep)
-        take_derived(sweep)
+        delete_derived(sweep)
         redact_names(sweep)
         EpisodeRedactor(sweep).redact()
         sweep_files(sweep, self.scrubber.home)
         return sweep
 
     def _finish(self) -> None:
-        """Remove the records that are owed, and scrub. They are planned for again, since a turn may have seen them."""
+        """Run the pending removals, and scrub. Each is planned again, since a turn may have seen its records."""
         with self.scope.db.long_change():
-            for name, owed in self.remover.owed().items():
-                choose = partial(selection.choose_remaining, ids=owed.ids, after_episode=owed.after_episode)
-                self.remover.carry_out(self._plan(choose), tombstones=owed.tombstones, resuming=name)
+            for name, pending in self.remover.pending().items():
+                choose = partial(selection.choose_remaining, ids=pending.ids, after_episode=pending.after_episode)
+                self.remover.carry_out(self._plan(choose), tombstones=pending.tombstones, resuming=name)
         self.scrubber.scrub(self.scope.user)
 
     def _receipt(self, sweep: Sweep, *, dry_run: bool) -> Receipt:

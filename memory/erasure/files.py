@@ -38,12 +38,12 @@ def _explaining() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StoreError(f"Cannot erase from {error.filename}: {error.strerror}. Mend that, and try again.") from error
+        raise StoreError(f"Cannot erase from {error.filename}: {error.strerror}. Fix that, and try again.") from error
 
 
 def _remove_folder(folder: Path, sweep: Sweep) -> None:
     for path in _files(folder):
-        sweep.take("file", path.name, path.name)
+        sweep.report("file", path.name, path.name)
     if folder.exists():
         sweep.later(_explaining()(shutil.rmtree), folder)
 
@@ -53,11 +53,11 @@ def _erase_from_note(path: Path, sweep: Sweep) -> None:
     lines = _lines(path)
     kept = [line for line in lines if not sweep.phrase.is_in(line)]
     if sweep.phrase.is_in(path.stem, "".join(kept)):
-        sweep.take("file", path.name, path.name)
+        sweep.report("file", path.name, path.name)
         sweep.later(_explaining()(path.unlink), missing_ok=True)
     elif kept != lines:
         for line in filter(sweep.phrase.is_in, lines):
-            sweep.take("line", path.name, storable(line).strip())
+            sweep.report("line", path.name, storable(line).strip())
         sweep.later(_drop_lines, path, sweep.phrase.is_in)
 
 

@@ -1,4 +1,4 @@
-"""Deletes the learned links that an erasure has left with nothing to rest on."""
+"""Deletes the learned links whose replies or entities have been erased."""
 
 from sqlalchemy import bindparam
 

@@ -7,7 +7,7 @@ from wakeful.cognition.types.erasure import ERASED, EVERYTHING, NO_PHRASE, Phras
 from wakeful.cognition.types.records import CONVERSATION, EVENT, INGESTED, NOTICE, TOOL
 from wakeful.memory.db.schema import episodes, imports, job_runs, records, timers
 from wakeful.memory.erasure.sweep import Sweep
-from wakeful.memory.importers.versions import SOURCE
+from wakeful.memory.importers.versions import IMPORT_SOURCE
 from wakeful.memory.stores.records import is_own_source
 from wakeful.memory.stores.threads import TITLE
 
@@ -26,7 +26,7 @@ def redact_names(sweep: Sweep) -> None:
     for thread, title in state.values_under(TITLE).items():
         if phrase.is_in(title) or sweep.has_a_value(title) or _is_emptied(thread, sweep):
             sweep.later(state.remove, TITLE + thread)
-            sweep.take("title", "", title)
+            sweep.report("title", "", title)
     for row in sweep.rows(imports):
         if phrase.is_in(row.paths):
             sweep.change(imports, row.id, paths=[ERASED if phrase.is_in(path) else path for path in row.paths])
@@ -38,7 +38,7 @@ def _is_emptied(thread: str, sweep: Sweep) -> bool:
 
 
 def _search_labels(sweep: Sweep) -> None:
-    """An id and the name of a thread that goes on are keys, which programs hold. So they stay, and are reported."""
+    """Redact source labels. Ids and the names of live threads are keys that programs hold, so are only reported."""
     scope, phrase = sweep.scope, sweep.phrase
     labelled, conversations, others = defaultdict(list), set(), 0
     for row in sweep.rows(records, "seq", "id", "thread", "source"):
@@ -52,7 +52,7 @@ def _search_labels(sweep: Sweep) -> None:
             others += phrase.is_in(row.id, row.thread, row.source if row.source.startswith((TOOL, EVENT)) else None)
     for (source, label), seqs in labelled.items():
         sweep.write(scope.update(records).where(scope.among(records.c.seq, seqs)).values(source=label))
-        sweep.take("source label", "", source)
+        sweep.report("source label", "", source)
     begun = scope.db.values(scope.select(episodes, episodes.c.thread).where(episodes.c.kind == "message").distinct())
     sweep.threads |= {*filter(phrase.is_in, begun)} - conversations
     if count := len(conversations):
@@ -68,7 +68,7 @@ def _search_labels(sweep: Sweep) -> None:
 
 def _without(phrase: Phrase, source: str) -> str | None:
     """A file's path, or the caller's own label, without the parts that hold the phrase. None if none does."""
-    prefix = SOURCE if source.startswith(SOURCE) else ""
+    prefix = IMPORT_SOURCE if source.startswith(IMPORT_SOURCE) else ""
     label = source.removeprefix(prefix)
     if source == INGESTED or is_own_source(source) or not phrase.is_in(label):
         return None

@@ -16,16 +16,16 @@ from wakeful.memory.db.search_schema import chunks, corpora, listings, mentions,
 from wakeful.memory.entity_graph.aliases import Aliases
 from wakeful.memory.entity_graph.associations import Associations
 from wakeful.memory.erasure.links import drop_unbacked_links
-from wakeful.memory.erasure.scrub import REMOVAL_OWED, owe_a_scrub
+from wakeful.memory.erasure.scrub import REMOVAL_PENDING, mark_scrub_pending
 from wakeful.memory.erasure.sweep import Sweep
 from wakeful.memory.recall.listings import Listings, Reading
 from wakeful.memory.recall.vectors import Vectors
 from wakeful.memory.stores.pairings import skip_notices_so_far
-from wakeful.memory.stores.records import pieces, tombstone
+from wakeful.memory.stores.records import tombstone, write_batches
 
 
-class Owed(Frozen):
-    """What an erasure has yet to delete. All that rested on these records is gone."""
+class PendingRemoval(Frozen):
+    """The records that an erasure has yet to delete. All that was derived from them is gone already."""
 
     ids: list[str]
     tombstones: bool
@@ -42,15 +42,16 @@ class Remover:
     vectors: Vectors
 
     def carry_out(self, sweep: Sweep, *, tombstones: bool, resuming: str | None = None) -> None:
-        """Call this inside `long_change`. The first transaction decides it: if the rest is cut short, it stays owed."""
-        scope, name = self.scope, resuming or REMOVAL_OWED + new_id()
+        """Call this inside `long_change`. After the first transaction, an interrupted erasure is resumed later."""
+        scope, name = self.scope, resuming or REMOVAL_PENDING + new_id()
         going = {seq: record for seq, record in sweep.records.items() if seq not in sweep.trimmed}
         rests = {seq: sweep.records[seq].model_copy(update={"text": cut.rest}) for seq, cut in sweep.trimmed.items()}
         places = self.listings.places(rests)
         listed = {seq: rests[seq] for seq in places}
         readings, embedded = {seq: Reading.of(rest) for seq, rest in listed.items()}, self.vectors.embed(listed)
         last = scope.db.value(scope.select(episodes, func.max(episodes.c.seq))) or 0
-        owed = Owed(ids=[record.id for record in going.values()], tombstones=tombstones, after_episode=last)
+        ids = [record.id for record in going.values()]
+        pending = PendingRemoval(ids=ids, tombstones=tombstones, after_episode=last)
         with scope.db.transaction():
             for change in sweep.changes:
                 change()
@@ -61,22 +62,22 @@ class Remover:
             self.vectors.refill(listed, embedded)
             if sweep.phrase is EVERYTHING:
                 self._remove_the_rest(sweep)
-            scope.put(state, {"name": name, "value": owed.model_dump()})
-        parts = list(pieces(going, lambda seq: going[seq].text))
-        if len(parts) > 1 and scope.db.holds_up_others():  # inside a caller's transaction, so the rest must follow it
+            scope.put(state, {"name": name, "value": pending.model_dump()})
+        batches = list(write_batches(going, lambda seq: going[seq].text))
+        if len(batches) > 1 and scope.db.holds_up_others():  # the rest runs after the caller's transaction
             return
-        for piece in parts:
+        for batch in batches:
             scope.db.give_way()
-            self._remove({seq: going[seq] for seq in piece}, tombstones=tombstones)
+            self._remove({seq: going[seq] for seq in batch}, tombstones=tombstones)
         with scope.db.transaction():
             drop_unbacked_links(self.associations)
             self._tidy()
             scope.delete_each(state.c.name, [name])
-            owe_a_scrub(scope)
+            mark_scrub_pending(scope)
 
-    def owed(self) -> dict[str, Owed]:
-        rows = self.scope.db.rows(self.scope.select(state).where(state.c.name.startswith(REMOVAL_OWED)))
-        return {row.name: Owed.model_validate(row.value) for row in rows}
+    def pending(self) -> dict[str, PendingRemoval]:
+        rows = self.scope.db.rows(self.scope.select(state).where(state.c.name.startswith(REMOVAL_PENDING)))
+        return {row.name: PendingRemoval.model_validate(row.value) for row in rows}
 
     def _trim(self, rests: Mapping[int, Record]) -> None:
         scope = self.scope
@@ -108,7 +109,7 @@ class Remover:
             scope.db.write(scope.delete(corpora))
 
     def _remove_the_rest(self, sweep: Sweep) -> None:
-        """Delete the user's rows, but for those that go with the records, and a few that hold no text."""
+        """Delete the user's rows, except those that go with the records, and a few that hold no text."""
         scope = self.scope
         cut_short = [item.id for item in sweep.taken if item.kind == "unfinished turn"]
         kept = {

@@ -1,4 +1,4 @@
-"""Clears an erasure's bytes from the database files and the vector index, and keeps track of those that wait for it."""
+"""Clears an erasure's bytes from the database files and the vector index, and tracks the scrubs that are pending."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -15,18 +15,20 @@ from wakeful.memory.maintenance.backups import STORE, Backups
 from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.shared_index import SharedIndex
 
-_OWED = "scrub-owed:"
-REMOVAL_OWED = "removal-owed:"
+_SCRUB_PENDING = "scrub-owed:"
+REMOVAL_PENDING = "removal-owed:"
 """Begins the name of a row of `state` that lists the records that an erasure has yet to delete."""
 
 
-def owe_a_scrub(scope: Scope) -> None:
+def mark_scrub_pending(scope: Scope) -> None:
     """Call this in the erasure's transaction. Each has a row of its own, so a scrub clears none that came after it."""
-    scope.add(state, {"name": _OWED + new_id(), "value": True})
+    scope.add(state, {"name": _SCRUB_PENDING + new_id(), "value": True})
 
 
-def users_with_a_scrub_owed() -> Select[str]:
-    return select(state.c.user).where(state.c.name.startswith(_OWED) | state.c.name.startswith(REMOVAL_OWED))
+def users_with_pending_erasure() -> Select[str]:
+    return select(state.c.user).where(
+        state.c.name.startswith(_SCRUB_PENDING) | state.c.name.startswith(REMOVAL_PENDING)
+    )
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,17 @@ class Scrubber:
 
     def scrub(self, user: str) -> None:
         """Call this after the erasure has been committed."""
-        own = state.c.user == user, state.c.name.startswith(_OWED)
-        owed = self.db.values(select(state.c.name).where(*own))
+        own = state.c.user == user, state.c.name.startswith(_SCRUB_PENDING)
+        pending = self.db.values(select(state.c.name).where(*own))
         self.index.tidy()
         if not self.db.path or (self.home / CHECKPOINTS).exists():
             with closing(self.open_checkpoints()) as checkpoints:
                 checkpoints.scrub(user)
         self.db.scrub()
-        self.db.of(user).write(state.delete().where(state.c.user == user, state.c.name.in_(owed)))
+        self.db.of(user).write(state.delete().where(state.c.user == user, state.c.name.in_(pending)))
 
-    def users_owed(self) -> set[str]:
-        return set(self.db.values(users_with_a_scrub_owed()))
+    def users_pending(self) -> set[str]:
+        return set(self.db.values(users_with_pending_erasure()))
 
     def unreached(self, scope: Scope) -> list[str]:
         """The places that may still hold a copy after a scrub, in words for the receipt."""

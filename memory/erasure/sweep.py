@@ -59,19 +59,19 @@ class Sweep:
     stores: AffectedStores
     phrase: Phrase = NO_PHRASE
     values: list[Phrase] = field(default_factory=list)
-    """Those of a fact that is being forgotten."""
+    """The values of a fact that is being forgotten."""
     threads: set[str] = field(default_factory=set)
     """The threads that go whole, with their names."""
     records: dict[int, Record] = field(default_factory=dict)
     """The records that are selected for erasure, by `seq`."""
     trimmed: dict[int, Trimmed] = field(default_factory=dict)
-    """Those of them that lose only some sentences."""
+    """The selected records that lose only some sentences."""
     unique_terms: set[str] = field(default_factory=set)
-    """Their terms that no other source has."""
+    """The terms that only the selected records have."""
     shown: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     """By episode, the `seq` of the selected records that its model was shown."""
     after_episode: int = 0
-    """Only episodes with a higher `seq` count there. A resumed erasure has judged the others already."""
+    """`shown` has only the episodes with a higher `seq`. A resumed erasure has dealt with the others already."""
     taken: list[Erased] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     snippets: set[tuple[str, ...]] = field(default_factory=set)
@@ -80,7 +80,7 @@ class Sweep:
     changes: list[Callable[[], object]] = field(default_factory=list)
     """All that is to be written, apart from the removal of the records. A preview runs none of it."""
 
-    def take(self, kind: str, id_: str, text: str) -> None:
+    def report(self, kind: str, id_: str, text: str) -> None:
         """List a deleted item in the receipt."""
         self.taken.append(Erased(kind=kind, id=id_, text=text))
         self.counts[kind] += 1

@@ -1,4 +1,4 @@
-"""Advice to use an option, worded for the way in that the import came by."""
+"""Suggests an import option, spelled for Python, the command line, the HTTP API or the console."""
 
 import json
 import shlex
@@ -19,7 +19,7 @@ class Advice:
     values: tuple[str, ...] = ()
     """Those to choose from. A switch has none."""
     alone: bool = False
-    """It would be wrong for the import's other files."""
+    """The file must be imported by itself, since the option would be wrong for the others."""
 
 
 @dataclass(frozen=True)

@@ -19,13 +19,13 @@ from wakeful.memory.importers.paths import FileWalker, SkippedFile
 from wakeful.memory.importers.reader import FileReader
 from wakeful.memory.importers.report import Import, ImportedFile, ImportProgress, ImportReport, Skip
 from wakeful.memory.importers.trust import TrustResolver
-from wakeful.memory.importers.versions import SOURCE
+from wakeful.memory.importers.versions import IMPORT_SOURCE
 from wakeful.memory.importers.writer import RecordWriter, Tally
 from wakeful.memory.maintenance.files import absolute
 from wakeful.memory.recall.embedders import EmbedderUnavailable
 from wakeful.memory.recall.vectors import PAGE, Vectors
 from wakeful.memory.stores.import_log import ImportLog
-from wakeful.memory.stores.records import PIECE_RECORDS, Records
+from wakeful.memory.stores.records import WRITE_RECORDS, Records
 
 Listener = Callable[[ImportProgress], object]
 
@@ -84,7 +84,7 @@ class Imports:
             raise InvalidInput(f"{explain(error)}.") from error
         reader, given, tell = FileReader(options), _accept(paths), progress or (lambda _: None)
         if not dry_run:
-            self._erasure.remove_owed()
+            self._erasure.finish_removals()
         names = sorted(storable(str(path)) for path in given)
         id_ = next((row.id for row in self._log.all() if row.paths == names and not row.finished), None) or new_id()
         writer, resolver = (
@@ -112,7 +112,7 @@ class Imports:
         )
 
     def undo(self, id_: str, /, *, dry_run: bool = False) -> Receipt:
-        """Remove the records that only this import has, and all that rests on them. They can be imported again."""
+        """Remove the records that only this import has, and all derived from them. They can be imported again."""
         return self._erasure.undo_import(id_, dry_run=dry_run)
 
     def _embed(self, tell: Listener) -> list[str]:
@@ -160,14 +160,14 @@ def _read(
             continue
         tally.format, reading = reader.read(file)
         for number, found in enumerate(reading):
-            if number % PIECE_RECORDS == 0:
+            if number % WRITE_RECORDS == 0:
                 tell(ImportProgress(stage="storing", done=walk.done, total=walk.total))
             if isinstance(found, Skipped):
                 tally.skipped.append(found)
             elif isinstance(found, FileWarning):
                 tally.warnings.append(found)
             else:
-                writer.take(found, resolver.trust(found), f"{SOURCE}{file.path}", file.modified, tally)
+                writer.take(found, resolver.trust(found), f"{IMPORT_SOURCE}{file.path}", file.modified, tally)
     writer.flush()
     tell(ImportProgress(stage="storing", done=walk.total, total=walk.total))
     return tallies

@@ -34,7 +34,7 @@ class Item:
     versioned_by: Literal["file", "thread"] | None = None
     """If it can be edited: whether it supersedes the earlier text of its file, as a note does, or of its thread."""
     former_id: str | None = None
-    """Its id under an earlier release, which kept less of it. If that is stored, so is this."""
+    """Its id under an earlier release, which kept less of it. If that id is stored, the item counts as stored."""
     metadata: dict[str, Any] = field(default_factory=dict)
 
 
@@ -119,7 +119,7 @@ def guarded(place: str, found: Found) -> Found:
 
 
 def within(place: str, remark: Skipped | FileWarning) -> Skipped | FileWarning:
-    """What was said of a sheet or an attachment, as it is said of the file that holds it at this place."""
+    """Prefix a skip or warning about a sheet or an attachment with its `place` in the outer file."""
     if isinstance(remark, FileWarning):
         return replace(remark, text=f"in {place}, {remark.text}")
     return replace(remark, place=", ".join(filter(None, [place, remark.place])))

@@ -37,7 +37,7 @@ def extension_by_content(file: File) -> str | None:
 
 
 def refusal(file: File, by_content: str | None) -> Skipped:
-    """It is a failure if the user named this very file, or if it could be converted. A folder's photos are not."""
+    """The skip for an unsupported file. It counts as a failure if the user named it, or it could be converted."""
     extension = file.suffix.removeprefix(".")
     media_type = mimetypes.guess_type(f"file.{by_content or extension}")[0] or ""
     convertible = _BY_EXTENSION.get(extension) or _BY_EXTENSION.get(by_content or "")

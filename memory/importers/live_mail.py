@@ -11,7 +11,7 @@ from wakeful.memory.importers.formats.mail import Reader
 from wakeful.memory.importers.items import Item, Skipped, guarded
 from wakeful.memory.importers.options import Options
 from wakeful.memory.importers.reader import FileReader
-from wakeful.memory.importers.versions import SOURCE
+from wakeful.memory.importers.versions import IMPORT_SOURCE
 from wakeful.memory.importers.writer import RecordWriter, Tally
 from wakeful.memory.stores.events import Events
 from wakeful.memory.stores.import_log import ImportLog
@@ -59,14 +59,14 @@ class MailWriter:
         return Mail(items, is_new and not _is_bulk(source), problems)
 
     def write(self, mails: Sequence[Mail]) -> None:
-        """Mail that is stored already, or was erased, is passed over, and is no event."""
+        """Mail that is stored already, or was erased, is skipped, and raises no event."""
         id_ = digest(self._name, 8)
         writer, tally = RecordWriter(self._scope, self._records, id_, [self._name]), Tally(self._name)
         events = {item.id for mail in mails if mail.is_event for item in mail.items[:1]}
         with self._scope.db.transaction():
             known = self._records.seqs(events)
             for mail in mails:
-                source = (EVENT if mail.is_event else SOURCE) + self._name
+                source = (EVENT if mail.is_event else IMPORT_SOURCE) + self._name
                 for item in mail.items:
                     writer.take(item, "untrusted", source, self._scope.now(), tally)
             writer.flush()

@@ -14,9 +14,9 @@ from wakeful.memory.importers.kinds import extension_by_content, refusal
 from wakeful.memory.importers.options import Options
 
 MAX_DEPTH = 3
-"""Of mail that is attached to mail."""
+"""How many levels of mail attached to mail are read."""
 MAX_ATTACHED_BYTES = 20_000_000
-"""Anyone can send a mail, and a connected mailbox reads it unasked."""
+"""The most that an attached document may unpack to. It is low because anyone can send mail to a mailbox sensor."""
 _EXPORT_INDEXES = ("conversations.json", "conversations-000.json", "channels.json")
 _EXPORT_EXTRAS = re.compile(
     r"chat\.html|(users?|user_settings|message_feedback|model_comparisons|\w+_conversations|export_manifest|sora|ads"

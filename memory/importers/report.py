@@ -32,7 +32,7 @@ class ImportReport(Frozen):
     """What an import did, or in a dry run would do. The counts are the sums over `files`."""
 
     id: str | None
-    """What `undo` takes. None if there is nothing to take back."""
+    """What `undo` takes. None if there is nothing to undo."""
     dry_run: bool
     added: int
     already_there: int
@@ -53,7 +53,7 @@ class ImportProgress(Frozen):
 
 
 class Import(Frozen):
-    """An import that can be taken back."""
+    """An import that can be undone."""
 
     id: str
     paths: list[str]

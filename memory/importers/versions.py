@@ -17,7 +17,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.import_log import ImportLog
 from wakeful.memory.stores.records import PART, Records
 
-SOURCE = "import:"
+IMPORT_SOURCE = "import:"
 """What the source of an imported record begins with. Its file's path follows."""
 SAME_NOTE = 0.5
 """The share of its terms that a note must keep to be recognised after it was both moved and edited."""
@@ -106,4 +106,4 @@ def _may_have_moved(one: str, other: str) -> bool:
 
 
 def _parts(source: str) -> tuple[str, ...]:
-    return PurePosixPath(source.removeprefix(SOURCE)).parts
+    return PurePosixPath(source.removeprefix(IMPORT_SOURCE)).parts

@@ -10,9 +10,9 @@ from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trust import Trust, weakest
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.importers.items import FileWarning, Item, Skipped
-from wakeful.memory.importers.versions import SOURCE, Versions
+from wakeful.memory.importers.versions import IMPORT_SOURCE, Versions
 from wakeful.memory.stores.import_log import ImportLog
-from wakeful.memory.stores.records import PART, PIECE_CHARACTERS, PIECE_RECORDS, Records
+from wakeful.memory.stores.records import PART, WRITE_CHARACTERS, WRITE_RECORDS, Records
 
 PART_CHARACTERS = 100_000
 """Well under the limit for a record, and about as much as its vectors cover."""
@@ -40,7 +40,7 @@ class _Waiting:
 
 
 class RecordWriter:
-    """The import's id is None in a dry run."""
+    """Stores the items of one import. `id_` is the import's, or None in a dry run, which only counts."""
 
     def __init__(self, scope: Scope, records: Records, id_: str | None, paths: Sequence[str] = ()) -> None:
         self._scope = scope
@@ -69,12 +69,14 @@ class RecordWriter:
         )
         id_, old = self._versions.place(whole, item.versioned_by) if item.versioned_by else (whole.id, None)
         if old and old.source != source and item.versioned_by == "file":
-            tally.warnings.append(FileWarning(f"it counts as a newer version of {old.source.removeprefix(SOURCE)}"))
+            tally.warnings.append(
+                FileWarning(f"it counts as a newer version of {old.source.removeprefix(IMPORT_SOURCE)}")
+            )
         for number, text in enumerate(_parts(whole.text), 1):
             part = whole.model_copy(update={"id": id_ if number == 1 else f"{id_}{PART}{number}", "text": text})
             self._waiting.append(_Waiting(part, item, old.id if old and number == 1 else None, tally))
             self._characters += len(text)
-            if len(self._waiting) >= PIECE_RECORDS or self._characters >= PIECE_CHARACTERS:
+            if len(self._waiting) >= WRITE_RECORDS or self._characters >= WRITE_CHARACTERS:
                 self.flush()
 
     def flush(self) -> None:
@@ -92,7 +94,7 @@ class RecordWriter:
                 self._log.share(self._id, shared)
 
     def warnings(self) -> list[str]:
-        """About the records that were there, but not as this import would have stored them."""
+        """Warnings about the records that were stored already, but with another trust or text."""
         causes = {
             "Records that were there with another trust: {:,}. They keep it.": self._trusted_otherwise,
             "Records that were there with an older or shorter text: {:,}. They keep it.": self._incomplete,
@@ -131,7 +133,7 @@ class RecordWriter:
 
 
 def _former(waiting: _Waiting, stored: dict[str, Record]) -> Record | None:
-    """Without a time or a file's name in common, so little of a text may be the same by chance."""
+    """The record under the item's former id. It must share a time or file name too, since texts match by chance."""
     record, former = waiting.record, stored.get(waiting.item.former_id or "")
     if former and (former.time == record.time or _file_name(former) == _file_name(record)):
         return former
@@ -139,7 +141,7 @@ def _former(waiting: _Waiting, stored: dict[str, Record]) -> Record | None:
 
 
 def _file_name(record: Record) -> str:
-    return record.source.removeprefix(SOURCE).rpartition("/")[2]
+    return record.source.removeprefix(IMPORT_SOURCE).rpartition("/")[2]
 
 
 def _words(text: str) -> set[str]:

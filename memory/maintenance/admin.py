@@ -79,7 +79,7 @@ class DatabaseAdmin:
         )
 
     def check(self) -> list[Problem]:
-        """What is damaged, and what to do about it. Empty for a sound store."""
+        """What is damaged, and what to do about it. Empty if nothing is."""
         return integrity.check(self._scope)
 
     def schema(self) -> str:

@@ -27,7 +27,7 @@ ON_POSTGRES = (
     "or use `wakeful db dump --all-users` and `load`."
 )
 _MANIFEST = "backup.json"
-# These follow from the other tables, or change with the mere passing of time, as in each night's sleep.
+# A change to these alone needs no new backup: they are derived, or change with time, as in each night's sleep.
 _NOT_FINGERPRINTED = {
     "agenda",
     "keywords",

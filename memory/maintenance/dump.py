@@ -21,7 +21,7 @@ from wakeful.memory.maintenance.files import new_file
 from wakeful.memory.stores.traces import TracePacker
 
 _AWKWARD = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
-"""These are escaped: what some readers take for the end of a line, and half pairs, which UTF-8 cannot spell."""
+"""These are escaped: what some readers take for the end of a line, and lone surrogates, which UTF-8 lacks."""
 
 
 class Dumped(Frozen):
@@ -30,7 +30,7 @@ class Dumped(Frozen):
     rows: dict[str, int]
     """How many were written, by table."""
     left_out: dict[str, int]
-    """What damage had made unreadable: rows whose record is gone, and traces. Empty for a sound store."""
+    """What damage had made unreadable: rows whose record is gone, and traces. Normally empty."""
 
 
 def every_user(db: Database) -> list[str]:

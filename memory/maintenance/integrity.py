@@ -16,13 +16,13 @@ from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import claims, episodes, goals, provenance, tasks
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import chunks, corpora, listings, spaces
-from wakeful.memory.erasure.scrub import users_with_a_scrub_owed
+from wakeful.memory.erasure.scrub import users_with_pending_erasure
 from wakeful.memory.maintenance import sqlite_files
 from wakeful.memory.maintenance.dump_format import DUMPED, has_its_record
 from wakeful.memory.stores.traces import TracePacker
 
 RESTORE = "Stop every process, and run `wakeful db restore --force` with one of `wakeful db backups`."
-_RELOAD = "Restore a backup, or keep all that is sound: `wakeful db dump --all-users`, and `load` in a new home."
+_RELOAD = "Restore a backup, or keep what is undamaged: `wakeful db dump --all-users`, and `load` in a new home."
 _REINDEX = "Run `wakeful db reindex`."
 _SCRUB = "Stop any long read of the store, make room on the disk, and open the home again."
 _DELETE = f"Stop every process and delete {CHECKPOINTS}. A turn that waits for approval goes on from the store."
@@ -47,7 +47,7 @@ def check(scope: Scope) -> list[Problem]:
             if found := db.value(select(func.count()).select_from(query.subquery())):
                 advice = _REINDEX if part == "vectors" else _RELOAD
                 problems.append(Problem(part=part, detail=f"{what}: {found:,}", advice=advice))
-        if found := len(db.values(users_with_a_scrub_owed())):
+        if found := len(db.values(users_with_pending_erasure())):
             problems.append(
                 Problem(part="erasure", detail=f"erasures whose bytes may remain: {found:,}", advice=_SCRUB)
             )
@@ -75,7 +75,7 @@ def _on_server(db: Database) -> Iterator[Problem]:
 
 
 def _faults(scope: Scope) -> Iterator[tuple[Part, str, Select[*tuple[Any, ...]]]]:
-    """Queries that find nothing in a sound store."""
+    """Queries that find nothing in an undamaged store."""
     for name, table in DUMPED.items():
         if "record" in table.c:
             part: Part = "vectors" if table is chunks else "references"

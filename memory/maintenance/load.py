@@ -40,7 +40,7 @@ class Loaded(Frozen):
 def load(own: Scope, path: Path) -> Loaded:
     """Users keep the names that they have in the dump."""
     try:
-        with path.open("rb") as file, own.db.transaction(alone=True) as connection:
+        with path.open("rb") as file, own.db.transaction(exclusive=True) as connection:
             return _Load(own, connection, DumpReader(path, file)).run()
     except FileNotFoundError as error:
         raise NotFound(f"There is no file {path}.") from error

@@ -38,7 +38,7 @@ class Chroma:
         self._opened: Collection | None = None
 
     def through(self, count_through: Callable[[int], int]) -> int:
-        """The last record that it holds. It starts again, unless it has as many vectors as SQL counts up to there."""
+        """The last record that it holds. If its number of vectors differs from SQL's, it is cleared first."""
         if (known := self._through) is not None:
             return known
         with self._lock:
@@ -60,7 +60,7 @@ class Chroma:
             return int((collection.metadata or {}).get("through", 0)), held
 
     def add(self, page: Page, after: int) -> None:
-        """The page is passed over if the folder no longer ends at `after`, having been cleared or closed."""
+        """The page is skipped if the folder no longer ends at `after`, having been cleared or closed."""
         with self._lock:
             if self._through == after:
                 collection = self._collection()

@@ -27,8 +27,8 @@ class Collection:
     """The server's id. A recreated collection gets a new one, so a late write cannot land in it."""
     through: int
     """It has the vectors of all the records up to this one, and perhaps of some more."""
-    witness: str
-    """A digest of that record's vectors."""
+    checksum: str
+    """A digest of that record's vectors. The collection's metadata calls it "witness"."""
 
 
 class ChromaServer:
@@ -68,7 +68,7 @@ class ChromaServer:
         """Adding the same again changes nothing. A slower process may set `through` back, which is still true."""
         path = f"{_COLLECTIONS}/{grown.id}"
         self._send("POST", f"{path}/upsert", {"ids": ids, "embeddings": vectors.tolist()}, WRITE_SECONDS)
-        self._send("PUT", path, {"new_metadata": {"through": grown.through, "witness": grown.witness}})
+        self._send("PUT", path, {"new_metadata": {"through": grown.through, "witness": grown.checksum}})
 
     def nearest(self, collection: Collection, vector: Vector, count: int) -> dict[str, float]:
         query = {"query_embeddings": [vector.tolist()], "n_results": count, "include": ["distances"]}

@@ -110,7 +110,7 @@ def choose_embedding(
         return Embedding(MULTILINGUAL_EMBEDDER, lambda: local_embedder(MULTILINGUAL_EMBEDDER), is_local=True)
     provider, colon, model = choice.partition(":")
     if url and not (colon and provider in ("openai", "ollama")):
-        provider, model = "openai", choice  # at an address, "nomic-embed-text:v1.5" is all name
+        provider, model = "openai", choice  # with a URL, "nomic-embed-text:v1.5" has no provider
     elif not url and not (colon and provider.isidentifier() and not Path(choice).is_absolute()):
         return Embedding(choice, lambda: local_embedder(choice), is_local=True)
     options = _options(provider, url, key, environment)

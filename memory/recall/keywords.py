@@ -76,7 +76,7 @@ class Keywords:
         affordable = sum(postings <= MAX_POSTINGS for postings in accumulate(telling))
         rare, common = present[:affordable], present[affordable:]
         found = db.values(db.dialect.best_matches(user, rare, conditions).limit(limit)) if rare else []
-        if common and len(found) < limit:  # the latest that hold the common terms make up the number
+        if common and len(found) < limit:  # fill up with the latest records that hold the common terms
             found += db.values(db.dialect.latest_matches(user, common, conditions).limit(limit))
         return list(dict.fromkeys(found))[:limit]
 

@@ -1,4 +1,4 @@
-"""Lists records, which makes recall find them.
+"""Indexes records for recall. Only a record that has a listing can be found.
 
 A listing is a searchable record's terms and its position in a sitting. A sitting is a run of one thread's records with
 no long gap. Ranking uses it to find a record's neighbours.
@@ -49,7 +49,7 @@ class _Place:
 
 @dataclass(frozen=True)
 class Reading:
-    """All that a listing takes from the record alone. Reading is the slow part, so do it before the first write."""
+    """The terms and features of one record. Extracting them is slow, so do it before the first write."""
 
     speaker: str | None
     entities: str

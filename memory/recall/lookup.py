@@ -19,8 +19,8 @@ from wakeful.memory.stores.records import PART, Records
 
 MAX_MATCHES = 1000
 WEAK_MATCH = 0.2
-ALWAYS = 3
-"""So many of the best hits count as matches, however weak they are."""
+BEST_HITS = 3
+"""This many of the best hits count as matches, however weak they are."""
 
 
 class Lookup:
@@ -39,7 +39,7 @@ class Lookup:
             found = self._records.at(seqs)
             return [_as_hit(found[seq]) for seq in seqs if seq in found]
         hits = self._recall.search(query, MAX_MATCHES, conditions, skip, distinct=False).hits
-        hits = [hit for at, hit in enumerate(hits) if at < ALWAYS or hit.strength >= WEAK_MATCH]
+        hits = [hit for at, hit in enumerate(hits) if at < BEST_HITS or hit.strength >= WEAK_MATCH]
         seen: Counter[str] = Counter()
 
         def adds_little(hit: Hit) -> bool:
@@ -55,7 +55,7 @@ class Lookup:
         return self._mail(*in_period(since, until))
 
     def mail_since(self, since: datetime) -> list[Record]:
-        """With the new mail that is dated earlier, but was fetched since."""
+        """The mail dated in the two days from `since`, and any new mail that was fetched since then."""
         fetched = records.c.source.startswith(EVENT) & (records.c.stored >= since)
         return self._mail(records.c.time.between(since, since + timedelta(days=2)) | fetched)
 
@@ -76,7 +76,7 @@ class Lookup:
 
 def _leads(hit: Hit, place: int) -> bool:
     """Among the very best, an untrusted record need not match strongly, since the model has asked."""
-    return place < ALWAYS and hit.strength >= LOOSE_MATCH
+    return place < BEST_HITS and hit.strength >= LOOSE_MATCH
 
 
 def _conditions(since: datetime | None, until: datetime | None, speaker: str | None) -> list[ColumnElement[bool]]:

@@ -49,7 +49,7 @@ def _on_disk(model: str, file: str) -> Path | None:
 
 
 def _snapshot(model: str) -> Path | None:
-    """Its folder in the hub's cache. The hub's own function for this would import an HTTP client first."""
+    """Its folder in the hub's cache. `try_to_load_from_cache` would import an HTTP client, which slows each start."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     cached = Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}")

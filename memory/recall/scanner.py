@@ -53,7 +53,7 @@ class _Copy:
 
     blocks: tuple[_Block, ...] = ()
     through: int = 0
-    witness: str = ""
+    checksum: str = ""
 
     def size(self) -> int:
         return min(sum(block.rounded.nbytes for block in self.blocks) + 1000, MAX_BYTES)
@@ -107,7 +107,7 @@ class Scanner:
         db, space = self._db, edition.space
         with self._lock:
             copy = self._copies.get(edition.name)
-        if not copy or copy.witness != stored.witness(db, space, copy.through):
+        if not copy or copy.checksum != stored.checksum(db, space, copy.through):
             copy = _Copy()
         blocks, through = list(copy.blocks), copy.through
         while page := stored.page_after(db, space, through):
@@ -117,7 +117,7 @@ class Scanner:
             if page.is_last:
                 break
         if through != copy.through:
-            copy = _Copy(tuple(blocks), through, stored.witness(db, space, through))
+            copy = _Copy(tuple(blocks), through, stored.checksum(db, space, through))
             with self._lock:
                 self._copies[edition.name] = copy
         return copy

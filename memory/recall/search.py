@@ -38,7 +38,7 @@ DEPTH = 50
 """How many candidates each kind of search returns. The neighbours of the better half are candidates too."""
 CATCH_UP = 256
 """How many waiting records one recall will embed before it searches."""
-PATIENCE = 2
+LOCK_SECONDS = 2
 """How many seconds a recall waits for the write lock to store their vectors. Then it searches by keywords only."""
 UNREADABLE = (
     "The embedder reads only English, so recall goes by keywords in this language. To recall by meaning and across "
@@ -150,7 +150,7 @@ class Recall:
             space = self._vectors.space()
             reliability = embedding.calibration().reliability(query, corpus.foreign)
             chunk = embedding.query(query.text) if reliability else None
-            if not self._vectors.catch_up(space, CATCH_UP, skipped, PATIENCE):
+            if not self._vectors.catch_up(space, CATCH_UP, skipped, LOCK_SECONDS):
                 waiting = self._vectors.waiting(space)
                 return None, f"Recall runs on keywords only: {waiting:,} records are still to be embedded."
             return VectorSearch(self._scope, self._vectors.index, space, chunk, reliability) if chunk else None, None

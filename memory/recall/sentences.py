@@ -21,7 +21,7 @@ from wakeful.memory.recall.stored_vectors import pack, unpack
 from wakeful.memory.stores.records import Records
 
 MAX_RECORDS = 1000
-"""The standing statements of so many records are ranked, the newest. Older ones are found by recall and by sleep."""
+"""Only this many of the newest records' statements are ranked. Older ones are found by recall and by sleep."""
 CATCH_UP = 2000
 """How many older records one turn reads for standing statements, and how many sentences it embeds."""
 

@@ -118,7 +118,7 @@ class SharedIndex:
             while stored.has_after(db, space, collection.through, stored.BATCH) and (
                 page := stored.page_after(db, space, collection.through)
             ):
-                collection = Collection(collection.id, page.through, stored.witness(db, space, page.through))
+                collection = Collection(collection.id, page.through, stored.checksum(db, space, page.through))
                 server.add(collection, page.ids, page.vectors)
         finally:
             # An erasure may have dropped the collection just before this made it again.
@@ -130,7 +130,7 @@ class SharedIndex:
         """The edition's collection. It is recreated if it does not match SQL, as after a restore of either."""
         db, space, collection = self._db, edition.space, self._server.open(edition.name)
         held, through = self._server.count(collection), collection.through
-        is_same_store = not through or collection.witness == stored.witness(db, space, through)
+        is_same_store = not through or collection.checksum == stored.checksum(db, space, through)
         if is_same_store and stored.count(db, space, through) <= held <= stored.count(db, space):
             return collection
         self._server.drop(edition.name)

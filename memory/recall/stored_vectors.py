@@ -96,7 +96,7 @@ def count(db: Database, space: str, through: int | None = None) -> int:
     return int(db.value(query if through is None else query.where(chunks.c.record <= through)))
 
 
-def witness(db: Database, space: str, record: int) -> str:
+def checksum(db: Database, space: str, record: int) -> str:
     """A digest of a record's vectors. It differs if a restored store has given that `seq` to another record."""
     query = select(chunks.c.vector).where(chunks.c.space == space, chunks.c.record == record).order_by(chunks.c.seq)
     return hashlib.blake2s(b"".join(db.values(query)), digest_size=8).hexdigest()

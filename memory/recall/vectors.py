@@ -53,9 +53,9 @@ class Vectors:
         return space
 
     def catch_up(
-        self, space: str, limit: float = math.inf, unneeded: Container[int] = (), patience: float | None = None
+        self, space: str, limit: float = math.inf, unneeded: Container[int] = (), lock_timeout: float | None = None
     ) -> bool:
-        """Embed about `limit` of the records that wait, and say whether that was all that are needed.
+        """Embed up to about `limit` records that have no vectors yet. Returns False if more are left.
 
         A few `unneeded` ones, such as those that the prompt shows anyway, may wait to be stored together.
         """
@@ -68,7 +68,7 @@ class Vectors:
             if limit <= 0:
                 return False
             embedded = self.embedding.passages([(row.speaker or "", row.text) for row in rows])
-            with scope.db.transaction(durable=False, patience=patience):  # what is lost is embedded again
+            with scope.db.transaction(durable=False, lock_timeout=lock_timeout):  # what is lost is embedded again
                 if scope.db.rows(page)[: len(rows)] != rows:  # another process was quicker, or an erasure came
                     continue
                 scope.add(
@@ -92,7 +92,7 @@ class Vectors:
                 self.index.retire(scope, edition)
 
     def embed(self, trimmed: Mapping[int, Record]) -> Embedded:
-        """The vectors for `refill`, which take too long to be made in its transaction."""
+        """Embed records for `refill`. This is a separate step, since it is too slow for a transaction."""
         with suppress(EmbedderUnavailable):
             if trimmed:
                 found = self.embedding.passages([(record.speaker or "", record.text) for record in trimmed.values()])
@@ -100,7 +100,7 @@ class Vectors:
         return None, {}
 
     def refill(self, trimmed: Collection[int], embedded: Embedded) -> None:
-        """Store records' new vectors, after `remove` took their old ones and an erasure some of their sentences."""
+        """Store the new vectors of records that lost sentences to an erasure. Call `remove` first."""
         if not trimmed:
             return
         scope, (current, found) = self._scope, embedded
@@ -108,7 +108,7 @@ class Vectors:
             if space.id == current:
                 passed = [seq for seq in found if seq <= space.through]
                 scope.add(chunks, *(_row(space.id, seq, chunk) for seq in passed for chunk in found[seq]))
-            else:  # its embedder is not at hand, so it goes back, and catches up when it is
+            else:  # another embedder's space: rewind it, so that it catches up when that one is next used
                 scope.db.write(scope.delete(chunks).where(chunks.c.space == space.id, chunks.c.record >= min(trimmed)))
                 scope.db.write(scope.update(spaces).where(spaces.c.id == space.id).values(through=min(trimmed) - 1))
 

@@ -20,7 +20,7 @@ class Due:
     user: str
     time: datetime
     is_timer: bool
-    """A reminder fires then, which needs no whole heartbeat."""
+    """True if only a reminder is due, which needs no full heartbeat."""
 
 
 class Agenda:

@@ -31,7 +31,7 @@ class ApprovalBook:
         return id_
 
     def propose(self, episode: str, thread: str, call: ToolCall, reason: str) -> str:
-        """`request` a proposal. If the same one waits already, it is this episode's from now on, if there is one."""
+        """`request` a proposal. If the same one is pending, reuse it, and move it to this episode if one is given."""
         with self._scope.db.transaction():
             for same in (each for each in self.pending_proposals() if _is_of(each, call)):
                 if episode or same.is_relayed:  # a conversation that asked for it keeps it, so that a yes there counts
@@ -75,9 +75,9 @@ class ApprovalBook:
 
     @contextmanager
     def answering(self, id_: str, status: Decision) -> Iterator[tuple[Approval, bool]]:
-        """A person's answer, and whether it is their first. The same again is harmless, and the other is an error.
+        """Yields the approval, and whether this is its first answer. Repeating is harmless, but reversing raises.
 
-        It is stored last, in one transaction with its effects, since an erasure must be planned before any write.
+        The answer is stored last, in the transaction of its effects, since an erasure is planned before any write.
         """
         with self._scope.db.transaction():
             approval = self.get(id_)

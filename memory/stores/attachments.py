@@ -50,7 +50,7 @@ class Attachments:
         return found
 
     def split_by_need(self, messages: Collection[str]) -> tuple[set[int], set[int]]:
-        """The `seq` of these messages' attachments: those that only they have, and those that others have too."""
+        """The `seq` of these messages' attachments: those that only they have, and those shared with others."""
         scope = self._scope
         links = scope.select(provenance, provenance.c.record, provenance.c.item).where(provenance.c.kind == _ATTACHED)
         of_messages = (records.c.user == provenance.c.user) & (records.c.id == provenance.c.item)

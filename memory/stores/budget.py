@@ -55,7 +55,7 @@ class Budget:
         return max(0.0, 1 - self.spent() / self.daily_tokens) if self.daily_tokens else 0.0
 
     def is_low(self) -> bool:
-        """Whether what is left is kept for the user's own turns."""
+        """Whether so little is left that it is reserved for the user's own turns."""
         return self.share_left() <= LOW_BUDGET
 
     def note_background_spent(self, is_spent: bool = True) -> None:

@@ -8,7 +8,7 @@ from wakeful.memory.db.schema import chat_messages
 from wakeful.memory.db.scope import Scope
 
 REMEMBERED = timedelta(days=7)
-"""Longer than any channel goes on offering a message whose receipt was not confirmed."""
+"""Longer than any channel keeps redelivering an unacknowledged message."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from wakeful.memory.stores.state import State
 
 Kind = Literal["address", "sensor"]
 MOST = 20
-"""Of each kind, since a heartbeat waits on every one."""
+"""The limit for each kind. There is one because a heartbeat waits for all of them."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from wakeful.memory.stores.traces import skim_trace
 MAX_EPISODES = 5000
 """The most that one call lists, and that a search finds."""
 SEARCHED_AS_TEXT = 4000
-"""How many of the latest records of turns, and of background work."""
+"""How many of the latest records a search reads as text, of turns and again of background work."""
 
 
 class EpisodeSummary(Frozen):

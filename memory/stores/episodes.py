@@ -88,7 +88,7 @@ class Episodes:
         return [each for column in episodes.c["id", "origin"] for each in self._read(self._scope.among(column, ids))]
 
     def leave_to_host(self, id_: str) -> None:
-        """It waits for a tool that only its client can run."""
+        """Mark an episode as hosted, because it waits for a tool that only its client can run."""
         self._records.link(_HOSTED, id_, [self.message(id_).id])
 
     def is_hosted(self, id_: str) -> bool:
@@ -131,7 +131,7 @@ class Episodes:
         return found[0].model_copy(update={"episode": last.id}) if last and found else None
 
     def unasked_since(self, since: datetime) -> list[datetime]:
-        """The time of the last record of each episode that the mind began of its own accord, which a job's is not."""
+        """When each episode that the mind began unprompted last wrote a record. Jobs do not count."""
         its_own = (episodes.c.user == records.c.user) & (episodes.c.id == records.c.episode) & episodes.c.job.is_(None)
         query = self._scope.select(records, func.max(records.c.time)).join(episodes, its_own)
         query = query.where(records.c.time > since, records.c.source == HEARTBEAT).group_by(records.c.episode)
@@ -143,7 +143,7 @@ class Episodes:
         return {source for kept in self._scope.db.values(query) if kept for source in kept["sources"][:3]}
 
     def save_trace(self, trace: Trace, shown: Sequence[str]) -> None:
-        """`shown` are the ids of the records that it may quote, beside those that bid and its own reply."""
+        """`shown` are the ids of the records that it may quote, apart from its bids' sources and its own reply."""
         bid = [source for one in trace.passes for entry in one.entries for source in entry.bid.sources]
         with self._scope.db.transaction():
             self._update(trace.episode, trace=self._packer.pack(trace, [*shown, *bid, reply_id(trace.episode)]))

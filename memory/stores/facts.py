@@ -92,7 +92,7 @@ class Facts:
         return self.get(subject, attribute)
 
     def undo(self, subject: str, attribute: str) -> builtins.list[Fact]:
-        """Take back the attribute's last change, so that what it closed holds again."""
+        """Undo the attribute's last change, so that the value before it holds again."""
         if not self._ledger.undo(self._topic(subject, attribute)):
             raise NotFound(f"There is nothing to undo for {subject}, {attribute}.")
         return self.get(subject, attribute)
@@ -111,7 +111,7 @@ class Facts:
 
     def _holding(self, facts: builtins.list[Fact], as_of: When | None) -> builtins.list[Fact]:
         time = self._scope.accept_time(as_of, "as_of") or self._scope.now()
-        if _is_bare_date(as_of):  # it means its end, so that day's changes count
+        if _is_bare_date(as_of):  # a date means the end of that day, so that the day's changes count
             time = datetime.combine(time, datetime.max.time(), time.tzinfo)
         return [fact for fact in facts if fact.holds(time) and not fact.archived]
 

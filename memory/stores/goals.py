@@ -54,14 +54,14 @@ class GoalBook:
         return self.get(id_)
 
     def rewind(self) -> None:
-        """Count from now the waits of the goals that were added or worked on while the clock was ahead."""
+        """Reschedule the goals that were added or worked on while the clock was ahead, keeping each one's wait."""
         now = self._scope.now()
         for goal in self.open():
             if is_misdated(since := goal.worked or goal.due, now):
                 self.update(goal.id, due=now + (goal.due - since), worked=goal.worked and now)
 
     def review(self, keep: Sequence[str], retire: Sequence[str]) -> None:
-        """Rank the goals that are kept, first first, and retire others. If an id is wrong, nothing changes."""
+        """Rank the goals in `keep` in that order, and retire others. If an id is wrong, nothing changes."""
         with self._scope.db.transaction():
             for place, id_ in enumerate(keep):
                 self.update(id_, priority=round(1 - (place + 0.5) / len(keep), 3))

@@ -15,7 +15,7 @@ from wakeful.memory.db.schema import imports, provenance, records
 from wakeful.memory.db.scope import Scope
 
 SHARED = "import"
-"""The kind of those rows of provenance."""
+"""The `kind` of the provenance rows that mark a shared record."""
 
 
 class ImportLog:
@@ -71,7 +71,7 @@ class ImportLog:
         return len(self._scope.db.values(self._shared_by(id_)))
 
     def heirs(self, id_: str) -> dict[str, set[int]]:
-        """Its records that other imports share, by the oldest import that shares each."""
+        """Who takes over this import's shared records if it is undone: for each, the oldest import that shares it."""
         scope, found = self._scope, dict[str, set[int]]()
         for other in (row.id for row in self.all() if row.id != id_):
             theirs = records.c.batch == id_, records.c.seq.in_(self._shared_by(other))

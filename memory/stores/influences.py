@@ -31,7 +31,7 @@ class Influences:
             return self._weigh(self._state.next_id("i"), kind, text)
 
     def revise(self, influence: str, text: str | None = None) -> Influence:
-        """Withdraw what an influence became, and weigh it again, with new words if any are given."""
+        """Remove the goal or rule that an influence became, and decide on it again, with `text` if that is given."""
         with self._scope.db.transaction():
             if not (found := self._read(influences.c.id == accept_name(influence, "influence's id"))):
                 raise NotFound(f"There is no influence {influence}.")

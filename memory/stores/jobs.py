@@ -1,4 +1,4 @@
-"""The runs that jobs owe. A run lasts from its due time until the user has its reply, or knows that it is lost."""
+"""The queue of job runs. A run is queued from its due time until the user has its reply, or is told that it failed."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -35,7 +35,7 @@ class JobRuns:
         self._outbox = outbox
 
     def owe(self, job: Timer, due: datetime) -> None:
-        """A job owes one run at most, so a due time that passes meanwhile adds none."""
+        """Queue a run. A job has one at most, so a due time that passes meanwhile adds none."""
         run = Run(job=job.id, episode=new_id(), thread=job.thread, due=due, next_try=due, tries=0)
         if self._scope.add(job_runs, dict(run)):
             self._records.link(JOB_RUN, run.episode, self._records.sources_of("timer", job.id))
@@ -62,26 +62,30 @@ class JobRuns:
         self._scope.db.write(self._scope.update(job_runs).where(job_runs.c.episode == run.episode).values(values))
 
     def start_afresh(self, run: Run) -> Run:
-        """Give it a new episode."""
+        """Give the run a new episode."""
         self.change(run, episode=(episode := new_id()))
         self._records.link(JOB_RUN, episode, self._records.sources_of("timer", run.job))
         return run.model_copy(update={"episode": episode})
 
     def hold(self, run: Run) -> None:
-        """Put it off until `release`."""
+        """Suspend the run until `release`."""
         self.change(run, next_try=None)
 
     def release(self) -> None:
-        """Every run that is put off may go on now."""
+        """Make every suspended or delayed run ready now."""
         self._scope.db.write(self._scope.update(job_runs).values(next_try=self._scope.now()))
 
     def end(self, run: Run) -> None:
-        """A job that will not be due again goes with its last run."""
+        """Take a run off the queue, and delete its job if that will not be due again."""
         self._scope.delete_each(job_runs.c.episode, [run.episode])
         self.drop_if_over(run.job, [reply_id(run.episode), notice_record(f"said:{run.episode}")])
 
     def drop_if_over(self, timer: str, said: Sequence[str] = ()) -> None:
-        """One that ended late stays for a while, unlisted. Erasing the records of what it `said` then takes it too."""
+        """Delete a timer that will not be due again.
+
+        One that fired late is only hidden for a while (see `LateTimers`). It is linked to the records of what it
+        `said`, so that erasing those deletes it too.
+        """
         if LateTimers(self._scope).has(timer):
             self._records.link("timer", timer, said)
         elif self._scope.delete_each(timers.c.id, [timer], IS_OVER):
@@ -111,7 +115,7 @@ class JobRuns:
         return found if found[1:] else []
 
     def alert(self, run: Run, text: str, what: str, problem: str) -> None:
-        """Tell the user `what` became of the run of the job with this text. Each is told once for a run."""
+        """Tell the user `what` happened to a run. `text` is the job's. Each `what` is told once for a run."""
         told = f'Job {run.job} ("{clip(text, 25)}"), due {run.due:%a %H:%M}, {what}. {problem}'
         sources = self._records.sources_of(JOB_RUN, run.episode)
         id_ = f"{run.job}@{run.episode}-{what.replace(' ', '-')}"

@@ -112,7 +112,7 @@ class Journal:
         return self._predictions(self._claimed_since(since))
 
     def effects(self, episodes: Sequence[str] | None = None, *, also: Sequence[str] = ()) -> list[ToolCall]:
-        """The calls with outside effects, or of the tools `also`, that succeeded in these episodes or lately in any."""
+        """The latest successful calls that had outside effects or used a tool in `also`, in these episodes or all."""
         changes = (journal.c.reach == "effects") | journal.c.tool.in_(also)
         where = [journal.c.episode.in_(episodes)] if episodes else []
         rows = self._rows(changes, journal.c.status == "ok", *where, limit=2000)
@@ -137,7 +137,7 @@ class Journal:
             self.record(rows[0].episode, rows[0].step, ToolResult(text=text, status="ok" if happened else "failed"))
 
     def _claimed_since(self, since: datetime) -> ColumnElement[bool]:
-        """Without the calls that a wrong clock has dated in the future."""
+        """Matches the calls since then, except those that a wrong clock has dated in the future."""
         return (journal.c.claimed > since) & (journal.c.claimed <= self._scope.now() + SKEW)
 
     def _predictions(self, condition: ColumnElement[bool]) -> list[Prediction]:

@@ -1,4 +1,4 @@
-"""Remembers the timers whose last time came late, since it may be the clock that was ahead."""
+"""Remembers the timers that fired late for the last time. If the clock was only ahead, they are set again."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,7 +8,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.state import State
 
 KEPT_FOR = timedelta(days=7)
-"""A clock that has gone on for this long since is believed."""
+"""If the clock has not jumped back after this long, it is taken to be right."""
 _PREFIX = "fired-late:"
 
 
@@ -33,7 +33,7 @@ class LateTimers:
         return bool(self._state.value(_PREFIX + id_))
 
     def settled(self) -> list[LateTimer]:
-        """Those for which the doubt is over: the clock has gone back, or has gone on for long enough."""
+        """Those that can be decided now: the clock has jumped back, or `KEPT_FOR` has passed."""
         now, found = self._scope.now(), self._state.values_under(_PREFIX)
         listed = (LateTimer(id_, *map(datetime.fromisoformat, times)) for id_, times in found.items())
         return [late for late in listed if is_misdated(late.fired, now) or now - late.fired > KEPT_FOR]

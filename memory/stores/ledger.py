@@ -140,7 +140,7 @@ class Ledger:
         return found
 
     def undo(self, topic: str) -> bool:
-        """Take back the topic's last change, with every restatement of it. The claims are kept, as undone."""
+        """Undo the topic's last change, with every restatement of it. The claims are kept, as undone."""
         with self._scope.db.transaction():
             known = self._claims(claims.c.topic == topic)[topic]
             stretches = timeline(known)
@@ -152,14 +152,14 @@ class Ledger:
         return True
 
     def withdraw(self, record_ids: Sequence[str]) -> None:
-        """Take back the claims that these records made. They are kept, as undone."""
+        """Undo the claims that these records made. They are kept, as undone."""
         with self._scope.db.transaction():
             for topic, made in self._claims(self._scope.among(records.c.id, record_ids)).items():
                 self._update(made, undone=True)
                 self._review(topic)
 
     def has_inferred(self) -> bool:
-        """Whether there may be anything to fade."""
+        """Whether any inferred claim is not archived, so that `fade` may have work."""
         query = self._scope.select(claims, claims.c.seq).where(claims.c.inferred, ~claims.c.archived)
         return bool(self._scope.db.row(query.limit(1)))
 
@@ -198,7 +198,7 @@ class Ledger:
         self._review(topic)
 
     def unread_news(self, fact: Fact, after: int) -> list[Record]:
-        """The user's newer records on a fact's subject, among those after `after` that have made no claim."""
+        """The user's records that are newer than a fact and mention it, but made no claim. `after` is a `seq`."""
         about_user = subject_key(fact.subject, self._scope.user) == USER
         found = self._records.newer_about(fact.attribute if about_user else fact.subject, fact.since, after)
         claiming = {

@@ -8,7 +8,7 @@ from wakeful.memory.db.scope import Scope
 from wakeful.memory.stores.state import State
 
 RESTING_UNTIL = "resting-until"
-"""The name of the time before which a heartbeat starts no work of its own."""
+"""The key in `state` of the time until which a heartbeat starts no background work."""
 _OUTAGE = "outage:"
 
 

@@ -28,7 +28,7 @@ class Pairing(Frozen):
     chat: str
     """The channel's own id of the chat."""
     name: str
-    """What its owner was called there when it was paired."""
+    """The chat owner's name on the channel, at the time of pairing."""
     time: datetime
     blocked: bool
     """Whether the chat refuses messages. It gets no notices until it writes again."""

@@ -33,14 +33,14 @@ PART = "/"
 """Joins the id of a long imported text's first record to the numbers of the others."""
 RECENT = 1000
 """How many of the newest records `newer_about` searches."""
-PIECE_RECORDS, PIECE_CHARACTERS = 200, 50_000
-"""How much long work writes in one transaction, which other users may have to wait for."""
+WRITE_RECORDS, WRITE_CHARACTERS = 200, 50_000
+"""The most that an import or erasure writes in one transaction, since other users may have to wait for it."""
 T = TypeVar("T")
 
 
-def pieces(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[tuple[T, ...]]:
-    """An item that is larger than a piece is one by itself."""
-    return constrained_batches(items, PIECE_CHARACTERS, PIECE_RECORDS, lambda item: len(text_of(item)), strict=False)
+def write_batches(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[tuple[T, ...]]:
+    """Split items into batches of one transaction each. An item over the limit is a batch by itself."""
+    return constrained_batches(items, WRITE_CHARACTERS, WRITE_RECORDS, lambda item: len(text_of(item)), strict=False)
 
 
 def tombstone(id_: str) -> str:
@@ -124,7 +124,7 @@ class Records:
                 scope.db.write(scope.update(records).where(later).values(replaces=edit.replaces))
 
     def superseded(self, ids: Iterable[str]) -> set[str]:
-        """Those of the ids that are of a note's old version, of turns edited away, or of an appointment that is off."""
+        """Those of the ids that belong to a note's old version, an edited turn, or a cancelled appointment."""
         firsts = {id_: id_.partition(PART)[0] for id_ in ids}
         query = self._scope.select(records, records.c.replaces)
         replaced = set(self._scope.db.values(query.where(self._scope.among(records.c.replaces, firsts.values()))))
@@ -194,6 +194,7 @@ class Records:
         return dict(sorted(found.items()))
 
     def first_stored(self) -> datetime | None:
+        """When the record with the earliest date was stored."""
         first = self._scope.db.value(self._scope.select(records, records.c.stored).order_by(records.c.time).limit(1))
         return self._scope.local(first) if first else None
 

@@ -76,11 +76,11 @@ class Timers:
         return self._book.pause(timer)
 
     def resume(self, timer: str) -> Timer:
-        """The times that passed meanwhile are left out, unless none is left. Then it fires once, late."""
+        """Times missed during the pause are skipped. If no later time is left, it fires once, late."""
         return self._book.resume(timer)
 
     def run_now(self, timer: str) -> Timer:
-        """Fire it once, beside its schedule. A job runs at the next heartbeat."""
+        """Fire it once now, without changing its schedule. A job runs at the next heartbeat."""
         return self._book.run_now(timer)
 
     def cancel(self, timer: str) -> None:
@@ -91,7 +91,7 @@ class Timers:
     def check_in(self, timer: str) -> None:
         """Tell a dead-man timer that the awaited thing has happened."""
         if not (found := self._book.get(timer)).unless:
-            raise InvalidInput(f"Timer {timer} waits for nothing.")
+            raise InvalidInput(f"Timer {timer} has no `unless`, so it takes no check-in.")
         self._book.rearm(found)
 
     def _schedule(

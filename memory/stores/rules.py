@@ -74,7 +74,7 @@ class RuleBook:
             self.remove(id_)
 
     def _cut_down(self, older: Sequence[Rule], what_is_left: Callable[[Rule], Rule | None]) -> tuple[str, ...]:
-        """Returns the ids of the rules that lost a check."""
+        """Replace each rule with `what_is_left` of it, or remove it. Returns the ids of those that changed."""
         changed = [(old, left) for old in older if (left := what_is_left(old)) is not old]
         for old, left in changed:
             if left is None:

@@ -102,7 +102,7 @@ class State:
         self._scope.put(state, {"name": name, "value": value})
 
     def values_under(self, prefix: str) -> dict[str, Any]:
-        """The values whose names begin so, by the rest of the name."""
+        """The values whose names have this prefix, by the rest of the name."""
         query = self._scope.select(state).where(state.c.name.startswith(prefix)).order_by(state.c.name)
         return {row.name.removeprefix(prefix): row.value for row in self._scope.db.rows(query)}
 

@@ -108,7 +108,7 @@ class Tasks:
         self._book = book
 
     def add(self, text: str, due: When | None = None) -> Task:
-        """`due` is a date, a datetime, or words such as "Friday". Adding an open task again doubles nothing."""
+        """`due` is a date, a datetime, or words such as "Friday". If the task is open already, it is returned."""
         return self._book.add(text, due)
 
     def list(self, *, ended: bool = False) -> builtins.list[Task]:

@@ -13,7 +13,7 @@ from wakeful.memory.stores.records import Records
 from wakeful.memory.stores.state import State
 
 TITLE = "title:"
-"""How the name of a title that the user has given begins, in the `state` table. The thread's name follows."""
+"""The prefix of the keys in `state` that hold the titles that the user has set. The thread's name follows it."""
 TITLE_CHARACTERS = 60
 
 

@@ -57,15 +57,15 @@ class TimerBook:
         scope = self._scope
         row = {"text": _accept(text), "run": run, **_timing(schedule, unless, scope.now())}
         with scope.db.transaction():
-            if twin := self._twin(SimpleNamespace(**row), schedule):
-                return self.resume(twin).model_copy(update={"warnings": (ALREADY_SET,)})
+            if duplicate := self._duplicate(SimpleNamespace(**row), schedule):
+                return self.resume(duplicate).model_copy(update={"warnings": (ALREADY_SET,)})
             id_ = self._state.next_id("r")
             scope.add(timers, {"id": id_, "thread": thread, "trust": trust, **row})
             self._records.link("timer", id_, sources)
             return self.get(id_)
 
-    def _twin(self, new: Any, schedule: Schedule) -> str | None:
-        """A time such as "in an hour" moves between two askings, and "every hour" leaves the minute open."""
+    def _duplicate(self, new: Any, schedule: Schedule) -> str | None:
+        """The id of an equal timer. "In an hour" may differ a little, and "every hour" may fire at any minute."""
         now, repeats = self._scope.now(), self._schedule(new).describe()
         leeway = SHORTEST_INTERVAL if schedule.is_relative else timedelta(seconds=1)
         for row in self._rows(timers.c.due.is_not(None)):
@@ -109,7 +109,7 @@ class TimerBook:
             return self.get(id_)
 
     def resume(self, id_: str) -> Timer:
-        """The times that passed meanwhile are left out, unless none is left. Then it fires once, late."""
+        """Times missed during the pause are skipped. If no later time is left, it fires once, late."""
         with self._scope.db.transaction():
             row = self._row(id_)
             if row.paused and row.due and row.due <= self._scope.now():
@@ -120,7 +120,7 @@ class TimerBook:
             return self.get(id_)
 
     def run_now(self, id_: str) -> Timer:
-        """Post a reminder, or have a job owe a run, beside its schedule."""
+        """Post a reminder or queue a job's run now, without changing the schedule."""
         with self._scope.db.transaction():
             timer, now = self.get(id_), self._scope.now()
             if not timer.run:
@@ -135,7 +135,7 @@ class TimerBook:
             return timer
 
     def cancel(self, id_: str) -> Timer:
-        """A run that the job still owes is closed by the next heartbeat."""
+        """A run of the job that is still queued is closed by the next heartbeat."""
         with self._scope.db.transaction():
             timer = self.get(id_)
             self._scope.db.write(self._scope.delete(timers).where(timers.c.id == id_))
@@ -208,7 +208,7 @@ class TimerBook:
         return [row for row in rows if (self._next_time(row, soon) or row.due) < row.due]
 
     def _next_time(self, row: Any, now: datetime) -> datetime | None:
-        """When it would be due, had it fired or heard what it waits for at that moment."""
+        """When the timer would next be due if it had fired, or had a check-in, at `now`."""
         if row.unless and row.every:
             return now.astimezone(UTC) + timedelta(seconds=row.every)
         return self._schedule(row).after(row.start, now)
@@ -229,7 +229,7 @@ class TimerBook:
         return list(map(self._timer, self._rows(timers.c.due <= self._scope.now(), _IS_ACTIVE, timers.c.run)))
 
     def fire_job(self, id_: str) -> None:
-        """Have a job that is due owe a run, and move on to its next time. Call it in a transaction."""
+        """Queue a run of a due job, and set the job's next time. Call it in a transaction."""
         row = self._row(id_)
         self._jobs.owe(self._timer(row), row.due)
         self._move_on(row)

@@ -27,7 +27,7 @@ def during(mind, monkeypatch):
         original, times = getattr(owner, name), []
 
         def write():
-            with mind.runtime.home.db.of("bo").transaction(patience=1):
+            with mind.runtime.home.db.of("bo").transaction(lock_timeout=1):
                 mind.for_user("bo").pause()
 
         def watched(*args, **options):
@@ -42,18 +42,18 @@ def during(mind, monkeypatch):
 
 
 def test_a_preview_and_a_search_need_no_write_lock(open_mind, monkeypatch):
-    monkeypatch.setattr(search, "PATIENCE", 0.05)
+    monkeypatch.setattr(search, "LOCK_SECONDS", 0.05)
     mind = open_mind()
     mind.memory.ingest([{"text": "Our puppy chewed the sofa"}])
     mind.ask("My locker code is heron-5521")
     mind.memory.recall("this embeds the turn")
     mind.timers.add("Change heron-5521", "tomorrow at 9:00")
-    with ThreadPoolExecutor() as pool, mind.runtime.home.db.transaction(alone=True):
+    with ThreadPoolExecutor() as pool, mind.runtime.home.db.transaction(exclusive=True):
         preview = pool.submit(mind.memory.erase, "heron-5521", dry_run=True).result(30)
         found = pool.submit(mind.memory.recall, "dog furniture").result(30)
     assert (preview.counts["timer"], found[0].text) == (1, "Our puppy chewed the sofa")
     mind.ask("My bike is red")
-    with ThreadPoolExecutor() as pool, mind.runtime.home.db.transaction(alone=True):
+    with ThreadPoolExecutor() as pool, mind.runtime.home.db.transaction(exclusive=True):
         assert pool.submit(mind.memory.recall, "bike").result(30)[0].text == "My bike is red"
     assert "keywords only" in mind.memory.warning
     assert (mind.memory.recall("bicycle")[0].text, mind.memory.warning) == ("My bike is red", None)

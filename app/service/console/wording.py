@@ -13,7 +13,7 @@ from wakeful.cognition.types.records import (
     REPLACED,
     TOOL,
 )
-from wakeful.memory.importers.versions import SOURCE
+from wakeful.memory.importers.versions import IMPORT_SOURCE
 from wakeful.memory.stores.records import FACT
 
 TERMS = {
@@ -125,7 +125,7 @@ _SOURCES = {
     HEARTBEAT: "background work",
     INGESTED: "added by a program",
 }
-_SOURCE_KINDS = {SOURCE: "imported from", TOOL: "output of", EVENT: "reported by"}
+_SOURCE_KINDS = {IMPORT_SOURCE: "imported from", TOOL: "output of", EVENT: "reported by"}
 _PAGES_FOR_COMMANDS = {
     "approvals": "the Approvals page",
     "inbox": "the Inbox",

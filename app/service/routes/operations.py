@@ -21,7 +21,7 @@ async def health() -> dict[str, str]:
 @probes.get("/ready")
 def ready(service: CurrentService) -> dict[str, str]:
     """The store answers and the heartbeat runs. It needs no key."""
-    if service.stopping.is_set() or not service.has_heartbeat or not service.mind.runtime.home.db.answers():
+    if service.stopping.is_set() or not service.has_heartbeat or not service.mind.runtime.home.db.is_reachable():
         raise HTTPException(503, "The service is stopping, or its store or heartbeat has failed. See its log.")
     return {"status": "ready"}
 
