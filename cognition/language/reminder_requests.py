@@ -6,12 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from wakeful.cognition.language.time_phrases import (
-    PART,
-    find_pieces,
-    joined,
-    whole_phrase,
-)
+from wakeful.cognition.language.time_phrases import NOT_FORTNIGHT, PART, find_pieces, joined, whole_phrase
 from wakeful.cognition.language.time_values import weekdays
 from wakeful.cognition.language.times import ZONED, read_schedule
 from wakeful.cognition.language.words import caseless
@@ -119,7 +114,7 @@ class ReminderRequest:
 def _may_be_evening(phrase: str, text: str, now: datetime) -> bool:
     """ "At 7:30" is in the morning, unless that has passed today and the evening has not, or it is about dinner."""
     clock = re.search(r"\b([7-9]|1[01]):(\d\d)\b(?! ?[ap]\.?m)", phrase)
-    if not clock or re.search(rf"{PART}|\bfrom|between", phrase):
+    if not clock or re.search(rf"{NOT_FORTNIGHT}{PART}|\bfrom|between", phrase):
         return False
     hour, minute = int(clock[1]), int(clock[2])
     is_between = (hour, minute) <= (now.hour, now.minute) < (hour + 12, minute)

@@ -9,7 +9,7 @@ from itertools import takewhile
 from wakeful.cognition.language.dates import MONTHS, WEEKDAYS
 from wakeful.cognition.language.numbers import NUMBER
 from wakeful.cognition.language.reminder_requests import Doubt
-from wakeful.cognition.language.time_phrases import ORDINAL, PART, Piece, find_pieces, spelled
+from wakeful.cognition.language.time_phrases import HOURS_OR_MINUTES, ORDINAL, PART, Piece, find_pieces, spelled
 from wakeful.cognition.language.words import caseless, vocabulary
 
 _DAYS = "|".join(WEEKDAYS)
@@ -39,13 +39,14 @@ _QUALIFIES = re.compile(rf"{NUMBER}|{ORDINAL}|other|most|some|few|several|all|bo
 _ADDS = vocabulary("and or then again also plus")
 _GOES_ON = vocabulary("about to so because and re with as after before until unless when if")
 _WEAK = re.compile(
-    rf"{PART}s?|(?:sun|sat|wed)|(?:\d+(?:st|nd|rd|th)|second)(?: day)?|\d+/\d+|lunch ?time|for .*(?:min|hour|hr|sec).*"
+    rf"{PART}s?|(?:sun|sat|wed)|(?:\d+(?:st|nd|rd|th)|second)(?: day)?|\d+/\d+|lunch ?time|"
+    rf"for .*(?:{HOURS_OR_MINUTES}|sec).*"
 )
 """Too ordinary to begin a time within a text: "movie night", "run for 30 minutes"."""
 _MAY_BE_TEXT = re.compile(rf"(?:on )?sun|sat|(?:the )?{ORDINAL}|\d+/\d+")
 """No time if more words follow: "sun cream", "the 2nd floor"."""
 _CLASH = caseless(r"morning.*(?:\d ?p\.?m|\b(?:1[3-9]|2\d):)|(?:afternoon|evening).*\d ?a\.?m")
-_FREQUENT = re.compile(r"hour|min|hr")
+_FREQUENT = re.compile(HOURS_OR_MINUTES)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from wakeful.cognition.language import time_values as values
 from wakeful.cognition.language.numbers import NUMBER, read_number
-from wakeful.cognition.language.time_phrases import WEEKDAY, find_pieces
+from wakeful.cognition.language.time_phrases import HOURS_OR_MINUTES, WEEKDAY, find_pieces
 from wakeful.cognition.language.time_values import Unclear
 from wakeful.cognition.types.recurrence import DAYS, MAX_COUNT, read_rule
 from wakeful.cognition.types.schedules import Schedule
@@ -115,7 +115,7 @@ def _by_the_calendar(parts: Parts, period: relativedelta, now: datetime) -> Sche
 
 
 def _hours(parts: Parts, period: relativedelta) -> list[time]:
-    part = parts.get("part", "") + " night" * ("nightly" in parts.get("period", ""))
+    part = parts.get("part", "") + " night" * (parts.get("period") == "nightly")
     if "window" not in parts:
         return values.clocks(parts.get("clock", ""), part) or [values.DEFAULT_HOUR]
     start, end = (clock.hour * 60 + clock.minute for clock in values.clocks(parts["window"], part))
@@ -175,7 +175,7 @@ def _first_day(parts: Parts, now: datetime) -> date:
 
 def _has_one_day(parts: Parts) -> bool:
     """As "every hour tomorrow" has."""
-    is_frequent = re.search(r"hour|min|hr|\d ?[hm]\b", parts.get("period", ""))
+    is_frequent = re.search(rf"{HOURS_OR_MINUTES}|\d ?[hm]\b", parts.get("period", ""))
     return bool(is_frequent and parts.keys() & {"near", "date"})
 
 

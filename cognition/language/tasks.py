@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from typing import Literal
 
+from wakeful.cognition.language.time_phrases import HOURS_OR_MINUTES, NOT_FORTNIGHT, spelled
 from wakeful.cognition.language.times import HELP, read_schedule
 from wakeful.cognition.language.words import caseless
 from wakeful.cognition.types.errors import InvalidInput
@@ -42,7 +43,10 @@ _FORMS = {
 }
 _DUE = caseless(r"(.+?),? (?:due(?: by)?|by) (.+)")
 _DUE_HELP = 'Write it like "Friday", "tomorrow 9am", "in 2 weeks" or 2027-03-01.'
-_AN_HOUR = caseless(r"\d ?[ap]\.?m\b|\d:\d|\bat \d|noon|midday|night|morning|evening|hours?\b|\bmin|\bhrs?\b|\d[hm]\b")
+_AN_HOUR = caseless(
+    rf"\d ?[ap]\.?m\b|\d:\d|\bat \d|o'clock|noon|midday|lunch|1st thing|{NOT_FORTNIGHT}night|morning|evening|"
+    rf"{HOURS_OR_MINUTES}|\d ?(?:[hms]|secs?|seconds?)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ def split_due(text: str, now: datetime) -> tuple[str, str | None]:
 
 def read_due(text: str, now: datetime) -> datetime:
     """A day with no hour means the end of that day. It may be in the past."""
-    has_hour = _AN_HOUR.search(text)
+    has_hour = _AN_HOUR.search(" ".join(map(spelled, text[:1000].split())))
     try:
         schedule = read_schedule(text, now if has_hour else datetime.combine(now.date(), time(), now.tzinfo))
     except InvalidInput as error:  # a task cannot repeat, so it has examples of its own

@@ -7,7 +7,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
 from wakeful.cognition.language.repeats import read_repeats
-from wakeful.cognition.language.time_phrases import DURATION, Piece, find_pieces, joined, spelled
+from wakeful.cognition.language.time_phrases import (
+    DURATION,
+    HOURS_OR_MINUTES,
+    NOT_FORTNIGHT,
+    Piece,
+    find_pieces,
+    joined,
+    spelled,
+)
 from wakeful.cognition.language.time_values import DEFAULT_HOUR, Unclear, clocks, days_meant, days_within, fixed, length
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.schedules import Schedule
@@ -18,6 +26,7 @@ ZONED = re.compile(
     r"eastern|pacific|central|(?!in |on |every )(?:\w+ ){1,2}time(?= to\b|\W*$)))\b"
 )
 _IMPLIES_REPEATS = r"nth:.* the month|span:for the next .*days"
+_IMPLIES_THE_HOUR = rf"{NOT_FORTNIGHT}night|{HOURS_OR_MINUTES}|\d ?[hm]\b|twice|times (?:a|per|daily)"
 _MAX_CHARACTERS = 300
 HELP = 'Write it like "in 2 hours", "tomorrow 9am", "every Monday at 17:30" or 2027-03-01T09:30.'
 
@@ -80,11 +89,7 @@ def _assumed(pieces: list[Piece]) -> Literal["day", "hour"] | None:
     if all(piece.aspect == "hour" and not piece.repeats for piece in pieces):
         return None if "this " in said else "day"
     tells_the_hour = any(piece.aspect == "hour" or piece.kind == "offset" for piece in pieces)
-    return (
-        None
-        if tells_the_hour or re.search(r"night|hour|hr|min|\d ?[hm]\b|twice|times (?:a|per|daily)", said)
-        else "hour"
-    )
+    return None if tells_the_hour or re.search(_IMPLIES_THE_HOUR, said) else "hour"
 
 
 def _repeats(pieces: list[Piece]) -> bool:
@@ -148,7 +153,7 @@ def _days(parts: dict[str, str], today: date) -> list[date]:
     if "week" in parts and kinds == ["weekdays"] and "week" not in parts["week"]:
         raise Unclear("which date is that?")
     if shift := parts.get("shift"):
-        if re.search("min|hour|hr|sec", shift):
+        if re.search(f"{HOURS_OR_MINUTES}|sec", shift):
             raise Unclear("at what time is that?")
         return [day + length(shift.replace("the day", "1 day")) * (-1 if "before" in shift else 1) for day in days]
     return days

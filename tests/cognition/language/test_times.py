@@ -7,6 +7,8 @@ from wakeful import InvalidInput
 from wakeful.cognition.attention.positions import disagreement, group
 from wakeful.cognition.language.positions import stated_position
 from wakeful.cognition.language.promises import promises
+from wakeful.cognition.language.reminders import read_reminder_request
+from wakeful.cognition.language.tasks import read_due
 from wakeful.cognition.language.times import read_schedule
 
 SATURDAY = datetime(2027, 3, 27, 18, tzinfo=ZoneInfo("Europe/Berlin"))  # the clocks go forward that night
@@ -137,3 +139,44 @@ def test_a_position_is_found_behind_its_heading(text):
 @pytest.mark.parametrize("now", [SATURDAY, SATURDAY.replace(year=2028, month=2, day=1)])
 def test_the_coming_leap_day_needs_no_year(now):
     assert f"{read_schedule('on 29 February', now).first(now):%Y-%m-%d}" == "2028-02-29"
+
+
+@pytest.mark.parametrize(
+    ("said", "same"),
+    [
+        ("every three years on 5 May", "every 3 years on 5 May"),
+        ("every three weeks on Monday", "every 3 weeks on Monday"),
+        ("three days before 20 April", "3 days before 20 April"),
+        ("Monday through Friday", "Monday to Friday"),
+        ("fortnightly", "every other week"),
+        ("every fortnight", "every other week"),
+    ],
+)
+def test_three_holds_no_hours_and_a_fortnight_no_night(said, same):
+    one, other = read_schedule(said, SATURDAY), read_schedule(same, SATURDAY)
+    assert (one, one.assumed) == (other, other.assumed)
+
+
+def test_a_reminder_for_three_days_ends():
+    request = read_reminder_request("remind me every day at 9am to take the pills for three days")
+    assert request.schedule(SATURDAY).describe() == "every day at 09:00, 3 times in all"
+
+
+def test_a_fortnightly_reminder_about_dinner_asks_whether_it_is_am_or_pm():
+    with pytest.raises(InvalidInput, match="am or pm"):
+        read_reminder_request("remind me every fortnight at 7:30 to cook dinner").schedule(SATURDAY)
+
+
+@pytest.mark.parametrize(
+    ("said", "due"),
+    [
+        ("in a fortnight", "04-10 23:59"),
+        ("in three days", "03-30 23:59"),
+        ("Friday lunchtime", "04-02 12:00"),
+        ("first thing tomorrow", "03-28 09:00"),
+        ("Friday 17 o'clock", "04-02 17:00"),
+        ("in 1h30", "03-27 19:30"),
+    ],
+)
+def test_a_task_is_due_at_the_end_of_its_day_only_if_it_was_given_no_hour(said, due):
+    assert f"{read_due(said, SATURDAY).astimezone(SATURDAY.tzinfo):%m-%d %H:%M}" == due
