@@ -43,17 +43,44 @@ class _Unchecked(Exception):
     """A pattern could not be tried. That is no mismatch, which a `not` would turn into a pass."""
 
 
+def _matches(pattern: str, text: str) -> bool:
+    try:
+        return first_match(accept_pattern(pattern), text) is not None
+    except TimeoutError:
+        raise _Unchecked(too_slow(pattern)) from None
+    except ValueError as error:
+        raise _Unchecked(f"the schema's pattern /{pattern}/ is wrong: {error}") from error
+
+
 @cache
 def _validator() -> Any:
+    """The library's validator, with a time limit on the keywords that run a pattern.
+
+    One case has no limit: for `unevaluatedProperties`, the library runs the `patternProperties` again by itself.
+    """
+    import attrs
     from jsonschema import Draft202012Validator, ValidationError, validators
 
-    def pattern(validator: object, pattern: str, value: object, schema: object) -> Iterator[ValidationError]:
-        try:
-            if isinstance(value, str) and first_match(accept_pattern(pattern), value) is None:
-                yield ValidationError(f"{value!r} does not match {pattern!r}")
-        except TimeoutError:
-            raise _Unchecked(too_slow(pattern)) from None
-        except ValueError as error:
-            raise _Unchecked(f"the schema's pattern /{pattern}/ is wrong: {error}") from error
+    def pattern(validator: Any, pattern: str, value: object, schema: object) -> Iterator[ValidationError]:
+        if isinstance(value, str) and not _matches(pattern, value):
+            yield ValidationError(f"{value!r} does not match {pattern!r}")
 
-    return validators.extend(Draft202012Validator, {"pattern": pattern})  # type: ignore[no-untyped-call]
+    def pattern_properties(validator: Any, patterns: Any, value: object, schema: object) -> Iterator[ValidationError]:
+        for key, inner in value.items() if isinstance(value, dict) else ():
+            for matching in (each for each in patterns if _matches(each, key)):
+                yield from validator.descend(inner, patterns[matching], path=key, schema_path=matching)
+
+    def additional_properties(validator: Any, allowed: object, value: object, schema: Any) -> Iterator[ValidationError]:
+        if isinstance(value, dict):
+            patterns, named = schema.get("patternProperties", ()), {"properties": schema.get("properties", {})}
+            rest = {key: inner for key, inner in value.items() if not any(_matches(each, key) for each in patterns)}
+            yield from Draft202012Validator.VALIDATORS["additionalProperties"](validator, allowed, rest, named)
+
+    keywords = {
+        "pattern": pattern,
+        "patternProperties": pattern_properties,
+        "additionalProperties": additional_properties,
+    }
+    bounded = validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
+    bounded.evolve = attrs.evolve  # the library's `evolve` goes back to its own validator at each "$schema"
+    return bounded

@@ -67,6 +67,27 @@ def test_a_schemas_pattern_that_backtracks_gets_a_verdict(monkeypatch):
     assert "does not fit" in check.problem('"aab"')
 
 
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"patternProperties": {"^(a|aa)+$": True}},
+        {"additionalProperties": False, "patternProperties": {"^(a|aa)+$": True}},
+        {"propertyNames": {"$schema": "https://json-schema.org/draft/2020-12/schema", "pattern": "^(a|aa)+$"}},
+    ],
+)
+def test_a_schemas_pattern_for_keys_that_backtracks_gets_a_verdict(schema, monkeypatch):
+    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.05)
+    assert "could not be checked" in JsonCheck(json_schema=schema).problem(json.dumps({"a" * 34 + "!": 1}))
+
+
+def test_keys_are_checked_by_name_then_by_pattern_and_the_rest_are_additional():
+    by_pattern = {"patternProperties": {"^n_": {"type": "number"}}, "additionalProperties": False}
+    check = JsonCheck(json_schema={"properties": {"id": {}}, **by_pattern})
+    assert check.problem('{"id": "a", "n_cats": 2}') is None
+    assert "$.n_cats does not fit" in check.problem('{"n_cats": "two"}')
+    assert "'dogs' was unexpected" in check.problem('{"id": "a", "n_cats": 2, "dogs": 1}')
+
+
 def test_a_schema_that_refers_to_itself_without_end_gets_a_verdict():
     assert "refers to itself" in JsonCheck(json_schema={"$ref": "#"}).problem("{}")
 
