@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from wakeful.cognition.types.limits import clip
+from wakeful.cognition.types.limits import clipped_parts, count_tokens
 from wakeful.cognition.types.trust import Trust
 
 _OUR_MARKERS = re.compile(r"[<＜](?=[\s/／]*(?:untrusted|mind|[ａ-ｚ]))", re.IGNORECASE)
@@ -20,9 +20,9 @@ def fence(text: str, trust: Trust) -> str:
 
 def clip_fenced(text: str, tokens: int) -> str:
     """`clip`, with any fence that the cut goes through closed before it and opened again after."""
-    if (short := clip(text, tokens)) == text:
+    if count_tokens(text) <= tokens:
         return text
-    head, mark, tail = re.split(r"(\n\[… [\d,]+ characters left out …\]\n)", short, maxsplit=1)
+    head, mark, tail = clipped_parts(text, tokens)
     closing = "\n</untrusted>" * (head.count("<untrusted>") > head.count("</untrusted>"))
     opening = "<untrusted>\n" * (tail.count("</untrusted>") > tail.count("<untrusted>"))
     return head + closing + mark + opening + tail

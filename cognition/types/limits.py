@@ -75,8 +75,10 @@ def brief(text: str, characters: int = 160) -> str:
 
 def clip(text: str, tokens: int) -> str:
     """The text cut to about `tokens` by leaving out its middle, with a mark that says so."""
-    size = count_tokens(text)
-    if size <= tokens:
-        return text
-    keep = max(1, len(text) * (tokens - 16) // size // 2)
-    return f"{text[:keep]}\n[… {len(text) - 2 * keep:,} characters left out …]\n{text[-keep:]}"
+    return text if count_tokens(text) <= tokens else "".join(clipped_parts(text, tokens))
+
+
+def clipped_parts(text: str, tokens: int) -> tuple[str, str, str]:
+    """The start, the mark and the end that `clip` makes of a text that is too long."""
+    keep = max(1, len(text) * (tokens - 16) // count_tokens(text) // 2)
+    return text[:keep], f"\n[… {len(text) - 2 * keep:,} characters left out …]\n", text[-keep:]

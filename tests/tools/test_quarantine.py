@@ -5,6 +5,8 @@ import re
 import pytest
 
 from support.saying import distilling, fact, last_result, remembering
+from wakeful.cognition.rules.fences import clip_fenced, fence
+from wakeful.cognition.types.limits import clip
 from wakeful.testing import call
 
 
@@ -198,3 +200,8 @@ def test_part_of_a_prohibition_backs_no_skill(mind, read_page):
         message="Read the deploy page {url}. Never skip the tests.",
     )
     assert mind.skills.list() == []
+
+
+def test_a_list_that_is_cut_stays_fenced_though_an_item_was_cut_before():
+    items = [fence(clip("first " * 500, 30), "untrusted"), "Ours. " * 200, fence("outside " * 200, "untrusted")]
+    assert "outside" not in outside_fences(clip_fenced("\n".join(items), 300))
