@@ -123,4 +123,7 @@ def _without_bounds(schema: Any) -> Any:
     if "anyOf" in schema and schema["anyOf"][1:] == [{"type": "null"}]:
         schema = {**schema["anyOf"][0], **{key: value for key, value in schema.items() if key != "anyOf"}}
     dropped = ("minLength", "maxLength", "minItems", "maxItems", "pattern", "minimum", "maximum", "default")
-    return {key: _without_bounds(value) for key, value in schema.items() if key not in dropped}
+    kept = {key: _without_bounds(value) for key, value in schema.items() if key not in dropped}
+    if isinstance(fields := schema.get("properties"), dict):  # a field may itself be called "pattern" or "default"
+        kept["properties"] = {name: _without_bounds(field) for name, field in fields.items()}
+    return kept

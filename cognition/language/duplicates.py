@@ -12,6 +12,6 @@ def say_the_same(one: str, other: str) -> bool:
 
 def _gist(text: str) -> list[str]:
     said = [word.strip(".,;:!?\"'。！？") or word for word in flat(text).split()]
-    said = said[1:] if said[0] in ("to", "that") else said
+    said = said[1:] if said[:1] in (["to"], ["that"]) else said
     # The last word may be a name, as in "vitamin A".
     return [word for word in said[:-1] if word not in _FILLER] + said[-1:]

@@ -6,7 +6,9 @@ from langchain_core.tools import tool
 from support.processes import python
 from support.saying import last_result
 from wakeful import InvalidInput, ModelError
+from wakeful.cognition.types.frozen import Frozen
 from wakeful.testing import call
+from wakeful.tools.base import builtin
 
 
 @pytest.fixture
@@ -167,3 +169,19 @@ def test_a_list_reaches_the_model_whole(open_mind, model, output, shown):
     model.script(call("listing"), "Done.")
     open_mind(tools=[tool("listing", description="List.")(lambda: output)]).ask("Go")
     assert last_result(model).text == shown
+
+
+def test_a_builtin_tool_keeps_an_argument_that_is_named_like_a_bound():
+    class Search(Frozen):
+        pattern: str
+        maximum: int = 5
+
+    shown = builtin(Search)(lambda arguments, situation: None).schema["function"]["parameters"]["properties"]
+    assert shown == {"pattern": {"type": "string"}, "maximum": {"type": "integer"}}
+
+
+def test_forget_finds_a_turn_whose_id_begins_with_that_of_its_own(mind, model):
+    mind.ask("The surgery is on Monday", episode="chat-10")
+    model.script(call("forget", text="surgery"), "Approve it, and it goes.")
+    mind.ask("Forget the surgery", episode="chat-1")
+    assert [proposal.tool for proposal in mind.approvals.list()] == ["forget"]

@@ -35,7 +35,8 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
         return ToolResult(text=str(receipt))
     preview = erasure.of_text(arguments.text, sentences=True, dry_run=True)
     touched = {item.id for item in preview.preview} - {situation.message.id}
-    if all(id_.startswith(situation.trace.episode) for id_ in touched):
+    episode = situation.trace.episode
+    if all(id_ == episode or id_.startswith(f"{episode}:") for id_ in touched):
         raise ToolFailure("Nothing else holds these words. Search memory for how it was put.")
     result = propose("forget", arguments, "erasure", situation, why_erasure_waits(preview))
     situation.log.warn(preview.facts_named.strip())

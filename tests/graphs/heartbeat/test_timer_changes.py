@@ -41,6 +41,12 @@ def test_only_timers_that_say_the_same_at_the_same_times_are_one(mind):
     assert len(mind.timers.list()) == 5
 
 
+def test_a_timer_whose_text_is_only_an_accent_is_compared_like_any_other(mind):
+    mind.timers.add("Call Bo", "at 18:00")
+    mind.timers.add("\u00b4", "at 18:00")
+    assert len(mind.timers.list()) == 2
+
+
 def test_a_paused_timer_is_off_the_agenda_and_leaves_out_the_times_that_it_missed(mind, clock):
     daily, once = mind.timers.add("Pills", "every day at 10:00"), mind.timers.add("Call Bo", "at 11:00")
     for timer in (daily, once):
