@@ -21,7 +21,9 @@ Places = NDArray[np.intp]
 REACH = 2
 """How many records on each side are a record's neighbours."""
 DOCUMENT_TERMS = 2000
-"""A record with more terms than this is about too much for its words to say which others are like it."""
+"""A record with more terms than this is a document. It covers too much to be compared with others by its words."""
+_LONGEST_SCANNED = 16_000
+"""For speed, a string of terms with more characters than this is counted once, and not scanned for each term."""
 BY_CHANCE = 0.12
 """A record that holds less of a query's fragments than this, by weight, and none of its words, does not match."""
 
@@ -35,7 +37,9 @@ class Candidates(NamedTuple):
     trust: Sequence[Trust]
     time: Sequence[datetime]
     sitting: Sequence[int]
+    """A sitting is a run of records that belong together, such as one conversation."""
     position: Sequence[int]
+    """Each record's place in its sitting."""
     terms: Sequence[str]
     """Each record's terms, with spaces between."""
     fragments: Sequence[str | None]
@@ -88,8 +92,13 @@ class Pool:
 
     @cached_property
     def lengths(self) -> Places:
+        """How many terms each candidate has."""
         held = self.candidates.terms
-        return np.array([_counted(terms).total() if _is_document(terms) else terms.count(" ") + 1 for terms in held])
+        return np.array([_counted(terms).total() if _is_long(terms) else terms.count(" ") + 1 for terms in held])
+
+    @cached_property
+    def is_document(self) -> NDArray[np.bool_]:
+        return self.lengths > DOCUMENT_TERMS
 
     @cached_property
     def seconds(self) -> Scores:
@@ -102,7 +111,7 @@ class Pool:
 
     @cached_property
     def matches(self) -> Scores:
-        """For each candidate and query term, BM25's saturated count."""
+        """`saturated` for the query's terms, without the candidates that share only a few fragments with it."""
         found = self.saturated(list(self.rarity))
         if self.query.fragments:  # any two texts in a language share a few
             found[~self._holds_a_word(found) & ((found > 0) @ self.term_weights < BY_CHANCE)] = 0
@@ -115,14 +124,15 @@ class Pool:
 
     @cached_property
     def fragments(self) -> Scores:
-        """The same, whether or not a whole word matches. It is 0 for an English query."""
+        """Like `keywords`, whether or not a whole word matches. It is 0 for an English query."""
         return share(self.matches @ self.term_weights) * bool(self.query.fragments)
 
     def rarity_of_matches(self, at: int) -> dict[str, float]:
-        """That of the query's terms which a candidate holds."""
+        """The rarity of each query term that a candidate holds."""
         return dict(compress(self.rarity.items(), self.matches[at]))
 
     def saturated(self, terms: Sequence[str]) -> Scores:
+        """BM25's term frequency, from 0 to 1, for each candidate and term."""
         found = [_times(term, held) for term in terms for held in self._held]
         counts = np.array(found, np.float64).reshape(len(terms), len(self)).T
         # BM25's k1 and b. Fragments repeat by chance, so a second one counts for less.
@@ -145,14 +155,14 @@ class Pool:
 
     @cached_property
     def _held(self) -> list[str | Counter[str]]:
-        """Each candidate's terms between spaces, or for a document, which is too long to search each time, counted."""
+        """Each candidate's terms: as a string with a space at each end, or as counts if that string is long."""
         found = zip(self.candidates.terms, self.candidates.fragments, strict=True)
         texts = (f"{terms} {fragments}" if self.query.fragments else terms for terms, fragments in found)
-        return [_counted(text) if _is_document(text) else f" {text} " for text in texts]
+        return [_counted(text) if _is_long(text) else f" {text} " for text in texts]
 
 
-def _is_document(terms: str) -> bool:
-    return len(terms) > 8 * DOCUMENT_TERMS  # a term and its space take about eight characters
+def _is_long(terms: str) -> bool:
+    return len(terms) > _LONGEST_SCANNED
 
 
 @lru_cache(maxsize=64)
@@ -161,7 +171,7 @@ def _counted(terms: str) -> Counter[str]:
 
 
 def _times(term: str, held: str | Counter[str]) -> int:
-    """A document counts as holding a name as often as the rarest of its words."""
+    """How often a term occurs. Counts have no word order, so there a name occurs as often as its rarest word."""
     return held.count(f" {term} ") if isinstance(held, str) else min(held[word] for word in term.split())
 
 

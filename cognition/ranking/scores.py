@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wakeful.cognition.ranking import signals
-from wakeful.cognition.ranking.pool import DOCUMENT_TERMS, Places, Pool, Scores
+from wakeful.cognition.ranking.pool import Places, Pool, Scores
 
 LEADERS = 5
 """How many of the best candidates set the theme."""
 RIVALS = 20
+"""How many of the best candidates are compared to find the newer of two that say the same."""
 EQUAL = 0.75
 """Two records match equally well if their own signals differ by less than this."""
 
@@ -49,6 +50,7 @@ THEMES: dict[str, tuple[Callable[[Pool, Places], Scores], Weight]] = {
     "theme words": (signals.theme_words, Weight(0, 4)),
 }
 _OWN = ("passage", "meaning", "keywords", "fragments", "association", "learned", "date", "when")
+"""The signals that score a record itself, and not its neighbours or its speaker."""
 
 
 def contributions(pool: Pool) -> dict[str, Scores]:
@@ -80,7 +82,7 @@ def _newer(pool: Pool, given: Mapping[str, Scores]) -> Scores:
     after = before.copy()
     own = total({name: given[name] for name in _OWN if name in given}).tolist()
     rivals = sorted(order(pool, given)[:RIVALS].tolist(), key=lambda at: (found.time[at], found.record[at]))
-    rivals = [at for at in rivals if pool.lengths[at] <= DOCUMENT_TERMS]
+    rivals = [at for at in rivals if not pool.is_document[at]]
     said = {at: set(pool.terms(at)) for at in rivals}
     for place, new in enumerate(rivals):
         for old in rivals[:place]:

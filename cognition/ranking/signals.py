@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from wakeful.cognition.ranking.pool import DOCUMENT_TERMS, Places, Pool, Scores, rarity, share
+from wakeful.cognition.ranking.pool import Places, Pool, Scores, rarity, share
 from wakeful.cognition.types.trust import ASSISTANT
 
 DAY = 86_400
@@ -51,18 +51,18 @@ def response(pool: Pool) -> Scores:
 
 def association(pool: Pool) -> Scores:
     """It holds an entity that activation has reached through another record, or through facts."""
-    dark, seqs = np.ones(len(pool)), np.array(pool.candidates.record)
+    unreached, seqs = np.ones(len(pool)), np.array(pool.candidates.record)
     for one in pool.active:
         if isinstance(one.origin, int):
-            dark *= 1 - one.level * (pool.holds(one.entity) & (seqs != one.origin))
-    return 1 - dark
+            unreached *= 1 - one.level * (pool.holds(one.entity) & (seqs != one.origin))
+    return 1 - unreached
 
 
 def learned(pool: Pool) -> Scores:
     """It holds an entity that use, or the user, has linked to one of the query's terms.
 
-    The link stands in for that term. Where the record has the term itself it adds little, or what was once asked about
-    a person would lead every later answer about them.
+    The link stands in for that term, so it adds little to a record that has the term itself. Otherwise, one earlier
+    answer about a person would rank first for every later question about them.
     """
     by_cue: dict[str, Scores] = {}
     for one in pool.active:
@@ -89,6 +89,7 @@ def speaker(pool: Pool) -> Scores:
 
 
 def assistant(pool: Pool) -> Scores:
+    """The assistant said it."""
     return np.array([name == ASSISTANT for name in pool.candidates.speaker], dtype=np.float64)
 
 
@@ -116,7 +117,7 @@ def theme(pool: Pool, leaders: Places) -> Scores:
 def theme_words(pool: Pool, leaders: Places) -> Scores:
     """It shares the words, beyond the query's, that mark out the leading candidates."""
     marks: defaultdict[str, float] = defaultdict(float)
-    short = pool.lengths <= DOCUMENT_TERMS
+    short = ~pool.is_document
     for at in leaders[short[leaders]]:
         part = 1 / math.sqrt(pool.lengths[at])
         for term in dict.fromkeys(pool.terms(at)):

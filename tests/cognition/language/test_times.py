@@ -152,7 +152,7 @@ def test_the_coming_leap_day_needs_no_year(now):
         ("every fortnight", "every other week"),
     ],
 )
-def test_three_holds_no_hours_and_a_fortnight_no_night(said, same):
+def test_two_wordings_of_one_time_are_read_alike(said, same):
     one, other = read_schedule(said, SATURDAY), read_schedule(same, SATURDAY)
     assert (one, one.assumed) == (other, other.assumed)
 
