@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
-from wakeful.cognition.language.dates import WEEKDAYS, Span, days_from, period, read_spans, without_dates
+from wakeful.cognition.language.dates import WEEKDAYS, Span, days_from, period, read_spans, start_of_day, without_dates
 from wakeful.cognition.language.numbers import NUMBER, read_number
 from wakeful.cognition.language.words import caseless, fold
 
@@ -51,7 +51,7 @@ _LOOKING_BACK = timedelta(days=60)
 
 def read_coming(text: str, now: datetime, language: str = "en", *, is_past: bool = False) -> tuple[list[Span], str]:
     """The spans in their order, and the rest of the text. Where a word may mean either of two days, both are given."""
-    today = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    today = start_of_day(now)
     is_past = is_past or (language == "en" and bool(_PAST.search(text)))
     spans = [span for found in _COUNTED.finditer(text) for span in _counted(found, today)]
     rest = _COUNTED.sub(" ", text)

@@ -64,6 +64,10 @@ def _months(first: datetime, shift: int, length: int = 1) -> Span:
     return Span(moved(shift), moved(shift + length))
 
 
+def start_of_day(now: datetime) -> datetime:
+    return now.replace(hour=0, minute=0, second=0, microsecond=0)
+
+
 def days_from(first: datetime, shift: int, length: int = 1) -> Span:
     return Span(first + timedelta(days=shift), first + timedelta(days=shift + length))
 
@@ -194,7 +198,7 @@ _TIME_EXPRESSION = re.compile(
 
 def read_spans(text: str, now: datetime, years: range) -> list[Span]:
     """The spans that `text` names, in the zone of `now`. `years` are those that a date with no year may mean."""
-    today = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    today = start_of_day(now)
     foreign, rest = split_foreign_dates(text)
     rest = rest.lower()
     found = [list((_ago if "unit" in date.parts else _calendar)(date.parts, today, years)) for date in foreign]

@@ -14,7 +14,7 @@ from wakeful.cognition.language.rules import (
     whole_sentences,
     without_opening,
 )
-from wakeful.cognition.language.words import caseless, is_noise, is_question
+from wakeful.cognition.language.words import CODE_OR_QUOTE, caseless, is_noise, is_question
 from wakeful.cognition.types.checks import Check
 
 MAX_MESSAGE = 4000
@@ -27,7 +27,7 @@ class Instruction:
     standing: bool
 
 
-_NOT_THE_USERS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"]{81,}\"", re.DOTALL | re.MULTILINE)
+_NOT_THE_USERS = re.compile(rf'{CODE_OR_QUOTE}|"[^"]{{81,}}"')
 _FROM_NOW = r"from (?:now|here) on|going forward|in (?:the )?future"
 _STANDING = caseless(
     rf"\b(?:never|always|ever|{_FROM_NOW}|any ?more|at all times|rule|answers|replies|responses|messages|"

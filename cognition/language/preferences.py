@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from wakeful.cognition.language.words import caseless, is_question, sentences
+from wakeful.cognition.language.words import CODE_OR_QUOTE, caseless, is_question, sentences
 
 MAX_CHARACTERS = 400
 MAX_SENTENCES = 60
@@ -38,7 +38,7 @@ _MILD = caseless(
 _IN_PASSING = caseless(
     r"^(?:if|suppose|imagine)\b|\b(?:today|tonight|tomorrow|right now|this (?:morning|afternoon|time))\b"
 )
-_OTHERS_WORDS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$", re.DOTALL | re.MULTILINE)
+_OTHERS_WORDS = re.compile(CODE_OR_QUOTE)
 _ASIDE = re.compile(r"[,;:—]|\s-\s")
 
 

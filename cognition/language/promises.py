@@ -4,7 +4,7 @@ import re
 
 from wakeful.cognition.language.dates import WEEKDAYS
 from wakeful.cognition.language.tasks import TO_DO_LIST
-from wakeful.cognition.language.words import QUESTION_MARKS, caseless, is_question, sentences
+from wakeful.cognition.language.words import CODE_OR_QUOTE, QUESTION_MARKS, caseless, is_question, sentences
 
 _I_HAVE = r"\bI(?:'ve| have)?(?: (?:just|now|already|also|successfully|gone ahead and))* "
 _SOMETHING = r"\b(?! (?:no|nothing)\b(?! but| except| else))"
@@ -45,7 +45,7 @@ _NOT_A_CLAIM = caseless(
     r"(?<!, okay)(?<!, ok)\?$|\bif you(?:'d| would)? (?:like|want|wish)|^(?:if|once|had|tell me|give me|let me know)\b|"
     r"\bI \w+ no\b|\b(?:above|below|as follows)\b|:$"
 )
-_NOT_ITS_VOICE = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$|\"[^\"\n]*\"|“[^“”]*”", re.DOTALL | re.MULTILINE)
+_NOT_ITS_VOICE = re.compile(rf'{CODE_OR_QUOTE}|"[^"\n]*"|“[^“”]*”')
 _ASKS_ABOUT_THE_PAST = caseless(
     r"\b(?:did|have|had|has) (?:you|we|i|it|the|my)\b|\b(?:you|we)(?:'ve)? (?:did|done|sent|saved)\b|"
     r"\bwas (?:it|the|my)\b|\b(?:recap|what happened|catch me up|so far|status of|where (?:are|were) we)\b"
@@ -63,9 +63,8 @@ _DECLINES = caseless(
 _SMALL_TALK = caseless(r"\b(?:any|some)thing else\b|\bwhat else\b|, ok(?:ay)?\?")
 _SHORT = 5
 _ASKS_FOR_A_DEED = caseless(
-    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|put|mark|tick|cancel|delete|remove|save|"
-    r"set|"
-    r"remind|do it|again)\b"
+    r"\b(?:send|e?-?mail|forward|post|text|message|write|reply|tell|let|schedule|book|add|put|mark|tick|cancel|"
+    r"delete|remove|save|set|remind|do it|again)\b"
 )
 _KEPT = caseless(
     r"\b(?:updated|noted|saved|stored|recorded|changed|switched|corrected|remembered|made a note)\b|"

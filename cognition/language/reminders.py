@@ -4,11 +4,7 @@ import re
 
 from wakeful.cognition.language.new_reminders import read_new_reminder
 from wakeful.cognition.language.reminder_requests import MAX_CHARACTERS, POLITE, Doubt, ReminderRequest, tidy
-from wakeful.cognition.language.time_phrases import (
-    DURATION,
-    find_pieces,
-    whole_phrase,
-)
+from wakeful.cognition.language.time_phrases import DURATION, find_pieces, whole_phrase
 from wakeful.cognition.language.words import caseless, is_question, sentences
 from wakeful.cognition.language.yes_no import is_bare_yes
 
@@ -52,10 +48,8 @@ def asks_for_a_reminder(message: str, reply_before: str = "") -> bool:
 def read_reminder_request(message: str) -> ReminderRequest | None:
     said = tidy(message)
     if len(said) > MAX_CHARACTERS:
-        is_asked = any(
-            (request := read_reminder_request(each[:MAX_CHARACTERS])) and request.kind == "set"
-            for each in sentences(said)[:1]
-        )
+        opening = read_reminder_request(sentences(said)[0][:MAX_CHARACTERS])
+        is_asked = opening and opening.kind == "set"
         return ReminderRequest("set", said, doubts=[Doubt("all", "so long a message")]) if is_asked else None
     if (found := _UNLESS.fullmatch(said)) and find_pieces(found["when"].split()):
         awaited = f"{found['text']} {found['verb']}"

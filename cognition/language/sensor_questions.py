@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from wakeful.cognition.language.coming_dates import read_coming
-from wakeful.cognition.language.dates import Span, days_from
+from wakeful.cognition.language.dates import Span, days_from, start_of_day
 from wakeful.cognition.language.words import caseless, fold, is_question, sentences, terms, vocabulary, words
 from wakeful.cognition.types.appointments import HORIZON
 
@@ -58,8 +58,7 @@ _FOREIGN_CALENDAR = {
     r"\bestoy (?:libre|ocupad)|\btengo (?:algo|planes|citas|reuniones)\b",
     "fr": r"\b(?:mon (?:agenda|calendrier|planning|programme|emploi du temps)|mes (?:rendez-vous|reunions))\b|"
     r"\b(?:que j'ai(?! (?:dit|fait))|qu'ai-je|j'ai quoi|(?:suis-je|je suis) (?:libre|dispo\w*)|de prevu)\b",
-    "it": r""
-    r"\b(?:mi[oa] (?:calendario|agenda|giornata)|(?:che|quali|miei|ho) (?:impegni|appuntamenti))\b|"
+    "it": r"\b(?:mi[oa] (?:calendario|agenda|giornata)|(?:che|quali|miei|ho) (?:impegni|appuntamenti))\b|"
     r"\b(?:cosa ho|sono liber[oa])\b",
     "pt": r"\b(?:minha agenda|meu calendario|compromissos|o que (?:eu )?tenho|estou livre)\b",
     "nl": r"\b(?:mijn (?:agenda|afspraken)|welke afspraken|wat (?:heb ik|staat er)|ben ik\b.*\bvrij)\b",
@@ -92,7 +91,7 @@ _MAILBOX = caseless(
 
 def calendar_spans(message: str, now: datetime, *, follows_a_question: bool = False) -> list[Span]:
     """The spans of the calendar that the message asks for. Empty if it does not ask for any."""
-    today, text = now.replace(hour=0, minute=0, second=0, microsecond=0), _plain(message)
+    today, text = start_of_day(now), _plain(message)
     language = next((name for name, pattern in _FOREIGN.items() if pattern.search(fold(text))), None)
     asked = " ".join(requests := [*_requests(text)])
     if language and (asked or re.search(r"[吗呢か]|什么|教えて|알려|^(?:zeig|muestra|montre|покажи)", fold(text))):
@@ -117,7 +116,7 @@ def job_spans(text: str, now: datetime) -> list[Span]:
     """The spans that a job needs, whose text a model may have put in its own words: "Brief Jana on her day"."""
     if not _OF_THE_DAY.search(plain := _plain(text)):
         return []
-    return read_coming(plain, now)[0] or [days_from(now.replace(hour=0, minute=0, second=0, microsecond=0), 0, 1)]
+    return read_coming(plain, now)[0] or [days_from(start_of_day(now), 0, 1)]
 
 
 def sought_booking(message: str) -> set[str]:

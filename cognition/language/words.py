@@ -37,6 +37,8 @@ SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 """Thai, Lao, Burmese and Khmer, which put no spaces between words either."""
 SPACED_LETTER = rf"(?:(?![{CJK}{SOUTHEAST_ASIAN}])[\p{{L}}\p{{N}}\p{{Mn}}\p{{Mc}}](?<!\p{{Variation_Selector}}))"
 """For `regex`: a letter, digit or vowel mark of a script that puts spaces between its words."""
+CODE_OR_QUOTE = r"(?sm:```.*?(?:```|\Z)|^[ \t]*>.*?$)"
+"""A pattern for Markdown's code blocks and quoted lines, which are not the writer's own words."""
 
 STOP_WORDS = vocabulary("""
     a about above after again against all also am an and any are aren as at be because been before being below between

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from wakeful.cognition.language.promises import may_claim_keeping, promises
 from wakeful.cognition.language.words import sentence_starts
-from wakeful.cognition.rules.verdicts import Rule, check_draft, failures
-from wakeful.cognition.types.checks import BulletCheck, Check, JudgedCheck, PatternCheck, TextCheck
+from wakeful.cognition.rules.verdicts import Rule, check_draft, enforced_checks, failures
+from wakeful.cognition.types.checks import BulletCheck, Check, PatternCheck, TextCheck
 from wakeful.cognition.types.style import CharacterCheck, StyleCheck
 
 _OPENS_A_BLOCK = re.compile(r"[#>|]|```|(?:[-*+•]|\d+\.) ")
@@ -18,9 +18,8 @@ def has_grown_enough(read: int, length: int) -> bool:
 
 
 def needs_whole_draft(rules: Sequence[Rule]) -> bool:
-    """Whether a rule could send back a start that is faultless by itself, as a limit on length does."""
-    checks = (check for rule in rules for check in rule.checks if rule.checked or not isinstance(check, JudgedCheck))
-    return not all(map(_only_forbids, checks))
+    """Whether a rule can be checked only on the finished draft, as a limit on length can."""
+    return not all(_only_forbids(check) for rule in rules for check in enforced_checks(rule))
 
 
 def _only_forbids(check: Check) -> bool:
@@ -36,12 +35,12 @@ def keeps_the_rules(start: str, rules: Sequence[Rule]) -> bool:
 
 
 def claims_an_action(start: str) -> bool:
-    """Such a claim can be checked only when the calls beside it have run."""
+    """Whether the text says that something was done. That can be checked only after the tool calls have run."""
     return bool(promises(start)) or may_claim_keeping(start)
 
 
 def up_to(draft: str, end: int) -> str:
-    """The draft before a sentence, with that sentence's indentation, since a rewritten one comes without any."""
+    """The draft up to the sentence at `end`, including its indentation, which a rewritten sentence would lack."""
     return draft[: len(draft) - len(draft[end:].lstrip(" \t"))]
 
 

@@ -36,10 +36,9 @@ class Rule(Frozen):
 
     def caveats(self) -> list[str]:
         """What the user should be told of a new rule. It names no text, which might be a secret."""
-        unchecked = [f"Code cannot check all of rule {self.id}, so it rests on the model to keep it."] * (
-            not self.checked
-        )
-        return [*unchecked, *(f"Rule {self.id} replaces what it contradicts in rule {old}." for old in self.replaces)]
+        unchecked = f"Code cannot check all of rule {self.id}, so it rests on the model to keep it."
+        replaced = [f"Rule {self.id} replaces what it contradicts in rule {old}." for old in self.replaces]
+        return replaced if self.checked else [unchecked, *replaced]
 
     @property
     def judged(self) -> bool:
@@ -47,7 +46,7 @@ class Rule(Frozen):
 
     @property
     def withholds(self) -> bool:
-        return any(withholds(check) for check in self.checks if self.checked or not isinstance(check, JudgedCheck))
+        return any(withholds(check) for check in enforced_checks(self))
 
     def yielding_to(self, newer: Sequence[Check], origin: Origin, *, standing: bool = True) -> "Rule | None":
         """This rule without the checks that a newer rule overrides, or None if none is left."""
@@ -55,7 +54,7 @@ class Rule(Frozen):
         def gives_way(check: Check) -> bool:
             if not any(contradicts(new, check) for new in newer):
                 return False
-            if withholds(check):  # a ban is lifted only for good, and by whoever could have made it
+            if withholds(check):  # only a standing rule lifts a ban, and only code lifts one that code made
                 return standing and (origin == "code" or (origin == "message" and self.origin != "code"))
             return origin != "tool" or self.origin != "code"
 
@@ -93,6 +92,11 @@ class Verdict(Frozen):
         return Violation(rule=self.rule, text=self.text, problem=self.problem or "")
 
 
+def enforced_checks(rule: Rule) -> list[Check]:
+    """The rule's checks, without those that need a judge if there is none."""
+    return [check for check in rule.checks if rule.checked or not isinstance(check, JudgedCheck)]
+
+
 def in_force(rules: Sequence[Rule]) -> list[Rule]:
     """The rules for one turn. Those made for that turn set aside standing rules of form that they contradict."""
     for_turn = [rule for rule in rules if not rule.standing]
@@ -117,5 +121,6 @@ def failures(verdicts: Iterable[Verdict]) -> list[Verdict]:
 
 
 def is_forbidden(text: str, rules: Iterable[Rule]) -> bool:
+    """Whether the text holds something that a rule says must never be shown."""
     bans = [rule for rule in rules if rule.withholds]
     return any(verdict.withholds for verdict in failures(check_draft(text, bans)))

@@ -97,7 +97,7 @@ class TextCheck(Frozen):
         return f'it {"lacks" if self.required else "contains"} "{self.text}"'
 
     def may_begin_in(self, start: str) -> bool:
-        """Whether more text could complete it."""
+        """Whether `start` ends in the beginning of the phrase, so that more text could complete it."""
         return any(_ends_inside(self._pattern().pattern, _as_read(reading)) for reading in (start, _decoded(start)))
 
     def _pattern(self) -> re.Pattern[str]:
@@ -179,7 +179,7 @@ def withholds(check: Check) -> bool:
 
 
 def contradicts(new: Check, old: Check) -> bool:
-    """Whether `new` cannot hold beside `old`, or moves the same bound."""
+    """Whether `new` replaces `old`: no reply could meet both, or both set the same limit."""
     match new, old:
         case LengthCheck(), LengthCheck() if new.unit == old.unit:
             most, least = (new, old) if new.bound == "at most" else (old, new)
@@ -188,14 +188,9 @@ def contradicts(new: Check, old: Check) -> bool:
             return new.required != old.required or new.json_schema is not None
         case BulletCheck(), BulletCheck():
             return new.required != old.required
-        case JsonCheck(required=True), BulletCheck(required=True):
+        case JsonCheck(required=True) | StyleCheck(without="markdown"), BulletCheck(required=True):
             return True
-        case BulletCheck(required=True), JsonCheck(required=True):
-            return True
-        case (StyleCheck(without="markdown"), BulletCheck(required=True)) | (
-            BulletCheck(required=True),
-            StyleCheck(without="markdown"),
-        ):
+        case BulletCheck(required=True), JsonCheck(required=True) | StyleCheck(without="markdown"):
             return True
         case StyleCheck(), StyleCheck():
             return {new.without, old.without} == {"capitals", "small letters"}

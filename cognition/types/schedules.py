@@ -62,7 +62,7 @@ class Schedule:
         start = self.at or rule.start
         if start and rule.start and start.astimezone(UTC) != rule.start.astimezone(UTC):
             raise InvalidInput("The rule's DTSTART is not the first time that was given. Give only one of them.")
-        if start and rule.count:  # some of its times would be gone
+        if start and rule.count:  # a start in the past would use up some of the count
             _refuse_past(start, now)
         start = (start or _default_start(rule, now)).astimezone(now.tzinfo)
         if not (due := rule.after(start, now)):
@@ -75,15 +75,15 @@ class Schedule:
             return (self.at or read_rule(self.rrule, first.tzinfo).start or first).astimezone(first.tzinfo)
         asked = self.at.astimezone(first.tzinfo) if self.at else first
         is_skipped = asked.time() != first.time()
-        return asked - self.every if is_skipped and self.every and not self.every % timedelta(days=1) else first
+        return asked - self.every if is_skipped and self.every and self._is_in_whole_days else first
 
     def after(self, start: datetime, now: datetime) -> datetime | None:
         """The next time past `now`, however many were missed. `start` is the `origin`."""
         if self.rrule:
             return read_rule(self.rrule, now.tzinfo).after(start.astimezone(now.tzinfo), now)
         if self.every:
-            # Whole days keep their hour on the wall when the clocks change.
-            zone = UTC if self.every % timedelta(days=1) else now.tzinfo
+            # An interval of whole days keeps its local hour when the clocks change.
+            zone = now.tzinfo if self._is_in_whole_days else UTC
             start = start.astimezone(zone)
             return start + self.every * (max((now.astimezone(zone) - start) // self.every, 0) + 1)
         if not self.cron:
@@ -92,7 +92,12 @@ class Schedule:
 
     @property
     def follows_wall_clock(self) -> bool:
-        return bool(self.cron or self.rrule or (self.every and not self.every % timedelta(days=1)))
+        """Whether it keeps its local time of day when the clocks or the user's zone change."""
+        return bool(self.cron or self.rrule or self._is_in_whole_days)
+
+    @property
+    def _is_in_whole_days(self) -> bool:
+        return bool(self.every and not self.every % timedelta(days=1))
 
     def rezoned(self, start: datetime, due: datetime, now: datetime) -> tuple[datetime, datetime]:
         """The origin and the next time, moved from their zone to the same wall time in that of `now`.

@@ -52,7 +52,7 @@ class Mailbox(Source):
             try:
                 for batch in _batches(folder, unread, cursor):
                     mails = [writer.read(fetched, is_new=fetched.uid > cursor.last_old) for fetched in batch]
-                    with stores.transaction():  # the cursor moves with the mail, so a kill loses and doubles nothing
+                    with stores.transaction():  # the cursor moves with the mail, so a crash loses or repeats none
                         writer.write(mails)
                         stores.state.set_value(self._key, asdict(cursor))
                     problems += [problem for mail in mails for problem in mail.problems]
@@ -69,9 +69,8 @@ class Mailbox(Source):
 
     def check(self, stores: Stores) -> str:
         with self._open() as folder:
-            total, stored = len(folder.uids()), stores.state.value(self._key)
-            is_known = stored and stored["validity"] == folder.validity
-            waiting = len(_unread(folder, Cursor(**stored))) if is_known else total
+            total, stored = len(folder.uids()), self._stored_cursor(stores)
+            waiting = len(_unread(folder, stored)) if stored and stored.validity == folder.validity else total
         return f"{total:,} in all, {waiting:,} still to be read"
 
     @property
@@ -81,12 +80,15 @@ class Mailbox(Source):
     def _open(self) -> AbstractContextManager[ImapFolder]:
         return open_folder(self._settings, secret(self._settings.password_env, self._environment))
 
+    def _stored_cursor(self, stores: Stores) -> Cursor | None:
+        return Cursor(**stored) if (stored := stores.state.value(self._key)) else None
+
     def _cursor(self, folder: ImapFolder, stores: Stores) -> Cursor:
-        stored = stores.state.value(self._key)
-        if stored and stored["validity"] == folder.validity:
-            return Cursor(**stored)
+        stored = self._stored_cursor(stores)
+        if stored and stored.validity == folder.validity:
+            return stored
         # A renumbered folder is read again. If all the old mail had been stored, whatever is not stored yet is new.
-        old = [] if stored and stored["lowest"] <= stored["first_old"] else folder.uids()
+        old = [] if stored and stored.lowest <= stored.first_old else folder.uids()
         last = max(old, default=0)
         cursor = Cursor(folder.validity, min(old, default=1), last, lowest=last + 1, highest=last)
         stores.state.set_value(self._key, asdict(cursor))
