@@ -43,11 +43,11 @@ class Situation:
     """The ids of the records that the model has been shown, and so may quote."""
     background: bool = False
     goal: str | None = None
-    """The id of the goal in hand."""
+    """The id of the goal that this episode works on."""
     attempts: Sequence[str] = ()
     """The ids of earlier episodes on this message, if the reply is being regenerated."""
     approved: bool = False
-    """The user has approved this very call."""
+    """The user has approved this exact call."""
     keeps_output: bool = True
     """False while a host may still redact the output, which is then stored later."""
     result_tokens: int = 2000
@@ -74,7 +74,8 @@ class Tool:
     traits: Traits
     expect: Expect = None
     is_backed: Callable[[dict[str, Any], Situation], bool] | None = None
-    """For a tool that keeps something: whether the user's words back these arguments. If not, a second look may."""
+    """For a tool that stores something: whether the user's words back these arguments. If not, the model is asked
+    for them again, without the untrusted text."""
 
     @property
     def name(self) -> str:
@@ -117,7 +118,7 @@ def builtin(
 
 
 def _without_bounds(schema: Any) -> Any:
-    """The schema in fewer tokens. Bounds and defaults apply when the call arrives, and a field may be left out."""
+    """The schema without bounds, defaults and null types, to save tokens. Calls are still validated against them."""
     if not isinstance(schema, dict):
         return schema
     if "anyOf" in schema and schema["anyOf"][1:] == [{"type": "null"}]:

@@ -28,7 +28,7 @@ def run_call(toolbox: Toolbox, call: ToolCall, step: int, situation: Situation) 
     stores, episode, settings = situation.stores, situation.trace.episode, toolbox.settings
     with stores.transaction():
         if earlier := stores.journal.result(episode, step):
-            if earlier is UNKNOWN:  # its process may live on, having only lost the store, so nothing else would say so
+            if earlier is UNKNOWN:  # record it: its process may still run, cut off from the store, and never will
                 stores.journal.record(episode, step, UNKNOWN)
             return earlier
         tool = toolbox.offered().get(call.name)
@@ -96,6 +96,7 @@ def _attempt(tool: Tool, call: ToolCall, situation: Situation) -> tuple[ToolResu
 
 
 def _quarantined(result: ToolResult, tool: Tool, call: ToolCall, step: int, situation: Situation) -> ToolResult:
+    """The result as the model may be shown it: cut to size, and fenced if it is untrusted."""
     if tool.traits.internal:  # it has fenced each item by its own trust
         return result.model_copy(update={"text": clip_fenced(storable(result.text), situation.result_tokens)})
     trust = weakest([result.trust, "untrusted" if tool.traits.untrusted else "agent"])

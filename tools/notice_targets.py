@@ -10,7 +10,7 @@ from wakeful.tools.secret_urls import masked, unlogged
 
 TITLE = "Wakeful"
 WEBHOOKS, NTFY = ("json", "jsons"), ("ntfy", "ntfys")
-"""These name any host. Apprise would resolve it again after a check, so the guard itself posts to them."""
+"""These can name any host. Apprise would resolve it again after our check, so the `Fetcher` posts to them itself."""
 HOSTED = ("discord", "pover", "tgram")
 """These reach only their service's own host, as long as they have no options."""
 

@@ -50,7 +50,7 @@ class Toolbox:
     background: bool | None = None
     """Whether it serves background work or a turn with the user. With None, it has the tools of both."""
     own_tools: Callable[[], Sequence[Tool]] = tuple
-    """Gives those that only this user has."""
+    """Returns the tools that only this user has."""
 
     def for_episode(self, *, background: bool) -> "Toolbox":
         """A copy without the tools that belong to the other kind of episode."""

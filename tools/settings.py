@@ -1,4 +1,4 @@
-"""The settings of the tools. They stand apart from them so that reading the settings loads no HTTP or MCP client."""
+"""The settings of the tools. They have their own module, so that reading them loads no HTTP or MCP client."""
 
 from pathlib import Path
 from typing import Self

@@ -25,7 +25,7 @@ class Expectation(Frozen):
 
 
 class Prediction(Frozen):
-    """An expectation that has been put to the test."""
+    """An expectation, and whether the call met it."""
 
     probability: float
     met: bool

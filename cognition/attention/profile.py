@@ -1,4 +1,4 @@
-"""Chooses the profile: the facts about the user that stand in every prompt."""
+"""Chooses the profile: the facts about the user that are in every prompt."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -23,7 +23,7 @@ def personal(facts: Sequence[Fact], user: str) -> list[Fact]:
 
 
 def choose(candidates: Sequence[Fact], user: str, tokens: int) -> list[Fact]:
-    """Those that fit: pinned ones first, then the most used and restated. The user's own are listed first."""
+    """The facts that fit: pinned ones first, then the most used and restated. The user's own are listed first."""
 
     def rank(fact: Fact) -> tuple[bool, int, bool, int]:
         worth = fact.uses + len(fact.sources) + is_essential(fact.attribute)
@@ -44,7 +44,7 @@ def lines(profile: Sequence[Fact], user: str) -> list[str]:
 
 
 def used_in(text: str, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts of whose value the text has most of the words."""
+    """The facts that the text uses: it has more than half of the terms of their value."""
     said = set(terms(text))
     return [fact for fact in facts if 2 * len(said.intersection(terms(fact.value))) > len(set(terms(fact.value)))]
 

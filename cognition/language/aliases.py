@@ -22,7 +22,7 @@ def main_names(seen: Mapping[str, str], chosen: Mapping[str, str]) -> dict[str, 
     """For the key of each alias, the key of its entity's main name.
 
     `seen` are entities as they are written, by key. A short name joins a full name if it fits no other. `chosen` is
-    what the user has said, which comes first. There, a key that leads to itself stays apart.
+    what the user has said, which comes first. In it, a key that maps to itself is never joined.
     """
     joined = {**_guessed(seen), **chosen}
 

@@ -1,4 +1,4 @@
-"""Signs that a text file is not its owner's own writing. They err towards finding one, which only lowers its trust."""
+"""Detects a text file that its owner did not write. A false positive only lowers the file's trust, so it is strict."""
 
 import re
 from collections.abc import Iterable

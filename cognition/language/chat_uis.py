@@ -1,4 +1,4 @@
-"""Tells the words of a chat UI from its user's: the prompts that it writes itself, and the documents that it pastes."""
+"""Separates what the user typed from what a chat UI added: its own prompts, and the documents that it pastes."""
 
 import re
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ COLUMN_NAMES = {
 """For each role, the likeliest first, in lower case with no spaces or punctuation. The ids of rows depend on them."""
 MORE_SPEAKERS = ("sendername", "authorname", "fromname", "displayname", "senderdisplayname")
 REMARK_COLUMNS = ("note", "notes", "comment")
-"""Those of the text columns that stand beside a row's data, where the others hold a message."""
+"""The text columns that hold a remark on a row's data. The other text columns hold a message."""
 CLOCK_COLUMNS = ("time", "uhrzeit", "zeit", "heure", "hora", "ora", "tijd", "时间")
 DATE_PROPERTIES = ("date", "created", "created_at", "date created")
 

@@ -55,7 +55,7 @@ def cue(message: str, previous: str = "", reply: str = "") -> str:
 
 
 def requests_beside(message: str) -> list[str]:
-    """What a long message asks at its end or its start, which a search for the whole of it would drown."""
+    """What a long message asks at its end or its start, as queries. One query for all of it would miss these."""
     if len(message) < _LONG_MESSAGE:
         return []
     said = [sentence for sentence in sentences(_bounded(message)) if not is_noise(sentence)]

@@ -1,4 +1,4 @@
-"""Tells whether two requests say the same, apart from trivial wording."""
+"""Detects a duplicate reminder: two texts that say the same, apart from trivial wording."""
 
 from wakeful.cognition.language.words import flat
 

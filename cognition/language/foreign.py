@@ -32,7 +32,7 @@ _NAME = regex.compile(r"(?:Los|Las|La|Le|El|De|Del|Di|Da|Du) \p{Lu}")
 _LETTER = regex.compile(r"\p{L}")
 _MAX_CHARACTERS = 2000
 _LONG = 8
-"""So many words in lower case, with no English stop word among them, are not English."""
+"""A text with this many lower-case words and no English stop word is not English."""
 
 
 def foreign_share(text: str) -> float | None:
@@ -51,7 +51,7 @@ def other_scripts(text: str) -> float:
 
 
 def is_small_word(word: str) -> bool:
-    """Whether a word of a text that is not English is as empty as an English stop word."""
+    """Whether a word is a stop word of some language other than English."""
     return word.lower() in _SMALL
 
 

@@ -1,4 +1,4 @@
-"""What the keyword index holds of a text: its terms, and where English stems will not do, fragments of its words."""
+"""What the keyword index stores for a text: its terms and, if it is not English, fragments of its words."""
 
 import re
 import unicodedata

@@ -80,7 +80,7 @@ def is_same_attribute(one: str, other: str) -> bool:
 
 
 def synonyms(attribute: str) -> str:
-    """The attribute's other names, for a search that has only words to go by."""
+    """The attribute's other names, for a keyword search."""
     return _SYNONYMS.get(_gist(attribute), "")
 
 

@@ -158,14 +158,14 @@ def _after_a_noun(sort: str, rest: str) -> str:
 
 
 def _aspect_of(unread: str) -> str:
-    """What would settle words that stand where a time should."""
+    """What to ask for when the words in the place of a time cannot be read: the repeat, the day or the event."""
     parts = split(unread, [], is_statement=False)
     aspects = {doubt.aspect for doubt in parts.doubts} | {piece.aspect for piece in parts.pieces}
     return "repeat" if "repeat" in aspects else "day" if "day" in aspects else "event"
 
 
 def _job(said: str) -> ReminderRequest | None:
-    """As "every morning, brief me on my day" is. "Tell me what I do every Monday" is none."""
+    """A request for a job, such as "every morning, brief me on my day". "Tell me what I do every Monday" is not."""
     if not (_WORK.search(said) or _WATCH.search(said)):
         return None
     front, rest = leading_phrase(re.sub(rf"(?i)^{POLITE}", "", said))

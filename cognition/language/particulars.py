@@ -1,4 +1,4 @@
-"""Reads the particulars of a statement: what must be the same in another for it to say the same."""
+"""Reads a sentence's particulars, such as its numbers, names and denials. A restatement must have the same ones."""
 
 import re
 from dataclasses import dataclass

@@ -79,7 +79,7 @@ _NOT_KEPT = caseless(
 
 
 def promises(draft: str) -> list[tuple[str, str]]:
-    """What the draft claims, each with its sentence. "I'll remember that" is none: every message is stored."""
+    """What the draft claims, each with its sentence. "I'll remember that" is no claim: every message is stored."""
     found = []
     for sentence in sentences(_NOT_ITS_VOICE.sub("", draft.replace("’", "'").replace("*", ""))):
         if len(sentence) < 600 and not _NOT_A_CLAIM.search(sentence):
@@ -99,6 +99,7 @@ def asks_or_declines(draft: str) -> bool:
 
 
 def says_it_stands(draft: str) -> bool:
+    """Whether a reply says that the reminder exists already."""
     return bool(re.search(r"(?i)\b(?:already|still|existing)\b", draft))
 
 
@@ -112,12 +113,12 @@ def is_future(claim: str) -> bool:
 
 
 def may_ask_for_a_deed(message: str) -> bool:
-    """A short one, such as "yes" or an address, may complete an earlier request."""
+    """Whether it may ask for an action. A short message, such as "yes", may complete an earlier request."""
     return bool(_ASKS_FOR_A_DEED.search(message)) or not (is_question(message) or len(message.split()) > _SHORT)
 
 
 def may_claim_keeping(start: str) -> bool:
-    """As `claims_to_have_kept`, for the start of a reply. "The law was changed" in the middle of an essay is none."""
+    """As `claims_to_have_kept`, for the start of a reply. It ignores "The law was changed" in mid-essay."""
     return any(
         _KEPT.search(sentence) and (at == 0 or len(sentence.split()) <= 4 or re.search(r"\bI\b|\b[Yy]our\b", sentence))
         for at, sentence in enumerate(sentences(start.replace("’", "'")))

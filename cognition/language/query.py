@@ -59,7 +59,7 @@ class Query:
 def read_query(text: str, speakers: Iterable[str], now: datetime, years: range, usually_foreign: float = 0) -> Query:
     """`speakers` are those that memory knows, and `years` those that it covers.
 
-    `usually_foreign` is the share of its records that are not English. It stands in where the query does not tell.
+    `usually_foreign` is the share of its records that are not English. It is used if the query's language is unclear.
     """
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"

@@ -29,7 +29,7 @@ class Doubt:
     """Words of time that were not used."""
 
     aspect: str
-    """What an answer must give to settle it: as `Piece.aspect`, or "event" for anything that leaves it with an hour."""
+    """What an answer must give to settle it: a `Piece.aspect`, or "event", which any time with an hour settles."""
     words: str
 
 
@@ -72,7 +72,7 @@ class ReminderRequest:
         if not self.phrase:
             raise InvalidInput('Say when, such as "in 2 hours" or "tomorrow at 9am". When should it come?')
         schedule = read_schedule(self.phrase, now)
-        # A program means one thing by these, but people differ.
+        # `read_schedule` gives these one meaning, but people differ, so ask.
         if (day := re.search(r"next \w+day", self.phrase)) and weekdays(day[0])[0] > now.weekday():
             raise InvalidInput(f'Is "{day[0]}" this week or next week?')
         if _may_be_evening(self.phrase, self.text, now):
@@ -80,7 +80,7 @@ class ReminderRequest:
         return schedule
 
     def answered(self, message: str) -> "ReminderRequest | None":
-        """With the time that the message gives in place of what was unclear. None if the message is no such answer."""
+        """The request, completed with the time that the message gives. None if the message gives no time."""
         said = re.sub(
             rf"(?i)^{POLITE}(?:(?:um+|no|sorry|i meant?|make it|let's say|say|it's|remind me)[, ]+)*",
             "",
@@ -122,5 +122,6 @@ def _may_be_evening(phrase: str, text: str, now: datetime) -> bool:
 
 
 def tidy(message: str) -> str:
+    """The start of a message on one line, without any closing thanks or punctuation."""
     said = " ".join(message[: MAX_CHARACTERS * 2].replace("’", "'").split())
     return said[:-60] + _THANKS.sub("", said[-60:])

@@ -1,4 +1,4 @@
-"""Tells a reminder's time from its text. A word of time that may belong to either becomes a doubt, never a guess."""
+"""Separates a reminder's time from its text. A word that may belong to either is reported as a `Doubt`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -57,7 +57,9 @@ class Split:
 
 
 def split(text: str, front: Sequence[Piece], *, is_statement: bool) -> Split:
-    """`front` is the time that stood beside "remind me". A statement's time may be that of what it tells of."""
+    """`front` is the time that came next to "remind me". A statement, as in "that the bins go on Friday", is kept
+    whole, since its time is part of what it says.
+    """
     words = text.split()
     plain = [spelled(word).strip(",.!?;:()") for word in words]
     found, taken = find_pieces(words), list(front)

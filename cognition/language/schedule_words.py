@@ -1,4 +1,4 @@
-"""Says intervals, cron expressions and recurrence rules in English."""
+"""Describes intervals, cron expressions and recurrence rules in English."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -113,7 +113,7 @@ def calendar_spans(message: str, now: datetime, *, follows_a_question: bool = Fa
 
 
 def job_spans(text: str, now: datetime) -> list[Span]:
-    """The spans that a job needs, whose text a model may have put in its own words: "Brief Jana on her day"."""
+    """The calendar spans that a job needs. A model may have reworded its text, as in "Brief Jana on her day"."""
     if not _OF_THE_DAY.search(plain := _plain(text)):
         return []
     return read_coming(plain, now)[0] or [days_from(start_of_day(now), 0, 1)]

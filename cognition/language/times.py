@@ -85,6 +85,7 @@ def _by_kind(pieces: list[Piece]) -> dict[str, str]:
 
 
 def _assumed(pieces: list[Piece]) -> Literal["day", "hour"] | None:
+    """The part of the time that the words leave out."""
     said = joined(pieces)
     if all(piece.aspect == "hour" and not piece.repeats for piece in pieces):
         return None if "this " in said else "day"
@@ -129,7 +130,9 @@ def _after(offset: str, parts: dict[str, str], hour: time | None, now: datetime)
     away = length(f"{offset} minutes" if offset[-1].isdigit() else offset) * (-1 if offset.endswith("ago") else 1)
     if parts.keys() - {"offset", "clock", "part", "period"}:
         raise Unclear("it names two days. Which one is it?")
-    if re.search(r"day|week|fortnight|month|year|\d ?[dw]\b", offset):  # days pass on the wall, and hours in the world
+    if re.search(
+        r"day|week|fortnight|month|year|\d ?[dw]\b", offset
+    ):  # days keep the local time when the clocks change
         return datetime.combine((now + away).date(), hour, now.tzinfo) if hour else now + away
     if hour:
         raise Unclear("it names two times. Which one is it?")

@@ -1,4 +1,4 @@
-"""Tells a chat or a transcript, from whatever program, by its shape: a few speakers who take turns."""
+"""Recognises a chat or a transcript, from any program, by its shape: a few speakers who take turns."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -92,7 +92,7 @@ def _is_a_name(text: str) -> bool:
 
 
 def _take_turns(names: list[str], lines: int) -> bool:
-    """There are few speakers, and they come back. The labels of a list do not."""
+    """Whether a few names keep coming back, as speakers do and the labels of a list do not."""
     is_only_talk = lines <= 2 * len(names) and not any(map(_LABELS.fullmatch, names))
     names = [name.strip() for name in names if not _LABELS.fullmatch(name.strip()) and len(name.split()) <= 3]
     speakers, changes = len(set(names)), sum(one != other for one, other in pairwise(names))

@@ -25,6 +25,7 @@ def on_use(pattern: str, flags: int = 0) -> re.Pattern[str]:
 
 
 def caseless(pattern: str) -> re.Pattern[str]:
+    """A pattern that ignores case, compiled on first use."""
     return on_use(pattern, re.IGNORECASE)
 
 

@@ -40,6 +40,8 @@ class Mention:
 
 @dataclass(frozen=True)
 class Activation:
+    """An entity that the query has reached, and how strongly."""
+
     entity: str
     level: float
     origin: int | str
@@ -99,7 +101,7 @@ def anchor_levels(shares: Mapping[str, float], anchors: Sequence[Mention]) -> di
 def through_record(
     anchor: Mention, cues: Mapping[str, float], learned: Mapping[Pair, float], frequencies: Mapping[str, int]
 ) -> list[Edge]:
-    """From a record to those of its entities that other records hold too, and that the query does not."""
+    """The edges from a record to its entities, if other records have them too and the query does not."""
     edges, held = [], [cue for cue in cues if anchor.holds(cue)]
     for entity, written in anchor.entities.items():
         if entity not in cues and 0 < frequencies[entity] <= MAX_FAN and (frequencies[entity] > 1 or " " in entity):
@@ -109,6 +111,7 @@ def through_record(
 
 
 def along_learned(cue: str, cues: Mapping[str, float], learned: Mapping[Pair, float]) -> list[Edge]:
+    """The edges from a cue to the entities that replies or feedback have linked to it."""
     linked = ((other, taught) for ends, taught in learned.items() for one, other in (ends, ends[::-1]) if one == cue)
     edges = [
         Edge(Cue(cue), to, taught / (taught + HALF_OPEN)) for to, taught in linked if taught > 0 and to not in cues
@@ -122,6 +125,7 @@ def both_ways(one: str, other: str, share: float) -> Iterator[Edge]:
 
 
 def _shared_out(edges: Sequence[Edge], most: float) -> list[Edge]:
+    """The edges, scaled down so that their weights add up to `most` at most."""
     excess = max(sum(edge.weight for edge in edges) / most, 1)
     return [edge._replace(weight=edge.weight / excess) for edge in edges]
 

@@ -25,8 +25,8 @@ class Calibration:
     def reliability(self, query: Query, foreign_records: float) -> float:
         """How far the embedder can be relied on for a query, given the share of the records that are not English.
 
-        An English embedder makes a little of other languages in Latin letters. Keywords do better than that among
-        records in the same language, but among English records it is all there is.
+        An English embedder reads other languages in Latin letters poorly. Keywords do better if the records are in the
+        query's language. If the records are English, keywords find nothing, so the embedder is still used.
         """
         return 1 if self.multilingual else 1 - max(query.other_scripts, query.foreign * foreign_records)
 

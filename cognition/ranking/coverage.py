@@ -13,7 +13,7 @@ from wakeful.cognition.ranking.pool import Pool, Scores
 from wakeful.cognition.ranking.scores import order, total
 
 LEADERS = 30
-"""The entities of so many of the best candidates are read."""
+"""How many of the best candidates have their entities read."""
 WEIGHTS = {"telling": 2, "instance": 1, "introduces": 3, "new names": 2, "sitting": -1}
 """A deeper pool, word vectors for entities and maximal marginal relevance each gave about a point at most."""
 
@@ -51,7 +51,7 @@ def _first_mentions(
 ) -> tuple[Scores, Scores]:
     """It is the first to speak of an entity that the leaders share, and the first to use a name.
 
-    A thing is told of in full when it first comes up. Later records only allude to it, yet match as well.
+    People describe a thing in full when it first comes up. Later records only refer to it, yet match equally well.
     """
     levels = dict(zip(pool.candidates.record, np.exp((scores - scores.max()) / 3).tolist(), strict=True))
     written = {key: name for one in leaders for key, name in one.entities.items() if key not in pool.query.terms}

@@ -26,7 +26,7 @@ class FactEdge(NamedTuple):
 
 
 def fact_edges(facts: Iterable[Fact], user: str, now: datetime) -> Iterator[FactEdge]:
-    """Those that hold now, and whose value could be an entity. A number or a sentence is none."""
+    """The facts that hold now, and whose value could be an entity. A number or a sentence cannot."""
     for fact in facts:
         subject = USER if subject_key(fact.subject, user) == USER else entity_key(fact.subject)
         is_entity = len(fact.value.split()) <= MAX_VALUE_WORDS and fact.value[0].isalpha()

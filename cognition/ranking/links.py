@@ -20,13 +20,13 @@ HALF_LIFE = timedelta(days=60)
 FAINT = 0.05
 """What has been learned is dropped when it has faded below this."""
 UNTRUSTED_SHARE = 0.5
-"""What an untrusted record counts for, beside one of the user's own."""
+"""The weight of an untrusted record, where one of the user's own has 1."""
 FACT_WEIGHT = 0.7
 """The base weight of a link that a fact states."""
 MAX_CUES = 4
 MAX_ANSWERS = 3
 MAX_SOURCE = 2000
-"""A longer record was shown only in part, so its entities do not tell what a reply took from it."""
+"""In characters. A longer record was shown only in part, so its entities do not tell what a reply took from it."""
 
 Pair = tuple[str, str]
 

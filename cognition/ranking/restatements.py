@@ -15,7 +15,7 @@ from wakeful.cognition.types.records import Record
 CLOSE = 0.65
 """Two records whose vectors are less alike than this are never compared further."""
 VERY_CLOSE = 0.85
-"""From here a restatement may have a few words of its own, if they name nothing."""
+"""At this likeness or more, a restatement may have a few words of its own, if they name nothing."""
 OWN_WORDS = 3
 MAX_TERMS = 30
 """A longer record says too much to be restated in other words."""

@@ -7,7 +7,7 @@ from wakeful.cognition.language.words import terms
 
 
 def echoes(written: str, untrusted: str, trusted: str) -> bool:
-    """It has a name, number or address, or three terms in a row, that only the untrusted text has."""
+    """True if `written` has a name, number or address, or three terms in a row, that only `untrusted` has."""
     ours, theirs, known = terms(written), terms(untrusted), terms(trusted)
     marked = names_in(untrusted) | {term for term in theirs if any(map(str.isdigit, term))}
     runs = set(triplewise(ours)) & set(triplewise(theirs))

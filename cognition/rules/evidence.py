@@ -123,7 +123,7 @@ def _holding(known: Sequence[Claim]) -> list[str]:
 
 
 def _change(statement: Statement, record: Record, known: Sequence[Claim]) -> Change:
-    """An attribute that has taken many values takes another, unless the record reads as a correction."""
+    """A "set" becomes "add" if the attribute has many values already, unless the record reads as a correction."""
     takes_many = any(claim.change == "add" and RANK[claim.trust] >= RANK[record.trust] for claim in known)
     if statement.change == "set" and takes_many and not corrects(saying(record, statement.quote)):
         return "add"
@@ -131,7 +131,7 @@ def _change(statement: Statement, record: Record, known: Sequence[Claim]) -> Cha
 
 
 def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> bool:
-    """The value may be reworded, but then the record must at least name the attribute, or deny what is known."""
+    """Whether the record is about the statement: it names the value or the attribute, or denies a known value."""
     said = set(terms(record.text))
     named = contains(record.text, statement.value) or not said.isdisjoint(
         terms(f"{statement.attribute} {statement.value}")
@@ -142,7 +142,7 @@ def _bears_on(statement: Statement, record: Record, known: Sequence[Claim]) -> b
 
 
 def _carries_out(statement: Statement, record: Record, known: Sequence[Claim], others: Sequence[Claim]) -> bool:
-    """The words "I'm in" may change the address to one that the user gave before as a plan, without naming it again."""
+    """Whether the user gave the value before, on another topic. So "I'm in" can make a planned address current."""
     value = set(terms(statement.value))
     given = (set(terms(claim.value or "")) for claim in others if claim.trust == "user")
     return (

@@ -1,4 +1,4 @@
-"""Puts a model's statement into the names that the ledger already uses, and tells namesakes apart."""
+"""Renames a statement's subject and attribute to those of known facts, and tells people of one name apart."""
 
 from collections.abc import Sequence
 

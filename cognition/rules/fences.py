@@ -11,7 +11,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-
 
 
 def fence(text: str, trust: Trust) -> str:
-    """The text with our own markers defused, inside a fence if it is untrusted."""
+    """The text with any `<untrusted>` or `<mind>` tags escaped, and inside a fence if it is untrusted."""
     if trust == "untrusted":
         text = _INVISIBLE.sub("", text)
     text = _OUR_MARKERS.sub("‹", text)

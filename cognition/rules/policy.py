@@ -32,13 +32,13 @@ class ActingSettings(Frozen):
     predict: bool = Field(True, description="Expect an outcome of each call, and act on misses.")
 
     def under_a_host(self) -> "ActingSettings":
-        """An agent that runs its own tools has limits of its own, so ours stands back unless it was set."""
+        """For an agent that runs its own tools. It has its own limit on rounds, so ours is lifted unless it was set."""
         return self if "passes" in self.model_fields_set else self.model_copy(update={"passes": 200})
 
 
 @dataclass(frozen=True)
 class Traits:
-    """What a tool says of itself. Unmarked, it has outside effects and its output has the agent's trust."""
+    """What the policy knows of a tool. By default, it has outside effects and its output has the agent's trust."""
 
     read_only: bool = False
     untrusted: bool = False
@@ -50,7 +50,7 @@ class Traits:
     once: bool = False
     """A second call would double what it stores. A regenerated turn that repeats the call gets the first result."""
     never_rests: bool = False
-    """Its failures are those of one page or command, and say nothing of the next."""
+    """It is not paused after failures, since one bad page or command says nothing of the next."""
     run_by_caller: bool = False
     """An OpenAI client offers it, and decides for itself whether to run a call."""
     foreground: bool = False
@@ -60,6 +60,7 @@ class Traits:
 
 
 def listed(name: str, patterns: tuple[str, ...]) -> bool:
+    """Whether a tool's name matches any of the patterns, which may hold `*`."""
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 

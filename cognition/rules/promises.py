@@ -21,7 +21,7 @@ _DOES = {
     "sent": set(),
 }
 _OUR_TOOLS = {tool for tools in _DOES.values() for tool in tools}
-"""What any other tool does is unknown, so it may have done what is claimed."""
+"""The effects of any other tool are unknown, so it may have done what is claimed."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def check_promises(claims: Sequence[tuple[str, str]], message: str, deeds: Deeds
 
 
 def _problem(kind: str, sentence: str, message: str, deeds: Deeds) -> str | None:
-    """Where something of the kind was ever done, the model is not told to do it, since that might repeat it."""
+    """Why a claim is false, if it is. If an earlier call may have done it, the model is not told to do it again."""
     earlier = [call for call in deeds.done_before if _may_do(call.name, kind)]
     if kind == "reminds":
         if _has_timer(sentence, message, deeds) or (

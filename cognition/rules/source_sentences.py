@@ -1,4 +1,4 @@
-"""A record is often several statements. These functions find the sentences that a claim or a phrase belongs to."""
+"""Finds the sentences of a record that state a claim, or that hold a phrase."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ def stating(text: str, attribute: str, value: str | None, quote: str | None) -> 
 
 
 def split_off(text: str, holds: Callable[[str], bool], longest: int) -> tuple[str, list[str]]:
-    """The text without the sentences that hold something, and those sentences. It may run over `longest` of them."""
+    """The text without the sentences that `holds` is true of, and those. It tries runs of up to `longest` of them."""
     said, starts = sentences(text), [0]
     for each in said[:-1]:
         starts.append(text.index(each, starts[-1]) + len(each))

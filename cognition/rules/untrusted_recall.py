@@ -13,7 +13,7 @@ LOOSE_MATCH = 0.3
 def is_about(message: str, cue: str, hit: Hit) -> bool:
     """The message asks about the record's sender, about a mail or document like it, or for a detail that it holds.
 
-    Sharing a word or a topic is not enough, so a statement is never about one.
+    Sharing a word or a topic is not enough, and a message that asks nothing is never about a record.
     """
     if not asks_anything(message):
         return False
@@ -31,6 +31,6 @@ def is_about(message: str, cue: str, hit: Hit) -> bool:
 
 
 def may_be_about(message: str, hit: Hit) -> bool:
-    """Near enough for the model to be told that there is such a record, without being shown any of it."""
+    """Whether the hit is close enough to tell the model that the record exists, without showing its text."""
     could_be = speaks_of_a_text(message) or is_personal(message) or asks_for_a_memory(message)
     return asks_anything(message) and could_be and hit.strength >= LOOSE_MATCH

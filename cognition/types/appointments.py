@@ -9,7 +9,10 @@ HORIZON = timedelta(days=400)
 
 @dataclass(frozen=True)
 class Slot:
-    """Dates if it lasts whole days, and then `end` is the day after. A time with no zone is in the user's."""
+    """When an event takes place. An all-day event has dates, and `end` is the day after its last day.
+
+    A time with no zone is in the user's.
+    """
 
     start: date | datetime
     end: date | datetime
@@ -55,5 +58,6 @@ class Occurrence:
 
 
 def instant(when: date | datetime, zone: tzinfo) -> datetime:
+    """A date or a time as a time in `zone`. A date means its midnight."""
     when = when if isinstance(when, datetime) else datetime.combine(when, time())
     return when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone)

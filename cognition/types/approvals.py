@@ -12,7 +12,7 @@ from wakeful.cognition.types.frozen import Frozen
 Decision = Literal["pending", "approved", "rejected", "expired"]
 PROPOSAL_LIFE = timedelta(days=14)
 REQUEST = "I need your approval to "
-"""How a request begins."""
+"""The opening words of every request for approval."""
 _WHAT_IT_DOES = {
     "remember": "change a fact",
     "forget": "erase something",
@@ -29,7 +29,7 @@ _WHAT_IT_DOES = {
 class Approval(Frozen):
     id: str
     kind: Literal["call", "proposal"]
-    """A call holds up its turn. A proposal, of a rule or a skill, only waits."""
+    """A call pauses its turn until it is answered. A proposal, such as of a rule or a skill, does not."""
     episode: str
     thread: str
     tool: str
@@ -49,7 +49,7 @@ class Approval(Frozen):
 
 
 def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool = True) -> str:
-    """What would happen and why it is asked. The arguments stand as code, so that no client renders them."""
+    """The text that asks for approval. The arguments are in a code block, so that no client renders them."""
     lines = []
     for each in approvals:
         lines.append(f"{REQUEST}{what_it_does(each)}: {each.reason}.")
@@ -69,13 +69,13 @@ def what_it_does(approval: Approval) -> str:
 
 
 def _literal(value: object) -> str:
-    """As JSON on one line, with what cannot be seen written as an escape."""
+    """As JSON on one line, with invisible characters escaped."""
     text = json.dumps(value, ensure_ascii=False).replace("```", "`\\u0060`")
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
 def says_yes(answer: object) -> bool:
-    """Whether the value that an interrupt was resumed with approves. Whatever is unclear does not."""
+    """Whether the value that an interrupt was resumed with approves. An unclear value does not."""
     if isinstance(answer, dict):
         return says_yes(answer.get("approved", answer.get("type")))
     return answer is True or (isinstance(answer, str) and is_yes(answer))

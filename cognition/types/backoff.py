@@ -13,5 +13,5 @@ def back_off(failures: int, first: timedelta) -> timedelta:
 
 
 def is_backing_off(until: datetime, now: datetime) -> bool:
-    """A wait that is longer than any back-off was set by a clock that was ahead, and does not hold."""
+    """Whether to go on waiting. A wait that is longer than any back-off was set by a wrong clock, and is ignored."""
     return now < until and not is_misdated(until - LONGEST_BACK_OFF, now)

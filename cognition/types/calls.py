@@ -16,7 +16,7 @@ class ToolCall(Frozen):
     name: str
     arguments: dict[str, Any]
     defect: str | None = None
-    """Why the arguments cannot be believed, such as that they were cut off."""
+    """Why the arguments cannot be used, such as that they were cut off."""
 
     def __str__(self) -> str:
         return f"{self.name}({json.dumps(self.arguments, ensure_ascii=False)})"
@@ -29,11 +29,11 @@ class ToolResult(Frozen):
     sources: tuple[str, ...] = ()
     """The ids of the records that it shows."""
     pictures: tuple[Picture, ...] = Field((), exclude=True)
-    """As a tool hands them over. The executor stores them with the output's record."""
+    """The pictures that the tool returned. The executor stores them with the output's record."""
     pictured: tuple[str, ...] = ()
     """The ids of the records whose pictures it shows."""
     must_be_read: bool = False
-    """It went otherwise than the model expects, so a reply that was written beside the call does not stand."""
+    """The outcome is not what the model expects, so a reply that it wrote along with the call is not used."""
 
 
 class ToolEvent(Frozen):

@@ -1,9 +1,9 @@
-"""Tells a time that a wrong clock has written."""
+"""Detects a timestamp that was written by a wrong clock."""
 
 from datetime import datetime, timedelta
 
 SKEW = timedelta(minutes=10)
-"""How far clocks that are right may differ: those of two machines, or one before and after it is adjusted."""
+"""How far two correct clocks may differ: those of two machines, or one before and after it is adjusted."""
 
 
 def is_misdated(happened: datetime, now: datetime) -> bool:

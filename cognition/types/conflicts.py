@@ -10,5 +10,5 @@ class Conflict(Frozen):
     about: str
     """The fact or tool that it concerns."""
     text: str
-    """In our own words. It never quotes untrusted text, which would taint every turn that it came up in."""
+    """Written by Wakeful. It never quotes untrusted text, which would taint every turn that it came up in."""
     time: datetime

@@ -5,5 +5,5 @@ from datetime import timedelta
 
 
 def remaining(elapsed: timedelta, half_life: timedelta) -> float:
-    """The share that is left. A clock that was set back makes nothing grow."""
+    """The share that is left after `elapsed`. It is never over 1, even if the clock was set back."""
     return math.pow(0.5, max(elapsed / half_life, 0))

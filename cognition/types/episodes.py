@@ -32,17 +32,17 @@ class Trigger(Frozen):
 
 class PlannedCall(ToolCall):
     step: int
-    """With the episode's id, its key in the journal."""
+    """The call's number in its episode. That and the episode's id are its key in the journal."""
     approval: str | None = None
     """The id of the approval that it needs."""
     clean: dict[str, Any] | None = None
-    """The arguments that a second look gave, which it runs with in place of its own."""
+    """The arguments that the model gave on a second look, without untrusted text. They replace `arguments`."""
     refusal: str | None = None
     """Why it will not be run, such as that its arguments are wrong. The model reads this as its result."""
 
 
 class Plan(Frozen):
-    """One response of the model that calls tools. A turn that is taken up again replays it, and calls no model."""
+    """One response of the model that calls tools. A turn that is resumed replays it, and calls no model."""
 
     round: int
     message: dict[str, Any]

@@ -26,11 +26,11 @@ class Erased(Frozen):
 
 
 class Receipt(Frozen):
-    """What an erasure took. Only that of a dry run holds any of the text."""
+    """What an erasure took. Only a dry run's receipt holds any of the text."""
 
     dry_run: bool
     records: list[str]
-    """The ids of the records that go whole."""
+    """The ids of the records that are erased entirely."""
     counts: dict[str, int]
     """How many of each kind of thing, such as "record", "sentence", "fact" or "trace"."""
     preview: list[Erased]
@@ -54,7 +54,7 @@ class Receipt(Frozen):
 
 @dataclass(frozen=True)
 class Phrase:
-    """Words to erase, in any case, with or without accents. A long number may be in any groups."""
+    """Words to erase, in any case, with or without accents. A long number may have any spacing."""
 
     whole: regex.Pattern[str]
     anywhere: regex.Pattern[str]
@@ -74,7 +74,7 @@ class Phrase:
         return cls(regex.compile(before + anywhere + after), regex.compile(anywhere), text)
 
     def is_in(self, *values: object) -> bool:
-        """Whether it stands in any text of the values, which may be JSON."""
+        """Whether it occurs in any text of the values, which may be JSON."""
         return any(self.whole.search(flat(text)) for text in strings(list(values)))
 
     def is_inside_a_word_of(self, text: str) -> bool:
@@ -86,7 +86,7 @@ EVERYTHING = Phrase(regex.compile(""), regex.compile(""))
 
 
 def gives_away(text: str, asked: str, source: str, unique_terms: Set[str]) -> bool:
-    """Whether what the assistant wrote, on being `asked` something and shown a `source`, gives that source away.
+    """Whether the assistant's `text` reveals a `source` that it was shown. `asked` is the message that it answered.
 
     `unique_terms` are those that no other source has. One may still be an everyday word that is used by chance, so it
     counts if it is a name or a number, if the question was about the source, or if it is much of the text.

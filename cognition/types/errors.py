@@ -41,7 +41,7 @@ class BudgetExceeded(WakefulError):
 
 
 class Paused(WakefulError):
-    """Background work met a pause. The heartbeat takes it up again after `resume`."""
+    """Background work was paused. The heartbeat continues it after `resume`."""
 
 
 def explain(error: BaseException, limit: int = 300) -> str:

@@ -10,7 +10,7 @@ from wakeful.cognition.types.frozen import Frozen
 from wakeful.cognition.types.trust import Trust
 
 Change = Literal["set", "add", "end", "negate"]
-"""The only value; one of many; no longer so; and no longer so, which then stands as a fact of its own."""
+"""`set` gives the only value, and `add` one of many. `end` ends a value, and `negate` also keeps that as a fact."""
 
 
 class FactSettings(Frozen):
@@ -33,11 +33,11 @@ class Claim(Frozen):
     said: datetime
     """When it was said, or restored. An inferred claim fades from then."""
     order: int = 0
-    """Among claims with one `since`, the later said has the higher. It is 0 where nothing says which is later."""
+    """Orders claims with the same `since`: higher was said later. It is 0 if their order is unknown."""
     inferred: bool = False
     archived: bool = False
     is_exact: bool = False
-    """It was set from code or a command, so its case and accents are meant, as in a password."""
+    """It was set from code or a command, so its case and accents matter, as in a password."""
     id: int = 0
     quote: str | None = None
     """The words of the record that a model gave as evidence."""
@@ -83,4 +83,5 @@ class Fact(Frozen):
 
 
 def value_key(value: str | None) -> str:
+    """The same for values that differ only in case, accents, spacing or a final full stop."""
     return flat(value or "").removesuffix(".")

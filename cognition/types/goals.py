@@ -50,13 +50,13 @@ class Goal(Frozen):
     """When it next needs work."""
     worked: datetime | None
     stalls: int
-    """How many episodes running have made no progress on it."""
+    """How many episodes in a row have made no progress on it."""
     progress: list[str]
     """The last notes on it."""
 
 
 class Influence(Frozen):
-    """A goal or a constraint that was put to the mind, and what became of it."""
+    """A goal or a constraint that was suggested to the mind, and whether it was adopted."""
 
     id: str
     kind: Literal["goal", "constraint"]
@@ -69,7 +69,7 @@ class Influence(Frozen):
 
 @dataclass(frozen=True)
 class Errand:
-    """A concrete piece of work. A drive that has none does not bid."""
+    """One piece of background work. A drive that has none does not bid."""
 
     drive: Drive
     key: str
@@ -82,7 +82,7 @@ class Errand:
 
 
 def choose(errands: Sequence[Errand], served: Mapping[Drive, datetime], now: datetime) -> Errand | None:
-    """The next errand, by its drive's need, its priority and its wait. The wait has no cap, so none starves."""
+    """The next errand, by how long its drive was idle, its priority and its age. Age has no cap, so none starves."""
 
     def pull(errand: Errand) -> tuple[bool, float]:
         hours = (now - served[errand.drive]) / timedelta(hours=1) if errand.drive in served else math.inf

@@ -9,7 +9,7 @@ from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
 MAX_TEXT_BYTES = 1_000_000
 MAX_NAME_CHARACTERS = 256
 MAX_NESTING = 100
-"""Of JSON from outside. Libraries that walk it by recursion fail from about 250 levels."""
+"""The deepest JSON that is accepted from outside. Libraries that walk it by recursion fail from about 250 levels."""
 YEARS = range(1000, 9001)
 """The accepted years. The margin leaves room for date arithmetic and time zones."""
 BYTES_PER_TOKEN = 3.5  # a little pessimistic for English prose, about right for JSON and Chinese

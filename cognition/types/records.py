@@ -25,7 +25,8 @@ HEARTBEAT = "heartbeat"
 REPLACED = "replaced reply"
 """The source of a reply that has been regenerated. Only its trace and its episode still show it."""
 EDITED = "edited away"
-"""The source of the turns that a client has gone back behind. They leave the history, and recall marks them."""
+"""The source of turns that a client dropped by editing an earlier message. They leave the history, and recall marks
+them."""
 MAX_HISTORY = 600
 """The most records that a prompt shows of its thread."""
 URGENT = 0.8
@@ -91,7 +92,7 @@ class Hit(Record):
 
     @property
     def is_a_match(self) -> bool:
-        """Whether the record itself bears on the query. Recall also gives neighbours, and the nearest of the far."""
+        """Whether the record itself bears on the query. Recall also returns neighbours, and weak matches."""
         return self.strength >= WEAK_MATCH or "keywords" in self.why or "learned" in self.why
 
     @property
@@ -107,5 +108,5 @@ class Observation(Frozen):
     id: str | None = None
     """An observation whose id has been seen before is dropped."""
     urgency: float = Field(0, ge=0, le=1)
-    """From 0.8, it is heard in the middle of other episodes, and is never damped by habit."""
+    """At 0.8 or more, it is shown even in the middle of another episode, and however often it repeats."""
     trust: Trust = "untrusted"

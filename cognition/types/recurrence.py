@@ -62,7 +62,7 @@ class Recurrence:
         return {"MINUTELY": 1, "HOURLY": 60}.get(self.frequency, 0) * self.interval
 
     def completed(self, start: datetime) -> "Recurrence":
-        """With all that the rule leaves to its first time filled in."""
+        """The rule with the parts that it leaves out, such as the hour, taken from `start`."""
         implied: dict[str, tuple[int, ...]] = {"BYSECOND": (start.second,)}
         if self.frequency != "MINUTELY":
             implied["BYMINUTE"] = (start.minute,)
@@ -98,7 +98,7 @@ class Recurrence:
         return None
 
     def times(self, start: datetime, since: date) -> Iterator[datetime]:
-        """A completed rule's times, in UTC. One that the clocks skip comes that much later, a repeated one once."""
+        """A completed rule's times, in UTC. When the clocks change, a skipped time comes late, a repeated one once."""
         step, clocks = self.step or 1, defaultdict(list)
         for hour in self["BYHOUR"] or range(24):
             for minute in self["BYMINUTE"] or range(60):

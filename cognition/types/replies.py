@@ -40,6 +40,6 @@ class Token(Frozen):
 
 
 class Revised(Frozen):
-    """Takes back every token so far."""
+    """Tells the client to discard every token so far."""
 
     reason: str

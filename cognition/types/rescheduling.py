@@ -32,7 +32,7 @@ def rescheduled(old: Schedule, due: datetime | None, new: Schedule, now: datetim
 
 
 def _start_of(rule: str, due: datetime, now: datetime) -> datetime | None:
-    """A monthly timer that is made daily must not wait for its old day."""
+    """The first time for a new rule. A monthly timer that is made daily must not wait for its old day."""
     if not _NAMES_ITS_DAYS.search(rule):
         return due
     if re.search(r"(?i)BYHOUR|HOURLY|MINUTELY", rule):
@@ -42,7 +42,7 @@ def _start_of(rule: str, due: datetime, now: datetime) -> datetime | None:
 
 
 def _moved(old: Schedule, at: datetime) -> Schedule:
-    """A schedule with several times a day keeps them."""
+    """The schedule at a new time of day. One with several times a day keeps them."""
     if old.cron:
         return Schedule(cron=re.sub(r"^\s*\d+\s+\d+(?=\s)", f"{at.minute} {at.hour}", old.cron))
     return replace(old, at=at, rrule=old.rrule and _ONE_CLOCK_PART.sub("", old.rrule))

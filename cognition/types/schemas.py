@@ -40,7 +40,7 @@ def schema_problem(value: object, schema: dict[str, Any]) -> str | None:
 
 
 class _Unchecked(Exception):
-    """A pattern could not be tried. That is no mismatch, which a `not` would turn into a pass."""
+    """A pattern could not be run. It is not reported as a mismatch, since a `not` would turn that into a pass."""
 
 
 def _matches(pattern: str, text: str) -> bool:

@@ -16,7 +16,7 @@ ENDED = ("done", "dropped")
 NO_GOAL = ""
 GENERAL = "general"
 END_OF_DAY = time(23, 59, 59)
-"""When a task is due that was given a day and no hour."""
+"""The due time of a task that was given a day and no hour."""
 LINE_TOKENS = 60
 
 
@@ -57,7 +57,7 @@ class Task(Frozen):
 
 
 def within_budget(tasks: Sequence[Task], message: str, now: datetime, tokens: int) -> list[Task]:
-    """Those that fit, in their order. The ones that the message speaks of are the last to be left out."""
+    """The tasks that fit in `tokens`, in their order. Those that the message mentions are the last to be left out."""
     said = set(terms(message))
     wanted = sorted(tasks, key=lambda task: -len(said.intersection([task.id, *terms(task.text)])))
     spent = accumulate(count_tokens(task.line(now)) + 1 for task in wanted)

@@ -56,7 +56,7 @@ class _Stretches:
     def __init__(self) -> None:
         self.all: list[FactBuilder] = []
         self._open: dict[str | None, list[int]] = defaultdict(list)
-        """Places in `all`: by its value for one of many, and under None for those that any claim may bear on."""
+        """Indexes into `all`. One of many values is under its `value_key`, and any other fact under None."""
 
     def append(self, stretch: FactBuilder) -> None:
         is_one_of_many = stretch.first.change != "set" and stretch.first.value is not None and not stretch.disputes
@@ -64,7 +64,7 @@ class _Stretches:
         self.all.append(stretch)
 
     def open_to(self, claim: Claim) -> list[FactBuilder]:
-        """Those that have not ended and that the claim may bear on, oldest first."""
+        """The facts that have not ended and that the claim could affect, oldest first."""
         keys = [*self._open] if claim.change == "set" or claim.value is None else [None, value_key(claim.value)]
         places = []
         for key in keys:
@@ -84,12 +84,12 @@ def timeline(claims: Iterable[Claim]) -> list[FactBuilder]:
         if stronger := [stretch.first.trust for stretch in rivals if _prevails(stretch.first, claim)]:
             _dispute(claim, max(stronger, key=RANK.__getitem__), unsettled, stretches)
             continue
-        for stretch in unsettled:  # a later word from whoever was contradicted settles the matter
+        for stretch in unsettled:  # a later claim with the trust of the contradicted fact ends the dispute
             if stretch.disputes and RANK[claim.trust] >= RANK[stretch.disputes] and claim.since > stretch.first.since:
                 stretch.until = claim.since
         same = next((stretch for stretch in holding if _restates(claim, stretch.first)), None)
         if same and RANK[claim.trust] > RANK[same.first.trust]:
-            rivals, same = [*rivals, same], None  # from here on it rests on the better source alone
+            rivals, same = [*rivals, same], None  # a new fact begins, with only the better source
         for stretch in rivals:
             stretch.until = claim.since
         if same and claim.trust == same.first.trust:
@@ -122,7 +122,7 @@ def _contradicts(new: Claim, old: Claim) -> bool:
         return (old.since, old.order) != (new.since, new.order) or old.trust != new.trust
     if _has_same_value(new, old):
         return _denies(new) != _denies(old)
-    # Where a better source gave the one value, a lesser may not put another beside it.
+    # A less trusted source may not add a value beside one that a more trusted source has set.
     intrudes = new.change == "add" and old.change == "set" and RANK[old.trust] > RANK[new.trust]
     return new.change == "set" or intrudes
 

@@ -23,7 +23,7 @@ class Timer(Frozen):
     """What a dead-man timer waits for. Each time that happens, it is due `every` later, or with no `every` it ends."""
     thread: str
     trust: Trust = "user"
-    """That of whoever set it, or "untrusted" if its words may have come from outside text."""
+    """The trust of whoever set it, or "untrusted" if its words may have come from outside text."""
     rrule: str | None = None
     repeats: str = ""
     """How it repeats, in words. Empty if it does not."""
@@ -31,7 +31,7 @@ class Timer(Frozen):
     """It is a job: its text is an instruction for the model, and the reply is the notice."""
     paused: bool = False
     warnings: tuple[str, ...] = ()
-    """What whoever has just set it should know. They are not stored."""
+    """For the caller that has just set it. They are not stored."""
 
     @property
     def confirmation(self) -> str:
@@ -41,7 +41,7 @@ class Timer(Frozen):
 
     @property
     def without_outside_text(self) -> "Timer":
-        """As a prompt may show it without tainting the turn."""
+        """A copy with any untrusted text hidden, which a prompt can show without tainting the turn."""
         return self.model_copy(update={"text": "(words from outside text)"}) if self.trust == "untrusted" else self
 
     @property
@@ -63,7 +63,7 @@ class Timer(Frozen):
 
 
 class Run(Frozen):
-    """A run that a job owes."""
+    """A run of a job that is due and has not finished."""
 
     job: str
     episode: str

@@ -25,7 +25,7 @@ def accept_trust(trust: str) -> Trust:
 
 
 def trust_of(speaker: str | None, user: str) -> Trust:
-    """The trust of a record that names none."""
+    """The default trust of a record, by its speaker."""
     name = (speaker or USER).casefold()
     if name == ASSISTANT:
         return "agent"

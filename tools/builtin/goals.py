@@ -90,7 +90,7 @@ def review_goals(arguments: Review, situation: Situation) -> ToolResult:
 
 
 def goal_in_hand(situation: Situation) -> str:
-    """The goal in hand. What a tainted episode writes on it makes it untrusted, and so taints the later ones."""
+    """The id of this episode's goal, for a write. A tainted episode marks it untrusted, which taints later ones."""
     if not situation.goal:
         raise ToolFailure("This episode is not about a goal.")
     if situation.stores.goals.get(situation.goal).status == "retired":

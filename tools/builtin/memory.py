@@ -18,7 +18,7 @@ from wakeful.tools.base import Situation, ToolFailure, builtin
 from wakeful.tools.builtin.proposals import backed, propose
 
 BOOKKEEPING = ("trace", "unfinished turn", "journal entry", "approval")
-"""What an erasure also takes, but means nothing to a user."""
+"""Kinds of item that an erasure also removes, but that mean nothing to a user."""
 
 
 class Words(Frozen):
@@ -40,7 +40,7 @@ def forget(arguments: Words, situation: Situation) -> ToolResult:
         raise ToolFailure("Nothing else holds these words. Search memory for how it was put.")
     result = propose("forget", arguments, "erasure", situation, why_erasure_waits(preview))
     situation.log.warn(preview.facts_named.strip())
-    # The request names the facts. So the reply rests on their records, and goes with them.
+    # The request quotes the facts, so their records become sources of the reply, which is then erased with them.
     records = situation.stores.records.get(touched) if preview.facts_named else []
     trust = weakest(["agent", *(record.trust for record in records)])
     text = result.text + (preview.facts_named and fence(preview.facts_named, trust))
@@ -54,7 +54,7 @@ def why_erasure_waits(preview: Receipt) -> str:
 
 
 def _erase_the_request(situation: Situation) -> None:
-    """The words "forget about my interview" tell that there was one. A message that says more is left."""
+    """Erase "forget about my interview" too, since it reveals the interview. A longer message is kept."""
     stores, message = situation.stores, situation.message
     is_over = bool((stored := stores.episodes.get(situation.trace.episode)) and stored.finished)
     if is_over and len(sentences(message.text)) == 1 and stores.records.get([message.id]):

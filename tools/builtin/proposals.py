@@ -11,7 +11,7 @@ from wakeful.tools.base import Situation
 
 
 def backed(texts: Iterable[str], situation: Situation, *, whole_sentences: bool = False) -> bool:
-    """Whether no outside text can be behind any of these texts.
+    """Whether the texts may be stored without approval: the turn is not tainted, or the user's message has them.
 
     With `whole_sentences`, part of a sentence backs nothing: "mention Osprey" is part of "Never mention Osprey".
     """
@@ -26,6 +26,7 @@ def backed(texts: Iterable[str], situation: Situation, *, whole_sentences: bool 
 
 
 def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reason: str = "") -> ToolResult:
+    """Store the call as a proposal that waits for approval. `what` names it in messages, as in "rule"."""
     trace, book = situation.trace, situation.stores.approvals
     call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
     if situation.background and book.was_rejected(call):

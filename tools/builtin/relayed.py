@@ -1,6 +1,6 @@
-"""Proposals from an agent outside the cycle, which can only say that the user wants an erasure or a correction.
+"""Erasures and corrections that an outside agent asks for. Its word is not the user's, so they become proposals.
 
-They belong to no episode, and their thread is the name of the agent's way in, such as "mcp".
+They belong to no episode, and their thread is the name of the interface that the agent used, such as "mcp".
 """
 
 from typing import Literal

@@ -46,7 +46,7 @@ def _ban(text: str) -> Check:
 
 
 def _rule_is_backed(arguments: NewRule, situation: Situation) -> bool:
-    """The user's words say nothing of the checks that the model puts beside them."""
+    """The user's words can back the rule's text, but not the checks that the model adds to it."""
     return backed([arguments.rule], situation, whole_sentences=True) and not (
         arguments.checks and situation.needs_backing
     )

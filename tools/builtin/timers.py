@@ -40,7 +40,7 @@ class WantedTimer(Frozen):
 
 
 def schedule_of(when: str | None, rrule: str | None, now: datetime) -> Schedule:
-    """From a model's arguments. Its rule takes the place of any repetition in its words."""
+    """The schedule that a model's arguments give. `rrule` overrides any repetition in `when`."""
     read = read_when(when, now) if when else Schedule()
     return Schedule(at=read.at or (read.first(now) if when else None), rrule=rrule) if rrule else read
 
@@ -60,7 +60,10 @@ def _timer_is_backed(arguments: WantedTimer, situation: Situation) -> bool:
 
 
 def _may_instruct(situation: Situation) -> bool:
-    """Even in the user's own words, outside text could make a job of what they asked for once. And jobs breed none."""
+    """Whether a job may be set or changed. A tainted or background episode needs approval for that.
+
+    Outside text could turn a one-off request into a job, and a job must not create more jobs.
+    """
     return situation.approved or not (situation.tainted or situation.background)
 
 
@@ -138,12 +141,12 @@ def _named(id_: str, situation: Situation) -> Timer:
 
 
 def _pinned(arguments: WantedTimer, schedule: Schedule | None) -> WantedTimer:
-    """A proposal may be approved tomorrow, when "in 2 hours" would mean another time."""
+    """The arguments with an absolute time, since "in 2 hours" means another time when it is approved tomorrow."""
     if not (schedule and schedule.at) or (schedule.describe() and not arguments.rrule):
         return arguments
     return arguments.model_copy(update={"when": schedule.at.isoformat()})
 
 
 def _thread(situation: Situation) -> str:
-    """A background episode's thread is one that the user never sees."""
+    """The thread for the notice. The user never sees a background episode's thread, so that gives "main"."""
     return situation.trace.thread if situation.message.trust == "user" else "main"

@@ -18,7 +18,7 @@ EMBEDDED_IN_A_POLL = 1000
 
 
 class Sensor(Protocol):
-    """It may also have `minutes`, the least time between two polls."""
+    """Something that heartbeats poll for events. It may also have `minutes`, the least time between two polls."""
 
     @property
     def name(self) -> str: ...
@@ -28,7 +28,10 @@ class Sensor(Protocol):
 
 
 class Source(ABC):
-    """Its methods raise `ToolFailure` with a reason that holds no secret."""
+    """A mailbox or calendar that is copied into memory.
+
+    Its methods raise `ToolFailure` with a reason that holds no secret.
+    """
 
     name: str
     minutes: float
@@ -55,7 +58,7 @@ AnySensor = Sensor | Source
 
 
 def read_key(name: str) -> str:
-    """Under this key the state has the time when a source was last read."""
+    """The state key for the time when a source was last read."""
     return f"synced:{name}"
 
 

@@ -50,7 +50,7 @@ class Calendar(Source):
 
 
 def skipped_key(name: str) -> str:
-    """Under this key the state has the number of a calendar's events that could not be read."""
+    """The state key for the number of a calendar's events that could not be read."""
     return f"skipped:{name}"
 
 

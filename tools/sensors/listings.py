@@ -1,4 +1,4 @@
-"""Words for a model on what the calendars and mailboxes hold in a span of time, and on what it is not shown."""
+"""Lists the calendar events or the mail of a span of time for the prompt, and says what is left out or stale."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ LISTS = ("folders", "feeds", "mailboxes", "calendars")
 
 
 def own_sensors(connections: Connections) -> dict[str, SensorSettings]:
-    """By id."""
+    """The user's own sensors, by id."""
     return {each.id: SensorSettings.model_validate(each.value) for each in connections.read("sensor")}
 
 

@@ -83,5 +83,5 @@ class SensorSettings(Frozen):
     def _can_be_told_apart(self) -> Self:
         titles = [mailbox.title for mailbox in self.mailboxes] + [calendar.title for calendar in self.calendars]
         if twice := next((title for title in titles if titles.count(title) > 1), None):
-            raise ValueError(f"the {twice} stands twice. List a mailbox once, and give each calendar its own name")
+            raise ValueError(f"the {twice} is listed twice. List a mailbox once, and give each calendar its own name")
         return self
