@@ -1,1 +1,1 @@
-"""The ways in, and the wiring of the floors."""
+"""The entry points: `Mind`, the CLI, the HTTP service, chat channels and the LangChain integrations."""

@@ -16,9 +16,9 @@ from wakeful.tools.settings import NoticeSettings
 
 class Address(Frozen):
     id: str | None
-    """None for one from the settings."""
+    """None if the address comes from the settings. Such an address cannot be removed here."""
     url: str
-    """With all that may be a secret left out."""
+    """The address, with any part that may be a secret masked."""
     guarded: bool
 
 
@@ -48,7 +48,7 @@ class Addresses:
         self._stores.connections.remove("address", address)
 
     def delivery(self) -> Delivery:
-        """For the heartbeat."""
+        """The targets and the retry limit that a heartbeat sends notices with."""
         return Delivery([target for _, target in self._targets()], self._settings.notices.tries)
 
     def _targets(self) -> Iterator[tuple[str | None, Target]]:
@@ -60,7 +60,7 @@ class Addresses:
 
 
 def configured_problems(settings: NoticeSettings) -> Iterator[SettingsError]:
-    """What is wrong with the addresses in the settings. A `Mind` opens all the same."""
+    """An error for each bad address in the settings. A bad address does not stop a `Mind` from opening."""
     for place, url in enumerate(settings.urls, 1):
         try:
             Target(url.get_secret_value()).check()

@@ -9,9 +9,9 @@ from wakeful.tools.builtin.relayed import settle
 
 
 def decide(runtime: Runtime, user: str, id_: str, status: Decision) -> Reply:
-    """Store the answer. A call's turn then goes on, and an approved proposal takes effect.
+    """Store the decision. Then resume the turn of a waiting call, or put an approved proposal into effect.
 
-    Giving the same answer again is harmless, and finishes a turn that was cut short after the first.
+    Repeating a decision is safe. If the turn was interrupted after the first time, the repeat finishes it.
     """
     deps = runtime.dependencies(user)
     stores = deps.stores

@@ -19,7 +19,10 @@ def cancel(runtime: Runtime, user: str, episode: str | None, thread: str | None 
 
 
 def cancel_where(runtime: Runtime, user: str, is_meant: Callable[[StoredEpisode], bool]) -> list[str]:
-    """A model call in this process ends at once. One in another is waited for, and its answer dropped."""
+    """Close the unfinished episodes that `is_meant` selects, and return their ids.
+
+    A model call in this process stops at once. A call in another process runs to its end, and its answer is dropped.
+    """
     deps = runtime.dependencies(user)
     stores, running = deps.stores, []
     with stores.transaction():
@@ -27,7 +30,7 @@ def cancel_where(runtime: Runtime, user: str, is_meant: Callable[[StoredEpisode]
         for stored in closing:
             running += runtime.running.of(user, stored.id)
             close_unfinished(stored, "cancelled", deps, runtime.running.shown(user, stored.id))
-            # Whoever still runs it can start nothing more, so the thread need not wait for them.
+            # A process that still runs the episode can start nothing more, so the thread is freed now.
             stores.leases.revoke(thread_lease(user, stored.thread, ""))
     for turn in running:
         turn.stop.set()

@@ -25,7 +25,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 
 def acting_in(path: Path) -> ActingSettings:
-    """The file's own [acting] section, as it is now."""
+    """Read the [acting] section from the file, ignoring arguments and environment variables."""
     try:
         return ActingSettings.model_validate(read_config(path).get("acting", {}))
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Distils the user's own imported words into facts, and estimates what that will cost."""
+"""Learns facts from everything that the user wrote in their imports, for `mind.distil`."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from wakeful.cognition.types.sleep import SleepReport
 
 
 def distil(runtime: Runtime, user: str, progress: Callable[[int], object]) -> SleepReport:
-    """Sleep again and again, until all is read. `progress` is told how many records have been."""
+    """Run the sleep graph until every record is read. After each run, `progress` gets the number read so far."""
     settings = runtime.settings
     if not runtime.gateway.serves("think"):
         raise InvalidInput("Distilling needs a model. Run `wakeful init`, or name one.")

@@ -1,4 +1,4 @@
-"""Examines a mind's parts, for `wakeful doctor`."""
+"""The checks that `wakeful doctor` runs."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -22,6 +22,7 @@ class Finding(Frozen):
 
 
 def examine(mind: Mind, *, call: bool) -> list[Finding]:
+    """Check each part of the mind. With `call`, the model is called too, which costs tokens."""
     stores = mind.runtime.stores(mind.user)
     integrity, corpus, budget = mind.runtime.home.db.integrity(), stores.keywords.corpus(), stores.budget
     return [

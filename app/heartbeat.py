@@ -23,9 +23,9 @@ def tick(runtime: Runtime, user: str) -> list[Notice]:
 
 
 def visit(runtime: Runtime, user: str) -> list[Notice]:
-    """If the user is due, take a heartbeat, and put them off in the agenda until they next have something to do.
+    """The scheduler's heartbeat: if the user is due, run one, and store in the agenda when the next is due.
 
-    They stay due if their rows changed meanwhile, by whichever process, or if this one dies.
+    The user stays due if any process changed their data in the meantime, or if this process dies.
     """
     deps, agenda = runtime.dependencies(user), runtime.home.agenda
     began = runtime.now().astimezone(UTC)
@@ -34,11 +34,11 @@ def visit(runtime: Runtime, user: str) -> list[Notice]:
     wiring, was_busy = _wiring(runtime, deps), deps.stores.leases.any_held(user)
     skip_empty_nights(deps)
     notices = beat(deps, wiring)
-    if was_busy or deps.stores.leases.any_held(user):  # work that waits on a lease: its holder may die without a word
+    if was_busy or deps.stores.leases.any_held(user):  # the lease's holder may crash, so look again soon
         due: datetime | None = began + timedelta(seconds=runtime.settings.heartbeat.seconds)
     else:
         due = next_beat(deps, wiring, began)
-    if not is_misdated(began, runtime.now()):  # or the clock has just been put back, and they stay due
+    if not is_misdated(began, runtime.now()):  # if the clock was just set back, the user stays due
         agenda.put_off(user, stamp, due, now=began, settings=runtime.fingerprint)
     return notices
 
@@ -51,7 +51,7 @@ def _wiring(runtime: Runtime, deps: Dependencies) -> Wiring:
         def is_on_hold() -> bool:
             return bool((job := deps.stores.timers.find(trigger.job or "")) and job.paused)
 
-        was_on_hold = is_on_hold()  # and yet it was asked to run now
+        was_on_hold = is_on_hold()  # a paused job can still be started with "run now"
 
         def must_stop() -> bool:
             return is_paused(deps.stores) or (is_on_hold() and not was_on_hold)

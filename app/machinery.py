@@ -39,7 +39,7 @@ Graph = CompiledStateGraph[Any, Any, Any, Any]
 
 
 class Machinery:
-    """The part of a `Runtime` that only the graphs need. Making it costs no I/O."""
+    """The part of a `Runtime` that only the graphs need. Creating it does no I/O."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Machinery:
 
     def dependencies(self, stores: Stores, watchers: Sequence[Watcher]) -> Dependencies:
         settings = self._settings
-        if stores.scope.user != settings.user:  # the calendars and mailboxes are one person's
+        if stores.scope.user != settings.user:  # sensors in the settings belong to the default user only
             settings = settings.model_copy(update={"sensors": SensorSettings(enabled=settings.sensors.enabled)})
 
         def own_tools() -> list[Tool]:

@@ -1,6 +1,7 @@
-"""`Mind`, the way in from Python.
+"""`Mind`, the Python API.
 
-What needs LangGraph, an HTTP client or the file readers is imported where it is used, so that commands start quickly.
+Modules that need LangGraph, an HTTP client or the file readers are imported inside the methods that use them, so that
+commands start quickly.
 """
 
 import copy
@@ -79,7 +80,7 @@ class Mind:
         clock: Clock | None = None,
         **settings: Any,
     ) -> None:
-        if isinstance(sensors, Mapping):  # the section of settings, rather than sensors of one's own
+        if isinstance(sensors, Mapping):  # a dict is the [sensors] settings, not a list of Sensor objects
             settings["sensors"], sensors = sensors, ()
         loaded = load_settings({"home": home, "user": user, "model": model, **settings})
         if clock is not None and not callable(clock):
@@ -234,7 +235,10 @@ class Mind:
         attachments: "Paths" = (),
         drafts: bool = False,
     ) -> Iterator[Token | Revised | Reply]:
-        """Yield checked `Token`s, then the `Reply`. With `drafts`, they come unchecked: `Revised` takes them back."""
+        """Yield the reply as checked `Token`s, and then the `Reply`.
+
+        With `drafts`, tokens come before they are checked, and a `Revised` event means: discard the tokens so far.
+        """
         return self._turn(text, thread, episode, attachments).stream(drafts=drafts)
 
     def astream(
@@ -262,10 +266,11 @@ class Mind:
         return await in_thread(self.regenerate, episode)
 
     def approve(self, approval: str) -> Reply:
-        """Let a call run, or a proposal take effect, and return the turn's next reply."""
+        """Approve a waiting call or proposal by its id, and return the turn's next reply."""
         return self._decide(approval, "approved")
 
     def reject(self, approval: str) -> Reply:
+        """Reject a waiting call or proposal by its id, and return the turn's next reply."""
         return self._decide(approval, "rejected")
 
     async def aapprove(self, approval: str) -> Reply:
@@ -275,20 +280,20 @@ class Mind:
         return await in_thread(self.reject, approval)
 
     def cancel(self, episode: str | None = None, *, thread: str | None = None) -> list[str]:
-        """Stop an unfinished episode, that of a thread, or all of them, in any process. Returns their ids."""
+        """Stop unfinished episodes in any process, and return their ids. With no arguments, it stops them all."""
         from wakeful.app.cancellation import cancel
 
         return cancel(self.runtime, self.user, episode, thread)
 
     def observe(self, text: str, source: str = "code", *, urgency: float = 0, trust: Trust = "agent") -> None:
-        """Store an event, for the next heartbeat to attend to. Pass `trust="untrusted"` for text from outside."""
+        """Store an event for the next heartbeat to look at. Pass `trust="untrusted"` for text from outside."""
         text, source = accept_text(text, "event"), accept_name(source, "source")
         if not isinstance(urgency, int | float) or not 0 <= urgency <= 1:
             raise InvalidInput("The urgency is a number from 0 to 1.")
         self._stores.events.add(source, [Observation(text=text, urgency=urgency, trust=accept_trust(trust))])
 
     def tick(self) -> list[Notice]:
-        """Take one heartbeat, and return its new notices. With nothing to do, it calls no model."""
+        """Run one heartbeat, and return its new notices. With nothing to do, it calls no model."""
         from wakeful.app.heartbeat import tick
 
         return tick(self.runtime, self.user)
@@ -301,14 +306,14 @@ class Mind:
         pause(self._stores)
 
     def resume(self) -> None:
-        """Let background work go on, at once if it had been backing off."""
+        """Resume background work. This also ends any back-off after model failures."""
         resume(self._stores)
 
     def status(self) -> Status:
         return status(self.runtime, self.user)
 
     def spending(self, days: int = 30) -> list[Spending]:
-        """The tokens of each of the last local days, oldest first."""
+        """The tokens spent on each of the last `days` days in the user's zone, oldest first."""
         return self._stores.budget.by_day(accept_count(days, "number of days", 3660))
 
     def thoughts(self, limit: int = 20) -> list[Thought]:
@@ -316,7 +321,7 @@ class Mind:
         return self._stores.thoughts.latest(accept_count(limit, "limit"))
 
     def sleep(self, *, imports: bool = False) -> SleepReport:
-        """Distil new records, and let unused things fade. Ingested records are distilled only with `imports`."""
+        """Learn facts from new records, and let unused things fade. Imported records are read only with `imports`."""
         output = self.runtime.sleep.invoke({"imports": imports}, context={"user": self.user})
         return SleepReport.model_validate(output["report"])
 
@@ -331,7 +336,7 @@ class Mind:
         return estimate(self.runtime.dependencies(self.user))
 
     def distil(self, progress: Callable[[int], object] = lambda read: None) -> SleepReport:
-        """Learn facts from all the user's own imported words. If it stops early, it goes on from there next time."""
+        """Learn facts from all that the user wrote in their imports. After an interruption, call it again to go on."""
         from wakeful.app.distillation import distil
 
         return distil(self.runtime, self.user, progress)
@@ -340,7 +345,7 @@ class Mind:
         return await in_thread(self.distil)
 
     def trace(self, episode: str | None = None) -> Trace:
-        """The account of an episode, by default the latest."""
+        """The trace of an episode, by default the latest: what was recalled, sent to the model and checked."""
         return self._stores.episodes.trace(None if episode is None else accept_name(episode, "episode"))
 
     def reply(self, episode: str) -> Reply | None:
@@ -393,7 +398,7 @@ class Mind:
 
 
 class IsolatedMind(Mind):
-    """A mind on a ready-made runtime. It loads no settings, so the user's own model and sensors stay out of it."""
+    """A `Mind` on a given `Runtime`, for the CLI, the demo and evaluations. It reads no settings itself."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._begin(runtime)

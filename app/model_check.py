@@ -1,4 +1,4 @@
-"""Tests a mind's model as a turn would use it, and says how to mend what does not work."""
+"""Tests that a model can stream and call tools, for `wakeful init` and `doctor`, and says how to fix it if not."""
 
 from dataclasses import dataclass, replace
 from secrets import randbelow
@@ -39,7 +39,7 @@ class ModelCheck:
 
 
 def check_model(mind: Mind) -> ModelCheck:
-    """Have the model call a tool, in a stream, and read the result. Nothing is stored but the cost."""
+    """Ask the model to call a tool and to repeat its result. Only the token cost is stored."""
     runtime, number = mind.runtime, str(1000 + randbelow(9000))
     trace, budget = Trace(episode="", thread="", time=runtime.now(), message=""), runtime.stores(mind.user).budget
     request = Request("act", "Be brief.", [HumanMessage(_ASK)], tools=[*runtime.toolbox.schemas(), _SCHEMA])
@@ -62,19 +62,23 @@ def check_model(mind: Mind) -> ModelCheck:
 
 
 def call_failing_models(mind: Mind) -> None:
-    """Make a small call to each model that failed last time. An answer ends its outage, and a failure is raised."""
+    """Make a small call to each model whose last call failed. Success clears its outage, and failure raises."""
     deps = mind.runtime.dependencies(mind.user)
     for role in deps.gateway.failing():
         deps.gateway.call(Request(role, "Be brief.", [HumanMessage("Reply with OK.")]), deps.budget, Log())
 
 
 def context_on_server(settings: Settings) -> int | None:
-    """Ollama's own API is not asked: there each request sets the size."""
+    """The context size that the model's server reports, if any.
+
+    A model named `ollama:...` is skipped, because each request to Ollama's own API sets the size.
+    """
     endpoint = settings.endpoint
     return served_context(endpoint) if endpoint and endpoint.parts[0] != "ollama" else None
 
 
 def context_problems(served: int, assumed: int) -> list[str]:
+    """Warnings if the server's context is small, or smaller than the size that prompts are fitted to."""
     problems = []
     if assumed > served:
         problems += [

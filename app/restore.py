@@ -1,4 +1,4 @@
-"""Restores a backup. It is no method of `Mind`, because the home must be closed and may be past opening."""
+"""Restores a backup. This is not a method of `Mind`, because the home must be closed and may be too damaged to open."""
 
 from wakeful.app.settings import load_settings
 from wakeful.cognition.types.errors import InvalidInput
@@ -9,7 +9,7 @@ from wakeful.memory.maintenance.restore import Restored
 
 
 def restore(backup: PathLike, home: PathLike | None = None, *, force: bool = False) -> Restored:
-    """Verify a backup and make it the home's mind. A mind that is there is replaced only with `force`, and is kept."""
+    """Verify a backup and restore it into the home. An existing mind needs `force`, and is backed up first."""
     settings = load_settings({"home": home})
     if settings.database_url:
         raise InvalidInput(ON_POSTGRES)

@@ -12,7 +12,7 @@ class RunningTurn:
     user: str
     episode: str
     shown: str = ""
-    """The text that its reader has been given so far."""
+    """The part of the reply that has been streamed so far."""
     stop: Stop = field(default_factory=Stop)
 
 
@@ -29,7 +29,7 @@ class RunningTurns:
             self._turns.discard(turn)
 
     def of(self, user: str, episode: str) -> list[RunningTurn]:
-        """There are several if a retry waits for the first try."""
+        """The turns that run this episode. There are several if a retry is waiting for the first try to end."""
         return [turn for turn in self._turns.copy() if (turn.user, turn.episode) == (user, episode)]
 
     def shown(self, user: str, episode: str) -> str:

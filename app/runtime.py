@@ -70,7 +70,7 @@ class Runtime:
         self.finish_erasures()
 
     def finish_erasures(self) -> None:
-        """Those of any user that were cut short."""
+        """Finish any user's erasures that were interrupted."""
         for user in self.home.scrubber.users_pending():
             self.stores(user).erasure.resume_interrupted()
 
@@ -101,7 +101,7 @@ class Runtime:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of all that decides when a user is due, apart from their own rows."""
+        """A digest of the version and settings that affect scheduling. If it changes, due times are recomputed."""
         settings = self.settings.model_dump_json(include={*Mechanisms.model_fields, "daily_tokens"})
         models = self.has_model, bool(self.routes["think"])
         return digest(repr((version("wakeful"), settings, str(self.home.zone), models)), 8)
@@ -111,7 +111,10 @@ class Runtime:
         return self.stores(user).scope.now() if user else self.home.clock().astimezone(self.home.zone)
 
     def stores(self, user: str | None) -> Stores:
-        """They are cached while a `Mind` of that user is alive. The user's zone and sensors are read afresh."""
+        """A user's stores, or with None the default user's.
+
+        They are cached while a `Mind` of that user is alive. The user's zone and sensors are read again on each call.
+        """
         user = accept_name(self.settings.user if user is None else user, "user")
         if not (stores := self._in_use.get(user)):
             judging = self.settings.rules.judge and bool(self.routes["judge"])
@@ -146,7 +149,7 @@ class Runtime:
         return self.toolbox.describe()
 
     def can_run(self, tool: str) -> bool:
-        """Whether a turn that waits on this tool could go on in this process."""
+        """Whether this process has the model and the tool that it needs to resume a turn that waits on the tool."""
         self.connect_tools()
         return self.has_model and any(known.name == tool for known in self.list_tools())
 
@@ -196,7 +199,7 @@ def _routes(settings: Settings) -> dict[Role, list[Route]]:
 
 
 def route_to(choice: ModelChoice, settings: Settings) -> Route:
-    """A model of the main one's provider is at the same address, with the same key."""
+    """The route to a model. A name with the main model's provider inherits that model's base URL and key."""
     if isinstance(choice, str):
         choice = Endpoint(model=choice)
         if main := settings.endpoint:

@@ -14,7 +14,7 @@ from wakeful.cognition.types.timers import Notice
 from wakeful.tools.threads import start
 
 GRACE_SECONDS = 5
-"""How long running ticks get to end at a stop. One that is cut short is finished by a later heartbeat."""
+"""How long running heartbeats get to end at shutdown. A later heartbeat finishes any interrupted work."""
 TIMER_THREADS, TICK_THREADS = 4, 16
 """How many users at once have their timers fired, and their heartbeats run."""
 PAUSE_SECONDS = 1
@@ -36,7 +36,10 @@ def run_scheduler(mind: Mind, stop: threading.Event, on_notice: OnNotice, on_err
 
 
 def run_heartbeats(mind: Mind, stop: threading.Event, on_error: OnError) -> None:
-    """Tick one mind at every interval, for a chat. The agenda is left to the daemon, which may have another model."""
+    """Run one user's heartbeat at a fixed interval, for `wakeful chat`.
+
+    This does not update the agenda, because a daemon that reads it may have another model, and so other due times.
+    """
     seconds = mind.runtime.settings.heartbeat.seconds
     start(lambda: _repeat(lambda: mind.runtime.fire_timers(mind.user), seconds, stop, on_error))
     _repeat(mind.tick, seconds, stop, on_error)
@@ -64,7 +67,7 @@ def _repeat(work: Callable[[], object], seconds: float, stop: threading.Event, o
 
 
 class _Lane:
-    """A pool that runs one job at a time for each user. The work says whether it succeeded, or else backs off."""
+    """A thread pool that runs at most one job for each user. If `work` returns False, that user backs off."""
 
     def __init__(self, threads: int, work: Callable[[str], bool], pause: float) -> None:
         # Unlike a ThreadPoolExecutor, this has daemon threads, so a hung model call cannot keep the process alive.
@@ -76,7 +79,7 @@ class _Lane:
         """For each user whose last job failed: how long they wait, and until when."""
 
     def submit(self, users: Iterable[str]) -> None:
-        """Raises what an earlier job raised."""
+        """Start a job for each user who has none and is not backing off. Raises if an earlier job crashed."""
         for user in [user for user, job in self.jobs.items() if job.ready()]:
             self.jobs.pop(user).get()
         for user in users:
@@ -92,7 +95,7 @@ class _Lane:
 
 
 class _Scheduler:
-    """Sleeps until someone is due, this process writes, or it is time to look for other processes' writes."""
+    """Sleeps until a user is due, this process writes, or it is time to poll for other processes' writes."""
 
     def __init__(self, mind: Mind, stop: threading.Event, on_notice: OnNotice, on_error: OnError) -> None:
         self._mind, self._runtime = mind, mind.runtime
@@ -125,7 +128,7 @@ class _Scheduler:
                 job.wait(deadline - time.monotonic())
 
     def _start_what_is_due(self) -> float:
-        """Returns the seconds until the next look."""
+        """Start the timers and heartbeats that are due, and return the seconds until the next poll."""
         agenda, now = self._runtime.home.agenda, self._runtime.now().astimezone(UTC)
         if not self._last_look or now < self._last_look:
             agenda.wake_outdated(now, self._runtime.fingerprint)

@@ -25,15 +25,16 @@ from wakeful.tools.sensors.settings import SensorSettings
 
 class SensorInfo(Frozen):
     id: str | None
-    """None for one from the settings, or from `Mind(sensors=...)`."""
+    """None if the sensor comes from the settings or from `Mind(sensors=...)`."""
     name: str
     """Its kind and place, without any secret."""
 
 
 class Sensors:
-    """A new sensor is tried once, and refused if that fails, unless you pass `check=False`.
+    """One user's sensors. A new one is polled once, and refused if that fails, unless you pass `check=False`.
 
-    Addresses always go through the fetch guard. Never pass on a path, a mail server or a variable's name from a user.
+    URLs always go through the fetch guard. Paths, mail servers and variable names do not, so never take those from your
+    app's users.
     """
 
     def __init__(self, runtime: Runtime, user: str) -> None:
@@ -58,7 +59,7 @@ class Sensors:
     def add_mailbox(
         self, host: str, username: str, password_env: str, *, check: bool = True, **settings: Any
     ) -> SensorInfo:
-        """`settings` are the others of an entry of `sensors.mailboxes`, such as `folder`."""
+        """`settings` are the other fields of an entry of `sensors.mailboxes`, such as `folder`."""
         paths = {"ca_file": accept_path(settings["ca_file"])} if settings.get("ca_file") else {}
         account = {"host": host, "username": username, "password_env": password_env}
         return self._add("mailboxes", {**account, **settings, **paths}, check=check)
@@ -67,11 +68,11 @@ class Sensors:
         return [_shown(id_, sensor) for id_, sensor in self._all()]
 
     def remove(self, sensor: str) -> None:
-        """What it has brought stays in memory."""
+        """Stop a sensor. The records that it has stored stay in memory."""
         self._deps.stores.connections.remove("sensor", sensor)
 
     def built(self) -> builtins.list[AnySensor]:
-        """For the heartbeat."""
+        """The sensor objects, ready to be polled."""
         return [sensor for _, sensor in self._all()]
 
     def _add(self, kind: str, entry: object, *, check: bool) -> SensorInfo:

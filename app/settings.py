@@ -32,10 +32,10 @@ PREFIX = "WAKEFUL_"
 class ServiceSettings(Frozen):
     password: SecretStr | None = Field(None, description="The console's password, in place of the stored one.")
     key: SecretStr | None = Field(None, description="The API key that `chat --url` sends.")
-    hosts: tuple[str, ...] = Field((), description="The names it is reached by, beside `localhost` and IP addresses.")
+    hosts: tuple[str, ...] = Field((), description="Allowed host names, besides `localhost` and IP addresses.")
     origins: tuple[str, ...] = Field((), description="The origins whose pages may call the API with a key (CORS).")
-    proxies: tuple[str, ...] = Field(("127.0.0.1",), description="The proxies whose `X-Forwarded-*` is believed.")
-    requests_per_minute: int = Field(600, ge=1, description="How many requests one user may make.")
+    proxies: tuple[str, ...] = Field(("127.0.0.1",), description="The proxies whose `X-Forwarded-*` is trusted.")
+    requests_per_minute: int = Field(600, ge=1, description="The rate limit for each user.")
     body_megabytes: int = Field(32, ge=1, description="The largest request, with its attachments as base64.")
     import_megabytes: int = Field(1024, ge=1, description="The largest file that may be uploaded for import.")
 
@@ -68,10 +68,10 @@ class Settings(Mechanisms):
     embedder_url: str | None = Field(None, pattern=r"^https?://", description="An OpenAI-compatible embedding server.")
     embedder_key: SecretStr | None = Field(None, description="The embedder's key, if not in the provider's variable.")
     database_url: SecretStr | None = Field(None, description="A Postgres database for the store: see storage.md.")
-    database_connections: int = Field(10, ge=1, le=1000, description="The most that a process opens to Postgres.")
+    database_connections: int = Field(10, ge=1, le=1000, description="The most Postgres connections per process.")
     chroma_url: SecretStr | None = Field(None, description="A Chroma server for the index, as `http://host:8000`.")
     timezone: str | None = Field(None, description="The default zone, such as `Europe/Berlin`. Unset, the machine's.")
-    daily_tokens: int = Field(2_000_000, ge=0, description="The most that one user may spend in a local day.")
+    daily_tokens: int = Field(2_000_000, ge=0, description="The most tokens one user may spend per local day.")
     mcp: dict[str, ServerSettings] = Field(default_factory=dict, description="MCP servers by name: see tools.md.")
     gateway: GatewaySettings = GatewaySettings()
     notices: NoticeSettings = NoticeSettings()
@@ -112,7 +112,7 @@ class Settings(Mechanisms):
 
 
 def environment() -> dict[str, str]:
-    """The process's variables, over those of `.env` in the working folder."""
+    """The variables of `.env` in the working folder, overridden by the process's own. Empty ones are dropped."""
     try:
         from_file = dotenv_values(".env", encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
@@ -135,7 +135,7 @@ def load_settings(arguments: Mapping[str, Any]) -> Settings:
         raise SettingsError(f"MCP servers cannot be set by a variable. Put them in {CONFIG}.")
     home = _validated({"home": home} if (home := given.get("home") or variables.get("wakeful_home")) else {}).home
     stored = read_config(home / CONFIG)
-    if isinstance(acting := stored.get("acting"), dict):  # the toolbox reads these itself, and nothing overrides them
+    if isinstance(acting := stored.get("acting"), dict):  # the toolbox reads these lists from the file itself
         stored["acting"] = {name: value for name, value in acting.items() if name not in LISTS}
     if "home" in stored:
         raise SettingsError(f"{home / CONFIG} cannot move its own home. Set {PREFIX}HOME instead.")

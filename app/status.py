@@ -25,7 +25,7 @@ class Status(Frozen):
     unfinished: list[str]
     conflicts: list[str]
     problems: tuple[str, ...] = ()
-    """What keeps the mind from working now, each with what to do about it."""
+    """Anything that stops the mind from working now, each with its remedy."""
 
 
 def status(runtime: Runtime, user: str) -> Status:

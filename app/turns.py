@@ -41,7 +41,7 @@ def message_arrival(
     deliberate: bool = False,
     before: Sequence[BaseMessage] = (),
 ) -> Arrival:
-    """A user's message. `before` are a client's system messages, and earlier messages that may not be stored yet."""
+    """The cycle's input for a user's message. `before` holds a client's system messages and earlier history."""
     episode = new_id() if episode is None else accept_name(episode, "episode")
     if not (attachments and isinstance(text, str)):
         accept_text(text, "message")
@@ -55,12 +55,12 @@ def background_arrival(trigger: Trigger, episode: str | None = None) -> Arrival:
 
 
 def stored_arrival(episode: str, episodes: Episodes) -> Arrival:
-    """What began an episode, to take it up again."""
+    """The cycle's input for resuming a stored episode."""
     return Arrival(trigger=episodes.trigger(episode), message_id=episodes.message(episode).id, episode=episode)
 
 
 def regeneration(episode: str, episodes: Episodes) -> Arrival:
-    """What began an episode, to answer it again in a new one."""
+    """The cycle's input for answering a stored episode's message again, in a new episode."""
     arrival = stored_arrival(accept_name(episode, "episode"), episodes)
     if arrival.trigger.in_background:
         raise InvalidInput(f"Episode {episode} is background work. Only a reply to a message can be regenerated.")
@@ -70,9 +70,10 @@ def regeneration(episode: str, episodes: Episodes) -> Arrival:
 
 
 class Turn:
-    """With `resume`, a turn that waits for an approval goes on from its checkpoint, if that approval has an answer.
+    """One run of the cycle.
 
-    `tools` are a client's own, offered in this turn only. The turn raises `Paused` when `is_paused` says so.
+    With `resume`, a turn that waited for an approval continues from its checkpoint, if the approval has been decided.
+    `tools` are a client's own, offered in this turn only. The turn raises `Paused` when `is_paused` returns True.
     """
 
     def __init__(
@@ -96,7 +97,7 @@ class Turn:
         self._running = RunningTurn(user, self._episode)
 
     def ask(self, on_text: Audience | None = None, *, drafts: bool = False) -> Reply:
-        """`on_text` gets the checked text as it comes, or with `drafts`, the unchecked."""
+        """Run the turn. `on_text` gets the checked text as it comes, or with `drafts`, the unchecked text."""
         lease = thread_lease(self._user, self._arrival.trigger.thread, new_id())
         deps = replace(self._runtime.dependencies(self._user), holder=lease.holder, is_paused=self._is_paused)
         deps = replace(deps, gateway=replace(deps.gateway, stop=self._running.stop))
@@ -121,7 +122,7 @@ class Turn:
         return await in_thread(self.ask)
 
     def stream(self, *, drafts: bool) -> Iterator[Event]:
-        """The turn runs by itself, so a reader who is slow or walks away does not hold its thread."""
+        """The turn runs on a background thread, so a slow or departed reader does not block the conversation."""
         parts: queue.SimpleQueue[Any] = queue.SimpleQueue()
         turn = start(lambda: self.ask(parts.put, drafts=drafts))
         turn.add_done_callback(parts.put)
@@ -136,7 +137,10 @@ class Turn:
                     yield event
 
     def _input(self) -> Any:
-        """With no checkpoint to resume, `sense` finds the episode, and `act` takes it up from the journal."""
+        """The command that resumes a checkpoint, or else the arrival.
+
+        An earlier try is then replayed from the journal.
+        """
         for waiting in self._runtime.cycle.get_state(self._config).interrupts if self._resume else ():
             status = self._runtime.stores(self._user).approvals.get(waiting.value["id"]).status
             if status != "pending":
@@ -159,7 +163,7 @@ class Turn:
             yield Revised(reason="the model is writing it again")
 
     def _ending(self, reply: Reply, *, drafts: bool) -> Iterator[Event]:
-        """Make the tokens that stand add up to the reply. Only drafts are ever taken back."""
+        """Yield the last events, so that the tokens since the last `Revised` add up to the reply's text."""
         if not (drafts or reply.text.startswith(self._running.shown)):  # the turn waits for approval, or was cancelled
             reply = reply.model_copy(update={"text": self._running.shown + reply.text})
         elif not reply.text.startswith(self._running.shown):
@@ -171,7 +175,7 @@ class Turn:
 
 
 def prune_checkpoints(runtime: Runtime, user: str, episodes: Iterable[str]) -> None:
-    """Records hold the conversation, so a checkpoint is kept only while its episode waits for approval."""
+    """Delete these episodes' checkpoints, unless they wait for an approval. The conversation is in the records."""
     waiting = {approval.episode for approval in runtime.stores(user).approvals.pending_calls()}
     for episode in set(episodes) - waiting:
         runtime.checkpoints.delete_thread(checkpoint_thread(user, episode))

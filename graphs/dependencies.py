@@ -1,4 +1,4 @@
-"""`Dependencies`: what a node may use besides its state. They are those of one user."""
+"""`Dependencies`: the stores, gateway, tools and settings that a node uses. Each instance is for one user."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from wakeful.tools.registry import Toolbox
 Reader = Callable[[AIMessageChunk], object]
 """Gets the checked text of a reply, piece by piece."""
 Watcher = Callable[[str, str, Trace], None]
-"""Is called with the user, a node's name and the trace so far, as each node begins, and with "end" at the end."""
+"""Called with the user, a node's name and the trace so far as each node begins, and with "end" when a run ends."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class Dependencies:
     """Gets the model's drafts, before they are checked."""
     reader: Reader | None = None
     holder: str | None = None
-    """A `Mind` names the holder of its turn's lease, so that it can release the lease whatever happens."""
+    """Set by a `Mind`: the name that holds the turn's lease, so that it can always release it. None under a host."""
     is_paused: Callable[[], bool] = lambda: False
     """Whether a heartbeat's turn must stop before its next model call or tool call."""
     choice: UserChoice = None
-    """How the adapter that runs the graph names the user."""
+    """The `user` argument of `create_graph` or `MindMiddleware`."""
 
     @property
     def user(self) -> str:
@@ -53,4 +53,4 @@ class Dependencies:
 
 
 DependenciesFor = Callable[[str | None], Dependencies]
-"""Gives the dependencies of a user, or with None, of the one that the run names, or else of the mind's own."""
+"""Returns a user's dependencies. None means the user that the run names, or else the mind's default user."""

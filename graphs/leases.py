@@ -15,7 +15,10 @@ MAX_WAIT_SECONDS = 600
 
 @contextmanager
 def holding(lease: Lease, leases: Leases, *, release: bool) -> Iterator[None]:
-    """The lease is released if the block fails. Otherwise, unless `release`, it is left for the run's next node."""
+    """Wait for a lease, and renew it during the block.
+
+    It is released if the block raises, or if `release` is set. Otherwise it stays held for the run's next node.
+    """
     started = time.monotonic()
     while not leases.take(lease):
         if (waited := time.monotonic() - started) > MAX_WAIT_SECONDS:

@@ -18,10 +18,10 @@ from wakeful.cognition.types.errors import InvalidInput
 from wakeful.tools.threads import in_thread
 
 ANY_USER = "wakeful:any-user"
-"""The permission of a developer on their own machine, who may name the user in the context as Studio does."""
+"""The permission to name any user in the run's context, as Studio does. Only local development grants it."""
 
 tools_user: ContextVar[str | None] = ContextVar("wakeful_tools_user", default=None)
-"""Inside a tool that the middleware runs, whose turn it is. A resumed run may have come with no context."""
+"""The turn's user, set while the middleware runs a tool. A resumed run may have no context to read it from."""
 
 UserChoice = str | Callable[[Runtime[Any]], str | int | UUID | None] | None
 """Whose memory an adapter uses: a name, or a function of the run's runtime."""
@@ -48,7 +48,7 @@ class Context(BaseModel):
 
 @dataclass(frozen=True)
 class Run:
-    """The run of a graph that the caller is inside."""
+    """The LangGraph run that the calling code is inside."""
 
     config: RunnableConfig = field(default_factory=get_config)
     runtime: Runtime[Any] = field(default_factory=get_runtime)
@@ -87,7 +87,7 @@ class Run:
 
     @property
     def went_back(self) -> bool:
-        """Whether the caller named the checkpoint to start from, as a fork or a chat UI's "regenerate" does."""
+        """Whether the run starts from a named checkpoint, as a fork or a chat UI's "regenerate" does."""
         return bool(self.config.get("metadata", {}).get("checkpoint_id"))
 
 

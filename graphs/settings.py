@@ -22,7 +22,7 @@ from wakeful.tools.sensors.settings import SensorSettings
 
 class HeartbeatSettings(Frozen):
     enabled: bool = Field(True, description="Do background work. Reminders fire even when this is off.")
-    seconds: float = Field(5, gt=0, description="How often a chat ticks, and a daemon looks for other processes' work.")
+    seconds: float = Field(5, gt=0, description="The interval of a chat's heartbeat, and of a daemon's polling.")
     episodes_per_hour: int = Field(12, ge=1, description="The most background episodes in any hour.")
     idle_minutes: float = Field(30, ge=0, description="How long the user must be away before thought or sleep.")
     sleep_hour: int = Field(3, ge=0, le=23, description="The local hour of the nightly sleep.")

@@ -1,4 +1,4 @@
-"""Answers a queued message or press. Doing so again gives the same answer, and repeats no turn or tool call."""
+"""Answers a queued message or button press. Answering twice gives the same answer, and repeats no turn or tool call."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ HELP = (
 
 
 def next_message(pairing: str, stores: Stores) -> Waiting | None:
-    """The oldest that waits, with those that continue it joined to it."""
+    """The oldest queued message, merged with any that continue it, such as the rest of an album."""
     queue = stores.chat_messages
     with stores.transaction():
         if not (waiting := queue.waiting(pairing)):
@@ -61,7 +61,7 @@ def _joined(first: Queued, later: Queued) -> Queued | None:
 
 
 def quick_answer(id_: str, message: Queued, deps: Dependencies) -> list[Part]:
-    """The answer to a command, or to what cannot be read. Nothing, if it needs a turn."""
+    """The answer to a command or an unreadable message. It is empty if the message needs a turn."""
     if message.answer:
         return [Part(message.answer)]
     pending = deps.stores.approvals.pending()
@@ -78,6 +78,7 @@ def quick_answer(id_: str, message: Queued, deps: Dependencies) -> list[Part]:
 
 
 def answer_by_turn(id_: str, message: Queued, files: Sequence[bytes], runtime: Runtime, user: str) -> list[Part]:
+    """Run a turn for the message, or decide the approval that was pressed, and return the reply."""
     deps = runtime.dependencies(user)
     if message.press:
         reply = _decide(message.press, runtime, deps)
@@ -92,7 +93,7 @@ def answer_by_turn(id_: str, message: Queued, files: Sequence[bytes], runtime: R
 
 
 def give_up(id_: str, message: Queued, error: WakefulError, stores: Stores) -> list[Part]:
-    """Make the error the answer. A heartbeat may still finish the turn, and then its notice brings the reply."""
+    """Store the error as the message's answer. If a heartbeat later finishes the turn, the reply comes as a notice."""
     is_kept = error.episode and isinstance(error, ModelError | BudgetExceeded)
     answer = (
         f"Error: {error}"
@@ -115,7 +116,7 @@ def _decide(press: Press, runtime: Runtime, deps: Dependencies) -> Reply:
 
 
 def _words_of_others(message: Queued, deps: Dependencies) -> list[Attachment]:
-    """As an attachment, which is untrusted. A message that is replied to comes along, unless it is the last."""
+    """Forwarded text, and any older message that this one replies to, as an attachment. That makes it untrusted."""
     stores = deps.stores
     requests = [request_to_run(each, deps) for each in stores.approvals.pending_calls() if each.thread == THREAD]
     latest = requests or [record.text for record in stores.memory.history(THREAD, 1) if record.trust != "untrusted"]

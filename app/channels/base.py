@@ -7,7 +7,7 @@ from wakeful.cognition.types.errors import WakefulError
 from wakeful.cognition.types.frozen import Frozen
 
 THREAD = "main"
-"""Where a chat's messages go. Notices join it too, so that they can be answered."""
+"""The thread that holds a chat's messages. Notices are added to it too, so that the user can reply to them."""
 
 
 class File(Frozen):
@@ -29,7 +29,7 @@ class Incoming(Frozen):
     """One thing that a person has done in their private chat with the bot."""
 
     id: str
-    """The same each time that the channel offers it, and different from every other in the chat."""
+    """Unique within the chat, and unchanged if the channel delivers the message again."""
     chat: str
     sender: str = ""
     time: float = 0
@@ -37,7 +37,7 @@ class Incoming(Frozen):
     text: str = ""
     """The person's own words, and nobody else's."""
     forwarded: str = ""
-    """Others' words that it holds."""
+    """Forwarded or quoted text, which someone else wrote."""
     replied_to: str = ""
     """The text of the earlier message that it answers."""
     files: tuple[File, ...] = ()
@@ -78,7 +78,7 @@ class Channel(Protocol):
     """Seconds between any two calls."""
 
     async def receive(self) -> Sequence[Incoming]:
-        """Wait a while for news from private chats. A call confirms that what the last one returned is stored."""
+        """Long-poll for new messages from private chats. Calling again confirms that the last batch has been stored."""
 
     async def send(self, chat: str, text: str, approval: str | None) -> None:
         """Send plain text. With an approval's id, add a button that approves it and one that rejects it."""
@@ -86,7 +86,7 @@ class Channel(Protocol):
     async def show_typing(self, chat: str) -> None: ...
 
     async def acknowledge(self, chat: str, press: Press, text: str) -> None:
-        """Show what came of a press, and take its buttons away."""
+        """Show the result of a button press, and remove the buttons."""
 
     async def download(self, file: File) -> bytes: ...
 

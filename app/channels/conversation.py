@@ -1,4 +1,4 @@
-"""One paired chat: answers its messages in order, and sends it its notices, which do not wait for a turn."""
+"""One paired chat. Its messages are answered in order, and its notices are sent without waiting for a turn."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -35,9 +35,9 @@ class Shared:
     retries: Retries
     sender: Sender
     storing: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Held while a batch of arrivals is stored, since they may be parts of one message."""
+    """Held while a batch of incoming messages is stored, since they may be parts of one message."""
     finishing: set[asyncio.Future[Any]] = field(default_factory=set)
-    """The turns and sends that a stop gives time to end."""
+    """The running turns and sends, which get a grace period at shutdown."""
 
 
 class Conversation:
@@ -94,7 +94,7 @@ class Conversation:
             raise WakefulError(f"Cannot fetch {file.name}, so the message was not read. {error}") from None
 
     async def _say(self, said: Sequence[Part], sent: int, note: Callable[[int], None]) -> None:
-        """Send the parts after the first `sent`, and `note` the count after each."""
+        """Send the parts, skipping the first `sent`. After each one, `note` stores how many have been sent."""
         retries = self._shared.retries
         async with self._speaking:
             for count, part in enumerate(parts.fitted(said, self._shared.channel.limit)[sent:], sent + 1):
@@ -131,6 +131,7 @@ class Conversation:
             self._shared.retries.report(Blocked(text))
 
     async def _shielded(self, work: Awaitable[T]) -> T:
+        """Await work that must not be cancelled with its caller. At shutdown it gets a grace period."""
         task = asyncio.ensure_future(work)
         self._shared.finishing.add(task)
         task.add_done_callback(self._shared.finishing.discard)

@@ -1,4 +1,4 @@
-"""Decides what becomes of each thing that arrives: it pairs a chat, is queued for an answer, or is dropped unread."""
+"""Handles each incoming message: it pairs a chat, is queued for an answer, or is dropped unread."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ NOT_PAIRED = "This chat is not paired, so nothing was done."
 
 class Queued(Incoming):
     pending: tuple[str, ...] = ()
-    """The ids of the approvals that waited when it came. A yes can be meant for no other."""
+    """The ids of the approvals that were pending when it arrived. A "yes" can approve only these."""
     is_whole: bool = False
     """The messages that continue it have been joined to it, and its turn may have begun."""
 
@@ -34,7 +34,7 @@ class Intake:
         self._guesses = FixedWindowRateLimiter(MemoryStorage())
 
     def take(self, incoming: Incoming) -> str | None:
-        """Store it, if it is a paired chat's and is new. For a press, returns what to show at once."""
+        """Queue a new message from a paired chat. For a button press, return the text to show at once."""
         chat = find_chat(self._runtime.home.db, self._channel, incoming.chat)
         if chat is None:
             self._pair(incoming)
@@ -50,7 +50,7 @@ class Intake:
         return None
 
     def _pair(self, incoming: Incoming) -> None:
-        """A wrong code gets no answer either, so a stranger cannot tell that anyone is here."""
+        """Pair the chat if the message is a valid code. A wrong one gets no answer, so a stranger learns nothing."""
         code = read_code(incoming.text.removeprefix("/start"))
         if not (code and self._guesses.hit(GUESSES, incoming.chat)):
             return
@@ -77,14 +77,14 @@ class Intake:
         return "Approved." if press.approves else "Rejected."
 
     def _queue(self, incoming: Incoming, chat: Chat, stores: Stores, episode: str | None) -> None:
-        """`episode` is the one whose reply will be its answer."""
+        """If `episode` is given, its reply answers this message, so the chat is not sent that reply as a notice too."""
         pending = tuple(each.id for each in stores.approvals.pending() if each.thread == THREAD)
         content = Queued(**dict(incoming), pending=pending).model_dump(mode="json")
         covers = late_reply_notice_id(episode) if episode else None
         stores.chat_messages.add(chat.pairing, self._id(incoming), content, covers)
 
     def _id(self, incoming: Incoming) -> str:
-        """Also the id of its episode, which is why a message that is handled twice has one turn."""
+        """The message's id in the queue. It is also its episode's id, so handling it twice runs only one turn."""
         return f"{self._channel}-{digest(f'{incoming.chat}:{incoming.id}', 10)}"
 
 

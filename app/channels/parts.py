@@ -26,7 +26,7 @@ class Part:
 
 
 def of_reply(reply: Reply, deps: Dependencies) -> list[Part]:
-    """Its remarks follow it, but for those on the history, which a thread that never ends would bring all day."""
+    """The reply with its warnings. Those about cut history are dropped: a chat's endless thread would repeat them."""
     asked = [reply.approval] if reply.approval else deps.stores.approvals.pending_proposals(reply.episode)
     has_request = len(asked) == 1 and request_for(asked, asks=False) in reply.text
     remarks = (f"Note: {remark}" for remark in reply.remarks() if remark not in (DROPPED, SHORTENED))
@@ -40,7 +40,7 @@ def of_reply(reply: Reply, deps: Dependencies) -> list[Part]:
 
 
 def of_approval(approval: Approval, deps: Dependencies) -> Part:
-    """Buttons come only with the exact call."""
+    """The request for an approval. It has buttons only if the exact call may be shown."""
     if may_be_shown(approval, deps):
         return Part(request_for([approval], asks=False), approval.id)
     request = request_for([approval], exact=False, asks=False)
@@ -48,7 +48,10 @@ def of_approval(approval: Approval, deps: Dependencies) -> Part:
 
 
 def of_notice(notice: Notice, pairing: str, deps: Dependencies) -> list[Part]:
-    """Nothing, if it was erased, or the chat gets the same as the answer to a message."""
+    """The notice as messages.
+
+    There are none if it was erased, or the chat already gets it as the answer to a message.
+    """
     stores, (kind, _, about) = deps.stores, notice.id.partition(":")
     if notice.text == ERASED or stores.chat_messages.covers(pairing, notice.id):
         return []
@@ -62,7 +65,7 @@ def of_notice(notice: Notice, pairing: str, deps: Dependencies) -> list[Part]:
 
 
 def fitted(parts: Sequence[Part], limit: int) -> list[Part]:
-    """Each part split to fit. Buttons go under the last piece, so that all of the request comes before them."""
+    """Split each part to fit the limit. Buttons go on its last piece, so the whole request is read before them."""
     found: list[Part] = []
     for part in parts:
         pieces = split(part.text, limit)

@@ -9,7 +9,7 @@ from wakeful.cognition.types.errors import SettingsError, explain
 
 
 def open_channels(telegram: TelegramSettings) -> list[Channel]:
-    """This connects to nothing yet."""
+    """The channels that are switched on. This makes no connection yet."""
     if not telegram.token:
         return []
     try:
@@ -23,7 +23,7 @@ def open_channels(telegram: TelegramSettings) -> list[Channel]:
 
 
 def link_to(channel: Channel, code: str | None = None) -> str:
-    """Ask the channel for its `link`, which also tries its token, and close it."""
+    """Fetch the link that opens a chat with the bot, and close the channel. This also tests its token."""
 
     async def ask() -> str:
         async with aclosing(channel):

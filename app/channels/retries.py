@@ -23,7 +23,7 @@ class Retries:
         self._recent: TTLCache[str, bool] = TTLCache(1000, ttl=3600)
 
     def report(self, error: Exception) -> WakefulError:
-        """Pass an error on, unless it has also happened in the last hour. Returns it in the form that is shown."""
+        """Report an error, unless the same one happened in the last hour. Returns the error as the user sees it."""
         shown = error if isinstance(error, WakefulError) else _as_a_bug(error)
         if str(shown) not in self._recent:
             self._on_error(shown)
@@ -47,10 +47,10 @@ class Retries:
                 await asyncio.sleep(min(FIRST_WAIT * 2 ** min(failed - 1, 10), LONGEST_WAIT))
 
     async def store(self, work: Callable[[], T]) -> T:
-        """Run blocking work on a thread of its own, and again for as long as the store is down."""
+        """Run blocking work on a new thread, and retry it for as long as the store is down."""
         return await self.call(lambda: asyncio.wrap_future(start(work)))
 
 
 def _as_a_bug(error: Exception) -> WakefulError:
-    """Its text is left out, since that may hold anything."""
+    """An unexpected error as the user sees it. Its message is left out, since it may hold secrets."""
     return WakefulError(f"Wakeful met a bug ({type(error).__name__}) in a chat channel. Please report it.")

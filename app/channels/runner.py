@@ -1,4 +1,4 @@
-"""Runs the channels, for `wakeful daemon` and the service. Of all processes on a store, one at a time runs each."""
+"""Runs the channels for `wakeful daemon` and the service. A lease ensures that only one process runs each channel."""
 
 import asyncio
 import threading
@@ -23,7 +23,7 @@ from wakeful.tools.threads import start
 LOOK_SECONDS = 1.0
 """How often the store is asked which chats have new notices, or whether the lease has come free."""
 GRACE_SECONDS = 5
-"""How long running turns and sends get at a stop. What is cut short goes on at the next start."""
+"""How long running turns and sends get at shutdown. Interrupted work resumes at the next start."""
 SECONDS_AFTER_A_BUG = 30
 
 
@@ -68,7 +68,7 @@ class _Runner:
                     await self._arrived.wait()
 
     async def _poll(self) -> None:
-        """Taking the lease renews it. Two queries find the chats that have work, whatever the number of users."""
+        """Take or renew the channel's lease, and start a task for each chat that has messages or notices waiting."""
         is_ours, with_messages, with_notices = await self._retries.store(self._read)
         if not is_ours:
             await self._stop_tasks()
@@ -86,7 +86,10 @@ class _Runner:
         return True, chats_with_messages(db, name), chats_with_notices(db, name)
 
     async def _receive(self) -> None:
-        """What has been received is kept here until it is stored, since the next call confirms it."""
+        """Receive and store messages.
+
+        Each batch is stored in full before the next call, which confirms it to the channel.
+        """
         while True:
             if not self._unstored:
                 self._unstored.extend(await self._retries.call(self._channel.receive))
@@ -104,7 +107,7 @@ class _Runner:
             )
 
     def _conversation(self, chat: Chat) -> Conversation:
-        """It lives for as long as one of its tasks does."""
+        """The chat's `Conversation`. It is weakly cached, so it lives for as long as one of its tasks does."""
         return self._conversations.get(chat) or self._conversations.setdefault(chat, Conversation(chat, self._shared))
 
     def _keep_running(self, key: object, work: Callable[[], Awaitable[None]]) -> None:

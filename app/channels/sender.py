@@ -1,4 +1,4 @@
-"""Sends to a channel at the pace that it allows."""
+"""Sends to a channel within its rate limits."""
 
 import asyncio
 import time
@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from wakeful.app.channels.base import Channel, ChannelError, Press, SlowDown
 
 TYPING_SECONDS = 4.5
-"""How often the sign is renewed."""
+"""How often the typing indicator is renewed."""
 
 
 class Sender:
@@ -18,7 +18,7 @@ class Sender:
         self._chats_free_at: dict[str, float] = {}
 
     async def wait_for_turn(self, chat: str | None = None) -> None:
-        """Wait until a call may be made, or with `chat`, until that may be sent a message."""
+        """Wait until the rate limit allows another call, and with `chat`, another message to that chat."""
         while (wait := max(self._free_at, self._chats_free_at.get(chat or "", 0)) - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         self._free_at = time.monotonic() + self._channel.pace
@@ -47,13 +47,13 @@ class Sender:
             showing.cancel()
 
     async def _best_effort(self, call: Callable[[], Awaitable[None]]) -> None:
-        """For what is of no use later. If the channel is down, the next message reports that."""
+        """Make a call that is not worth a retry, such as the typing indicator. The next send reports any outage."""
         await self.wait_for_turn()
         with suppress(ChannelError):
             await self._with_rate_limit(call())
 
     async def _with_rate_limit(self, call: Awaitable[None]) -> None:
-        """A channel does not say whether its limit is for one chat, so all wait."""
+        """If the channel asks for a pause, pause every chat, since it does not say which limit was hit."""
         try:
             await call
         except SlowDown as pause:

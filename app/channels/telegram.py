@@ -111,7 +111,7 @@ def _as_ours(failure: error.TelegramError, reason: str) -> ChannelError:
 
 
 class _Request(HTTPXRequest):
-    """The library fails on a whole batch if one update has a form that it does not know, and would for ever."""
+    """Guards against updates that the library cannot parse. One of them would fail its whole batch, on every retry."""
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
@@ -122,7 +122,7 @@ class _Request(HTTPXRequest):
 
 
 def _readable(update: dict[str, Any]) -> dict[str, Any]:
-    """The update, or else only who sent it, so that they are told."""
+    """The update if it parses. Otherwise only its chat and id, so that the sender is told that it was not read."""
     try:
         Update.de_json(update, None)
     except (TypeError, ValueError, LookupError, AttributeError):

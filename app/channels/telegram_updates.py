@@ -27,7 +27,7 @@ _UNREAD = {
 
 
 def read_update(update: Update, bot: str) -> Incoming | None:
-    """None for all that happens outside private chats."""
+    """The update as an `Incoming`, or None if it is not from a private chat or needs no answer."""
     message = update.effective_message
     if not update.effective_chat or update.effective_chat.type != Chat.PRIVATE:
         return None

@@ -94,7 +94,8 @@ def _options(
 
 
 def main() -> None:
-    # Imports make many objects and no garbage. Searching them, as they load and at the exit, is a quarter of a command.
+    # Imports create many objects and no garbage. Scanning them at start and exit would take a quarter of a command's
+    # time.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
     logging.getLogger("wakeful").addHandler(logging.NullHandler())  # commands print the warnings that concern them

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 def ask(
     context: typer.Context,
     message: Annotated[
-        list[str] | None, typer.Argument(help="The message. With none, or after a last -, the pipe is read.")
+        list[str] | None, typer.Argument(help="The message. With none, or a final -, stdin is read.")
     ] = None,
     thread: Thread = "main",
-    episode: Annotated[str | None, typer.Option(help="The turn's id. Alone, it finishes that turn.")] = None,
+    episode: Annotated[str | None, typer.Option(help="The turn's id. Without a message, finish it.")] = None,
     attach: Annotated[list[Path] | None, typer.Option(help="A picture or document. It can be repeated.")] = None,
     deliberate: Annotated[bool, typer.Option("--deliberate", help="Weigh it from three perspectives first.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show how the reply came about.")] = False,

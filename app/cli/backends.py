@@ -49,7 +49,7 @@ class LocalBackend:
         start(load_and_run)
 
     def _loaded(self) -> Mind:
-        """The prompt shows while the graphs load. Whatever needs them waits here, so that one thread imports them."""
+        """The mind, once its graphs have loaded. They load in the background while the prompt is shown."""
         self._mind.runtime.load()
         return self._mind
 

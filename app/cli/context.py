@@ -18,14 +18,14 @@ def open_mind(context: typer.Context, **settings: Any) -> "Mind":
 
 
 def open_loaded_mind(context: typer.Context) -> "Mind":
-    """Like `open_mind`, but the graphs load now rather than on first use, which many threads might make at once."""
+    """Like `open_mind`, but the graphs load now. Use it before starting threads that would all load them at once."""
     from wakeful.app.mind import Mind
 
     return context.with_resource(Mind(**context.obj))
 
 
 def open_user(context: typer.Context) -> "Mind":
-    """Like `open_mind`, but `--user` does not take over the addresses and sensors in the settings."""
+    """Like `open_mind`, but the user of `--user` does not inherit the addresses and sensors in the settings."""
     mind, user = open_mind(context, user=None), context.obj["user"]
     return mind if user is None else mind.for_user(user)
 

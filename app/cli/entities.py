@@ -18,13 +18,11 @@ _COLUMNS = ["entity", "weight", "records", "learned", "facts"]
 
 def entities(
     context: typer.Context,
-    name: Annotated[list[str] | None, typer.Argument(help="A person or thing. With none, the best linked.")] = None,
+    name: Annotated[list[str] | None, typer.Argument(help="A person or thing. By default, the most linked.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many entities to show.")] = 20,
     graphml: Annotated[Path | None, typer.Option(help="Write the graph to this file, or - to print it.")] = None,
-    join: Annotated[
-        str | None, typer.Option(metavar="OTHER", help="Make the name another name of this entity.")
-    ] = None,
-    split: Annotated[bool, typer.Option("--split", help="Part the name from those that it is joined with.")] = False,
+    join: Annotated[str | None, typer.Option(metavar="OTHER", help="Make the name an alias of this entity.")] = None,
+    split: Annotated[bool, typer.Option("--split", help="Separate the name from its aliases.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show an entity's neighbours and the weights of its links, join or split its names, or export the graph."""
@@ -43,7 +41,7 @@ def entities(
     else:
         found, names = known.neighbours(wanted, limit), known.names(wanted)
         if len(names) > 1 and not as_json:
-            note(f"{names[0]}, also called {', '.join(names[1:])}. To part a name from the others, use --split.")
+            note(f"{names[0]}, also called {', '.join(names[1:])}. To separate a name from the others, use --split.")
         print_list(found, as_json, _COLUMNS, map(_row, found), f"Nothing is linked to {wanted}.")
 
 

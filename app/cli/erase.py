@@ -21,7 +21,7 @@ def erase(
     imported: Annotated[str | None, typer.Option("--import", help="Erase an import, by its id.")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="Erase the whole user.")] = False,
     within_words: Annotated[bool, typer.Option("--within-words", help="Match the text inside longer words.")] = False,
-    sentences: Annotated[bool, typer.Option("--sentences", help="Take only the sentences that hold the text.")] = False,
+    sentences: Annotated[bool, typer.Option("--sentences", help="Erase only the sentences with the text.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be erased.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     as_json: AsJson = False,

@@ -38,12 +38,14 @@ def import_(
     speaker_column: Annotated[str | None, typer.Option(help="The column that says who wrote it.")] = None,
     time_column: Annotated[str | None, typer.Option(help="The column that says when.")] = None,
     thread_column: Annotated[str | None, typer.Option(help="The column that names the conversation.")] = None,
-    direct_messages: Annotated[bool, typer.Option("--direct-messages", help="Include those of Slack.")] = False,
+    direct_messages: Annotated[
+        bool, typer.Option("--direct-messages", help="Include Slack's direct messages.")
+    ] = False,
     listing: Annotated[bool, typer.Option("--list", help="Show the imports so far.")] = False,
     undo: Annotated[str | None, typer.Option(help="Undo the import with this id.", metavar="ID")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Import chats, mail, notes, documents, tables, calendars and contacts. No model is called, and nothing doubles."""
+    """Import chats, mail, notes, documents, tables, calendars and contacts. It calls no model, and skips duplicates."""
     if sum([bool(paths), listing, undo is not None]) != 1 or (dry_run and listing):
         raise InvalidInput("Give the paths to import, or --undo ID (either with --dry-run, if you like), or --list.")
     mind = open_mind(context)

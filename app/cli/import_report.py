@@ -31,7 +31,7 @@ def print_report(report: "ImportReport") -> None:
 
 
 def _print_skips(title: str, report: "ImportReport", *, faulty: bool, style: str) -> None:
-    """Every reason that a whole file failed for is shown, however many there are."""
+    """Print what was skipped. A long list is cut, but never the reasons that whole files failed for."""
     skips = [(file.path, skip) for file in report.files for skip in file.skipped if skip.faulty == faulty]
     files = _grouped((path, skip.reason) for path, skip in skips if not skip.place)
     parts = _grouped((f"{path}, {skip.place}", skip.reason) for path, skip in skips if skip.place)

@@ -31,7 +31,7 @@ def create(
     if as_json:
         print_json(key)
     else:
-        note(f"Key {key.id}, for user {mind.user}. It is not stored, so keep it now.")
+        note(f"Key {key.id}, for user {mind.user}. Copy it now: it cannot be shown again.")
         say(key.secret)
 
 

@@ -13,7 +13,7 @@ Attribute = Annotated[str, typer.Argument(help="Its attribute, such as city.")]
 
 
 def list_profile(context: typer.Context, as_json: AsJson = False) -> None:
-    """Show the facts that stand in every prompt."""
+    """Show the facts that are in every prompt."""
     found = open_mind(context).facts.profile()
     rows = ([f.subject, f.attribute, f.value, f"{f.since:%Y-%m-%d}", "pinned" * f.pinned] for f in found)
     empty = "Nothing is known yet. Tell it about yourself, or try `wakeful facts user city --set Leipzig`."
@@ -30,11 +30,11 @@ def pin(context: typer.Context, subject: Subject, attribute: Attribute) -> None:
     pinned, shown = facts.pin(subject, attribute), facts.profile()
     say(f"Pinned {subject}, {attribute}.")
     if any(fact not in shown for fact in pinned):
-        note("It is not in the profile all the same: it is untrusted, or facts.profile_tokens is too low.", "yellow")
+        note("It is still not in the profile: it is untrusted, or facts.profile_tokens is too low.", "yellow")
 
 
 @app.command()
 def unpin(context: typer.Context, subject: Subject, attribute: Attribute) -> None:
-    """Let a fact take its chance with the others again."""
+    """Remove a fact's pin."""
     open_mind(context).facts.unpin(subject, attribute)
     say(f"Unpinned {subject}, {attribute}.")

@@ -18,7 +18,7 @@ def recall(
     context: typer.Context,
     query: Annotated[list[str] | None, typer.Argument(help="What to look for. It may name people and dates.")] = None,
     k: Annotated[int, typer.Option("-k", "--limit", help="How many hits to show.")] = 10,
-    since: Annotated[str | None, typer.Option(help="Only records from this date or time on.")] = None,
+    since: Annotated[str | None, typer.Option(help="Only records since this date or time.")] = None,
     until: Annotated[str | None, typer.Option(help="Only records before this date or time.")] = None,
     speaker: Annotated[str | None, typer.Option(help="Only this speaker's records.")] = None,
     thread: Annotated[str | None, typer.Option("--thread", "-t", help="Only this thread's records.")] = None,

@@ -44,7 +44,7 @@ def add_calendar(
     check: Check = True,
     as_json: AsJson = False,
 ) -> None:
-    """Keep memory in step with a calendar."""
+    """Sync a calendar into memory."""
     place = read_piped() if place == "-" else place
     url, path = (place, None) if "://" in place else (None, place)
     _show(open_user(context).sensors.add_calendar(url, path=path, name=name, check=check), as_json)
@@ -84,7 +84,7 @@ def add_folder(
 
 @app.command()
 def remove(context: typer.Context, sensor: Annotated[str, typer.Argument(help="The sensor's id.")]) -> None:
-    """Stop a sensor. What it has brought stays in memory."""
+    """Stop a sensor. Its records stay in memory."""
     open_user(context).sensors.remove(sensor)
     say(f"Removed {sensor}.")
 

@@ -11,7 +11,7 @@ from wakeful.app.cli.terminal import print_json, say
 
 def sleep(
     context: typer.Context,
-    imports: Annotated[bool, typer.Option("--imports", help="Also distil ingested records.")] = False,
+    imports: Annotated[bool, typer.Option("--imports", help="Also read imported records.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Distil new records into facts, skills and summaries, and let unused things fade."""
@@ -37,4 +37,4 @@ def sleep(
         remedy = report.warning or "Sleep again to go on."
         say(f"{report.unread:,} records are unread. {remedy}", "dim")
     if report.unread_imports:
-        say(f"{report.unread_imports:,} ingested records are read only with --imports.", "dim")
+        say(f"{report.unread_imports:,} imported records are read only with --imports.", "dim")

@@ -73,7 +73,7 @@ def due(
     when: Annotated[list[str], typer.Argument(help='Such as "Friday", or "none".')],
     as_json: AsJson = False,
 ) -> None:
-    """Give a task a due date, or take it away."""
+    """Set or remove a task's due date."""
     mind = open_mind(context)
     _show(mind.tasks.set_due(task, None if when == ["none"] else " ".join(when)), mind, as_json)
 

@@ -42,13 +42,13 @@ def pause(context: typer.Context, timer: TimerId) -> None:
 
 @app.command()
 def resume(context: typer.Context, timer: TimerId) -> None:
-    """Let a paused timer go on."""
+    """Resume a paused timer."""
     say(f"Resumed. {open_mind(context).timers.resume(timer)}")
 
 
 @app.command()
 def run(context: typer.Context, timer: TimerId, as_json: AsJson = False) -> None:
-    """Fire a timer now, beside its schedule, and print the heartbeat's notices."""
+    """Fire a timer now, without changing its schedule, and print the notices."""
     mind = open_mind(context)
     outbox = mind.runtime.stores(mind.user).outbox
     last = outbox.last_seq()

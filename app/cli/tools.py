@@ -10,7 +10,7 @@ from wakeful.app.cli.terminal import note, print_list, say
 from wakeful.cognition.types.errors import InvalidInput
 from wakeful.cognition.types.limits import accept_name
 
-ToolName = Annotated[str, typer.Argument(help="The tool's name, which may hold *.")]
+ToolName = Annotated[str, typer.Argument(help="The tool's name, with optional * wildcards.")]
 
 
 def list_tools(context: typer.Context, as_json: AsJson = False) -> None:

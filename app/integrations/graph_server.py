@@ -1,4 +1,4 @@
-"""What a graph server needs beside the graphs: who is calling, and the console with its heartbeat."""
+"""What a graph server needs besides the graphs: authentication, and the console and API with their heartbeat."""
 
 import asyncio
 import os
@@ -16,7 +16,7 @@ from wakeful.app.service.application import create_app
 from wakeful.graphs.runs import ANY_USER
 
 PATHS = ("/ui", "/ui/{rest:path}", "/api/{rest:path}", "/v1/{rest:path}", "/status")
-"""Ours. The server keeps its own `/health`, `/metrics` and `/docs`."""
+"""The paths that Wakeful serves. The graph server keeps its own `/health`, `/metrics` and `/docs`."""
 
 
 def create_auth(mind: Mind | None = None) -> Auth:
@@ -65,7 +65,7 @@ def create_routes(mind: Mind | None = None) -> FastAPI:
 
 
 class _Service:
-    """The server imports its files before it may touch a disk, so the service is made when the lifespan starts."""
+    """Forwards to the app, which is built when the lifespan starts: a graph server allows no disk access at import."""
 
     app: FastAPI
 

@@ -29,7 +29,7 @@ class MindRetriever(BaseRetriever):
     k: int = 10
     user: UserChoice = None
     filter: dict[str, Any] | None = None
-    """The `metadata` of `memory.recall`. Here LangChain has taken that name, for tracing."""
+    """The `metadata` filter of `memory.recall`. LangChain already uses the name `metadata` for tracing."""
     min_strength: float | None = None
     """Replaces the rule for what matches, which is `Hit.is_a_match`. With 0, every hit is returned."""
 
@@ -73,7 +73,10 @@ def memory_tools(mind: Mind, *, user: UserChoice = None) -> list[BaseTool]:
 
 
 def _document(hit: Hit) -> Document:
-    """A chain looks for its own `source` or `page` at the top, so the record's keys win. They cannot raise `trust`."""
+    """A hit as a document.
+
+    The record's own metadata, such as `source` or `page`, overrides our fields, except `trust`.
+    """
     fields = hit.model_dump(mode="json", exclude={"text", "excerpt"})
     return Document(hit.excerpt, id=hit.id, metadata={**fields, **hit.metadata, "trust": hit.trust})
 
@@ -90,7 +93,7 @@ def _with_trust_artifact(function: Callable[..., str]) -> Callable[..., tuple[st
 
 
 def _callers_mind(mind: Mind, choice: UserChoice, config: RunnableConfig | None = None) -> Mind:
-    """The mind of the user that the run names. A chain has a config, but no runtime."""
+    """The mind of the user that the run names. A plain chain has a config but no LangGraph runtime."""
     try:
         runtime = get_runtime() or Runtime()
     except (RuntimeError, KeyError):

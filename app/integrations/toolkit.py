@@ -1,4 +1,4 @@
-"""Recall, facts and reminders as tools for an agent outside the cycle. Nothing that it says is the user's word."""
+"""Recall, facts and reminders as tools for an outside agent. What that agent stores never has `user` trust."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class UntrustedText(str):
 
 @dataclass(frozen=True)
 class Toolkit:
-    """The docstrings are what the agent reads."""
+    """The tools' functions. Their docstrings are the descriptions that the agent's model reads."""
 
     mind: Callable[[], Mind]
     source: str
@@ -108,7 +108,7 @@ class Toolkit:
 def with_errors_as(
     function: Callable[..., str], errors: tuple[type[WakefulError], ...], as_error: type[Exception]
 ) -> Callable[..., str]:
-    """The function, raising these `errors` as the one whose message the agent's framework shows to its model."""
+    """Wrap a tool so that it raises `errors` as `as_error`, the type that its framework shows to the model."""
 
     @wraps(function)
     def call(**arguments: Any) -> str:

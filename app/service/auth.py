@@ -19,7 +19,7 @@ OPEN_FOLDERS = ("/ui/static/", "/docs/static/")
 """These paths serve no user's data. Every other path needs a key or a session, even one with no route."""
 MCP = "/mcp"
 _CROSS_ORIGIN = ("/api/", "/v1/", MCP, "/status")
-"""What a page of a listed origin may call, with a key."""
+"""The paths that a page from an origin in `service.origins` may call, with a key."""
 _READING = ("GET", "HEAD", "OPTIONS")
 
 
@@ -82,7 +82,7 @@ def _is_foreign(request: Request) -> bool:
 
 
 def _secret(request: Request) -> tuple[Kind, str]:
-    """The request's key, or else its cookie. The cookie counts for nothing on a page of another origin."""
+    """The request's API key, or else its session cookie. The cookie is ignored in a cross-origin request."""
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return "key", key.strip()

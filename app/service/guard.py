@@ -22,7 +22,7 @@ _HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin
 
 
 class Guard:
-    """It runs before routing, so an unauthenticated body is never read, and no route can be left open by mistake."""
+    """Runs before routing, so an unauthenticated body is never read, and no route can be left open by mistake."""
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app = app

@@ -45,7 +45,7 @@ class Service:
         self.metrics.turns_running.set_function(lambda: len(self._turns))
 
     def start_turn(self, user: str, turn: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
-        """Run a turn apart from its request, so that it is finished and stored even if the client goes away."""
+        """Run a turn in its own task, so that it is finished and stored even if the client disconnects."""
         if Counter(self._turns.values())[user] >= MAX_TURNS:
             raise too_many(f"turns at once: the limit is {MAX_TURNS}", 5)
         task = asyncio.ensure_future(turn())
@@ -102,7 +102,7 @@ class Service:
         log.warning(str(error))
 
     def _heartbeat_ended(self, heartbeat: Future[None]) -> None:
-        """`/ready` fails from now on, so that whatever supervises the service starts it again."""
+        """Make `/ready` fail from now on, so that the service's supervisor restarts it."""
         self.has_heartbeat = False
         if error := heartbeat.exception():
             log.error("The heartbeat has stopped.", exc_info=error)

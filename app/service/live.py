@@ -42,7 +42,10 @@ class Live:
     async def listen(
         self, mind: Mind, may_go_on: Callable[[], Awaitable[bool]], version: Callable[[], object]
     ) -> AsyncIterator[Event]:
-        """A `changed` event comes whenever `version` gives another value. Before the first, that is None."""
+        """Yield a user's events until `may_go_on` is false.
+
+        `changed` is sent whenever `version` returns a new value.
+        """
         queue: asyncio.Queue[Event] = asyncio.Queue(BACKLOG)
         self._listeners[mind.user][queue] = asyncio.get_running_loop()
         last_status, last_version, sent = None, None, set[str]()

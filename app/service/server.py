@@ -38,7 +38,7 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
             app.state.service.access.hosts.add(host.lower())
             bound.listen(2048)
             tell(f"Wakeful is awake at {url}, with {mind.home}")
-            # Off this machine, the output is most likely a container's log.
+            # On a public address with no terminal, the output is probably a container's log, so it gets no secrets.
             for line in _welcome(mind, url) if is_local or sys.stdout.isatty() else ():
                 tell(line)
             _log_as_json()
@@ -60,12 +60,15 @@ def serve(mind: Mind, host: str, port: int, tell: Callable[[str], None]) -> None
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Uvicorn waits for open requests before it ends the lifespan, and those wait for their turns."""
+        """Drain the turns at the same time.
+
+        Uvicorn ends the lifespan only after open requests, which wait for turns.
+        """
         await asyncio.gather(cast(FastAPI, self.config.app).state.service.drain(), super().shutdown(sockets))
 
 
 def _bind(host: str, port: int) -> socket.socket:
-    """Bound, but not listening until the secrets have been checked."""
+    """Bind the socket without listening. It listens only after the password check."""
     bound = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
     try:
         bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")

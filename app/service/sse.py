@@ -21,13 +21,13 @@ STREAM: dict[str, Any] = {
 
 
 def run_detached(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[T]:
-    """The parts of a turn that runs apart from its request, so that it is finished even if the client goes away."""
+    """Start a turn in its own task, and yield its parts. It runs to its end even if the client disconnects."""
     batches = run_detached_in_batches(parts, user, service)
     return (part async for batch in batches for part in batch)
 
 
 def run_detached_in_batches(parts: AsyncIterator[T], user: str, service: Service) -> AsyncIterator[list[T]]:
-    """The same, with all the parts that have come since the reader last looked."""
+    """Like `run_detached`, but each item is a list of all the parts that have come since the last one."""
     queue: asyncio.Queue[T | None] = asyncio.Queue()
 
     async def turn() -> None:

@@ -1,4 +1,4 @@
-"""The files that are being uploaded and imported. One that is interrupted in any way leaves nothing behind."""
+"""Tracks files that are being uploaded and imported. An interrupted upload is undone completely."""
 
 import shutil
 import threading
@@ -46,7 +46,7 @@ class Upload:
     path: Path
     progress: RunningImport
     lock: FileLock
-    """Held until its folder is gone. If it is free before that, the process has died."""
+    """Held until the upload's folder is deleted. A folder with a free lock belongs to a process that died."""
     stopping: threading.Event
     is_cancelled: bool = False
 
@@ -65,7 +65,7 @@ class Upload:
         return report
 
     def report_by_notice(self, report: ImportReport) -> None:
-        """For when whoever sent the file has gone."""
+        """Post the result as a notice, for a client that has disconnected."""
         text = f"The import of {self.progress.name} has ended. Records added: {report.added:,}."
         if failures := sum(skip.faulty for file in report.files for skip in file.skipped):
             text += f" Parts that could not be read: {failures:,}. Preview the file again to see which."
@@ -86,7 +86,7 @@ class Uploads:
         self._running: dict[str, Upload] = {}
 
     def begin(self, mind: Mind, name: str) -> Upload:
-        """The caller must `end` it."""
+        """Create an upload's folder and lock. The caller must call `end`."""
         id_ = new_id()
         lock, folder = self._lock(id_), self._parent / id_
         with storage_errors():
@@ -143,7 +143,7 @@ class Uploads:
         Path(lock.lock_file).unlink(missing_ok=True)
 
     def _wait_for_turns(self, mind: Mind) -> None:
-        """An undo cancels the turns that are running, since they may have read what it takes."""
+        """Wait for running turns. An undo would cancel them, since they may have read the records that it removes."""
         stores, deadline = mind.runtime.stores(mind.user), time.monotonic() + MAX_WAIT_SECONDS
         while has_running_episode(stores):
             if self._stopping.wait(0.2) or time.monotonic() > deadline:
@@ -152,6 +152,7 @@ class Uploads:
 
 @contextmanager
 def storage_errors() -> Iterator[None]:
+    """Raise a failure to write the upload as a `StoreError`."""
     try:
         yield
     except OSError as error:

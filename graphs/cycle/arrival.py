@@ -1,4 +1,4 @@
-"""`Arrival`: what `sense` is given. It is read from a list of LangChain messages."""
+"""`Arrival`: the input of a turn, which `sense` reads. It is built from a list of LangChain messages."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,6 +22,8 @@ ONLY_ATTACHMENTS = "(an attachment)"
 
 
 class Said(Frozen):
+    """An earlier message of the host's conversation."""
+
     id: str
     speaker: str
     text: str
@@ -38,13 +40,13 @@ class Arrival(Frozen):
     """The messages before it that the host holds. Some may not be stored yet."""
     attachments: Sequence[Attachment] = ()
     checks: Sequence[Check] = ()
-    """What the caller demands of this reply. It becomes a rule for the turn."""
+    """The format that the caller requires of this reply. The checks become a rule for this turn only."""
     regenerate_as: str | None = None
     """If the message has an episode already, answer it again in a new one with this id."""
     hosted: bool = False
     """Under the middleware: the agent's messages are the prompt's history, and only the agent can run the turn."""
     suffix: str = ""
-    """Ends the episode's id, where several agents answer one message."""
+    """Appended to the episode's id, so that several agents can each answer the same message."""
     shows_untrusted: bool = False
     """The agent's messages hold a tool's untrusted output."""
 
@@ -80,7 +82,7 @@ def read_arrival(
 
 
 def hosts_arrival(messages: Sequence[BaseMessage], run: Run) -> Arrival:
-    """Under a host, the run's context and config say which thread and episode it is."""
+    """The arrival under a host (a graph server or parent graph), whose context and config name the thread."""
     thread = str(run.from_context("thread") or run.from_config("thread_id") or "main")
     arrival = read_arrival(
         messages, thread, run.from_context("episode"), deliberate=bool(run.from_context("deliberate"))
@@ -110,7 +112,7 @@ def _read_block(block: dict[str, Any]) -> Attachment:
 
 
 def _is_conversation(message: BaseMessage) -> bool:
-    """What a model says beside its tool calls is no reply. Nor is our request for approval, which quotes a call."""
+    """Whether a message belongs in memory. Text beside tool calls does not, nor does a request for approval."""
     if isinstance(message, AIMessage) and message.text.startswith(REQUEST):
         return False
     return (

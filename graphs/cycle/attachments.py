@@ -20,7 +20,7 @@ MAX_DOCUMENT_TOKENS = 32_000
 
 
 def with_own_attachments(message: BaseMessage, record: Record, deps: Dependencies) -> BaseMessage:
-    """The message of this turn. Its documents may take a third of the context."""
+    """This turn's message with its attachments. Its documents may take a third of the model's context."""
     store = deps.stores.attachments
     attached = store.of([record])[record.id]
     tokens = min(deps.gateway.context("act") // 3, MAX_DOCUMENT_TOKENS)

@@ -17,6 +17,7 @@ _PROGRESS = ("note_progress", "set_task", "add_task")
 
 
 def report(state: State, reply: Reply, trust: Trust, deps: Dependencies) -> None:
+    """Post the reply as a notice, dismiss the events that it dealt with, and update its goal or job."""
     stores = deps.stores
     stores.events.dismiss(s for entry in state.trace().winners if entry.bid.kind == "event" for s in entry.bid.sources)
     if state.trigger.kind == "event":
@@ -56,7 +57,7 @@ def late_reply_notice_id(episode: str) -> str:
 
 
 def _end_run(run: Run, state: State, reply: Reply, kind: NoticeKind, trust: Trust, jobs: JobRuns) -> None:
-    """The user asked for it, so even a refusal or yesterday's words are passed on."""
+    """End a job's run. The user asked for the job, so even a refusal or a repeat of the last reply is sent."""
     if reply.text:
         text = f"Job {run.job} did not finish. {reply.text}" if reply.outcome == "refused" else reply.text
         jobs.say(run, kind, text, trust)
@@ -66,7 +67,10 @@ def _end_run(run: Run, state: State, reply: Reply, kind: NoticeKind, trust: Trus
 
 
 def _update_goal(goal: Goal, state: State, deps: Dependencies) -> None:
-    """The episode was counted as a stall when it began. Progress clears that, and too many stalls block the goal."""
+    """The heartbeat counted this episode as a stall in advance.
+
+    Progress resets the count, and too many block the goal.
+    """
     if goal.status != "active" or not goal.stalls:
         return
     stores = deps.stores

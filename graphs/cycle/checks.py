@@ -32,7 +32,7 @@ class _Judgement(BaseModel):
 
 
 def rules_in_force(state: State, deps: Dependencies) -> list[Rule]:
-    """Read anew each time, since a tool may have added one."""
+    """The rules for this episode. They are read from the store each time, since a tool may have added one."""
     return deps.stores.rules.in_force(state.episode) if deps.settings.rules.enabled else []
 
 
@@ -56,7 +56,7 @@ def with_verdicts(state: State, verdicts: Sequence[Verdict]) -> Update:
 
 
 def _check_rules(draft: str, rules: Sequence[Rule], released: str) -> list[Verdict]:
-    """A rule that was added after the start of the reply went out, and which that breaks, holds for the rest."""
+    """If the text that was already streamed breaks a rule, that rule came later, so only the rest is checked."""
     rest = draft.removeprefix(released)
     came_late = [rule for rule in rules if released and failures(check_draft(released, [rule]))]
     return [verdict for rule in rules for verdict in check_draft(rest if rule in came_late else draft, [rule])]
@@ -73,7 +73,7 @@ def _check_promises(draft: str, state: State, deps: Dependencies) -> list[Verdic
 
 
 def _check_keeping(draft: str, state: State, deps: Dependencies) -> list[Verdict]:
-    """The last `remember` counts, since the model may have mended an earlier one."""
+    """Fail a draft that claims to have stored something, if the last `remember` call failed."""
     results = [event.result for event in state.results if event.call.name == remember.name]
     if not (deps.settings.rules.promises and results and results[-1].status != "ok" and claims_to_have_kept(draft)):
         return []
@@ -90,7 +90,7 @@ def _judge(draft: str, rules: Sequence[Rule], message: str, deps: Dependencies) 
             raise ValueError("it names no rule")
     except ValueError:
         deps.log.warn("The judge's answer could not be read, so the judged rules went unchecked.")
-        # A secret is not let out on the strength of no verdict.
+        # With no verdict, a rule that guards a secret counts as broken.
         broken = {number: "it could not be judged" for number, rule in enumerate(rules, 1) if _guards_a_secret(rule)}
     else:
         broken = {breach.rule: breach.why or "the judge found it broken" for breach in judgement.broken}

@@ -33,7 +33,7 @@ def begin(id_: str, message_id: str, arrival: Arrival, unstored: Sequence[Said],
         stores.records.add([message], listed=False)
     else:
         files = stores.attachments.records_for(message, arrival.attachments)
-        # One call, which reads them all before its first write makes other users wait.
+        # A single call, so that all records are analysed before the write lock is taken.
         stores.records.add([*stores.records.unerased([*map(record, unstored)]), message, *files])
         stores.attachments.attach(message, arrival.attachments, files)
         stores.timers.hear(message.text)
@@ -50,7 +50,7 @@ def begin_attempt(of: StoredEpisode, id_: str, trigger: Trigger, deps: Dependenc
     with stores.transaction():
         message = stores.episodes.message(of.id)
         _supersede(trigger.thread, deps)
-        # A standing rule may have been removed since.
+        # Standing rules are not added again, since the user may have removed them.
         _take_rules(message, id_, deps, standing_too=False)
         return stores.episodes.begin(id_, trigger, message, origin=of.origin or of.id, hosted=hosted)
 
@@ -70,9 +70,10 @@ def finish(trace: Trace, reply: Reply, shown: Sequence[str], deps: Dependencies,
 
 
 def close_unfinished(stored: StoredEpisode, reason: StopReason, deps: Dependencies, shown_text: str = "") -> None:
-    """Close an episode that will not be taken up again, giving each of its calls a result.
+    """Close an episode that will not be resumed, and give each of its planned calls a result.
 
-    `shown_text` is the start of an answer that the user has read. No check has passed it, so only the trace keeps it.
+    `shown_text` is the part of an answer that was streamed to the user. It was never validated, so only the trace keeps
+    it.
     """
     stores, message = deps.stores, deps.stores.episodes.message(stored.id)
     trace = Trace(episode=stored.id, thread=stored.thread, time=message.time, message=message.text)
@@ -104,7 +105,7 @@ def _supersede(thread: str, deps: Dependencies) -> None:
 
 
 def _take_rules(message: Record, episode: str, deps: Dependencies, *, standing_too: bool) -> None:
-    """Put in force the rules that a message gives, and lift those that it takes back."""
+    """Add the rules that a message states, and remove those that it revokes."""
     rules, settings = deps.stores.rules, deps.settings.rules
     if not (settings.enabled and settings.parse):
         return

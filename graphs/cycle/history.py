@@ -25,7 +25,7 @@ RESULT_TOKENS = 600
 ARGUMENT_TOKENS = 200
 SMALLEST_BUDGET = 512
 UNTRUSTED_TURNS = 2
-"""For so many turns, untrusted text stays in view. Then a stub stands for it, so that the taint ends."""
+"""How many turns untrusted text stays in the prompt. Then a placeholder replaces it, which ends the taint."""
 NOT_APPROVED = ToolResult(text="Not run: the user did not approve it.", status="not_run")
 DROPPED = "This conversation has outgrown the model's history, so its oldest messages have left it. All is stored."
 SHORTENED = "An earlier message is too long for the model's history, so it was shown only in part. All is stored."
@@ -33,7 +33,7 @@ SHORTENED = "An earlier message is too long for the model's history, so it was s
 
 @dataclass(frozen=True)
 class Shown:
-    """A record as messages. A reply comes after the calls of its turn."""
+    """One record as prompt messages. For a reply, these are its turn's tool calls and results, and then its text."""
 
     record: Record
     messages: list[BaseMessage]
@@ -48,15 +48,15 @@ class Shown:
 
 
 def read_history(message: Record, deps: Dependencies) -> tuple[list[Shown], bool]:
-    """What comes before a message, and whether the thread has more.
+    """The history to show before a message, and whether the thread has older messages.
 
-    It grows to the budget, and then loses its older half at once, so that the start of the prompt stays the same for
-    many turns and the provider's cache holds.
+    The history grows until it fills the token budget, and then its older half is dropped at once. So the start of the
+    prompt stays the same for many turns, and the provider's prompt cache keeps working.
     """
     records, bookmarks, log = deps.stores.records, deps.stores.state, deps.log
     thread, budget = message.thread or "", _budget(deps)
     start, end = bookmarks.history_start(thread), records.seqs([message.id])[message.id]
-    is_old = end < start  # it has left the history itself, and is being answered again
+    is_old = end < start  # an old message, no longer in the history, is being answered again
     found = records.conversation(thread, start=0 if is_old else start, end=end, limit=MAX_HISTORY + 1)
     seqs = {record.id: seq for seq, record in found.items()}
     whole = show([record for record in found.values() if record.text], deps)
@@ -70,7 +70,11 @@ def read_history(message: Record, deps: Dependencies) -> tuple[list[Shown], bool
 
 
 def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
-    """A reply that only carries on earlier untrusted text leaves the view with that text, so that taint ends."""
+    """Turn records into prompt messages.
+
+    Untrusted text is shown for `UNTRUSTED_TURNS` turns. A reply that only repeats such text is hidden together with it,
+    and does not restart the count. Otherwise the taint would never end.
+    """
     replies = [record for record in history if record.speaker == ASSISTANT and record.source != NOTICE]
     stores, budget = deps.stores, _budget(deps)
     episodes = [record.episode for record in replies if record.episode]
@@ -99,7 +103,10 @@ def show(history: Sequence[Record], deps: Dependencies) -> list[Shown]:
 
 
 def _budget(deps: Dependencies) -> int:
-    """Many tools leave less room. What does not fit must leave the history here, so that recall can bring it back."""
+    """The tokens that history may take, which is fewer if the tool schemas are large.
+
+    History must be cut here and not later in the gateway, because recall skips the records that this module shows.
+    """
     left = deps.gateway.context("act") - count_tokens(json.dumps(deps.toolbox.schemas()))
     return min(deps.gateway.history_tokens(), max(left // 3, SMALLEST_BUDGET))
 
@@ -113,7 +120,7 @@ def _with_files(shown: Shown, files: Sequence[Record], budget: int, store: Attac
 
 
 def _newer_part(history: list[Shown], budget: int) -> list[Shown]:
-    """The last turn always stays, because the new message most likely refers to it."""
+    """The newest history that fits. The last turn always stays, since the new message most likely refers to it."""
     sizes = [each.tokens for each in history]
     if sum(sizes) <= budget and len(history) <= MAX_HISTORY:
         return history

@@ -24,7 +24,7 @@ from wakeful.tools.threads import Stopped
 
 Phase = Callable[[State, Dependencies], Update]
 _PAUSE_STOPS = ("act", "execute")
-"""The nodes that spend or do something. The others only finish what has been paid for."""
+"""The nodes that a pause stops, since they call a model or a tool. The others only finish up."""
 
 
 def run_node(name: str, phase: Phase, dependencies_for: DependenciesFor, state: State) -> Update:
@@ -57,7 +57,7 @@ def _run_phase(name: str, phase: Phase, state: State, deps: Dependencies) -> Upd
 
 
 def run_sense(dependencies_for: DependenciesFor, state: State) -> Update:
-    """As `run_node`, but a new message first clears away any turn that the host's thread left unfinished."""
+    """Like `run_node`, for `sense`. A new message first resets any state that the host's thread still holds."""
     if state.round_trip:
         return run_node("sense", sense, dependencies_for, state)
     run = Run()
@@ -71,7 +71,7 @@ def run_sense(dependencies_for: DependenciesFor, state: State) -> Update:
 
 
 def dependencies_in(state: State, dependencies_for: DependenciesFor) -> Dependencies:
-    """Those of the episode's user, with the tools and the budget of its kind, and a log that goes on from its own."""
+    """The dependencies for a node of this episode: its user's, with background limits if it is background work."""
     run, in_background = Run(), state.trigger.in_background
     deps = dependencies_for(state.user)
     with suppress(NoContext):
@@ -94,12 +94,13 @@ def lease_of(state: State, deps: Dependencies) -> Lease:
 
 
 def _sync_with_store(name: str, state: State, deps: Dependencies) -> Update:
-    """The store may be ahead of the state: the episode was cancelled or finished elsewhere, or the host went back."""
-    if state.finished or name == "approve":  # it must interrupt all the same, or a later node would get the answer
+    """The update that is needed if the episode was cancelled or finished elsewhere, or the host forked it."""
+    if state.finished or name == "approve":  # `approve` must still interrupt, or a later node would get the answer
         return {}
     stores = deps.stores
     stored = stores.episodes.get(state.episode)
-    if stored and not (stored.finished or state.rounds) and is_unwanted(state.trigger, stores):  # retired as it began
+    # its goal was just retired
+    if stored and not (stored.finished or state.rounds) and is_unwanted(state.trigger, stores):
         with stores.transaction():
             close_unfinished(stored, "cancelled", deps)
         return {"finished": True, "calls": []}
@@ -115,7 +116,7 @@ def _sync_with_store(name: str, state: State, deps: Dependencies) -> Update:
 
 
 def _record_early_stop(state: State, deps: Dependencies, error: BaseException) -> None:
-    """Keep the trace of an episode that stopped early. It stays open, to be finished by asking again."""
+    """Save the trace of an episode that failed or was interrupted. It stays open, so asking again finishes it."""
     trace = _trace_so_far(state, deps)
     if isinstance(error, WakefulError):
         error.episode, trace.error = state.episode, str(error)
@@ -127,9 +128,9 @@ def _record_early_stop(state: State, deps: Dependencies, error: BaseException) -
 
 
 def _keep_trace(state: State, deps: Dependencies) -> None:
-    """A model call is in the trace before it is sent, so that a cancel or a crash cannot hide its cost."""
+    """Save the trace before a model call is sent, so that a cancel or a crash cannot hide the call's cost."""
     if (stored := deps.stores.episodes.get(state.episode)) is None or stored.finished:
-        raise Stopped  # which also takes the call's reservation back
+        raise Stopped  # this also rolls back the call's token reservation
     deps.stores.episodes.save_trace(_trace_so_far(state, deps), state.shown)
 
 

@@ -1,4 +1,4 @@
-"""Puts planned tool calls to the policy, and stores them in the journal before any of them runs."""
+"""Checks planned tool calls against the policy, and stores them in the journal before any of them runs."""
 
 from collections.abc import Sequence
 
@@ -45,7 +45,7 @@ def not_run(call: PlannedCall, book: ApprovalBook) -> ToolResult | None:
 
 
 def already_ran(state: State, deps: Dependencies) -> list[str]:
-    """The tools that ran for earlier replies to this message, and whose work still stands."""
+    """The tools with lasting effects that ran for earlier replies to this message."""
     if not state.attempts:
         return []
     traits = {name: tool.traits for name, tool in deps.toolbox.offered().items()}
@@ -77,7 +77,10 @@ def _under_policy(call: PlannedCall, state: State, deps: Dependencies) -> Planne
 
 
 def _read_more_than_the_caller_sent(state: State, deps: Dependencies) -> bool:
-    """A client knows what it has put before the model. It cannot know of a mail in memory, or a page that we read."""
+    """Whether the model saw untrusted text that the API client did not send, such as a recalled mail.
+
+    A client that runs its own tools can judge what it sent itself, but not what we added to the prompt.
+    """
     records = deps.stores.records
     replies = [r.episode for r in records.get(state.shown) if r.trust == "untrusted" and r.speaker == ASSISTANT]
     behind = records.sources("episode", filter(None, replies)).values()
@@ -93,7 +96,7 @@ def _read_more_than_the_caller_sent(state: State, deps: Dependencies) -> bool:
 
 
 def _given_addresses(state: State, records: Sequence[Record]) -> set[str]:
-    """The addresses in what the user and the sources said. One that the model wrote first does not count as given."""
+    """The addresses that the user or a source supplied. An address that the model wrote first does not count."""
     own = [state.episode, *state.attempts]
     given = {a for r in records if r.speaker != ASSISTANT and r.episode not in own for a in addresses(r.text)}
     given |= addresses(state.message.text)

@@ -1,6 +1,7 @@
-"""The second look: a tainted turn asks the model once more, with nothing untrusted in view, what the user wants kept.
+"""The second look: a check that the user, and not injected text, asked for something to be stored.
 
-If that clean call uses the same tool, the user wanted it, and the clean call's arguments are the ones that are stored.
+A turn that has seen untrusted text may call a tool that stores something, such as a fact or a rule. The model is then
+asked again, with all untrusted text hidden. If this clean call uses the same tool, its arguments are the ones stored.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -32,7 +33,7 @@ def ask_the_gateway(request: Request, deps: Dependencies) -> Sequence[ToolCall]:
 
 
 def with_second_look(state: State, deps: Dependencies, ask: AskForCalls) -> list[PlannedCall]:
-    """The state's calls. Each that the user's words do not back gets the arguments of its clean twin, if it has one."""
+    """The state's calls. Those that the user's words do not support get the matching clean call's arguments, if any."""
     if not (state.tainted and deps.has_model) or state.trigger.in_background:
         return state.calls
     if not (doubtful := [call for call in state.calls if _is_doubtful(call, state, deps)]):
@@ -57,7 +58,7 @@ def _is_doubtful(call: PlannedCall, state: State, deps: Dependencies) -> bool:
 
 
 def _clean_request(state: State, deps: Dependencies) -> Request:
-    """Every tool that keeps something is offered, so that outside text cannot steer the model by its choice of one."""
+    """The prompt without untrusted text. It offers every storing tool, so injected text cannot narrow the choice."""
     stores = deps.stores
     unclean = stores.replay.tainted(state.shown)
     bids = [seat.bid for seat in state.workspace if seat.bid.trust != "untrusted"]
@@ -69,7 +70,7 @@ def _clean_request(state: State, deps: Dependencies) -> Request:
     return Request(
         role="act",
         system=prompts.SYSTEM,
-        # What an agent's own model replied may have been written beside text that we never saw.
+        # Under the middleware all replies are hidden, since the agent's model may have seen text that we did not.
         history=[_as_message(record, is_hidden=record.id in unclean or state.hosted) for record in earlier],
         turn=[HumanMessage(prompts.before_a_message(briefing)), HumanMessage(state.message.text), *_tried(state, deps)],
         tools=[tool.schema for tool in deps.toolbox.offered().values() if tool.is_backed],
@@ -93,7 +94,7 @@ def _as_message(record: Record, *, is_hidden: bool) -> BaseMessage:
 
 
 def _twins(calls: Sequence[PlannedCall], clean: Sequence[ToolCall]) -> dict[int, dict[str, object]]:
-    """By step, the arguments of the clean call of the same tool that is most like it. None is used twice."""
+    """For each call's step, the arguments of the most similar clean call of the same tool. None is used twice."""
 
     def likeness(pair: tuple[PlannedCall, ToolCall]) -> float:
         return overlap(*(" ".join(strings(call.arguments)) for call in pair))

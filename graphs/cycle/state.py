@@ -64,7 +64,7 @@ class State(BaseModel):
     message: Record = _NO_MESSAGE
     """The record of the trigger's text."""
     hosted: bool = False
-    """It runs under the middleware."""
+    """The turn runs inside a LangChain agent, through the middleware."""
     retry: bool = False
     """The episode stopped early, and is being taken up again."""
     attempts: list[str] = []
@@ -93,7 +93,7 @@ class State(BaseModel):
     passes: list[Pass] = []
     """The auctions so far: one for the message, and one after each round of tool calls."""
     ignited: bool = False
-    """Something that asks for a response has won a place."""
+    """A bid that needs a response, such as the message or an event, has won a place."""
     sources: list[str] = []
     """The ids of the records that memory has put before the model, best first."""
     read_untrusted: bool = False
@@ -139,7 +139,10 @@ class State(BaseModel):
 
     @property
     def tainted(self) -> bool:
-        """An untrusted reply in the history taints too. It does not mark the next reply, so taint comes to an end."""
+        """Whether the prompt holds untrusted text, from this turn or in the history.
+
+        Text in the history marks the reply as untrusted only if the reply repeats it. Otherwise taint would never end.
+        """
         return self.read_untrusted or self.tainted_history
 
     @property

@@ -33,18 +33,21 @@ class Release:
         self.released = self._before = state.released
         self._draft = ""
         self._weighed = 0
-        """How much of the draft has been released or held."""
+        """How many characters of the draft have been checked for release."""
 
     @property
     def audience(self) -> Audience | None:
-        """Who gets the model's text as it comes. One who asked for drafts gets none while a rule forbids content."""
+        """The callback for the model's text, or None to not stream.
+
+        Drafts are not streamed while a rule forbids content.
+        """
         deps, rules = self._deps, self._state.rules
         if deps.audience:
             return None if any(rule.withholds for rule in rules) else deps.audience
         return self._hear if deps.reader and not needs_whole_draft(rules) else None
 
     def completed(self, draft: str) -> str:
-        """The whole reply, if the response ends as this draft."""
+        """The whole reply: the text that was already released, continued by this final draft."""
         whole = continued(self._before, draft)
         return whole if whole.startswith(self.released) else continued(self.released, draft)
 
@@ -69,7 +72,10 @@ class Release:
 
 
 def hosts_reader() -> Reader | None:
-    """Writes to LangGraph's `messages` mode, if the run is streamed in that mode. LangGraph has no public test."""
+    """A reader that writes to LangGraph's `messages` stream mode, or None if the run is not streamed in that mode.
+
+    LangGraph has no public way to ask for the mode, so this looks for its callback handler.
+    """
     callbacks = get_config().get("callbacks")
     if not any(type(each).__name__ == "StreamMessagesHandler" for each in getattr(callbacks, "handlers", ())):
         return None

@@ -33,7 +33,7 @@ def is_left_unset(state: State, deps: Dependencies) -> bool:
 
 
 def with_admission(state: State, deps: Dependencies) -> Update:
-    """If the draft cannot be sent back again, code says what the model would not."""
+    """If no revisions are left and the reminder is still not set, append a sentence that says so."""
     if state.revisions_left or not state.draft or not is_left_unset(state, deps):
         return {}
     deps.log.warn("A reminder was asked for, and none was set.")

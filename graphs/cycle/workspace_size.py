@@ -8,7 +8,7 @@ MIN_TOKENS = 200
 
 
 def workspace_tokens(deps: Dependencies) -> int:
-    """In a small context, the system message, the tools and the reply leave little, and the message needs half."""
+    """At most a fifth of the context, and half of what the system message, the tools and the reply leave free."""
     if not deps.has_model:
         return deps.settings.attention.tokens
     context, head = deps.gateway.context("act"), Request("act", SYSTEM, [], tools=deps.toolbox.schemas()).tokens

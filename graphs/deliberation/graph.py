@@ -151,7 +151,7 @@ def _merge(state: State, deps: Dependencies) -> Update:
         raise ModelError("The model gave an empty conclusion. Try again.")
     forks = state["forks"]
     groups = group([fork["position"] for fork in forks], state["question"])
-    # The merge may side with the minority, and then it is the majority that dissents.
+    # If the merged answer sides with the minority, the majority is listed as the dissent.
     sides = [
         each
         for each in groups

@@ -12,7 +12,7 @@ from wakeful.graphs.self_state import measure, waits_for_the_user
 
 
 def alarm(name: str, problem: str | None, deps: Dependencies, thread: str | None = "main") -> None:
-    """Say a problem once, however long it lasts. It may be said again after it has cleared."""
+    """Post a problem once, however long it lasts. Pass None when it has cleared, so that it can be posted again."""
     stores = deps.stores
     if bool(problem) == bool(stores.state.time(f"alarm:{name}")):
         return
@@ -30,7 +30,7 @@ def is_low_on_budget(deps: Dependencies) -> bool:
 
 
 def is_confused(deps: Dependencies) -> bool:
-    """Confusion raises one alarm, and holds the mind's own initiative back until the user has spoken, or for a day."""
+    """Whether confusion holds self-started work back. It posts one alarm, and lasts a day or until the user writes."""
     stores = deps.stores
     confused = measure(stores.state.self_state(), stores.conflicts.list(), stores).confusion > CONFUSED
     text = "Too much does not add up, so I have stopped working on my own. Can you look at `wakeful status`?"
@@ -39,7 +39,7 @@ def is_confused(deps: Dependencies) -> bool:
 
 
 def pass_on_urgent(deps: Dependencies) -> None:
-    """Urgent events that no model has dealt with go to the user as they are."""
+    """Post the urgent events that no model has dealt with as a notice, word for word."""
     stores = deps.stores
     if not (urgent := [record for record, _ in stores.events.waiting(1000, URGENT)]):
         return

@@ -33,7 +33,7 @@ LOOK_AT_EVENTS = "Look at the events in your workspace."
 
 @dataclass(frozen=True)
 class Wiring:
-    """How a heartbeat reaches the graphs and the world."""
+    """What the app gives a heartbeat: ways to run the graphs, the sensors, and where notices go."""
 
     start: Callable[[Trigger], Reply]
     """Runs the cycle as a new background episode."""
@@ -46,7 +46,7 @@ class Wiring:
 
 
 def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
-    """Returns the notices that this heartbeat added. With nothing to do, it only reads."""
+    """Run one heartbeat, and return the notices that it added. With nothing to do, it writes nothing."""
     stores = deps.stores
     last = stores.outbox.last_seq()
     stores.timers.rewind()
@@ -68,7 +68,7 @@ def beat(deps: Dependencies, wiring: Wiring) -> list[Notice]:
                     deliver(stores.outbox, stores.scope.now, wiring.notices)
         finally:
             stores.leases.release(lease)
-    # Reminders that another process fired meanwhile are that one's to return.
+    # A reminder that another process fired meanwhile is returned by that process.
     return [*fired, *(notice for notice in stores.outbox.after(last) if notice.kind != "reminder")]
 
 
@@ -83,7 +83,7 @@ def _housekeep(deps: Dependencies) -> bool:
 
 
 def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_work: bool) -> bool:
-    """A quick check, cheapest first. The work is chosen under the lease, since another process may be doing it."""
+    """Whether there may be any work. It is chosen again under the lease, since another process may be doing it."""
     stores = deps.stores
     if awake and (wiring.sensors or stores.events.waiting(1)):
         return True
@@ -93,7 +93,7 @@ def _needs_the_lease(deps: Dependencies, wiring: Wiring, *, awake: bool, may_wor
 
 
 def _work(deps: Dependencies, wiring: Wiring, *, may_work: bool) -> None:
-    if not deps.has_model:  # or an episode that can say nothing would dismiss them
+    if not deps.has_model:  # first, or the offline responder's empty reply would dismiss them
         pass_on_urgent(deps)
     if may_work:
         _work_or_back_off(deps, wiring)
@@ -101,7 +101,7 @@ def _work(deps: Dependencies, wiring: Wiring, *, may_work: bool) -> None:
 
 
 def _work_or_back_off(deps: Dependencies, wiring: Wiring) -> None:
-    """A failing model backs all background work off, and is reported once."""
+    """Do the work that needs a model. If the model fails, all background work backs off, and the user is told once."""
     stores, state = deps.stores, deps.stores.state
     spent = stores.budget.spent()
     try:
@@ -148,7 +148,7 @@ def _run_errands(deps: Dependencies, wiring: Wiring) -> None:
 
 
 def _must_wait(deps: Dependencies) -> bool:
-    """A user's turn goes ahead of background work, a pause stops it, and it has an hourly cap."""
+    """Whether to start no more work: it is paused, a turn is running, or the hourly cap is reached."""
     stores = deps.stores
     if is_paused(stores) or has_running_episode(stores):
         return True
@@ -165,7 +165,8 @@ def _run(errand: Errand, deps: Dependencies, wiring: Wiring) -> None:
     elif errand.drive == "keep commitments":
         kind, reply = stores.episodes.trigger(errand.key).kind, wiring.finish(errand.key)
         _dismiss_events(kind, reply, deps)
-        if kind == "message" and reply.text and reply.outcome not in ("awaiting_approval", "cancelled"):  # it is unseen
+        # The user never saw this reply, so it is sent as a notice.
+        if kind == "message" and reply.text and reply.outcome not in ("awaiting_approval", "cancelled"):
             trust = stores.records.get([reply_id(errand.key)])[0].trust
             id_ = late_reply_notice_id(errand.key)
             stores.outbox.post(id_, "message", reply.text, late=True, thread=None, trust=trust)

@@ -19,7 +19,10 @@ REVIEW = timedelta(days=7)
 
 
 def errands(deps: Dependencies, *, autonomous: bool) -> Iterator[Errand]:
-    """Found one by one, so that asking whether there is any stops at the first."""
+    """The work that is due.
+
+    It is a generator, so that `any` stops at the first. Goals and follow-ups need `autonomous`.
+    """
     yield from _sleep(deps)
     if deps.has_model:
         yield from _commitments(deps)
@@ -34,7 +37,7 @@ def is_idle(deps: Dependencies) -> bool:
 
 
 def idle_from(deps: Dependencies) -> datetime | None:
-    """When the user counts as away. None if they have taken no turn at a known time."""
+    """The time from which the user counts as away. None if they have had no turn, or its time is in the future."""
     last = deps.stores.episodes.last_turn()
     if not last or is_misdated(last.time, deps.stores.scope.now()):
         return None
@@ -48,7 +51,7 @@ def begun_since(since: datetime, stores: Stores) -> list[datetime]:
 
 
 def cut_short(deps: Dependencies) -> Iterator[StoredEpisode]:
-    """The unfinished episodes that wait for neither an approval nor a host. A job's has retries of its own."""
+    """The interrupted episodes, except jobs (which retry by themselves) and those waiting for an approval or a host."""
     for stored in deps.stores.episodes.unfinished():
         if not (
             stored.job or deps.stores.approvals.pending_calls(stored.id) or deps.stores.episodes.is_hosted(stored.id)
@@ -57,7 +60,7 @@ def cut_short(deps: Dependencies) -> Iterator[StoredEpisode]:
 
 
 def _commitments(deps: Dependencies) -> Iterator[Errand]:
-    """Episodes that were cut short, that nobody is running, and whose tools are here."""
+    """The interrupted episodes that no process is running, and whose tools this process has."""
     stores = deps.stores
     for stored in cut_short(deps):
         planned = [call for plan in stores.journal.plans(stored.id)[-1:] for call in plan.calls]
@@ -81,7 +84,7 @@ def _goals(deps: Dependencies) -> Iterator[Errand]:
 
 
 def _review(active: Sequence[Goal], state: State, now: datetime) -> Iterator[Errand]:
-    """Once several goals have been worked on, each week in which any of them has."""
+    """A weekly review of the goals, if at least two have been worked on, and one of them since the last review."""
     worked = [goal.worked for goal in active if goal.worked]
     if len(worked) < 2:
         return
@@ -93,7 +96,7 @@ def _review(active: Sequence[Goal], state: State, now: datetime) -> Iterator[Err
 
 
 def _conflicts(conflicts: Sequence[Conflict], state: State) -> Iterator[Errand]:
-    """A disputed fact is raised once. A tool's conflict ends by itself, when the tool next works."""
+    """Raise each disputed fact once. Tool conflicts are skipped, since they clear when the tool next works."""
     for conflict in conflicts:
         if conflict.id.startswith("fact:") and not state.is_marked(f"raised:{conflict.id}"):
             text = f"Settle this conflict, or ask the user to: {conflict.text}"
@@ -120,7 +123,7 @@ def _was_untainted(episode: str, episodes: Episodes) -> bool:
 
 
 def _sleep(deps: Dependencies) -> Iterator[Errand]:
-    """Each night, and sooner if the user is away and much is unread. With nothing new, sleep calls no model."""
+    """Sleep is due each night, and sooner if many records are unread. It waits until the user is away."""
     stores, now = deps.stores, deps.stores.scope.now()
     if not (since := last_slept(stores)):
         return

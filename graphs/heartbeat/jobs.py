@@ -43,7 +43,7 @@ def run_jobs(deps: Dependencies, run_episode: RunEpisode) -> None:
 
 
 def _fire(job: Timer, deps: Dependencies) -> None:
-    """An earlier run that was only held up stands for this one too, so that downtime ends in one run."""
+    """Queue a run of a job. If an earlier run was only delayed, it covers this one too, so downtime ends in one run."""
     stores = deps.stores
     if earlier := stores.jobs.of(job.id):
         if stores.approvals.pending_calls(earlier.episode):
@@ -54,19 +54,19 @@ def _fire(job: Timer, deps: Dependencies) -> None:
 
 
 def _admit(id_: str, deps: Dependencies) -> tuple[Run, Timer] | None:
-    """Count a try, or else put the run off or end it. It is read afresh, since the jobs before it took time."""
+    """Return the run and its job if it may start now, and count the try. Otherwise postpone the run or end it."""
     stores, job = deps.stores, deps.stores.timers.find(id_)
     if not (run := stores.jobs.of(id_)):
         return None
     stored = stores.episodes.get(run.episode)
-    if stored and stores.is_busy(stored.thread):  # whoever approved its call is going on with it
+    if stored and stores.is_busy(stored.thread):  # another process is running it, after an approval
         stores.jobs.change(run, next_try=stores.scope.now() + WHILE_BUSY)
     elif not job:
         _close(run, deps)
         stores.jobs.end(run)
     elif stored and stored.finished:
         _give_up(run, job, "It was cancelled.", deps)
-    elif job.paused and run.tries and not job.repeats:  # its only run, which it still owes when it is resumed
+    elif job.paused and run.tries and not job.repeats:  # a one-off job keeps its run until it is resumed
         stores.jobs.hold(run)
     elif is_paused(stores) and deps.settings.heartbeat.enabled:
         stores.jobs.hold(run)
@@ -98,10 +98,11 @@ def _try(run: Run, job: Timer, deps: Dependencies, run_episode: RunEpisode) -> N
         run_episode(Trigger(kind="job", text=job.text, thread=job_thread(job.id), job=job.id), run.episode)
     except StoreError:
         raise
-    except Paused:  # no failure, but a job that was itself paused must count as begun
+    except Paused:  # not a failed try, but a job that was itself paused counts as started
         stores.jobs.change(run, tries=run.tries if is_paused(stores) else max(run.tries, 1))
     except WakefulError as error:
-        if isinstance(error, BudgetExceeded) and stores.budget.is_background_half_spent():  # or only it is too large
+        # Below half, it may be only this job's prompt that is too large.
+        if isinstance(error, BudgetExceeded) and stores.budget.is_background_half_spent():
             stores.budget.note_background_spent()
         retry = stores.scope.now() + back_off(run.tries + 1, FIRST_RETRY)
         may_pass = isinstance(error, ModelError | ThreadBusy) and not job.paused
@@ -122,7 +123,7 @@ def _give_up(run: Run, job: Timer, reason: str, deps: Dependencies) -> None:
 
 
 def _close(run: Run, deps: Dependencies) -> str:
-    """Close the run's episode, if it is open. Returns what its tool calls came to, in words."""
+    """Close the run's episode if it is open, and return a sentence that lists its tool calls, if it made any."""
     stores = deps.stores
     if not (stored := stores.episodes.get(run.episode)) or stored.finished:
         return ""

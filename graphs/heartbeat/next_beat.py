@@ -1,7 +1,8 @@
 """Works out when a user next needs a heartbeat.
 
-After a heartbeat that changed nothing, the next would do the same, until the user's rows change or one of the times
-here passes. So whatever a heartbeat compares with the clock needs a line here. Reminders have an index of their own.
+After a heartbeat that changed nothing, the next would also change nothing, until the user's data changes or one of the
+times computed here passes. So if you make the heartbeat compare something with the clock, yield that time here too.
+Reminders are not included, since the agenda has a separate index for them.
 """
 
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ from wakeful.memory.stores.replay import LANES
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 FADING = timedelta(days=6)
-"""With nothing else to tidy, facts and links fade once a week. That takes months, and goes by the time passed."""
+"""With nothing else to do, sleep runs weekly to fade facts and links. Fading depends on time, not on runs."""
 
 Times = Iterator[datetime | None]
 
@@ -35,7 +36,7 @@ def next_beat(deps: Dependencies, wiring: Wiring, began: datetime) -> datetime |
 
 
 def skip_empty_nights(deps: Dependencies) -> None:
-    """Count the nights with nothing to tidy as slept, so that what is new today waits for tonight."""
+    """Mark past nights that had nothing to do as slept, so that today's new records wait for tonight's sleep."""
     now, slept = deps.stores.scope.now(), last_slept(deps.stores)
     night = last_night(now, deps.settings.heartbeat.sleep_hour)
     if slept and slept < night and ((needed := _next_sleep(deps, slept)) is None or needed > now):
@@ -60,7 +61,7 @@ def _times(deps: Dependencies, wiring: Wiring, now: datetime) -> Times:
 
 
 def _ends_of_holds(deps: Dependencies, now: datetime) -> Times:
-    """When work that is held back may go on."""
+    """The times at which held work may resume: after a back-off, a spent budget, confusion or the hourly cap."""
     stores = deps.stores
     yield stores.state.planned_time(RESTING_UNTIL)
     if deps.has_model and any(cut_short(deps)):  # its tools are not here, but their server may come back
@@ -82,7 +83,7 @@ def _goals(deps: Dependencies) -> Times:
 
 
 def _idle_work(deps: Dependencies) -> Times:
-    """Follow-ups, thought and sleep, which wait for the user to be away."""
+    """The times for follow-ups, thoughts and sleep, all of which wait until the user is away."""
     stores, settings = deps.stores, deps.settings
     last = stores.episodes.last_turn()
     if deps.has_model and last and (reply := stores.episodes.reply(last.episode or "")) and reply.outcome == "asked":

@@ -39,7 +39,7 @@ def poll(sensors: Sequence[AnySensor], deps: Dependencies) -> None:
 
 
 def check_sensor(sensor: AnySensor, deps: Dependencies) -> str:
-    """Say what the sensor sees, and store nothing. Raises whatever it raises."""
+    """Poll the sensor once without storing anything, and describe what it found. Its errors are not caught."""
     if isinstance(sensor, Source):
         return sensor.check(deps.stores)
     return f"{len(observations(sensor, deps.settings.acting.timeout)):,} items"

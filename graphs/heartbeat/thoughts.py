@@ -1,4 +1,4 @@
-"""Thinks about new material, in one call, and speaks up when a thought is worth it."""
+"""Thinks about new records in one model call, and sends the user a notice if a thought is worth it."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -83,7 +83,7 @@ def think(deps: Dependencies) -> None:
 
 
 def speak_up(deps: Dependencies) -> None:
-    """Tell the insights that wait, outside quiet hours."""
+    """Post the waiting insights as notices, except in quiet hours."""
     stores = deps.stores
     if deps.settings.thoughts.is_quiet(stores.scope.now()):
         return

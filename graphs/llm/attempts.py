@@ -1,4 +1,4 @@
-"""The tries at one request to one model: what each sends, and what to change after a failure."""
+"""Retries of one request to one model: what each try sends, and what to change after a failure."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ class Attempts:
         self._most_output = output
         self._retries = 0 if route.retries_itself else retries
         self._seconds_left = timeout
-        """For all the waits between tries."""
+        """How long all the remaining waits between tries may take together."""
         self._retried = self._shrunk = 0
         self._warnings: list[str] = []
         self._no_tools = route.no_tools if request.tools else None
@@ -39,7 +39,7 @@ class Attempts:
         return False
 
     def report(self, log: Log) -> None:
-        """After the try that worked, say what it went without. Only now is it sure that this was the cause."""
+        """After a successful try, warn about what was left out. Only success shows that leaving it out was the fix."""
         if self._no_tools:
             self._route.no_tools = self._no_tools
             log.warn(f"The model {self._route.name} does not take tools, so it was offered none. {self._no_tools}.")

@@ -32,7 +32,7 @@ _THINKING = re.compile(r"think|reason|\br1\b|qwq|qwen-?3|deepseek|glm|minimax|ne
 
 
 def may_think_unmarked(model_name: str) -> bool:
-    """Whether the name is of a family whose chat template puts `<think>` in the prompt."""
+    """Whether a model of this name may start with thinking that has no opening tag, since its template adds that."""
     return bool(_THINKING.search(model_name))
 
 
@@ -52,7 +52,7 @@ def connect(
         options |= {"client_kwargs": client, "num_ctx": context}  # or it silently drops what does not fit its default
     else:
         options |= {"timeout": timeout, "max_retries": 0} | ({"api_key": key} if key else {})
-    if provider in PROVIDERS and provider != "ollama":  # which has a word of its own for the end
+    if provider in PROVIDERS and provider != "ollama":  # Ollama's client detects the end in its own way
         options["require_finish_signal"] = True  # or a dropped stream would pass for a whole reply
     match provider:
         case "openai":
@@ -83,7 +83,7 @@ def _openai(name: str, options: dict[str, Any]) -> "BaseChatModel":
 
 
 def tools_for(model: "BaseChatModel", tools: Any) -> Any:
-    """The schemas as the model takes them. Gemini has no `additionalProperties`. Our own check of a call still does."""
+    """The schemas as the model accepts them. Gemini is sent no `additionalProperties`, but we still enforce that."""
     return _open_ended(tools) if type(model).__name__ == "ChatGoogleGenerativeAI" else tools
 
 

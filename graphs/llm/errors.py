@@ -52,7 +52,7 @@ _REMEDIES_BY_STATUS = {
 
 
 def status(error: BaseException) -> int | None:
-    """The HTTP status, or the one that an error stands for if it came inside a 200."""
+    """The HTTP status. For an error that came in the body of a 200 response, the status that the body names."""
     if code := _http_status(error):
         return code
     text = _text(error)
@@ -73,12 +73,12 @@ def rejects_tools(error: Exception) -> bool:
 
 
 def may_reject_pictures(error: Exception) -> bool:
-    """Servers word this in too many ways to list, and asking again without the pictures tells."""
+    """Whether pictures might be the cause. Servers word this in too many ways, so a retry without them decides."""
     return status(error) in (400, 413, 415, 422) or _says(error, r"image|vision|multi-?modal")
 
 
 def rejects_thinking(error: Exception) -> bool:
-    """Anthropic signs a thinking block together with all that came before it."""
+    """Whether Anthropic rejected a thinking block's signature, which happens if the prompt before it has changed."""
     return status(error) == 400 and _says(error, r"invalid \W?signature\W? in \W?thinking")
 
 
@@ -89,7 +89,7 @@ def client_changes(error: Exception) -> dict[str, Any]:
 
 
 def is_transient(error: Exception) -> bool:
-    """Whether the same request may well succeed in a moment. A timeout has taken long enough already."""
+    """Whether a retry may succeed. A timeout is not retried, since it has already taken too long."""
     if _is_a(error, _TIMED_OUT) or _says(error, _NO_CREDIT):
         return False
     if code := status(error):
@@ -179,7 +179,7 @@ def _http_status(error: BaseException) -> int | None:
 
 
 def _text(error: BaseException) -> str:
-    """Some clients leave the server's own words out of their message."""
+    """The error's message, with the response body added, since some clients leave that out."""
     text, body = str(error), getattr(error, "body", None)
     if body and type(error).__name__ == "ResponseValidationError":
         return str(body)

@@ -50,7 +50,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Gateway:
-    """All users share the routes. A user's `Dependencies`, a turn and a node each get a copy that knows more."""
+    """Calls models. The routes are shared. Copies add a user's `outages`, a turn's `stop` and a node's `keep_log`."""
 
     routes: Mapping[Role, Sequence[Route]]
     settings: GatewaySettings
@@ -58,7 +58,7 @@ class Gateway:
     stop: Stop | None = None
     """Ends a call at once, with `Stopped`."""
     keep_log: Callable[[], object] = lambda: None
-    """Stores the log, when a call has been added to it and is about to be sent."""
+    """Called just before a request is sent, to store the log that now includes it."""
 
     def serves(self, role: Role) -> bool:
         return bool(self.routes.get(role))
@@ -104,7 +104,7 @@ class Gateway:
     def meter(
         self, model: BaseChatModel, request: Request, budget: Budget, log: Log
     ) -> AbstractContextManager[MeteredCall]:
-        """Pay for and log a call that a host makes itself, with its own model, limits and retries."""
+        """Charge and log a call that a host makes itself, with its own model, limits and retries."""
         route = Route(model, {}, self.settings.timeout, None)
         return metered(route, request, request.turn, self.settings.output_tokens, budget, log)
 

@@ -32,7 +32,7 @@ def text_of(message: AIMessage) -> str:
 
 
 def answer_in(text: str, *, thinks_apart: bool) -> str:
-    """Where the thinking came apart from the text, a closing tag on its own is part of the answer."""
+    """The text without thinking. If the server sent the thinking separately, a lone closing tag is kept as text."""
     answer = after_marked_thinking(text) if thinks_apart else after_thinking(text)
     return storable(unfenced(_BRIEFING.sub("", answer))).strip()
 
@@ -46,7 +46,7 @@ def json_in(text: str) -> Any:
 
 
 def read_calls(message: AIMessage) -> list[ToolCall]:
-    """Every call that the message makes. Streaming repairs cut-off arguments, so they are checked as they arrived."""
+    """The message's tool calls. LangChain repairs cut-off arguments in a stream, so the raw chunks are checked too."""
     chunks = message.tool_call_chunks if isinstance(message, AIMessageChunk) else []
     broken = {chunk["id"] for chunk in chunks if not is_json(chunk["args"] or "{}")}
     cut_off = "they were cut off before their end"
@@ -62,7 +62,7 @@ def read_calls(message: AIMessage) -> list[ToolCall]:
 
 
 def _as_stored(call: LangChainCall, defect: str | None) -> ToolCall:
-    """A model can write NaN. JSON has no such number, so it is kept as text."""
+    """A call whose arguments can be stored as JSON. NaN is kept as text, and oversized arguments become a defect."""
     if is_too_deep(given := call["args"]):
         given, defect = {}, f"they are nested over {MAX_NESTING} deep"
     written = storable(json.dumps(given, ensure_ascii=False, default=str))

@@ -33,10 +33,10 @@ def metered(
     log: Log,
     keep_log: Callable[[], object] = lambda: None,
 ) -> Iterator[MeteredCall]:
-    """Reserve the cost of the call that is made inside the block, and settle it afterwards.
+    """Reserve tokens for the call that is made inside the block, and settle the real cost afterwards.
 
-    The log has the call from the start, at the cost that is reserved, since that stands if no answer comes.
-    `keep_log` runs in the transaction that reserves it.
+    The call is logged before it is sent, at the reserved cost, which is what is charged if no answer comes. `keep_log`
+    runs in the transaction that makes the reservation.
     """
     sent = ModelCall(
         role=request.role, model=route.name, prompt=tuple(map(traced, messages)), tools=tuple(request.tools)

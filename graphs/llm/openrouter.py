@@ -18,7 +18,7 @@ class OpenRouterChat(ChatOpenRouter):
     def _create_message_dicts(
         self, messages: list[BaseMessage], stop: list[str] | None
     ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-        """Each streamed piece of a reasoning block names its format, and the package has joined those names."""
+        """Undo a bug in the package, which repeats a reasoning block's `format` once for each streamed piece."""
         sent, parameters = super()._create_message_dicts(messages, stop)
         for message in sent:
             if details := message.get("reasoning_details"):

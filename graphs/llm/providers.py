@@ -27,7 +27,10 @@ class Endpoint(Frozen):
 
     @property
     def parts(self) -> tuple[str | None, str]:
-        """The provider and the model's own name. At a base URL, "llama3:8b" is all name, spoken to as OpenAI."""
+        """The provider and the model's own name.
+
+        With a base URL, "llama3:8b" is one name, and the provider is openai.
+        """
         prefix, colon, name = self.model.partition(":")
         if colon and (not self.base_url or prefix in PROVIDERS):
             return prefix, name
@@ -35,7 +38,7 @@ class Endpoint(Frozen):
 
 
 class Route:
-    """One model that a role may use, and what has been learned about it."""
+    """One model that a role may use, with what its earlier calls have shown about its server."""
 
     def __init__(
         self, given: "BaseChatModel | Endpoint", environment: Mapping[str, str], timeout: float, context: int | None
@@ -93,7 +96,10 @@ class Route:
         return model.model_copy(update=dict.fromkeys(unset, True)) if unset else model
 
     def apply_client_changes(self, used: "BaseChatModel", changes: Mapping[str, Any]) -> bool:
-        """Keep the settings that the server has asked for. False if they would change nothing in the client `used`."""
+        """Apply client settings that the server asked for.
+
+        False if the client `used` has them already, or cannot take them.
+        """
         is_ours = isinstance(self._given, Endpoint) and all(name in type(used).model_fields for name in changes)
         if not is_ours or all(getattr(used, name) == value for name, value in changes.items()):
             return False
@@ -101,7 +107,7 @@ class Route:
         return True
 
     def redacted(self, text: str) -> str:
-        """A server may quote the key in its error, which goes on to traces and logs."""
+        """The text without API keys. A server may quote the key in an error, which then goes to traces and logs."""
         for value in (getattr(self._given, "api_key", None), *vars(self.model).values()):
             if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > len("none"):
                 text = text.replace(secret, "[key]")
@@ -139,7 +145,7 @@ class Route:
 
 
 def failing(routes: Mapping[Role, Sequence[Route]], outages: Outages) -> dict[Role, Outage]:
-    """The roles for which neither the model nor a fallback answered the last call. A model is named once."""
+    """The outage of each role whose last call failed, fallbacks included. Roles that share a model are listed once."""
     roles = {own[0].name: role for role, own in reversed([*routes.items()]) if own}
     return {role: outage for name, role in roles.items() if (outage := outages.of(name))}
 

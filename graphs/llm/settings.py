@@ -10,7 +10,7 @@ from wakeful.graphs.llm.providers import Endpoint
 
 
 def instance_of(package: str, kind: str) -> AfterValidator:
-    """Like pydantic's `InstanceOf`, without the import: whoever has an instance has imported its package."""
+    """Like pydantic's `InstanceOf`, but imports nothing: if the package is not loaded, the value is no instance."""
 
     def check(value: object) -> object:
         if package not in sys.modules or not isinstance(value, getattr(sys.modules[package], kind)):
@@ -41,5 +41,5 @@ class GatewaySettings(Frozen):
     context_tokens: int | None = Field(
         None, ge=512, description="The model's context size. Unset, it is LangChain's figure, or else 16,384."
     )
-    output_tokens: int = Field(4096, ge=16, description="The most that one call may write, thinking included.")
+    output_tokens: int = Field(4096, ge=16, description="The most tokens one call may write, thinking included.")
     history_tokens: int = Field(16_000, ge=0, description="The most history shown, up to a quarter of the context.")

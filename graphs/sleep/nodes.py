@@ -34,7 +34,7 @@ BATCH_TOKENS = 3000
 SUMMARY_TOKENS = 250
 TRIES = 2
 LONG_GAP = timedelta(days=14)
-"""After so long without a sleep, it may be the clock that has leapt."""
+"""A longer gap since the last sleep may mean that the clock has jumped."""
 
 NO_MODEL = "Sleep has no model, so it learned nothing. Run `wakeful init`, or give the `Mind` a model of its own."
 
@@ -75,7 +75,7 @@ def replay(state: State, deps: Dependencies) -> Update:
 
 
 def distil(state: State, deps: Dependencies) -> Update:
-    """Ask for the batch's facts and skills, and keep those that a record bears out."""
+    """Ask the model for the batch's facts and skills, and keep those that quote a record."""
     stores, report, lane = deps.stores, state.report.model_copy(deep=True), state.lane or LANES[0]
     lines, evidence = _lines(state, deps.gateway), list(state.batch.values())
     known = _known(lines, lane, stores.ledger, stores.profile.read(), stores.scope.now())
@@ -92,7 +92,7 @@ def distil(state: State, deps: Dependencies) -> Update:
 
 
 def summarise(state: State, deps: Dependencies) -> Update:
-    """Fold the next of a thread's dropped history into its summary."""
+    """Add the next batch of a thread's dropped history to its summary."""
     store, thread, report = deps.stores.replay, state.thread or "", state.report.model_copy(deep=True)
     earlier = store.summary(thread)
     request = prompts.to_summarise(earlier.text if earlier else None, _lines(state, deps.gateway))
@@ -108,7 +108,7 @@ def fade(state: State, deps: Dependencies) -> Update:
     """Weaken what has not been used, archive what has faded away, and prune old traces. This needs no model."""
     stores, report = deps.stores, state.report.model_copy()
     slept = last_slept(stores)
-    # What is dropped cannot be brought back, so after a long gap a heartbeat's sleep leaves that to the next one.
+    # Deletion cannot be undone, so if the clock may have jumped, a heartbeat's sleep leaves it to the next one.
     if not (state.pausable and slept and stores.scope.now() - slept > LONG_GAP):
         report.fading, report.archived = stores.ledger.fade()
         report.links_faded, report.links_dropped = stores.associations.fade()
@@ -129,7 +129,10 @@ def _lanes(state: State) -> list[Lane]:
 
 
 def _find(request: str, report: SleepReport, deps: Dependencies) -> _Findings | None:
-    """None if the calls ran out. The batch then stays unread, for a sleep that has the calls to try twice."""
+    """Ask for the batch's findings, and retry bad JSON once.
+
+    None if the call limit is reached, so the batch stays unread.
+    """
     turn: list[BaseMessage] = [HumanMessage(request)]
     for _ in range(TRIES):
         if report.calls >= deps.settings.sleep.calls:
@@ -168,7 +171,7 @@ def _lines(state: State, gateway: Gateway) -> list[str]:
 
 
 def _known(lines: Sequence[str], lane: Lane, ledger: Ledger, profile: Sequence[Fact], now: datetime) -> list[str]:
-    """The facts that the batch may restate or correct. Beside untrusted records, only their names."""
+    """The stored facts that the batch may restate or correct. For untrusted records, the values are left out."""
     timelines = ledger.mentioned(" ".join(lines), 20).values()
     facts = [
         fact

@@ -18,7 +18,7 @@ from wakeful.memory.stores.replay import LANES
 
 TOPICS = 6
 UPCOMING = 4
-"""So many facts that have yet to begin are offered whatever the message, since the profile does not have them."""
+"""How many future facts are offered with every message, since the profile holds only current ones."""
 CONFLICTS = 3
 MATCH = 0.3
 """How well a topic must match to be offered."""
@@ -55,10 +55,13 @@ def historian(view: View) -> Iterator[Bid]:
 
 
 def fact_bid(timeline: Sequence[Fact], view: View, *, past: bool, asked_by_name: bool) -> Bid | None:
-    """A topic as a bid. Its kind is "profile" if the profile says all of it, and then the prompt does not repeat it."""
+    """A bid for one subject and attribute.
+
+    If the profile already says it all, its kind is "profile" and it is not shown.
+    """
     known, now = view.knowledge, view.now
     facts = [fact for fact in timeline if not fact.disputed and not fact.archived]
-    # What an untrusted source once said is no reason to taint the user's own fact.
+    # Untrusted values would taint the turn, so they are shown only if current and asked for by name.
     facts = [fact for fact in facts if fact.trust != "untrusted" or (fact.holds(now) and asked_by_name)]
     if len(facts) > MAX_VALUES and not past:
         facts = sorted(facts, key=lambda fact: (fact.holds(now), known.closeness(fact)))[-MAX_VALUES // 2 :]
@@ -88,7 +91,7 @@ def named_share(facts: Sequence[Fact], cue: str) -> float:
 
 
 def _by_words(view: View) -> dict[str, float]:
-    """For each topic that the cue may name, how far it does, or else how strongly a record behind it was recalled."""
+    """Score topics by how much of them the cue names, or by how strongly one of their source records was recalled."""
     known, ledger = view.knowledge, view.stores.ledger
     recalled = {hit.id: hit.strength for hit in view.recalled}
     topics = {topic for cue in view.cues for topic in ledger.topics_mentioned(cue, TOPICS * 2)}
@@ -102,14 +105,14 @@ def _by_words(view: View) -> dict[str, float]:
 
 
 def _news(fact: Fact, salience: float, view: View) -> Iterator[Bid]:
-    """What the user has said on the subject since, which may overturn the fact once sleep reads it."""
+    """What the user has said on the fact's subject that sleep has not read yet. It may contradict the fact."""
     unread = view.stores.ledger.unread_news(fact, view.stores.replay.read_through(LANES[0]))
     telling = [record for record in unread if record.id not in view.in_prompt and not only_asks(record.text)]
     return (quoting(record, clip(record.text, 200), salience) for record in telling[:2])
 
 
 def critic(view: View) -> Iterator[Bid]:
-    """Open conflicts. One that has nothing to do with the message is background, so it soon stops coming up."""
+    """Open conflicts. One that is unrelated to the message bids as background, so habituation soon suppresses it."""
     asked = set(terms(view.cue)) if view.conflicts else set()
     touched = {c.id: not asked.isdisjoint(terms(c.about)) for c in view.conflicts}
     for conflict in sorted(view.conflicts, key=lambda conflict: not touched[conflict.id])[:CONFLICTS]:

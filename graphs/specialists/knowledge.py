@@ -22,10 +22,13 @@ class Knowledge:
         """`left_out` are the facts that belong in the profile, but do not fit."""
         self.upcoming = stores.profile.upcoming(self._facts)
         self.statements = stores.sentences.standing() if settings.recall.enabled else {}
-        """Each with the id of its record."""
+        """The user's standing statements, such as "I'm vegan", each with the id of its record."""
 
     def closeness(self, item: Fact | str) -> float:
-        """From 0 to 1, by meaning. An untrusted fact must be asked for by name, so it is always 0."""
+        """Similarity in meaning to the message, from 0 to 1.
+
+        It is 0 for an untrusted fact, which must be asked for by name.
+        """
         return self._closeness.get(item if isinstance(item, str) else self._sentence(item), 0)
 
     @cached_property

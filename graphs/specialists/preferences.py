@@ -11,7 +11,7 @@ from wakeful.graphs.specialists.view import View, quoting
 
 CANDIDATES = 20
 ALWAYS = 4
-"""So many firm ones are offered however far they seem: "I'm vegan" is not near "Book a table"."""
+"""How many firm preferences are offered regardless of similarity: "I'm vegan" is not similar to "Book a table"."""
 NEAR = 0.12
 MILD_HANDICAP = 0.12
 """How much nearer a mere liking must be than a constraint."""
@@ -35,7 +35,7 @@ def _kept(view: View) -> Iterator[tuple[float, bool, Bid]]:
 
 
 def _said(view: View) -> Iterator[tuple[float, bool, Bid]]:
-    """Those that are not in the history, not superseded, and not kept as a fact."""
+    """Bids for the user's standing statements, except those in the history, superseded, or stored as a fact."""
     known, in_prompt = view.knowledge, set(view.in_prompt)
     unseen = {said: id_ for said, id_ in known.statements.items() if id_ not in in_prompt}
     near = {said: known.closeness(said) - (0 if is_firm(said) else MILD_HANDICAP) for said in unseen}

@@ -21,7 +21,7 @@ def timekeeper(view: View) -> Iterator[Bid]:
     about_timers = is_about_timers(view.message.text[:2000])
 
     def shown(timer: Timer) -> Timer:
-        """Words from outside text would taint the turn, so they are shown only to a question about timers."""
+        """A timer's untrusted text would taint the turn, so it is shown only if the user asks about timers."""
         return timer if about_timers and asks_anything(view.message.text) else timer.without_outside_text
 
     found = [

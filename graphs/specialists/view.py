@@ -1,4 +1,4 @@
-"""What a specialist sees."""
+"""`View`: the argument that a specialist is called with."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -65,7 +65,7 @@ class View:
 
     @property
     def errand(self) -> str | None:
-        """What the mind's own work is about: "events", a goal's id or "errand". None in a turn, and in a job."""
+        """For self-started background work: "events", a goal's id or "errand". None for a message or a job."""
         return {"event": "events", "goal": self.goal, "errand": "errand"}.get(self.trigger.kind)
 
     @property
@@ -124,7 +124,7 @@ class View:
         return with_own(self._settings.sensors, self.stores.connections)
 
     def recall(self, query: str, k: int = 10) -> list[Hit]:
-        """Search memory, apart from what the prompt shows anyway, and earlier askings of the same question."""
+        """Search memory, skipping records that are already in the prompt and earlier copies of the same question."""
         if query not in self._found or self._found[query][0] < k:
             skip = [*self.in_prompt, *self._events_in_hand, *self.stores.episodes.askings(self.message)]
             skip += map(reply_id, self._state.attempts)
@@ -151,7 +151,7 @@ class View:
 
     @cached_property
     def events(self) -> list[tuple[Record, float]]:
-        """The events that wait, with their urgency. An episode about something else hears only the urgent ones."""
+        """The waiting events with their urgency. Unless the episode was started by events, only the urgent ones."""
         if not (self.trigger.kind == "event" and self.first_pass):
             return self.stores.events.waiting(1000, URGENT)
         waiting = self.stores.events.waiting(1000)

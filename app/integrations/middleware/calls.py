@@ -29,7 +29,7 @@ from wakeful.tools.registry import Toolbox
 
 
 class HostCall:
-    """The one call that the agent has in hand. `handler` is the agent's own way to run it."""
+    """One tool call that the agent is about to run. `handler` is the agent's own way to run it."""
 
     def __init__(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> None:
         self._request = request
@@ -45,7 +45,7 @@ class HostCall:
         return result_of(next(iter(_messages(self._output)), ""))
 
     def run(self, state: State, deps: Dependencies) -> Any:
-        """The tool's own output, fenced and marked if it is untrusted, or else what the journal says."""
+        """Run the call, or replay its result from the journal. Untrusted output is fenced and marked."""
         made: Any = self._request.tool_call
         if not (planned := next((call for call in state.calls if call.id == made["id"]), None)):
             return _not_run(made, "Not run: the model did not make this call, so the policy has not seen it.")
@@ -59,7 +59,8 @@ class HostCall:
         for message in _messages(self._output):
             if is_direct and is_forbidden(str(message.text), state.rules):
                 message.content = WITHHELD  # it is the reply, and is streamed before the turn is validated
-            elif result.trust == "untrusted" and not is_untrusted(message):  # a tool that marks has fenced too
+            # output that is already marked is already fenced
+            elif result.trust == "untrusted" and not is_untrusted(message):
                 message.content = _fenced(message.content)
         for message in _messages(output) if result.trust == "untrusted" else ():
             message.response_metadata |= UNTRUSTED
@@ -67,7 +68,7 @@ class HostCall:
 
 
 def refusal_outside_a_turn(made: Any, toolbox: Toolbox) -> ToolMessage | None:
-    """A subagent has no episode, but what is denied stays so, and what always needs approval is put to a person."""
+    """The policy for a subagent, which has no episode: a refusal if the tool is denied or its approval is refused."""
     tool = toolbox.offered().get(made["name"])
     if tool is None and any(known.name == made["name"] for known in toolbox.describe()):
         return _not_run(made, "Not run: this tool is denied.")

@@ -31,7 +31,7 @@ from wakeful.tools.threads import in_thread, on_loop
 
 class MindState(AgentState[Any]):
     wakeful: NotRequired[Annotated[dict[str, Any] | None, PrivateStateAttr]]
-    """The cycle's channels, and the id of the message that was `asked`."""
+    """The cycle's channels, and under the key "asked", the id of the user's message."""
 
 
 class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
@@ -92,7 +92,7 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
 
     def _think(self, request: ModelRequest[Any], send: Send) -> Any:
         """Run the cycle until it has a reply, or has calls that only the agent can run."""
-        if tools_user.get():  # a subagent's task is not the user's word, and its turn is part of the tool's call
+        if tools_user.get():  # a subagent runs inside a tool call, and its task is not a user's message
             return send(request)
         tools = HostTools(request.tools)
         stream = MessageStream(request.state["messages"], None if self._drafts else hosts_reader())
@@ -100,7 +100,7 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         asked = turn.channels.get("asked") or ""
         if turn.state.calls:
             turn.go_on([*request.state["messages"], *request.messages])
-        else:  # only now have the other middleware had their say, such as to redact the message
+        else:  # the turn begins here, after other middleware has had a chance to redact the message
             turn.begin(hosted_arrival(request.messages, asked, tools.untrusted, Run()))
         responder = HostResponder(request, send, tools, asked, drafts=self._drafts)
         if reply := turn.think(responder.respond, responder.ask_for_calls, tools.is_ours):
@@ -130,7 +130,7 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         return output
 
     def _close(self, state: MindState) -> dict[str, Any]:
-        """The agent may end without asking the model again, as after a tool that returns directly."""
+        """Finish a turn that the agent ended without another model call, as after a tool with `return_direct`."""
         turn, last = self._turn(state, HostTools()), state["messages"][-1]
         if not turn.state.calls:
             return {}
@@ -140,7 +140,10 @@ class MindMiddleware(AgentMiddleware[MindState, Any, Any]):
         return {"wakeful": None, "messages": withheld}
 
     def _turn(self, state: Any, tools: HostTools, reader: Reader | None = None) -> AgentTurn:
-        """A subagent may have been handed its parent's state, but the turn in it is not its own."""
+        """The turn in the agent's state.
+
+        A subagent gets an empty one, since it may have been handed its parent's state.
+        """
         channels = {} if tools_user.get() else state.get("wakeful") or {}
         return AgentTurn(channels, lambda user: replace(self._dependencies(tools, user), reader=reader))
 

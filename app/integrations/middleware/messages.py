@@ -12,7 +12,11 @@ from wakeful.tools.adapters.langchain import is_untrusted
 
 
 def hosted_arrival(messages: Sequence[BaseMessage], asked: str, untrusted_tools: Collection[str], run: Run) -> Arrival:
-    """One message may be answered several times: by each agent of a graph, or again when a middleware says so."""
+    """The arrival for an agent's turn.
+
+    One message may be answered several times: by each agent of a graph, or again at another middleware's request. Each
+    answer gets its own episode, through a suffix that depends on its place in the run.
+    """
     spoken = [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)]
     if not spoken:
         raise InvalidInput("The agent's messages must hold one of the user's.")
@@ -29,13 +33,16 @@ def hosted_arrival(messages: Sequence[BaseMessage], asked: str, untrusted_tools:
 
 
 def _shows_untrusted(messages: Sequence[BaseMessage], untrusted_tools: Collection[str]) -> bool:
-    """An app that stores its own history may have dropped our mark, so the tool's name counts too."""
+    """Whether any tool result is untrusted, by our mark or by its tool's name.
+
+    An app's own history may drop the mark.
+    """
     names = {call["id"]: call["name"] for m in messages if isinstance(m, AIMessage) for call in m.tool_calls}
     results = (message for message in messages if isinstance(message, ToolMessage))
     return any(is_untrusted(m) or names.get(m.tool_call_id, m.name) in untrusted_tools for m in results)
 
 
 def _with_text(message: BaseMessage) -> BaseMessage:
-    """The agent's model still gets the picture or the file, and the agent keeps it. Memory holds only the text."""
+    """The message as text only, for memory. The agent keeps its pictures and files, and its model still sees them."""
     is_mute = isinstance(message.content, list) and not message.text.strip()
     return message.model_copy(update={"content": ONLY_ATTACHMENTS if is_mute else str(message.text)})

@@ -37,7 +37,7 @@ RETRIES = 5
 
 
 class HostResponder:
-    """`respond` is the responder for `act`. `reply` and `calls` then give the agent its model response."""
+    """Calls the agent's model for `act`. Afterwards `reply` or `calls` builds the response that the agent expects."""
 
     def __init__(self, request: ModelRequest[Any], send: Send, tools: HostTools, asked: str, *, drafts: bool) -> None:
         self._request = request
@@ -87,7 +87,10 @@ class HostResponder:
         return read_calls(call.response)
 
     def reply(self, reply: AIMessage) -> ModelResponse[Any]:
-        """The model's own response if that is what passed, under the id of its record."""
+        """The agent's response for a finished turn.
+
+        It is the model's own message if that passed the checks unchanged.
+        """
         if self._last is None or self._last[1] != reply.text:
             return ModelResponse([reply])
         response = self._last[0]
@@ -102,7 +105,10 @@ class HostResponder:
         return ModelResponse([message.model_copy(update=changes)], None if made else response.structured_response)
 
     def calls(self, state: State) -> ModelResponse[Any]:
-        """The message with the pending calls. Text beside them joins the agent's history, so it is checked too."""
+        """The agent's response for pending calls.
+
+        Their text enters the agent's history, so it is dropped if it is forbidden.
+        """
         planned = next(m for m in reversed(messages_from_dict(state.transcript)) if isinstance(m, AIMessage))
         message = self._last[0].result[0] if self._last else planned
         changes: dict[str, Any] = {"tool_calls": planned.tool_calls, "invalid_tool_calls": []}

@@ -9,7 +9,7 @@ from wakeful.cognition.types.calls import CLOSED
 
 
 def build_prompt(theirs: Sequence[BaseMessage], transcript: Sequence[BaseMessage], asked: str) -> list[BaseMessage]:
-    """The briefing goes before the message whose id is `asked`, and each aside where it happened."""
+    """Insert the briefing, drafts and reflections into the agent's messages. `asked` is the user's message id."""
     briefing, _, *turn = transcript
     asides = _asides(turn, answered={m.tool_call_id for m in theirs if isinstance(m, ToolMessage)})
     start = next((at for at, message in enumerate(theirs) if message.id == asked), None)
@@ -23,7 +23,7 @@ def build_prompt(theirs: Sequence[BaseMessage], transcript: Sequence[BaseMessage
 
 
 def joined(first: Any, second: Any) -> Any:
-    """A message and a text of ours as one message. Its blocks stay as they are, with their pictures and cache marks."""
+    """Join a message and a string, in either order, into one message. Pictures and cache marks are kept."""
     message = second if isinstance(first, str) else first
     parts = [each if isinstance(each, str) else each.content for each in (first, second)]
     if isinstance(message.content, str):
@@ -33,7 +33,7 @@ def joined(first: Any, second: Any) -> Any:
 
 
 def _asides(turn: Sequence[BaseMessage], answered: set[str]) -> dict[str | None, list[BaseMessage]]:
-    """What the agent has not seen, such as drafts and reflections, by the id of the agent's call that it follows."""
+    """Our messages that the agent lacks, such as drafts and reflections, by the id of the agent's call before them."""
     asides: dict[str | None, list[BaseMessage]] = {None: []}
     for message in turn:
         if shared := [id_ for id_ in _call_ids(message) if id_ in answered]:
@@ -44,7 +44,7 @@ def _asides(turn: Sequence[BaseMessage], answered: set[str]) -> dict[str | None,
 
 
 def _with_asides(rest: Sequence[BaseMessage], asides: dict[str | None, list[BaseMessage]]) -> Iterator[BaseMessage]:
-    """An aside waits until all the results of a step have come. With no step, it comes last."""
+    """Insert our messages after all the results of the call that they follow. If no call comes, they go last."""
     due = list(asides[None])
     for message in rest:
         if isinstance(message, ToolMessage):
@@ -57,7 +57,7 @@ def _with_asides(rest: Sequence[BaseMessage], asides: dict[str | None, list[Base
 
 
 def _answered(messages: Sequence[BaseMessage]) -> Iterator[BaseMessage]:
-    """A call that waited for approval when a new message came has no result, and providers refuse that."""
+    """Add a result to each call that has none, such as one whose approval was never answered. Providers require it."""
     answered = {message.tool_call_id for message in messages if isinstance(message, ToolMessage)}
     for message in messages:
         yield message

@@ -1,4 +1,4 @@
-"""Streams under the middleware: hears the agent's model as it writes, and gives the agent's run the checked text."""
+"""Streaming under the middleware: collects the model's tokens, and writes the checked text to the agent's stream."""
 
 import json
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from wakeful.memory.db.scope import new_id
 
 
 class TokenCallback(BaseCallbackHandler):
-    """Other middleware may call models too, such as to choose tools. Only a call with our system message counts."""
+    """Passes on the tokens of calls that have our system message. Other middleware may call models too."""
 
     run_inline = True
 
@@ -43,7 +43,10 @@ class TokenCallback(BaseCallbackHandler):
 
 
 class MessageStream:
-    """The one message that a step of the agent adds. LangGraph does not send it again once a chunk has had its id."""
+    """Streams the one message that an agent's step adds.
+
+    Chunks and message share an id, or LangGraph sends it twice.
+    """
 
     def __init__(self, messages: Sequence[BaseMessage], host: Reader | None) -> None:
         self._taken = {message.id for message in messages}
@@ -83,5 +86,5 @@ class MessageStream:
             self._host(chunk.model_copy(update={"id": self._id}))
 
     def _free(self, id_: str | None) -> str | None:
-        """Text that was streamed before a call has used up the reply's id, and a second use would replace it."""
+        """The id, or a new one if an earlier message has it. Reusing an id would replace that message."""
         return new_id() if id_ in self._taken else id_

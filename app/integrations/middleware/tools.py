@@ -16,7 +16,7 @@ from wakeful.tools.builtin.conversation import ask_user, refuse
 from wakeful.tools.registry import Toolbox
 
 _STEERING = (ask_user, refuse)
-"""How a turn goes and ends is the agent's affair."""
+"""Never offered, since the agent decides how its turn ends."""
 
 
 def chosen_tools(choice: bool | Sequence[str]) -> list[str]:
@@ -35,20 +35,26 @@ def _left_to_the_host(call: ToolCall, situation: Situation) -> ToolResult:
 
 
 class HostTools:
-    """`perform` runs the call that the agent has in hand, if it has one."""
+    """The agent's tools, as the mind's policy sees them. `perform` runs the agent's current call, if there is one."""
 
     def __init__(self, given: Sequence[BaseTool | dict[str, Any]] = (), perform: Perform = _left_to_the_host) -> None:
         self._perform = perform
         self._tools = [self._adopt(convert_to_openai_tool(t), t.metadata) for t in given if isinstance(t, BaseTool)]
 
     def toolbox(self, own: Toolbox, settings: ActingSettings, ours: Collection[str]) -> Toolbox:
-        """The agent gains no reach: of the mind's tools it gets only those that touch nothing but the mind."""
+        """The agent's tools and our chosen ones.
+
+        Only internal tools are added, so the agent gains no outside access.
+        """
         offered, wanted = own.offered().values(), set(ours) - {tool.name for tool in self._tools}
         self._tools += [tool for tool in offered if tool.traits.internal and tool.name in wanted]
         return own.holding(self._tools, settings.model_copy(update={"enabled": True}))
 
     def expect(self, names: Iterable[str]) -> None:
-        """Another middleware may have added a tool that we were not shown. It counts as one with no marks."""
+        """Add any of these tools that we were not shown, with default traits.
+
+        Another middleware may have added them.
+        """
         known = {tool.name for tool in self._tools}
         self._tools += [self._adopt({"function": {"name": name}}, None) for name in set(names) - known]
 

@@ -30,7 +30,7 @@ from wakeful.graphs.runs import Update
 from wakeful.tools.executor import keep_output
 
 MAX_INTERNAL_ROUNDS = 2
-"""After so many rounds of the mind's own tools the agent gets the next, so that its limits on calls still bite."""
+"""How many rounds of the mind's own tools run unseen by the agent. It gets the next, so its call limits apply."""
 
 
 class AgentTurn:
@@ -51,7 +51,7 @@ class AgentTurn:
         self._apply(run_sense(lambda user: self._dependencies_for(known or user), State(arrival=arrival)))
 
     def go_on(self, messages: Sequence[BaseMessage]) -> None:
-        """Take the results of the calls that were left to the agent."""
+        """Resume the turn with the results of the calls that the agent ran."""
         self._run("execute", partial(_collect_results, messages))
         self._run("sense", sense)
 
@@ -124,7 +124,7 @@ def _collect_results(messages: Sequence[BaseMessage], state: State, deps: Depend
 
 
 def _result_of(call: PlannedCall, answer: str | None, state: State, deps: Dependencies) -> ToolResult:
-    """Only now have the other middleware redacted the output, so only now is it stored as a record."""
+    """The call's result. It is stored as a record only now, after other middleware has had a chance to redact it."""
     journal, tool = deps.stores.journal, deps.toolbox.offered().get(call.name)
     if not (result := journal.result(state.episode, call.step)):
         return CLOSED.model_copy(update={"text": CLOSED.text if answer is None else answer})
@@ -139,7 +139,7 @@ def _result_of(call: PlannedCall, answer: str | None, state: State, deps: Depend
 
 
 def _interrupt_for_all(state: State, deps: Dependencies) -> Update:
-    """In place of `approve`: one hook holds every interrupt, so they come in the same order whenever it runs again."""
+    """In place of `approve`: all interrupts happen in one hook, so they come in the same order when it runs again."""
     for approval in state.approvals:
         interrupt_for_approval(approval, deps)
     return {}

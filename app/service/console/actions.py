@@ -1,4 +1,4 @@
-"""The routes that only the console's own scripts call. They answer in words, or in rendered HTML."""
+"""The routes that only the console's own scripts call. They return a sentence to show, or rendered HTML."""
 
 import asyncio
 from base64 import b64decode
@@ -37,7 +37,7 @@ SECONDS_BETWEEN_DRAFTS = 0.08
 class Outcome(Frozen):
     text: str
     needs_reading: bool = False
-    """It went otherwise than the user may expect."""
+    """The result may surprise the user, so the console keeps it on screen."""
 
 
 class PairingOffer(Frozen):
@@ -131,7 +131,7 @@ def _learned(report: SleepReport) -> Outcome:
 
 @router.get("/distil")
 def estimate_distil(mind: Caller) -> dict[str, object]:
-    """It reads every imported record, so the page asks for it only when the user does."""
+    """The estimate reads every imported record, so the page requests it only on a click."""
     estimate = mind.estimate_distil()
     return {"text": str(estimate) if estimate.records else NOTHING_TO_LEARN, "calls": estimate.calls}
 

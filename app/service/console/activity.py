@@ -24,7 +24,7 @@ def activities(stores: Stores) -> list[tuple[StoredEpisode, Activity]]:
 
 
 def why_goals_wait(mind: Mind, status: Status) -> str | None:
-    """Goals are held back by more than jobs are."""
+    """Why goals are not being worked on. This includes reasons that do not stop jobs, such as a back-off."""
     deps = mind.runtime.dependencies(mind.user)
     budget, resting = deps.stores.budget, deps.stores.outages.resting_until()
     if reason := why_work_waits(mind, status):

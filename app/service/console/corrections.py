@@ -1,4 +1,7 @@
-"""Changes a fact, and says what came of it. A stored change need not change what holds now."""
+"""Changes a fact from the console, and describes the result.
+
+A change with a date may leave the current value as it is.
+"""
 
 from datetime import datetime
 
@@ -12,7 +15,7 @@ _TO_REPLACE = "To change it from now on, leave the date empty."
 
 
 def correct(change: FactChange, mind: Mind) -> tuple[bool, str]:
-    """Whether what holds now is what was asked for, and a sentence that says what does."""
+    """Apply the change. Returns whether it now holds as asked, and a sentence that gives the current value."""
     wanted, before = value_key(str(change.value)), mind.facts.history(change.subject, change.attribute)
     if change.change == "end" and not any(change.value is None or value_key(f.value) == wanted for f in before):
         raise InvalidInput(f"“{change.value}” has never been its value, so nothing was changed.")
@@ -29,12 +32,12 @@ def correct(change: FactChange, mind: Mind) -> tuple[bool, str]:
 
 
 def undo(topic: Topic, mind: Mind) -> str:
-    """The sentence names the value that went, so that it can be stated again."""
+    """Undo the last change. The returned sentence names the removed value, so that the user can enter it again."""
     before = mind.facts.history(topic.subject, topic.attribute)
     current = mind.facts.undo(topic.subject, topic.attribute)
     left = {fact.id for fact in mind.facts.history(topic.subject, topic.attribute)}
     gone = [fact for fact in before if fact.id not in left]
-    return f"{_listed(gone) if gone else 'Its end'} is taken back. It is now {_listed(current)}."
+    return f"{_listed(gone) if gone else 'Its end'} is undone. It is now {_listed(current)}."
 
 
 def _listed(facts: list[Fact]) -> str:

@@ -1,4 +1,4 @@
-"""`Frame`, the parameter by which a page renders its template inside the menu and the list of problems."""
+"""`Frame`: the dependency that renders a page's template inside the shared menu and list of problems."""
 
 from typing import Annotated
 

@@ -42,7 +42,7 @@ class _Renderer(RendererHTML):
         return "</a>" if is_its_own_text else f"</a>{_HOST.format(host)}"
 
     def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        """Loading it would tell its host whatever the model had put in the address."""
+        """Render a picture as a link. Loading it could leak data that the model had put in its URL."""
         address, label = str(tokens[idx].attrs["src"]), Markup("Picture: {}").format(tokens[idx].content or "untitled")
         if env["links"] or not (host := host_of(address)):
             return str(label)

@@ -1,4 +1,4 @@
-"""Gathers what the chat shows of each message: its attachments, its reply's account, or why it has no reply."""
+"""Gathers what the chat page shows for each message: its attachments, its reply's details, or why it has no reply."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -20,7 +20,7 @@ from wakeful.memory.stores.episodes import Episodes, StoredEpisode
 
 @dataclass(frozen=True)
 class Gap:
-    """Stands where a reply would."""
+    """Shown in place of a missing reply."""
 
     episode: str
     reason: Activity | Literal["cancelled", "superseded"]
@@ -69,7 +69,7 @@ def transcript(records: Sequence[Record], stores: Stores, running: RunningTurns)
             gap = replace(gap, begun=running.shown(stores.scope.user, gap.episode))
         return Entry(record, attached.get(record.id, []), pictured, reply, tools, gap)
 
-    # What a cancelled turn has as its reply is a note for the model. Its gap says the same.
+    # A cancelled turn's reply is only a note for the model, so its `Gap` is shown instead.
     return [each for each in map(entry, records) if not (each.reply and each.reply.outcome == "cancelled")]
 
 

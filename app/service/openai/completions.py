@@ -57,7 +57,7 @@ async def complete_chat(
 
 
 def _is_a_ui_prompt(chat: Chat) -> bool:
-    """A UI's own prompt is its last message, or the system message of a request with no conversation."""
+    """Whether a chat UI sent this for itself, such as to get a title. It may be in the last or the system message."""
     *earlier, last = chat.spoken
     asked = [last] if earlier or chat.tools else [last, *chat.system[:1]]
     return last.role == "user" and any(is_ui_task_prompt(message.text) for message in asked)

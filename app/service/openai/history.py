@@ -18,7 +18,7 @@ from wakeful.memory.stores.exchanges import Exchange
 
 MAX_EXCHANGES = 250
 REGENERATE_WITHIN = timedelta(minutes=10)
-"""For how long the same opening message, with nothing said in between, asks for another reply and is no new chat."""
+"""Within this time, repeating a chat's opening message regenerates its reply. Later, it starts a new chat."""
 
 
 @dataclass
@@ -40,15 +40,17 @@ class Said:
 
 @dataclass(frozen=True)
 class Placed:
+    """Where a request belongs in the store."""
+
     thread: str
     episode: str
     unseen: list[BaseMessage]
     """The messages of the history that are not stored yet, such as those of a chat with another model."""
     regenerate_as: str | None = None
     left_behind: Sequence[str] = ()
-    """The episodes that the client has gone back behind, by an edit or by regenerating an earlier reply."""
+    """The episodes that the client has abandoned, by editing a message or regenerating an earlier reply."""
     followed: Sequence[str] = ()
-    """The episodes that its history holds."""
+    """The stored episodes that are in the request's history."""
 
 
 def place(history: Sequence[Said], asked: Said, thread: str | None, stores: Stores, *, is_retry: bool) -> Placed:
@@ -93,13 +95,13 @@ def place(history: Sequence[Said], asked: Said, thread: str | None, stores: Stor
 
 
 def _began(stored: Exchange, said: Said, episodes: Episodes) -> bool:
-    """False for history that only came along with a later message, such as the examples in a program's prompt."""
+    """Whether this message started its episode. False for history sent with a later one, such as few-shot examples."""
     episode = episodes.get(stored.episode)
     return bool(episode and episode.message) and episodes.message(stored.episode).text.strip() == said.message
 
 
 def _could_be(stored: Exchange, first: Said, known: Container[str], episodes: Episodes) -> bool:
-    """Many chats open with the same words, so the first exchange must also be like the stored one in its reply."""
+    """Whether a first exchange matches the stored one. Many chats open alike, so the replies must be similar too."""
     if first.digest in known or not first.replies:
         return True
     reply = episodes.reply(stored.episode)
@@ -107,7 +109,7 @@ def _could_be(stored: Exchange, first: Said, known: Container[str], episodes: Ep
 
 
 def _is_the_last_turn(earlier: Exchange, history: Sequence[Said], stores: Stores) -> bool:
-    """Whether the request repeats the user's last turn. The same words after the same reply are a new one."""
+    """Whether the request repeats the user's last turn. If its history already holds that turn, it is a new one."""
     last, reply = stores.episodes.last_turn(), stores.episodes.reply(earlier.episode)
     if not (last and reply) or last.episode != earlier.episode:
         return False

@@ -16,8 +16,10 @@ from wakeful.memory.db.scope import new_id
 
 @dataclass(frozen=True)
 class Ending:
+    """The final result of a request."""
+
     text: str
-    """All of it, with what has been streamed."""
+    """The whole text, including any part that has been streamed."""
     model_calls: Sequence[ModelCall]
     account: dict[str, Any]
     """The `wakeful` field of the response."""
@@ -67,7 +69,7 @@ class Completion:
         return vars(self) | whole
 
     async def chunks(self, first: str | Ending, rest: Parts, *, with_usage: bool) -> AsyncIterator[str]:
-        """An error that comes after the first text has no status of its own, so it is an event, as at OpenAI."""
+        """The stream's events. After the first one the status has been sent, so an error is an event, as at OpenAI."""
         yield self._delta({"role": "assistant", "content": ""})
         part, sent = first, 0
         try:

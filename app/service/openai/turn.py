@@ -69,7 +69,7 @@ class ClientTurn:
         return arrival.model_copy(update={"regenerate_as": placed.regenerate_as, "checks": self._checks})
 
     def _after_results(self, episode: str) -> Arrival:
-        """The turn goes on. If it has ended already, the client is asking for another reply."""
+        """The arrival that resumes a turn with tool results. If the turn has already ended, it is regenerated."""
         stores = self._stores
         arrival, reply = stored_arrival(episode, stores.episodes), stores.episodes.reply(episode)
         if self._is_retry or not reply or reply.outcome == "cancelled":
@@ -122,7 +122,7 @@ def _attachments(last: Message, system: Sequence[Message]) -> list[Attachment]:
 
 
 def _exchanges(messages: Sequence[Message]) -> list[Said]:
-    """What a model says beside its tool calls is no reply."""
+    """Group messages into exchanges. Text beside an assistant's tool calls does not count as a reply."""
     found: list[Said] = []
     for message in messages:
         if message.role == "user":

@@ -58,7 +58,7 @@ def change_fact(fact: FactChange, mind: Caller) -> list[Fact]:
 
 @router.post("/facts/undo")
 def undo_fact(topic: Topic, mind: Caller) -> list[Fact]:
-    """Take back the attribute's last change. Returns the current values."""
+    """Undo the attribute's last change. Returns the current values."""
     return mind.facts.undo(topic.subject, topic.attribute)
 
 
@@ -70,7 +70,7 @@ def forget_fact(topic: Topic, mind: Caller, dry_run: bool = False) -> Receipt:
 
 @router.get("/profile")
 def profile(mind: Caller, paging: Paging) -> Page[Fact]:
-    """The facts that stand in every prompt."""
+    """The facts that are in every prompt."""
     return paging.of(mind.facts.profile())
 
 

@@ -48,7 +48,7 @@ class Erasure(Frozen):
     imported: str | None = None
     everything: bool = Field(False, strict=True)
     within_words: bool = False
-    sentences: bool = Field(False, description="Take only the sentences that hold the text.")
+    sentences: bool = Field(False, description="Erase only the sentences with the text.")
     dry_run: bool = False
 
 
@@ -123,7 +123,7 @@ def estimate_distil(mind: Caller) -> Estimate:
 
 @router.post("/distil")
 async def distil(mind: Caller, service: CurrentService) -> SleepReport:
-    """Learn them, to fill the profile."""
+    """Learn facts from the user's own imported words, to fill the profile."""
     return await service.run_turn(mind.user, mind.adistil)
 
 

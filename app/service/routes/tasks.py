@@ -16,7 +16,7 @@ class NewTask(Frozen):
 
 
 class DueDate(Frozen):
-    due: str | None = Field(description="Null takes it away.")
+    due: str | None = Field(description="Null removes the due date.")
 
 
 @router.get("/tasks")

@@ -63,7 +63,7 @@ def resume_timer(timer: str, mind: Caller) -> Timer:
 
 @router.post("/timers/{timer}/run", status_code=202)
 def run_timer(timer: str, mind: Caller) -> Timer:
-    """Fire it now, beside its schedule. A job's reply comes as a notice."""
+    """Fire it now, without changing its schedule. A job's reply comes as a notice."""
     return mind.timers.run_now(timer)
 
 

@@ -25,7 +25,7 @@ class NewAddress(Frozen):
 
 
 class NewSensor(Frozen):
-    """Folders, files, mailboxes and environment variables are the operator's to give."""
+    """Only feeds and calendars can be added over HTTP. Folders, files and mailboxes need the CLI or Python."""
 
     kind: Literal["feed", "calendar"]
     url: str = Field(examples=["https://example.org/feed.xml"])
@@ -52,7 +52,7 @@ def list_addresses(mind: Caller, paging: Paging) -> Page[Address]:
 
 @router.post("/addresses", status_code=201)
 def add_address(address: NewAddress, mind: Caller) -> Address:
-    """It must pass the fetch guard, now and each time that it is used."""
+    """Add an address for notices. It must pass the fetch guard, now and each time that it is used."""
     return mind.addresses.add(address.url, guarded=True)
 
 
@@ -69,7 +69,7 @@ def list_sensors(mind: Caller, paging: Paging) -> Page[SensorInfo]:
 
 @router.post("/sensors", status_code=201)
 async def add_sensor(sensor: NewSensor, mind: Caller, service: CurrentService) -> SensorInfo:
-    """It is read once, through the fetch guard, and refused if that fails."""
+    """Add a feed or calendar. It is read once, through the fetch guard, and refused if that fails."""
     if sensor.kind == "feed" and sensor.name:
         raise InvalidInput("Only a calendar takes a name.")
     sensors = mind.sensors
@@ -79,5 +79,5 @@ async def add_sensor(sensor: NewSensor, mind: Caller, service: CurrentService) -
 
 @router.delete("/sensors/{sensor}", status_code=204)
 def remove_sensor(sensor: str, mind: Caller) -> None:
-    """What it has brought stays in memory."""
+    """Stop a sensor. The records that it has stored stay in memory."""
     mind.sensors.remove(sensor)

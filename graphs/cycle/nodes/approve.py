@@ -13,11 +13,11 @@ QUESTION = 'Run this call? Answer "yes" or "no".'
 
 
 def approve(state: State, deps: Dependencies) -> Update:
-    """Get one answer. With one interrupt to a run of this node, no answer can meet the wrong call."""
+    """Get the answer for one call. Each run of this node interrupts once, so an answer cannot reach the wrong call."""
     if not state.approvals:
         return {"approvals": []}
     interrupt_for_approval(state.approvals[0], deps)
-    # The run that goes on has a stream of its own.
+    # The resumed run has a new stream, so nothing has been released on it yet.
     return {"approvals": unanswered(state.approvals, deps.stores.approvals), "released": ""}
 
 

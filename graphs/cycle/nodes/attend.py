@@ -8,13 +8,13 @@ from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 
 _CONTEXT = ("memory", "fact", "profile", "preference", "skill", "summary", "conflict", "timers", "alarm", "listing")
-"""Bids of these kinds only go along with something that asks for a response. They never ignite by themselves."""
+"""Bids of these kinds only add context. By themselves they never ignite, that is, make the model respond."""
 
 
 def attend(state: State, deps: Dependencies) -> Update:
     settings, habits, number = deps.settings, deps.stores.state, len(state.passes)
     seats = [seat for seat in state.workspace if number - seat.since < settings.attention.stay]
-    # What a failed try has seen must not count as seen before, or its retry would ignore it.
+    # A retry does not habituate, or it would ignore the events that its failed try had seen.
     habituating = [] if state.retry else [bid.text for bid in state.bids if bid.background]
     entries = auction(
         _for_events(state.bids) if state.trigger.kind == "event" else state.bids,
@@ -38,6 +38,6 @@ def attend(state: State, deps: Dependencies) -> Update:
 
 
 def _for_events(bids: list[Bid]) -> list[Bid]:
-    """The events must ignite by themselves, and what they bring to mind must not crowd them out."""
+    """Drop the trigger's own bid, and weaken recalled memories, so that the events decide whether to respond."""
     recalled = {"relevance": 0.45}
     return [bid.model_copy(update=recalled) if bid.kind == "memory" else bid for bid in bids if bid.kind != "message"]

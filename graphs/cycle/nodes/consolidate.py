@@ -39,11 +39,11 @@ def consolidate(state: State, deps: Dependencies) -> Update:
 
 def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
     stores, in_background = deps.stores, state.trigger.in_background
-    if state.finished:  # and yet it has no reply
+    if state.finished:  # finished with no stored reply
         raise NotFound(f"Episode {state.episode} has been erased. Send the message again.")
     intent = state.intent if state.ignited else "silence"
     unmet = state.problems if intent != "pass_limit" else []
-    # Only a judge could tell which sources hold a judged secret, and it reads only drafts.
+    # Sources are hidden if a judged rule guards a secret, since the judge checks only drafts.
     may_reveal = intent == "withheld" or any(rule.withholds and rule.judged for rule in state.rules)
     used = _used(state, deps)
     sources = list(dict.fromkeys([*state.sources, *(source for fact in used for source in fact.sources[-2:])]))
@@ -60,7 +60,7 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
         warnings=state.warnings,
     )
     trace.stop_reason = "revision_limit" if unmet and reply.outcome != "refused" else intent
-    # Recalled, a refusal or the offline responder's quotations would crowd out records, and a request mislead.
+    # Keep refusals, offline quotations and requests for approval out of recall, where they would mislead.
     listed = deps.has_model and reply.outcome != "refused" and not in_background and text == draft
     trust: Trust = "untrusted" if is_untrusted else "agent"
     finish(trace, reply, state.shown, deps, trust=trust, listed=listed)
@@ -79,7 +79,7 @@ def _store(state: State, trace: Trace, deps: Dependencies) -> Reply:
 
 
 def _echoes(state: State, deps: Dependencies) -> bool:
-    """Whether the reply or its calls carry on what an earlier turn read. Such a reply is marked as that one was."""
+    """Whether the reply or its calls repeat untrusted text from an earlier turn. If so, the reply is untrusted too."""
     shown = deps.stores.records.get(state.shown)
     untrusted = [record for record in shown if record.trust == "untrusted"]
     events = deps.stores.journal.events([record.episode for record in untrusted if record.episode]).values()

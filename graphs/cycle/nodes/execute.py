@@ -43,7 +43,7 @@ def execute(state: State, deps: Dependencies) -> Update:
 
 
 def situation_of(state: State, deps: Dependencies) -> Situation:
-    """These calls were planned before any of their results was read, so those results do not taint them."""
+    """What tools see of the turn. Calls of one round were planned together, so one's result does not taint another."""
     return Situation(
         deps.stores,
         state.message,

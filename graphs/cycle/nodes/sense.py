@@ -27,7 +27,8 @@ NO_MODEL_TO_SEE = "The picture is stored, but only a language model can see it. 
 def sense(state: State, deps: Dependencies) -> Update:
     if not state.arrival:
         return _measure(state.self_state, deps)
-    # Whatever comes next, be it a model call, a reply or an error, first waits for the disk, which takes this along.
+    # No fsync is needed here. The next step, whether a model call, a reply or an error, makes a durable commit, which
+    # includes this one.
     with deps.stores.transaction(durable=False):
         update = _open(state.arrival, deps)
     if update.get("finished"):
@@ -76,7 +77,7 @@ def _add_format_rule(arrival: Arrival, episode: str, deps: Dependencies) -> None
 
 
 def _carried_over(episode: str, arrival: Arrival, episodes: Episodes, journal: Journal) -> Update:
-    """What an earlier try of the episode leaves to this one. `act` will replay its plans."""
+    """The state that a retry inherits from the episode's earlier try. `act` will replay that try's plans."""
     given, first = arrival.trigger, episodes.trigger(episode)
     asked_now = {
         "instructions": given.instructions or first.instructions,
@@ -121,7 +122,10 @@ def _for_the_model(message: Record, arrival: Arrival, deps: Dependencies) -> Upd
 
 
 def _identify(arrival: Arrival, episodes: Episodes, records: Records) -> tuple[str, str, StoredEpisode | None]:
-    """The ids of the episode and of its message, and what is stored of it. An id only ever stands for one message."""
+    """The ids for the episode and its message, and the episode if it is stored.
+
+    An id is never reused for other text.
+    """
     thread, text = arrival.trigger.thread, arrival.trigger.text
     edited_id = f"{arrival.message_id}~" + digest(f"{thread}\n{text}", 4)
     # Hosts reuse a message's id when it is edited, or in another thread.
@@ -145,7 +149,10 @@ def _unstored(arrival: Arrival, episodes: Episodes, records: Records) -> Sequenc
 
 
 def _stored(arrival: Arrival, records: Records) -> dict[int, Record]:
-    """The records of the host's earlier messages, by their place. Many hosts give a message a new id each time."""
+    """The stored records of the host's earlier messages, by position.
+
+    They match by id or by text, as hosts change ids.
+    """
     thread = records.conversation(arrival.trigger.thread, limit=2 * len(arrival.earlier) + 50).values()
     by_words = {(record.speaker, record.text.strip()): record for record in thread}
     by_id = {record.id: record for record in records.get(said.id for said in arrival.earlier)}

@@ -30,7 +30,7 @@ def ask_model(state: State, deps: Dependencies) -> Response:
     )
     answer = deps.gateway.call(request, deps.budget, deps.log, deps.audience)
     return Response(
-        # After a failed check the dissent is left to the model, since a rule of form may leave no room for it.
+        # Dissent is not appended to a revised draft, since it might break the rule that sent the draft back.
         text=with_dissent(answer.text, state.dissent) if answer.text and not state.drafts else answer.text,
         calls=answer.calls,
         messages=[answer.message] if answer.text or answer.calls else [],

@@ -23,7 +23,7 @@ SHORT_DISCLAIMER = "(Not a language model.)"
 
 
 def answer_offline(state: State, deps: Dependencies) -> Response:
-    """The fullest wording that keeps the rules. If none does, the fullest that reveals nothing forbidden."""
+    """Reply with the longest wording that keeps every rule, or else the longest that reveals nothing forbidden."""
     if state.trigger.in_background:
         return Response("")
     if state.trigger.deliberate:
@@ -62,7 +62,7 @@ def _answers(state: State) -> Iterator[str]:
 
 
 def _is_an_answer(bid: Bid) -> bool:
-    """A preference that is shown only in case it applies is no answer."""
+    """Whether a bid may be quoted as an answer. A loosely related preference or an earlier question may not."""
     is_quotable = bid.kind in _QUOTABLE or (bid.kind == "preference" and bid.salience >= CLOSE_PREFERENCE)
     return is_quotable and not (bid.speaker == USER and only_asks(bid.text))
 

@@ -83,5 +83,5 @@ def _set(text: str, request: ReminderRequest, message: Record, stores: Stores) -
 
 
 def _set_before(message: Record, timers: Sequence[Timer], records: Records) -> Timer | None:
-    """A turn that is finished after a crash finds the timer that it had set."""
+    """The timer that this message has already set, if the turn is being finished after a crash."""
     return next((timer for timer in timers if message.id in records.sources_of("timer", timer.id)), None)

@@ -37,7 +37,7 @@ class Link(NamedTuple):
 
     @property
     def width(self) -> float:
-        """Use counts for more than its part of the weight, so that a glance tells what it has strengthened."""
+        """The line's width. Learned weight is exaggerated, so that links strengthened by use stand out."""
         return round(0.5 + 2.5 * self.weight + 6 * max(self.learned, 0), 1)
 
 
@@ -82,7 +82,7 @@ def _label_places(links: list[Link], places: dict[str, Point]) -> dict[Link, Poi
 
 
 def _clearance(one: Point, other: Point) -> float:
-    """From 1, two texts do not overlap, and more room is no better."""
+    """How far apart two labels are, capped at 1, which is where they stop overlapping."""
     return min(max(abs(one[0] - other[0]) / 10, abs(one[1] - other[1]) / 3.5), 1)
 
 

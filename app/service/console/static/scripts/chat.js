@@ -8,37 +8,37 @@ import { fill } from "./templates.js";
 import { isRunning, stop, takeTurn, thread, transcript } from "./turns.js";
 
 const composer = document.getElementById("composer");
-const { text: pen, deliberate } = composer.elements;
+const { text: textBox, deliberate } = composer.elements;
 const queued = document.getElementById("queued");
 const ASKED_MEANWHILE = "Your message was not sent, because the reply asks for your approval. Read that first.";
 const approvals = () => [...transcript.querySelectorAll("[data-approval]")].map(({ dataset }) => dataset.approval);
 const KEY = JSON.stringify([document.getElementById("main").dataset.user, thread]);
 
-// `inDoubt` is the last message sent, until it is known to be stored. It outlasts a reload, as the pen's text does.
+// `inDoubt` is the last message sent, until it is known to be stored. It outlasts a reload, as typed text does.
 let { written = "", inDoubt = null } = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
 
-pen.value = written || (inDoubt?.text ?? "");
+textBox.value = written || (inDoubt?.text ?? "");
 settleDoubt();
 document.addEventListener("refreshed", settleDoubt);
 addEventListener("pagehide", keep);
-focusPen();
+focusTextBox();
 
 document.addEventListener("keydown", ({ key, isComposing }) => {
   const isFree = !(isComposing || document.querySelector("dialog[open], :popover-open"));
   if (key === "Escape" && isFree && isRunning()) document.getElementById("stop").click();
 });
 
-pen.addEventListener("keydown", (event) => {
+textBox.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   composer.requestSubmit();
 });
 
-// A message that is sent during a reply waits for its end. To edit it is to take it back.
-pen.addEventListener("input", () => (queued.hidden = true));
+// A message that is sent during a reply waits for its end. Editing it cancels the send.
+textBox.addEventListener("input", () => (queued.hidden = true));
 composer.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (!(pen.value.trim() || files.length) || !queued.hidden) return;
+  if (!(textBox.value.trim() || files.length) || !queued.hidden) return;
   const seen = approvals();
   queued.hidden = false;
   while (!queued.hidden && (isRunning() || composer.ariaBusy === "true")) await sleep(100);
@@ -51,7 +51,7 @@ composer.addEventListener("submit", async (event) => {
 
 onUse("data-stop", async (button) => {
   await attempt(button, stop);
-  focusPen();
+  focusTextBox();
 });
 
 onUse("data-retry", (button) =>
@@ -67,18 +67,18 @@ function answerAgain(button, route, body) {
     while (composer.ariaBusy === "true" && !isRunning()) await sleep(50); // the last turn is still ending
     if (isRunning()) return;
     button.closest("article").remove();
-    focusPen();
+    focusTextBox();
     await attempt(composer, () => takeTurn(route, body).catch(unlessShown));
   });
 }
 
 async function send() {
-  const [text, chosen] = [pen.value, files];
+  const [text, chosen] = [textBox.value, files];
   const episode = (!chosen.length && unfinishedWith(text)) || (inDoubt?.text === text ? inDoubt.episode : newId());
   const message = { text, thread, episode, deliberate: deliberate.checked };
   const shown = isStored(episode) ? null : fill("sent", { text: [text, ...chosen.map(({ name }) => name)].join("\n") });
   inDoubt = { text, episode };
-  pen.value = "";
+  textBox.value = "";
   setFiles([]);
   try {
     const body = encoded(chosen).then((attachments) => ({ ...message, attachments }));
@@ -87,7 +87,7 @@ async function send() {
   } catch (error) {
     if (isStored(episode)) return; // and the transcript says what became of it
     shown?.remove();
-    pen.value = [text, pen.value].filter(Boolean).join("\n");
+    textBox.value = [text, textBox.value].filter(Boolean).join("\n");
     setFiles([...chosen, ...files]);
     throw error;
   }
@@ -99,11 +99,11 @@ function unlessShown(error) {
   if (!(error.episode || error instanceof Unreachable)) throw error;
 }
 
-/** The message in doubt may turn out to be stored, as when the service comes back. Then it leaves the pen. */
+/** The message in doubt may turn out to be stored, as when the service comes back. Then it leaves the text box. */
 function settleDoubt() {
   if (!inDoubt || transcript.ariaBusy === "true" || !isStored(inDoubt.episode)) return;
-  if (pen.value === inDoubt.text) {
-    pen.value = "";
+  if (textBox.value === inDoubt.text) {
+    textBox.value = "";
     setFiles([]);
   }
   clearProblem(composer);
@@ -111,12 +111,12 @@ function settleDoubt() {
 }
 
 /** On a phone, the keyboard would cover the page. */
-function focusPen() {
-  if (matchMedia("(pointer: fine)").matches) pen.focus();
+function focusTextBox() {
+  if (matchMedia("(pointer: fine)").matches) textBox.focus();
 }
 
 function keep() {
-  if (pen.value || inDoubt) sessionStorage.setItem(KEY, JSON.stringify({ written: pen.value, inDoubt }));
+  if (textBox.value || inDoubt) sessionStorage.setItem(KEY, JSON.stringify({ written: textBox.value, inDoubt }));
   else sessionStorage.removeItem(KEY);
 }
 
@@ -124,7 +124,7 @@ function isStored(episode) {
   return Boolean(transcript.querySelector(`[data-episode="${CSS.escape(episode)}"]`));
 }
 
-/** To type the message of an unfinished turn again is to try that turn again. */
+/** Sending the text of an unfinished turn again retries that turn. */
 function unfinishedWith(text) {
   const unfinished = JSON.parse(transcript.querySelector("[data-retry]")?.dataset.retry ?? null);
   return unfinished?.text === text && unfinished.episode;

@@ -12,8 +12,8 @@ onUse("data-erase", (control) =>
   attempt(control, async () => {
     const choice = control instanceof HTMLFormElement ? fieldsOf(control) : JSON.parse(control.dataset.erase);
     const { route, question = "Erase this for good?", confirm = "Erase for good" } = control.dataset;
-    const rehearsal = route ? [`${route}?dry_run=true`, choice] : ["POST /api/erase", { ...choice, dry_run: true }];
-    const preview = show(await call(...rehearsal), { question, confirm, evenIfEmpty: Boolean(route) });
+    const dryRun = route ? [`${route}?dry_run=true`, choice] : ["POST /api/erase", { ...choice, dry_run: true }];
+    const preview = show(await call(...dryRun), { question, confirm, evenIfEmpty: Boolean(route) });
     preview.querySelector("[data-slot=confirm]").addEventListener("click", () =>
       attempt(preview, async () => {
         show(await call(route ?? "POST /api/erase", choice));
@@ -29,11 +29,12 @@ function show({ dry_run: isPreview, counts, preview, unreached }, { question, co
   const taken = Object.entries(counts).map(([kind, count]) => counted(count, kind));
   const listed = preview.filter(({ kind }, place) => place < PREVIEWED || kind === "fact");
   const cut = preview.length > listed.length ? ` The first ${PREVIEWED} are shown, and every fact.` : "";
+  const rows = listed.map(({ kind, text }) => fill("to-erase", { kind, text: text.slice(0, 300) }));
   const canErase = isPreview && (taken.length > 0 || evenIfEmpty);
   const form = fill("erasure", {
     title: isPreview ? (canErase ? question : "Nothing matches") : "Receipt",
     summary: `${isPreview ? "This would erase" : "Erased"} ${taken.join(", ") || "nothing"}.${cut}`,
-    preview: listed.length > 0 && listed.map(({ kind, text }) => fill("doomed", { kind, text: text.slice(0, 300) })),
+    preview: rows.length > 0 && rows,
     unreached: points(unreached),
     leave: canErase ? "Keep it" : "Close",
     confirm: canErase && confirm,
