@@ -17,7 +17,9 @@ class Metrics:
         self._tokens = Counter("wakeful_tokens", "Tokens of those episodes.", registry=registry)
 
     def watch(self, user: str, node: str, trace: Trace) -> None:
-        if node == "end" and trace.outcome:
-            self._episodes.labels(trace.outcome).inc()
+        if node != "end" or not trace.outcome:
+            return
+        self._episodes.labels(trace.outcome).inc()
+        if trace.outcome != "awaiting_approval":  # that episode will end again, and its trace will repeat these calls
             self._calls.inc(len(trace.calls))
             self._tokens.inc(trace.tokens)

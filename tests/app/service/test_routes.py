@@ -149,6 +149,16 @@ def test_a_call_waits_for_approval_and_then_runs_once(api, model, sent):
     assert [action["status"] for action in items(api, "/api/actions")] == ["ok"]
 
 
+def test_metrics_count_the_cost_of_an_approved_turn_once(api, model):
+    model.script(call("send", to="bo"), "Sent.")
+    waiting = api.post("/api/messages", json={"text": "Tell Bo"}).json()
+    api.post(f"/api/approvals/{waiting['approval']['id']}/approve")
+    (episode,) = items(api, "/api/episodes")
+    metrics = api.get("/metrics").text.splitlines()
+    assert "wakeful_model_calls_total 2.0" in metrics
+    assert f"wakeful_tokens_total {episode['tokens']:.1f}" in metrics
+
+
 def test_background_work_is_paused_resumed_and_cancelled(api, model):
     assert api.post("/api/pause").json()["paused"]
     goal = api.post("/api/goals", json={"text": "Keep the notes current"}).json()
