@@ -37,7 +37,9 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Add a standing rule."""
-    checks = _checks(match, forbid, schema)
+    checks = [_pattern_check(match, required=True)] if match else []
+    checks += [_pattern_check(forbid, required=False)] if forbid else []
+    checks += [_schema_check(schema)] if schema else []
     rule = open_mind(context).rules.add(" ".join(text), *checks)
     print_result(rule, as_json, f"Added rule {rule.id}: {_checked_as(rule)}.")
     if rule.replaces and not as_json:
@@ -58,15 +60,19 @@ def _checked_as(rule: "Rule") -> str:
     return "; ".join(judged if check.kind == "judged" else check.describe() for check in rule.checks)
 
 
-def _checks(match: str | None, forbid: str | None, schema: Path | None) -> "list[Check]":
-    from wakeful.cognition.types.checks import JsonCheck, PatternCheck
+def _pattern_check(pattern: str, *, required: bool) -> "Check":
+    from wakeful.cognition.types.checks import PatternCheck
 
     try:
-        checks: list[Check] = [
-            PatternCheck(pattern=pattern, required=required)
-            for pattern, required in [(match, True), (forbid, False)]
-            if pattern
-        ]
-        return [*checks, JsonCheck(json_schema=json.loads(schema.read_bytes()))] if schema else checks
-    except (OSError, ValueError) as error:
-        raise InvalidInput(f"Cannot use that {'schema' if schema else 'pattern'}: {explain(error)}") from error
+        return PatternCheck(pattern=pattern, required=required)
+    except ValueError as error:
+        raise InvalidInput(f"Cannot use that pattern: {explain(error)}") from error
+
+
+def _schema_check(schema: Path) -> "Check":
+    from wakeful.cognition.types.checks import JsonCheck
+
+    try:
+        return JsonCheck(json_schema=json.loads(schema.read_bytes()))
+    except (OSError, ValueError, RecursionError) as error:
+        raise InvalidInput(f"Cannot use that schema: {explain(error)}") from error

@@ -51,6 +51,11 @@ def test_rules_are_added_listed_and_removed(tmp_path):
     assert [rule["text"] for rule in json.loads(wakeful("rules", "--json").stdout)] == ["Be warm"]
 
 
+def test_a_schema_that_is_nested_too_deep_gets_one_clear_line(tmp_path):
+    (tmp_path / "deep.json").write_text("[" * 100_000)
+    assert_one_line_of_error(wakeful("rules", "add", "x", "--schema", "deep.json"), "Cannot use that schema")
+
+
 def test_facts_are_set_shown_as_of_a_date_and_undone():
     for room, since in [("Alder", "2025-01-01"), ("Birch", "2025-03-01")]:
         wakeful("facts", "stand-up", "room", "--set", room, "--since", since)
@@ -78,6 +83,7 @@ def test_sleep_reports_what_it_learned(served):
         (["--home", "/dev/null/home", "ask", "Hi"], "", "Cannot write to the home"),
         (["trace", "nope"], "", "no trace of episode nope"),
         (["recall", "van", "--since", "1/2/24"], "", "Write 2026-03-01"),
+        (["rules", "add", "x", "--match", "(", "--schema", "any.json"], "", "Cannot use that pattern"),
         (["rules", "add", "x", "--match", "("], "", "not a regular expression"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
