@@ -119,7 +119,8 @@ class Uploads:
             id_, lock = owner.parent.name, self._lock(owner.parent.name)
             with suppress(Timeout, FileNotFoundError):  # another replica has it, or has just ended it
                 lock.acquire(blocking=False)
-                mind = self._mind.for_user(owner.read_text(encoding="utf-8"))
+                # After a full disk or a kill the file may be empty. Nothing had been received by then.
+                mind = self._mind.for_user(owner.read_text(encoding="utf-8") or self._mind.user)
                 is_finished = any(_is_from(id_, made) and made.finished for made in mind.imports.list())
                 for file in () if is_finished else set(owner.parent.iterdir()) - {owner}:
                     _tell(

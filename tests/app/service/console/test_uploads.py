@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from support.browser import press, visit
 from support.processes import python, wait_for
 from support.slow_models import Held
-from wakeful.app.service.uploads import Upload
+from wakeful.app.service.uploads import Upload, Uploads
 from wakeful.tools.threads import start
 
 ROWS = "\n".join(["text", *(f"Pot {number} is glazed" for number in range(2000))]).encode()
@@ -113,3 +113,11 @@ def test_an_import_whose_process_is_killed_is_cleared_at_the_next_start(serve, m
     serve(mind)
     assert left_behind(bo) == []
     assert "a.csv was interrupted" in bo.notices.list()[0].text
+
+
+def test_an_upload_whose_owner_was_never_written_is_cleared_at_the_next_start(mind):
+    folder = mind.home / "uploads" / "cut-short"
+    folder.mkdir(parents=True)
+    (folder / ".user").touch()  # as a full disk leaves it
+    Uploads(mind, threading.Event()).clear_abandoned()
+    assert not folder.exists()
