@@ -66,6 +66,8 @@ def dump(
     as_json: AsJson = False,
 ) -> None:
     """Write a user's mind as JSON Lines, to read or to load elsewhere."""
+    from wakeful.memory.folders import NOTES
+
     if path == Path("-"):
         raise typer.BadParameter("a dump goes to a file, not to standard output.", param_hint="PATH")
     mind = _open_existing(context)
@@ -77,8 +79,8 @@ def dump(
     if done.left_out:
         lost = ", ".join(f"{count:,} of {name}" for name, count in done.left_out.items())
         note(f"Left out as damaged: {lost}. See `wakeful db check`.", "yellow")
-    if any((mind.home / "notes").rglob("*.md")):
-        note(f"A dump has no notes. They are plain files, in {mind.home / 'notes'}.")
+    if any((notes := mind.home / NOTES).rglob("*.md")):
+        note(f"A dump has no notes. They are plain files, in {notes}.")
 
 
 @app.command()
