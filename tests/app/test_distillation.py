@@ -30,6 +30,12 @@ def test_distilling_reads_only_the_users_own_words_and_fills_the_profile(mind, m
     assert mind.estimate_distil().records == 0
 
 
+def test_the_consoles_button_learns_from_imports(serve, mind, model, export):
+    mind.imports.add(export)
+    model.script(LEARNED)
+    assert serve(mind).client().post("/ui/distil").json()["text"] == "It read 1 record, and learned 1 fact."
+
+
 def test_distilling_needs_a_model(open_mind):
     with pytest.raises(InvalidInput, match="needs a model"):
         open_mind(model=None).distil()

@@ -64,7 +64,7 @@ def test_a_failed_turn_can_be_tried_again(page, mind, model):
     assert [record.text for record in mind.memory.history()] == ["Are you there?", "Here."]
 
 
-def test_a_message_that_was_not_stored_goes_back_into_the_pen(page):
+def test_a_message_that_was_not_stored_goes_back_into_the_text_box(page):
     page.route("**/ui/turn", lambda route: route.abort())
     say(page, "Do not lose this")
     expect(page.locator("#composer [role=alert]")).to_contain_text("cannot be reached")
