@@ -422,3 +422,14 @@ def test_an_idle_heartbeat_writes_nothing(mind, home, live):
     before = (home / "mind.db-wal").read_bytes()
     assert live(mind, 12) == []
     assert (home / "mind.db-wal").read_bytes() == before
+
+
+@pytest.mark.parametrize(("thoughts", "is_shown"), [({}, False), ({"wander": True}, True)])
+def test_goal_work_sees_a_loosely_related_memory_only_when_wandering_is_on(open_mind, model, thoughts, is_shown):
+    mind = open_mind(thoughts=thoughts, associations={"enabled": False}, embedder="none")
+    mind.memory.ingest([{"text": "The allotment needs compost", "time": "2020-01-05", "thread": "a"}])
+    mind.memory.ingest([{"text": "The farm shop sells compost", "time": "2020-06-05", "thread": "b"}])
+    mind.goals.add("Plan the allotment")
+    model.script("SILENT")
+    mind.tick()
+    assert ("farm shop" in model.prompt) == is_shown
