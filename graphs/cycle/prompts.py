@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from itertools import compress
 
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.rules.fences import fence, quoted
@@ -35,8 +34,9 @@ RULES = "Rules for your reply:"
 TASKS = "The user's open tasks:"
 NO_TASKS = "The user's to-do list is empty."
 NOTES = "Notes for you, which the user cannot see:"
-MESSAGE = "The user's message:"
-_HEADINGS = NOTES, MESSAGE, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
+DIVIDER = "---"
+"""Ends the notes. After a label such as "The user's message:", a small model goes on writing notes."""
+_HEADINGS = NOTES, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
 NOTHING_RECALLED = "Memory has nothing on this beyond the conversation above. Do not make up a recollection."
 RECALL_IS_PARTIAL = "These are only the best matches. To count or list all, search memory."
 SECOND_LOOK = (
@@ -66,7 +66,7 @@ def briefing(
 
 
 def before_a_message(briefing: str) -> str:
-    return f"{briefing}\n\n{MESSAGE}" if briefing.startswith(NOTES) else briefing
+    return f"{briefing}\n\n{DIVIDER}" if briefing.startswith(NOTES) else briefing
 
 
 def must_call(tools: Sequence[str]) -> str:
@@ -111,19 +111,18 @@ def attachments_set_aside(ids: Sequence[str]) -> str:
 
 def may_be_a_copy(start: str, briefing: str) -> bool:
     """Whether `without_copies` might take a line out of a draft that starts so."""
-    ours = [MESSAGE, *(line.strip() for line in briefing.splitlines())]
+    ours = [line.strip() for line in briefing.splitlines()]
     return any(own.startswith(line) for line in filter(None, map(str.strip, start.splitlines())) for own in ours)
 
 
 def without_copies(draft: str, briefing: str, message: str) -> str:
     """A small model may open with a copy of its briefing and of the message. A single line may be an answer."""
-    ours = {MESSAGE, *(line.strip() for line in briefing.splitlines())} - {""}
-    lines = draft.replace(f"{MESSAGE}\n\n{message}", MESSAGE).splitlines()
-    is_ours = [line.strip() in ours for line in lines]
-    if not any(line.strip().startswith(_HEADINGS) for line in compress(lines, is_ours)):
+    ours = [line.strip() for line in briefing.splitlines() if line.strip()]
+    if not any(line in ours and line.startswith(_HEADINGS) for line in map(str.strip, draft.splitlines())):
         return draft
-    rest = "\n".join(line for line, copied in zip(lines, is_ours, strict=True) if not copied)
-    return rest.strip()
+    ending = f"{ours[-1]}\n\n{DIVIDER}"  # anywhere else, a divider is the reply's own
+    lines = draft.replace(f"{ending}\n\n{message}", ours[-1]).replace(ending, ours[-1]).splitlines()
+    return "\n".join(line for line in lines if line.strip() not in ours).strip()
 
 
 def errand(text: str) -> str:

@@ -23,7 +23,7 @@ from wakeful.cognition.types.records import Record
 from wakeful.cognition.types.trace import Draft, ModelCall, Pass, Trace
 from wakeful.graphs.cycle.arrival import Arrival
 from wakeful.graphs.cycle.old_checkpoints import upgraded
-from wakeful.graphs.cycle.prompts import MESSAGE
+from wakeful.graphs.cycle.prompts import DIVIDER
 from wakeful.graphs.cycle.reducer import add_messages_for_any_parent
 
 _NO_MESSAGE = Record(id="", text="", time=datetime.fromtimestamp(0, UTC), source="", trust="agent")
@@ -157,7 +157,7 @@ class State(BaseModel):
 
     @property
     def briefing(self) -> str:
-        return str(self.transcript[0]["data"]["content"]).removesuffix(MESSAGE).strip()
+        return str(self.transcript[0]["data"]["content"]).removesuffix(DIVIDER).strip()
 
     @property
     def shown(self) -> list[str]:

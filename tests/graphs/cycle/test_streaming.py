@@ -164,6 +164,14 @@ def test_a_rule_that_the_turn_adds_holds_for_what_was_not_yet_sent(open_mind, mo
     assert streamed(mind, "Never mention Osprey")[1].outcome == "answered"
 
 
+def test_a_divider_of_the_replys_own_is_kept_and_holds_nothing_back(mind, model):
+    mind.rules.add("Never mention Osprey")
+    model.script("It is late.\n\n---\n\nRest now. Sleep well. Good night.")
+    tokens, reply = streamed(mind)
+    assert "\n---\n" in reply.text
+    assert "Good night" not in next(token for token in tokens if "Rest" in token)
+
+
 def test_a_copy_of_the_briefing_is_not_released(mind, model):
     mind.rules.add("Never mention Osprey")
     model.script(lambda prompt: f"{prompt[-1].text}\nIt is late. Rest.")
