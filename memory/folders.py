@@ -1,12 +1,20 @@
-"""Per-user folders under the home's `notes` and `work`."""
+"""The names of the files and folders in a home."""
 
 import re
 from pathlib import Path
 
+from wakeful.memory.db.checkpoints import CHECKPOINTS
 from wakeful.memory.db.digests import digest
 
+STORE = "mind.db"
 NOTES = "notes"
 WORK = "work"
+
+
+def is_database_file(path: Path) -> bool:
+    """Never open such a file: closing it would drop SQLite's locks on it, and later writes could be lost."""
+    name = re.sub(r"-(?:wal|shm|journal)$", "", path.resolve().name)
+    return name in (STORE, CHECKPOINTS)
 
 
 def users_folder(parent: Path, user: str, *, make: bool = True) -> Path:

@@ -21,7 +21,8 @@ from wakeful.memory.erasure.erasure import Erasure
 from wakeful.memory.erasure.removal import Remover
 from wakeful.memory.erasure.scrub import Scrubber
 from wakeful.memory.erasure.sweep import AffectedStores
-from wakeful.memory.maintenance.backups import STORE, Backups
+from wakeful.memory.folders import STORE
+from wakeful.memory.maintenance.backups import Backups
 from wakeful.memory.maintenance.home_lock import HomeLock
 from wakeful.memory.maintenance.restore import finish_restore
 from wakeful.memory.memory import Memory

@@ -11,7 +11,8 @@ from wakeful.memory.db.checkpoints import CHECKPOINTS, Checkpoints
 from wakeful.memory.db.engine import Database
 from wakeful.memory.db.schema import state
 from wakeful.memory.db.scope import Scope, new_id
-from wakeful.memory.maintenance.backups import STORE, Backups
+from wakeful.memory.folders import STORE
+from wakeful.memory.maintenance.backups import Backups
 from wakeful.memory.recall.index import Index
 from wakeful.memory.recall.shared_index import SharedIndex
 

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from wakeful.cognition.types.attachments import MAX_ATTACHMENTS, MAX_FILE_BYTES, Attachment
 from wakeful.cognition.types.errors import InputTooLarge, InvalidInput
 from wakeful.cognition.types.limits import MAX_TEXT_BYTES, storable
+from wakeful.memory.folders import is_database_file
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import FileWarning, Item, Skipped, Unreadable
 from wakeful.memory.importers.options import Options
@@ -69,6 +70,8 @@ def _read_path(path: str | os.PathLike[str]) -> Attachment:
     try:
         if not file.is_file():
             raise InvalidInput(f"Cannot attach {shown}: {'it is not a' if file.exists() else 'there is no such'} file.")
+        if is_database_file(file):
+            raise InvalidInput(f"Cannot attach {shown}: it is a mind's database.")
         with file.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:

@@ -7,11 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from wakeful.cognition.types.limits import storable
-from wakeful.memory.db.checkpoints import CHECKPOINTS
+from wakeful.memory.folders import is_database_file
 from wakeful.memory.importers.archives import UnpackLimit, members
 from wakeful.memory.importers.files import File
 from wakeful.memory.importers.items import Skipped, Unreadable, fault, left_out
-from wakeful.memory.maintenance.backups import STORE
 
 _HIDDEN = left_out("", "it is hidden")
 
@@ -51,19 +50,14 @@ class FileWalker:
         try:
             if path.is_dir():
                 yield from self._in_folder(path, shown)
-            elif self._is_own_database(path):
-                yield SkippedFile(shown, left_out("", "it is the mind's own database"))
+            elif is_database_file(path):
+                yield SkippedFile(shown, left_out("", "it is a mind's database"))
             elif file := _on_disk(path, shown):
                 yield replace(file, is_named=is_named)
             else:
                 raise Unreadable("it is not an ordinary file" if path.exists() else "there is no such file or folder")
         except (OSError, Unreadable) as error:
             yield SkippedFile(shown, fault("", error))
-
-    def _is_own_database(self, path: Path) -> bool:
-        """These are never opened: closing one would drop SQLite's locks on it, and later writes could be lost."""
-        found = path.resolve()
-        return found.parent == self._home and found.name.startswith((STORE, CHECKPOINTS))
 
     def _in_folder(self, folder: Path, shown: PurePosixPath) -> Iterator[File | SkippedFile]:
         for path in sorted(folder.iterdir()):

@@ -17,10 +17,9 @@ from pydantic import AwareDatetime, BaseModel
 from wakeful.cognition.types.errors import InvalidInput, NotFound, StoreError, explain
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.checkpoints import CHECKPOINTS
-from wakeful.memory.folders import NOTES
+from wakeful.memory.folders import NOTES, STORE
 from wakeful.memory.maintenance import files, sqlite_files
 
-STORE = "mind.db"
 FORMAT = 1
 ON_POSTGRES = (
     "The store is in Postgres. Back it up with `pg_dump --schema=wakeful_store` and restore it with `pg_restore`, "

@@ -15,6 +15,7 @@ from wakeful.memory.db.revision_0006 import merge_topics
 from wakeful.memory.db.schema import episodes, records, spending, state, tombstones
 from wakeful.memory.db.scope import Scope
 from wakeful.memory.db.search_schema import listings, spaces
+from wakeful.memory.folders import is_database_file
 from wakeful.memory.maintenance import files
 from wakeful.memory.maintenance.dump_format import DUMPED, NUMBERED
 from wakeful.memory.maintenance.dump_reader import Batch, DumpReader
@@ -39,6 +40,8 @@ class Loaded(Frozen):
 
 def load(own: Scope, path: Path) -> Loaded:
     """Users keep the names that they have in the dump."""
+    if is_database_file(path):
+        raise InvalidInput(f"{path} is a mind's database, not a dump. `wakeful db dump` makes one.")
     try:
         with path.open("rb") as file, own.db.transaction(exclusive=True) as connection:
             return _Load(own, connection, DumpReader(path, file)).run()

@@ -7,9 +7,9 @@ from wakeful.cognition.types.errors import InvalidInput, StoreError
 from wakeful.cognition.types.frozen import Frozen
 from wakeful.memory.db.checkpoints import CHECKPOINTS
 from wakeful.memory.db.engine import Database, is_known
-from wakeful.memory.folders import NOTES
+from wakeful.memory.folders import NOTES, STORE
 from wakeful.memory.maintenance import files, sqlite_files
-from wakeful.memory.maintenance.backups import STORE, Backup, Backups, describe, unpack
+from wakeful.memory.maintenance.backups import Backup, Backups, describe, unpack
 from wakeful.memory.maintenance.home_lock import exclusive, opening_lock
 
 _STAGED = f"restoring{files.PARTIAL}"

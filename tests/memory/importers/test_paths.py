@@ -1,8 +1,11 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from support.exports import write, zipped
 from support.processes import output_of, python
+from wakeful import InvalidInput
 
 
 def test_a_folder_is_walked_and_every_file_is_accounted_for(bring, mind, tmp_path):
@@ -67,7 +70,7 @@ def test_a_format_can_be_named_for_a_file_that_does_not_show_it(bring):
     assert bring("export.dat", format="csv").texts == ["Hot"]
 
 
-def test_importing_the_home_loses_no_later_write(open_mind, home):
+def test_importing_attaching_or_loading_the_store_loses_no_later_write(open_mind, home):
     """Reading the store as a file would drop SQLite's locks on it, and the next program to close it deletes its log."""
     mind = open_mind(embedder="none")
 
@@ -76,6 +79,10 @@ def test_importing_the_home_loses_no_later_write(open_mind, home):
         return output_of(python(code, str(home / "mind.db"), "SELECT id FROM records")).strip()
 
     mind.imports.add(home, home / "mind.db")
+    with pytest.raises(InvalidInput, match="a mind's database"):
+        mind.ask("What is this?", attachments=[home / "mind.db"])
+    with pytest.raises(InvalidInput, match="not a dump"):
+        mind.db.load(home / "mind.db")
     in_another_program()
     mind.memory.ingest([{"id": "kiln", "text": "Kiln is hot"}])
     assert in_another_program() == "('kiln',)"
