@@ -9,8 +9,8 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import StructuredTool
 
 from wakeful.app.mind import IsolatedMind, Mind
+from wakeful.app.plain_words import PLAIN
 from wakeful.app.runtime import Runtime
-from wakeful.app.service.console.wording import PLAIN
 from wakeful.app.settings import Settings
 from wakeful.cognition.rules.verdicts import failures
 from wakeful.testing import FakeClock, ScriptedModel, Step, call

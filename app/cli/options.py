@@ -19,5 +19,7 @@ def group(help_: str, listing: Callable[[typer.Context, bool], None]) -> typer.T
     def by_default(context: typer.Context, as_json: AsJson = False) -> None:
         if context.invoked_subcommand is None:
             listing(context, as_json)
+        elif as_json:
+            context.default_map = {context.invoked_subcommand: {"as_json": True}}
 
     return app

@@ -29,7 +29,7 @@ def trace(
 
 
 def print_trace(trace: "Trace") -> None:
-    from wakeful.app.service.console.wording import PLAIN
+    from wakeful.app.plain_words import PLAIN
     from wakeful.cognition.rules.verdicts import failures
 
     say(f"Episode {trace.episode} · thread {trace.thread} · {trace.time:%Y-%m-%d %H:%M}", "bold")

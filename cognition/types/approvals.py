@@ -54,7 +54,8 @@ def request_for(approvals: Sequence[Approval], *, exact: bool = True, asks: bool
     for each in approvals:
         lines.append(f"{REQUEST}{what_it_does(each)}: {each.reason}.")
         if exact and each.arguments:
-            shown = {name: value for name, value in each.arguments.items() if each.kind == "call" or value is not None}
+            is_whole = each.kind == "call"  # a proposal's empty arguments are only its tool's defaults
+            shown = {name: value for name, value in each.arguments.items() if is_whole or value not in (None, [])}
             given = (f"{_literal(name)[1:-1]}: {_literal(value)}" for name, value in shown.items())
             lines += ["```", *(f"  {line}" for line in given), "```"]
     return "\n".join([*lines, "Shall I go ahead? Answer yes or no."] if asks else lines)

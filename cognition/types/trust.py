@@ -10,6 +10,8 @@ Trust = Literal["user", "agent", "untrusted"]
 RANK: dict[Trust, int] = {"untrusted": 0, "agent": 1, "user": 2}
 USER = "user"
 ASSISTANT = "assistant"
+UNTRUSTED_TURNS = 2
+"""How many turns untrusted text stays in the prompt. Then a placeholder replaces it, which ends the taint."""
 
 
 def weakest(trusts: Iterable[Trust]) -> Trust:

@@ -12,7 +12,7 @@ from wakeful.cognition.types.calls import ToolEvent, ToolResult
 from wakeful.cognition.types.erasure import ERASED
 from wakeful.cognition.types.limits import clip, count_tokens
 from wakeful.cognition.types.records import MAX_HISTORY, NOTICE, Record
-from wakeful.cognition.types.trust import ASSISTANT, USER
+from wakeful.cognition.types.trust import ASSISTANT, UNTRUSTED_TURNS, USER
 from wakeful.graphs.cycle import prompts
 from wakeful.graphs.cycle.attachments import with_attachments, with_tool_pictures
 from wakeful.graphs.dependencies import Dependencies
@@ -24,8 +24,6 @@ from wakeful.memory.stores.replay import TAINTED
 RESULT_TOKENS = 600
 ARGUMENT_TOKENS = 200
 SMALLEST_BUDGET = 512
-UNTRUSTED_TURNS = 2
-"""How many turns untrusted text stays in the prompt. Then a placeholder replaces it, which ends the taint."""
 NOT_APPROVED = ToolResult(text="Not run: the user did not approve it.", status="not_run")
 DROPPED = "This conversation has outgrown the model's history, so its oldest messages have left it. All is stored."
 SHORTENED = "An earlier message is too long for the model's history, so it was shown only in part. All is stored."

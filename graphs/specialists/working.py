@@ -6,13 +6,13 @@ from contextlib import suppress
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.types.errors import NotFound
 from wakeful.cognition.types.records import REPLACED, with_remarks
+from wakeful.cognition.types.trust import UNTRUSTED_TURNS
 from wakeful.graphs.specialists.facts import fact_bid
 from wakeful.graphs.specialists.memories import skill_text
 from wakeful.graphs.specialists.view import View
 
 SALIENCE = (0.9, 0.7, 0.5)
 """One, two and three turns after an item won by itself. Then it is let go."""
-UNTRUSTED_TURNS = 2
 ITEMS = (5, 3, 2)
 """How many of a turn's winners are kept at each of those ages."""
 

@@ -163,6 +163,7 @@ def test_a_long_page_is_read_in_parts(fetch):
     page = 200, {"Content-Type": "text/plain"}, [b"word " * 2000 + b"THE END"]
     assert "[part 1 of 2]" in fetch(page)
     assert "THE END" in fetch(page, part=2)
+    assert "The last is part 2" in fetch(page, part=9)
 
 
 def test_search_asks_searxng_and_its_results_may_be_fetched(open_mind, model, site):

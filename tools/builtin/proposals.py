@@ -31,7 +31,7 @@ def propose(tool: str, arguments: Frozen, what: str, situation: Situation, reaso
     call = ToolCall(id="", name=tool, arguments=arguments.model_dump(mode="json"))
     if situation.background and book.was_rejected(call):
         return ToolResult(text=f"Not in force: the user has rejected this {what} before.", status="not_run")
-    reason = reason or "the user's own words do not back it"
+    reason = reason or "the message does not say so"
     if situation.tainted:
         reason += ", and its turn had read untrusted text"
     id_ = book.propose(trace.episode, trace.thread, call, reason)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from datetime import date, datetime
 from pathlib import PurePath
 
+from wakeful.app.plain_words import PLAIN
 from wakeful.app.service.console.markdown import markdown, unformatted
-from wakeful.app.service.console.wording import PLAIN, source_in_words, without_commands
+from wakeful.app.service.console.wording import source_in_words, without_commands
 from wakeful.cognition.language.words import plural
 from wakeful.cognition.types.limits import brief
 from wakeful.memory.stores.episode_log import EpisodeSummary

@@ -7,10 +7,11 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from wakeful.app.plain_words import PLAIN
 from wakeful.app.service.auth import COOKIE, csrf
 from wakeful.app.service.console.charts.cycle import CYCLE
 from wakeful.app.service.console.filters import FILTERS, is_generated
-from wakeful.app.service.console.wording import NODES, PLAIN, SIGNALS, TERMS
+from wakeful.app.service.console.wording import NODES, SIGNALS, TERMS
 from wakeful.cognition.types.approvals import what_it_does
 
 THEME_COOKIE = "wakeful_theme"

@@ -207,7 +207,7 @@ def test_a_job_is_set_changed_and_run_from_the_command_line(keywords_only):
 def test_tasks_are_kept_from_the_command_line(mind):
     mind.tasks.add("Buy milk", "2020-01-03")
     assert wakeful("tasks", "add", "pay the rent by 2030-01-05").stdout == "t2 pay the rent (due Sat 2030-01-05)\n"
-    wakeful("tasks", "done", "t2")
+    assert json.loads(wakeful("tasks", "--json", "done", "t2").stdout)["status"] == "done"
     assert wakeful("tasks").stdout.splitlines()[1:] == ["t1  overdue  Fri 2020-01-03  Buy milk"]
 
 

@@ -10,9 +10,10 @@ import networkx as nx
 from support.browser import PAGES
 from support.lives import live
 from wakeful import create_graph
+from wakeful.app.plain_words import PLAIN
 from wakeful.app.service.console.charts.cycle import CYCLE
 from wakeful.app.service.console.charts.entity_graph import MAX_NODES, lay_out
-from wakeful.app.service.console.wording import NODES, PLAIN, SIGNALS
+from wakeful.app.service.console.wording import NODES, SIGNALS
 from wakeful.cognition.ranking import coverage, scores
 from wakeful.graphs.specialists.registry import builtin_specialists
 from wakeful.testing import call
