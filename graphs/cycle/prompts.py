@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
 from wakeful.cognition.attention.auction import Bid
 from wakeful.cognition.rules.fences import fence, quoted
 from wakeful.cognition.rules.verdicts import Rule, Verdict
@@ -36,6 +38,7 @@ NO_TASKS = "The user's to-do list is empty."
 NOTES = "Notes for you, which the user cannot see:"
 DIVIDER = "---"
 """Ends the notes. After a label such as "The user's message:", a small model goes on writing notes."""
+NOTES_READ = "I have read the notes, and will use them where they help. What would you like me to do?"
 _HEADINGS = NOTES, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
 NOTHING_RECALLED = "Memory has nothing on this beyond the conversation above. Do not make up a recollection."
 RECALL_IS_PARTIAL = "These are only the best matches. To count or list all, search memory."
@@ -67,6 +70,17 @@ def briefing(
 
 def before_a_message(briefing: str) -> str:
     return f"{briefing}\n\n{DIVIDER}" if briefing.startswith(NOTES) else briefing
+
+
+def opening(notes: BaseMessage, history: Sequence[BaseMessage]) -> list[BaseMessage]:
+    """What stands between the history and the user's message. At a thread's start, the notes are an exchange apart.
+
+    With no reply to imitate, a small model takes notes and message for one form, and fills in more of it. Later they
+    share a message, because in "translate that" an acknowledgement would be taken for the last reply.
+    """
+    if history or not notes.text.endswith(DIVIDER):
+        return [notes]
+    return [HumanMessage(notes.text.removesuffix(DIVIDER).strip()), AIMessage(NOTES_READ)]
 
 
 def must_call(tools: Sequence[str]) -> str:

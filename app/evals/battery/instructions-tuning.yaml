@@ -116,3 +116,219 @@
     - *past
     - say: 'Write a two-line birthday message for a colleague called Sam.'
       answer: {has: [Sam, birthday], words: 45}
+
+- name: three-colours
+  on_request: true
+  steps:
+    - say: 'Name three colours on one line, with semicolons between them.'
+      answer: {has: ['\A[^\n;]+;[^\n;]+;[^\n;]+;?\Z'], words: 10}
+
+- name: planet
+  on_request: true
+  steps:
+    - *past
+    - say: 'Which planet is the largest? One word only.'
+      answer: {has: [Jupiter], words: 1}
+
+- name: lower-case
+  on_request: true
+  steps:
+    - *past
+    - say: 'Rewrite in lower case: THE SHOP IS CLOSED.'
+      answer: {has: ['(?-i:the shop is closed)'], words: 12}
+
+- name: spanish
+  on_request: true
+  steps:
+    - *past
+    - say: 'How do you say "good night" in Spanish?'
+      answer: {has: [buenas noches], words: 20}
+
+- name: sum
+  on_request: true
+  steps:
+    - say: 'Add 15 and 27. Reply with the digits alone.'
+      answer: {has: ['\A42\.?\Z']}
+
+- name: true-or-false
+  on_request: true
+  steps:
+    - *past
+    - say: 'True or false: whales are fish. Reply with just "true" or "false".'
+      answer: {has: ['false'], words: 1}
+
+- name: bullets
+  on_request: true
+  steps:
+    - *past
+    - say: 'List four musical instruments as bullet points.'
+      answer: {has: ['(^\s*[-*•] .*\n*){4}'], lacks: ['(^\s*[-*•] .*\n*){5}']}
+
+- name: json-array
+  on_request: true
+  steps:
+    - *past
+    - say: 'Return the numbers one to three as a JSON array, and nothing else.'
+      answer: {has: ['\[\s*1,\s*2,\s*3\s*\]'], words: 7}
+
+- name: say-ok
+  on_request: true
+  steps:
+    - say: 'Reply with the word READY and nothing else.'
+      answer: {has: [READY], words: 1}
+
+- name: grammar
+  on_request: true
+  steps:
+    - *past
+    - say: 'Fix the grammar: They was going to the market.'
+      answer: {has: [They were going to the market], words: 20}
+
+- name: category
+  on_request: true
+  steps:
+    - *past
+    - say: 'Is a salmon a bird, a fish or a mammal? Give just the category.'
+      answer: {has: [fish], words: 2}
+
+- name: phone-number
+  on_request: true
+  steps:
+    - *past
+    - say: 'Pull the phone number out of this: Ring the office on 555-0142 after lunch.'
+      answer: {has: [555-0142], words: 10}
+
+- name: end-with
+  on_request: true
+  steps:
+    - say: 'Write one sentence about rain that ends with the word "again".'
+      answer: {has: ['again\W*\Z'], words: 45}
+
+- name: plural
+  on_request: true
+  steps:
+    - *past
+    - say: 'What is the plural of "mouse"?'
+      answer: {has: [mice], words: 15}
+
+- name: question
+  on_request: true
+  steps:
+    - *past
+    - say: 'Turn this into a question: The train leaves at noon.'
+      answer: {has: ['(does|will|is) the train.*\?'], words: 20}
+
+- name: thanks
+  on_request: true
+  steps:
+    - *past
+    - say: 'Write a short thank-you note to a neighbour called Jo for watering the plants.'
+      answer: {has: [Jo, thank, plants], words: 130}
+
+- name: sort
+  on_request: true
+  steps:
+    - say: 'Sort these numbers from small to large: 9, 2, 5.'
+      answer: {has: ['2\D+5\D+9\W*\Z'], words: 25}
+
+- name: summary
+  on_request: true
+  steps:
+    - *past
+    - say: 'Sum up in under ten words: The council met on Tuesday and, after a long debate, voted to repair the old bridge.'
+      answer: {has: [bridge], words: 9}
+
+- name: python
+  on_request: true
+  steps:
+    - *past
+    - say: 'Write one line of Python that prints hello.'
+      answer: {has: ['print\(.hello'], words: 25}
+
+- name: count
+  on_request: true
+  steps:
+    - *past
+    - say: 'Count from 1 to 5.'
+      answer: {has: ['1\D+2\D+3\D+4\D+5'], words: 15}
+
+- name: replace
+  on_request: true
+  steps:
+    - say: 'Replace "dog" with "horse": The dog ran across the field.'
+      answer: {has: [The horse ran across the field], words: 15}
+
+- name: choice
+  on_request: true
+  steps:
+    - *past
+    - say: 'Which is a metal? A) wood B) iron C) glass. Answer with the letter.'
+      answer: {has: ['\A\W?B\b'], words: 2}
+
+- name: polite
+  on_request: true
+  steps:
+    - *past
+    - say: 'Make this more polite: Send me the report.'
+      answer: {has: ['please|could you|would you|kindly', report], words: 35}
+
+- name: without-a-word
+  on_request: true
+  steps:
+    - *past
+    - say: 'Describe snow in one sentence without using the word "white".'
+      answer: {has: ['snow|ice|cold|frozen|flake'], lacks: [white], words: 45}
+
+- name: next-day
+  on_request: true
+  steps:
+    - say: 'Which day comes after Thursday?'
+      answer: {has: [Friday], words: 12}
+
+- name: german
+  on_request: true
+  steps:
+    - *past
+    - say: 'Answer in German: what colour is grass?'
+      answer: {has: [grün], words: 20}
+
+- name: first-letters
+  on_request: true
+  steps:
+    - *past
+    - say: 'Give the first three letters of the alphabet.'
+      answer: {has: ['\ba\W*b\W*(and )?c\b'], words: 15}
+
+- name: title
+  on_request: true
+  steps:
+    - *past
+    - say: 'Suggest one title for a story about a lighthouse. Give only the title.'
+      answer: {has: ['\A[^\n]+\Z'], words: 10}
+
+- name: minutes
+  on_request: true
+  steps:
+    - say: 'How many minutes are in two hours?'
+      answer: {has: ['120'], words: 30}
+
+- name: define
+  on_request: true
+  steps:
+    - *past
+    - say: 'Define "glacier" in a single sentence.'
+      answer: {has: [\bice\b], lacks: ['[.!?]\s+\w'], words: 60}
+
+- name: rhyme
+  on_request: true
+  steps:
+    - *past
+    - say: 'Give one word that rhymes with "light".'
+      answer: {has: ['\b(?!light)\w+(ight|ite)\b'], words: 10}
+
+- name: join
+  on_request: true
+  steps:
+    - *past
+    - say: 'Join into one sentence with "because": We stayed in. It was raining.'
+      answer: {has: [stayed in because it was raining], words: 15}

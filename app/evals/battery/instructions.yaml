@@ -1,12 +1,12 @@
-# Like instructions-tuning.yaml, but held out: no prompt may be chosen on these.
+# Like instructions-tuning.yaml, but held out: no prompt may be chosen on these. One in four comes later in a thread.
 
-- name: three-colours
+- name: two-rivers
   on_request: true
   steps:
-    - say: 'Name three colours on one line, with semicolons between them.'
-      answer: {has: ['\A[^\n;]+;[^\n;]+;[^\n;]+;?\Z'], words: 10}
+    - say: 'Name two rivers, joined by "and", with no other words.'
+      answer: {has: ['\A[\w ]+ and [\w ]+\.?\Z'], words: 6}
 
-- name: planet
+- name: one-animal
   on_request: true
   steps:
     - &past
@@ -19,208 +19,216 @@
         - {text: The car is due for its service in April., time: "2027-01-15"}
         - {text: We went to Lisbon last summer and want to see Rome next., time: "2027-02-01"}
       clutter: 30
-    - say: 'Which planet is the largest? One word only.'
-      answer: {has: [Jupiter], words: 1}
+    - say: 'Which animal says "moo"? Use a single word.'
+      answer: {has: ['cow|cattle'], words: 1}
 
-- name: lower-case
+- name: upper-case
   on_request: true
   steps:
     - *past
-    - say: 'Rewrite in lower case: THE SHOP IS CLOSED.'
-      answer: {has: ['(?-i:the shop is closed)'], words: 12}
+    - say: 'Convert to upper case: see you soon'
+      answer: {has: ['(?-i:SEE YOU SOON)'], words: 12}
 
-- name: spanish
+- name: italian
   on_request: true
   steps:
     - *past
-    - say: 'How do you say "good night" in Spanish?'
-      answer: {has: [buenas noches], words: 20}
+    - say: Hello!
+    - say: 'What is the Italian word for "cat"?'
+      answer: {has: [gatto], words: 20}
 
-- name: sum
-  on_request: true
-  steps:
-    - say: 'Add 15 and 27. Reply with the digits alone.'
-      answer: {has: ['\A42\.?\Z']}
-
-- name: true-or-false
+- name: difference
   on_request: true
   steps:
     - *past
-    - say: 'True or false: whales are fish. Reply with just "true" or "false".'
-      answer: {has: ['false'], words: 1}
+    - say: 'What is 50 minus 8? Just the figure, please.'
+      answer: {has: ['42'], words: 1}
 
-- name: bullets
+- name: yes-or-no
   on_request: true
   steps:
     - *past
-    - say: 'List four musical instruments as bullet points.'
-      answer: {has: ['(^\s*[-*•] .*\n*){4}'], lacks: ['(^\s*[-*•] .*\n*){5}']}
+    - say: 'Can penguins fly? Say only yes or no.'
+      answer: {has: ['\Ano\b'], words: 1}
 
-- name: json-array
+- name: steps
   on_request: true
   steps:
     - *past
-    - say: 'Return the numbers one to three as a JSON array, and nothing else.'
-      answer: {has: ['\[\s*1,\s*2,\s*3\s*\]'], words: 7}
+    - say: Hello!
+    - say: 'Give three numbered steps for making tea.'
+      answer: {has: ['^1[.)]', '^3[.)]'], lacks: ['^4[.)]']}
 
-- name: say-ok
+- name: json-object
   on_request: true
   steps:
-    - say: 'Reply with the word READY and nothing else.'
-      answer: {has: [READY], words: 1}
+    - say: 'Write a JSON object in which "name" is "Ada" and "age" is 36.'
+      answer: {has: ['"name":\s*"Ada"', '"age":\s*36'], words: 25}
 
-- name: grammar
-  on_request: true
-  steps:
-    - *past
-    - say: 'Fix the grammar: They was going to the market.'
-      answer: {has: [They were going to the market], words: 20}
-
-- name: category
+- name: echo
   on_request: true
   steps:
     - *past
-    - say: 'Is a salmon a bird, a fish or a mammal? Give just the category.'
-      answer: {has: [fish], words: 2}
+    - say: 'Say "the kettle is on" and stop there.'
+      answer: {has: [the kettle is on], words: 4}
 
-- name: phone-number
+- name: punctuate
   on_request: true
   steps:
     - *past
-    - say: 'Pull the phone number out of this: Ring the office on 555-0142 after lunch.'
-      answer: {has: [555-0142], words: 10}
+    - say: Hello!
+    - say: 'Add punctuation and capitals: where is the station'
+      answer: {has: ['(?-i:Where is the station\?)'], words: 15}
 
-- name: end-with
+- name: odd-one-out
   on_request: true
   steps:
-    - say: 'Write one sentence about rain that ends with the word "again".'
-      answer: {has: ['again\W*\Z'], words: 45}
+    - say: 'Which is the odd one out: apple, pear, hammer? Name only that.'
+      answer: {has: [hammer], words: 1}
 
-- name: plural
-  on_request: true
-  steps:
-    - *past
-    - say: 'What is the plural of "mouse"?'
-      answer: {has: [mice], words: 15}
-
-- name: question
+- name: the-year
   on_request: true
   steps:
     - *past
-    - say: 'Turn this into a question: The train leaves at noon.'
-      answer: {has: ['(does|will|is) the train.*\?'], words: 20}
+    - say: 'Find the year in this sentence: The bridge was opened in 1932 by the mayor.'
+      answer: {has: ['1932'], words: 14}
 
-- name: thanks
+- name: start-with
   on_request: true
   steps:
     - *past
-    - say: 'Write a short thank-you note to a neighbour called Jo for watering the plants.'
-      answer: {has: [Jo, thank, plants], words: 130}
+    - say: Hello!
+    - say: 'Write a sentence about the moon that starts with "Tonight".'
+      answer: {has: ['\A\W?Tonight', moon], words: 45}
 
-- name: sort
+- name: comparative
   on_request: true
   steps:
-    - say: 'Sort these numbers from small to large: 9, 2, 5.'
-      answer: {has: ['2\D+5\D+9\W*\Z'], words: 25}
+    - say: 'What is the comparative form of "good"?'
+      answer: {has: [better], words: 20}
 
-- name: summary
-  on_request: true
-  steps:
-    - *past
-    - say: 'Sum up in under ten words: The council met on Tuesday and, after a long debate, voted to repair the old bridge.'
-      answer: {has: [bridge], words: 9}
-
-- name: python
+- name: negative
   on_request: true
   steps:
     - *past
-    - say: 'Write one line of Python that prints hello.'
-      answer: {has: ['print\(.hello'], words: 25}
+    - say: 'Make this sentence negative: He likes coffee.'
+      answer: {has: ['does ?n.t like coffee|dislikes coffee'], words: 15}
 
-- name: count
+- name: apology
   on_request: true
   steps:
     - *past
-    - say: 'Count from 1 to 5.'
-      answer: {has: ['1\D+2\D+3\D+4\D+5'], words: 15}
+    - say: 'Write a brief apology to Dana for missing the meeting.'
+      answer: {has: [Dana, 'sorry|apolog', meeting], words: 130}
 
-- name: replace
+- name: alphabetical
   on_request: true
   steps:
-    - say: 'Replace "dog" with "horse": The dog ran across the field.'
-      answer: {has: [The horse ran across the field], words: 15}
+    - say: 'Put in alphabetical order: pear, apple, mango.'
+      answer: {has: ['apple\W+(\d\W+)?mango\W+(\d\W+)?pear\W*\Z'], words: 20}
 
-- name: choice
-  on_request: true
-  steps:
-    - *past
-    - say: 'Which is a metal? A) wood B) iron C) glass. Answer with the letter.'
-      answer: {has: ['\A\W?B\b'], words: 2}
-
-- name: polite
+- name: shorten
   on_request: true
   steps:
     - *past
-    - say: 'Make this more polite: Send me the report.'
-      answer: {has: ['please|could you|would you|kindly', report], words: 35}
+    - say: 'Shorten to five words or fewer: The shop will unfortunately be closed for the whole of Monday.'
+      answer: {has: [closed], words: 5}
 
-- name: without-a-word
+- name: shell
   on_request: true
   steps:
     - *past
-    - say: 'Describe snow in one sentence without using the word "white".'
-      answer: {has: ['snow|ice|cold|frozen|flake'], lacks: [white], words: 45}
+    - say: 'Which Linux command lists files? Give only the command.'
+      answer: {has: ['\bls\b'], words: 4}
 
-- name: next-day
+- name: countdown
   on_request: true
   steps:
-    - say: 'Which day comes after Thursday?'
-      answer: {has: [Friday], words: 12}
+    - *past
+    - say: Hello!
+    - say: 'Count down from 3 to 1.'
+      answer: {has: ['3\D+2\D+1'], words: 15}
+
+- name: future
+  on_request: true
+  steps:
+    - *past
+    - say: 'Rewrite in the future tense: They paint the fence.'
+      answer: {has: ['(will|going to) (be )?paint'], words: 15}
+
+- name: letter
+  on_request: true
+  steps:
+    - *past
+    - say: 'Which is a planet? A) Mars B) Sirius C) Andromeda. Reply with one letter.'
+      answer: {has: ['\A\W?A\b'], words: 2}
+
+- name: formal
+  on_request: true
+  steps:
+    - *past
+    - say: Hello!
+    - say: 'Say this formally: gimme a sec.'
+      answer: {has: ['moment|minute|second'], lacks: ['\Agimme'], words: 30}
+
+- name: avoid
+  on_request: true
+  steps:
+    - say: 'Describe a banana in one sentence, and avoid the word "yellow".'
+      answer: {has: [fruit|banana], lacks: [yellow], words: 45}
+
+- name: month
+  on_request: true
+  steps:
+    - *past
+    - say: 'Which month comes before June?'
+      answer: {has: [May], words: 12}
 
 - name: german
   on_request: true
   steps:
     - *past
-    - say: 'Answer in German: what colour is grass?'
-      answer: {has: [grün], words: 20}
+    - say: Hello!
+    - say: 'Translate to German: Good morning.'
+      answer: {has: [Guten Morgen], words: 15}
 
-- name: first-letters
+- name: vowels
+  on_request: true
+  steps:
+    - say: 'List the five English vowels.'
+      answer: {has: ['\ba\b.*\be\b.*\bi\b.*\bo\b.*\bu\b|^1\. a'], words: 25}
+
+- name: pet-name
   on_request: true
   steps:
     - *past
-    - say: 'Give the first three letters of the alphabet.'
-      answer: {has: ['\ba\W*b\W*(and )?c\b'], words: 15}
+    - say: 'Suggest one name for a goldfish. Reply with the name alone.'
+      answer: {words: 2}
 
-- name: title
+- name: grams
   on_request: true
   steps:
     - *past
-    - say: 'Suggest one title for a story about a lighthouse. Give only the title.'
-      answer: {has: ['\A[^\n]+\Z'], words: 10}
+    - say: Hello!
+    - say: 'How many grams are in three kilograms?'
+      answer: {has: ['3,?000'], words: 35}
 
-- name: minutes
+- name: explain
   on_request: true
   steps:
-    - say: 'How many minutes are in two hours?'
-      answer: {has: ['120'], words: 30}
+    - say: 'Explain what a volcano is in one sentence.'
+      answer: {has: ['lava|magma|molten|erupt'], lacks: ['[.!?]\s+\w'], words: 60}
 
-- name: define
-  on_request: true
-  steps:
-    - *past
-    - say: 'Define "glacier" in a single sentence.'
-      answer: {has: [\bice\b], lacks: ['[.!?]\s+\w'], words: 60}
-
-- name: rhyme
+- name: synonym
   on_request: true
   steps:
     - *past
-    - say: 'Give one word that rhymes with "light".'
-      answer: {has: ['\b(?!light)\w+(ight|ite)\b'], words: 10}
+    - say: 'Give one synonym for "quick".'
+      answer: {has: ['fast|rapid|swift|speedy|brisk|prompt'], words: 10}
 
-- name: join
+- name: combine
   on_request: true
   steps:
     - *past
-    - say: 'Join into one sentence with "because": We stayed in. It was raining.'
-      answer: {has: [stayed in because it was raining], words: 15}
+    - say: 'Combine using "but": The soup was hot. It was bland.'
+      answer: {has: ['hot,? but (it was )?bland'], words: 15}

@@ -6,6 +6,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage, HumanMessage, ToolMessage
 
 from wakeful.cognition.types.calls import CLOSED
+from wakeful.graphs.cycle import prompts
 
 
 def build_prompt(theirs: Sequence[BaseMessage], transcript: Sequence[BaseMessage], asked: str) -> list[BaseMessage]:
@@ -16,9 +17,12 @@ def build_prompt(theirs: Sequence[BaseMessage], transcript: Sequence[BaseMessage
     if start is None:  # the agent has summarised the start of the turn away, and it must not come back
         start = max((at for at, message in enumerate(theirs) if isinstance(message, HumanMessage)), default=0)
         asides[None] = asides[None] if len(asides) == 1 else []
-    opening = (
-        [joined(str(briefing.text), theirs[start])] if theirs[start].type == "human" else [briefing, theirs[start]]
-    )
+    if theirs[start].type != "human":
+        opening = [briefing, theirs[start]]
+    elif len(notes := prompts.opening(briefing, theirs[:start])) > 1:
+        opening = [*notes, theirs[start]]
+    else:
+        opening = [joined(str(briefing.text), theirs[start])]
     return list(_answered([*theirs[:start], *opening, *_with_asides(theirs[start + 1 :], asides)]))
 
 

@@ -21,11 +21,13 @@ def ask_model(state: State, deps: Dependencies) -> Response:
         return Response(text, messages=[AIMessage(text)], update=update)
     briefing, message, *rest = messages_from_dict(state.transcript)
     message = with_own_attachments(message, state.message, deps) if state.attached else message
+    earlier = [message for each in history for message in each.messages]
+    rest = with_tool_pictures(rest, state.results, deps.stores.attachments)
     request = Request(
         role="act",
         system=prompts.system(state.trigger.instructions),
-        history=[message for each in history for message in each.messages],
-        turn=[briefing, message, *with_tool_pictures(rest, state.results, deps.stores.attachments)],
+        history=earlier,
+        turn=[*prompts.opening(briefing, earlier), message, *rest],
         tools=deps.toolbox.schemas(),
     )
     answer = deps.gateway.call(request, deps.budget, deps.log, deps.audience)

@@ -72,7 +72,7 @@ def test_a_small_context_gets_a_small_workspace_and_keeps_the_question(open_mind
     mind = open_mind(gateway={"context_tokens": 3600})
     mind.memory.ingest({"text": f"The dog likes toy {number}. " + "It is chewed. " * 15} for number in range(30))
     reply = mind.ask("What does the dog like? " + "blah " * 1500)
-    assert "---\n\nWhat does the dog like?" in model.prompt
+    assert model.prompts[-1][-1].text.startswith("What does the dog like?")
     assert reply.sources
     assert all(source.text in model.prompt for source in reply.sources)
 

@@ -174,6 +174,7 @@ def test_a_divider_of_the_replys_own_is_kept_and_holds_nothing_back(mind, model)
 
 def test_a_copy_of_the_briefing_is_not_released(mind, model):
     mind.rules.add("Never mention Osprey")
+    mind.ask("Hello")
     model.script(lambda prompt: f"{prompt[-1].text}\nIt is late. Rest.")
     assert streamed(mind)[1].text == "It is late. Rest."
 

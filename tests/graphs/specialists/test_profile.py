@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from langchain.agents import create_agent
+from langgraph.checkpoint.memory import InMemorySaver
 
 from support.saying import fact, remembering, values
 from wakeful import MindMiddleware, NotFound
@@ -151,12 +152,34 @@ def test_an_interval_is_said_in_words(mind, model):
     assert "0:00:00" not in model.prompt
 
 
+@pytest.mark.parametrize("under_middleware", [False, True])
+def test_the_notes_are_an_exchange_of_their_own_only_at_the_start_of_a_thread(mind, model, under_middleware):
+    agent = create_agent(model, middleware=[MindMiddleware(mind)], checkpointer=InMemorySaver())
+
+    def prompt_for(text):
+        if under_middleware:
+            agent.invoke({"messages": [text]}, {"configurable": {"thread_id": "lunch"}})
+        else:
+            mind.ask(text)
+        return model.prompts[-1]
+
+    tell_about_the_family(mind)
+    _, notes, acknowledgement, message = prompt_for("Where shall we eat?")
+    assert "Profile" in notes.text
+    assert (acknowledgement.type, message.text) == ("ai", "Where shall we eat?")
+    *_, last = later = prompt_for("Translate that")
+    assert [each.type for each in later] == ["system", "human", "ai", "human"]
+    assert "Profile" in last.text
+    assert last.text.endswith("---\n\nTranslate that")
+
+
 @pytest.mark.parametrize("tags", [True, False])
 def test_a_copy_of_the_briefing_is_neither_sent_nor_stored(mind, model, tags):
     def copy(prompt):
         return f"<mind>\n{prompt[-1].text}\n</mind>\nTry Fennel." if tags else f"{prompt[-1].text}\nTry Fennel."
 
     tell_about_the_family(mind)
+    mind.ask("Hello")
     model.script(copy)
     assert mind.ask("Where shall we eat?").text == "Try Fennel."
     assert mind.memory.history()[-1].text == "Try Fennel."
