@@ -39,7 +39,7 @@ NOTES = "Notes for you, which the user cannot see:"
 DIVIDER = "---"
 """Ends the notes. After a label such as "The user's message:", a small model goes on writing notes."""
 NOTES_READ = "I have read the notes, and will use them where they help. What would you like me to do?"
-_HEADINGS = NOTES, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
+_HEADINGS = NOTES, NOTES_READ, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
 NOTHING_RECALLED = "Memory has nothing on this beyond the conversation above. Do not make up a recollection."
 RECALL_IS_PARTIAL = "These are only the best matches. To count or list all, search memory."
 SECOND_LOOK = (
@@ -80,7 +80,7 @@ def opening(notes: BaseMessage, history: Sequence[BaseMessage]) -> list[BaseMess
     """
     if history or not notes.text.endswith(DIVIDER):
         return [notes]
-    return [HumanMessage(notes.text.removesuffix(DIVIDER).strip()), AIMessage(NOTES_READ)]
+    return [HumanMessage(notes.text.removesuffix(f"\n\n{DIVIDER}")), AIMessage(NOTES_READ)]
 
 
 def must_call(tools: Sequence[str]) -> str:
@@ -125,13 +125,13 @@ def attachments_set_aside(ids: Sequence[str]) -> str:
 
 def may_be_a_copy(start: str, briefing: str) -> bool:
     """Whether `without_copies` might take a line out of a draft that starts so."""
-    ours = [line.strip() for line in briefing.splitlines()]
+    ours = _own_lines(briefing)
     return any(own.startswith(line) for line in filter(None, map(str.strip, start.splitlines())) for own in ours)
 
 
 def without_copies(draft: str, briefing: str, message: str) -> str:
     """A small model may open with a copy of its briefing and of the message. A single line may be an answer."""
-    ours = [line.strip() for line in briefing.splitlines() if line.strip()]
+    ours = _own_lines(briefing)
     if not any(line in ours and line.startswith(_HEADINGS) for line in map(str.strip, draft.splitlines())):
         return draft
     ending = f"{ours[-1]}\n\n{DIVIDER}"  # anywhere else, a divider is the reply's own
@@ -180,6 +180,10 @@ def case(rules: Sequence[Rule], message: str, draft: str) -> str:
     """What the judge is asked."""
     listing = "\n".join(f"{number}. {rule.text}" for number, rule in enumerate(rules, 1))
     return f"Rules:\n{listing}\n\nThe user's message:\n{message}\n\nThe draft:\n{draft}"
+
+
+def _own_lines(briefing: str) -> list[str]:
+    return [NOTES_READ, *filter(None, map(str.strip, briefing.splitlines()))]
 
 
 def _rule(rule: Rule) -> str:

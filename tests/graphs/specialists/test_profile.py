@@ -173,6 +173,12 @@ def test_the_notes_are_an_exchange_of_their_own_only_at_the_start_of_a_thread(mi
     assert last.text.endswith("---\n\nTranslate that")
 
 
+def test_a_model_that_only_repeats_the_acknowledgement_is_asked_again(mind, model):
+    tell_about_the_family(mind)
+    model.script(lambda prompt: prompt[-2].text, "Try Fennel.")
+    assert mind.ask("Where shall we eat?").text == "Try Fennel."
+
+
 @pytest.mark.parametrize("tags", [True, False])
 def test_a_copy_of_the_briefing_is_neither_sent_nor_stored(mind, model, tags):
     def copy(prompt):
