@@ -87,7 +87,7 @@ class World:
 
 def reply(record: str, answer: str, prompt: list) -> str:
     """The model answers only if the record is in its prompt, and gives no more than the name that was asked for."""
-    return f"That is {answer}." if record in prompt[-1].text else "No idea."
+    return f"That is {answer}." if any(record in message.text for message in prompt) else "No idea."
 
 
 def score(mind: Mind, questions: list[Question]) -> float:

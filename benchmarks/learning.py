@@ -19,7 +19,8 @@ from wakeful.testing import FakeClock, ScriptedModel
 
 
 def answer(evidence: list[str], prompt: list) -> str:
-    return " ".join(text for text in evidence if text in prompt[-1].text) or "I don't know."
+    shown = "\n".join(message.text for message in prompt)
+    return " ".join(text for text in evidence if text in shown) or "I don't know."
 
 
 def measure(conversation: Conversation, *, learning: bool) -> dict[str, list[float]]:

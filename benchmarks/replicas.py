@@ -49,7 +49,8 @@ class Handler(BaseHTTPRequestHandler):
         pid = next(
             r.pid for r in stub.replicas if r.pid != stub.killed and port in (c.laddr.port for c in r.net_connections())
         )
-        stub.calls[said], message = (pid, prompt[-1]["content"]), {"role": "assistant", "content": "All right."}
+        stub.calls[said] = pid, "\n".join(each["content"] for each in prompt if each["role"] == "user")
+        message = {"role": "assistant", "content": "All right."}
         if prompt[-1]["role"] == "tool" and not stub.killed:
             stub.killed = pid
             os.kill(pid, signal.SIGKILL)

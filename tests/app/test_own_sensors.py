@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from support.processes import wakeful
-from support.saying import last_result
+from support.saying import last_result, notes_and_message
 from wakeful import InvalidInput
 from wakeful.testing import call
 
@@ -40,7 +40,7 @@ def test_a_users_calendar_is_theirs_alone_and_in_their_zone(open_mind, model, si
     bo.tick()
     model.script(call("read_calendar", since="2026-01-06"), "The dentist.")
     bo.ask("What is on tomorrow?")
-    assert "Dentist" in model.prompts[-2][-1].text
+    assert "Dentist" in notes_and_message(model.prompts[-2])
     assert "10:00" in last_result(model).text
     ada.tick()
     ada.ask("What is on tomorrow?")

@@ -131,7 +131,7 @@ def test_the_agents_tools_keep_their_runtime_and_go_through_the_journal(agent_wi
     model.script(call("search_memory", query="figs"), [call("count"), call("facts_at", about="figs")], "Two.")
     result = say(agent_with(count), "How many?")
     assert [m.type for m in result["messages"]] == ["human", "ai", "tool", "tool", "ai"]
-    assert [m.type for m in model.prompts[-1]] == ["system", "human", "ai", "tool", "ai", "tool", "tool"]
+    assert [m.type for m in model.prompts[-1]] == ["system", *["human", "ai"] * 2, "tool", "ai", "tool", "tool"]
     assert "2 messages " + "x" * 20_000 in model.prompt
     assert [(action.tool, action.status) for action in mind.actions.list()] == [("count", "ok")]
     assert [event.call.name for event in mind.trace().tools] == ["search_memory", "count", "facts_at"]
@@ -292,7 +292,7 @@ def test_a_retry_that_another_middleware_asks_for_is_guarded_too(agent_with, min
     mind.rules.add("Never mention Osprey")
     model.script("Too short.", "Osprey.", "A longer answer.")
     assert texts(agent_with(others=[guard]).invoke({"messages": ["Go"]}, THREAD))[-1] == "A longer answer."
-    assert [m.text[-8:] for m in model.prompts[-1][2:5]] == ["o short.", "Say more", "Osprey."]
+    assert [m.text[-8:] for m in model.prompts[-1][4:7]] == ["o short.", "Say more", "Osprey."]
     assert [record.text for record in mind.memory.history("t")] == ["Go", "Too short.", "A longer answer."]
 
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from support.calendars import event, ics
+from support.saying import notes_and_message
 from wakeful import SettingsError
 from wakeful.testing import FakeClock, call
 
@@ -34,7 +35,7 @@ def open_mind(open_mind, site, monkeypatch, keywords_only):
 def prompt_for(model):
     def prompt_for(mind, message):
         mind.ask(message, thread=f"thread {len(model.prompts)}")
-        return model.prompts[-1][-1].text
+        return notes_and_message(model.prompts[-1])
 
     return prompt_for
 
@@ -77,7 +78,7 @@ def test_a_briefing_job_has_the_days_events_as_they_stand_when_it_runs(mind, pub
     publish(DENTIST)
     clock.advance(hours=17)
     mind.tick()
-    assert ["09:00-10:00: Dentist" in prompt[-1].text for prompt in model.prompts] == [True]
+    assert ["09:00-10:00: Dentist" in notes_and_message(prompt) for prompt in model.prompts] == [True]
 
 
 def test_an_erased_event_stays_out(mind, publish, prompt_for):

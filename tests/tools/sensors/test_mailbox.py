@@ -8,6 +8,7 @@ import pytest
 
 from support.dovecot import PASSWORD, dovecot, mail
 from support.exports import mail_with, pdf
+from support.saying import notes_and_message
 from wakeful import SettingsError
 from wakeful.app.health import examine
 from wakeful.memory.stores.state import State
@@ -41,7 +42,7 @@ def subjects(mind):
 
 
 def last_prompt(model):
-    return model.prompts[-1][-1].text
+    return notes_and_message(model.prompts[-1])
 
 
 @pytest.mark.both
