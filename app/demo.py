@@ -13,6 +13,7 @@ from wakeful.app.plain_words import PLAIN
 from wakeful.app.runtime import Runtime
 from wakeful.app.settings import Settings
 from wakeful.cognition.rules.verdicts import failures
+from wakeful.memory.importers.versions import IMPORT_SOURCE
 from wakeful.testing import FakeClock, ScriptedModel, Step, call
 
 Line = tuple[str, str]
@@ -133,7 +134,7 @@ class Story:
         yield from self.say("Forget the door code.", call("forget", text="4417"), "All right.")
         yield from self.say("Yes", answers=True)
         for hit in self.mind.memory.recall("stopcock door code"):
-            if hit.source.startswith("import:"):
+            if hit.source.startswith(IMPORT_SOURCE):
                 yield _did(f"the stored note now reads: {_body(hit.text)}")
 
     def say(self, message: str, *script: Step, answers: bool = False) -> Iterator[Line]:

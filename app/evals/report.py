@@ -1,7 +1,7 @@
 """Builds the Markdown report from the saved results."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import mean
 
 import numpy as np
@@ -47,12 +47,16 @@ class _Table:
             scores[result.variant, result.task].append(100 * result.score)
         self._scores = {name: np.array([mean(scores[name, task]) for task in self.tasks]) for name in plan.variants}
         self._rungs = [rung.name for rung in LADDER if rung.name in plan.variants]
+        self._passes = {  # 100 or 0 for each checked step, in the same order for every rung
+            name: np.array([100 * (not step.faults) for r in self.results if r.variant == name for step in r.checked])
+            for name in self._rungs
+        }
 
     def sections(self) -> Iterator[str]:
         rungs, suites = self._rungs, [task.partition("/")[0] for task in self.tasks]
         heads = ["rung", "score", "beside the rung below", "calls a task", "tokens a task"]
         yield from _section("The ladder", [*heads, "judge"] if self._plan.judge else heads, map(self._rung, rungs))
-        if len(self.tasks) < FEW_TASKS <= len(self._passes(rungs[0])):
+        if len(self.tasks) < FEW_TASKS <= len(self._passes[rungs[0]]):
             yield from _section("By checked step", ["rung", "passed", *heads[1:3]], map(self._by_step, rungs))
         by_suite = (
             [suite, *(f"{self._scores[rung][[each == suite for each in suites]].mean():.0f}" for rung in rungs)]
@@ -66,8 +70,7 @@ class _Table:
         yield from _section("By task", ["task", *rungs], by_task)
 
     def _rung(self, name: str) -> list[str]:
-        own, at = [result for result in self.results if result.variant == name], self._rungs.index(name)
-        gain = _interval(self._scores[name] - self._scores[self._rungs[at - 1]], "+") if at else ""
+        own, gain = [result for result in self.results if result.variant == name], self._gain(name, self._scores)
         calls = mean(result.calls for result in own)
         row = [name, _interval(self._scores[name]), gain, f"{calls:.1f}", f"{self._tokens(name):,.0f}"]
         verdicts = [step.verdict.passed for result in own for step in result.checked if step.verdict]
@@ -75,13 +78,13 @@ class _Table:
         return [*row, judged] if self._plan.judge else row
 
     def _by_step(self, name: str) -> list[str]:
-        passes, at = self._passes(name), self._rungs.index(name)
-        gain = _interval(passes - self._passes(self._rungs[at - 1]), "+") if at else ""
+        passes, gain = self._passes[name], self._gain(name, self._passes)
         return [f"{name}, by step", f"{np.count_nonzero(passes)} of {len(passes)}", _interval(passes), gain]
 
-    def _passes(self, name: str) -> np.ndarray:
-        """100 or 0 for each checked step, in the same order for every rung."""
-        return np.array([100 * (not step.faults) for r in self.results if r.variant == name for step in r.checked])
+    def _gain(self, name: str, scores: Mapping[str, np.ndarray]) -> str:
+        """A rung's lead over the one below it."""
+        at = self._rungs.index(name)
+        return _interval(scores[name] - scores[self._rungs[at - 1]], "+") if at else ""
 
     def _ablation(self, name: str) -> list[str]:
         change = self._scores[name] - self._scores[self._rungs[-1]]

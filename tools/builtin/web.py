@@ -63,10 +63,10 @@ def _text_of(page: Page) -> str:
 
 def _part(text: str, number: int, tokens: int) -> str:
     size = max(len(text) * (tokens - 40) * 9 // (10 * max(count_tokens(text), 1)), 1)
-    parts = math.ceil(len(text) / size)
-    if number > max(parts, 1):
-        raise ToolFailure(f"There is no part {number}. The last is part {max(parts, 1)}.")
-    if parts <= 1:
+    parts = max(math.ceil(len(text) / size), 1)
+    if number > parts:
+        raise ToolFailure(f"There is no part {number}. The last is part {parts}.")
+    if parts == 1:
         return text
     return f"{text[(number - 1) * size : number * size]}\n[part {number} of {parts}]"
 
