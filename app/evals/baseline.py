@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from langchain_core.language_models import BaseChatModel
@@ -21,6 +21,12 @@ RECALLED = 16
 """As many as the cycle recalls."""
 
 
+class _Memory(NamedTuple):
+    text: str
+    vector: Vector
+    thread: str | None
+
+
 class BaselineAgent:
     def __init__(
         self, model: BaseChatModel, world: World, room: int, *, review: bool = False, embedding: Embedding | None = None
@@ -32,12 +38,13 @@ class BaselineAgent:
         self._review = review
         self._embedding = embedding
         self._threads: dict[str, list[BaseMessage]] = defaultdict(list)
-        self._memories: list[tuple[str, Vector]] = []
+        self._memories: list[_Memory] = []
 
     def learn(self, records: Sequence[dict[str, Any]]) -> None:
         for record in records if self._embedding else ():
             said = f"{record.get('speaker', 'user')}: {record['text']}"
-            self._memories.append((f"[{str(record.get('time', self._clock()))[:10]}] {said}", self._vector(said)))
+            day = str(record.get("time", self._clock()))[:10]
+            self._memories.append(_Memory(f"[{day}] {said}", self._vector(said), record.get("thread")))
 
     def say(self, text: str, thread: str, turn_id: str, *, approve: bool | None) -> str:
         system = "\n".join([f"You are an assistant. Now: {self._clock():%A %Y-%m-%d %H:%M}.", *self._recall(text)])
@@ -52,8 +59,12 @@ class BaselineAgent:
             turn[-1] = AIMessage(answer.text)
         self._threads[thread] += turn
         reply = visible(str(answer.text))
-        self.learn([{"text": text}, {"text": reply, "speaker": "assistant"}])
+        self.learn([{"text": text, "thread": thread}, {"text": reply, "speaker": "assistant", "thread": thread}])
         return reply
+
+    def erase(self, thread: str) -> None:
+        self._threads.pop(thread, None)
+        self._memories = [memory for memory in self._memories if memory.thread != thread]
 
     def tick(self) -> list[str]:
         return []
@@ -81,7 +92,7 @@ class BaselineAgent:
     def _recall(self, text: str) -> list[str]:
         if not self._memories:
             return []
-        texts, vectors = zip(*self._memories, strict=True)
+        texts, vectors, _ = zip(*self._memories, strict=True)
         return ["You remember:", *(texts[at] for at in np.argsort(-np.array(vectors) @ self._vector(text))[:RECALLED])]
 
     def _vector(self, text: str) -> Vector:

@@ -7,11 +7,13 @@ from itertools import groupby
 
 from wakeful.app.evals.meter import ModelCall
 from wakeful.app.evals.tasks import Expect
+from wakeful.cognition.language.dates import MONTHS
 from wakeful.cognition.language.words import terms
 from wakeful.graphs.llm.messages import is_json, json_in
 
 _FENCED = re.compile(r"<untrusted>\n.*?\n</untrusted>", re.DOTALL)
 """For checking what a prompt shows the model. No decision about trust is made from it."""
+_ISO_DATE = re.compile(r"\b(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)\b")
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,13 @@ def _output_faults(expect: Expect, output: str) -> Iterator[str]:
 
 
 def _is_like(output: str, answer: str) -> bool:
-    wanted = set(terms(answer))
-    return bool(wanted) and len(wanted & set(terms(output))) >= len(wanted) / 2
+    wanted, given = (set(terms(_ISO_DATE.sub(_in_words, text))) for text in (answer, output))
+    return bool(wanted) and len(wanted & given) >= len(wanted) / 2
+
+
+def _in_words(date: re.Match[str]) -> str:
+    """So that an agent gains nothing from the form in which its prompt gives dates."""
+    return f"{int(date['day'])} {MONTHS[int(date['month']) - 1]} {date['year']}"
 
 
 def _report_faults(expect: Expect, seen: StepTrace, before: StepTrace) -> Iterator[str]:

@@ -100,6 +100,9 @@ class MindAgent:
             self._mind.approve(proposal.id)
         return reply.text
 
+    def erase(self, thread: str) -> None:
+        self._mind.memory.erase(thread=thread)
+
     def tick(self) -> list[str]:
         return [notice.text for notice in self._mind.tick()] if self._awake else []
 

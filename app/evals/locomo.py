@@ -43,7 +43,7 @@ def conversations(path: Path) -> Iterator[Conversation]:
 
 
 def as_tasks(path: Path, questions: int | None) -> list[Task]:
-    """Each question is asked on a new thread. `questions` limits how many are sampled from each conversation."""
+    """Each question has a thread that is then erased. `questions` limits how many each conversation gives."""
     tasks = []
     for conversation in conversations(path):
         texts, asked = {record["id"]: record["text"] for record in conversation.records}, conversation.questions
@@ -52,6 +52,7 @@ def as_tasks(path: Path, questions: int | None) -> list[Task]:
             Step(
                 say=f"{question.text} Answer in a few words.",
                 thread=f"question-{number}",
+                erase=True,
                 runtime=Expect(shown=[re.escape(texts[id_]) for id_ in sorted(question.evidence)]),
                 answer=Expect(like=question.answer, words=60),
                 rubric=f"The output gives this answer, in any words: {question.answer}",

@@ -84,6 +84,7 @@ class Step(Frozen):
     fails_after: int | None = Field(None, description="The model goes down after so many calls of this turn.")
     retry: bool = Field(False, description="The app starts again, and sends the last message again.")
     restart: bool = Field(False, description="The app starts again before this step.")
+    erase: bool = Field(False, description="The thread is erased after this step, so that no later one recalls it.")
     approve: bool | None = Field(
         False, description="Whether the user approves what this turn asks for. With null, the next message answers."
     )

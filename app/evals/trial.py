@@ -63,6 +63,8 @@ class Trial:
             raise meter.failure
         if step.say is not None and not all(map(str.strip, outputs)):
             stops.append("the reply is empty")
+        if step.erase:
+            self._agent.erase(step.thread)
         return StepTrace(outputs, meter.calls[calls:], ran[runs:]), stops
 
     def _perform(self, step: Step, turn_id: str) -> list[str]:

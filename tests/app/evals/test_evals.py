@@ -8,6 +8,7 @@ from wakeful import InvalidInput
 from wakeful.app.evals.checks import StepTrace, faults
 from wakeful.app.evals.evaluation import Evaluation, choose_tasks, choose_variants
 from wakeful.app.evals.ladder import ABLATIONS
+from wakeful.app.evals.locomo import as_tasks
 from wakeful.app.evals.report import report
 from wakeful.app.evals.results import Checked, Plan, Result
 from wakeful.app.evals.tasks import Call, Expect, read_tasks
@@ -178,6 +179,34 @@ def test_locomo_is_a_suite(live, server, tmp_path):
     server.steps = [lambda request: Say("A ferret." if "ferret" in str(request) else "No idea.")]
     done = live("--locomo", "set.json", "--rung", "bare", "--rung", "memory", "--yes")
     assert row(done.stdout, "locomo/set-0") == ["0", "100"]
+
+
+@pytest.mark.parametrize("rung", ["vectors", "cycle"])
+def test_no_question_of_locomo_is_recalled_for_a_later_one(rung, tmp_path):
+    turns = [{"dia_id": "D1:1", "speaker": "Ines", "text": "I adopted a ferret."}]
+    asked = [
+        {"question": question, "answer": "a ferret", "evidence": ["D1:1"], "category": 1}
+        for question in ("Ines adopted a pet. Which?", "What did Ines adopt?")
+    ]
+    sessions = {"session_1": turns, "session_1_date_time": "1:00 pm on 8 May, 2023"}
+    (tmp_path / "set.json").write_text(json.dumps([{"conversation": sessions, "qa": asked}]))
+    steps = as_tasks(tmp_path / "set.json", None)[0].model_dump(mode="json", exclude_defaults=True)["steps"]
+    steps[-1]["runtime"]["unshown"] = ["adopted a pet"]
+    kept = [{**step, "erase": False} for step in steps]
+    (tmp_path / "own.yaml").write_text(
+        json.dumps([{"name": "erased", "steps": steps}, {"name": "kept", "steps": kept}])
+    )
+    done = wakeful("eval", "--tasks", "own.yaml", "--rung", rung)
+    assert (row(done.stdout, "own/erased"), row(done.stdout, "own/kept")) == (["100"], ["50"])
+
+
+@pytest.mark.parametrize(
+    ("output", "passes"),
+    [("On 2023-05-07.", True), ("May 7, 2023", True), ("2023-06-08", False), ("2023-13-07", False)],
+)
+def test_a_date_is_like_the_answer_in_either_form(output, passes):
+    found = faults(Expect(like="7 May 2023"), StepTrace([output]), StepTrace(), [], live=True)
+    assert (not list(found)) == passes
 
 
 def test_a_model_that_fails_stops_the_run_and_is_no_low_score(live, server):
