@@ -51,7 +51,8 @@ _VERBLESS = caseless(
 _REQUEST = caseless(
     r"(?:explain|describe|summari[sz]e|sum up|tell me|answer|define|"
     r"write an? (?:\w+ )?(?:poem|story|haiku|paragraph))\b"
-    r"(?!.*\bhow to\b)[^\"]*? (?P<form>in (?:(?!\bin\b).)*(?:word|sentence)(?:(?!\bin\b).)*|without \w+ .+)"
+    r"(?!.*\bhow to\b)[^\"]*? "
+    r"(?P<form>in (?:(?!\bin\b)[^:])*(?:word|sentence)(?:(?!\bin\b)[^:])*|without \w+ [^:]+)(?::.*)?"
 )
 _ORDER = caseless(
     r"(?:explain|describe|summari[sz]e|sum up|tell|define|name|give me|gimme|recommend|suggest|wish|pitch|compare|"

@@ -240,7 +240,7 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Check]]]] = [
 
 def read_form(clause: str) -> tuple[Check, ...]:
     """As `read_sentence`, for a clause beside a question, where "one word" or "in all caps" is enough."""
-    bare = re.sub(r"(?i)^(?:just |only )?(?:in |as |with )?", "", clause)
+    bare = re.sub(r"(?i)^(?:just |only )?(?:in |as |with |use (?=.*(?:word|sentence)))?", "", clause)
     return read_sentence(clause) or read_sentence(f"answer {clause}") or read_sentence(f"answer in {bare}")
 
 

@@ -36,7 +36,7 @@ class LengthCheck(Frozen):
     count: int = Field(ge=1)
 
     def describe(self) -> str:
-        return f"{self.bound} {self.count} {self.unit}"
+        return f"{self.bound} {self.count} {self.unit.removesuffix('s') if self.count == 1 else self.unit}"
 
     def problem(self, draft: str) -> str | None:
         found = len(_PIECES[self.unit](draft))

@@ -26,7 +26,10 @@ def described(checks):
         ("Don't exceed one hundred and twenty words.", "at most 120 words", True),
         ("Use no more than 3 sentences per reply.", "at most 3 sentences", True),
         ("Never use fewer than 10 words.", "at least 10 words", True),
-        ("What is a kiln? Answer in one sentence.", "at most 1 sentences", False),
+        ("What is a kiln? Answer in one sentence.", "at most 1 sentence", False),
+        ("Explain the 10:30 outage in one sentence.", "at most 1 sentence", False),
+        ("What do bees make? Use a single word.", "at most 1 word", False),
+        ("Summarise this in two sentences: we met in May, talked for hours, and agreed.", "at most 2 sentences", False),
         ("Your replies must be 1,200 characters or less.", "at most 1200 characters", True),
         ("Answer in between 10 and 20 words.", "at least 10 words; at most 20 words", False),
         ("Explain tides in under 30 words.", "at most 29 words", False),
@@ -93,6 +96,7 @@ def test_an_instruction_becomes_a_rule(message, meaning, standing):
         "I have to write an essay. 500 words minimum. Any ideas?",
         "Explain how to fit a message in 160 characters.",
         "Keep it under 0 words.",
+        "How do I store settings? Use JSON.",
     ],
 )
 def test_other_sentences_make_no_rule(message):
