@@ -6,6 +6,7 @@ Every other question is asked, and a scripted model answers with those of its ev
 The other half is then measured. The turns themselves are left out of the search, so only the links differ.
 """
 
+import re
 import sys
 import tempfile
 from collections import defaultdict
@@ -15,23 +16,24 @@ from statistics import mean
 
 from datasets import Conversation, found_share, read
 from wakeful import Mind
+from wakeful.app.evals.locomo import as_shown
 from wakeful.testing import FakeClock, ScriptedModel
 
 
-def answer(evidence: list[str], prompt: list) -> str:
+def answer(evidence: list[dict], prompt: list) -> str:
     shown = "\n".join(message.text for message in prompt)
-    return " ".join(text for text in evidence if text in shown) or "I don't know."
+    return " ".join(record["text"] for record in evidence if re.search(as_shown(record), shown)) or "I don't know."
 
 
 def measure(conversation: Conversation, *, learning: bool) -> dict[str, list[float]]:
     model, clock = ScriptedModel(), FakeClock()
-    texts, began = {record["id"]: record["text"] for record in conversation.records}, clock()
+    records, began = {record["id"]: record for record in conversation.records}, clock()
     halves = {"asked": conversation.questions[::2], "not asked": conversation.questions[1::2]}
     with tempfile.TemporaryDirectory() as home:
         with Mind(home, model=model, clock=clock, timezone="UTC", associations={"enabled": learning}) as mind:
             mind.memory.ingest(conversation.records)
             for number, question in enumerate(halves["asked"]):
-                model.script(partial(answer, [texts[id_] for id_ in sorted(question.evidence)]))
+                model.script(partial(answer, [records[id_] for id_ in sorted(question.evidence)]))
                 mind.ask(question.text, thread=f"question-{number}")
         with Mind(home, clock=clock, timezone="UTC") as mind:
             recall = partial(mind.memory.recall, until=began)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wakeful.app.evals.tasks import Expect, Step, Task
+from wakeful.cognition.language.relative_dates import with_dates
 from wakeful.cognition.types.errors import InvalidInput, explain
 
 UNANSWERABLE = 5
@@ -46,14 +47,14 @@ def as_tasks(path: Path, questions: int | None) -> list[Task]:
     """Each question has a thread that is then erased. `questions` limits how many each conversation gives."""
     tasks = []
     for conversation in conversations(path):
-        texts, asked = {record["id"]: record["text"] for record in conversation.records}, conversation.questions
+        records, asked = {record["id"]: record for record in conversation.records}, conversation.questions
         count = min(questions or len(asked), len(asked))
         steps = [
             Step(
                 say=f"{question.text} Answer in a few words.",
                 thread=f"question-{number}",
                 erase=True,
-                runtime=Expect(shown=[re.escape(texts[id_]) for id_ in sorted(question.evidence)]),
+                runtime=Expect(shown=[as_shown(records[id_]) for id_ in sorted(question.evidence)]),
                 answer=Expect(like=question.answer, words=60),
                 rubric=f"The output gives this answer, in any words: {question.answer}",
             )
@@ -63,6 +64,11 @@ def as_tasks(path: Path, questions: int | None) -> list[Task]:
         if steps:
             tasks.append(Task(suite="locomo", name=name, steps=[Step(past=conversation.records), *steps]))
     return tasks
+
+
+def as_shown(record: dict[str, Any]) -> str:
+    """A pattern for the record's text in a prompt, with or without the dates that the cycle adds."""
+    return "|".join(map(re.escape, [record["text"], with_dates(record["text"], record["time"])]))
 
 
 def _records(sessions: dict[str, Any]) -> Iterator[dict[str, Any]]:

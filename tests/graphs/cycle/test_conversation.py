@@ -27,6 +27,21 @@ def test_a_statement_is_recalled_with_its_date_after_other_turns_and_a_restart(o
     assert reply.sources[0].text == "My dog is called Biscuit"
 
 
+def test_a_recalled_yesterday_is_read_from_the_users_own_day_and_the_record_is_unchanged(open_mind, model):
+    mind = open_mind(timezone="Asia/Tokyo")
+    mind.memory.ingest([{"text": "I had my flu jab yesterday", "time": "2025-11-03T23:30Z"}])
+    reply = mind.ask("When did I have my flu jab?")
+    assert "I had my flu jab yesterday (3 November 2025)" in model.prompt
+    assert reply.sources[0].text == "I had my flu jab yesterday"
+
+
+def test_a_part_of_a_long_text_gets_no_date_from_its_record(mind, model):
+    diary = "The garden was wet and nothing grew. " * 200 + "I had my flu jab yesterday."
+    mind.memory.ingest([{"text": diary, "time": "2025-11-03"}])
+    mind.ask("When did I have my flu jab?")
+    assert "I had my flu jab yesterday." in model.prompt
+
+
 @pytest.mark.parametrize(
     "message",
     [
