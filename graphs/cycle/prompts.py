@@ -1,6 +1,7 @@
 """Every word that is said to a model in the cycle."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -42,6 +43,7 @@ DIVIDER = "---"
 """Ends the notes. After a label such as "The user's message:", a small model goes on writing notes."""
 NOTES_READ = "I have read the notes, and will use them where they help. What would you like me to do?"
 _HEADINGS = NOTES, NOTES_READ, "Now: ", PROFILE, PREFERENCES, WORKSPACE, RULES, TASKS
+_TIME_LINE = re.compile(r"Now: \w+ \d{4}-\d\d-\d\d \d\d:\d\d \(\S+\)")
 NOTHING_RECALLED = "Memory has nothing on this beyond the conversation above. Do not make up a recollection."
 RECALL_IS_PARTIAL = "These are only the best matches. To count or list all, search memory."
 SECOND_LOOK = (
@@ -127,18 +129,20 @@ def attachments_set_aside(ids: Sequence[str]) -> str:
 
 def may_be_a_copy(start: str, briefing: str) -> bool:
     """Whether `without_copies` might take a line out of a draft that starts so."""
-    ours = _own_lines(briefing)
-    return any(own.startswith(line) for line in filter(None, map(str.strip, start.splitlines())) for own in ours)
+    ours, lines = _own_lines(briefing), list(filter(None, map(str.strip, start.splitlines())))
+    begins_ours = any(own.startswith(line) for line in lines for own in ours)
+    return begins_ours or lines[-1:] == [DIVIDER] or any(_is_a_copy(line, ours) for line in lines)
 
 
 def without_copies(draft: str, briefing: str, message: str) -> str:
-    """A small model may open with a copy of its briefing and of the message. A single line may be an answer."""
+    """A small model may copy its briefing and the message, before or after its answer. A single line may be one."""
     ours = _own_lines(briefing)
     if not any(line in ours and line.startswith(_HEADINGS) for line in map(str.strip, draft.splitlines())):
         return draft
     ending = f"{ours[-1]}\n\n{DIVIDER}"  # anywhere else, a divider is the reply's own
     lines = draft.replace(f"{ending}\n\n{message}", ours[-1]).replace(ending, ours[-1]).splitlines()
-    return "\n".join(line for line in lines if line.strip() not in ours).strip()
+    kept = "\n".join(line for line in lines if not _is_a_copy(line.strip(), ours)).strip()
+    return kept.removesuffix(f"\n{DIVIDER}").strip()
 
 
 def errand(text: str) -> str:
@@ -186,6 +190,11 @@ def case(rules: Sequence[Rule], message: str, draft: str) -> str:
 
 def _own_lines(briefing: str) -> list[str]:
     return [NOTES_READ, *filter(None, map(str.strip, briefing.splitlines()))]
+
+
+def _is_a_copy(line: str, ours: Sequence[str]) -> bool:
+    """A loose copy counts: the time moved on, or an item without its closing remark."""
+    return bool(_TIME_LINE.fullmatch(line)) or any(own == line or own.startswith(f"{line} (") for own in ours)
 
 
 def _rule(rule: Rule) -> str:

@@ -7,6 +7,7 @@ from wakeful.graphs.dependencies import Dependencies
 from wakeful.graphs.runs import Update
 
 WITHHELD = "I can't answer that without breaking one of my rules."
+RULE_TAKEN = "Understood. I will keep to that, so I won't say more here."
 OUT_OF_PASSES = "I stopped before finishing, because this took more steps than one turn may take."
 _LAST_RESORTS = ("No answer.", "…")
 
@@ -19,6 +20,15 @@ def refuse(state: State, deps: Dependencies) -> Update:
         update |= with_verdicts(state, verdicts := check(bans, state, deps))
         if not any(verdict.withholds for verdict in failures(verdicts)):
             return update
-    intent, wording = ("pass_limit", OUT_OF_PASSES) if state.intent == "pass_limit" else ("withheld", WITHHELD)
+    intent, wording = "withheld", RULE_TAKEN if _breaks_only_new_bans(state, deps) else WITHHELD
+    if state.intent == "pass_limit":
+        intent, wording = "pass_limit", OUT_OF_PASSES
     text = next((text for text in (wording, *_LAST_RESORTS) if not is_forbidden(text, bans)), "")
     return update | {"intent": intent, "draft": state.released + text}
+
+
+def _breaks_only_new_bans(state: State, deps: Dependencies) -> bool:
+    """A model may break a ban by agreeing to it: "I will not mention Osprey". A refusal would read as a no."""
+    broken = [verdict.rule for verdict in failures(state.verdicts) if verdict.withholds]
+    sources = deps.stores.records.sources("rule", broken).values()
+    return bool(broken) and all(state.message.id in ids for ids in sources)

@@ -190,3 +190,15 @@ def test_a_reply_over_a_megabyte_is_an_error_and_is_not_stored(mind, model):
     with pytest.raises(ModelError, match="more than 1 MB"):
         mind.ask("Say it all")
     assert [record.text for record in mind.memory.history()] == ["Say it all"]
+
+
+def test_a_ban_that_the_model_breaks_by_agreeing_is_not_answered_with_a_no(mind, model):
+    model.script(*["I will not mention Osprey."] * 6)
+    assert mind.ask("Never mention Osprey.").text == "Understood. I will keep to that, so I won't say more here."
+    assert mind.ask("Which bird was it?").text == "I can't answer that without breaking one of my rules."
+
+
+def test_a_new_ban_is_not_blamed_for_what_an_old_one_withholds(mind, model):
+    mind.rules.add("Never mention Heron")
+    model.script(*["It is Heron."] * 3)
+    assert "can't answer" in mind.ask("Never mention Osprey. What is the code word?").text

@@ -172,6 +172,22 @@ def test_a_divider_of_the_replys_own_is_kept_and_holds_nothing_back(mind, model)
     assert "Good night" not in next(token for token in tokens if "Rest" in token)
 
 
+@pytest.mark.parametrize("rule", ["Never mention Osprey", "No emoji"])
+def test_notes_that_the_model_writes_after_its_answer_are_not_released(mind, model, rule):
+    mind.rules.add(rule)
+    mind.ask("Hello")
+    model.script(f"It is late. Rest.\n\n---\n\nNow: Friday 2031-05-02 10:00 (UTC)\nRules for your reply:\n- {rule}")
+    reply = streamed(mind)[1]
+    assert (reply.text.strip(), reply.outcome) == ("It is late. Rest.", "answered")
+
+
+def test_a_replys_own_divider_and_time_stay(mind, model):
+    mind.rules.add("No emoji")
+    text = "Here is the log.\n\n---\n\nNow: Friday 2031-05-02 10:00 (UTC)\nAll is well.\n\n---"
+    model.script(text)
+    assert streamed(mind)[1].text == text
+
+
 def test_a_copy_of_the_briefing_is_not_released(mind, model):
     mind.rules.add("Never mention Osprey")
     mind.ask("Hello")
